@@ -1,0 +1,153 @@
+import { type Redacted, Schema } from "effect";
+import { Confidence } from "../reply/answer.ts";
+import { Role, Tier } from "../routing/vocabulary.ts";
+import {
+  between,
+  Count,
+  NonNegative,
+  optionalSetting,
+  Positive,
+  PositiveInt,
+  setting,
+  Share,
+  Strings,
+  table,
+} from "./fields.ts";
+import { RegistryEntry } from "./registry.ts";
+
+const Percent = Schema.Finite.check(Schema.isBetween({ minimum: 1, maximum: 100 }));
+const TierLimits = Schema.optionalKey(Schema.Tuple([Positive, Positive, Positive]));
+
+/** config.toml. */
+export const ConfigFile = Schema.Struct({
+  model: optionalSetting(Schema.NonEmptyString, "A model for every role that `[roles]` leaves open."),
+  endpoint: optionalSetting(Schema.String, "The backend's URL; else `OLLAMA_HOST`, else `http://127.0.0.1:11434`."),
+  provider: setting(Schema.Literals(["ollama", "openai_compatible"]), "ollama", "The backend's protocol."),
+  allow_remote: setting(Schema.Boolean, false, "Consent to an endpoint that is not this machine."),
+  source_root: optionalSetting(
+    Schema.String,
+    "The folder to read; else the client's roots, else the working directory.",
+  ),
+  allowed_paths: setting(Strings, [], "Further readable folders."),
+  data_dir: optionalSetting(Schema.String, "Holds the database and the log; else the user's data directory."),
+  cache_dir: optionalSetting(
+    Schema.String,
+    "Holds answers, indexes and extracted text; else the user's cache directory.",
+  ),
+  codex_home: optionalSetting(Schema.String, "Codex's folder; else `~/.codex`."),
+  use_model: setting(Schema.Boolean, true, "False returns evidence alone, unless a call asks for the model."),
+  wait_seconds: setting(Positive, 30, "How long a call waits for the model before `pending`; discovery waits a third."),
+  max_input_chars: setting(between(500, 4_000_000), 10_000, "What one prompt holds, not what a tool accepts."),
+  max_output_tokens: setting(PositiveInt, 600, "The most that a model writes in one call."),
+  max_output_bytes: setting(between(800, 1_000_000), 3000, "The size of a reply."),
+  num_ctx: setting(PositiveInt, 8192, "Ollama's context window."),
+  timeout_seconds: setting(Positive, 180, "The deadline of one model call: queue, load, prompt and generation."),
+  consensus_roles: setting(Schema.Array(Role), ["coding", "reasoning"], "Whose models a consensus asks."),
+  roles: table({
+    general: optionalSetting(Schema.NonEmptyString, "The role's default model."),
+    coding: optionalSetting(Schema.NonEmptyString, "The role's default model."),
+    reasoning: optionalSetting(Schema.NonEmptyString, "The role's default model."),
+  }),
+  routes: table({
+    find_relevant_context: setting(Role, "general", "The tool's role."),
+    summarize_context: setting(Role, "general", "The tool's role."),
+    analyze_code: setting(Role, "coding", "The tool's role."),
+    analyze_test_output: setting(Role, "coding", "The tool's role."),
+    review_diff: setting(Role, "coding", "The tool's role."),
+    triage_task: setting(Role, "reasoning", "The tool's role."),
+    second_opinion: setting(Role, "reasoning", "The tool's role."),
+  }),
+  delegation: table({
+    local_first: setting(Schema.Boolean, true, "False makes triage leave small tasks with the agent."),
+    min_context_chars: setting(Count, 1500, "A task under this and `min_file_count` is small."),
+    min_file_count: setting(Count, 3, "See `min_context_chars`."),
+    max_files_for_local_analysis: setting(PositiveInt, 8, "Above this, triage advises discovery first."),
+    min_confidence: setting(
+      Confidence,
+      "medium",
+      "An answer below it escalates; a task below it stays with the agent.",
+    ),
+    min_compression: setting(Share, 0.25, "A reply that is not this much smaller than a large input says so."),
+    max_failed_local_attempts: setting(PositiveInt, 2, "At this many, triage leaves the task with the agent."),
+  }),
+  search: table({
+    exclude: setting(Strings, [], "Patterns in .gitignore syntax."),
+    max_files: setting(PositiveInt, 250_000, "Files searched."),
+    max_entries: setting(PositiveInt, 1_000_000, "Files and folders listed."),
+    max_file_bytes: setting(PositiveInt, 2_000_000, "A larger file is skipped."),
+    max_total_bytes: setting(PositiveInt, 4_000_000_000, "Bytes indexed."),
+    max_seconds: setting(Positive, 120, "Time for one search, its indexing included."),
+    max_candidates: setting(PositiveInt, 12, "Files that the model picks among."),
+    max_results: setting(PositiveInt, 10, "Files that a reply names."),
+  }),
+  monitor: table({
+    otel_port: setting(between(0, 65_535), 4318, "The collector's OTLP port on loopback; 0 is off."),
+    poll_seconds: setting(Positive, 2, "How often active rollouts are read."),
+    discover_seconds: setting(Positive, 30, "How often new rollouts are looked for."),
+    stale_seconds: setting(Positive, 300, "A running call that is silent for this long is shown as stale."),
+    collapse_seconds: setting(Positive, 10, "The widget's default delay before it hides."),
+  }),
+  adaptive: table({
+    enabled: setting(Schema.Boolean, true, "False uses each role's default model alone, with no escalation."),
+    default_cap: setting(Tier, "Light", "The cap until one is saved."),
+    max_attempts: setting(between(1, 3), 2, "Attempts for one logical task, follow-ups included."),
+    memory_budget_gb: optionalSetting(Positive, "The most that one model may take, in GiB, if less than the tier's."),
+    runtime_reserve_gb: setting(NonNegative, 2, "Added to a model's weights to estimate its footprint."),
+    min_reviewed_cases: setting(PositiveInt, 3, "Reviews on a tool before they can exclude a model."),
+    min_accepted_rate: setting(Share, 0.25, "A model accepted less often is excluded for that tool."),
+    max_rejected_rate: setting(Share, 0.5, "A model rejected more often is excluded for that tool."),
+    preferred_model: optionalSetting(Schema.NonEmptyString, "Takes substantive work. Set it with `lightweight_model`."),
+    lightweight_model: optionalSetting(Schema.NonEmptyString, "Takes small discovery and summary calls."),
+    trivial_max_chars: setting(Count, 1200, "The largest input that counts as small."),
+    maximum_trivial_max_chars: setting(Count, 256, "The same under the Maximum cap."),
+    limits: optionalSetting(
+      Schema.Struct({ Light: TierLimits, Medium: TierLimits, Large: TierLimits, Maximum: TierLimits }),
+      "A tier's `[billions of active parameters, GiB, mean seconds]`.",
+    ),
+  }),
+  backend: table({
+    connect_timeout_seconds: setting(Positive, 2, "Time to reach the backend and list its models."),
+    max_retries: setting(between(0, 10), 0, "Repeats after HTTP 408 or 429."),
+    breaker_failures: setting(PositiveInt, 2, "Failures in a row that open the breaker."),
+    breaker_cooldown_seconds: setting(NonNegative, 60, "How long it stays open before one trial."),
+  }),
+  cache: table({
+    enabled: setting(Schema.Boolean, true, "Whether verified answers are kept."),
+    ttl_days: setting(Positive, 30, "Age, from last use, at which an entry goes."),
+    max_size_gb: setting(Positive, 10, "The size of the cache folder, in GiB."),
+    cleanup_threshold_percent: setting(Percent, 90, "Cleaning starts at this share of the size."),
+    target_usage_percent: setting(Percent, 80, "Cleaning stops at this share."),
+    cleanup_interval_hours: setting(NonNegative, 6, "Time between cleanings."),
+  }),
+  log: table({
+    retention_days: setting(Positive, 14, "Age at which a rotated log goes."),
+    max_size_mb: setting(Positive, 250, "The size of all log files; `bridge.log` rotates at a quarter of it."),
+  }),
+  model_registry: optionalSetting(Schema.Array(RegistryEntry), "The models that routing may choose."),
+});
+export type ConfigFile = typeof ConfigFile.Type;
+
+export const SecurityMode = Schema.Literals(["READ_ONLY", "WORKSPACE_WRITE", "FULL_LOCAL"]);
+
+/** Which set of tools a configuration is for: Local Worker's keep their own defaults. */
+export type Front = "bridge" | "worker";
+
+/** The configuration in force: file, environment and defaults merged, with every path absolute. */
+export interface Config extends ConfigFile {
+  readonly front: Front;
+  /** The file that was read, if any. */
+  readonly file: string | undefined;
+  readonly cwd: string;
+  readonly endpoint: string;
+  readonly api_key: Redacted.Redacted | undefined;
+  readonly data_dir: string;
+  readonly cache_dir: string;
+  readonly codex_home: string;
+  readonly model_registry: ReadonlyArray<RegistryEntry>;
+  readonly security: {
+    readonly mode: typeof SecurityMode.Type;
+    readonly enable_shell: boolean;
+    readonly allowed_commands: ReadonlyArray<string>;
+  };
+  readonly max_parallel_workers: number;
+}

@@ -1,0 +1,48 @@
+import { wholeCharacters } from "../text/lines.ts";
+import { jsonBytes } from "./passage.ts";
+
+/** What text costs inside a JSON string. */
+export const textBytes = (text: string) => jsonBytes(text) - 2;
+
+/** `…` and the escaped line end beside it. */
+const MARK_BYTES = 5;
+
+/** A slice of one line, holding `focus` near its start, with its cuts marked. */
+const cutLine = (line: string, focus: number, bytes: number) => {
+  for (let size = bytes; size > 0;) {
+    const from = wholeCharacters(line, Math.max(0, Math.min(focus - (size >> 2), line.length - size)));
+    const to = wholeCharacters(line, Math.min(line.length, from + size));
+    const cut = `${from > 0 ? "…" : ""}${line.slice(from, to)}${to < line.length ? "…" : ""}`;
+    const cost = textBytes(cut);
+    if (cost <= bytes) return cut;
+    size = Math.min(size - 1, Math.floor((size * bytes) / cost));
+  }
+  return "";
+};
+
+/** The start of some prose, in at most `bytes` of JSON. */
+export const clip = (text: string, bytes: number) => (textBytes(text) <= bytes ? text : cutLine(text, 0, bytes));
+
+/** The whole lines around a passage's focus that fit in `bytes` of JSON, or a part of its focus line. */
+export const cutAround = (
+  { text, focus = 0 }: { readonly text: string; readonly focus?: number | undefined },
+  bytes: number,
+) => {
+  if (textBytes(text) <= bytes) return text;
+  const lines = text.split("\n");
+  const before = text.slice(0, focus).split("\n");
+  const centre = Math.min(before.length, lines.length) - 1;
+  const cost = (at: number) => (lines[at] === undefined ? Infinity : textBytes(lines[at]) + 2);
+  const marks = MARK_BYTES * (Number(centre > 0) + Number(centre < lines.length - 1));
+  let left = bytes - marks - cost(centre) + 2;
+  let [first, last] = [centre, centre];
+  if (left < 0) lines[centre] = cutLine(lines[centre] ?? "", before.at(-1)?.length ?? 0, bytes - marks);
+  // Two lines after for each one before: what follows a match tends to explain it.
+  while (cost(first - 1) <= left || cost(last + 1) <= left) {
+    const upwards = cost(last + 1) > left || (cost(first - 1) <= left && last - centre >= 2 * (centre - first + 1));
+    left -= upwards ? cost(--first) : cost(++last);
+  }
+  const kept = lines.slice(first, last + 1).join("\n");
+  if (kept === "") return "";
+  return `${first > 0 && !kept.startsWith("…") ? "…\n" : ""}${kept}${last < lines.length - 1 && !kept.endsWith("…") ? "\n…" : ""}`;
+};

@@ -1,0 +1,69 @@
+import type { Review, Role, Tier } from "./vocabulary.ts";
+
+// What the store keeps of calls: metadata only, never a task, a path or source text. Times are epoch milliseconds.
+
+export type CallStatus = "ok" | "handoff" | "pending" | "unavailable" | "error" | "cancelled";
+
+export interface CallRecord {
+  /** The reply's `request_id`. */
+  readonly id: string;
+  /** The id of the first call of the logical task. Follow-ups and `expand` share it. */
+  readonly taskId: string;
+  /** `opinion` is one participant of a consensus, whose bytes are part of its `task`'s. */
+  readonly kind: "task" | "follow_up" | "expand" | "opinion";
+  readonly at: number;
+  readonly tool: string;
+  readonly status: CallStatus;
+  /** A code such as `attempt_limit`, for counting. */
+  readonly reason: string | null;
+  readonly cap: Tier;
+  /** The model of the last attempt, or of the cached answer. */
+  readonly model: string | null;
+  readonly digest: string | null;
+  readonly inputBytes: number;
+  readonly returnedBytes: number;
+  readonly durationMs: number;
+  readonly cache: "hit" | "miss" | null;
+}
+
+/** A backend's final counters. One that it did not report is null, not zero. */
+export interface Counters {
+  readonly promptTokens: number | null;
+  readonly outputTokens: number | null;
+  readonly loadMs: number | null;
+  readonly promptMs: number | null;
+  readonly generationMs: number | null;
+}
+
+export interface AttemptClaim {
+  readonly id: string;
+  readonly taskId: string;
+  readonly callId: string;
+  readonly at: number;
+  readonly tool: string;
+  readonly role: Role;
+  readonly model: string;
+  readonly digest: string;
+  readonly strength: number;
+  /** The router's sentence on why this model. */
+  readonly why: string;
+}
+
+export interface AttemptResult extends Counters {
+  readonly id: string;
+  /** `ok`, `cancelled`, or the code of the failure. */
+  readonly status: string;
+  readonly durationMs: number;
+  readonly allocationBytes: number | null;
+}
+
+/** The last 30 days of one model digest on one tool. */
+export interface ModelHistory {
+  readonly digest: string;
+  readonly tool: string;
+  readonly reviews: Readonly<Record<Review, number>>;
+  readonly timedAttempts: number;
+  /** Prompt and generation time a call, without load and queue time. */
+  readonly meanSeconds: number | null;
+  readonly allocationBytes: number | null;
+}

@@ -1,0 +1,68 @@
+import { RegExp as Patterns } from "effect";
+import type { Query } from "../reply/selection.ts";
+import { focusWords, partsOf, stem, TOKEN, wordsOfToken } from "./words.ts";
+
+/** A caller's `terms` are a better guess at the source's wording than its question. */
+const TERM_WEIGHT = 2;
+const MAX_WORDS = 200;
+const MAX_TOKEN_CHARS = 64;
+const TOKEN_CHARACTER = /[\p{L}\p{M}\p{N}_]/u;
+
+export interface Hit {
+  /** Which word or phrase of the query, as an index into `weights`. */
+  readonly key: number;
+  readonly offset: number;
+}
+
+/** The start that a word shares with its stem, which its other forms share too. */
+const rootOf = (part: string) => {
+  const stemmed = stem(part);
+  let length = 0;
+  while (length < stemmed.length && stemmed[length] === part[length]) length++;
+  // "retries" and "retry" both have the stem "retri".
+  return part.slice(0, length > 3 && stemmed.endsWith("i") && length === stemmed.length ? length - 1 : length);
+};
+
+const tokenAround = (text: string, offset: number) => {
+  let [from, to] = [offset, offset];
+  while (from > 0 && offset - from < MAX_TOKEN_CHARS && TOKEN_CHARACTER.test(text.charAt(from - 1))) from--;
+  while (to < text.length && to - offset < MAX_TOKEN_CHARS && TOKEN_CHARACTER.test(text.charAt(to))) to++;
+  return { from, to };
+};
+
+/** Finds a query's words and phrases in text. Only tokens that hold a word's root are split and stemmed. */
+export const matcherOf = ({ task, terms }: Pick<Query, "task" | "terms">) => {
+  const termWords = new Set(focusWords(terms.join(" ")));
+  const wanted = [...new Set([...termWords, ...focusWords(task)])].slice(0, MAX_WORDS);
+  const keys = new Map(wanted.map((word, key) => [word, key]));
+  const parts = ([task, ...terms].join(" ").match(TOKEN) ?? []).flatMap((token) => {
+    const split = partsOf(token);
+    return [...split, split.join("")];
+  });
+  const roots = [...new Set(parts.filter((part) => keys.has(stem(part))).map(rootOf))].filter(Boolean);
+  const anyRoot = new RegExp(roots.map(Patterns.escape).join("|") || "(?!)", "gi");
+  const phrases = terms
+    .map((term) => term.trim())
+    .filter((term) => term !== "" && (!/^[\p{L}\p{N}]+$/u.test(term) || focusWords(term).length === 0))
+    .map((term) => new RegExp(term.split(/\s+/).map(Patterns.escape).join("\\s+"), "gi"));
+
+  const hits = (text: string) => {
+    const found: Array<Hit> = [];
+    anyRoot.lastIndex = 0;
+    for (let match = anyRoot.exec(text); match; match = anyRoot.exec(text)) {
+      const { from, to } = tokenAround(text, match.index);
+      for (const word of wordsOfToken(text.slice(from, to))) {
+        const key = keys.get(word);
+        if (key !== undefined) found.push({ key, offset: from });
+      }
+      anyRoot.lastIndex = Math.max(to, match.index + 1);
+    }
+    phrases.forEach((phrase, at) => {
+      for (const match of text.matchAll(phrase)) found.push({ key: wanted.length + at, offset: match.index });
+    });
+    return found;
+  };
+
+  const weights = [...wanted.map((word) => (termWords.has(word) ? TERM_WEIGHT : 1)), ...phrases.map(() => TERM_WEIGHT)];
+  return { weights, hits };
+};

@@ -1,0 +1,81 @@
+import type { Passage, Range } from "../reply/passage.ts";
+import type { LineSelector, Query } from "../reply/selection.ts";
+import { wholeCharacters } from "./lines.ts";
+import { passageRanker, type Piece } from "./ranker.ts";
+
+const WINDOW_CHARS = 700;
+/** From this size on, a blank line ends the window, so that paragraphs stay whole. */
+const PARAGRAPH_CHARS = 350;
+
+/** Where to break a line that is longer than a window: at a space if there is one near the end. */
+const breakAt = (line: string, from: number) => {
+  const space = line.slice(from, from + WINDOW_CHARS).lastIndexOf(" ");
+  return space > PARAGRAPH_CHARS ? from + space + 1 : wholeCharacters(line, from + WINDOW_CHARS);
+};
+
+/** Cuts lines into windows of a few hundred characters. A longer line becomes several, their cuts marked. */
+export const lineWindows = (path: string | undefined, onWindow: (window: Piece) => void) => {
+  let lines: Array<string> = [];
+  let [start, size] = [0, 0];
+
+  const flush = () => {
+    while (lines.at(-1)?.trim() === "") lines.pop();
+    if (lines.length > 0) onWindow({ path, start, end: start + lines.length - 1, text: lines.join("\n") });
+    lines = [];
+    size = 0;
+  };
+
+  const step = (line: string, number: number) => {
+    if (size + line.length > WINDOW_CHARS || number !== start + lines.length) flush();
+    if (line.length > WINDOW_CHARS) {
+      for (let from = 0, to = 0; from < line.length; from = to) {
+        to = line.length - from > WINDOW_CHARS ? breakAt(line, from) : line.length;
+        const text = `${from > 0 ? "…" : ""}${line.slice(from, to)}${to < line.length ? "…" : ""}`;
+        onWindow({ path, start: number, end: number, text });
+      }
+    } else if ((size === 0 || size >= PARAGRAPH_CHARS) && line.trim() === "") {
+      flush();
+    } else {
+      if (size === 0) start = number;
+      lines.push(line);
+      size += line.length + 1;
+    }
+  };
+
+  return { step, flush };
+};
+
+/** The selector for text of no known structure: BM25 over line windows. */
+export const windowSelector = (path: string | undefined, query: Query): LineSelector => {
+  const ranker = passageRanker(query);
+  const windows = lineWindows(path, ranker.add);
+  return {
+    step: windows.step,
+    finish(inputBytes) {
+      windows.flush();
+      return { ...ranker.finish(), inputBytes };
+    },
+  };
+};
+
+/** A range is read up to this many windows; the reply then says where it stopped. */
+const MAX_RANGE_WINDOWS = 2000;
+
+/** The lines of a range as passages, in order. `clean` is a format's own cleaning of a line. */
+export const rangeSelector = (
+  path: string | undefined,
+  { start = 1, end = Infinity }: Range,
+  clean = (line: string) => line,
+): LineSelector<ReadonlyArray<Passage>> => {
+  const passages: Array<Passage> = [];
+  const windows = lineWindows(path, (window) => passages.push({ ...window, score: 1 }));
+  return {
+    step(line, number) {
+      if (number >= start && number <= end && passages.length < MAX_RANGE_WINDOWS) windows.step(clean(line), number);
+    },
+    finish() {
+      windows.flush();
+      return passages;
+    },
+  };
+};

@@ -1,0 +1,4 @@
+import { Layer } from "effect";
+import { Outliner } from "../../services/outliner.ts";
+
+export const outlinerLayer = Layer.succeed(Outliner, {});

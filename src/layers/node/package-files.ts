@@ -1,0 +1,13 @@
+import { fileURLToPath } from "node:url";
+
+/** A file that the build put in dist/assets. */
+export const assetPath = (name: string) => fileURLToPath(import.meta.resolve(`#assets/${name}`));
+
+/** The bundle of src/layers/workers/NAME.ts. */
+export const workerPath = (name: string) => fileURLToPath(import.meta.resolve(`#workers/${name}`));
+
+/** The bundle of src/programs/NAME.ts. */
+export const programPath = (name: string) => fileURLToPath(import.meta.resolve(`#programs/${name}`));
+
+/** A file of the package by its path from the package's root, such as "profiles/starter.toml". */
+export const packagePath = (path: string) => fileURLToPath(new URL(path, import.meta.resolve("#package")));

@@ -1,0 +1,53 @@
+export const calls = [
+  `CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID`,
+
+  `CREATE TABLE calls (
+    id TEXT NOT NULL UNIQUE,
+    task_id TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    tool TEXT NOT NULL,
+    status TEXT NOT NULL,
+    reason TEXT,
+    cap TEXT NOT NULL,
+    model TEXT,
+    digest TEXT,
+    input_bytes INTEGER NOT NULL,
+    returned_bytes INTEGER NOT NULL,
+    duration_ms INTEGER NOT NULL,
+    cache TEXT,
+    review TEXT,
+    reviewed_at INTEGER
+  )`,
+  `CREATE INDEX calls_by_time ON calls (at)`,
+  `CREATE INDEX calls_by_task ON calls (task_id)`,
+  `CREATE INDEX calls_by_review ON calls (reviewed_at) WHERE review IS NOT NULL`,
+
+  // A row is written when the attempt is claimed, with status 'running', and updated when it ends.
+  `CREATE TABLE attempts (
+    id TEXT NOT NULL UNIQUE,
+    task_id TEXT NOT NULL,
+    call_id TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    tool TEXT NOT NULL,
+    role TEXT NOT NULL,
+    model TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    strength INTEGER NOT NULL,
+    why TEXT NOT NULL,
+    status TEXT NOT NULL DEFAULT 'running',
+    pid INTEGER NOT NULL,
+    heartbeat_at INTEGER NOT NULL,
+    estimated_tokens INTEGER NOT NULL DEFAULT 0,
+    prompt_tokens INTEGER,
+    output_tokens INTEGER,
+    load_ms REAL,
+    prompt_ms REAL,
+    generation_ms REAL,
+    duration_ms INTEGER,
+    allocation_bytes INTEGER
+  )`,
+  `CREATE INDEX attempts_by_task ON attempts (task_id)`,
+  `CREATE INDEX attempts_by_model ON attempts (digest, tool, at)`,
+  `CREATE INDEX attempts_running ON attempts (heartbeat_at) WHERE status = 'running'`,
+];

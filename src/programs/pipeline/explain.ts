@@ -1,0 +1,18 @@
+import { Effect } from "effect";
+import { analysisPrompt, type AnalysisOptions, takeForPrompt } from "../../domain/model/analysis.ts";
+import { verify } from "../../domain/model/verify.ts";
+import { AttemptFailed } from "../../services/ollama.ts";
+import type { Strategy } from "./job.ts";
+
+/** The usual strategy: one prompt of numbered passages, and an answer that code then checks against them. */
+export const explain =
+  (goal: string, options: AnalysisOptions = {}): Strategy =>
+  ({ task, selection, promptChars, chat }) => {
+    const shown = takeForPrompt(selection.passages, promptChars);
+    return Effect.flatMap(chat(analysisPrompt(goal, task, shown, options)), (analysis) =>
+      Effect.mapError(
+        Effect.fromResult(verify(analysis, shown, task)),
+        (message) => new AttemptFailed({ code: "unverified", message }),
+      ),
+    );
+  };

@@ -1,0 +1,33 @@
+import { hash } from "node:crypto";
+import { Effect, Stream } from "effect";
+import type { LineSelector } from "../../domain/reply/selection.ts";
+import { lineSplitter } from "../../domain/text/lines.ts";
+import type { Source } from "../../services/fs.ts";
+
+/** Text that came with the call, or that a program made. */
+export const inlineSource = (content: string, path?: string): Source => ({
+  path,
+  absolute: undefined,
+  size: Buffer.byteLength(content),
+  version: hash("sha256", content, "base64url"),
+  modifiedAt: 0,
+  text: Stream.succeed(content),
+  bytes: Effect.sync(() => Buffer.from(content)),
+});
+
+/** Runs a selector over a source's lines, a chunk at a time. */
+export const foldLines = Effect.fnUntraced(function* <A>(source: Source, selector: LineSelector<A>) {
+  const lines = lineSplitter((line, number) => selector.step(line, number));
+  let bytes = 0;
+  yield* Stream.runForEach(source.text, (chunk) =>
+    Effect.sync(() => {
+      bytes += Buffer.byteLength(chunk);
+      lines.push(chunk);
+    }),
+  );
+  lines.end();
+  return selector.finish(bytes);
+});
+
+/** The whole text. Check the source's size first. */
+export const readText = (source: Source) => Stream.mkString(source.text);

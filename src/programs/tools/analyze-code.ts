@@ -1,0 +1,15 @@
+import { Effect, Schema } from "effect";
+import { explain } from "../pipeline/explain.ts";
+import { common, inputsOf, jobOver, readingTool, Text, Texts } from "./reading-tool.ts";
+
+const ask = explain("Analyse the code in the passages for the task. Report only what the code shows.");
+
+export const analyzeCode = readingTool({
+  name: "analyze_code",
+  description: "Outline long source files or folders and quote the bodies that matter for a task.",
+  input: Schema.Struct({ task: Text, text: Text, file_paths: Texts, ...common }),
+  job: Effect.fnUntraced(function* ({ task = "", text, file_paths }) {
+    const inputs = yield* inputsOf(text, file_paths);
+    return yield* jobOver(task, inputs, ask, "text or file_paths");
+  }),
+});

@@ -1,0 +1,16 @@
+import { Effect, Schema } from "effect";
+import { explain } from "../pipeline/explain.ts";
+import { common, inputsOf, jobOver, readingTool, Text, Texts } from "./reading-tool.ts";
+
+const ask = explain("The passages are from a build or test log. Say what failed first, and why.");
+
+export const analyzeTestOutput = readingTool({
+  name: "analyze_test_output",
+  description:
+    "The outcome and the causes of failure in a long build, test or CI log. Save the output to a file first.",
+  input: Schema.Struct({ output: Text, file_paths: Texts, ...common }),
+  job: Effect.fnUntraced(function* ({ output, file_paths }) {
+    const inputs = yield* inputsOf(output, file_paths, () => "log");
+    return yield* jobOver("", inputs, ask, "output or file_paths");
+  }),
+});

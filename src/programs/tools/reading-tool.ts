@@ -1,0 +1,48 @@
+import { Effect, Schema } from "effect";
+import { RoutingHints, type RoutedTool } from "../../domain/routing/vocabulary.ts";
+import { type Format, formatOf } from "../../domain/text/formats.ts";
+import { Fs, InputError } from "../../services/fs.ts";
+import type { Input, Job, Read, Strategy } from "../pipeline/job.ts";
+import { readInputs } from "../readers/readers.ts";
+import { inlineSource } from "../readers/sources.ts";
+
+export const Text = Schema.optionalKey(Schema.String);
+export const Texts = Schema.optionalKey(Schema.Array(Schema.String));
+export const Toggle = Schema.optionalKey(Schema.Boolean);
+
+/** The arguments that the pipeline itself reads. The server's instructions explain them once. */
+export const common = { terms: Texts, use_model: Toggle, routing: Schema.optionalKey(RoutingHints) };
+
+export interface ReadingTool<Args> {
+  readonly name: RoutedTool;
+  /** Every agent pays for it on every turn: say when the tool beats the shell, in few words. */
+  readonly description: string;
+  readonly input: Schema.Codec<Args, unknown>;
+  job(args: Args): Read<Job>;
+}
+
+export const readingTool = <Args>(tool: ReadingTool<Args>) => tool;
+
+const MAX_FILES = 1000;
+
+/** A call's inline text and files. `asFormat` lets a tool read what has no known format as its own. */
+export const inputsOf = Effect.fnUntraced(function* (
+  text: string | undefined,
+  paths: ReadonlyArray<string> | undefined,
+  asFormat: (format: Format) => Format = (format) => format,
+) {
+  const distinct = [...new Set(paths)];
+  if (distinct.length > MAX_FILES) {
+    return yield* new InputError({ message: `file_paths names ${distinct.length} files; the limit is ${MAX_FILES}.` });
+  }
+  const fs = yield* Fs;
+  const files = yield* Effect.forEach(distinct, (path) => fs.open(path));
+  const sources = text === undefined ? files : [inlineSource(text), ...files];
+  return sources.map((source): Input => ({ source, format: asFormat(formatOf(source.path)) }));
+});
+
+/** The job of reading some inputs. `missing` names the arguments of which one must be given. */
+export const jobOver = (task: string, inputs: ReadonlyArray<Input>, ask: Strategy, missing: string): Read<Job> =>
+  inputs.length === 0
+    ? Effect.fail(new InputError({ message: `There is nothing to read. Pass ${missing}.` }))
+    : Effect.succeed({ task, inputs, ask, read: (query) => readInputs(inputs, query) });

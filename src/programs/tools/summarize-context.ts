@@ -1,0 +1,26 @@
+import { Effect, Schema } from "effect";
+import { explain } from "../pipeline/explain.ts";
+import { common, inputsOf, jobOver, readingTool, Text, Texts, Toggle } from "./reading-tool.ts";
+import { formatOf } from "../../domain/text/formats.ts";
+import { inlineSource } from "../readers/sources.ts";
+
+const ask = explain("Answer the task from the passages.");
+
+export const summarizeContext = readingTool({
+  name: "summarize_context",
+  description:
+    "Answer a question on large files or folders: PDF, DOCX, HTML, JSON, text, or CSV/XLSX (exact totals). thorough reads every passage.",
+  input: Schema.Struct({
+    task: Schema.String,
+    text: Text,
+    files: Schema.optionalKey(Schema.Array(Schema.Struct({ path: Schema.String, content: Schema.String }))),
+    file_paths: Texts,
+    thorough: Toggle,
+    ...common,
+  }),
+  job: Effect.fnUntraced(function* ({ task, text, files = [], file_paths }) {
+    const given = files.map(({ path, content }) => ({ source: inlineSource(content, path), format: formatOf(path) }));
+    const inputs = [...given, ...(yield* inputsOf(text, file_paths))];
+    return yield* jobOver(task, inputs, ask, "text, files or file_paths");
+  }),
+});

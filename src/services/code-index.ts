@@ -1,0 +1,3 @@
+import { Context } from "effect";
+
+export class CodeIndex extends Context.Service<CodeIndex, object>()("lab/CodeIndex") {}

@@ -1,0 +1,3 @@
+import { Context } from "effect";
+
+export class Extractor extends Context.Service<Extractor, object>()("lab/Extractor") {}

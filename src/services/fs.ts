@@ -1,0 +1,42 @@
+import { Context, type Effect, Schema, type Stream } from "effect";
+
+/** The caller's input cannot be used. The message names the cause and, where there is one, the fix. */
+export class InputError extends Schema.TaggedError<InputError>()("InputError", { message: Schema.String }) {}
+
+/** Something to read: a file, or text that came with the call. */
+export interface Source {
+  /** As evidence names it; absent for inline text. */
+  readonly path: string | undefined;
+  /** Absent for inline text. */
+  readonly absolute: string | undefined;
+  readonly size: number;
+  /** Differs whenever the content may: a file's identity, size and times, or a hash of inline text. */
+  readonly version: string;
+  /** Epoch milliseconds; 0 for inline text. */
+  readonly modifiedAt: number;
+  /** The decoded text in chunks, gunzipped if need be. Fails on a binary file. Each run reads from the start. */
+  readonly text: Stream.Stream<string, InputError>;
+  /** The whole content as it is stored. Check `size` first. */
+  readonly bytes: Effect.Effect<Uint8Array, InputError>;
+}
+
+/** A file or folder inside the roots, links resolved. */
+export interface Place {
+  readonly root: string;
+  /** Relative to `root`, with forward slashes; empty for the root itself. */
+  readonly path: string;
+  readonly absolute: string;
+  readonly kind: "file" | "folder";
+}
+
+/** The user's files. Nothing outside the roots and no secret file gets through. */
+export class Fs extends Context.Service<
+  Fs,
+  {
+    /** The project's folders: `source_root`, else the client's roots, else the working directory. Never a home folder or a disk. */
+    readonly roots: Effect.Effect<ReadonlyArray<string>, InputError>;
+    /** A relative path is tried against each root in turn, then against `allowed_paths`. */
+    locate(path: string): Effect.Effect<Place, InputError>;
+    open(path: string): Effect.Effect<Source, InputError>;
+  }
+>()("lab/Fs") {}

@@ -1,0 +1,3 @@
+import { Context } from "effect";
+
+export class Git extends Context.Service<Git, object>()("lab/Git") {}

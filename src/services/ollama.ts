@@ -1,0 +1,69 @@
+import { Context, type Effect, type JsonSchema, Schema } from "effect";
+import type { RegistryEntry } from "../domain/config/registry.ts";
+import type { InstalledModel } from "../domain/model/installed.ts";
+import type { Counters } from "../domain/routing/records.ts";
+
+/** No model could be asked. The message holds the fix. */
+export class BackendUnavailable extends Schema.TaggedError<BackendUnavailable>()("BackendUnavailable", {
+  code: Schema.Literals(["unreachable", "timeout", "breaker_open", "model_missing", "refused"]),
+  message: Schema.String,
+}) {}
+
+/** A model was asked and its answer is of no use. A stronger one may do better. */
+export class AttemptFailed extends Schema.TaggedError<AttemptFailed>()("AttemptFailed", {
+  code: Schema.Literals([
+    "backend_error",
+    "overflow",
+    "truncated",
+    "empty",
+    "invalid_json",
+    "unverified",
+    "low_confidence",
+    "uncertain",
+  ]),
+  message: Schema.String,
+}) {}
+
+export type ChatError = BackendUnavailable | AttemptFailed;
+
+export interface ChatRequest {
+  readonly model: string;
+  readonly thinking: RegistryEntry["thinking"];
+  readonly system: string;
+  readonly user: string;
+  readonly format: JsonSchema.JsonSchema;
+  readonly maxTokens: number;
+  /** Called for each piece of the reply, as it streams. */
+  readonly onToken?: (() => void) | undefined;
+}
+
+export interface ChatReply {
+  /** Without the thinking. */
+  readonly content: string;
+  /** Why the generation ended. Only `stop` gives a usable answer. */
+  readonly end: "stop" | "length";
+  readonly thought: boolean;
+  readonly counters: Counters;
+}
+
+export interface ModelDetails {
+  readonly capabilities: ReadonlyArray<string>;
+  readonly contextLength: number | undefined;
+}
+
+/** The model backend: Ollama, or anything that a layer makes behave like it. */
+export class OllamaService extends Context.Service<
+  OllamaService,
+  {
+    readonly installed: Effect.Effect<ReadonlyArray<InstalledModel>, BackendUnavailable>;
+    /** Absent where the backend does not say. */
+    readonly version: Effect.Effect<string | undefined>;
+    describe(model: string): Effect.Effect<ModelDetails, BackendUnavailable>;
+    /** The memory that a loaded model takes, where the backend says. */
+    allocation(model: string): Effect.Effect<number | undefined>;
+    /** Loads a model ahead of its first prompt, or unloads it. A backend that cannot does nothing. */
+    setLoaded(model: string, loaded: boolean): Effect.Effect<void>;
+    /** Interrupting it stops the generation. */
+    chat(request: ChatRequest): Effect.Effect<ChatReply, ChatError>;
+  }
+>()("lab/OllamaService") {}

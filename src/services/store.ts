@@ -1,0 +1,41 @@
+import { Context, type Effect, Schema } from "effect";
+import type { AttemptClaim, AttemptResult, CallRecord, ModelHistory } from "../domain/routing/records.ts";
+import type { Review, Tier } from "../domain/routing/vocabulary.ts";
+
+/** The database is locked, damaged, unwritable or from a newer version. The message says which. */
+export class StoreError extends Schema.TaggedError<StoreError>()("StoreError", { message: Schema.String }) {}
+
+export interface StoredCall extends CallRecord {
+  readonly review: Review | null;
+}
+
+/**
+ * The record of calls, shared by every process on one data directory.
+ * What cannot fail here is written in the background or has a default: failing to record never fails a call.
+ */
+export class Store extends Context.Service<
+  Store,
+  {
+    /** The saved cap, else `default_cap`. */
+    readonly cap: Effect.Effect<Tier>;
+    saveCap(cap: Tier): Effect.Effect<void, StoreError>;
+    /** Recording an id again replaces its outcome: a `pending` call is recorded once more when it ends. */
+    recordCall(call: CallRecord): Effect.Effect<void>;
+    findCall(id: string): Effect.Effect<StoredCall | undefined, StoreError>;
+    /** The first attempt of a new task, which no other process can know of yet. */
+    recordAttempt(claim: AttemptClaim): Effect.Effect<void>;
+    /** Spends one of a task's attempts; false if `limit` are spent or one as strong was made, in any process. */
+    claimAttempt(claim: AttemptClaim, limit: number): Effect.Effect<boolean, StoreError>;
+    attemptsOf(taskId: string): Effect.Effect<ReadonlyArray<AttemptClaim>, StoreError>;
+    /** A sign of life from a running attempt, with the tokens streamed so far. */
+    heartbeat(attemptId: string, estimatedTokens: number): Effect.Effect<void>;
+    finishAttempt(result: AttemptResult): Effect.Effect<void>;
+    /** All or nothing. */
+    saveReviews(
+      reviews: ReadonlyArray<{ readonly id: string; readonly review: Review }>,
+    ): Effect.Effect<void, StoreError>;
+    readonly history: Effect.Effect<ReadonlyArray<ModelHistory>>;
+    /** Makes the gates forget the reviews and timings so far. The records stay. */
+    readonly resetHistory: Effect.Effect<void, StoreError>;
+  }
+>()("lab/Store") {}

@@ -1,0 +1,3 @@
+import { Context } from "effect";
+
+export class Workbooks extends Context.Service<Workbooks, object>()("lab/Workbooks") {}
