@@ -18,6 +18,7 @@ export class Store extends Context.Service<
   {
     /** The saved cap, else `default_cap`. */
     readonly cap: Effect.Effect<Tier>;
+    readonly savedCap: Effect.Effect<Tier | undefined>;
     saveCap(cap: Tier): Effect.Effect<void, StoreError>;
     /** Recording an id again replaces its outcome: a `pending` call is recorded once more when it ends. */
     recordCall(call: CallRecord): Effect.Effect<void>;
@@ -34,7 +35,9 @@ export class Store extends Context.Service<
     saveReviews(
       reviews: ReadonlyArray<{ readonly id: string; readonly review: Review }>,
     ): Effect.Effect<void, StoreError>;
-    readonly history: Effect.Effect<ReadonlyArray<ModelHistory>>;
+    /** Also true when the store cannot say. */
+    wasRejected(answerId: string): Effect.Effect<boolean>;
+    history(digests: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<ModelHistory>>;
     /** Makes the gates forget the reviews and timings so far. The records stay. */
     readonly resetHistory: Effect.Effect<void, StoreError>;
   }

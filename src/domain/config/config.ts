@@ -43,6 +43,7 @@ export const ConfigFile = Schema.Struct({
   num_ctx: setting(PositiveInt, 8192, "Ollama's context window."),
   timeout_seconds: setting(Positive, 180, "The deadline of one model call: queue, load, prompt and generation."),
   consensus_roles: setting(Schema.Array(Role), ["coding", "reasoning"], "Whose models a consensus asks."),
+  max_parallel_workers: setting(PositiveInt, 4, "Tasks of one `delegate_batch` that are read at once."),
   roles: table({
     general: optionalSetting(Schema.NonEmptyString, "The role's default model."),
     coding: optionalSetting(Schema.NonEmptyString, "The role's default model."),
@@ -89,7 +90,7 @@ export const ConfigFile = Schema.Struct({
   }),
   adaptive: table({
     enabled: setting(Schema.Boolean, true, "False uses each role's default model alone, with no escalation."),
-    default_cap: setting(Tier, "Light", "The cap until one is saved."),
+    default_cap: setting(Tier, "Medium", "The cap until one is saved; Light if no registry is given."),
     max_attempts: setting(between(1, 3), 2, "Attempts for one logical task, follow-ups included."),
     memory_budget_gb: optionalSetting(Positive, "The most that one model may take, in GiB, if less than the tier's."),
     runtime_reserve_gb: setting(NonNegative, 2, "Added to a model's weights to estimate its footprint."),
@@ -107,6 +108,7 @@ export const ConfigFile = Schema.Struct({
   }),
   backend: table({
     connect_timeout_seconds: setting(Positive, 2, "Time to reach the backend and list its models."),
+    concurrency: setting(PositiveInt, 1, "Prompts sent at once. Raise it for a server that batches, such as vLLM."),
     max_retries: setting(between(0, 10), 0, "Repeats after HTTP 408 or 429."),
     breaker_failures: setting(PositiveInt, 2, "Failures in a row that open the breaker."),
     breaker_cooldown_seconds: setting(NonNegative, 60, "How long it stays open before one trial."),
@@ -137,7 +139,12 @@ export interface Config extends ConfigFile {
   readonly front: Front;
   /** The file that was read, if any. */
   readonly file: string | undefined;
+  /** The keys of a found ./config.toml that were not obeyed, since its repository is not trusted. */
+  readonly ignored: ReadonlyArray<string>;
+  /** The root when nothing else names one. */
   readonly cwd: string;
+  /** Whether `default_cap` is the user's choice. */
+  readonly cap_is_set: boolean;
   readonly endpoint: string;
   readonly api_key: Redacted.Redacted | undefined;
   readonly data_dir: string;
@@ -149,5 +156,4 @@ export interface Config extends ConfigFile {
     readonly enable_shell: boolean;
     readonly allowed_commands: ReadonlyArray<string>;
   };
-  readonly max_parallel_workers: number;
 }

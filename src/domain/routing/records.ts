@@ -24,6 +24,8 @@ export interface CallRecord {
   readonly returnedBytes: number;
   readonly durationMs: number;
   readonly cache: "hit" | "miss" | null;
+  /** The call that the model's answer was made for: this one, or an earlier one on a cache hit. */
+  readonly answerId: string | null;
 }
 
 /** A backend's final counters. One that it did not report is null, not zero. */
@@ -53,6 +55,7 @@ export interface AttemptResult extends Counters {
   readonly id: string;
   /** `ok`, `cancelled`, or the code of the failure. */
   readonly status: string;
+  readonly modelCalls: number;
   readonly durationMs: number;
   readonly allocationBytes: number | null;
 }

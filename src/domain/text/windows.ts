@@ -7,10 +7,11 @@ const WINDOW_CHARS = 700;
 /** From this size on, a blank line ends the window, so that paragraphs stay whole. */
 const PARAGRAPH_CHARS = 350;
 
-/** Where to break a line that is longer than a window: at a space if there is one near the end. */
+/** Where to break a line that is longer than a window: between tokens, so that a secret stays whole for masking. */
 const breakAt = (line: string, from: number) => {
-  const space = line.slice(from, from + WINDOW_CHARS).lastIndexOf(" ");
-  return space > PARAGRAPH_CHARS ? from + space + 1 : wholeCharacters(line, from + WINDOW_CHARS);
+  const piece = line.slice(from, from + WINDOW_CHARS);
+  const gap = [" ", ",", ";", "&"].map((mark) => piece.lastIndexOf(mark)).find((at) => at > PARAGRAPH_CHARS / 2);
+  return gap === undefined ? wholeCharacters(line, from + WINDOW_CHARS) : from + gap + 1;
 };
 
 /** Cuts lines into windows of a few hundred characters. A longer line becomes several, their cuts marked. */

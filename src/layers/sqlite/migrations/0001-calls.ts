@@ -16,12 +16,14 @@ export const calls = [
     returned_bytes INTEGER NOT NULL,
     duration_ms INTEGER NOT NULL,
     cache TEXT,
+    answer_id TEXT,
     review TEXT,
     reviewed_at INTEGER
   )`,
   `CREATE INDEX calls_by_time ON calls (at)`,
   `CREATE INDEX calls_by_task ON calls (task_id)`,
   `CREATE INDEX calls_by_review ON calls (reviewed_at) WHERE review IS NOT NULL`,
+  `CREATE INDEX calls_rejected ON calls (answer_id) WHERE review = 'rejected'`,
 
   // A row is written when the attempt is claimed, with status 'running', and updated when it ends.
   `CREATE TABLE attempts (
@@ -39,6 +41,7 @@ export const calls = [
     pid INTEGER NOT NULL,
     heartbeat_at INTEGER NOT NULL,
     estimated_tokens INTEGER NOT NULL DEFAULT 0,
+    model_calls INTEGER NOT NULL DEFAULT 1,
     prompt_tokens INTEGER,
     output_tokens INTEGER,
     load_ms REAL,

@@ -1,0 +1,72 @@
+import { lintSource } from "@secretlint/core";
+import { secretLintProfiler } from "@secretlint/profiler";
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import { patternSpans, type Span } from "./patterns.ts";
+
+export const MASK = "[secret]";
+
+// The profiler keeps a mark for every rule of every call, for as long as the process lives.
+secretLintProfiler.setEnabled(false);
+
+// Without the rule that lets a `secretlint-disable` comment in the input turn the others off.
+const config = {
+  rules: rules.filter(({ meta }) => !meta.id.endsWith("filter-comments")).map((rule) => ({ id: rule.meta.id, rule })),
+};
+
+const ruleSetSpans = async (content: string): Promise<ReadonlyArray<Span>> => {
+  const { messages } = await lintSource({
+    source: { content, filePath: "text", contentType: "text" },
+    options: { config, noPhysicFilePath: true },
+  });
+  // The range of an AWS secret key stops short of the key's end.
+  return messages.map(({ messageId, range: [from, to] }) => [
+    from,
+    messageId === "AWSSecretAccessKey" ? content.indexOf("\n", to) : to,
+  ]);
+};
+
+/** A value that is a secret in one place is one wherever it recurs, unless it could be a plain word. */
+const recurrences = (text: string, spans: ReadonlyArray<Span>) => {
+  const values = new Set(
+    spans.map((span) => text.slice(...span)).filter((value) => value.length >= 6 && !/^[a-z_]{1,15}$/.test(value)),
+  );
+  return [...values].slice(0, 1000).flatMap((value) => {
+    const found: Array<Span> = [];
+    for (let at = text.indexOf(value); at !== -1; at = text.indexOf(value, at + value.length))
+      found.push([at, at + value.length]);
+    return found;
+  });
+};
+
+const mapStrings = <A>(value: A, change: (text: string) => string): A => {
+  if (typeof value === "string") return change(value) as A;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change)) as A;
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)])) as A;
+};
+
+/** Masks the secrets in a string, or in every string of some plain data, in one pass. Line counts are kept. */
+export const maskSecrets = async <A>(value: A): Promise<A> => {
+  const texts: Array<string> = [];
+  mapStrings(value, (text) => (texts.push(text), text));
+  const all = `${texts.join("\n")}\n`;
+  const found = [...patternSpans(all), ...(await ruleSetSpans(all))];
+  if (found.length === 0) return value;
+
+  const hidden = new Uint8Array(all.length);
+  for (const [from, to] of [...found, ...recurrences(all, found)]) hidden.fill(1, from, to);
+  let offset = 0;
+  return mapStrings(value, (text) => {
+    const own = hidden.subarray(offset, offset + text.length);
+    offset += text.length + 1;
+    let masked = "";
+    let at = 0;
+    for (let from = own.indexOf(1); from !== -1; from = own.indexOf(1, at)) {
+      const end = own.indexOf(0, from);
+      const to = end === -1 ? text.length : end;
+      masked += text.slice(at, from) + text.slice(from, to).replace(/[^\n]+/g, MASK);
+      at = to;
+    }
+    return masked + text.slice(at);
+  });
+};

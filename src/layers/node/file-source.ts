@@ -1,0 +1,111 @@
+import {
+  type BigIntStats,
+  closeSync,
+  constants,
+  createReadStream,
+  fstatSync,
+  openSync,
+  readFile,
+  readSync,
+  statSync,
+} from "node:fs";
+import { pipeline } from "node:stream";
+import { promisify } from "node:util";
+import { Effect, Stream } from "effect";
+import { InputError, type Source } from "../../services/fs.ts";
+import { isBinary, streamDecoder } from "./decode.ts";
+
+const CHUNK_BYTES = 64 * 1024;
+/** A gzipped file may unpack to this many times its size, or to `MIN_UNPACKED_LIMIT` if that is more. */
+const MAX_GZIP_RATIO = 200;
+const MIN_UNPACKED_LIMIT = 2 ** 30;
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "does not exist",
+  ENOTDIR: "does not exist",
+  EACCES: "cannot be read: permission denied",
+  EPERM: "cannot be read: permission denied",
+  ELOOP: "is a loop of symbolic links",
+  ENAMETOOLONG: "is too long a name",
+  ERR_INVALID_ARG_VALUE: "is not a valid path",
+  Z_BUF_ERROR: "is a truncated gzip file",
+  Z_DATA_ERROR: "is a damaged gzip file",
+};
+
+/** A system error in the user's words. */
+export const fileError = (label: string) => (cause: unknown) => {
+  if (cause instanceof InputError) return cause;
+  const { code = "", message } = cause as NodeJS.ErrnoException;
+  return new InputError({ message: `${label.slice(0, 300)} ${CAUSES[code] ?? `cannot be read: ${message}`}.` });
+};
+
+/** Opens the very file that was checked: not a link or a FIFO swapped in since. */
+const openChecked = (absolute: string, checked: BigIntStats, label: string) => {
+  const fd = openSync(absolute, constants.O_RDONLY | constants.O_NONBLOCK);
+  const opened = fstatSync(fd, { bigint: true });
+  if (opened.isFile() && opened.ino === checked.ino && opened.dev === checked.dev) return fd;
+  closeSync(fd);
+  throw new InputError({ message: `${label} was replaced while it was being read. Try again.` });
+};
+
+/** The content as far as it went when it was checked, so that a growing file ends. Closes `fd`. */
+async function* content(fd: number, size: number, label: string): AsyncGenerator<Uint8Array> {
+  const head = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES));
+  const first = head.subarray(0, readSync(fd, head, 0, head.length, 0));
+  const gzipped = first[0] === 0x1f && first[1] === 0x8b;
+  if (!gzipped && size <= CHUNK_BYTES) {
+    closeSync(fd);
+    return yield first;
+  }
+  const file = createReadStream("", { fd, start: 0, end: size - 1, highWaterMark: CHUNK_BYTES });
+  if (!gzipped) return yield* file;
+
+  const limit = Math.max(MIN_UNPACKED_LIMIT, size * MAX_GZIP_RATIO);
+  const gunzip = process.getBuiltinModule("node:zlib").createGunzip({ chunkSize: CHUNK_BYTES });
+  for await (const chunk of pipeline(file, gunzip, () => {}) as AsyncIterable<Uint8Array>) {
+    if ((size += chunk.length) > limit)
+      throw new InputError({ message: `${label} unpacks to more than ${limit} bytes.` });
+    yield chunk;
+  }
+}
+
+async function* decoded(chunks: AsyncIterable<Uint8Array>, label: string) {
+  let decode: ReturnType<typeof streamDecoder> | undefined;
+  for await (const chunk of chunks) {
+    if (!decode && isBinary(chunk))
+      throw new InputError({ message: `${label} is binary, not text (or UTF-16 with no byte-order mark).` });
+    decode ??= streamDecoder(chunk);
+    yield decode(chunk);
+  }
+  const last = decode?.();
+  if (last) yield last;
+}
+
+/** A Source for a file that has been checked. */
+export const checkedSource = (absolute: string, label: string, stats: BigIntStats): Source => {
+  const size = Number(stats.size);
+  const open = Effect.try({ try: () => openChecked(absolute, stats, label), catch: fileError(label) });
+  return {
+    path: label,
+    absolute,
+    size,
+    version: `${stats.ino}:${size}:${stats.mtimeNs}:${stats.ctimeNs}`,
+    modifiedAt: Number(stats.mtimeMs),
+    text: Stream.unwrap(
+      Effect.map(open, (fd) => Stream.fromAsyncIterable(decoded(content(fd, size, label), label), fileError(label))),
+    ),
+    bytes: Effect.acquireUseRelease(
+      open,
+      (fd) =>
+        Effect.uninterruptible(Effect.tryPromise({ try: () => promisify(readFile)(fd), catch: fileError(label) })),
+      (fd) => Effect.sync(() => closeSync(fd)),
+    ),
+  };
+};
+
+/** A Source for one of our own files. A path from a caller goes through `Fs`, which checks the roots. */
+export const fileSource = (absolute: string, label: string) =>
+  Effect.try({
+    try: () => checkedSource(absolute, label, statSync(absolute, { bigint: true })),
+    catch: fileError(label),
+  });
