@@ -1,0 +1,150 @@
+import { type DateOrder, serialDate } from "./dates.ts";
+import { printable, Totals } from "./decimal.ts";
+import { isCurrency } from "./numbers.ts";
+import type { DecimalMark } from "./row.ts";
+import type { Example, NumberReading, Tally } from "./tally.ts";
+import { folded, isBoolean, plainText } from "./values.ts";
+
+/** A column's type, with what it takes to read its cells. */
+export type Format =
+  | { readonly type: "number"; readonly mark: DecimalMark; readonly unit: string | undefined }
+  | { readonly type: "date"; readonly order: DateOrder }
+  | { readonly type: "text" | "boolean" | "empty" };
+
+type Figure = number | string;
+
+interface Typed {
+  readonly format: Format;
+  /** The cells that have the type. */
+  readonly valid: number;
+  readonly figures?: { readonly min: Figure; readonly max: Figure; readonly sum?: Figure; readonly mean?: number };
+  readonly notes: ReadonlyArray<string>;
+}
+
+export interface Column extends Typed {
+  readonly name: string;
+  readonly index: number;
+  readonly empty: number;
+  /** Cells that are neither empty nor of the column's type. */
+  readonly invalid: number;
+  /** Every value of a text or boolean column with its count, commonest first; absent if there are too many. */
+  readonly values: ReadonlyArray<readonly [value: string, count: number]> | undefined;
+}
+
+const DATE_NAME = /(?:^|[^a-z])(?:date|datum|fecha)(?:$|[^a-z])/i;
+/** The years 1954 to 2064. */
+const SERIAL_DAYS = { min: 20_000, max: 60_000 };
+
+const cite = ({ cell, line }: Example) => `${JSON.stringify(cell)} at line ${line}`;
+
+/** A tenth of the cells may be something else, and one in any case; placeholders such as `n/a` do not count. */
+const prevails = (valid: number, { filled, placeholders }: Tally) => {
+  const others = filled - placeholders - valid;
+  return valid > others && others <= Math.max(1, filled / 10);
+};
+
+const missNotes = (name: string, missed: number, kind: string, first: Example | undefined) =>
+  missed === 0 ? [] : [`${name}: ${missed} not read as ${kind}${first ? `, such as ${cite(first)}` : ""}.`];
+
+/** Amounts in different units cannot be added. A bare number beside one currency is taken to be in it. */
+const commonestUnit = ({ bare, byUnit }: NumberReading) => {
+  const [unit, totals] = [...byUnit].sort(([, a], [, b]) => b.count - a.count)[0] ?? [];
+  if (unit === undefined || !totals) return { unit: undefined, totals: bare };
+  if (isCurrency(unit)) return { unit, totals: new Totals().merge(bare).merge(totals) };
+  return totals.count > bare.count ? { unit, totals } : { unit: undefined, totals: bare };
+};
+
+/** The decimal mark that a column's own cells prove. */
+export const provenMark = ({ numbers }: Tally): DecimalMark | undefined => {
+  if (!numbers || numbers.point.count === numbers.comma.count) return undefined;
+  return numbers.point.count > numbers.comma.count ? "." : ",";
+};
+
+export interface MarkHint {
+  readonly mark: DecimalMark;
+  /** By the table's other columns. */
+  readonly proven: boolean;
+}
+
+const markNotes = (name: string, tally: Tally, { mark, proven }: MarkHint) => {
+  const { ambiguous } = tally;
+  if (!ambiguous || proven || provenMark(tally) || (mark === "." && !ambiguous.cell.includes(","))) return [];
+  return [`${name}: ${cite(ambiguous)} can be read two ways; "${mark}" was taken as the decimal mark.`];
+};
+
+const asNumbers = (name: string, tally: Tally, hint: MarkHint): Typed | undefined => {
+  const mark = provenMark(tally) ?? hint.mark;
+  const reading = mark === "." ? tally.numbers?.point : tally.numbers?.comma;
+  if (!reading || !prevails(reading.count, tally)) return undefined;
+  const { unit, totals } = commonestUnit(reading);
+  const { min, max, count: valid } = totals;
+  const unitNotes = valid < reading.count ? [`${name} mixes units (${[...reading.byUnit.keys()].join(", ")}).`] : [];
+  if (!min || !max || !prevails(valid, tally)) return { ...asText(name, tally), notes: unitNotes };
+
+  const notes = [...unitNotes, ...missNotes(name, tally.filled - valid, "a number", reading.firstMiss)];
+  if (DATE_NAME.test(name) && unit === undefined && min.value >= SERIAL_DAYS.min && max.value <= SERIAL_DAYS.max) {
+    const figures = { min: serialDate(min.value), max: serialDate(max.value) };
+    const note = `${name}: its numbers were read as a spreadsheet's dates.`;
+    return { format: { type: "date", order: "serial" }, valid, figures, notes: [note, ...notes] };
+  }
+  return {
+    format: { type: "number", mark, unit },
+    valid,
+    figures: { min: printable(min), max: printable(max), sum: printable(totals.sum), mean: totals.mean },
+    notes: [...markNotes(name, tally, hint), ...notes],
+  };
+};
+
+const asDates = (name: string, tally: Tally): Typed | undefined => {
+  if (!tally.dates) return undefined;
+  const { dayFirst, monthFirst } = tally.dates;
+  const order = monthFirst.count > dayFirst.count ? "month_first" : "day_first";
+  const { count: valid, min, max, firstMiss } = order === "day_first" ? dayFirst : monthFirst;
+  if (!prevails(valid, tally)) return undefined;
+  if (tally.ambiguous && dayFirst.count === monthFirst.count) {
+    const note = `${name}: ${cite(tally.ambiguous)} may have the day or the month first, so the column is text. Save dates as YYYY-MM-DD.`;
+    return { ...asText(name, tally), notes: [note] };
+  }
+  const notes = missNotes(name, tally.filled - valid, "a date", firstMiss);
+  return { format: { type: "date", order }, valid, figures: { min, max }, notes };
+};
+
+const countValues = ({ values }: Tally, spell: (cell: string) => string) => {
+  if (!values) return undefined;
+  const counts = new Map<string, number>();
+  for (const [cell, { count }] of values) {
+    const value = spell(cell);
+    if (value !== "") counts.set(value, (counts.get(value) ?? 0) + count);
+  }
+  return [...counts].sort(([, a], [, b]) => b - a);
+};
+
+/** Only a category is worth a note for two spellings; names and ids differ in case by right. */
+const MAX_CATEGORIES = 100;
+
+const spellingNotes = (name: string, values: ReadonlyArray<string>) => {
+  if (values.length > MAX_CATEGORIES) return [];
+  const alike = [...Map.groupBy(values, (value) => folded(value).replace(/\.$/, "")).values()];
+  const spellings = alike.find(({ length }) => length > 1)?.map((value) => JSON.stringify(value));
+  return spellings ? [`${name}: ${spellings.slice(0, 3).join(" and ")} are counted as different values.`] : [];
+};
+
+const asText = (name: string, tally: Tally): Typed => {
+  const values = countValues(tally, plainText)?.map(([value]) => value) ?? [];
+  const type = tally.filled === 0 ? "empty" : values.length > 0 && values.every(isBoolean) ? "boolean" : "text";
+  const numbers = tally.numbers?.[provenMark(tally) === "," ? "comma" : "point"];
+  const mixedNotes =
+    numbers?.firstMiss && numbers.count * 2 > tally.filled
+      ? [`${name} is text, since too many cells are not numbers, such as ${cite(numbers.firstMiss)}.`]
+      : [];
+  const notes = type === "text" ? [...mixedNotes, ...spellingNotes(name, values)] : [];
+  return { format: { type }, valid: tally.filled, notes };
+};
+
+/** Chooses a column's type from its settled tally. */
+export const columnOf = (name: string, index: number, tally: Tally, rows: number, hint: MarkHint): Column => {
+  const typed = asNumbers(name, tally, hint) ?? asDates(name, tally) ?? asText(name, tally);
+  const { type } = typed.format;
+  const values = typed.figures ? undefined : countValues(tally, type === "boolean" ? folded : plainText);
+  return { ...typed, name, index, empty: rows - tally.filled, invalid: tally.filled - typed.valid, values };
+};

@@ -1,0 +1,71 @@
+/** How a column writes `01/02/2024`; `serial` is a spreadsheet's count of days. */
+export type DateOrder = "day_first" | "month_first" | "serial";
+
+const MAX_DATE_CHARS = 48;
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+const DAY_MS = 86_400_000;
+const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
+/** Two-digit years below this are in the 2000s, as POSIX has it. */
+const CENTURY_PIVOT = 69;
+
+/** A date that exists in every year, already in the form that is returned. */
+const CANONICAL =
+  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])(?:T(?!00:00:00$)(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?Z?)?$/;
+const TIME = /(?:T|,? )(\d{1,2}):([0-5]\d)(?::([0-5]\d)([.,]\d{1,9})?)? ?([AP]M)? ?(Z|UTC|GMT|[+-]\d{2}(?::?\d{2})?)?$/i;
+const YEAR_FIRST = /^(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?$/;
+const YEAR_LAST = /^(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|(?<!\.)\d{2})$/;
+const DAY_THEN_NAME = /^(?:[a-z]{3,9}, )?(\d{1,2})(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})\.?,?[ -](\d{4}|\d{2})$/i;
+const NAME_THEN_DAY = /^(?:[a-z]{3,9}, )?([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})$/i;
+
+export const monthNumber = (name = "") => MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+
+const yearMonthDay = (text: string, order: DateOrder) => {
+  let parts = YEAR_FIRST.exec(text);
+  if (parts) return [parts[1], parts[2], parts[3]];
+  if ((parts = YEAR_LAST.exec(text))) {
+    // No country puts the month first and uses points.
+    return order === "day_first" || parts[2] === "." ? [parts[4], parts[3], parts[1]] : [parts[4], parts[1], parts[3]];
+  }
+  if ((parts = DAY_THEN_NAME.exec(text))) return [parts[3], monthNumber(parts[2]), parts[1]];
+  if ((parts = NAME_THEN_DAY.exec(text))) return [parts[3], monthNumber(parts[1]), parts[2]];
+  return undefined;
+};
+
+const padded = (number: number | string, width = 2) => String(number).padStart(width, "0");
+
+const readDay = (text: string, order: DateOrder) => {
+  const [written = 0, month = 0, day = 0] = yearMonthDay(text, order)?.map(Number) ?? [];
+  const year = written >= 100 ? written : written + (written < CENTURY_PIVOT ? 2000 : 1900);
+  const exists = month >= 1 && month <= 12 && day >= 1 && Date.UTC(year, month - 1, day) < Date.UTC(year, month, 1);
+  return exists ? `${padded(year, 4)}-${padded(month)}-${padded(day)}` : undefined;
+};
+
+const withTime = (day: string, [, hour, minute, second = "00", fraction = "", half, zone]: RegExpExecArray) => {
+  const hours = half ? (Number(hour) % 12) + (half.toUpperCase() === "PM" ? 12 : 0) : Number(hour);
+  if (hours > 23) return undefined;
+  const local = `${day}T${padded(hours)}:${minute}:${second}`;
+  const subsecond = fraction.replace(",", ".");
+  if (zone === undefined) return `${local}${subsecond}`.replace(/T00:00:00$/, "");
+  if (!/[1-9]/.test(zone)) return `${local}${subsecond}Z`;
+  const instant = Date.parse(`${local}${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}`);
+  return Number.isNaN(instant) ? undefined : `${new Date(instant).toISOString().slice(0, 19)}${subsecond}Z`;
+};
+
+export const serialDate = (days: number) =>
+  new Date(SERIAL_EPOCH + Math.round((days * DAY_MS) / 1000) * 1000)
+    .toISOString()
+    .slice(0, 19)
+    .replace(/T00:00:00$/, "");
+
+/** A trimmed cell as an ISO 8601 date or time, which sorts as text. A time with an offset is moved to UTC. */
+export const readDate = (cell: string, order: DateOrder) => {
+  if (CANONICAL.test(cell)) return cell;
+  if (cell.length > MAX_DATE_CHARS) return undefined;
+  if (order === "serial") return /^\d{5}(?:\.\d+)?$/.test(cell) ? serialDate(Number(cell)) : undefined;
+  const time = TIME.exec(cell);
+  const day = readDay(time ? cell.slice(0, time.index) : cell, order);
+  return day !== undefined && time ? withTime(day, time) : day;
+};
+
+/** Only such a cell can be read in two ways. */
+export const hasYearLast = (cell: string) => cell[1] === "/" || cell[2] === "/" || cell[1] === "-" || cell[2] === "-";
