@@ -1,4 +1,16 @@
-import { Layer } from "effect";
+import { Effect, Layer } from "effect";
+import { Fs } from "../services/fs.ts";
 import { Git } from "../services/git.ts";
 
-export const gitLayer = Layer.succeed(Git, {});
+export const gitLayer = Layer.effect(
+  Git,
+  Fs.useSync((fs) =>
+    Git.of({
+      diff: (range) =>
+        Effect.promise(() => import("./git/diff.ts")).pipe(
+          Effect.flatMap(({ gitDiff }) => gitDiff(range)),
+          Effect.provideService(Fs, fs),
+        ),
+    }),
+  ),
+);

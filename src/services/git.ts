@@ -1,3 +1,21 @@
-import { Context } from "effect";
+import { Context, type Effect } from "effect";
+import type { GitRange } from "../domain/diffs/range.ts";
+import type { InputError, Source } from "./fs.ts";
 
-export class Git extends Context.Service<Git, object>()("lab/Git") {}
+export interface GitDiff {
+  /** A unified diff with paths from the root. Its version is a hash of its content. */
+  readonly source: Source;
+  /** The two sides in words, such as "3f2a91c to the working tree". */
+  readonly compared: string;
+  /** A file as it is on the diff's new side. */
+  open(path: string): Effect.Effect<Source, InputError>;
+}
+
+/** Reads a repository without writing to it and without running anything that it configures. */
+export class Git extends Context.Service<
+  Git,
+  {
+    /** The changes under the first root that is in a repository. Fails if there are none. */
+    diff(range: GitRange): Effect.Effect<GitDiff, InputError>;
+  }
+>()("lab/Git") {}

@@ -1,1 +1,53 @@
-export { reader } from "./text.ts";
+import { Effect, Stream } from "effect";
+import { diffSelector } from "../../domain/diffs/select.ts";
+import { fileSlice, ownSlice } from "../../domain/diffs/slice.ts";
+import { mergeSelections } from "../../domain/reply/merge.ts";
+import type { Query } from "../../domain/reply/selection.ts";
+import { windowSelector } from "../../domain/text/windows.ts";
+import type { InputError, Source } from "../../services/fs.ts";
+import type { Reader, Reading } from "../pipeline/job.ts";
+import { foldLines } from "./sources.ts";
+
+/** About 5 ms of comparing, after which the client's other requests get a turn. */
+const TURN_CHARS = 16_384;
+
+const NOT_A_DIFF = "This is not a unified diff (it has no @@ hunk), so it was read as plain text.";
+
+const inTurns = (source: Source): Source => ({
+  ...source,
+  text: Stream.flatMap(source.text, (chunk) =>
+    Stream.range(0, Math.floor(chunk.length / TURN_CHARS), 1).pipe(
+      Stream.mapEffect((turn) => Effect.as(Effect.yieldNow, chunk.slice(turn * TURN_CHARS, (turn + 1) * TURN_CHARS))),
+    ),
+  ),
+});
+
+const asPlainText = (source: Source, query: Query) =>
+  Effect.map(foldLines(source, windowSelector(source.path, query)), (selection) => ({
+    ...selection,
+    notes: [NOT_A_DIFF, ...(selection.notes ?? [])],
+  }));
+
+/** Several diffs are read as one, so that their hunks are ranked against each other. */
+export const readDiffs = Effect.fnUntraced(function* (
+  sources: ReadonlyArray<Source>,
+  query: Query,
+): Effect.fn.Return<Reading, InputError> {
+  const selector = diffSelector(query);
+  const others: Array<Reading> = [];
+  for (const source of sources) {
+    const isDiff = yield* foldLines(inTurns(source), selector.next());
+    if (!isDiff) others.push(yield* asPlainText(source, query));
+  }
+  const [first, ...rest] = others.length < sources.length ? [selector.finish(), ...others] : others;
+  return first && rest.length === 0 ? first : mergeSelections(first ? [first, ...rest] : [], query);
+});
+
+export const reader: Reader = {
+  select: (source, query) => readDiffs([source], query),
+  slice: (source, range) =>
+    foldLines(
+      inTurns(source),
+      range.path === undefined || range.path === source.path ? ownSlice(source.path, range) : fileSlice(range),
+    ),
+};

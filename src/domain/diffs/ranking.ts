@@ -1,0 +1,104 @@
+import type { Passage } from "../reply/passage.ts";
+import type { Query } from "../reply/selection.ts";
+import { inverseFrequency } from "../text/bm25.ts";
+import { detached } from "../text/lines.ts";
+import { matcherOf } from "../text/matcher.ts";
+import type { Edit } from "./edits.ts";
+import type { DiffLine } from "./parser.ts";
+import { quoteLines, spanOf } from "./quote.ts";
+import { editCensus } from "./repeats.ts";
+
+export interface Hunk {
+  readonly path: string | undefined;
+  readonly heading: string;
+  readonly note: string | undefined;
+  /** False for a hunk whose header gives no line. */
+  readonly numbered: boolean;
+  readonly weight: number;
+  readonly lines: ReadonlyArray<DiffLine>;
+  readonly edits: ReadonlyArray<Edit>;
+}
+
+interface Candidate {
+  readonly hunk: Hunk;
+  readonly order: number;
+  /** The query's words in it, each with a line that holds it. */
+  readonly words: ReadonlyMap<number, DiffLine | undefined>;
+  score: number;
+}
+
+const MIN_KEPT = 600;
+/** What a word that only one hunk has is worth, on the scale of `RISK`. */
+const RELEVANCE = 8;
+
+/** Words that ask for a review and say nothing of where to look. */
+const ASKING =
+  /\b(?:review\w*|check\w*|find|look\w*|bugs?|chang\w+|diffs?|patch\w*|commits?|pr|code|issues?|problems?|mistakes?|regressions?|risk\w*|correct\w*|behaviou?r\w*|refactor\w*|introduc\w+|anything|wrong|broken?|sure|only|not?)\b/gi;
+
+/** `function parse(` and `class Range {` as `parse` and `Range`. */
+const symbolOf = (heading: string) =>
+  /\b(?:class|interface|struct|enum|impl|trait|def|function|fn|fun|const|func(?: \([^)]*\))?) +([\w$]+)/.exec(heading)?.[1] ??
+  /([\w$]{1,80})\(/.exec(heading)?.[1];
+
+/** Ranks hunks by risk and by the task, keeping only the best as they stream by. */
+export const hunkRanker = (query: Query) => {
+  const { weights, hits } = matcherOf({ ...query, task: query.task.replace(ASKING, " ") });
+  const holding = weights.map(() => 0);
+  const census = editCensus();
+  const keep = Math.max(query.limit, MIN_KEPT);
+  let candidates: Array<Candidate> = [];
+  let total = 0;
+
+  const rarity = (word: number) =>
+    ((weights[word] ?? 0) * inverseFrequency(holding[word] ?? 0, total)) / inverseFrequency(1, total);
+
+  const relevance = ({ words }: Candidate) => [...words.keys()].reduce((sum, word) => sum + rarity(word) ** 2, 0);
+
+  const rank = (shown?: Set<number>) => {
+    for (const candidate of candidates) {
+      const { edits, weight } = candidate.hunk;
+      const [risk, related] = [census.weigh(edits, shown).risk * weight, relevance(candidate)];
+      candidate.score = risk * (1 + Math.min(related, 1)) + RELEVANCE * related;
+      if (shown) for (const { key } of edits) shown.add(key);
+    }
+    candidates = candidates.sort((a, b) => b.score - a.score || a.order - b.order).slice(0, keep);
+  };
+
+  const add = (hunk: Hunk) => {
+    for (const { key } of hunk.edits) census.record(key);
+    const words = new Map<number, DiffLine | undefined>();
+    if (weights.length > 0) {
+      for (const { key } of hits(`${hunk.path ?? ""} ${hunk.heading}`)) words.set(key, undefined);
+      for (const line of hunk.lines) for (const { key } of hits(line.code)) words.set(key, line);
+      for (const word of words.keys()) holding[word] = (holding[word] ?? 0) + 1;
+    }
+    candidates.push({ hunk, order: total++, words, score: 0 });
+    if (candidates.length >= keep * 2) rank();
+  };
+
+  const passageOf = ({ hunk, words, score }: Candidate): Passage => {
+    const { risk, edit, count = 1, isMove } = census.weigh(hunk.edits);
+    const [word, line] = [...words].sort(([a], [b]) => rarity(b) - rarity(a))[0] ?? [];
+    const asked = word !== undefined && line && RELEVANCE * rarity(word) ** 2 > risk;
+    const { text, focus } = quoteLines(hunk.lines, asked && line !== edit?.line ? { line, column: 0 } : edit);
+    return {
+      path: hunk.path,
+      ...(hunk.numbered && spanOf(hunk.lines)),
+      symbol: symbolOf(hunk.heading),
+      count: count > 1 ? count : undefined,
+      note: [hunk.note, isMove && "moved"].filter(Boolean).join(", ") || undefined,
+      text: detached(text),
+      focus,
+      score,
+    };
+  };
+
+  const finish = () => {
+    rank();
+    // Again from the best down, so that each edit takes the reader's time once.
+    rank(new Set());
+    return { passages: candidates.slice(0, query.limit).map(passageOf), total };
+  };
+
+  return { add, finish, noteRemoved: census.record };
+};

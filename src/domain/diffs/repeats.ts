@@ -1,0 +1,48 @@
+import { type Edit, RISK } from "./edits.ts";
+
+/** Past this many distinct edits, new ones count as unique. */
+const MAX_TRACKED = 200_000;
+/** Fewer lines than this match elsewhere by chance, or were reordered, which is an edit like any other. */
+const MIN_MOVED_LINES = 3;
+const MOVED_SHARE = 0.6;
+/** What each edit after a piece's riskiest adds, and how many do. */
+const FURTHER_WEIGHT = 0.15;
+const FURTHER_EDITS = 3;
+const SHOWN_WEIGHT = 0.03;
+
+/**
+ * Weighs edits against the whole diff. A large change is mostly one edit made many times, or code that moved;
+ * the mistake in it is the edit that nothing else repeats.
+ */
+export const editCensus = () => {
+  const counts = new Map<number, number>();
+
+  /** The same line's key on the other side is the complement of its own. */
+  const isMoved = ({ key, whole }: Edit) => whole && counts.has(~key);
+
+  const record = (key: number) => {
+    const count = counts.get(key);
+    if (count !== undefined || counts.size < MAX_TRACKED) counts.set(key, (count ?? 0) + 1);
+  };
+
+  /** A piece's risk, and the edit that it mostly comes from. Edits in `shown` count for little. */
+  const weigh = (edits: ReadonlyArray<Edit>, shown?: ReadonlySet<number>) => {
+    const moved = edits.filter(isMoved).length;
+    const isMove = moved >= MIN_MOVED_LINES && moved >= edits.length * MOVED_SHARE;
+    const riskOf = (edit: Edit) => {
+      if (isMove && isMoved(edit)) return RISK.moved;
+      const risk = isMove && edit.risk >= RISK.newCode ? Math.max(edit.risk, RISK.alteredInMove) : edit.risk;
+      return (risk * (shown?.has(edit.key) ? SHOWN_WEIGHT : 1)) / (1 + Math.log2(counts.get(edit.key) ?? 1) / 2);
+    };
+    const [top, ...others] = edits.map((edit) => ({ edit, risk: riskOf(edit) })).sort((a, b) => b.risk - a.risk);
+    const further = others.slice(0, FURTHER_EDITS).reduce((sum, { risk }) => sum + risk * FURTHER_WEIGHT, 0);
+    return {
+      risk: (top?.risk ?? RISK.style) + further,
+      edit: top?.edit,
+      count: top && !top.edit.whole ? counts.get(top.edit.key) : undefined,
+      isMove: isMove && moved === edits.length,
+    };
+  };
+
+  return { record, weigh };
+};
