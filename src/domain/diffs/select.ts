@@ -110,7 +110,7 @@ export const diffSelector = (query: Query) => {
     };
   };
 
-  const finish = (): Selection => {
+  const finish = (compared?: string): Selection => {
     const { passages: hunks, total } = ranker.finish();
     folded.sort((a, b) => b.score - a.score);
     const passages = [
@@ -125,7 +125,7 @@ export const diffSelector = (query: Query) => {
       passages,
       total: total + sum.folded,
       inputBytes: sum.bytes,
-      facts: { diff: { files: sum.files, added: sum.added, removed: sum.removed } },
+      facts: { diff: { compared, files: sum.files, added: sum.added, removed: sum.removed } },
       omitted: sum.whiteSpace > 0 ? { white_space_lines: sum.whiteSpace } : undefined,
       layout: fitsWhole ? undefined : { quoted: leading, located: leading },
       coverage: coverageOf(byRank(counts, passages), query.budget),

@@ -32,6 +32,7 @@ const asPlainText = (source: Source, query: Query) =>
 export const readDiffs = Effect.fnUntraced(function* (
   sources: ReadonlyArray<Source>,
   query: Query,
+  compared?: string,
 ): Effect.fn.Return<Reading, InputError> {
   const selector = diffSelector(query);
   const others: Array<Reading> = [];
@@ -39,7 +40,7 @@ export const readDiffs = Effect.fnUntraced(function* (
     const isDiff = yield* foldLines(inTurns(source), selector.next());
     if (!isDiff) others.push(yield* asPlainText(source, query));
   }
-  const [first, ...rest] = others.length < sources.length ? [selector.finish(), ...others] : others;
+  const [first, ...rest] = others.length < sources.length ? [selector.finish(compared), ...others] : others;
   return first && rest.length === 0 ? first : mergeSelections(first ? [first, ...rest] : [], query);
 });
 
