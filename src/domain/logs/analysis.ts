@@ -1,0 +1,70 @@
+import type { Line } from "./kinds.ts";
+import type { Outcome } from "./outcome.ts";
+import { rankBlocks, type RankedBlock } from "./rank.ts";
+import type { Skim } from "./skim.ts";
+import { type Step, stepsOf } from "./steps.ts";
+import { spreadBlock, spreadHead, spreadTail, worthOf } from "./values.ts";
+import { WEIGHTS } from "./weights.ts";
+
+/** What each line of a log is worth to someone who asks why it failed. Arrays are parallel to `lines`. */
+export interface Analysis {
+  readonly lines: ReadonlyArray<Line>;
+  readonly outcome: Outcome;
+  readonly values: Float64Array;
+  readonly blockAt: ReadonlyArray<RankedBlock | undefined>;
+  /** Best first. */
+  readonly blocks: ReadonlyArray<RankedBlock>;
+  /** The lines that state the result. They are always shown. */
+  readonly summary: ReadonlyArray<number>;
+}
+
+const SUMMARY_LINES = 3;
+/** What the errors in a run that passed are worth. */
+const HARMLESS = 0.1;
+
+const summaryOf = (lines: ReadonlyArray<Line>, { from, to }: Step) => {
+  const lastOf = (kind: Line["kind"], count: number) =>
+    lines
+      .slice(from, to + 1)
+      .flatMap((line, at) => (line.kind === kind ? [from + at] : []))
+      .slice(-count);
+  const failed = lastOf("summaryFailed", SUMMARY_LINES);
+  const ended = lastOf("stepFailed", 1);
+  return [...failed, ...ended, ...(failed.length + ended.length === 0 ? lastOf("summaryPassed", 2) : [])];
+};
+
+export const analyse = (skim: Skim, outcome: Outcome, weights = WEIGHTS): Analysis => {
+  const { lines } = skim;
+  const steps = stepsOf(lines, weights);
+  const blocks = steps.flatMap((step) =>
+    rankBlocks(skim, outcome === "passed" ? { ...step, weight: HARMLESS } : step, weights),
+  );
+
+  const blockAt = Array<RankedBlock | undefined>(lines.length).fill(undefined);
+  const [fromBlocks, fromTails] = [new Float64Array(lines.length), new Float64Array(lines.length)];
+  const raise = (values: Float64Array) => (at: number, value: number) => {
+    values[at] = Math.max(values[at] ?? 0, value);
+  };
+  for (const block of blocks) {
+    blockAt.fill(block, block.from, block.to + 1);
+    spreadBlock(lines, block, weights, raise(fromBlocks));
+  }
+  const suspects = steps.filter(({ suspect }) => suspect);
+  for (const step of suspects) spreadTail(lines, step, weights, raise(fromTails));
+  const summary = suspects[0] ? summaryOf(lines, suspects[0]) : [];
+  if (outcome !== "failed" && summary.length === 0) spreadHead(lines, weights, raise(fromTails));
+
+  const values = Float64Array.from(lines, (line, at) => {
+    const block = blockAt[at];
+    const alike = at === block?.cause || at === block?.from ? 1 : skim.kept(line.shape);
+    return ((fromBlocks[at] ?? 0) + (fromTails[at] ?? 0)) * worthOf(line, alike, weights);
+  });
+  return {
+    lines,
+    outcome,
+    values,
+    blockAt,
+    blocks: blocks.toSorted((a, b) => b.weight - a.weight || a.from - b.from),
+    summary,
+  };
+};

@@ -1,0 +1,91 @@
+import { textBytes } from "../reply/cut.ts";
+import { entryBytes, type Passage } from "../reply/passage.ts";
+import type { Analysis } from "./analysis.ts";
+import { withoutTime } from "./clean.ts";
+import type { RankedBlock } from "./rank.ts";
+import { LINE_CHARS, shorten } from "./read-line.ts";
+
+/** A line that is no error message is cut shorter. */
+const CONTEXT_CHARS = 240;
+/** Chosen lines that are nearer than this share an entry, with `…` for those between. */
+const JOIN_LINES = 30;
+/** Up to so many failures with one cause need no count. */
+export const UNCOUNTED = 3;
+
+const countOf = (block: RankedBlock | undefined) =>
+  block?.repeat === 0 && block.count > UNCOUNTED && block.kind !== "trouble" ? block.count : undefined;
+
+export interface Style {
+  readonly path: string | undefined;
+  readonly keepTimes: boolean;
+}
+
+/** How chosen lines, given as indexes, become the entries of a reply, and what each costs there. */
+export const entriesOf = ({ lines, blockAt, values }: Analysis, { path, keepTimes }: Style) => {
+  const numberAt = (at: number | undefined) => lines[at ?? 0]?.number ?? 0;
+  const textAt = (at: number) => (keepTimes ? (lines[at]?.text ?? "") : withoutTime(lines[at]?.text ?? ""));
+  const quote = (at: number) => shorten(textAt(at), blockAt[at]?.cause === at ? LINE_CHARS : CONTEXT_CHARS);
+
+  /** An entry has one count, and an error does not hide behind the warnings above it. */
+  const together = (above: number, below: number) => {
+    const [first, second] = [blockAt[above], blockAt[below]];
+    if (first && first === second) return true;
+    if (numberAt(below) - numberAt(above) > JOIN_LINES || countOf(second)) return false;
+    return !countOf(first) && !(first?.kind === "warning" && second?.kind === "diagnostic");
+  };
+
+  /** What stands between two lines of one entry. */
+  const joint = (above: number, below: number) => {
+    const distance = numberAt(below) - numberAt(above);
+    if (distance === 0) return " … ";
+    if (distance > 3 || distance !== below - above) return distance === 1 ? "\n" : "\n…\n";
+    const between = lines.slice(above + 1, below);
+    const whole = between.every(({ text }) => text.trim().length <= 1 && text.length < 12);
+    return whole ? `\n${between.map(({ text }) => `${text}\n`).join("")}` : "\n…\n";
+  };
+
+  /** The bytes that `below` costs before its own text, when `above` is the chosen line before it. */
+  const linkBytes = (above: number | undefined, below: number | undefined) => {
+    if (below === undefined) return 0;
+    if (above !== undefined && together(above, below)) return textBytes(joint(above, below));
+    // The entry's last line is not known yet, and its number may have one digit more.
+    const start = numberAt(below);
+    return entryBytes({ path, start, end: start * 10, count: countOf(blockAt[below]), text: " " }) - 1;
+  };
+
+  /** A failure's heading ranks its entry; an entry without one comes after all that have. */
+  const rankAt = (at: number) => (blockAt[at]?.from === at ? blockAt[at].weight : (values[at] ?? 0) / 100);
+
+  const passageOf = (run: ReadonlyArray<number>): Passage => {
+    const best = run.reduce((a, b) => (rankAt(b) > rankAt(a) ? b : a));
+    const parts = run.flatMap((at, index) => [index === 0 ? "" : joint(run[index - 1] ?? 0, at), quote(at)]);
+    const focused = Math.max(run.indexOf(blockAt[best]?.cause ?? best), run.indexOf(best));
+    return {
+      path,
+      start: numberAt(run[0]),
+      end: numberAt(run.at(-1)),
+      count: countOf(blockAt[best]),
+      text: parts.join(""),
+      score: rankAt(best) + Number.EPSILON,
+      focus: parts.slice(0, focused * 2 + 1).join("").length,
+    };
+  };
+
+  return {
+    /** What one more line costs between the chosen lines above and below it. */
+    bytesOf: (above: number | undefined, at: number, below: number | undefined) =>
+      textBytes(quote(at)) + linkBytes(above, at) + linkBytes(at, below) - linkBytes(above, below),
+
+    passages(chosen: ReadonlyArray<number>) {
+      const runs: Array<Array<number>> = [];
+      for (const at of chosen) {
+        const run = runs.at(-1);
+        if (run && together(run.at(-1) ?? 0, at)) run.push(at);
+        else runs.push([at]);
+      }
+      return runs.map(passageOf).sort((a, b) => b.score - a.score);
+    },
+  };
+};
+
+export type Entries = ReturnType<typeof entriesOf>;

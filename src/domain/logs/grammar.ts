@@ -1,0 +1,167 @@
+import type { Kind } from "./kinds.ts";
+
+/**
+ * How tools print each kind of line. The first kind with a matching pattern wins. Patterns see a line without its
+ * indentation, log level or process label. One that should be found anywhere in a long log needs a cue in cues.ts.
+ */
+export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
+  [
+    "jobFailed",
+    [/^Done\. Your build exited with [1-9]/, /^Your build has been stopped/, /^Finished: (?:FAILURE|UNSTABLE)$/],
+  ],
+  [
+    "jobPassed",
+    [/^(?:Done\. Your build exited with 0|Job succeeded$|Finished: SUCCESS$|Cleaning up orphan processes$)/],
+  ],
+  [
+    "stepFailed",
+    [
+      /^The command .* exited with [1-9]\d*(?:\.$| during)/,
+      /^(?:Error: )?Process completed with exit code [1-9]/,
+      /^(?:ERROR: Job failed|ERROR: script returned exit code|Exited with code (?:exit status )?[1-9])/,
+      /^(?:Bash|PowerShell|Cmd\.exe|Command) exited with code '?-?[1-9]/,
+      /^(?:No output has been received in|Too long with no output|The (?:job|log) .*exceeded the maximum)/,
+    ],
+  ],
+  ["stepPassed", [/^The command .* exited with 0\.$/]],
+  ["command", [/^(?:\$ \S|##\[group\]Run |##\[section\]Starting: |Post job cleanup\.$)/]],
+  [
+    "progress",
+    [
+      /^(?:[✓✔√]|\[\+\]|ok \d|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)|\[ +(?:RUN|OK) +\]|# Subtest: )/,
+      /^(?:PASS(?:ED)?|SKIP(?:PED)?|XFAIL|XPASS|Passed|TEST \d+\/\d+)[ :]/,
+      /^not ok .*# (?:TODO|SKIP)/,
+      /^(?:Download(?:ing|ed)|Compiling|Checking|Installing|Fetching|Unpacking|Collecting|Running|running \d+ tests?)\b(?!.*\b(?:failed|FAILED|ERROR|[Ee]rror)\b)/,
+      /^(?:\[ *\d+%\]|\[ *\d+(?:\/| of )\d+\]) (?:Buil|Compil|Link|Generat)/,
+      /^(?:test session starts|=+ test session starts|Tests run: \d+, Failures: 0, Errors: 0)/,
+      /^(?:\S+ )?[.sxX]{4,} *(?:\[ *\d+%\]|\d+ \/ \d+.*)?$/,
+      /^<testcase .*\/>$/,
+      / (?:\.\.\. ?(?:ok|OK|ignored)|PASSED|SKIPPED|XFAIL(?: \(.*\))?)(?: +\[ *\d+%\])?$/,
+    ],
+  ],
+  [
+    "summaryFailed",
+    [
+      /^(?:=+ )?(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b(?:,| in [\d.]+ ?s|$)/,
+      /^(?:Test Suites|Test Files|Tests?|Snapshots|Specs|Suites|Summary|test result)\b.*\b[1-9]\d* (?:failed|timed out)/,
+      /^Errors +[1-9]\d* errors?$/,
+      /^(?:[#ℹ] (?:fail|cancelled|FAIL:|ERROR:) +[1-9]|[1-9]\d* failing$|test result: FAILED|FAIL$|FAIL\t)/,
+      /^(?:BUILD FAIL(?:ED|URE)|Build FAILED|\*\* \w+ FAILED \*\*|Test Run Failed|Failed! +-|FAILURES!|ERRORS!)/,
+      /^(?:FAILED \((?:failures|errors)=|Result: FAIL|Found [1-9]\d* errors?\b|!+ Interrupted)/,
+      /^✖ \d+ problems? \([1-9]/,
+      /^(?:Executed )?\d+ (?:tests?|examples?|specs?|runs|doctests?|scenarios?)\b.*\b[1-9]\d* (?:fail|errors?\b)/,
+      /^(?:Tests|Total|Passed)\b.*\b(?:Failures|Errors|[Ff]ailed):? [1-9]/,
+      /^(?:\d+% tests passed, |\*\*\* |\[ +FAILED +\] )?[1-9]\d* (?:of \d+ )?(?:tests?|TESTS?)(?: failed| FAILED|, listed)/,
+      /^(?:ERROR: Coverage|Jest: .*coverage threshold|FAIL Required test coverage|ESLint found too many)/,
+      /^(?:<\?xml[^>]*>)?<testsuites? [^>]*(?:failures|errors)="[1-9]/,
+      /^\{"Time":"[^"]*","Action":"fail"/,
+    ],
+  ],
+  [
+    "summaryPassed",
+    [
+      /^(?:=+ )?[1-9]\d* passed(?:, \d+ \w+(?: \w+)?)* (?:in [\d.]+ ?s|\([\d.]+m?s?\))/,
+      /^(?:Tests:?|Summary \[.*run:) +(?:\d+ (?:skipped|todo), )*[1-9]\d* passed/,
+      /^(?:[#ℹ] fail +0$|[1-9]\d* passing \(|test result: ok\.|ok +\t\S+\t|OK(?: \(.*\))?$|PASS$)/,
+      /^(?:BUILD SUCCESS|Build succeeded|\*\* \w+ SUCCEEDED \*\*|Test Run Successful|Passed! +-|Result: PASS)/,
+      /^(?:Found 0 errors|Success: no issues found|All checks passed|All tests (?:passed|successful)|100% tests passed)/,
+      /^(?:✖ \d+ problems? \(0 errors|\[ +PASSED +\] \d|Finished .* target\(s\) in )/,
+      /^[1-9]\d* (?:tests?|examples?|specs?|runs)\b.* 0 failures/,
+      /^<\/testsuites?>/,
+      /^\{"Time":"[^"]*","Action":"pass","Package":"[^"]*","Elapsed"/,
+    ],
+  ],
+  [
+    "advice",
+    [
+      /^npm (?:ERR!|error)(?:$| (?:code ELIF|errno|This is|A complete log|Make sure|If you do|not with|Tell the|You can get|Or if|There is|Please incl|argv|node |npm |Linux|Darwin|Failed at| {2}|\S+\.log$))/,
+      /^(?:To see the full stack|Re-run Maven|For more information about|-> \[Help|\[Help \d|After correcting the)/,
+      /^(?:\* (?:Try:|Get more help)|(?:> )?Run with --|info Visit http|note: [Rr]un with `RUST_BACKTRACE)/,
+      /^(?:-- Docs: http|Node\.js v\d|##\[endgroup\]|-+BEGIN |[A-Za-z\d+/]{60,}={0,2}$)/,
+    ],
+  ],
+  [
+    "echo",
+    [
+      /^(?:g?make|mingw32-make)(?:\[\d+\])?: \*\*\* .*(?:Error \d|Waiting for)/,
+      /^(?:npm (?:ERR!|error) (?:Test failed|Exit status|Lifecycle script|command failed)|ninja: build stopped)/,
+      /^(?:error Command failed|\[?ELIFECYCLE\b|error: (?:[Cc]ould not compile|test failed|aborting due|Recipe))/,
+      /^(?:FAILURE: Build failed|rake aborted|exit status [1-9]|[1-9]\d* errors? generated)/,
+      /^\S+:\d+: recipe for target/,
+    ],
+  ],
+  [
+    "test",
+    [
+      /^(?:--- FAIL|not ok\b|\[ +FAILED +\]|\[-\] |\[(?:FAIL|Fail)\]|[✕✗✘×✖] (?!failing tests)|● (?!Console))/,
+      /^(?:FAIL(?:ED|URE)?|Failure|Error Trace)(?:[ :]|$)/,
+      /^(?:ERROR:? \S+(?:\.py\b| \(\S+\)$)|Failed \S+.* \[[<\d ]+m?s\]$|# +Failed test)/,
+      /^(?:_{3,} .+ _{3,}$|_ \S{2,}.* _$|-{4} \S+ stdout -{4}$|\d+\) \S|<testcase )/,
+      /(?:\sFAILED(?: +\[ *\d+%\]| \(.*\))?$|\*\*\* ?(?:FAILED|Failed)|<<< (?:FAILURE|ERROR)!|\.\.\. ?(?:FAIL|ERROR)$|\[FAIL(?:ED)?\])/,
+    ],
+  ],
+  [
+    "warning",
+    [
+      /^(?:npm (?:WARN|warn)|warn(?:ing)?\b|WARN(?:ING)?\b|Warning\b|DEPRECAT|\d+:\d+ +(?:warning|⚠))/,
+      /^\S+ ?(?:warning\b|Warning:|\w+Warning:)/,
+      /^\S+: In (?:function|member function|file)/,
+    ],
+  ],
+  [
+    "diagnostic",
+    [
+      /^\S+(?: -)? (?:fatal )?[Ee]rror(?: [A-Z]+\d+|\[[\w-]+\]):/,
+      /^\S+[\d)]: ?(?:fatal |syntax |parse )?(?:[Ee]rror|ERROR)\b/,
+      /^(?:error(?:\[\w+\]| [A-Z]+\d+):|\d+:\d+ +(?:error|✖)|e: \S+|CMake Error|ERROR in |\S+\.(?:java|kt):\[\d+,\d+\])/,
+      /^(?:vet: )?\S+\.\w+:\d+:\d+: (?!note|info|warning| )/,
+      /(?:undefined reference to|^Undefined symbols for)/,
+    ],
+  ],
+  [
+    "crash",
+    [
+      /^(?:panic:|fatal error:|Fatal Python error|(?:PHP )?(?:Fatal|Parse) error|FATAL ERROR|Exception in thread)/,
+      /^(?:thread '.*panicked at|Unhandled (?:exception|Rejection)|Killed(?:$|:)|WARNING: DATA RACE)/,
+      /^\S+: (?:line )?\d+: .*: (?:No such file|Permission denied|unbound variable)/,
+      /(?:Segmentation fault|core dumped|ERROR: \w+Sanitizer|: (?:command )?not found$|Abort trap)/,
+    ],
+  ],
+  ["assertion", [/^(?:E(?: {2,}|$)|> +\S|@@ )/]],
+  [
+    "error",
+    [
+      /^(?:Caused by: |Uncaught |\*\* \()?(?:[\w$\\]+(?:\.|::))*\w*(?:Error|Exception|Failure|AssertionFailed)(?: \[\w+\])?(?:[:)]|$| in | at )/,
+      /^(?:error|ERROR|fatal|FATAL|Fatal|E|npm (?:ERR!|error)|Traceback|Execution failed for|Failed to execute goal)[: ]/,
+      /^(?:<(?:failure|error)\b|Failure\/Error:|Error Message:|Failed asserting|[Aa]ssertion\b.*failed|g?make.*: \*\*\*)/,
+      /^(?:[\w./-]+: ){1,2}(?:fatal )?(?:error|ERROR)\b/,
+      /^\S+_test\.go:\d+: /,
+      /^\S+ \| Error: |\((?:ERROR|FATAL)\):/,
+    ],
+  ],
+  [
+    "frame",
+    [
+      /^(?:[Aa]t .*(?:[:(](?:line |\s)?\d+|\(Native Method\)|\(Unknown Source\)|<anonymous>|native\))|File ".*", line \d)/,
+      /^(?:(?:❯|-->|#|from|test at|location:) (?:\S+ )?\S+:\d+|#\d+ +\S|\d+: +(?:0x|\S+::)|\.\.\. \d+ more)/,
+      /^\S+\.\w+:\d+(?::\d+)?(?:$|:? ?in |:$|: \w+(?:Error|Exception)$| \+0x)/,
+    ],
+  ],
+  [
+    "assertion",
+    [
+      /^(?:[-+] )?(?:[Ee]xpected|[Aa]ctual|Received|[Gg]ot|[Ww]ant|But was|left|right)\b[\w ]{0,20}(?:[:=]|$)/,
+      /\b[Ee]xpected\b.{1,200}\b(?:but|got|to (?:be|equal|eql|match|have|contain|deep))/,
+    ],
+  ],
+  ["logged", [/(?:\blevel"?[=:] ?"?(?:error|fatal|ERROR|FATAL)\b|^.{0,60}[ [](?:ERROR|FATAL|SEVERE|CRITICAL)[ :\]])/]],
+  [
+    "trouble",
+    [
+      /(?<![\w/.-])(?:[Ee]rrors?|ERRORS?|[Ff]ail(?:ed|ures?|s|ing)?|FAIL\w*|[Ff]atal|[Ee]xception|[Cc]rashed|[Aa]borted)(?![\w/-]|\.\w)/,
+      /(?:[Cc]annot |[Cc]ould (?:not|NOT)|[Cc]ouldn't|[Cc]an't |[Uu]nable to|[Nn]ot found|No such |denied|refused|[Tt]imed out)/,
+      /(?:\b[Uu]ndefined |\b[Uu]nexpected |\b[Ii]nvalid |\b[Mm]issing |\w(?:Error|Exception)\b)/,
+      /^\S+\.\w+:\d+(?::\d+)?:? ?\S/,
+    ],
+  ],
+];

@@ -1,0 +1,103 @@
+import type { LineSelector } from "../reply/selection.ts";
+import { detached } from "../text/lines.ts";
+import { classify } from "./classify.ts";
+import { isRed } from "./clean.ts";
+import { cueAt, shapeOf } from "./cues.ts";
+import type { Kind, Line } from "./kinds.ts";
+import { textsOf } from "./read-line.ts";
+
+/** The start of a log is kept whole, and so is its end. */
+const HEAD_LINES = 1000;
+const TAIL_LINES = 256;
+/** A longer line is reduced at once, so that the lines in waiting take little memory. */
+const LONG_LINE_CHARS = 2000;
+const MAX_SHAPES = 50_000;
+/** Later lines of one shape are only counted. */
+const KEPT_REPEATS = 3;
+/** Of each kind, so many lines are kept with all their context, and so many more with a little. */
+const WIDE_QUOTA = 40;
+const NARROW_QUOTA = 400;
+const NARROW_CONTEXT = 4;
+
+/** The lines to keep before and after one of each kind. */
+const CONTEXT: Partial<Record<Kind, readonly [number, number]>> = {
+  command: [0, 0],
+  stepPassed: [0, 0],
+  stepFailed: [TAIL_LINES, 4],
+  summaryFailed: [60, 10],
+  summaryPassed: [2, 2],
+  echo: [60, 4],
+  test: [120, 160],
+  diagnostic: [6, 30],
+  crash: [20, 60],
+  error: [30, 40],
+  logged: [6, 20],
+  assertion: [30, 20],
+  trouble: [8, 16],
+  warning: [0, 2],
+};
+
+/** The parts of a log that can matter, in order. */
+export interface Skim {
+  readonly lines: ReadonlyArray<Line>;
+  /** How many lines of a shape were kept, and how many more, if it has a cue, were only counted. */
+  readonly kept: (shape: number) => number;
+  readonly unkept: (shape: number) => number;
+  readonly lineCount: number;
+}
+
+/** Keeps each new sign of trouble with the lines around it, so that memory does not grow with the log. */
+export const skimmer = (): LineSelector<Skim> => {
+  const lines: Array<Line> = [];
+  const shapes = new Map<number, { kind: Kind; count: number }>();
+  const quotaUsed = new Map<Kind, number>();
+  const recent = { raws: Array<string>(TAIL_LINES).fill(""), numbers: new Float64Array(TAIL_LINES) };
+  let [seen, keptUpTo, keepUntil, lineCount] = [0, 0, HEAD_LINES, 0];
+
+  /** Keeps the latest line and up to `before` more that are not kept yet. */
+  const keep = (before: number) => {
+    for (let at = Math.max(keptUpTo, seen - 1 - before, seen - TAIL_LINES); at < seen; at++) {
+      const number = recent.numbers[at % TAIL_LINES] ?? 0;
+      const raw = recent.raws[at % TAIL_LINES] ?? "";
+      for (const text of textsOf(raw)) {
+        lines.push({ number, text: detached(text), shape: shapeOf(text), kind: classify(text), red: isRed(raw) });
+      }
+    }
+    keptUpTo = seen;
+  };
+
+  const notice = (text: string) => {
+    const shape = shapeOf(text);
+    const known = shapes.get(shape) ?? { kind: classify(text), count: 0 };
+    if (known.count++ === 0 && shapes.size < MAX_SHAPES) shapes.set(shape, known);
+    const context = CONTEXT[known.kind];
+    if (!context || (known.count > KEPT_REPEATS && known.kind !== "stepFailed")) return;
+    const used = quotaUsed.get(known.kind) ?? 0;
+    if (used >= WIDE_QUOTA + NARROW_QUOTA) return;
+    quotaUsed.set(known.kind, used + 1);
+    const most = used < WIDE_QUOTA ? Infinity : NARROW_CONTEXT;
+    keep(Math.min(context[0], most));
+    keepUntil = Math.max(keepUntil, seen + Math.min(context[1], most));
+  };
+
+  const take = (raw: string, number: number) => {
+    recent.raws[seen % TAIL_LINES] = raw;
+    recent.numbers[seen++ % TAIL_LINES] = number;
+    if (cueAt(raw) !== -1 || raw.includes("$ ")) for (const text of textsOf(raw)) notice(text);
+    if (seen <= keepUntil) keep(0);
+  };
+
+  return {
+    step(raw, number) {
+      lineCount = number;
+      if (raw.length <= LONG_LINE_CHARS) take(raw, number);
+      else for (const text of textsOf(raw)) take(detached(text), number);
+    },
+    finish() {
+      keep(TAIL_LINES);
+      const byShape = Map.groupBy(lines, ({ shape }) => shape);
+      const kept = (shape: number) => byShape.get(shape)?.length ?? 0;
+      return { lines, lineCount, kept, unkept: (shape) => Math.max(0, (shapes.get(shape)?.count ?? 0) - kept(shape)) };
+    },
+  };
+};
