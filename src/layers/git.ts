@@ -11,6 +11,7 @@ export const gitLayer = Layer.effect(
           Effect.flatMap(({ gitDiff }) => gitDiff(range)),
           Effect.provideService(Fs, fs),
         ),
+      head: (root) => Effect.flatMap(Effect.promise(() => import("./git/sides.ts")), ({ headOf }) => headOf(root)),
     }),
   ),
 );

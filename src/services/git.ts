@@ -17,5 +17,7 @@ export class Git extends Context.Service<
   {
     /** The changes under the first root that is in a repository. Fails if there are none. */
     diff(range: GitRange): Effect.Effect<GitDiff, InputError>;
+    /** The id of the commit that is checked out in a folder. */
+    head(root: string): Effect.Effect<string, InputError>;
   }
 >()("lab/Git") {}

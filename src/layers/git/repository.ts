@@ -66,7 +66,7 @@ export const namesOf = (output: Effect.Effect<Buffer, InputError>) =>
 export const openRepository = Effect.fnUntraced(function* (root: string) {
   const run = runner(root, OVERRIDES);
   const notOne = new InputError({
-    message: `${root} is not in a git working tree. Pass the diff as diff or file_paths.`,
+    message: `${root} is not in a git working tree.`,
   });
   const [inside, filterKeys] = yield* Effect.all(
     [

@@ -1,7 +1,7 @@
 import { Effect } from "effect";
 import { type GitRange, RANGE_FORMS } from "../../domain/diffs/range.ts";
 import { InputError } from "../../services/fs.ts";
-import { type Run, textOf } from "./repository.ts";
+import { openRepository, type Run, textOf } from "./repository.ts";
 
 export const WORKING_TREE = "the working tree";
 export const INDEX = "the index";
@@ -21,6 +21,15 @@ const commitOf = (run: Run, name: string) =>
     lookUp(run, name),
     (id) => /^[\da-f]+$/.test(id),
     () => new InputError({ message: `${name.slice(0, 200)} is no commit of this repository. git_range takes ${RANGE_FORMS}.` }),
+  );
+
+export const headOf = (root: string) =>
+  openRepository(root).pipe(
+    Effect.flatMap(({ run }) => lookUp(run, "HEAD")),
+    Effect.filterOrFail(
+      (id) => id !== "",
+      () => new InputError({ message: `${root} has no commit yet.` }),
+    ),
   );
 
 /** Before the first commit there is the empty tree. */
