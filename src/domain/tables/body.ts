@@ -63,6 +63,8 @@ export const tableBody = (header: Row | undefined, sink: RowSink) => {
   };
 
   const finish = () => {
+    // Where earlier totals were counted, "Total" may be a category like any other.
+    if (subtotals.notes().length > 0 && held.every(({ isTotal }) => isTotal)) release();
     for (const { row } of held) {
       footers.at(row.start);
       sink.aside?.(row);

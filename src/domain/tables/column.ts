@@ -2,6 +2,7 @@ import { type DateOrder, serialDate } from "./dates.ts";
 import { printable, Totals } from "./decimal.ts";
 import { isCurrency } from "./numbers.ts";
 import type { DecimalMark } from "./row.ts";
+import { isSecretColumn } from "./secret-columns.ts";
 import type { Example, NumberReading, Tally } from "./tally.ts";
 import { folded, isBoolean, plainText } from "./values.ts";
 
@@ -143,8 +144,12 @@ const asText = (name: string, tally: Tally): Typed => {
 
 /** Chooses a column's type from its settled tally. */
 export const columnOf = (name: string, index: number, tally: Tally, rows: number, hint: MarkHint): Column => {
+  const empty = rows - tally.filled;
+  if (isSecretColumn(name)) {
+    return { format: { type: "text" }, valid: tally.filled, notes: [], name, index, empty, invalid: 0, values: undefined };
+  }
   const typed = asNumbers(name, tally, hint) ?? asDates(name, tally) ?? asText(name, tally);
   const { type } = typed.format;
   const values = typed.figures ? undefined : countValues(tally, type === "boolean" ? folded : plainText);
-  return { ...typed, name, index, empty: rows - tally.filled, invalid: tally.filled - typed.valid, values };
+  return { ...typed, name, index, empty, invalid: tally.filled - typed.valid, values };
 };

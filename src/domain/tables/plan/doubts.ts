@@ -1,0 +1,72 @@
+import { words } from "../../text/words.ts";
+import type { Mention } from "../question.ts";
+import { folded } from "../values.ts";
+import { listsRows, type Plan } from "./plan.ts";
+
+/** The question's words that call for one function. */
+const CALLS_FOR = [
+  { said: /\b(?:average|mean|avg)\b/i, fn: "mean" },
+  { said: /\bmedian\b/i, fn: "median" },
+  { said: /\bsum\b/i, fn: "sum" },
+];
+
+const numbersIn = (text: string) => (text.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+(?:\.\d+)?/g) ?? []).map(Number);
+
+/** A filter must come from the question: by its column, by its value, or for a date by its year. */
+const strayFilters = ({ filter }: Plan, task: string, mentions: ReadonlyArray<Mention>) => {
+  const said = new Set(words(task));
+  return filter.flatMap(({ column, op, value = "" }) => {
+    const mention = mentions.find((one) => one.column.name === column);
+    const type = mention?.column.format.type ?? "number";
+    const [number] = numbersIn(String(value));
+    const isNamed = (mention?.named ?? 0) > 0;
+    const hasValue =
+      type === "number" || type === "date"
+        ? number !== undefined && (numbersIn(task).includes(number) || (number === 0 && isNamed))
+        : words(String(value)).some((word) => said.has(word));
+    const needsNoValue = op === "empty" || op === "not_empty" || type === "boolean" || /^(?:yes|no|y|n)$/i.test(String(value));
+    const isGrounded = needsNoValue ? isNamed : hasValue || (type === "date" && /\b(?:last|past|this|since)\b/i.test(task));
+    return isGrounded ? [] : [`The question does not state the filter ${`${column} ${op} ${value}`.trim()}.`];
+  });
+};
+
+const ignoredValues = ({ filter, group }: Plan, task: string, mentions: ReadonlyArray<Mention>) => {
+  const used = filter.map(({ value }) => folded(String(value ?? "")));
+  const names = new Set(mentions.flatMap(({ column }) => words(column.name)));
+  return mentions
+    .filter(({ column }) => !group.includes(column.name))
+    .flatMap(({ values }) => values)
+    .filter((value) => folded(task).includes(folded(value)) && !words(value).every((word) => names.has(word)))
+    .filter((value) => !used.some((text) => text !== "" && (folded(value).includes(text) || text.includes(folded(value)))))
+    .map((value) => `The plan ignores ${JSON.stringify(value)}, which the question names.`);
+};
+
+const ignoredNumbers = (plan: Plan, task: string, mentions: ReadonlyArray<Mention>) => {
+  const used = numbersIn(`${JSON.stringify(plan)} ${mentions.map(({ column }) => column.name).join(" ")}`);
+  return numbersIn(task.replace(/\bq[1-4]\b|\S+\.(?:csv|tsv|jsonl|xlsx)\b/gi, ""))
+    .filter((number) => !used.includes(number))
+    .map((number) => `The plan ignores ${number}, which the question names.`);
+};
+
+const ignoredColumns = (plan: Plan, mentions: ReadonlyArray<Mention>) => {
+  const used = JSON.stringify(plan);
+  return mentions
+    .filter(({ column, inFull }) => inFull && !listsRows(plan) && !used.includes(JSON.stringify(column.name).slice(1, -1)))
+    .map(({ column }) => `The plan ignores the column ${column.name}, which the question names.`);
+};
+
+const missingFunctions = ({ aggregate }: Plan, task: string, mentions: ReadonlyArray<Mention>) =>
+  CALLS_FOR.filter(({ said }) => said.test(task) && !mentions.some(({ column }) => said.test(column.name.replaceAll("_", " "))))
+    .filter(({ fn }) => !aggregate.some((one) => one.fn === fn))
+    .map(({ fn }) => `The question asks for a ${fn}, and the plan has none.`);
+
+/** The arithmetic is exact whatever the plan, so the risk is a plan for another question. These are its signs. */
+export const doubtsAbout = (plan: Plan, task: string, mentions: ReadonlyArray<Mention>) => [
+  ...new Set([
+    ...strayFilters(plan, task, mentions),
+    ...ignoredValues(plan, task, mentions),
+    ...ignoredNumbers(plan, task, mentions),
+    ...ignoredColumns(plan, mentions),
+    ...missingFunctions(plan, task, mentions),
+  ]),
+];
