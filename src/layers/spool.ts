@@ -1,4 +1,29 @@
+import { readFileSync } from "node:fs";
 import { Effect, Layer } from "effect";
 import { Spool } from "../services/spool.ts";
+import { fileSource } from "./node/file-source.ts";
+import { filesOf, isPrivate, RUN_ID, spoolFolders } from "./run/spool-files.ts";
 
-export const spoolLayer = Layer.succeed(Spool, { find: () => Effect.undefined });
+/** A run's output as a source. It has no path, as inline text has none: it is not a file of the project. */
+export const spooledOutput = (file: string) =>
+  Effect.map(fileSource(file, "The saved output"), (source) => ({ ...source, path: undefined }));
+
+const findIn = Effect.fnUntraced(function* (folder: string, id: string) {
+  if (!(yield* Effect.try(() => isPrivate(folder)))) return undefined;
+  const files = filesOf(folder, id);
+  const exitCode = Effect.try(() => Number.parseInt(readFileSync(files.exitCode, "utf8")));
+  return {
+    output: yield* spooledOutput(files.output),
+    exitCode: yield* Effect.orElseSucceed(exitCode, () => undefined),
+  };
+});
+
+export const spoolLayer = Layer.succeed(Spool, {
+  find: Effect.fnUntraced(function* (id) {
+    for (const folder of RUN_ID.test(id) ? spoolFolders() : []) {
+      const run = yield* Effect.orElseSucceed(findIn(folder, id), () => undefined);
+      if (run) return run;
+    }
+    return undefined;
+  }),
+});

@@ -3,10 +3,9 @@
  * Looking for these costs a few machine instructions a character, where the grammar costs a hundred.
  */
 const CUES = [
-  ...["rror", "err!", "fail", "fata", "pani", "xcep", "sser", "aceb", "n fa", "rash", "bort", "kill", "dump"],
-  ...["t ok", "exit", "warn", "t fo", "nnot", "ld n", "nabl", "such", "enie", "efus", "d ou", "ndef", "xpec"],
-  ...["issi", "nval", "xcee", "no o", "]run", "t jo", ":0: ", "00: ", " 0) ", "[-] ", "__ t"],
-];
+  "rror|err!|fail|fata|pani|xcep|sser|aceb|n fa|rash|bort|kill|dump|t ok|exit|warn|t fo|nnot|ld n|nabl|such",
+  "enie|efus|d ou|ndef|xpec|issi|nval|xcee|no o|]run|t jo|:0: |00: | 0) |[-] |__ t",
+].flatMap((row) => row.split("|"));
 /** Marks of a failed test. */
 const MARKS = new Set(Array.from("✕✗✘✖×●", (mark) => mark.charCodeAt(0)));
 

@@ -1,0 +1,20 @@
+import { describeLocation, type Evidence } from "../reply/passage.ts";
+
+export interface RunFacts {
+  readonly id: string;
+  readonly file: string;
+  readonly bytes: number;
+  readonly exitCode: number;
+}
+
+const entryText = (entry: Evidence) =>
+  `[${describeLocation(entry)}${entry.count === undefined ? "" : `, ${entry.count} times`}]\n${entry.text ?? ""}\n`;
+
+/** What `run` prints in place of a long output. Each entry takes less room here than it would as JSON. */
+export const runDigest = (run: RunFacts, outcome: string, entries: ReadonlyArray<Evidence>, answer = "") =>
+  [
+    `outcome: ${outcome} (exit code ${run.exitCode})\n`,
+    answer === "" ? "" : `${answer}\n`,
+    ...entries.map(entryText),
+    `Whole output (${run.bytes} bytes): ${run.file}. For more: localagentbridge expand ${run.id}\n`,
+  ].join("");
