@@ -75,7 +75,7 @@ const drain = (streams: ReadonlyArray<Readable>) =>
 /** Runs a command with our stdin, environment and signals, and gives its exit code. With no listener it has our output too. */
 export const runCommand = async (command: string, args: ReadonlyArray<string>, listener?: Listener) => {
   // Windows runs a .cmd file only through its shell, whose quoting cross-spawn knows.
-  const spawn = windows ? (await import("cross-spawn")).default : childProcess.spawn;
+  const spawn = windows ? (await import("cross-spawn")).spawn : childProcess.spawn;
   const pipes = listener && realPipes(listener.scratch);
   const stdio: StdioOptions = listener
     ? ["inherit", ...(pipes?.map(({ writer }) => writer) ?? (["pipe", "pipe"] as const))]
