@@ -1,4 +1,12 @@
-import { Layer } from "effect";
+import { Effect, Layer } from "effect";
 import { Outliner } from "../../services/outliner.ts";
+import { CodeWorker, codeWorkerLayer } from "./code-worker.ts";
 
-export const outlinerLayer = Layer.succeed(Outliner, {});
+export const outlinerLayer = Layer.effect(
+  Outliner,
+  Effect.map(CodeWorker, (ask) =>
+    Outliner.of({
+      outline: (path, text) => Effect.orElseSucceed(ask("outline", { path, text }), () => []),
+    }),
+  ),
+).pipe(Layer.provide(codeWorkerLayer));
