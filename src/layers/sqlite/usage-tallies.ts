@@ -1,0 +1,60 @@
+import { Effect } from "effect";
+import type { SqlClient } from "effect/sql/SqlClient";
+import { days, hours, startOfDay } from "../../domain/usage/calendar.ts";
+import type { AttemptTally, CallTally, CodexTally, Tallies } from "../../domain/usage/tallies.ts";
+import { tallyBetween } from "./codex-threads.ts";
+
+const HOUR = "strftime('%Y-%m-%dT%H:00', at / 1000, 'unixepoch', 'localtime')";
+const KEYS = new Set(["period", "model", "tool", "handoff"]);
+
+/** Sums single records into rows of the same shape as `NAME_days`. */
+const sumFacts = Effect.fnUntraced(function* <Row extends object>(
+  sql: SqlClient,
+  name: "call" | "attempt",
+  period: string,
+  where: ReturnType<SqlClient["literal"]>,
+) {
+  const columns = (yield* sql<{ name: string }>`SELECT name FROM pragma_table_info(${`${name}_days`})`).map((row) => row.name);
+  const keys = columns.filter((column) => KEYS.has(column) && column !== "period").join(", ");
+  const sums = columns.filter((column) => !KEYS.has(column)).map((column) => `sum(${column}) AS ${column}`);
+  return yield* sql<Row>`
+    SELECT ${sql.literal(`${period} AS period, ${keys}, ${sums.join(", ")}`)} FROM ${sql(`${name}_facts`)}
+    WHERE ${where} GROUP BY 1, ${sql.literal(keys)}`;
+});
+
+const wholeDays = (sql: SqlClient, firstDay: string) =>
+  Effect.all({
+    calls: sql<CallTally>`SELECT * FROM call_days WHERE period >= ${firstDay} AND records > 0`,
+    attempts: sql<AttemptTally>`SELECT * FROM attempt_days WHERE period >= ${firstDay} AND attempts > 0`,
+    codex: sql<CodexTally>`SELECT * FROM codex_days WHERE period >= ${firstDay} AND responses > 0`,
+  });
+
+function restOfDay(sql: SqlClient, since: number) {
+  const { label, end } = days(since);
+  // By the day that a record was given, which in another time zone may have ended later.
+  const where = sql`at >= ${since} AND at < ${startOfDay(since, 2)} AND period <= ${label}`;
+  return Effect.all({
+    calls: sumFacts<CallTally>(sql, "call", "period", where),
+    attempts: sumFacts<AttemptTally>(sql, "attempt", "period", where),
+    codex: tallyBetween(sql, since, end, days),
+  });
+}
+
+/** Whole days come from the rollups; only a first day that is cut short is summed from its records. */
+export const talliesByDay = Effect.fnUntraced(function* (sql: SqlClient, since: number) {
+  const { label, start, end } = days(since);
+  if (since === 0 || since === start) return yield* wholeDays(sql, since === 0 ? "" : label);
+  const [first, rest] = yield* Effect.all([restOfDay(sql, since), wholeDays(sql, days(end).label)]);
+  return {
+    calls: first.calls.concat(rest.calls),
+    attempts: first.attempts.concat(rest.attempts),
+    codex: first.codex.concat(rest.codex),
+  } satisfies Tallies;
+});
+
+export const talliesByHour = (sql: SqlClient, since: number) =>
+  Effect.all({
+    calls: sumFacts<CallTally>(sql, "call", HOUR, sql`at >= ${since}`),
+    attempts: sumFacts<AttemptTally>(sql, "attempt", HOUR, sql`at >= ${since}`),
+    codex: tallyBetween(sql, since, Number.MAX_SAFE_INTEGER, hours),
+  });
