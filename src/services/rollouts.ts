@@ -27,10 +27,17 @@ export class Rollouts extends Context.Service<
   Rollouts,
   {
     /** All of them, and a sentence for each folder that cannot be listed. Opens no rollout. */
-    readonly list: Effect.Effect<{ readonly rollouts: ReadonlyArray<Rollout>; readonly problems: ReadonlyArray<string> }>;
+    readonly list: Effect.Effect<{
+      readonly rollouts: ReadonlyArray<Rollout>;
+      readonly problems: ReadonlyArray<string>;
+    }>;
     /** The same files as they are now, less those that are gone. */
     refresh(rollouts: ReadonlyArray<Rollout>): Effect.Effect<ReadonlyArray<Rollout>>;
     /** Reads on from a bookmark into `found`. Undefined if the file has been moved away meanwhile. */
-    read(rollout: Rollout, from: Bookmark | undefined, found: Ledgers): Effect.Effect<Bookmark | undefined, RolloutError>;
+    read(
+      rollout: Rollout,
+      from: Bookmark | undefined,
+      found: Ledgers,
+    ): Effect.Effect<Bookmark | undefined, RolloutError>;
   }
 >()("lab/Rollouts") {}

@@ -10,7 +10,8 @@ function localCells({ latency_ms, ...usage }: LocalUsage) {
 }
 
 const row = (source: string, group: string, name: string | null, cells: object) => ({ source, group, name, ...cells });
-const localRow = (group: string, name: string | null, usage: LocalUsage) => row("local", group, name, localCells(usage));
+const localRow = (group: string, name: string | null, usage: LocalUsage) =>
+  row("local", group, name, localCells(usage));
 const codexRow = (group: string, name: string | null, usage: CodexUsage) => row("codex", group, name, usage);
 
 /** A row for each total, day, model, tool and handoff reason. A counter that was never reported is an empty cell. */

@@ -83,7 +83,9 @@ function noteEvent(record: unknown, receivedAt: number, ledgers: Ledgers) {
 
 /** The usage events of an export, or undefined if the body is not one. */
 export function readOtlp(body: Uint8Array, encoding: OtlpEncoding, receivedAt: number): Ledgers | undefined {
-  const request = Result.getOrUndefined<unknown, unknown>(encoding === "json" ? decodeJson(body) : decodeProtobuf(body));
+  const request = Result.getOrUndefined<unknown, unknown>(
+    encoding === "json" ? decodeJson(body) : decodeProtobuf(body),
+  );
   if (typeof request !== "object" || request === null || Array.isArray(request)) return undefined;
   const ledgers: Ledgers = new Map();
   for (const resource of listAt(request, "resourceLogs"))

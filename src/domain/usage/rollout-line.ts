@@ -61,7 +61,9 @@ function matchUsage(text: string): RolloutLine | undefined {
     return { type: "record", at: asTime(at), thread, response, model, usage: captured(record, 5) };
   }
   const count = TOKEN_COUNT.exec(text);
-  return count ? { type: "count", at: asTime(count[1]), total: captured(count, 2), last: captured(count, 6) } : undefined;
+  return count
+    ? { type: "count", at: asTime(count[1]), total: captured(count, 2), last: captured(count, 6) }
+    : undefined;
 }
 
 function countersOf(usage: unknown): Counters | null {
@@ -83,7 +85,14 @@ function fromJson(line: unknown): RolloutLine | undefined {
     case "token_usage_record": {
       const usage = countersOf(field(payload, "usage"));
       if (!usage) return undefined;
-      return { type: "record", at, thread: name("thread_id"), response: name("response_id"), model: name("model"), usage };
+      return {
+        type: "record",
+        at,
+        thread: name("thread_id"),
+        response: name("response_id"),
+        model: name("model"),
+        usage,
+      };
     }
     case "event_msg": {
       const info = field(payload, "type") === "token_count" ? field(payload, "info") : undefined;

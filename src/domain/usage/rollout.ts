@@ -37,7 +37,8 @@ type Line<Type> = Extract<RolloutLine, { type: Type }>;
 const keyOf = ([input, cached, output, reasoning]: Counters) => `${input} ${cached} ${output} ${reasoning}`;
 
 function growth(total: Counters, before: Counters | null): Counters {
-  const grown = (index: 0 | 1 | 2 | 3) => (total[index] === null ? null : Math.max(0, total[index] - (before?.[index] ?? 0)));
+  const grown = (index: 0 | 1 | 2 | 3) =>
+    total[index] === null ? null : Math.max(0, total[index] - (before?.[index] ?? 0));
   return [grown(0), grown(1), grown(2), grown(3)];
 }
 

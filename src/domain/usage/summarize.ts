@@ -68,7 +68,10 @@ export function localBy({ calls, attempts }: Tallies, key: "period" | "model" | 
   const attemptsOf = Map.groupBy(attempts, (row) => row[key]);
   return [...new Set([...callsOf.keys(), ...attemptsOf.keys()])]
     .toSorted()
-    .map((value) => [value, localUsage({ calls: callsOf.get(value) ?? [], attempts: attemptsOf.get(value) ?? [] })] as const);
+    .map(
+      (value) =>
+        [value, localUsage({ calls: callsOf.get(value) ?? [], attempts: attemptsOf.get(value) ?? [] })] as const,
+    );
 }
 
 export function codexBy({ codex }: Tallies, key: "period" | "model") {

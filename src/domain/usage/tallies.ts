@@ -70,7 +70,10 @@ export function tallyThread(
   within: (at: number) => boolean = () => true,
 ) {
   const tallies: Array<CodexTally> = [];
-  const first = responses.reduce((earliest, each) => (earliest && earliest[1] <= each[1] ? earliest : each), responses[0]);
+  const first = responses.reduce(
+    (earliest, each) => (earliest && earliest[1] <= each[1] ? earliest : each),
+    responses[0],
+  );
   // Neighbours nearly always share a tally, and the calendar is slow.
   let span = { label: "", start: 0, end: 0 };
   let tally: CodexTally | undefined;

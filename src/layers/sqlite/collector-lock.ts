@@ -27,7 +27,9 @@ function lock(dataDir: string, pidFile: string) {
 }
 
 const holderOf = (pidFile: string) =>
-  Effect.try(() => Number.parseInt(readFileSync(pidFile, "utf8")) || undefined).pipe(Effect.orElseSucceed(() => undefined));
+  Effect.try(() => Number.parseInt(readFileSync(pidFile, "utf8")) || undefined).pipe(
+    Effect.orElseSucceed(() => undefined),
+  );
 
 const hold = (dataDir: string, pidFile = join(dataDir, "collector.pid")) =>
   Effect.acquireRelease(
@@ -41,7 +43,8 @@ const hold = (dataDir: string, pidFile = join(dataDir, "collector.pid")) =>
     Effect.asVoid,
     Effect.catch(
       Effect.fnUntraced(function* ({ cause }) {
-        if (field(cause, "errcode") === SQLITE_BUSY) return yield* new CollectorBusy({ dataDir, pid: yield* holderOf(pidFile) });
+        if (field(cause, "errcode") === SQLITE_BUSY)
+          return yield* new CollectorBusy({ dataDir, pid: yield* holderOf(pidFile) });
         return yield* new StoreError({ message: `Cannot lock ${dataDir}: ${(cause as Error).message}` });
       }),
     ),

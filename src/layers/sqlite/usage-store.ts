@@ -31,7 +31,9 @@ export const usageStoreLayer = Layer.effect(
       save: (found, bookmarks = new Map()) =>
         found.size + bookmarks.size === 0
           ? Effect.void
-          : database.use((sql) => sql.withTransaction(Effect.andThen(saveThreads(sql, found), saveBookmarks(sql, bookmarks)))),
+          : database.use((sql) =>
+              sql.withTransaction(Effect.andThen(saveThreads(sql, found), saveBookmarks(sql, bookmarks))),
+            ),
       stamps: (names) => Effect.map(ofRollouts("stamp", names), (rows) => new Map(rows)),
       bookmarks: (names) =>
         Effect.map(

@@ -14,7 +14,9 @@ const sumFacts = Effect.fnUntraced(function* <Row extends object>(
   period: string,
   where: ReturnType<SqlClient["literal"]>,
 ) {
-  const columns = (yield* sql<{ name: string }>`SELECT name FROM pragma_table_info(${`${name}_days`})`).map((row) => row.name);
+  const columns = (yield* sql<{ name: string }>`SELECT name FROM pragma_table_info(${`${name}_days`})`).map(
+    (row) => row.name,
+  );
   const keys = columns.filter((column) => KEYS.has(column) && column !== "period").join(", ");
   const sums = columns.filter((column) => !KEYS.has(column)).map((column) => `sum(${column}) AS ${column}`);
   return yield* sql<Row>`

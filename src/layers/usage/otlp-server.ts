@@ -22,9 +22,14 @@ const tooLarge = refuse(413, `The body is over ${MAX_BODY_BYTES / 2 ** 20} MiB.`
 
 function admit({ headers, method, url = "" }: IncomingMessage): Effect.Effect<OtlpEncoding, Refusal> {
   // A page names its origin, and one that reaches us by DNS rebinding names its own host.
-  if (headers.origin !== undefined || headers["sec-fetch-site"] !== undefined || !LOOPBACK_HOST.test(headers.host ?? ""))
+  if (
+    headers.origin !== undefined ||
+    headers["sec-fetch-site"] !== undefined ||
+    !LOOPBACK_HOST.test(headers.host ?? "")
+  )
     return refuse(403, "Requests from web pages are refused.");
-  if (url.split("?")[0] !== "/v1/logs") return refuse(404, "Only logs are accepted, at /v1/logs; no metrics or traces.");
+  if (url.split("?")[0] !== "/v1/logs")
+    return refuse(404, "Only logs are accepted, at /v1/logs; no metrics or traces.");
   if (method !== "POST") return refuse(405, "Use POST.");
   if (Number(headers["content-length"]) > MAX_BODY_BYTES) return tooLarge;
   const type = headers["content-type"]?.split(";")[0]?.trim().toLowerCase();
@@ -89,9 +94,12 @@ const explain = (port: number, error: NodeJS.ErrnoException) =>
 export const listen = Effect.fnUntraced(function* (port: number, save: Save) {
   const fork = yield* FiberSet.makeRuntime();
   const bodies = yield* Semaphore.make(MAX_BODIES);
-  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS, headersTimeout: REQUEST_TIMEOUT_MS }, (request, response) => {
-    fork(answer(request, response, save, bodies));
-  });
+  const server = createServer(
+    { requestTimeout: REQUEST_TIMEOUT_MS, headersTimeout: REQUEST_TIMEOUT_MS },
+    (request, response) => {
+      fork(answer(request, response, save, bodies));
+    },
+  );
   yield* Effect.acquireRelease(
     Effect.callback<void, PortError>((resume) => {
       server.on("error", (error) => resume(Effect.fail(explain(port, error))));

@@ -21,11 +21,17 @@ const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
 const readAt = (file: number, start: number, end: number) =>
   buffer.subarray(0, readSync(file, buffer, 0, Math.min(CHUNK_BYTES, end - start), start));
 
-const checksumBefore = (file: number, offset: number) => crc32(readAt(file, Math.max(0, offset - CHECKSUM_BYTES), offset));
+const checksumBefore = (file: number, offset: number) =>
+  crc32(readAt(file, Math.max(0, offset - CHECKSUM_BYTES), offset));
 
 const beginning = ({ thread, modifiedAt }: Rollout) => startOf(thread, Math.floor(modifiedAt));
 
-const readPlain = Effect.fnUntraced(function* (file: number, rollout: Rollout, from: Bookmark | undefined, found: Ledgers) {
+const readPlain = Effect.fnUntraced(function* (
+  file: number,
+  rollout: Rollout,
+  from: Bookmark | undefined,
+  found: Ledgers,
+) {
   const grew = from && (yield* Effect.try(() => checksumBefore(file, from.cursor.offset))) === from.checksum;
   const start = grew ? from.cursor : beginning(rollout);
   const reader = rolloutReader(start, found);
@@ -33,7 +39,7 @@ const readPlain = Effect.fnUntraced(function* (file: number, rollout: Rollout, f
     if (turn > start.offset) yield* Effect.yieldNow;
     const end = Math.min(rollout.size, turn + TURN_BYTES);
     yield* Effect.try(() => {
-      for (let at = turn; at < end; ) {
+      for (let at = turn; at < end;) {
         const chunk = readAt(file, at, end);
         if (chunk.length === 0) return;
         reader.push(chunk);
@@ -65,7 +71,9 @@ function read(path: string, rollout: Rollout, from: Bookmark | undefined, found:
         (file) => Effect.sync(() => closeSync(file)),
       );
   return Effect.catch(reading, ({ cause }) =>
-    isGone(cause) ? Effect.undefined : new RolloutError({ message: `Cannot read ${path}: ${(cause as Error).message}` }),
+    isGone(cause)
+      ? Effect.undefined
+      : new RolloutError({ message: `Cannot read ${path}: ${(cause as Error).message}` }),
   );
 }
 
@@ -76,7 +84,9 @@ export const rolloutsLayer = Layer.effect(
       list: listRollouts(home),
       // What cannot be looked at now is reported by the next listing.
       refresh: (rollouts) =>
-        Effect.try(() => rollouts.flatMap(({ name }) => describe(home, name) ?? [])).pipe(Effect.orElseSucceed(() => [])),
+        Effect.try(() => rollouts.flatMap(({ name }) => describe(home, name) ?? [])).pipe(
+          Effect.orElseSucceed(() => []),
+        ),
       read: (rollout, from, found) => read(join(home, rollout.name), rollout, from, found),
     }),
   ),

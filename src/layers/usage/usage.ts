@@ -26,4 +26,10 @@ const catalogSizeLayer = Layer.effect(
 );
 
 /** All that `statsReport` and `runCollector` need, on top of Settings and Database. */
-export const usageLayer = Layer.mergeAll(usageStoreLayer, rolloutsLayer, collectorLockLayer, receiverLayer, catalogSizeLayer);
+export const usageLayer = Layer.mergeAll(
+  usageStoreLayer,
+  rolloutsLayer,
+  collectorLockLayer,
+  receiverLayer,
+  catalogSizeLayer,
+);

@@ -3,7 +3,7 @@ import { CollectorLock, OtlpReceiver } from "../../services/collector.ts";
 import type { Rollout } from "../../services/rollouts.ts";
 import { Settings } from "../../services/settings.ts";
 import { UsageStore } from "../../services/usage-store.ts";
-import { pollRollouts, scanRollouts } from "./scan.ts";
+import { pollRollouts, type ScanOptions, scanRollouts } from "./scan.ts";
 
 /** A rollout written this recently is polled. The others wait for the next discovery. */
 const ACTIVE_MS = 15 * 60_000;
@@ -55,14 +55,14 @@ const watchRollouts = Effect.fnUntraced(function* (backfill: boolean) {
 });
 
 /** Collects Codex's usage from both streams until it is interrupted. */
-export const runCollector = Effect.fn("runCollector")(function* ({ backfill = false } = {}) {
+export const runCollector = Effect.fn("runCollector")(function* ({ backfill = false }: ScanOptions = {}) {
   yield* holdLock;
   yield* Effect.forkScoped(receiveOtlp);
   return yield* watchRollouts(backfill);
 }, Effect.scoped);
 
 /** Reads the rollouts once, and opens no port. */
-export const collectOnce = Effect.fn("collectOnce")(function* ({ backfill = false } = {}) {
+export const collectOnce = Effect.fn("collectOnce")(function* ({ backfill = false }: ScanOptions = {}) {
   yield* holdLock;
   return yield* scanRollouts({ backfill });
 }, Effect.scoped);

@@ -8,6 +8,11 @@ import { UsageStore } from "../../services/usage-store.ts";
 const BATCH_BYTES = 16 * 2 ** 20;
 const BATCH_FILES = 200;
 
+export interface ScanOptions {
+  /** Reads the rollouts from before collection began too. */
+  readonly backfill?: boolean;
+}
+
 export interface Scan {
   /** All that exist, read or not. */
   readonly rollouts: ReadonlyArray<Rollout>;
@@ -67,7 +72,7 @@ const readChanged = Effect.fnUntraced(function* (rollouts: ReadonlyArray<Rollout
  * Reads every rollout that has changed since it was last read. The first scan ever sets the horizon to that day, and a
  * backfill removes it. It is saved before the reading, so that any later scan finishes an interrupted backfill.
  */
-export const scanRollouts = Effect.fn("scanRollouts")(function* ({ backfill = false } = {}) {
+export const scanRollouts = Effect.fn("scanRollouts")(function* ({ backfill = false }: ScanOptions = {}) {
   const store = yield* UsageStore;
   const listing = yield* Rollouts.use((rollouts) => rollouts.list);
   const saved = yield* store.horizon;

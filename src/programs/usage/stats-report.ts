@@ -5,16 +5,15 @@ import { codexBy, localBy, summarize } from "../../domain/usage/summarize.ts";
 import { CatalogSize } from "../../services/catalog-size.ts";
 import { InputError } from "../../services/fs.ts";
 import { UsageStore } from "../../services/usage-store.ts";
-import { scanRollouts } from "./scan.ts";
+import { type ScanOptions, scanRollouts } from "./scan.ts";
 
 const MAX_WARNINGS = 5;
 
-export interface StatsOptions {
+export interface StatsOptions extends ScanOptions {
   /** As `--since`. All time by default. */
   readonly since?: string | undefined;
   /** False leaves out the reading of changed rollouts, for a process that runs the collector. */
   readonly scan?: boolean;
-  readonly backfill?: boolean;
 }
 
 const startOfPeriod = Effect.fnUntraced(function* (since: string) {
@@ -49,7 +48,8 @@ export const statsReport = Effect.fn("statsReport")(function* (options: StatsOpt
     last_day: days.at(-1) ?? null,
     codex_complete_from: horizon > start ? localDay(horizon) : null,
   };
-  return { period, local, codex, warnings } satisfies StatsReport as StatsReport;
+  const report: StatsReport = { period, local, codex, warnings };
+  return report;
 });
 
 /** For a chart of the last day or two. `hour` is local, as YYYY-MM-DDTHH:00; hours without a record are left out. */
