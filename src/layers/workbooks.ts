@@ -1,4 +1,37 @@
-import { Layer } from "effect";
-import { Workbooks } from "../services/workbooks.ts";
+import { Effect, Layer, Stream } from "effect";
+import { InputError, type Source } from "../services/fs.ts";
+import { type Sheet, Workbooks } from "../services/workbooks.ts";
+import { runWorker } from "./node/worker.ts";
+import type { WorkbookResult } from "./workers/workbook.ts";
 
-export const workbooksLayer = Layer.succeed(Workbooks, {});
+const MAX_FILE_BYTES = 50_000_000;
+/** A single cell in a sheet's far corner is small in the file and vast as a grid. */
+const MAX_HEAP_MB = 1536;
+const ADVICE = "Save the sheet as CSV, which may have any size.";
+
+const unpack = Effect.fnUntraced(function* (source: Source) {
+  const refuse = (problem: string) => new InputError({ message: `${source.path} ${problem}` });
+  if (source.size > MAX_FILE_BYTES) {
+    return yield* refuse(`is larger than the limit of ${MAX_FILE_BYTES / 1e6} MB for a workbook. ${ADVICE}`);
+  }
+  const resourceLimits = { maxOldGenerationSizeMb: MAX_HEAP_MB };
+  const result = yield* runWorker<WorkbookResult>("workbook", yield* source.bytes, { resourceLimits }).pipe(
+    Effect.mapError(({ message }) => refuse(`cannot be read as an XLSX workbook (${message.slice(0, 200)}). ${ADVICE}`)),
+  );
+  if ("problem" in result) return yield* refuse(`${result.problem}${result.problem.includes("limit") ? ` ${ADVICE}` : ""}`);
+  return result.sheets.map(({ name, chunks }): Sheet => ({ name, text: Stream.fromIterable(chunks) }));
+});
+
+/** Keeps the last workbook, since the next question and `expand` are as a rule about the same one. */
+export const workbooksLayer = Layer.sync(Workbooks, () => {
+  let last: { readonly key: string; readonly sheets: ReadonlyArray<Sheet> } | undefined;
+  return {
+    sheets: Effect.fnUntraced(function* (source: Source) {
+      const key = `${source.absolute}:${source.version}`;
+      if (last?.key === key) return last.sheets;
+      const sheets = yield* unpack(source);
+      last = { key, sheets };
+      return sheets;
+    }),
+  };
+});

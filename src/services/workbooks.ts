@@ -1,3 +1,14 @@
-import { Context } from "effect";
+import { Context, type Effect, type Stream } from "effect";
+import type { InputError, Source } from "./fs.ts";
 
-export class Workbooks extends Context.Service<Workbooks, object>()("lab/Workbooks") {}
+export interface Sheet {
+  readonly name: string;
+  /** CSV, a line for each row of the sheet. */
+  readonly text: Stream.Stream<string>;
+}
+
+/** Opens XLSX files, away from the thread that answers the client. */
+export class Workbooks extends Context.Service<
+  Workbooks,
+  { sheets(source: Source): Effect.Effect<ReadonlyArray<Sheet>, InputError> }
+>()("lab/Workbooks") {}

@@ -1,5 +1,6 @@
 import { words } from "../../text/words.ts";
 import type { Mention } from "../question.ts";
+import type { Scan } from "../scan.ts";
 import type { Aggregate, Filter, Plan } from "./plan.ts";
 
 const FUNCTIONS: ReadonlyArray<readonly [RegExp, Aggregate["fn"]]> = [
@@ -34,7 +35,7 @@ const groupsIn = (task: string, named: ReadonlyArray<Mention>) => {
  * The plan that a simple question spells out in the table's own words, for when no model is asked.
  * Undefined if the question computes nothing, or has a condition that this could miss.
  */
-export const keywordPlan = (task: string, mentions: ReadonlyArray<Mention>): Plan | undefined => {
+export const keywordPlan = (task: string, { mentions }: Scan): Plan | undefined => {
   const named = mentions.filter(({ inFull }) => inFull);
   const valued = mentions.filter(({ values }) => values.length > 0);
   const values = valued.flatMap((mention) => mention.values);

@@ -1,0 +1,47 @@
+import type { Query } from "../reply/selection.ts";
+import { csvParser } from "./csv.ts";
+import { jsonLinesParser } from "./json-lines.ts";
+import { type Profile, profiler } from "./profile.ts";
+import { type Mention, mentionsOf } from "./question.ts";
+import type { RowSink, Shape } from "./row.ts";
+import { type RankedRow, rowRanker } from "./row-ranker.ts";
+
+/** A `sheet` is the CSV that a workbook's sheet is turned into, a line for each of its rows. */
+export type Syntax = "delimited" | "json_lines" | "sheet";
+
+/** A pure fold over a table's text. */
+export interface Pass<A> {
+  push(chunk: string): void;
+  finish(): A;
+}
+
+/** The first pass over a table: what is true of it, and the rows that a query is about. */
+export interface Scan {
+  readonly profile: Profile;
+  readonly mentions: ReadonlyArray<Mention>;
+  readonly ranked: ReadonlyArray<RankedRow>;
+}
+
+export const passOver = <A>(syntax: Syntax, sink: RowSink & { finish(shape: Shape): A }): Pass<A> => {
+  const parser =
+    syntax === "json_lines"
+      ? jsonLinesParser(sink)
+      : csvParser(sink, syntax === "sheet" ? { delimiter: ",", newline: "\n" } : undefined);
+  return { push: (chunk) => parser.push(chunk), finish: () => sink.finish(parser.end()) };
+};
+
+export const scanner = (syntax: Syntax, query: Query): Pass<Scan> => {
+  const profiles = profiler();
+  const ranker = rowRanker(query, { mayBeLog: syntax === "json_lines" });
+  return passOver(syntax, {
+    row(row) {
+      profiles.add(row);
+      ranker.add(row);
+    },
+    aside: ranker.add,
+    finish(shape) {
+      const profile = profiles.finish(shape);
+      return { profile, mentions: mentionsOf(profile.columns, query), ranked: ranker.finish() };
+    },
+  });
+};

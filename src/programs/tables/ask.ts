@@ -1,0 +1,56 @@
+import { Effect } from "effect";
+import type { Answer } from "../../domain/reply/answer.ts";
+import { passagesOf } from "../../domain/tables/evidence.ts";
+import { doubtsAbout } from "../../domain/tables/plan/doubts.ts";
+import type { Outcome } from "../../domain/tables/plan/execute.ts";
+import type { Plan } from "../../domain/tables/plan/plan.ts";
+import { planOf, planPrompt } from "../../domain/tables/plan/prompt.ts";
+import { queryFact, sentenceOf } from "../../domain/tables/plan/report.ts";
+import { withoutArithmetic } from "../../domain/tables/prose.ts";
+import { focusWords } from "../../domain/text/words.ts";
+import { AttemptFailed } from "../../services/ollama.ts";
+import { explain } from "../pipeline/explain.ts";
+import type { Strategy } from "../pipeline/job.ts";
+import { originOf, runPlan, type ScannedTable } from "./passes.ts";
+
+/** The header and the rows that a plan matched; if it matched none, the rows that come closest. */
+export const evidenceFor = (table: ScannedTable, { rows }: Outcome) =>
+  passagesOf(table.scan, rows.length > 0 ? rows.map((row) => ({ row, score: 1 })) : table.scan.ranked, originOf(table));
+
+const answerOf = (table: ScannedTable, plan: Plan, author: "model" | "caller", outcome: Outcome): Answer => ({
+  text: sentenceOf(plan, outcome),
+  facts: { query: queryFact(plan, author, outcome) },
+  passages: evidenceFor(table, outcome),
+  // The figures are exact; that the plan is what the question meant is the model's word.
+  confidence: author === "model" ? "medium" : "high",
+  seen: table.scan.profile.rows + 1,
+});
+
+/** For a plan that the caller wrote there is nothing to ask. */
+export const alreadyRun =
+  (table: ScannedTable, plan: Plan, outcome: Outcome): Strategy =>
+  () =>
+    Effect.succeed(answerOf(table, plan, "caller", outcome));
+
+const explainRows = explain("These are only some rows of a table. Answer from what they say. Never count or calculate.");
+
+/** For what no plan answers, such as why a logged job failed. */
+const readRows: Strategy = (attempt) => Effect.map(explainRows(attempt), withoutArithmetic);
+
+const unverified = (message: string) => new AttemptFailed({ code: "unverified", message });
+
+/** The model writes a plan, code checks it against the question and runs it, and code words the answer. */
+export const askTable = (table: ScannedTable): Strategy =>
+  Effect.fnUntraced(function* (attempt) {
+    const { task, promptChars, chat } = attempt;
+    const { mentions } = table.scan;
+    if (focusWords(task).length === 0 || mentions.length === 0) return yield* readRows(attempt);
+    const draft = yield* chat(planPrompt(task, mentions, promptChars));
+    if (draft.action === "read") return yield* readRows(attempt);
+
+    const plan = planOf(draft);
+    const [doubt] = doubtsAbout(plan, task, mentions);
+    if (doubt !== undefined) return yield* unverified(doubt);
+    const outcome = yield* Effect.mapError(runPlan(table, plan), ({ message }) => unverified(message));
+    return answerOf(table, plan, "model", outcome);
+  });

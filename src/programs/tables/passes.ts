@@ -1,0 +1,72 @@
+import { Effect, Stream } from "effect";
+import type { Origin } from "../../domain/tables/evidence.ts";
+import { executor } from "../../domain/tables/plan/execute.ts";
+import type { Plan } from "../../domain/tables/plan/plan.ts";
+import { TableError } from "../../domain/tables/row.ts";
+import { type Pass, passOver, type Scan, type Syntax } from "../../domain/tables/scan.ts";
+import { extensionOf } from "../../domain/text/formats.ts";
+import { Progress } from "../../services/caller.ts";
+import { InputError, type Source } from "../../services/fs.ts";
+import { Workbooks } from "../../services/workbooks.ts";
+import type { Read } from "../pipeline/job.ts";
+
+/** A file that is a table, or one sheet of a workbook. */
+export interface Table {
+  readonly path: string | undefined;
+  readonly sheet: string | undefined;
+  readonly syntax: Syntax;
+  readonly text: Stream.Stream<string, InputError>;
+}
+
+export interface ScannedTable extends Table {
+  readonly scan: Scan;
+}
+
+/** The thread is given back after this much, so that other calls are answered meanwhile. */
+const STEP_CHARS = 65_536;
+const STEPS_PER_REPORT = 256;
+
+export const originOf = ({ path, sheet }: Table): Origin => ({ path, symbol: sheet });
+
+export const tablesOf = (source: Source): Read<ReadonlyArray<Table>> => {
+  const { path, text } = source;
+  const extension = extensionOf(path ?? "");
+  if (!extension.startsWith("xls")) {
+    return Effect.succeed([{ path, text, sheet: undefined, syntax: extension.includes("json") ? "json_lines" : "delimited" }]);
+  }
+  return Workbooks.use((workbooks) => workbooks.sheets(source)).pipe(
+    Effect.map((sheets) => sheets.map((sheet) => ({ path, text: sheet.text, sheet: sheet.name, syntax: "sheet" }))),
+  );
+};
+
+/** Turns the domain's refusals into errors, and leaves a bug a defect. */
+const refusing = <A>({ path }: Table, run: () => A) =>
+  Effect.suspend(() => {
+    try {
+      return Effect.succeed(run());
+    } catch (error) {
+      return error instanceof TableError ? Effect.fail(new InputError({ message: `${path}: ${error.message}` })) : Effect.die(error);
+    }
+  });
+
+export const runPass = Effect.fnUntraced(function* <A>(table: Table, start: () => Pass<A>) {
+  const report = yield* Progress;
+  const pass = yield* refusing(table, start);
+  let [steps, chars] = [0, 0];
+  const feed = Effect.fnUntraced(function* (chunk: string) {
+    for (let at = 0; at < chunk.length; at += STEP_CHARS) {
+      if (steps++ > 0) yield* Effect.yieldNow;
+      yield* refusing(table, () => pass.push(chunk.slice(at, at + STEP_CHARS)));
+      if (steps % STEPS_PER_REPORT === 0) yield* report(`Read ${Math.round((chars + at) / 1e6)} MB of ${table.path}`);
+    }
+    chars += chunk.length;
+  });
+  yield* Stream.runForEach(table.text, feed);
+  return yield* refusing(table, () => pass.finish());
+});
+
+/** A second pass, with each column read as the first one found it. */
+export const runPlan = (table: ScannedTable, plan: Plan) => {
+  const columns = table.scan.mentions.map(({ column }) => column);
+  return runPass(table, () => passOver(table.syntax, executor(columns, plan)));
+};
