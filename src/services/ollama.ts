@@ -1,6 +1,6 @@
 import { Context, type Effect, type JsonSchema, Schema } from "effect";
 import type { RegistryEntry } from "../domain/config/registry.ts";
-import type { InstalledModel } from "../domain/model/installed.ts";
+import { type InstalledModel, pullCommand } from "../domain/model/installed.ts";
 import type { Counters } from "../domain/routing/records.ts";
 
 /** No model could be asked. The message holds the fix. */
@@ -23,6 +23,12 @@ export class AttemptFailed extends Schema.TaggedError<AttemptFailed>()("AttemptF
   ]),
   message: Schema.String,
 }) {}
+
+export const missingModel = (model: string, provider: string) =>
+  new BackendUnavailable({
+    code: "model_missing",
+    message: `${model} is not installed. ${provider === "ollama" ? `Run: ${pullCommand(model)}` : "Load it in the server, or name a model that it lists."}`,
+  });
 
 export type ChatError = BackendUnavailable | AttemptFailed;
 
@@ -67,3 +73,14 @@ export class OllamaService extends Context.Service<
     chat(request: ChatRequest): Effect.Effect<ChatReply, ChatError>;
   }
 >()("lab/OllamaService") {}
+
+export interface BreakerState {
+  readonly state: "closed" | "open" | "half_open";
+  readonly failures: number;
+  readonly cooldown_remaining_seconds: number;
+}
+
+/** The state of the circuit breaker in front of this process's backend. */
+export class Breaker extends Context.Service<Breaker, { readonly state: Effect.Effect<BreakerState> }>()(
+  "lab/Breaker",
+) {}

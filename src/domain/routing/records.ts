@@ -70,3 +70,21 @@ export interface ModelHistory {
   readonly meanSeconds: number | null;
   readonly allocationBytes: number | null;
 }
+
+export const noCounters: Counters = {
+  promptTokens: null,
+  outputTokens: null,
+  loadMs: null,
+  promptMs: null,
+  generationMs: null,
+};
+
+const plus = (a: number | null, b: number | null) => (a === null && b === null ? null : (a ?? 0) + (b ?? 0));
+
+export const addCounters = (a: Counters, b: Counters): Counters => ({
+  promptTokens: plus(a.promptTokens, b.promptTokens),
+  outputTokens: plus(a.outputTokens, b.outputTokens),
+  loadMs: plus(a.loadMs, b.loadMs),
+  promptMs: plus(a.promptMs, b.promptMs),
+  generationMs: plus(a.generationMs, b.generationMs),
+});

@@ -7,7 +7,9 @@ export const assetPath = (name: string) => fileURLToPath(import.meta.resolve(`#a
 export const workerPath = (name: string) => fileURLToPath(import.meta.resolve(`#workers/${name}`));
 
 /** The bundle of src/programs/NAME.ts. */
-export const programPath = (name: string) => fileURLToPath(import.meta.resolve(`#programs/${name}`));
+export const programUrl = (name: string) => import.meta.resolve(`#programs/${name}`);
+
+export const programPath = (name: string) => fileURLToPath(programUrl(name));
 
 /** A file of the package by its path from the package's root, such as "profiles/starter.toml". */
 export const packagePath = (path: string) => fileURLToPath(new URL(path, import.meta.resolve("#package")));

@@ -7,9 +7,9 @@ import type { Strategy } from "./job.ts";
 /** The usual strategy: one prompt of numbered passages, and an answer that code then checks against them. */
 export const explain =
   (goal: string, options: AnalysisOptions = {}): Strategy =>
-  ({ task, selection, promptChars, chat }) => {
+  ({ task, selection, promptChars, exhaustive, chat }) => {
     const shown = takeForPrompt(selection.passages, promptChars);
-    return Effect.flatMap(chat(analysisPrompt(goal, task, shown, options)), (analysis) =>
+    return Effect.flatMap(chat(analysisPrompt(goal, task, shown, { ...options, exhaustive })), (analysis) =>
       Effect.mapError(
         Effect.fromResult(verify(analysis, shown, task)),
         (message) => new AttemptFailed({ code: "unverified", message }),

@@ -24,6 +24,8 @@ export interface Attempt {
   readonly selection: Selection;
   /** How many characters of source text one prompt may hold. */
   readonly promptChars: number;
+  /** This is one batch of a `thorough` call, which wants every finding and not only the best. */
+  readonly exhaustive: boolean;
   /** Masks the prompt, asks the chosen model and decodes its answer. */
   readonly chat: <A>(prompt: Prompt<A>) => Effect.Effect<A, ChatError>;
   /** Offers what has been found so far to a caller who cannot wait for the end. */

@@ -2,6 +2,7 @@ import { Effect, Schema } from "effect";
 import { RoutingHints, type RoutedTool } from "../../domain/routing/vocabulary.ts";
 import { type Format, formatOf } from "../../domain/text/formats.ts";
 import { Fs, InputError } from "../../services/fs.ts";
+import type { Consult } from "../pipeline/call.ts";
 import type { Input, Job, Read, Strategy } from "../pipeline/job.ts";
 import { readInputs } from "../readers/readers.ts";
 import { inlineSource } from "../readers/sources.ts";
@@ -19,6 +20,8 @@ export interface ReadingTool<Args> {
   readonly description: string;
   readonly input: Schema.Codec<Args, unknown>;
   job(args: Args): Read<Job>;
+  /** Replaces routing, for a call that asks several models. */
+  consult?(args: Args): Consult | undefined;
 }
 
 export const readingTool = <Args>(tool: ReadingTool<Args>) => tool;

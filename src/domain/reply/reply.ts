@@ -1,0 +1,72 @@
+import type { Tier } from "../routing/vocabulary.ts";
+import type { Answer, Confidence, Finding, Verdict } from "./answer.ts";
+import type { Evidence, Passage } from "./passage.ts";
+import type { Facts, Layout } from "./selection.ts";
+
+export type Status = "ok" | "handoff" | "pending" | "unavailable" | "error";
+
+export interface Routing {
+  readonly cap: Tier;
+  readonly handoff_to_codex: boolean;
+  readonly reason?: string | undefined;
+  readonly attempts?: ReadonlyArray<{ readonly model: string; readonly status: string }> | undefined;
+}
+
+export interface Meta {
+  readonly request_id: string;
+  readonly input_bytes?: number | undefined;
+  readonly cache?: "hit" | "miss" | undefined;
+  /** Such as "12 of 224 passages", so that "no bugs" is never read as a full review. */
+  readonly model_saw?: string | undefined;
+}
+
+/** What an agent receives. A format's facts, such as `outcome` and `table`, are further fields. */
+export interface Reply {
+  readonly [fact: string]: unknown;
+  readonly status: Status;
+  readonly reason?: string | undefined;
+  readonly fallback_recommended?: boolean | undefined;
+  /** What the agent should do, when the status is not `ok`. */
+  readonly next?: string | undefined;
+  readonly verdict?: Verdict | undefined;
+  readonly answer?: string | undefined;
+  readonly findings?: ReadonlyArray<{ readonly claim: string; readonly evidence: ReadonlyArray<number> }> | undefined;
+  readonly suggestions?: ReadonlyArray<string> | undefined;
+  readonly evidence?: ReadonlyArray<Evidence> | undefined;
+  readonly confidence?: Confidence | undefined;
+  readonly uncertainties?: ReadonlyArray<string> | undefined;
+  readonly omitted?: Readonly<Record<string, number>> | undefined;
+  readonly _meta?: Meta | undefined;
+  readonly _routing?: Routing | undefined;
+}
+
+/** A reply before it is fitted to its size. */
+export interface Draft {
+  readonly status: Exclude<Status, "error">;
+  readonly reason?: string | undefined;
+  readonly answer?: Answer | undefined;
+  /** The evidence on offer, best first. */
+  readonly passages: ReadonlyArray<Passage>;
+  /** Passages of the input that are neither on offer nor already shown. */
+  readonly beyond: number;
+  readonly notes?: ReadonlyArray<string> | undefined;
+  readonly omitted?: Readonly<Record<string, number>> | undefined;
+  readonly facts?: Facts | undefined;
+  readonly layout?: Layout | undefined;
+  readonly meta: Meta;
+  readonly routing?: Routing | undefined;
+}
+
+/** What did not fit, for `expand`. */
+export interface Rest {
+  readonly passages: ReadonlyArray<Passage>;
+  readonly findings: ReadonlyArray<Finding>;
+  readonly facts: Facts;
+}
+
+export interface Page<Body = Reply> {
+  readonly body: Body;
+  readonly rest: Rest;
+}
+
+export const errorReply = (reason: string): Reply => ({ status: "error", reason });

@@ -1,0 +1,44 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { Effect, Schema } from "effect";
+import type { Reply } from "../../domain/reply/reply.ts";
+import { version } from "../../domain/version.ts";
+
+export class McpClientError extends Schema.TaggedError<McpClientError>()("McpClientError", {
+  message: Schema.String,
+}) {}
+
+export interface ServerCommand {
+  readonly command: string;
+  readonly args: ReadonlyArray<string>;
+  readonly cwd?: string;
+}
+
+const CALL_TIMEOUT_MS = 30 * 60_000;
+
+const attempt = <A>(run: (signal: AbortSignal) => Promise<A>) =>
+  Effect.tryPromise({
+    try: run,
+    catch: (cause) => new McpClientError({ message: `The server failed: ${(cause as Error).message}` }),
+  });
+
+/** Starts a server with this process's environment and talks to it as an agent would, until the scope closes. */
+export const connectTo = Effect.fnUntraced(function* ({ command, args, cwd = process.cwd() }: ServerCommand) {
+  const client = yield* Effect.acquireRelease(
+    Effect.sync(() => new Client({ name: "localagentbridge-client", version })),
+    (open) => Effect.promise(() => open.close()),
+  );
+  const env = process.env as Record<string, string>;
+  yield* attempt(() => client.connect(new StdioClientTransport({ command, args: [...args], cwd, env })));
+  return {
+    toolNames: attempt(async () => (await client.listTools()).tools.map(({ name }) => name)),
+    call: (name: string, input: object) =>
+      attempt(async (signal): Promise<Reply> => {
+        const result = await client.callTool({ name, arguments: { ...input } }, undefined, {
+          signal,
+          timeout: CALL_TIMEOUT_MS,
+        });
+        return JSON.parse((result.content as [{ text: string }])[0].text);
+      }),
+  };
+});

@@ -1,0 +1,124 @@
+import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { Clock, Effect, Layer } from "effect";
+import { type CachedFile, evictions, isExpired, limitBytes, totalBytes } from "../../domain/cache/eviction.ts";
+import { CacheFolder, type Shelf } from "../../services/cache-folder.ts";
+import { Settings } from "../../services/settings.ts";
+import { writeBehind } from "./write-behind.ts";
+
+/** Only these are ever emptied: the user may have pointed cache_dir at a folder that holds other things. */
+const SHELVES = ["answers", "kept", "replies", "index", "documents"];
+const HOUR_MS = 3_600_000;
+/** The folder is measured again whenever this share of its limit has been written. */
+const SHARE_BETWEEN_SWEEPS = 0.02;
+const REUSE_MARGIN_MS = 20;
+
+const orElse = <A>(fallback: A, run: () => Promise<A>) => Effect.promise(() => run().catch(() => fallback));
+
+const writePrivately = async (path: string, content: string) => {
+  const partial = `${path}.${process.pid}.tmp`;
+  const write = () => writeFile(partial, content, { mode: 0o600 });
+  await write().catch(() => mkdir(dirname(path), { recursive: true, mode: 0o700 }).then(write));
+  await rename(partial, path);
+};
+
+const filesOf = async (folder: string, shelf: string) => {
+  const entries = await readdir(join(folder, shelf), { recursive: true, withFileTypes: true }).catch(() => []);
+  const files: Array<CachedFile> = [];
+  for (const entry of entries) {
+    const path = join(entry.parentPath, entry.name);
+    const stats = entry.isFile() && (await stat(path).catch(() => undefined));
+    if (stats)
+      files.push({
+        shelf,
+        path,
+        bytes: stats.size,
+        usedAt: stats.mtimeMs,
+        reused: stats.mtimeMs - stats.birthtimeMs > REUSE_MARGIN_MS,
+      });
+  }
+  return files;
+};
+
+const countAnswers = (files: ReadonlyArray<CachedFile>) =>
+  files.filter(({ shelf }) => shelf === "answers" || shelf === "kept").length;
+
+export const cacheFolderLayer = Layer.effect(
+  CacheFolder,
+  Effect.gen(function* () {
+    const { cache_dir: folder, cache: rules } = yield* Settings;
+    const pathOf = (shelf: Shelf, key: string) => join(folder, shelf, `${encodeURIComponent(key)}.json`);
+    const stamp = join(folder, "last-cleanup");
+    /** Entries that are not on disk yet. */
+    const unwritten = new Map<string, object>();
+    let writtenSinceSweep = 0;
+
+    const list = Effect.promise(async () => (await Promise.all(SHELVES.map((shelf) => filesOf(folder, shelf)))).flat());
+    const remove = (files: ReadonlyArray<CachedFile>) =>
+      Effect.forEach(files, ({ path }) => orElse(undefined, () => rm(path, { force: true })), {
+        concurrency: 4,
+        discard: true,
+      }).pipe(Effect.as(countAnswers(files)));
+
+    const sweep = Effect.gen(function* () {
+      writtenSinceSweep = 0;
+      const removed = yield* remove(evictions(yield* list, rules, yield* Clock.currentTimeMillis));
+      yield* orElse(undefined, () => writePrivately(stamp, ""));
+      return removed;
+    });
+
+    const writer = yield* writeBehind(
+      Effect.fnUntraced(function* (paths: ReadonlyArray<string>) {
+        for (const path of paths) {
+          const value = unwritten.get(path);
+          if (value === undefined) continue;
+          const content = JSON.stringify(value);
+          yield* orElse(undefined, () => writePrivately(path, content));
+          if (unwritten.get(path) === value) unwritten.delete(path);
+          writtenSinceSweep += content.length;
+        }
+        if (writtenSinceSweep > limitBytes(rules) * SHARE_BETWEEN_SWEEPS) yield* sweep;
+      }),
+    );
+
+    const sweepIfDue = Effect.gen(function* () {
+      const last = yield* orElse(0, async () => (await stat(stamp)).mtimeMs);
+      if ((yield* Clock.currentTimeMillis) - last >= rules.cleanup_interval_hours * HOUR_MS) yield* sweep;
+    });
+    yield* Effect.forkScoped(Effect.forever(Effect.andThen(sweepIfDue, Effect.sleep(HOUR_MS))));
+
+    const read = async (shelf: Shelf, path: string, now: number): Promise<unknown> => {
+      if (isExpired({ shelf, usedAt: (await stat(path)).mtimeMs }, rules, now)) return undefined;
+      const value: unknown = JSON.parse(await readFile(path, "utf8"));
+      await utimes(path, now / 1000, now / 1000).catch(() => {});
+      return value;
+    };
+
+    return CacheFolder.of({
+      get: <A>(shelf: Shelf, key: string) =>
+        Effect.flatMap(Clock.currentTimeMillis, (now) => {
+          const path = pathOf(shelf, key);
+          return orElse(
+            undefined,
+            async () => (unwritten.get(path) ?? (await read(shelf, path, now))) as A | undefined,
+          );
+        }),
+      put: (shelf, key, value) =>
+        Effect.suspend(() => {
+          unwritten.set(pathOf(shelf, key), value);
+          return writer.add(pathOf(shelf, key));
+        }),
+      usage: Effect.gen(function* () {
+        const files = yield* Effect.andThen(writer.flush, list);
+        const now = yield* Clock.currentTimeMillis;
+        const expired = countAnswers(files.filter((file) => isExpired(file, rules, now)));
+        return { entries: countAnswers(files), expired, bytes: totalBytes(files) };
+      }),
+      cleanup: Effect.andThen(writer.flush, sweep),
+      clear: ({ persistentToo }) =>
+        Effect.andThen(writer.flush, list).pipe(
+          Effect.flatMap((files) => remove(files.filter(({ shelf }) => persistentToo || shelf !== "kept"))),
+        ),
+    });
+  }),
+);

@@ -1,0 +1,137 @@
+import { Clock, Effect, Layer } from "effect";
+import type { SqlClient } from "effect/sql/SqlClient";
+import type { SqlError } from "effect/sql/SqlError";
+import type { AttemptClaim, AttemptResult, CallRecord } from "../../domain/routing/records.ts";
+import { Tier } from "../../domain/routing/vocabulary.ts";
+import { Settings } from "../../services/settings.ts";
+import { Store, type StoredCall, type StoreError } from "../../services/store.ts";
+import { makeMetadataLog } from "../node/metadata-log.ts";
+import { writeBehind } from "../node/write-behind.ts";
+import { Database } from "./database.ts";
+import { readHistory } from "./history.ts";
+
+type Statement<A = unknown> = (sql: SqlClient) => Effect.Effect<A, SqlError>;
+
+/** How long a call waits on a locked database for something that it can do without. */
+const READ_PATIENCE = "250 millis";
+
+const upsertCall = (sql: SqlClient, call: CallRecord) => sql`
+  INSERT INTO calls (id, task_id, kind, at, tool, status, reason, cap, model, digest, input_bytes, returned_bytes, duration_ms, cache, answer_id)
+  VALUES (${call.id}, ${call.taskId}, ${call.kind}, ${call.at}, ${call.tool}, ${call.status}, ${call.reason}, ${call.cap}, ${call.model},
+    ${call.digest}, ${call.inputBytes}, ${call.returnedBytes}, ${call.durationMs}, ${call.cache}, ${call.answerId})
+  ON CONFLICT (id) DO UPDATE SET status = excluded.status, reason = excluded.reason, model = excluded.model, digest = excluded.digest,
+    duration_ms = excluded.duration_ms, cache = excluded.cache, answer_id = excluded.answer_id`;
+
+const insertAttempt = (sql: SqlClient, claim: AttemptClaim) => sql`
+  INSERT OR IGNORE INTO attempts (id, task_id, call_id, at, tool, role, model, digest, strength, why, pid, heartbeat_at)
+  VALUES (${claim.id}, ${claim.taskId}, ${claim.callId}, ${claim.at}, ${claim.tool}, ${claim.role}, ${claim.model}, ${claim.digest},
+    ${claim.strength}, ${claim.why}, ${process.pid}, ${claim.at})`;
+
+const closeAttempt = (sql: SqlClient, result: AttemptResult) => sql`
+  UPDATE attempts SET status = ${result.status}, model_calls = ${Math.max(1, result.modelCalls)}, prompt_tokens = ${result.promptTokens},
+    output_tokens = ${result.outputTokens}, load_ms = ${result.loadMs}, prompt_ms = ${result.promptMs},
+    generation_ms = ${result.generationMs}, duration_ms = ${result.durationMs}, allocation_bytes = ${result.allocationBytes}
+  WHERE id = ${result.id}`;
+
+const selectAttempts = (sql: SqlClient, taskId: string) => sql<AttemptClaim>`
+  SELECT id, task_id, call_id, at, tool, role, model, digest, strength, why FROM attempts WHERE task_id = ${taskId} ORDER BY rowid`;
+
+const saveSetting = (sql: SqlClient, key: string, value: string) =>
+  sql`INSERT OR REPLACE INTO settings VALUES (${key}, ${value})`;
+
+/** Needs a `Database`. `log` is also told of each call. */
+export const makeStore = Effect.fnUntraced(function* (
+  log: (call: CallRecord) => Effect.Effect<void> = () => Effect.void,
+) {
+  const { adaptive } = yield* Settings;
+  const database = yield* Database;
+  const transaction = <A>(statement: Statement<A>) => database.use((sql) => sql.withTransaction(statement(sql)));
+  const later = yield* writeBehind((batch: ReadonlyArray<Statement>) =>
+    transaction((sql) => Effect.forEach(batch, (statement) => statement(sql), { discard: true })),
+  );
+  const afterOwnWrites = <A>(effect: Effect.Effect<A, StoreError>) => Effect.andThen(later.flush, effect);
+  const readOr = <A>(fallback: () => A, statement: Statement<A>) =>
+    database.use(statement).pipe(Effect.timeout(READ_PATIENCE), Effect.orElseSucceed(fallback));
+
+  let lastCap: Tier | undefined;
+  const savedCap = readOr(
+    () => lastCap,
+    (sql) =>
+      Effect.map(
+        sql<{ value: string }>`SELECT value FROM settings WHERE key = 'cap'`,
+        ([row]) => (lastCap = Tier.literals.find((tier) => tier === row?.value)),
+      ),
+  );
+
+  return Store.of({
+    savedCap,
+    cap: Effect.map(savedCap, (cap) => cap ?? adaptive.default_cap),
+    saveCap: (cap) => Effect.asVoid(database.use((sql) => saveSetting(sql, "cap", cap))),
+
+    recordCall: (call) =>
+      Effect.andThen(
+        log(call),
+        later.add((sql) => upsertCall(sql, call)),
+      ),
+    findCall: (id) =>
+      afterOwnWrites(database.use((sql) => sql<StoredCall>`SELECT * FROM calls WHERE id = ${id}`)).pipe(
+        Effect.map(([call]) => call),
+      ),
+
+    recordAttempt: (claim) => later.add((sql) => insertAttempt(sql, claim)),
+    claimAttempt: (claim, limit) =>
+      afterOwnWrites(
+        transaction(
+          Effect.fnUntraced(function* (sql) {
+            const made = yield* selectAttempts(sql, claim.taskId);
+            if (made.length >= limit || made.some(({ strength }) => strength >= claim.strength)) return false;
+            yield* insertAttempt(sql, claim);
+            return true;
+          }),
+        ),
+      ),
+    attemptsOf: (taskId) => afterOwnWrites(database.use((sql) => selectAttempts(sql, taskId))),
+    heartbeat: (id, tokens) =>
+      Effect.flatMap(Clock.currentTimeMillis, (now) =>
+        later.add(
+          (sql) => sql`UPDATE attempts SET heartbeat_at = ${now}, estimated_tokens = ${tokens} WHERE id = ${id}`,
+        ),
+      ),
+    finishAttempt: (result) => later.add((sql) => closeAttempt(sql, result)),
+
+    saveReviews: (reviews) =>
+      Effect.flatMap(Clock.currentTimeMillis, (now) =>
+        afterOwnWrites(
+          transaction((sql) =>
+            Effect.forEach(
+              reviews,
+              ({ id, review }) => sql`UPDATE calls SET review = ${review}, reviewed_at = ${now} WHERE id = ${id}`,
+              {
+                discard: true,
+              },
+            ),
+          ),
+        ),
+      ),
+    wasRejected: (answerId) =>
+      readOr(
+        () => true,
+        (sql) =>
+          Effect.map(
+            sql`SELECT 1 FROM calls WHERE answer_id = ${answerId} AND review = 'rejected' LIMIT 1`,
+            (rows) => rows.length > 0,
+          ),
+      ),
+    history: (digests) =>
+      readOr(
+        () => [],
+        (sql) => readHistory(sql, digests),
+      ),
+    resetHistory: Effect.flatMap(Clock.currentTimeMillis, (now) =>
+      Effect.asVoid(database.use((sql) => saveSetting(sql, "history_since", String(now)))),
+    ),
+  });
+});
+
+/** The store and bridge.log of the configured data directory. Needs a `Database`. */
+export const storeLayer = Layer.effect(Store, Effect.flatMap(makeMetadataLog, makeStore));

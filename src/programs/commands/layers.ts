@@ -1,0 +1,32 @@
+import { Layer } from "effect";
+import { backendLayer } from "../../layers/backend/backend.ts";
+import { codeIndexLayer } from "../../layers/code/code-index.ts";
+import { outlinerLayer } from "../../layers/code/outliner.ts";
+import { extractorLayer } from "../../layers/extractor.ts";
+import { gitLayer } from "../../layers/git.ts";
+import { cacheFolderLayer } from "../../layers/node/cache-folder.ts";
+import { fsLayer } from "../../layers/node/fs.ts";
+import { spoolLayer } from "../../layers/spool.ts";
+import { databaseLayer } from "../../layers/sqlite/database.ts";
+import { storeLayer } from "../../layers/sqlite/store.ts";
+import { workbooksLayer } from "../../layers/workbooks.ts";
+import { Background } from "../../services/background.ts";
+
+// Each needs `Settings`. None does any I/O until it is used.
+
+/** `Store`, and the `Database` under it. */
+export const stateLayer = Layer.provideMerge(storeLayer, databaseLayer);
+
+/** What routing and its reports need. */
+export const routingLayer = Layer.merge(stateLayer, backendLayer);
+
+export const readingLayer = Layer.mergeAll(codeIndexLayer, gitLayer, extractorLayer, workbooksLayer, spoolLayer).pipe(
+  Layer.provideMerge(outlinerLayer),
+  Layer.provideMerge(fsLayer),
+);
+
+/** What the tools need, but for the backend. Background work is built last, so that it stops while its end can still be recorded. */
+export const toolsLayerOver = <A, E, R>(backend: Layer.Layer<A, E, R>) =>
+  Layer.provideMerge(Background.layer, Layer.mergeAll(stateLayer, backend, readingLayer, cacheFolderLayer));
+
+export const toolsLayer = toolsLayerOver(backendLayer);

@@ -1,0 +1,62 @@
+// Codex leaves out of its first request any server that takes a second to list its tools. So this file loads no Effect,
+// and the tools' code waits for the first call.
+import { readFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import type { Front } from "../../domain/config/config.ts";
+import { type Catalog, type Handlers, serve } from "../../layers/mcp/server.ts";
+import { assetPath } from "../../layers/node/package-files.ts";
+
+const HELP = `Usage: localagentbridge server [--config PATH] [--tools bridge|worker|all]
+
+Serves the tools over MCP on stdin and stdout. An agent starts it; it is no chat prompt.
+
+  --tools   bridge (the default), worker (Local Worker's eight), or all
+  --config  The config.toml to use`;
+
+const FRONTS: Readonly<Record<string, ReadonlyArray<Front>>> = {
+  bridge: ["bridge"],
+  worker: ["worker"],
+  all: ["bridge", "worker"],
+};
+
+const loaders = { bridge: () => import("./server/bridge.ts"), worker: () => import("./server/worker.ts") };
+
+const optionsOf = (args: Array<string>) => {
+  try {
+    const options = {
+      config: { type: "string" },
+      tools: { type: "string" },
+      help: { type: "boolean", short: "h" },
+    } as const;
+    const { config, tools = "bridge", help } = parseArgs({ args, options }).values;
+    const fronts = FRONTS[tools];
+    if (!fronts) throw new Error(`--tools takes bridge, worker or all, not "${tools}".`);
+    return { config, fronts, help };
+  } catch (error) {
+    console.error(`${(error as Error).message}\n\n${HELP}`);
+    return process.exit(1);
+  }
+};
+
+export const main = async (args: Array<string>) => {
+  const { config, fronts, help } = optionsOf(args);
+  if (help) return console.log(HELP);
+
+  const catalogs: Record<Front, Catalog> = JSON.parse(readFileSync(assetPath("catalog.json"), "utf8"));
+  const catalog = {
+    instructions: fronts.map((front) => catalogs[front].instructions).join("\n"),
+    tools: fronts.flatMap((front) => catalogs[front].tools),
+  };
+  const loaded: Partial<Record<Front, Promise<Handlers>>> = {};
+  const handlersOf = (tool: string) => {
+    const front =
+      fronts.find((each) => catalogs[each].tools.some(({ name }) => name === tool)) ?? fronts[0] ?? "bridge";
+    return (loaded[front] ??= loaders[front]().then(({ handlers }) => handlers(config)));
+  };
+
+  await serve(fronts.includes("bridge") ? "localagentbridge" : "local-worker", catalog, {
+    call: async (call) => (await handlersOf(call.name)).call(call),
+    close: async () =>
+      void (await Promise.all(Object.values(loaded).map(async (handlers) => (await handlers).close()))),
+  });
+};

@@ -1,0 +1,48 @@
+import { Cause, Effect, Exit, Layer, Logger, ManagedRuntime } from "effect";
+import type { Front } from "../../../domain/config/config.ts";
+import { replyText } from "../../../domain/reply/fit.ts";
+import type { Handlers } from "../../../layers/mcp/server.ts";
+import { settingsLayer } from "../../../layers/node/settings.ts";
+import { ClientRoots, Progress } from "../../../services/caller.ts";
+import type { ToolServices } from "../../tools/tool.ts";
+import { toolsLayer } from "../layers.ts";
+
+/** One set of tools, as the server calls it. */
+export interface ToolSet {
+  call(name: string, args: unknown): Effect.Effect<object, never, ToolServices>;
+  refuse(reason: string): Effect.Effect<object>;
+}
+
+/** Runs a set of tools on one runtime. With a bad configuration each call returns the fix, and reads the file anew. */
+export const handlersFor = (front: Front, tools: ToolSet, file: string | undefined): Handlers => {
+  const layer = toolsLayer.pipe(
+    Layer.provideMerge(settingsLayer({ file, front })),
+    Layer.provideMerge(Layer.succeed(Logger.LogToStderr, true)),
+  );
+  let runtime = ManagedRuntime.make(layer);
+
+  const explain = (cause: Cause.Cause<{ readonly message: string }>) => {
+    const error = Cause.squash(cause) as Error;
+    if (Cause.hasFails(cause)) runtime = ManagedRuntime.make(layer);
+    if (Cause.hasDies(cause)) console.error(Cause.pretty(cause));
+    return Effect.runPromise(
+      tools.refuse(Cause.hasDies(cause) ? `A fault in LocalAgentBridge: ${error.message}` : error.message),
+    );
+  };
+
+  return {
+    async call({ name, args, roots, signal, progress }) {
+      const exit = await runtime.runPromiseExit(
+        tools.call(name, args).pipe(
+          Effect.provideService(ClientRoots, roots),
+          Effect.provideService(Progress, (message) => Effect.sync(() => progress(message))),
+        ),
+        { signal },
+      );
+      const body = Exit.isSuccess(exit) ? exit.value : await explain(exit.cause);
+      // Local Worker's clients expect a failure as an ordinary result.
+      return { text: replyText(body), isError: front === "bridge" && "status" in body && body.status === "error" };
+    },
+    close: () => runtime.dispose(),
+  };
+};

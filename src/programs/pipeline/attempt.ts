@@ -1,0 +1,120 @@
+import { Cause, Clock, Effect, Exit, Option } from "effect";
+import type { Config } from "../../domain/config/config.ts";
+import { type Answer, confidenceRank, lowerConfidence } from "../../domain/reply/answer.ts";
+import type { Candidate } from "../../domain/routing/candidates.ts";
+import type { AttemptClaim } from "../../domain/routing/records.ts";
+import { Progress } from "../../services/caller.ts";
+import { AttemptFailed, OllamaService } from "../../services/ollama.ts";
+import { Settings } from "../../services/settings.ts";
+import { Store } from "../../services/store.ts";
+import type { Consultation } from "./call.ts";
+import { conversationWith } from "./chat.ts";
+import { masked } from "./masking.ts";
+import { thoroughly } from "./thorough.ts";
+
+const HEARTBEAT = "500 millis";
+/** Few languages take fewer characters a token, so a prompt of this density fits the window. */
+const DENSE_CHARS_PER_TOKEN = 2;
+const SYSTEM_TOKENS = 300;
+
+const promptChars = ({ max_input_chars, max_output_tokens, num_ctx }: Config) => {
+  const window = num_ctx - Math.min(max_output_tokens, 1000) - SYSTEM_TOKENS;
+  return Math.max(500, Math.min(max_input_chars, window * DENSE_CHARS_PER_TOKEN));
+};
+
+/** Why an answer that decoded and passed its checks is still not good enough. */
+const shortfall = (answer: Answer, { delegation }: Config) => {
+  if (answer.verdict === "uncertain")
+    return new AttemptFailed({ code: "uncertain", message: "The model's verdict was uncertain." });
+  if (confidenceRank(answer.confidence) >= confidenceRank(delegation.min_confidence)) return undefined;
+  const message =
+    (answer.text === undefined && answer.uncertainties?.[0]) || `The model's confidence was ${answer.confidence}.`;
+  return new AttemptFailed({ code: "low_confidence", message });
+};
+
+const statusOf = (exit: Exit.Exit<unknown, object>) => {
+  if (Exit.isSuccess(exit)) return "ok";
+  const error = Option.getOrUndefined(Cause.findErrorOption(exit.cause));
+  return error && "code" in error ? String(error.code) : Cause.hasInterrupts(exit.cause) ? "cancelled" : "error";
+};
+
+export const claimFor = Effect.fnUntraced(function* (
+  { call, task }: Pick<Consultation, "call" | "task">,
+  model: Candidate,
+  why: string,
+): Effect.fn.Return<AttemptClaim, never, Settings> {
+  return {
+    id: crypto.randomUUID(),
+    taskId: task.id,
+    callId: call.id,
+    at: yield* Clock.currentTimeMillis,
+    tool: call.tool,
+    role: (yield* Settings).routes[call.tool],
+    model: model.name,
+    digest: model.installed?.digest ?? model.name,
+    strength: model.strength,
+    why,
+  };
+});
+
+/** One model's go at a call that has claimed it. Its end is recorded however it comes. */
+export const attempt = Effect.fnUntraced(function* (
+  { call, reading }: Pick<Consultation, "call" | "reading">,
+  model: Candidate,
+  claim: AttemptClaim,
+  publish: (partial: Answer) => Effect.Effect<void> = () => Effect.void,
+) {
+  const config = yield* Settings;
+  const store = yield* Store;
+  const backend = yield* OllamaService;
+  const progress = yield* Progress;
+  const { chat, tally } = yield* conversationWith(model);
+  const strategy = reading.ask ?? (call.args.thorough ? thoroughly(call.job.ask) : call.job.ask);
+  let allocationBytes: number | undefined;
+
+  /** A model that saw part of the input cannot be sure of all of it. */
+  const checked = (answer: Answer) =>
+    masked({
+      ...answer,
+      confidence: answer.seen < reading.total ? lowerConfidence(answer.confidence, "medium") : answer.confidence,
+    });
+
+  const signOfLife = Effect.suspend(() =>
+    Effect.andThen(
+      store.heartbeat(claim.id, tally.tokens),
+      progress(`${model.name} is working: ${tally.tokens} tokens`),
+    ),
+  ).pipe(Effect.delay(HEARTBEAT), Effect.forever);
+
+  const result = yield* strategy({
+    task: call.job.task,
+    selection: reading,
+    promptChars: promptChars(config),
+    exhaustive: false,
+    chat,
+    publish: (partial) => Effect.flatMap(checked(partial), publish),
+  }).pipe(
+    Effect.raceFirst(signOfLife),
+    Effect.onExit(() =>
+      tally.calls > 0
+        ? Effect.map(backend.allocation(model.name), (bytes) => void (allocationBytes = bytes))
+        : Effect.void,
+    ),
+    Effect.flatMap(checked),
+    Effect.tap((answer) => shortfall(answer, config) ?? Effect.void),
+    Effect.onExit((exit) =>
+      Effect.flatMap(Clock.currentTimeMillis, (now) =>
+        store.finishAttempt({
+          ...tally.counters,
+          id: claim.id,
+          status: statusOf(exit),
+          modelCalls: tally.calls,
+          durationMs: now - claim.at,
+          allocationBytes: allocationBytes ?? null,
+        }),
+      ),
+    ),
+    Effect.result,
+  );
+  return { result, counters: tally.counters };
+});

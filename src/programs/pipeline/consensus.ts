@@ -1,0 +1,128 @@
+import { Effect, Result } from "effect";
+import type { Config } from "../../domain/config/config.ts";
+import { sameModel } from "../../domain/model/installed.ts";
+import { Verdict } from "../../domain/reply/answer.ts";
+import { clip } from "../../domain/reply/cut.ts";
+import { roleDefault } from "../../domain/routing/candidates.ts";
+import { blockFor } from "../../domain/routing/eligibility.ts";
+import type { Role } from "../../domain/routing/vocabulary.ts";
+import { InputError } from "../../services/fs.ts";
+import { missingModel } from "../../services/ollama.ts";
+import { Settings } from "../../services/settings.ts";
+import { Store } from "../../services/store.ts";
+import { attempt, claimFor } from "./attempt.ts";
+import type { Consult, Outcome } from "./call.ts";
+import { recordOf } from "./draft.ts";
+import { recorded } from "./recording.ts";
+import { type Survey, survey } from "./routing.ts";
+
+/** Three opinions share the room of one answer. */
+const OPINION_BYTES = 220;
+
+interface Opinion {
+  readonly request_id: string;
+  readonly model: string;
+  readonly status: string;
+  readonly verdict: Verdict;
+  readonly answer: string | undefined;
+}
+
+const panelOf = ({ candidates, installed, conditions }: Survey, roles: ReadonlyArray<Role>) => {
+  const models = roles.flatMap((role) => {
+    const name = roleDefault(conditions.config, installed, role);
+    return (
+      candidates.find((model) => (name === undefined ? model.roles.includes(role) : sameModel(model.name, name))) ?? []
+    );
+  });
+  return [...new Set(models)];
+};
+
+/** Why the panel cannot sit now, if it cannot. */
+const obstacle = (state: Survey, roles: ReadonlyArray<Role>, { provider }: Config): Outcome | undefined => {
+  const panel = panelOf(state, roles);
+  if (panel.length < 2) {
+    const reason = `Consensus needs two or three distinct models, and ${roles.join(" and ")} name ${panel.length}. See consensus_roles.`;
+    return { status: "handoff", code: "too_few_models", reason };
+  }
+  for (const model of panel) {
+    const block = blockFor(model, state.conditions, "second_opinion");
+    if (block) return { status: "handoff", code: `${block.gate}_gate`, reason: `${model.name} ${block.reason}.` };
+  }
+  const missing = panel.find(({ installed }) => !installed);
+  const absent = Result.isFailure(state.backend)
+    ? state.backend.failure
+    : missing && missingModel(missing.name, provider);
+  return absent && { status: "unavailable", code: absent.code, reason: absent.message };
+};
+
+const tally = (opinions: ReadonlyArray<Opinion>, complete: boolean) => {
+  const verdicts = new Set(opinions.map(({ verdict }) => verdict));
+  const unanimous =
+    complete && verdicts.size === 1 && opinions.every(({ status }) => status === "ok" || status === "uncertain");
+  return {
+    verdict: unanimous ? [...verdicts][0] : "uncertain",
+    opinions,
+    agreement: unanimous ? "unanimous" : "mixed",
+    verdict_counts: Object.fromEntries(
+      Verdict.literals.map((name) => [name, opinions.filter(({ verdict }) => verdict === name).length]),
+    ),
+    codex_decides: true,
+  };
+};
+
+/** Asks each role's model in turn. Each opinion is a call of its own, so that feedback can differ by model. */
+export const consensus = (given: ReadonlyArray<Role> | undefined): Consult =>
+  Effect.fnUntraced(function* ({ call, task, reading, publish }) {
+    const config = yield* Settings;
+    const store = yield* Store;
+    const roles = given ?? config.consensus_roles;
+    const opinions: Array<Opinion> = [];
+    const sofar = (complete: boolean) => ({
+      facts: opinions.length > 0 ? tally([...opinions], complete) : undefined,
+      attempts: opinions.map(({ model, status }) => ({ model, status })),
+    });
+
+    while (true) {
+      // Looked at again before each model: the user may lower the cap meanwhile.
+      const state = yield* survey;
+      const stop = obstacle(state, roles, config);
+      if (stop) return { ...stop, ...sofar(false) };
+      const model = panelOf(state, roles)[opinions.length];
+      if (!model) break;
+
+      const result = yield* recorded(
+        call.name,
+        Effect.fnUntraced(function* (id, record) {
+          const own = { ...call, id };
+          const claim = yield* claimFor({ call: own, task }, model, "One of a consensus.");
+          yield* store.recordAttempt(claim);
+          const { result } = yield* attempt({ call: own, reading }, model, claim);
+          const answer = Result.getOrUndefined(result);
+          const code =
+            Result.isFailure(result) && !(result.failure instanceof InputError) ? result.failure.code : undefined;
+          const by = { model: model.name, digest: claim.digest, callId: id };
+          yield* record({
+            ...recordOf({ status: answer ? "ok" : "handoff", code, by }),
+            kind: "opinion",
+            taskId: task.id,
+          });
+          const text = answer?.text && clip(answer.text, OPINION_BYTES);
+          opinions.push({
+            request_id: id,
+            model: model.name,
+            status: code ?? "ok",
+            verdict: answer?.verdict ?? "uncertain",
+            answer: text,
+          });
+          return result;
+        }),
+      );
+      if (Result.isFailure(result) && result.failure._tag === "BackendUnavailable") {
+        return { ...sofar(false), status: "unavailable", code: result.failure.code, reason: result.failure.message };
+      }
+      yield* publish({ ...sofar(false), status: "pending" });
+    }
+
+    if (opinions.some(({ status }) => status === "ok")) return { ...sofar(true), status: "ok" };
+    return { ...sofar(true), status: "handoff", code: "uncertain", reason: "No model gave a usable opinion." };
+  });

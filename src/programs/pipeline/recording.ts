@@ -1,0 +1,46 @@
+import { Cause, Clock, Effect, Exit } from "effect";
+import type { CallRecord } from "../../domain/routing/records.ts";
+import { Store } from "../../services/store.ts";
+
+export type Recorder = (fields: Partial<CallRecord>) => Effect.Effect<void>;
+
+/** Gives a call its id and a way to record its end. One that fails or is cancelled first is recorded as such. */
+export const recorded = Effect.fnUntraced(function* <A, E, R>(
+  tool: string,
+  run: (id: string, record: Recorder) => Effect.Effect<A, E, R>,
+) {
+  const store = yield* Store;
+  const id = crypto.randomUUID();
+  const at = yield* Clock.currentTimeMillis;
+  let known: CallRecord | undefined;
+
+  const record: Recorder = Effect.fnUntraced(function* (fields) {
+    const blank = {
+      reason: null,
+      model: null,
+      digest: null,
+      cache: null,
+      answerId: null,
+      inputBytes: 0,
+      returnedBytes: 0,
+    };
+    const first = known ?? {
+      ...blank,
+      id,
+      taskId: id,
+      kind: "task",
+      at,
+      tool,
+      status: "ok",
+      cap: fields.cap ?? (yield* store.cap),
+    };
+    known = { ...first, ...fields, durationMs: (yield* Clock.currentTimeMillis) - at };
+    yield* store.recordCall(known);
+  });
+
+  return yield* Effect.onExit(run(id, record), (exit) =>
+    Exit.isSuccess(exit) || known
+      ? Effect.void
+      : record({ status: Cause.hasInterrupts(exit.cause) ? "cancelled" : "error" }),
+  );
+});

@@ -1,0 +1,28 @@
+import { Effect } from "effect";
+import { clip } from "../../domain/reply/cut.ts";
+import { errorReply, type Reply } from "../../domain/reply/reply.ts";
+import { masked } from "../pipeline/masking.ts";
+import { expand } from "./expand.ts";
+import { readingTools } from "./reading-tools.ts";
+import type { Tool } from "./tool.ts";
+import { triageTask } from "./triage-task.ts";
+
+const MAX_REASON_BYTES = 700;
+
+export const instructions = `Reads large inputs on this machine and returns 3 KB of quoted evidence with locations. \
+Use it for long logs, diffs, PDFs, tables and unfamiliar repositories; use your shell for small files and known places. \
+Pass paths, not contents. Use the evidence whatever the status; the prose is a small model's, so check it. \
+terms: words that you expect in the answer (they sharpen the ranking). use_model=false: evidence only, at once. \
+routing: {complexity: simple|moderate|complex, stronger, auto_escalate, previous_request_id, reason}.`;
+
+export const bridgeTools: ReadonlyArray<Tool<Reply>> = [...readingTools, triageTask, expand];
+
+export const refuse = (reason: string) =>
+  Effect.map(masked(reason), (safe) => errorReply(clip(safe, MAX_REASON_BYTES)));
+
+/** Runs one of the bridge's tools. Bad input is a reply too. */
+export const callTool = (name: string, args: unknown) =>
+  bridgeTools
+    .find((tool) => tool.name === name)
+    ?.run(args)
+    .pipe(Effect.catch(({ message }) => refuse(message))) ?? refuse(`There is no tool named ${name}.`);
