@@ -21,6 +21,8 @@ export default defineConfig({
   platform: "node",
   external: ["@vscode/ripgrep"],
   logLevel: "warn",
+  // The parser runtime has an eval for a kind of plug-in that no grammar is.
+  checks: { eval: false, pluginTimings: false },
   output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js", minify: true },
   plugins: [
     {

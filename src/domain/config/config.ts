@@ -13,6 +13,7 @@ import {
   Strings,
   table,
 } from "./fields.ts";
+import { OUTPUT_BYTES } from "./output-bytes.ts";
 import { RegistryEntry } from "./registry.ts";
 
 const Percent = Schema.Finite.check(Schema.isBetween({ minimum: 1, maximum: 100 }));
@@ -39,7 +40,7 @@ export const ConfigFile = Schema.Struct({
   wait_seconds: setting(Positive, 30, "How long a call waits for the model before `pending`; discovery waits a third."),
   max_input_chars: setting(between(500, 4_000_000), 10_000, "What one prompt holds, not what a tool accepts."),
   max_output_tokens: setting(PositiveInt, 600, "The most that a model writes in one call."),
-  max_output_bytes: setting(between(800, 1_000_000), 3000, "The size of a reply."),
+  max_output_bytes: setting(between(OUTPUT_BYTES.least, OUTPUT_BYTES.most), OUTPUT_BYTES.usual, "The size of a reply."),
   num_ctx: setting(PositiveInt, 8192, "Ollama's context window."),
   timeout_seconds: setting(Positive, 180, "The deadline of one model call: queue, load, prompt and generation."),
   consensus_roles: setting(Schema.Array(Role), ["coding", "reasoning"], "Whose models a consensus asks."),

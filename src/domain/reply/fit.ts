@@ -77,6 +77,7 @@ const chooseEvidence = ({ passages, layout }: Draft, cites: ReadonlyArray<Passag
 
 const compose = (draft: Draft, maxBytes: number, scale: number): Page => {
   const { answer, status, routing } = draft;
+  const coverage = scale === 1 ? draft.coverage : undefined;
   const share = (part: number) => maxBytes * part * scale;
   const prose = fitProse(answer, share(PROSE_SHARE));
   const doubts = [...new Set([...(draft.notes ?? []), ...(answer?.uncertainties ?? [])])];
@@ -115,7 +116,7 @@ const compose = (draft: Draft, maxBytes: number, scale: number): Page => {
   const draftFindings = { findings: prose.findings.map(widest), evidence: [{}] };
   const draftCounts = { passages: draft.beyond + draft.passages.length, findings: answer?.findings?.length ?? 0 };
   const roomAfter = (facts: object, omitted = {}) =>
-    maxBytes - jsonBytes(reply(draftFindings, facts, { ...draftCounts, ...omitted }));
+    maxBytes - (coverage?.bytes ?? 0) - jsonBytes(reply(draftFindings, facts, { ...draftCounts, ...omitted }));
   const wanted = leading(draft.passages, maxBytes, entryBytes).reduce((sum, passage) => sum + entryBytes(passage), 0);
   const keptForEvidence = draft.passages.length === 0 ? 0 : Math.min(wanted || maxBytes, maxBytes * EVIDENCE_SHARE);
   const facts = fitFacts({ ...draft.facts, ...answer?.facts }, (roomAfter({}) - keptForEvidence - 60) * scale);
@@ -139,9 +140,11 @@ const compose = (draft: Draft, maxBytes: number, scale: number): Page => {
     .filter(({ evidence }) => evidence.length > 0)
     .map(({ finding, evidence }) => ({ claim: finding.claim, evidence }));
 
+  const quoted = fitted.filter(({ entry }) => entry.text !== undefined).map(({ passage }) => passage);
+  const covered = coverage?.describe([...quoted, ...draft.passages.slice(0, answer?.seen ?? 0)]);
   const counts = { passages: draft.beyond + unshown, findings: later.length, ...facts.omitted };
   return {
-    body: reply({ findings, evidence: fitted.map(({ entry }) => entry) }, facts.facts, counts),
+    body: reply({ findings, evidence: fitted.map(({ entry }) => entry) }, { ...facts.facts, ...covered }, counts),
     rest: { passages: rest, findings: later, facts: facts.rest },
   };
 };

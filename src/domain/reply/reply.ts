@@ -1,7 +1,7 @@
 import type { Tier } from "../routing/vocabulary.ts";
 import type { Answer, Confidence, Finding, Verdict } from "./answer.ts";
 import type { Evidence, Passage } from "./passage.ts";
-import type { Facts, Layout } from "./selection.ts";
+import type { Coverage, Facts, Layout } from "./selection.ts";
 
 export type Status = "ok" | "handoff" | "pending" | "unavailable" | "error";
 
@@ -52,6 +52,7 @@ export interface Draft {
   readonly notes?: ReadonlyArray<string> | undefined;
   readonly omitted?: Readonly<Record<string, number>> | undefined;
   readonly facts?: Facts | undefined;
+  readonly coverage?: Coverage | undefined;
   readonly layout?: Layout | undefined;
   readonly meta: Meta;
   readonly routing?: Routing | undefined;

@@ -26,6 +26,13 @@ export interface Layout {
  */
 export type Facts = Readonly<Record<string, unknown>>;
 
+/** Facts that depend on which passages were quoted or shown to the model, such as the files that nobody reviewed. */
+export interface Coverage {
+  /** The most that `describe` returns, as JSON. */
+  readonly bytes: number;
+  describe(seen: ReadonlyArray<Passage>): Facts;
+}
+
 /** What code found in the input, before any model. */
 export interface Selection {
   /** Best first, at most `limit`. A passage is best kept under about 1,200 bytes. */
@@ -38,6 +45,7 @@ export interface Selection {
   /** Counts, beside that of passages, for the reply's `omitted`. */
   readonly omitted?: Readonly<Record<string, number>> | undefined;
   readonly facts?: Facts | undefined;
+  readonly coverage?: Coverage | undefined;
   readonly layout?: Layout | undefined;
 }
 

@@ -1,11 +1,13 @@
 import { Clock, Effect } from "effect";
-import { describeLocation, type Range } from "../../domain/reply/passage.ts";
+import { describeLocation, identityOf, type Range } from "../../domain/reply/passage.ts";
 import { formatOf } from "../../domain/text/formats.ts";
 import { Fs, InputError } from "../../services/fs.ts";
-import { Spool } from "../../services/spool.ts";
+import { Settings } from "../../services/settings.ts";
+import { Spool, type SpooledRun } from "../../services/spool.ts";
 import type { Job, Read } from "../pipeline/job.ts";
+import { queryOf, select } from "../pipeline/pipeline.ts";
 import { loadSession, type Session } from "../pipeline/session.ts";
-import { readInputs, sliceInput } from "../readers/readers.ts";
+import { sliceInput } from "../readers/readers.ts";
 import { readingTools } from "../tools/reading-tools.ts";
 
 /** An earlier reply or run, and the way back to what it read. */
@@ -33,6 +35,27 @@ const ofReply = (session: Session): Origin => ({
   }),
 });
 
+const ofRun = Effect.fnUntraced(function* (id: string, { output, exitCode }: SpooledRun, saved: Session | undefined) {
+  const { readLog } = yield* Effect.promise(() => import("../readers/log.ts"));
+  const read: Job["read"] = (query) => readLog(output, query, exitCode);
+  const job = Effect.succeed({ task: "", inputs: [{ source: output, format: "log" as const }], read });
+  if (saved?.versions[0] === output.version) return { session: saved, job } satisfies Origin;
+
+  // The digest that `run` printed was the first page.
+  const { passages, total } = yield* select({ read }, queryOf("", {}, yield* Settings));
+  const session: Session = {
+    tool: "run",
+    args: {},
+    taskId: id,
+    at: yield* Clock.currentTimeMillis,
+    versions: [output.version],
+    total,
+    selected: passages.map(identityOf),
+    rest: { passages: passages.filter(({ score }) => score <= 0), findings: [], facts: {} },
+  };
+  return { session, job } satisfies Origin;
+});
+
 export const originOf = Effect.fnUntraced(function* (id: string) {
   const saved = yield* loadSession(id);
   if (saved && saved.tool !== "run") return ofReply(saved);
@@ -40,14 +63,7 @@ export const originOf = Effect.fnUntraced(function* (id: string) {
   if (!run)
     return yield* new InputError({ message: `"${id.slice(0, 60)}" is unknown or has expired. Call the tool again.` });
 
-  const inputs = [{ source: run.output, format: "log" as const }];
-  const rest = { passages: [], findings: [], facts: {} };
-  const at = yield* Clock.currentTimeMillis;
-  const session = saved ?? { tool: "run", args: {}, taskId: id, at, versions: [], total: 1, selected: [], rest };
-  return {
-    session,
-    job: Effect.succeed({ task: "", inputs, read: (query) => readInputs(inputs, query) }),
-  } satisfies Origin;
+  return yield* ofRun(id, run, saved);
 });
 
 /** The input that a range means: one of the call's own, a file inside its diff, or any readable file as it was then. */

@@ -1,0 +1,76 @@
+import { type InstalledModel, pullCommand } from "../model/installed.ts";
+import { type Candidate, GIB } from "./candidates.ts";
+import {
+  blocksOf,
+  type Conditions,
+  footprint,
+  historyOf,
+  meanSeconds,
+  measuredBytes,
+  qualityBlock,
+} from "./eligibility.ts";
+import { type Review, RoutedTool, Tier } from "./vocabulary.ts";
+
+const describe = (model: Candidate, conditions: Conditions) => {
+  const { installed, registered, name, display_name, roles, strength, enabled, min_tier, quantization, thinking } =
+    model;
+  const blocks = blocksOf(model, conditions);
+  const history = historyOf(conditions, model);
+  const reviews = (review: Review) => history.reduce((sum, each) => sum + each.reviews[review], 0);
+  return {
+    name,
+    display_name: display_name ?? name,
+    roles,
+    strength,
+    min_tier: min_tier ?? null,
+    quantization: quantization ?? null,
+    thinking,
+    installed: installed !== undefined,
+    registered,
+    enabled,
+    resource_eligible: blocks.length === 0,
+    resource_block: blocks[0]?.reason ?? null,
+    /** Each gate that stops it under the present cap, with its fix. */
+    blocks,
+    exclusions: RoutedTool.literals.flatMap((tool) => {
+      const block = qualityBlock(model, conditions, tool);
+      return block ? [{ tool, ...block }] : [];
+    }),
+    install_command: installed || conditions.config.provider !== "ollama" ? null : pullCommand(name),
+    footprint_gb: footprint(conditions, model),
+    measured_gb: measuredBytes(history) / GIB || null,
+    mean_seconds: meanSeconds(history) ?? null,
+    reviews: { accepted: reviews("accepted"), corrected: reviews("corrected"), rejected: reviews("rejected") },
+  };
+};
+
+const takesSomeTool = (model: Candidate, conditions: Conditions) =>
+  RoutedTool.literals.some(
+    (tool) => model.roles.includes(conditions.config.routes[tool]) && !qualityBlock(model, conditions, tool),
+  );
+
+const eligibleUnder = (cap: Tier, candidates: ReadonlyArray<Candidate>, now: Conditions) => {
+  const conditions = cap === now.cap ? now : { ...now, cap, capIsChosen: true };
+  return candidates
+    .filter((model) => model.installed && blocksOf(model, conditions).length === 0 && takesSomeTool(model, conditions))
+    .toSorted((a, b) => a.strength - b.strength)
+    .map(({ name }) => name);
+};
+
+/** Each model and what stands in its way, by the router's own gates. `outage` says why the backend gave no list. */
+export const reportModels = (
+  candidates: ReadonlyArray<Candidate>,
+  installed: ReadonlyArray<InstalledModel>,
+  conditions: Conditions,
+  outage: string | undefined,
+) => ({
+  backend: { reachable: outage === undefined, reason: outage ?? null },
+  cap: conditions.cap,
+  /** The names that each cap would allow, weakest first. */
+  tiers: Tier.literals.map((tier) => ({ tier, eligible: eligibleUnder(tier, candidates, conditions) })),
+  models: candidates.map((model) => describe(model, conditions)),
+  /** Installed, but neither registered nor named. */
+  unused: installed.filter((model) => !candidates.some((candidate) => candidate.installed === model)),
+});
+
+export type ModelsReport = ReturnType<typeof reportModels>;

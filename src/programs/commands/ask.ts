@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { Effect } from "effect";
+import { Argument, Command } from "effect/cli";
+import { decodeText } from "../../layers/node/decode.ts";
+import { mainOf, toggle } from "./cli.ts";
+import { printCall, readingArguments, readingFlags } from "./tool-command.ts";
+
+const question = Argument.String("question");
+const files = Argument.String("file").pipe(
+  Argument.withDescription("Source, logs, diffs, PDFs, tables, documents or folders; - reads stdin"),
+  Argument.atLeast(1),
+);
+const thorough = toggle("thorough", "Have the model read every passage, not only the best");
+
+export const main = mainOf(
+  Command.make(
+    "ask",
+    { question, files, thorough, ...readingFlags },
+    Effect.fnUntraced(function* (flags) {
+      const text = flags.files.includes("-")
+        ? decodeText(yield* Effect.promise(() => buffer(process.stdin)))
+        : undefined;
+      // A person's path starts where they stand, which need not be the root.
+      const file_paths = flags.files
+        .filter((file) => file !== "-")
+        .map((file) => (existsSync(file) ? resolve(file) : file));
+      yield* printCall(flags, "summarize_context", {
+        task: flags.question,
+        text,
+        file_paths,
+        thorough: flags.thorough,
+        ...readingArguments(flags),
+      });
+    }),
+  ).pipe(Command.withDescription("Ask a question of files, and get the passages that answer it.")),
+);
