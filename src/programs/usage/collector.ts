@@ -33,7 +33,7 @@ const receiveOtlp = Effect.gen(function* () {
     );
 });
 
-const watchRollouts = Effect.fnUntraced(function* (backfill: boolean) {
+const watchRollouts = Effect.fnUntraced(function* (options: ScanOptions) {
   const { codex_home, monitor } = yield* Settings;
   const warn = warnOnce();
   let active: ReadonlyArray<Rollout> = [];
@@ -41,7 +41,7 @@ const watchRollouts = Effect.fnUntraced(function* (backfill: boolean) {
   const pass = Effect.gen(function* () {
     const now = yield* Clock.currentTimeMillis;
     const discover = now >= discoverAt;
-    const { rollouts, problems } = yield* discover ? scanRollouts({ backfill }) : pollRollouts(active);
+    const { rollouts, problems } = yield* discover ? scanRollouts(options) : pollRollouts(active);
     if (discover) discoverAt = now + monitor.discover_seconds * 1000;
     active = rollouts.filter(({ modifiedAt }) => modifiedAt > now - ACTIVE_MS);
     yield* Effect.forEach(problems, warn);
@@ -55,14 +55,8 @@ const watchRollouts = Effect.fnUntraced(function* (backfill: boolean) {
 });
 
 /** Collects Codex's usage from both streams until it is interrupted. */
-export const runCollector = Effect.fn("runCollector")(function* ({ backfill = false }: ScanOptions = {}) {
-  yield* holdLock;
-  yield* Effect.forkScoped(receiveOtlp);
-  return yield* watchRollouts(backfill);
-}, Effect.scoped);
+export const runCollector = (options: ScanOptions = {}) =>
+  holdLock.pipe(Effect.andThen(Effect.forkScoped(receiveOtlp)), Effect.andThen(watchRollouts(options)), Effect.scoped);
 
 /** Reads the rollouts once, and opens no port. */
-export const collectOnce = Effect.fn("collectOnce")(function* ({ backfill = false }: ScanOptions = {}) {
-  yield* holdLock;
-  return yield* scanRollouts({ backfill });
-}, Effect.scoped);
+export const collectOnce = (options: ScanOptions) => holdLock.pipe(Effect.andThen(scanRollouts(options)), Effect.scoped);

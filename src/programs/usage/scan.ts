@@ -72,7 +72,7 @@ const readChanged = Effect.fnUntraced(function* (rollouts: ReadonlyArray<Rollout
  * Reads every rollout that has changed since it was last read. The first scan ever sets the horizon to that day, and a
  * backfill removes it. It is saved before the reading, so that any later scan finishes an interrupted backfill.
  */
-export const scanRollouts = Effect.fn("scanRollouts")(function* ({ backfill = false }: ScanOptions = {}) {
+export const scanRollouts = Effect.fn("scanRollouts")(function* ({ backfill = false }: ScanOptions) {
   const store = yield* UsageStore;
   const listing = yield* Rollouts.use((rollouts) => rollouts.list);
   const saved = yield* store.horizon;
