@@ -16,9 +16,12 @@ const unpack = Effect.fnUntraced(function* (source: Source) {
   }
   const resourceLimits = { maxOldGenerationSizeMb: MAX_HEAP_MB };
   const result = yield* runWorker<WorkbookResult>("workbook", yield* source.bytes, { resourceLimits }).pipe(
-    Effect.mapError(({ message }) => refuse(`cannot be read as an XLSX workbook (${message.slice(0, 200)}). ${ADVICE}`)),
+    Effect.mapError(({ message }) =>
+      refuse(`cannot be read as an XLSX workbook (${message.slice(0, 200)}). ${ADVICE}`),
+    ),
   );
-  if ("problem" in result) return yield* refuse(`${result.problem}${result.problem.includes("limit") ? ` ${ADVICE}` : ""}`);
+  if ("problem" in result)
+    return yield* refuse(`${result.problem}${result.problem.includes("limit") ? ` ${ADVICE}` : ""}`);
   return result.sheets.map(({ name, chunks }): Sheet => ({ name, text: Stream.fromIterable(chunks) }));
 });
 

@@ -146,7 +146,16 @@ const asText = (name: string, tally: Tally): Typed => {
 export const columnOf = (name: string, index: number, tally: Tally, rows: number, hint: MarkHint): Column => {
   const empty = rows - tally.filled;
   if (isSecretColumn(name)) {
-    return { format: { type: "text" }, valid: tally.filled, notes: [], name, index, empty, invalid: 0, values: undefined };
+    return {
+      format: { type: "text" },
+      valid: tally.filled,
+      notes: [],
+      name,
+      index,
+      empty,
+      invalid: 0,
+      values: undefined,
+    };
   }
   const typed = asNumbers(name, tally, hint) ?? asDates(name, tally) ?? asText(name, tally);
   const { type } = typed.format;

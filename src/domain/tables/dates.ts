@@ -11,7 +11,8 @@ const CENTURY_PIVOT = 69;
 /** A date that exists in every year, already in the form that is returned. */
 const CANONICAL =
   /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])(?:T(?!00:00:00$)(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?Z?)?$/;
-const TIME = /(?:T|,? )(\d{1,2}):([0-5]\d)(?::([0-5]\d)([.,]\d{1,9})?)? ?([AP]M)? ?(Z|UTC|GMT|[+-]\d{2}(?::?\d{2})?)?$/i;
+const TIME =
+  /(?:T|,? )(\d{1,2}):([0-5]\d)(?::([0-5]\d)([.,]\d{1,9})?)? ?([AP]M)? ?(Z|UTC|GMT|[+-]\d{2}(?::?\d{2})?)?$/i;
 const YEAR_FIRST = /^(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?$/;
 const YEAR_LAST = /^(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|(?<!\.)\d{2})$/;
 const DAY_THEN_NAME = /^(?:[a-z]{3,9}, )?(\d{1,2})(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})\.?,?[ -](\d{4}|\d{2})$/i;

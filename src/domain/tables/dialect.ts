@@ -26,7 +26,8 @@ const steadiness = (sample: ReadonlyArray<Row>) => {
   const commonest = [...widths.values()].reduce((most, next) => (next.length > most.length ? next : most), []);
   const opening = rows.slice(0, Math.max(1, rows.length >> 1));
   // `amount` over `1,5` and `2,5` is one column.
-  const splitsOnlyNumbers = opening[0]?.cells.length === 1 && commonest.every(({ text }) => /^-?[\d.]+,\d+$/.test(text));
+  const splitsOnlyNumbers =
+    opening[0]?.cells.length === 1 && commonest.every(({ text }) => /^-?[\d.]+,\d+$/.test(text));
   const startsEarly = opening.some(({ cells }) => cells.length > 1);
   return splitsOnlyNumbers || !startsEarly ? 0 : commonest.length / rows.length;
 };

@@ -22,9 +22,19 @@ export const passagesOf = ({ profile, mentions }: Scan, ranked: ReadonlyArray<Ra
   const passage = ({ row, score, focus = 0, count }: RankedRow, text: string, bytes: number): Passage => {
     const cut = cutAround({ text, focus: Math.min(focus, text.length) }, bytes);
     const shifted = cut === text ? focus : cut.indexOf(text.slice(focus, focus + 20));
-    return { ...origin, start: row.start, end: row.end, count, text: cut, score, focus: Math.max(0, Math.min(shifted, cut.length)) };
+    return {
+      ...origin,
+      start: row.start,
+      end: row.end,
+      count,
+      text: cut,
+      score,
+      focus: Math.max(0, Math.min(shifted, cut.length)),
+    };
   };
-  const rows = ranked.map((one, at) => passage(at < samples ? { ...one, score: 1 } : one, quote(one.row), MAX_ROW_BYTES));
+  const rows = ranked.map((one, at) =>
+    passage(at < samples ? { ...one, score: 1 } : one, quote(one.row), MAX_ROW_BYTES),
+  );
   const { header } = profile;
   if (!header) return rows;
   const text = header.text.replaceAll("\r\n", "\n");

@@ -18,7 +18,9 @@ const commonValues = ({ column: { values, valid }, named, values: asked }: Menti
   const common = [...values.filter(isAsked), ...values.filter((entry) => !isAsked(entry))];
   const shown = common.slice(0, named > 0 ? COMMON_VALUES_IF_NAMED : COMMON_VALUES);
   // Values that are cut alike would overwrite each other's counts.
-  return Object.fromEntries([...Map.groupBy(shown, ([value]) => shortened(value))].map(([value, [first]]) => [value, first?.[1]]));
+  return Object.fromEntries(
+    [...Map.groupBy(shown, ([value]) => shortened(value))].map(([value, [first]]) => [value, first?.[1]]),
+  );
 };
 
 const columnFact = (mention: Mention) => {
@@ -64,8 +66,11 @@ export const tableFact = (scan: Scan, sheet: string | undefined) => {
 
 /** What was odd about the table, its most relevant columns first. */
 export const notesOf = ({ profile, mentions }: Scan) => {
-  const empty = profile.rows === 0 ? [profile.header ? "The table has a header and no rows." : "The table is empty."] : [];
+  const empty =
+    profile.rows === 0 ? [profile.header ? "The table has a header and no rows." : "The table is empty."] : [];
   const notes = [...empty, ...profile.notes, ...mentions.flatMap(({ column }) => column.notes)];
   const more = notes.length - MAX_NOTES;
-  return more > 0 ? [...notes.slice(0, MAX_NOTES), `${more} more notes on other columns; name one to see its own.`] : notes;
+  return more > 0
+    ? [...notes.slice(0, MAX_NOTES), `${more} more notes on other columns; name one to see its own.`]
+    : notes;
 };

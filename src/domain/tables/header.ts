@@ -51,8 +51,7 @@ const isSeries = ({ row, kinds }: Sampled, next: Sampled | undefined) => {
 };
 
 /** How many columns a row would name. The first often has no name: it is an index. */
-const namesIn = ({ row }: Sampled) =>
-  new Set(row.cells.slice(1, MAX_COLUMNS).filter((cell) => !isBlank(cell))).size;
+const namesIn = ({ row }: Sampled) => new Set(row.cells.slice(1, MAX_COLUMNS).filter((cell) => !isBlank(cell))).size;
 
 /** Of the rows above the data, the one that names most columns; of equals, the first of the last block. */
 const bestHeader = (candidates: ReadonlyArray<Sampled>) =>
@@ -91,7 +90,8 @@ export const findHeading = (sample: ReadonlyArray<Row>): Heading => {
   }
 
   // In a table of text alone, only a much fuller second row can take the first one's place.
-  const isGroupNames = second !== undefined && namesIn(second) >= namesIn(first) + 2 && !second.kinds.includes("number");
+  const isGroupNames =
+    second !== undefined && namesIn(second) >= namesIn(first) + 2 && !second.kinds.includes("number");
   const chosen = bestHeader(wide.slice(0, firstData > 0 ? firstData : isGroupNames ? 2 : 1)) ?? first;
   const below = all[chosen.at + 1];
   const hasUnits = below !== undefined && isUnitsRow(below, new Set(typed.map(({ column }) => column)));

@@ -31,7 +31,15 @@ const valuesIn = (text: string, { values = [], format }: Column) => {
       : /^\p{Lu}{2,}$/u.test(value) && tokens.has(value);
   const found = format.type === "text" ? values.map(([value]) => value).filter(isMeant) : [];
   // "North East" is not also "North".
-  return found.filter((value) => !found.some((other) => other.length > value.length && phraseOf(other).includes(phraseOf(value)) && phraseOf(other) !== phraseOf(value)));
+  return found.filter(
+    (value) =>
+      !found.some(
+        (other) =>
+          other.length > value.length &&
+          phraseOf(other).includes(phraseOf(value)) &&
+          phraseOf(other) !== phraseOf(value),
+      ),
+  );
 };
 
 /** What a query says of each column: the most relevant first, the others in the table's order. */
@@ -44,7 +52,10 @@ export const mentionsOf = (columns: ReadonlyArray<Column>, { task, terms }: Pick
   const mentions = columns.map((column, at): Mention => {
     const name = names[at] ?? [];
     const shared = name.filter((word) => asked.has(word));
-    const inFull = shared.length > 0 && (shared.length === name.length || asked.has(words(column.name).at(-1) ?? "") && text.toLowerCase().includes(column.name.toLowerCase()));
+    const inFull =
+      shared.length > 0 &&
+      (shared.length === name.length ||
+        (asked.has(words(column.name).at(-1) ?? "") && text.toLowerCase().includes(column.name.toLowerCase())));
     const named = (shared.reduce((sum, word) => sum + rarity(word), 0) * shared.length) / Math.max(1, name.length);
     return { column, named, inFull, values: valuesIn(text, column) };
   });

@@ -1,9 +1,10 @@
+import { RegExp as Patterns } from "effect";
 import type { Query } from "../reply/selection.ts";
 import { inverseFrequency } from "../text/bm25.ts";
 import { detached } from "../text/lines.ts";
 import { type Hit, matcherOf } from "../text/matcher.ts";
 import { evenSample, spread } from "../text/sample.ts";
-import { TOKEN } from "../text/words.ts";
+import { partsOf, TOKEN } from "../text/words.ts";
 import { subjectOf } from "./question.ts";
 import type { Row } from "./row.ts";
 
@@ -25,7 +26,8 @@ interface Bucket {
 /** Kept rows may take this many characters; past it, the worst buckets go. */
 const MAX_KEPT_CHARS = 8_000_000;
 const ROW_OVERHEAD_CHARS = 200;
-const SEVERE = /"(?:[\w.]{0,8}level(?:name)?|lvl|severity(?:_?text)?)": ?(?:"(?:err|fatal|crit|panic|alert|emerg)|[56]0\b)/i;
+const SEVERE =
+  /"(?:[\w.]{0,8}level(?:name)?|lvl|severity(?:_?text)?)": ?(?:"(?:err|fatal|crit|panic|alert|emerg)|[56]0\b)/i;
 const MESSAGE = /"(?:msg|message)": ?"/;
 
 /** Log lines that differ only in times, ids and counts are one event. */
@@ -33,6 +35,23 @@ const eventOf = (text: string) => text.replace(/\d[\da-f-]*/gi, "0");
 
 /** `ORD-1042` and `2024-03-09` are searched whole, as well as by their parts. */
 const compounds = (task: string) => task.match(/(?<![\w@.:/-])\w+(?:[@.:/-]\w+)+/g) ?? [];
+
+/** A quick test for the parts of a query that still count: single words, and the wholes that add to their words. */
+const prefilter = (task: string, terms: ReadonlyArray<string>, liveHits: (text: string) => number) => {
+  const tokensOf = (text: string) => text.match(TOKEN) ?? [];
+  const partsIn = (text: string) => tokensOf(text).flatMap(partsOf);
+  const parts = partsIn([task, ...terms].join(" ")).filter(liveHits);
+  const wholes = [...terms, ...tokensOf([task, ...terms].join(" "))]
+    .filter((whole) => liveHits(whole) > 0 && !partsIn(whole).some(liveHits))
+    .map((whole) =>
+      partsIn(whole).length > 0
+        ? partsIn(whole).map(Patterns.escape).join("[^a-z\\d]{0,8}")
+        : Patterns.escape(whole.trim()),
+    );
+  const { hits } = matcherOf({ task: "", terms: parts });
+  const anyWhole = new RegExp(wholes.join("|"), "i");
+  return (text: string) => (wholes.length > 0 && anyWhole.test(text)) || (parts.length > 0 && hits(text).length > 0);
+};
 
 /**
  * Finds the rows with the rarest words of a query, in bounded memory. Once `limit` rows have some set of words, no
@@ -47,7 +66,7 @@ export const rowRanker = (query: Query, { mayBeLog }: { readonly mayBeLog: boole
   const sample = evenSample<Row>(query.limit);
   const buckets = new Map<string, Bucket>();
   let retired: ReadonlyArray<number> = [];
-  let prefilter = wordWeights.length > 0 ? hits : undefined;
+  let mayMatch = prefilter(task, terms, (text) => hits(text).length);
   let [total, keptChars] = [0, 0];
 
   const rarity = (key: number) => {
@@ -63,9 +82,7 @@ export const rowRanker = (query: Query, { mayBeLog }: { readonly mayBeLog: boole
     for (const counts of keyCounts.filter((_, key) => keys.includes(key))) {
       counts.searched = Math.min(counts.searched, total);
     }
-    const isLive = (text: string) => hits(text).some(({ key }) => !retired.includes(key));
-    const live = matcherOf({ task: (task.match(TOKEN) ?? []).filter(isLive).join(" "), terms: terms.filter(isLive) });
-    prefilter = live.weights.length > 0 ? live.hits : undefined;
+    mayMatch = prefilter(task, terms, (text) => hits(text).filter(({ key }) => !keys.includes(key)).length);
   };
 
   const prune = () => {
@@ -105,10 +122,9 @@ export const rowRanker = (query: Query, { mayBeLog }: { readonly mayBeLog: boole
     sample.offer(() => structuredClone(row));
     const severeAt = mayBeLog ? row.text.search(SEVERE) : -1;
     const text = searchable(row);
-    const first = prefilter?.(text);
-    if (severeAt === -1 && !first?.length) return;
-    const found = first && prefilter === hits ? first : hits(text);
-    keep(row, severeAt === -1 ? found : [...found, { key: severeKey, offset: severeAt }]);
+    if (severeAt === -1 && !mayMatch(text)) return;
+    const found = [...hits(text), ...(severeAt === -1 ? [] : [{ key: severeKey, offset: severeAt }])];
+    if (found.length > 0) keep(row, found);
   };
 
   const finish = (): ReadonlyArray<RankedRow> => {

@@ -5,7 +5,12 @@ export const isPlaceholder = (cell: string) => PLACEHOLDER.test(cell);
 
 /** A text cell without the differences that nobody sees: composed accents, plain spaces, no padding. */
 export const plainText = (cell: string) =>
-  /^[ -~]*$/.test(cell) ? cell.trim() : cell.normalize("NFC").replace(/[\0\u00a0\u202f]/g, " ").trim();
+  /^[ -~]*$/.test(cell)
+    ? cell.trim()
+    : cell
+        .normalize("NFC")
+        .replace(/[\0\u00a0\u202f]/g, " ")
+        .trim();
 
 /** Equal for texts that differ only in letter case or width. */
 export const folded = (cell: string) => plainText(cell).normalize("NFKC").toLowerCase();

@@ -13,7 +13,10 @@ export type WorkbookResult =
 
 const chunksOf = (rows: ReadonlyArray<ReadonlyArray<unknown>>) =>
   Array.from({ length: Math.ceil(rows.length / ROWS_PER_CHUNK) }, (_, at) =>
-    rows.slice(at * ROWS_PER_CHUNK, (at + 1) * ROWS_PER_CHUNK).map(sheetLine).join(""),
+    rows
+      .slice(at * ROWS_PER_CHUNK, (at + 1) * ROWS_PER_CHUNK)
+      .map(sheetLine)
+      .join(""),
   );
 
 await workerJob(async (bytes: Uint8Array): Promise<WorkbookResult> => {

@@ -2,6 +2,7 @@ import { Effect } from "effect";
 import type { Query } from "../../domain/reply/selection.ts";
 import { passagesOf, rangeKeeper } from "../../domain/tables/evidence.ts";
 import { notesOf, tableFact } from "../../domain/tables/facts.ts";
+import { unusedWords } from "../../domain/tables/plan/doubts.ts";
 import { keywordPlan } from "../../domain/tables/plan/keywords.ts";
 import { decodePlan, looksLikePlan } from "../../domain/tables/plan/plan.ts";
 import { queryFact } from "../../domain/tables/plan/report.ts";
@@ -24,7 +25,10 @@ const readingOf = (source: Source, query: Query, first: ScannedTable, others: Re
   const anyMatch = matching.length > 0 || first.scan.ranked.some(({ score }) => score > 0);
   const namesColumn = first.scan.mentions.some(({ named }) => named > 0);
   return {
-    passages: [...passages.filter(({ score }) => score > 0), ...passages.filter(({ score }) => score <= 0)].slice(0, query.limit),
+    passages: [...passages.filter(({ score }) => score > 0), ...passages.filter(({ score }) => score <= 0)].slice(
+      0,
+      query.limit,
+    ),
     total: [first, ...others].reduce((sum, { scan }) => sum + scan.profile.rows + (scan.profile.header ? 1 : 0), 0),
     inputBytes: source.size,
     notes: [...notesOf(first.scan), ...(query.terms.length > 0 && !anyMatch && !namesColumn ? [NOTHING_MATCHED] : [])],
@@ -50,7 +54,11 @@ const withKeywordPlan = Effect.fnUntraced(function* (reading: Reading, table: Sc
   // Nobody asked for this plan, so its being past a limit is no error.
   const outcome = plan && (yield* Effect.orElseSucceed(runPlan(table, plan), () => undefined));
   if (!plan || !outcome) return reading;
-  const facts = { query: queryFact(plan, "keywords", outcome), ...reading.facts };
+  const unused = unusedWords(plan, task, table.scan.mentions);
+  const facts = {
+    query: { ...queryFact(plan, "keywords", outcome), ...(unused.length > 0 && { unused }) },
+    ...reading.facts,
+  };
   return { ...reading, facts, passages: evidenceFor(table, outcome) };
 });
 
@@ -64,7 +72,10 @@ const asText = (source: Source, query: Query) =>
 export const reader: Reader = {
   select: Effect.fnUntraced(function* (source, query) {
     const scanned = yield* Effect.forEach(yield* tablesOf(source), (table) =>
-      Effect.map(runPass(table, () => scanner(table.syntax, query)), (scan) => ({ ...table, scan })),
+      Effect.map(
+        runPass(table, () => scanner(table.syntax, query)),
+        (scan) => ({ ...table, scan }),
+      ),
     );
     const [first, ...others] = byRelevance(scanned, query);
     if (!first) return yield* new InputError({ message: `${source.path} has no sheet.` });

@@ -32,7 +32,9 @@ export const alreadyRun =
   () =>
     Effect.succeed(answerOf(table, plan, "caller", outcome));
 
-const explainRows = explain("These are only some rows of a table. Answer from what they say. Never count or calculate.");
+const explainRows = explain(
+  "These are only some rows of a table. Answer from what they say. Never count or calculate.",
+);
 
 /** For what no plan answers, such as why a logged job failed. */
 const readRows: Strategy = (attempt) => Effect.map(explainRows(attempt), withoutArithmetic);
@@ -45,7 +47,7 @@ export const askTable = (table: ScannedTable): Strategy =>
     const { task, promptChars, chat } = attempt;
     const { mentions } = table.scan;
     if (focusWords(task).length === 0 || mentions.length === 0) return yield* readRows(attempt);
-    const draft = yield* chat(planPrompt(task, mentions, promptChars));
+    const draft = yield* chat(planPrompt(task, table.scan, promptChars));
     if (draft.action === "read") return yield* readRows(attempt);
 
     const plan = planOf(draft);

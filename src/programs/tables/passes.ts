@@ -32,7 +32,9 @@ export const tablesOf = (source: Source): Read<ReadonlyArray<Table>> => {
   const { path, text } = source;
   const extension = extensionOf(path ?? "");
   if (!extension.startsWith("xls")) {
-    return Effect.succeed([{ path, text, sheet: undefined, syntax: extension.includes("json") ? "json_lines" : "delimited" }]);
+    return Effect.succeed([
+      { path, text, sheet: undefined, syntax: extension.includes("json") ? "json_lines" : "delimited" },
+    ]);
   }
   return Workbooks.use((workbooks) => workbooks.sheets(source)).pipe(
     Effect.map((sheets) => sheets.map((sheet) => ({ path, text: sheet.text, sheet: sheet.name, syntax: "sheet" }))),
@@ -45,7 +47,9 @@ const refusing = <A>({ path }: Table, run: () => A) =>
     try {
       return Effect.succeed(run());
     } catch (error) {
-      return error instanceof TableError ? Effect.fail(new InputError({ message: `${path}: ${error.message}` })) : Effect.die(error);
+      return error instanceof TableError
+        ? Effect.fail(new InputError({ message: `${path}: ${error.message}` }))
+        : Effect.die(error);
     }
   });
 

@@ -1,5 +1,7 @@
-import { words } from "../../text/words.ts";
-import type { Mention } from "../question.ts";
+import { focusWords, TOKEN, words } from "../../text/words.ts";
+import { monthNumber } from "../dates.ts";
+import { isCurrency } from "../numbers.ts";
+import { type Mention, subjectOf } from "../question.ts";
 import { folded } from "../values.ts";
 import { listsRows, type Plan } from "./plan.ts";
 
@@ -9,6 +11,8 @@ const CALLS_FOR = [
   { said: /\bmedian\b/i, fn: "median" },
   { said: /\bsum\b/i, fn: "sum" },
 ];
+
+const FILE_NAME = /(?<!\S)\S{1,200}\.(?:csv|tsv|jsonl|ndjson|xlsx)\b/gi;
 
 const numbersIn = (text: string) => (text.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+(?:\.\d+)?/g) ?? []).map(Number);
 
@@ -24,8 +28,11 @@ const strayFilters = ({ filter }: Plan, task: string, mentions: ReadonlyArray<Me
       type === "number" || type === "date"
         ? number !== undefined && (numbersIn(task).includes(number) || (number === 0 && isNamed))
         : words(String(value)).some((word) => said.has(word));
-    const needsNoValue = op === "empty" || op === "not_empty" || type === "boolean" || /^(?:yes|no|y|n)$/i.test(String(value));
-    const isGrounded = needsNoValue ? isNamed : hasValue || (type === "date" && /\b(?:last|past|this|since)\b/i.test(task));
+    const needsNoValue =
+      op === "empty" || op === "not_empty" || type === "boolean" || /^(?:yes|no|y|n)$/i.test(String(value));
+    const isGrounded = needsNoValue
+      ? isNamed
+      : hasValue || (type === "date" && /\b(?:last|past|this|since)\b/i.test(task));
     return isGrounded ? [] : [`The question does not state the filter ${`${column} ${op} ${value}`.trim()}.`];
   });
 };
@@ -37,13 +44,15 @@ const ignoredValues = ({ filter, group }: Plan, task: string, mentions: Readonly
     .filter(({ column }) => !group.includes(column.name))
     .flatMap(({ values }) => values)
     .filter((value) => folded(task).includes(folded(value)) && !words(value).every((word) => names.has(word)))
-    .filter((value) => !used.some((text) => text !== "" && (folded(value).includes(text) || text.includes(folded(value)))))
+    .filter(
+      (value) => !used.some((text) => text !== "" && (folded(value).includes(text) || text.includes(folded(value)))),
+    )
     .map((value) => `The plan ignores ${JSON.stringify(value)}, which the question names.`);
 };
 
 const ignoredNumbers = (plan: Plan, task: string, mentions: ReadonlyArray<Mention>) => {
   const used = numbersIn(`${JSON.stringify(plan)} ${mentions.map(({ column }) => column.name).join(" ")}`);
-  return numbersIn(task.replace(/\bq[1-4]\b|\S+\.(?:csv|tsv|jsonl|xlsx)\b/gi, ""))
+  return numbersIn(task.replace(FILE_NAME, "").replace(/\bq[1-4]\b/gi, ""))
     .filter((number) => !used.includes(number))
     .map((number) => `The plan ignores ${number}, which the question names.`);
 };
@@ -51,20 +60,41 @@ const ignoredNumbers = (plan: Plan, task: string, mentions: ReadonlyArray<Mentio
 const ignoredColumns = (plan: Plan, mentions: ReadonlyArray<Mention>) => {
   const used = JSON.stringify(plan);
   return mentions
-    .filter(({ column, inFull }) => inFull && !listsRows(plan) && !used.includes(JSON.stringify(column.name).slice(1, -1)))
+    .filter(
+      ({ column, inFull }) => inFull && !listsRows(plan) && !used.includes(JSON.stringify(column.name).slice(1, -1)),
+    )
     .map(({ column }) => `The plan ignores the column ${column.name}, which the question names.`);
 };
 
 const missingFunctions = ({ aggregate }: Plan, task: string, mentions: ReadonlyArray<Mention>) =>
-  CALLS_FOR.filter(({ said }) => said.test(task) && !mentions.some(({ column }) => said.test(column.name.replaceAll("_", " "))))
+  CALLS_FOR.filter(
+    ({ said }) => said.test(task) && !mentions.some(({ column }) => said.test(column.name.replaceAll("_", " "))),
+  )
     .filter(({ fn }) => !aggregate.some((one) => one.fn === fn))
     .map(({ fn }) => `The question asks for a ${fn}, and the plan has none.`);
+
+/** The words of a question that are in neither the plan nor a column's name. */
+export const unusedWords = (plan: Plan, task: string, mentions: ReadonlyArray<Mention>) => {
+  const used = new Set(words(`${JSON.stringify(plan)} ${mentions.map(({ column }) => column.name).join(" ")}`));
+  const tokens = subjectOf(task.replace(FILE_NAME, "")).match(TOKEN) ?? [];
+  return tokens.filter((token) => !/^\d/.test(token) && focusWords(token).some((word) => !used.has(word)));
+};
+
+/** A capital within a sentence marks a name, which the table may hold in a column too varied to list. */
+export const ignoredNames = (plan: Plan, task: string, mentions: ReadonlyArray<Mention>) => {
+  const hasDate = plan.filter.some(({ value }) => /\d{4}/.test(String(value)));
+  return unusedWords(plan, task, mentions)
+    .filter((token) => /^\p{Lu}/u.test(token) && new RegExp(`[^.?!:\\s] +["']?${token}`).test(task))
+    .filter((token) => !(hasDate && (monthNumber(token) > 0 || /^Q\d$/.test(token))) && !isCurrency(token))
+    .map((token) => `The plan ignores ${JSON.stringify(token)}, which the question names.`);
+};
 
 /** The arithmetic is exact whatever the plan, so the risk is a plan for another question. These are its signs. */
 export const doubtsAbout = (plan: Plan, task: string, mentions: ReadonlyArray<Mention>) => [
   ...new Set([
     ...strayFilters(plan, task, mentions),
     ...ignoredValues(plan, task, mentions),
+    ...ignoredNames(plan, task, mentions),
     ...ignoredNumbers(plan, task, mentions),
     ...ignoredColumns(plan, mentions),
     ...missingFunctions(plan, task, mentions),

@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import type { Column } from "../column.ts";
 import { type Row, TableError } from "../row.ts";
 import { folded, shortened } from "../values.ts";
-import { type Cell, cellOf, columnField, type Field, fieldOf, orderOf, type Value } from "./fields.ts";
+import { type Cell, cellOf, columnField, examplesOf, type Field, fieldOf, orderOf, type Value } from "./fields.ts";
 import { conditionsOf } from "./filters.ts";
 import { grouper } from "./groups.ts";
 import { type Filter, listsRows, type Plan } from "./plan.ts";
@@ -52,11 +52,6 @@ const rowKeeper = (limit: number, by?: Field, order: "asc" | "desc" = "desc") =>
   return { add, finish: trim };
 };
 
-/** A few real values of a column that has too many to count. */
-const examplesOf = (field: Field, rows: ReadonlyArray<Row>) => [
-  ...new Set(rows.flatMap(({ cells }) => cellOf(field.read(cells)) ?? []).map(String)),
-];
-
 const realValues = (filter: Filter, field: Field, firstRows: ReadonlyArray<Row>): Unmatched => {
   const { figures, values } = field.column;
   if (figures) return { filter, min: figures.min, max: figures.max };
@@ -72,7 +67,11 @@ const listing = (columns: ReadonlyArray<Column>, plan: Plan, limit: number) => {
   const by = plan.sort?.by === undefined ? undefined : fieldOf(columns, plan.sort.by);
   const keeper = rowKeeper(limit, by, plan.sort?.order);
   const first = columns.filter(({ index }) => index === 0);
-  const candidates = [...first.map(columnField), ...(by ? [by] : []), ...columns.slice(0, LISTED_COLUMNS).map(columnField)];
+  const candidates = [
+    ...first.map(columnField),
+    ...(by ? [by] : []),
+    ...columns.slice(0, LISTED_COLUMNS).map(columnField),
+  ];
   const shown = [...new Map(candidates.map((field) => [field.name, field])).values()];
   const finish = (matched: number) => {
     const rows = keeper.finish();
@@ -86,7 +85,8 @@ const listing = (columns: ReadonlyArray<Column>, plan: Plan, limit: number) => {
 const groupOrder = (columns: ReadonlyArray<Column>, { sort, group }: Plan, labels: ReadonlyArray<string>) => {
   const isTimeline = group[0] !== undefined && fieldOf(columns, group[0]).type === "date";
   if (!sort && isTimeline) return { at: 0, compare: orderOf("asc") };
-  const at = sort?.by === undefined ? group.length : labels.findIndex((label) => folded(label) === folded(sort.by ?? ""));
+  const at =
+    sort?.by === undefined ? group.length : labels.findIndex((label) => folded(label) === folded(sort.by ?? ""));
   if (at === -1) throw new TableError(`The result can be sorted by ${labels.join(", ")}, not by ${sort?.by}.`);
   return { at, compare: orderOf(sort?.order ?? "desc") };
 };

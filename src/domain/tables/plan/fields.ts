@@ -4,7 +4,7 @@ import type { Column } from "../column.ts";
 import { readDate } from "../dates.ts";
 import { compareDecimals, type Decimal, multiply, printable } from "../decimal.ts";
 import { isCurrency, readNumber } from "../numbers.ts";
-import { TableError } from "../row.ts";
+import { type Row, TableError } from "../row.ts";
 import { isSecretColumn } from "../secret-columns.ts";
 import { folded, plainText, shortened } from "../values.ts";
 
@@ -104,3 +104,8 @@ export type Cell = string | number | null;
 
 export const cellOf = (value: Value): Cell =>
   value === undefined ? null : typeof value === "string" ? shortened(value) : printable(value);
+
+/** A few real values of a column that has too many to count. */
+export const examplesOf = (field: Field, rows: ReadonlyArray<Row>) => [
+  ...new Set(rows.flatMap(({ cells }) => cellOf(field.read(cells)) ?? []).map(String)),
+];

@@ -92,7 +92,9 @@ const inputOf = (columns: ReadonlyArray<Column>, { fn, column }: Aggregate): Fie
   if (fn === "distinct" || field.type === "number" || (field.type === "date" && (fn === "min" || fn === "max"))) {
     return field;
   }
-  throw new TableError(`${field.name} does not hold numbers, so it has no ${fn}. ${field.column.notes[0] ?? ""}`.trim());
+  throw new TableError(
+    `${field.name} does not hold numbers, so it has no ${fn}. ${field.column.notes[0] ?? ""}`.trim(),
+  );
 };
 
 /** Folds rows into the groups of a plan. Each group gives its keys, then its aggregates. */
@@ -133,6 +135,7 @@ export const grouper = (columns: ReadonlyArray<Column>, plan: Plan) => {
       }
       return isComplete;
     },
-    finish: () => [...groups.values()].map(({ keys, accumulators }) => [...keys, ...accumulators.map((one) => one.result())]),
+    finish: () =>
+      [...groups.values()].map(({ keys, accumulators }) => [...keys, ...accumulators.map((one) => one.result())]),
   };
 };

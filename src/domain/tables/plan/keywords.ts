@@ -1,6 +1,7 @@
 import { words } from "../../text/words.ts";
 import type { Mention } from "../question.ts";
 import type { Scan } from "../scan.ts";
+import { ignoredNames } from "./doubts.ts";
 import type { Aggregate, Filter, Plan } from "./plan.ts";
 
 const FUNCTIONS: ReadonlyArray<readonly [RegExp, Aggregate["fn"]]> = [
@@ -8,75 +9,109 @@ const FUNCTIONS: ReadonlyArray<readonly [RegExp, Aggregate["fn"]]> = [
   [/\bmedian\b/i, "median"],
   [/\b(?:total|sum|how much)\b/i, "sum"],
 ];
-const LARGEST = /\b(?:top|most|highest|largest|biggest|best|longest|max(?:imum)?)\b/i;
+const LARGEST = /\b(?:top|most|highest|largest|biggest|longest|max(?:imum)?)\b/i;
 const SMALLEST = /\b(?:bottom|least|fewest|lowest|smallest|shortest|cheapest|min(?:imum)?)\b/i;
 const COUNTING = /\b(?:how many|count|number of|breakdown|distribution|common(?:est)?|frequent)\b/i;
 const DISTINCT = /\b(?:distinct|unique|different)\b/i;
 const PERIOD = /\b(?:(?:by|per|each|which|what) (year|month|day)|(year|month)ly)\b/i;
-const GROUPING = new Set(words("by per each every which what"));
-/** Conditions that keywords cannot carry. A plan that left one out would answer another question. */
-const BEYOND_KEYWORDS =
-  /[<>=%]|\b(?:not|no|non|never|n't|without|except|excluding|other than|outside|but|than|over|above|below|under|between|before|after|since|until|at least|at most|last|percent(?:age)?|share|ratio|empty|missing|true|false|q[1-4]|quarter|week|jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b|n't/i;
 const TOP = /\b(?:top|bottom) (\d{1,3})\b|\b(\d{1,3}) (?:most|least|highest|lowest|largest|smallest|biggest)\b/i;
 const YEAR = /\b(?:in|for|during|of) ((?:19|20)\d\d)\b(?!-)/i;
+const GROUPING = new Set(words("by per each every which what"));
+/** Conditions that keywords cannot carry. A plan that left one out would answer another question. */
+const BEYOND_KEYWORDS = new Set(
+  words(`not no non never t without except excluding outside but than over above below under between before after since
+    until last percent percentage share ratio empty missing true false quarter week today yesterday times
+    january february march april may june july august september october november december`),
+);
 const DEFAULT_TOP = 5;
 
-/** The columns that follow "by", "per" or "which", a word or two apart at most. */
-const groupsIn = (task: string, named: ReadonlyArray<Mention>) => {
+const nameOf = ({ column }: Mention) => column.name;
+
+const namedOfType = (mentions: ReadonlyArray<Mention>, type: string) =>
+  mentions.filter(({ inFull, column }) => inFull && column.format.type === type);
+
+/** The column that "in 2024" and "by month" are about. */
+const dateColumn = (mentions: ReadonlyArray<Mention>) => {
+  const [first, second] = mentions.filter(({ column }) => column.format.type === "date");
+  return first && (!second || first.inFull) ? first.column.name : undefined;
+};
+
+/** The values and the year that the question names; undefined if it has any other condition. */
+const filtersIn = (task: string, mentions: ReadonlyArray<Mention>) => {
+  const [column, year] = [dateColumn(mentions), YEAR.exec(task)?.[1]];
+  const filters = [
+    ...mentions.flatMap((mention) => mention.values.map((value) => ({ column: nameOf(mention), value }))),
+    ...(column !== undefined && year !== undefined ? [{ column, value: year }] : []),
+  ];
+  const values = filters.map(({ value }) => value);
+  const known = new Set(words([...values, ...mentions.filter(({ inFull }) => inFull).map(nameOf)].join(" ")));
+  const rest = words(task.replace(TOP, "")).filter((word) => !known.has(word));
+  const isBeyond = /[<>%!]/.test(task) || rest.some((word) => BEYOND_KEYWORDS.has(word) || /\d/.test(word));
+  const isInTwoColumns = new Set(values).size < values.length;
+  return isBeyond || isInTwoColumns
+    ? undefined
+    : filters.map(({ column, value }): Filter => ({ column, op: "=", value }));
+};
+
+/** A period, the columns that closely follow "by", "per" or "which", flags, and columns with values to compare. */
+const groupsIn = (task: string, mentions: ReadonlyArray<Mention>) => {
   const said = words(task.replace(TOP, "which"));
-  return named.filter(({ column, values }) => {
-    const at = said.indexOf(words(column.name)[0] ?? "");
-    const isLed = said.slice(Math.max(0, at - 3), Math.max(0, at)).some((word) => GROUPING.has(word));
-    return isLed && column.format.type !== "number" && values.length !== 1;
-  });
+  const isLed = (mention: Mention) => {
+    const at = Math.max(0, said.indexOf(words(nameOf(mention))[0] ?? ""));
+    return mention.values.length === 0 && said.slice(Math.max(0, at - 3), at).some((word) => GROUPING.has(word));
+  };
+  const followsPer = (mention: Mention) =>
+    said.some((word, at) => /^(?:per|each)$/.test(word) && said[at + 1] === words(nameOf(mention))[0]);
+  const [, unit, adverb] = PERIOD.exec(task) ?? [];
+  const [period, date] = [(unit ?? adverb)?.toLowerCase(), dateColumn(mentions)];
+  const keys = [
+    ...namedOfType(mentions, "text").filter(isLed),
+    ...namedOfType(mentions, "number").filter(followsPer),
+    ...namedOfType(mentions, "boolean"),
+    ...mentions.filter(({ values }) => values.length > 1),
+  ];
+  return [...new Set([...(period && date ? [`${period}(${date})`] : []), ...keys.map(nameOf)])];
+};
+
+const planFrom = (task: string, mentions: ReadonlyArray<Mention>, filter: ReadonlyArray<Filter>): Plan | undefined => {
+  const group = groupsIn(task, mentions);
+  const numbers = namedOfType(mentions, "number")
+    .map(nameOf)
+    .filter((name) => !group.includes(name));
+  const order = SMALLEST.test(task) ? "asc" : LARGEST.test(task) ? "desc" : undefined;
+  const asked = FUNCTIONS.filter(([pattern]) => pattern.test(task)).map(([, fn]) => fn);
+  const limit = Number(TOP.exec(task)?.slice(1).find(Boolean)) || undefined;
+  const counts = COUNTING.test(task);
+
+  if (DISTINCT.test(task)) {
+    const subject = mentions.find((one) => one.inFull && one.values.length === 0 && !group.includes(nameOf(one)));
+    return subject && { filter, group, aggregate: [{ fn: "distinct", column: nameOf(subject) }] };
+  }
+  if (order && numbers[0] !== undefined && group.length + asked.length === 0) {
+    return { filter, group, aggregate: [], sort: { by: numbers[0], order }, limit: limit ?? DEFAULT_TOP };
+  }
+  const computes = order !== undefined || counts || asked.length > 0 || (group.length > 0 && numbers.length > 0);
+  const isInProfile = filter.length + group.length === 0 && !asked.includes("median");
+  if (!computes || isInProfile) return undefined;
+  const implied: ReadonlyArray<Aggregate["fn"]> = order && !counts ? ["sum", order === "asc" ? "min" : "max"] : ["sum"];
+  const figures = numbers
+    .slice(0, 2)
+    .flatMap((column) => (asked.length > 0 ? asked : implied).map((fn) => ({ fn, column })));
+  return {
+    filter,
+    group,
+    aggregate: [...figures, { fn: "count" }],
+    ...(order && { sort: { order } }),
+    ...(limit && { limit }),
+  };
 };
 
 /**
- * The plan that a simple question spells out in the table's own words, for when no model is asked.
+ * The plan that a simple question spells out in the table's own words, so that it is answered with no model.
  * Undefined if the question computes nothing, or has a condition that this could miss.
  */
-export const keywordPlan = (task: string, { mentions }: Scan): Plan | undefined => {
-  const named = mentions.filter(({ inFull }) => inFull);
-  const valued = mentions.filter(({ values }) => values.length > 0);
-  const values = valued.flatMap((mention) => mention.values);
-  const dates = mentions.filter(({ column }) => column.format.type === "date");
-  const date = dates.length === 1 || dates[0]?.inFull ? dates[0]?.column.name : undefined;
-  const year = date === undefined ? undefined : YEAR.exec(task)?.[1];
-  const rest = [...values, ...named.map(({ column }) => column.name), year ?? ""].reduce(
-    (left, known) => left.replaceAll(known.toLowerCase(), ""),
-    task.toLowerCase().replace(TOP, ""),
-  );
-  if (BEYOND_KEYWORDS.test(rest) || /\d/.test(rest) || new Set(values).size < values.length) return undefined;
-
-  const filter: Array<Filter> = valued.flatMap(({ column, values: own }) =>
-    own.map((value) => ({ column: column.name, op: "=" as const, value })),
-  );
-  if (date !== undefined && year !== undefined) filter.push({ column: date, op: "=", value: year });
-  const [, unit, adverb] = PERIOD.exec(task) ?? [];
-  const period = date !== undefined && (unit ?? adverb) ? [`${(unit ?? adverb)?.toLowerCase()}(${date})`] : [];
-  const flags = named.filter(({ column }) => column.format.type === "boolean");
-  const compared = valued.filter((mention) => mention.values.length > 1);
-  const keys = [...new Set([...groupsIn(task, named), ...flags, ...compared])].map(({ column }) => column.name);
-  const group = [...period, ...keys].slice(0, 2);
-
-  const numbers = named.filter(({ column }) => column.format.type === "number").map(({ column }) => column.name);
-  const order = SMALLEST.test(task) ? "asc" : LARGEST.test(task) ? "desc" : undefined;
-  const asked = FUNCTIONS.filter(([pattern]) => pattern.test(task)).map(([, fn]) => fn);
-  const [, top, leading] = TOP.exec(task) ?? [];
-  const limit = Number(top ?? leading) || undefined;
-  const [firstNumber] = numbers;
-  if (order && firstNumber !== undefined && group.length + asked.length === 0) {
-    return { filter, group, aggregate: [], sort: { by: firstNumber, order }, limit: limit ?? DEFAULT_TOP };
-  }
-  const subject = named.find(({ column, values: own }) => column.format.type === "text" && own.length === 0);
-  if (DISTINCT.test(task)) {
-    return subject && { filter, group: [], aggregate: [{ fn: "distinct", column: subject.column.name }] };
-  }
-  if (!order && asked.length === 0 && !COUNTING.test(task) && (group.length === 0 || numbers.length === 0)) {
-    return undefined;
-  }
-  const fallback: Array<Aggregate["fn"]> = order && !COUNTING.test(task) ? ["sum", order === "asc" ? "min" : "max"] : ["sum"];
-  const figures = numbers.slice(0, 2).flatMap((column) => (asked.length > 0 ? asked : fallback).map((fn) => ({ fn, column })));
-  if (filter.length + group.length === 0 && !asked.includes("median")) return undefined;
-  return { filter, group, aggregate: [...figures, { fn: "count" }], ...(order && { sort: { order } }), ...(limit && { limit }) };
+export const keywordPlan = (task: string, { mentions }: Scan) => {
+  const filter = filtersIn(task, mentions);
+  const plan = filter && planFrom(task, mentions, filter);
+  return plan && ignoredNames(plan, task, mentions).length === 0 ? plan : undefined;
 };

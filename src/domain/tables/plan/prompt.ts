@@ -2,8 +2,9 @@ import { Schema } from "effect";
 import type { Prompt } from "../../model/prompt.ts";
 import type { Column } from "../column.ts";
 import type { Mention } from "../question.ts";
+import type { Scan } from "../scan.ts";
 import { shortened } from "../values.ts";
-import { PERIODS } from "./fields.ts";
+import { columnField, examplesOf, PERIODS } from "./fields.ts";
 import { type Aggregate, type Filter, labelOf, type Plan } from "./plan.ts";
 
 /** A plan as a model writes it: flat, with every key required. */
@@ -19,6 +20,7 @@ export interface Draft {
 
 const MAX_COLUMNS = 40;
 const SHOWN_VALUES = 8;
+const SHOWN_ROWS = 3;
 const MAX_NAME_CHARS = 200;
 const [NO_SORT, BY_RESULT] = ["none", "result"];
 
@@ -40,12 +42,23 @@ Which genre has the highest average rating?
 Show the 3 shortest books.
 {"action":"list","filter":[],"group":[],"aggregate":[],"sort":"pages","order":"asc","limit":3}`;
 
-const describe = ({ column: { name, format, figures, values }, values: asked }: Mention) => {
-  if (figures) return `${name}: ${format.type}, ${figures.min} to ${figures.max}`;
-  const common = (values ?? []).slice(0, SHOWN_VALUES).map(([value]) => value);
-  const shown = [...new Set([...asked, ...common])].slice(0, SHOWN_VALUES).map((value) => JSON.stringify(shortened(value)));
-  return `${name}: text${shown.length > 0 ? `, such as ${shown.join(", ")}` : ""}`;
-};
+/** A column too varied to count is shown by its cells in the rows that match the question best. */
+const describer =
+  (ranked: Scan["ranked"]) =>
+  ({ column, values: asked }: Mention) => {
+    const { name, format, figures, values } = column;
+    if (figures) return `${name}: ${format.type}, ${figures.min} to ${figures.max}`;
+    const common =
+      values?.slice(0, SHOWN_VALUES).map(([value]) => value) ??
+      examplesOf(
+        columnField(column),
+        ranked.slice(0, SHOWN_ROWS).map(({ row }) => row),
+      );
+    const shown = [...new Set([...asked, ...common])]
+      .slice(0, SHOWN_VALUES)
+      .map((value) => JSON.stringify(shortened(value)));
+    return `${name}: text${shown.length > 0 ? `, such as ${shown.join(", ")}` : ""}`;
+  };
 
 /** Revenue is seldom a column of its own. */
 const products = (numbers: ReadonlyArray<string>) => {
@@ -94,12 +107,16 @@ const draftSchema = (columns: ReadonlyArray<Column>, derived: ReadonlyArray<stri
   });
 };
 
-/** The model sees the most relevant columns that fit in `chars`, and no row. */
-export const planPrompt = (task: string, mentions: ReadonlyArray<Mention>, chars: number): Prompt<Draft> => {
+/** The model sees the most relevant columns that fit in `chars`. */
+export const planPrompt = (task: string, { mentions, ranked }: Scan, chars: number): Prompt<Draft> => {
+  const describe = describer(ranked);
   let used = 0;
   const shown = mentions
     .slice(0, MAX_COLUMNS)
-    .filter((mention, at) => at === 0 || (mention.column.name.length <= MAX_NAME_CHARS && (used += describe(mention).length) < chars))
+    .filter(
+      (mention, at) =>
+        at === 0 || (mention.column.name.length <= MAX_NAME_CHARS && (used += describe(mention).length) < chars),
+    )
     .sort((a, b) => a.column.index - b.column.index);
   const columns = shown.map(({ column }) => column);
   const derived = products(namesOf(columns, "number"));
@@ -115,10 +132,13 @@ export const planPrompt = (task: string, mentions: ReadonlyArray<Mention>, chars
   return { system: SYSTEM, user: lines.join("\n"), schema: draftSchema(columns, derived) };
 };
 
-const distinctBy = <A>(items: ReadonlyArray<A>) => [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+const distinctBy = <A>(items: ReadonlyArray<A>) => [
+  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+];
 
 const sortOf = ({ sort, order, limit }: Draft, group: ReadonlyArray<string>, aggregate: ReadonlyArray<Aggregate>) => {
-  if (group.length + aggregate.length === 0) return sort === NO_SORT || sort === BY_RESULT ? undefined : { by: sort, order };
+  if (group.length + aggregate.length === 0)
+    return sort === NO_SORT || sort === BY_RESULT ? undefined : { by: sort, order };
   if (group.length === 0 || (sort === NO_SORT && limit === 0)) return undefined;
   // Ranking groups by their own names and keeping the first is never what was asked.
   if (group.includes(sort) && limit === 0) return { by: sort, order };
@@ -129,8 +149,15 @@ const sortOf = ({ sort, order, limit }: Draft, group: ReadonlyArray<string>, agg
 export const planOf = (draft: Draft): Plan => {
   const group = distinctBy(draft.group);
   const given = distinctBy(draft.aggregate);
-  const aggregate = given.length === 0 && draft.action === "calculate" && draft.sort === NO_SORT ? [{ fn: "count" as const }] : given;
+  const aggregate =
+    given.length === 0 && draft.action === "calculate" && draft.sort === NO_SORT ? [{ fn: "count" as const }] : given;
   const sort = sortOf(draft, group, aggregate);
   const isLimited = draft.limit > 0 && (group.length > 0 || aggregate.length === 0);
-  return { filter: distinctBy(draft.filter), group, aggregate, ...(sort && { sort }), ...(isLimited && { limit: draft.limit }) };
+  return {
+    filter: distinctBy(draft.filter),
+    group,
+    aggregate,
+    ...(sort && { sort }),
+    ...(isLimited && { limit: draft.limit }),
+  };
 };

@@ -40,7 +40,9 @@ export const queryFact = (plan: Plan, author: "model" | "caller" | "keywords", o
     matched,
     skipped,
     ...(plan.group.length > 0 && { groups: size }),
-    ...(unmatched.length > 0 && { unmatched: unmatched.map(({ filter, ...real }) => ({ filter: condition(filter), ...real })) }),
+    ...(unmatched.length > 0 && {
+      unmatched: unmatched.map(({ filter, ...real }) => ({ filter: condition(filter), ...real })),
+    }),
     result: result.map((cells) => Object.fromEntries(labels.map((label, at) => [label, cells[at]]))),
   };
 };
