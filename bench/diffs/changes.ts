@@ -28,7 +28,10 @@ const document = (text: string) =>
     .replace(/^export (?:const|function) (\w+)/gm, "// See the manual for what $1 is used for.\n$&");
 
 const trace = (text: string) =>
-  text.replace(/^( *)(?:export )?(?:const|function|async function) (\w+).*\) (?:=> )?\{$/gm, '$&\n$1  tracer.enter("$2");');
+  text.replace(
+    /^( *)(?:export )?(?:const|function|async function) (\w+).*\) (?:=> )?\{$/gm,
+    '$&\n$1  tracer.enter("$2");',
+  );
 
 /** Edits of operators and numbers that look just like bugs. */
 const modernise = (text: string) =>
@@ -42,7 +45,9 @@ const modernise = (text: string) =>
 
 const splitFile: Change = (path, text) => {
   const cut = path.endsWith(".ts") ? text.indexOf("\n\nexport ", text.length * 0.4) : -1;
-  return cut === -1 ? { [path]: text } : { [path]: text.slice(0, cut + 1), [path.replace(/\.ts$/, "-parts.ts")]: text.slice(cut + 2) };
+  return cut === -1
+    ? { [path]: text }
+    : { [path]: text.slice(0, cut + 1), [path.replace(/\.ts$/, "-parts.ts")]: text.slice(cut + 2) };
 };
 
 const addFeature: Change = (path, text) => ({

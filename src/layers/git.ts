@@ -11,7 +11,11 @@ export const gitLayer = Layer.effect(
           Effect.flatMap(({ gitDiff }) => gitDiff(range)),
           Effect.provideService(Fs, fs),
         ),
-      head: (root) => Effect.flatMap(Effect.promise(() => import("./git/sides.ts")), ({ headOf }) => headOf(root)),
+      head: (root) =>
+        Effect.flatMap(
+          Effect.promise(() => import("./git/sides.ts")),
+          ({ headOf }) => headOf(root),
+        ),
     }),
   ),
 );

@@ -7,7 +7,13 @@ const IDENTITY = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid
 
 /** Runs git in a scratch project, under its scratch home. */
 export const git = ({ project, env }: Box, ...args: string[]) =>
-  execFileSync("git", [...IDENTITY, ...args], { cwd: project, env, encoding: "utf8", maxBuffer: 2 ** 28, stdio: "pipe" });
+  execFileSync("git", [...IDENTITY, ...args], {
+    cwd: project,
+    env,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    stdio: "pipe",
+  });
 
 export function commit(box: Box) {
   git(box, "add", "-A");

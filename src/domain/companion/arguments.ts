@@ -13,7 +13,11 @@ export const featureSwitches = (listing: string) =>
     .flatMap((name) => ["--disable", name]);
 
 /** MCP servers run outside Codex's sandbox, so each is switched off. */
-export const execArguments = (thread: string | null, switches: ReadonlyArray<string>, servers: ReadonlyArray<string>) => {
+export const execArguments = (
+  thread: string | null,
+  switches: ReadonlyArray<string>,
+  servers: ReadonlyArray<string>,
+) => {
   const settings = [
     'approval_policy="never"',
     'web_search="disabled"',

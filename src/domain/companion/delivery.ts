@@ -55,7 +55,8 @@ const REASON_CHARS = 300;
 const UNITS: Record<string, number> = { s: 1000, m: MINUTE, h: 60 * MINUTE, d: 24 * 60 * MINUTE };
 
 const QUOTA = /usage limit|quota exceeded|spend limit|rate limit|\b429\b|at capacity/i;
-const SIGN_IN = /\b40[13]\b|unauthorized|not logged in|(?:sign|log) ?in again|refresh token|missing environment variable/i;
+const SIGN_IN =
+  /\b40[13]\b|unauthorized|not logged in|(?:sign|log) ?in again|refresh token|missing environment variable/i;
 const NETWORK = /connection failed|error sending request/i;
 
 /** Codex writes "try again at 3:45 PM" or "at Jan 5th, 2027 3:45 PM" in local time, or "in 2 hours 5 minutes". */
@@ -74,7 +75,9 @@ const refusal = (stderr: string, now: number): Delivery => {
   const lines = stderr.trim().split("\n");
   const reason = (lines.findLast((line) => /^error/i.test(line)) ?? lines.at(-1) ?? "").slice(0, REASON_CHARS);
   if (stderr.includes("already has an active writer")) return { kind: "later", reason, until: now + NETWORK_WAIT };
-  const fix = /no rollout found|is archived/.test(stderr) ? " To begin another thread, run init-review --new-thread." : "";
+  const fix = /no rollout found|is archived/.test(stderr)
+    ? " To begin another thread, run init-review --new-thread."
+    : "";
   return { kind: "blocked", reason: `Codex did not start: ${reason}${fix}` };
 };
 

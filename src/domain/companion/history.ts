@@ -25,14 +25,16 @@ export interface Trace {
   readonly inTurn?: boolean;
 }
 
-export const traceLine = (id: string) => (trace: Trace, line: string): Trace => {
-  if (!trace.inTurn && !line.includes(id)) return trace;
-  const payload = Option.getOrUndefined(decodeLine(line))?.payload;
-  if (payload === undefined) return trace;
-  if ("role" in payload) {
-    const isOurs = payload.content.some(({ text }) => text?.startsWith(markerOf(id)));
-    return isOurs ? { ...trace, arrived: true, inTurn: true } : trace;
-  }
-  const answer = trace.inTurn && payload.type === "task_complete" && !payload.error && payload.last_agent_message;
-  return { ...trace, inTurn: false, ...(answer && { answer }) };
-};
+export const traceLine =
+  (id: string) =>
+  (trace: Trace, line: string): Trace => {
+    if (!trace.inTurn && !line.includes(id)) return trace;
+    const payload = Option.getOrUndefined(decodeLine(line))?.payload;
+    if (payload === undefined) return trace;
+    if ("role" in payload) {
+      const isOurs = payload.content.some(({ text }) => text?.startsWith(markerOf(id)));
+      return isOurs ? { ...trace, arrived: true, inTurn: true } : trace;
+    }
+    const answer = trace.inTurn && payload.type === "task_complete" && !payload.error && payload.last_agent_message;
+    return { ...trace, inTurn: false, ...(answer && { answer }) };
+  };

@@ -1,5 +1,5 @@
 import { jsonBytes, type Passage } from "../reply/passage.ts";
-import type { Facts } from "../reply/selection.ts";
+import type { Coverage, Facts } from "../reply/selection.ts";
 import { plural } from "./files.ts";
 
 const MAX_BYTES = 330;
@@ -7,16 +7,19 @@ const INLINE = "the diff";
 
 export interface ChangedFile {
   readonly path: string | undefined;
-  /** How many passages stand for it. */
+  /** How many passages quote it: none for a file that was folded unread. */
   readonly passages: number;
 }
 
 const unseenParts = (files: ReadonlyArray<ChangedFile>, seen: ReadonlyArray<Passage>) => {
-  const shown = Map.groupBy(seen, ({ path }) => path);
+  const shown = Map.groupBy(
+    seen.filter(({ text }) => text !== ""),
+    ({ path }) => path,
+  );
   return files.flatMap(({ path, passages }) => {
     const places = new Set(shown.get(path)?.map(({ start, end, text }) => `${start}-${end}:${text}`));
     const left = passages - places.size;
-    if (left <= 0) return [];
+    if (left <= 0 && passages > 0) return [];
     return [left === passages ? (path ?? INLINE) : `${path ?? INLINE} (${left} of ${passages} hunks)`];
   });
 };
@@ -36,8 +39,10 @@ const listed = (names: ReadonlyArray<string>, bytes: number): Facts => {
 };
 
 /** Names the files, riskiest first, that have hunks which neither the reply nor the model covered. */
-export const coverageOf = (files: ReadonlyArray<ChangedFile>, budget: number) => {
-  const longest = files.slice(0, MAX_BYTES).map(({ path, passages }) => `${path ?? INLINE} (${passages} of ${passages} hunks)`);
+export const coverageOf = (files: ReadonlyArray<ChangedFile>, budget: number): Coverage => {
+  const longest = files
+    .slice(0, MAX_BYTES)
+    .map(({ path, passages }) => `${path ?? INLINE} (${passages} of ${passages} hunks)`);
   const bytes = Math.min(MAX_BYTES, Math.max(50, budget >> 3), jsonBytes({ not_reviewed: longest }));
-  return { bytes, describe: (seen: ReadonlyArray<Passage>) => listed(unseenParts(files, seen), bytes) };
+  return { bytes, describe: (seen) => listed(unseenParts(files, seen), bytes) };
 };

@@ -40,7 +40,8 @@ const EXAMINED_CHARS = 1000;
 const SMALL_EDIT_TOKENS = 6;
 
 /** A sentence in a block comment or a docstring whose start is out of sight. */
-const PROSE = /^\s*(?!(?:return|raise|assert|yield|del|import|from|if|and|or|not|[A-Z]{2,})\b)(?:[\p{L}'`-]+[,.:]? ){4}[^=;{}]*$/u;
+const PROSE =
+  /^\s*(?!(?:return|raise|assert|yield|del|import|from|if|and|or|not|[A-Z]{2,})\b)(?:[\p{L}'`-]+[,.:]? ){4}[^=;{}]*$/u;
 
 const isString = (token: string) => token.length > 1 && /^["'`]/.test(token);
 const isName = (token: string) => /^[\p{L}_$]/u.test(token);
@@ -48,7 +49,7 @@ const isName = (token: string) => /^[\p{L}_$]/u.test(token);
 /** What a formatter leaves alone. */
 const substance = (tokens: ReadonlyArray<string>) =>
   tokens
-    .filter((token) => !",;(){}".includes(token))
+    .filter((token) => !" ,;(){}".includes(token))
     .map((token) => (isString(token) ? `"${token.slice(1, -1).replace(/\\(?=["'])/g, "")}` : token));
 
 const isHazard = ({ kind, code }: DiffLine) => kind === "added" && HAZARD.test(code.slice(0, EXAMINED_CHARS));
@@ -71,7 +72,8 @@ const tokenRisk = (before: ReadonlyArray<string>, after: ReadonlyArray<string>) 
   const all = [...old, ...now];
   if (old.join(" ") === now.join(" ")) return /[()]/.test([...before, ...after].join("")) ? RISK.wording : RISK.style;
   if (old.length === 0 && isAnnotation(now)) return RISK.routine;
-  if (all.length <= SMALL_EDIT_TOKENS && all.some((token) => DECISIVE.test(token) || isIndent(token))) return RISK.logic;
+  if (all.length <= SMALL_EDIT_TOKENS && all.some((token) => DECISIVE.test(token) || isIndent(token)))
+    return RISK.logic;
   if (all.every(isString)) {
     if (!all.every((token) => token.includes(" "))) return RISK.removal;
     return /\b(?:SELECT|UPDATE|DELETE|WHERE)\b/.test(old.join(" ")) ? RISK.logic : RISK.wording;

@@ -31,6 +31,7 @@ export const GUARD = anyOf([
 export const DECISIVE =
   /^(?:[-+*/%&|^<>=!]=?=?|&&|\|\||\?[?.]|\+\+|--|<<|\d.*|true|false|null|nil|none|undefined|not|and|or|is|in|await|break|continue|return|throw|raise|if|else|elif|while|any|all|some|every|min|max)$/i;
 
-export const IMPORT = /^\s*(?:import\b|from \S+ import\b|export .{1,200} from ["']|use [\w:]+|using [\w.]+;|#include\b|package )/;
+export const IMPORT =
+  /^\s*(?:import\b|from \S+ import\b|export .{1,200} from ["']|use [\w:]+|using [\w.]+;|#include\b|package )/;
 
 export const OUTPUT = /^\s*(?:console|log|logger|logging|_?log(?:ger)?|self\.log(?:ger)?|this\.log(?:ger)?)\.\w+\(/i;

@@ -37,8 +37,9 @@ const ASKING =
 
 /** `function parse(` and `class Range {` as `parse` and `Range`. */
 const symbolOf = (heading: string) =>
-  /\b(?:class|interface|struct|enum|impl|trait|def|function|fn|fun|const|func(?: \([^)]*\))?) +([\w$]+)/.exec(heading)?.[1] ??
-  /([\w$]{1,80})\(/.exec(heading)?.[1];
+  /\b(?:class|interface|struct|enum|impl|trait|def|function|fn|fun|const|func(?: \([^)]*\))?) +([\w$]+)/.exec(
+    heading,
+  )?.[1] ?? /([\w$]{1,80})\(/.exec(heading)?.[1];
 
 /** Ranks hunks by risk and by the task, keeping only the best as they stream by. */
 export const hunkRanker = (query: Query) => {

@@ -4,7 +4,15 @@ import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
 import { coverageOf } from "./coverage.ts";
 import { editsOf, lineKey } from "./edits.ts";
-import { describeFile, type FileTally, foldedNote, marksAsGenerated, reasonToFold, SECRET, weightOfFile } from "./files.ts";
+import {
+  describeFile,
+  type FileTally,
+  foldedNote,
+  marksAsGenerated,
+  reasonToFold,
+  SECRET,
+  weightOfFile,
+} from "./files.ts";
 import type { FileHeader, HunkHeader } from "./headers.ts";
 import { diffParser, type FileVisitor } from "./parser.ts";
 import { pieceCutter } from "./pieces.ts";
@@ -64,8 +72,8 @@ const interestOf = (file: FileHeader, { folded, whiteSpace }: FileTally) => {
 };
 
 /** Each file once, those with the riskiest hunks first. */
-const byRank = (counts: ReadonlyMap<string | undefined, number>, passages: ReadonlyArray<Passage>) =>
-  [...new Set([...passages.map(({ path }) => path), ...counts.keys()])].map((path) => ({
+const byRank = (counts: ReadonlyMap<string | undefined, number>, hunks: ReadonlyArray<Passage>) =>
+  [...new Set([...hunks.map(({ path }) => path), ...counts.keys()])].map((path) => ({
     path,
     passages: counts.get(path) ?? 0,
   }));
@@ -74,19 +82,22 @@ const byRank = (counts: ReadonlyMap<string | undefined, number>, passages: Reado
 export const diffSelector = (query: Query) => {
   const ranker = hunkRanker(query);
   const { hits } = matcherOf(query);
+  const paths = new Set<string | undefined>();
   const counts = new Map<string | undefined, number>();
   const folded: Array<Passage> = [];
   const sum = { files: 0, added: 0, removed: 0, folded: 0, whiteSpace: 0, bytes: 0 };
 
   const closeFile = (file: FileHeader, tally: FileTally) => {
     const { path } = file;
-    if (!counts.has(path)) sum.files++;
     sum.added += tally.added;
     sum.removed += tally.removed;
     if (tally.pieces > 0) sum.whiteSpace += tally.whiteSpace;
     else sum.folded++;
-    if (counts.size >= MAX_LISTED_FILES) return;
-    counts.set(path, (counts.get(path) ?? 0) + Math.max(1, tally.pieces));
+    if (!paths.has(path)) sum.files++;
+    if (paths.size >= MAX_LISTED_FILES) return;
+    paths.add(path);
+    const needsReview = tally.pieces > 0 || tally.folded !== undefined || file.status === "deleted";
+    if (needsReview) counts.set(path, (counts.get(path) ?? 0) + tally.pieces);
     if (tally.pieces > 0) return;
     const score = interestOf(file, tally) + hits(path ?? "").length * 4;
     folded.push({ path, note: foldedNote(file, tally), text: "", score });
@@ -128,7 +139,7 @@ export const diffSelector = (query: Query) => {
       facts: { diff: { compared, files: sum.files, added: sum.added, removed: sum.removed } },
       omitted: sum.whiteSpace > 0 ? { white_space_lines: sum.whiteSpace } : undefined,
       layout: fitsWhole ? undefined : { quoted: leading, located: leading },
-      coverage: coverageOf(byRank(counts, passages), query.budget),
+      coverage: coverageOf(byRank(counts, hunks), query.budget),
     };
   };
 

@@ -8,34 +8,41 @@ export interface Syntax {
   readonly indented: boolean;
 }
 
-const STRING = String.raw`"(?:[^"\\]|\\.){0,400}"|'(?:[^'\\]|\\.){0,400}'|\x60[^\x60$]{0,400}\x60`;
+const STRING = String.raw`"(?:[^"\\]|\\.){0,400}"|'(?:[^'\\]|\\.){0,400}'`;
+/** The text of a template, up to or between its `${}`. */
+const TEMPLATE = String.raw`(?:\x60|\}(?<=\$\{[^{}]{0,80}\}))[^\x60]{0,400}?(?:\$\{|\x60)`;
 const WORD = String.raw`\d[\w.]*|[\p{L}\p{M}\p{N}_$]+`;
 const OPERATOR = String.raw`[=!]==?|[-+*/%&|^<>:]=|&&|\|\||\?\?|\?\.|=>|->|\+\+|--|<<|\S`;
 
-const syntax = (comment: string, indented = false): Syntax => ({
-  token: new RegExp(`(?:${comment}).*|${STRING}|${WORD}|${OPERATOR}`, "gu"),
+/** In a shell or a style sheet, a space between two signs separates them. */
+const GAP = String.raw`(?<=\S)\s+(?=\S)|`;
+
+const syntax = (comment: string, { indented = false, spaced = false } = {}): Syntax => ({
+  token: new RegExp(`(?:${comment}).*|${STRING}|${TEMPLATE}|${WORD}|${spaced ? GAP : ""}${OPERATOR}`, "gu"),
   comment: new RegExp(`^\\s*(?:${comment})`, "u"),
   indented,
 });
 
 const HASH = String.raw`(?<!\S)#(?!!)|^\s*"""`;
 const SLASHES = String.raw`(?<!:)//|/\*(?!.{0,200}\*/\s*\S)|^\s*\*(?:\s|/|$)`;
-const [braces, script, indented] = [syntax(SLASHES), syntax(HASH), syntax(HASH, true)];
-const [dashes, unknown] = [syntax(String.raw`--(?:\s|$)`), syntax(String.raw`(?<!\S)(?:#|//)\s`, true)];
+const unknown = syntax(String.raw`(?<!\S)(?:#|//)\s`, { indented: true, spaced: true });
 
 const BY_EXTENSION = new Map(
   (
     [
-      [braces, "c cc cpp cxx h hh hpp cs go java kt kts swift rs php js jsx mjs cjs ts tsx mts cts dart zig m mm"],
-      [braces, "css scss less json jsonc proto gradle groovy vue svelte html htm xml svg"],
-      [script, "sh bash zsh ps1 rb pl pm r ex exs toml ini cfg conf tf cmake"],
-      [indented, "py pyi yml yaml mk nim coffee"],
-      [dashes, "sql lua"],
+      [syntax(SLASHES), "c cc cpp cxx h hh hpp cs go java kt kts swift rs php js jsx mjs cjs ts tsx mts cts dart"],
+      [syntax(SLASHES), "zig m mm json jsonc proto gradle groovy vue svelte html htm xml svg"],
+      [syntax(SLASHES, { spaced: true }), "css scss less"],
+      [syntax(HASH), "rb pl pm r ex exs toml tf"],
+      [syntax(HASH, { spaced: true }), "sh bash zsh ps1 ini cfg conf cmake"],
+      [syntax(HASH, { indented: true }), "py pyi nim coffee"],
+      [syntax(HASH, { indented: true, spaced: true }), "yml yaml mk"],
+      [syntax(String.raw`--(?:\s|$)`), "sql lua"],
     ] as const
   ).flatMap(([rules, names]) => names.split(" ").map((name) => [name, rules] as const)),
 );
 
-/** Of an unknown language, indentation is taken to matter: to show too much is the safer mistake. */
+/** Of an unknown language, all spacing is taken to matter: to show too much is the safer mistake. */
 export const syntaxOf = (path: string | undefined) => BY_EXTENSION.get(extensionOf(path ?? "")) ?? unknown;
 
 export const isIndent = (token: string) => token.startsWith("\n");
@@ -44,7 +51,7 @@ export const isIndent = (token: string) => token.startsWith("\n");
 export const tokensOf = (lines: ReadonlyArray<{ readonly code: string }>, { token, indented }: Syntax) => {
   let depth = 0;
   return lines.map(({ code }) => {
-    const tokens = (code.match(token) ?? []).map((text) => text.trim());
+    const tokens = (code.match(token) ?? []).map((text) => text.trim() || " ");
     if (!indented || tokens.length === 0) return tokens;
     const indent = depth > 0 ? [] : [`\n${code.slice(0, code.length - code.trimStart().length)}`];
     for (const text of tokens) depth = Math.max(0, depth + Number("([{".includes(text)) - Number(")]}".includes(text)));

@@ -1,7 +1,8 @@
 import { UNREAD_HEADER } from "./headers.ts";
 import { quote } from "./paths.ts";
 
-const header = (path: string, mode: string) => `diff --git ${quote(`a/${path}`)} ${quote(`b/${path}`)}\nnew file mode ${mode}\n`;
+const header = (path: string, mode: string) =>
+  `diff --git ${quote(`a/${path}`)} ${quote(`b/${path}`)}\nnew file mode ${mode}\n`;
 
 /** The diff that git would print had the file been added. */
 export const newFileDiff = (path: string, content: string, mode = "100644") => {

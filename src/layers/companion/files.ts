@@ -6,7 +6,8 @@ import { Settings } from "../../services/settings.ts";
 import { StoreError } from "../../services/store.ts";
 
 /** Beside the queue and not in the cache, which may be emptied at any moment. */
-export const companionFolder = (dataDir: string, ...names: ReadonlyArray<string>) => join(dataDir, "companion", ...names);
+export const companionFolder = (dataDir: string, ...names: ReadonlyArray<string>) =>
+  join(dataDir, "companion", ...names);
 
 export const reportFilesLayer = Layer.effect(
   ReportFiles,

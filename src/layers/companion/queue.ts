@@ -27,7 +27,9 @@ export const reportQueueLayer = Layer.effect(
       worker !== null && now - beat < SILENCE_MS && isAlive(worker) ? worker : undefined;
 
     const asWorker = (change: Partial<QueueState>) =>
-      Effect.ignore(write((sql) => sql`UPDATE companion_state SET ${sql.update(change)} WHERE worker = ${process.pid}`));
+      Effect.ignore(
+        write((sql) => sql`UPDATE companion_state SET ${sql.update(change)} WHERE worker = ${process.pid}`),
+      );
 
     const takeLead = Effect.gen(function* () {
       const [before, now] = [yield* state, yield* Clock.currentTimeMillis];
@@ -51,7 +53,8 @@ export const reportQueueLayer = Layer.effect(
       ),
       leader: Effect.zipWith(state, Clock.currentTimeMillis, liveWorker),
       reports: database.use((sql) => sql<Report>`SELECT * FROM companion_reports ORDER BY rowid`),
-      add: (report) => write((sql) => sql`INSERT OR IGNORE INTO companion_reports ${sql.insert({ ...report })} RETURNING 1`),
+      add: (report) =>
+        write((sql) => sql`INSERT OR IGNORE INTO companion_reports ${sql.insert({ ...report })} RETURNING 1`),
       move: (id, from, change) =>
         write(
           (sql) => sql`UPDATE companion_reports SET ${sql.update(change)}

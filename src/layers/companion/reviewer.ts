@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import spawn from "cross-spawn";
+import { spawn } from "cross-spawn";
 import { Effect, Layer, Schema, Stream } from "effect";
 import { execArguments, featureSwitches } from "../../domain/companion/arguments.ts";
 import { afterLine, type Turn } from "../../domain/companion/delivery.ts";
@@ -26,10 +26,16 @@ const linesOf = (input: Readable) =>
 const start = Effect.fnUntraced(function* (config: Config, codex: string, args: ReadonlyArray<string>, input = "") {
   const cwd = companionFolder(config.data_dir, "workspace");
   const cannotRun = (cause: unknown) =>
-    new CompanionError({ message: `Cannot run ${codex}: ${(cause as Error).message}. Name it with init-review --codex-exe.` });
+    new CompanionError({
+      message: `Cannot run ${codex}: ${(cause as Error).message}. Name it with init-review --codex-exe.`,
+    });
   const launch = async () => {
     mkdirSync(cwd, { recursive: true, mode: 0o700 });
-    const child = spawn.spawn(codex, args, { cwd, env: { ...process.env, CODEX_HOME: config.codex_home }, windowsHide: true });
+    const child = spawn(codex, args, {
+      cwd,
+      env: { ...process.env, CODEX_HOME: config.codex_home },
+      windowsHide: true,
+    });
     await once(child, "spawn");
     return child;
   };
@@ -49,7 +55,9 @@ const ask = (config: Config, codex: string, args: ReadonlyArray<string>) =>
     const output = (yield* Stream.runCollect(lines)).join("\n");
     const { exitCode, stderr } = yield* ended;
     if (exitCode === 0) return output;
-    return yield* new CompanionError({ message: `${codex} ${args.slice(0, 2).join(" ")} failed: ${stderr.trim().slice(-400)}` });
+    return yield* new CompanionError({
+      message: `${codex} ${args.slice(0, 2).join(" ")} failed: ${stderr.trim().slice(-400)}`,
+    });
   }).pipe(
     Effect.scoped,
     Effect.timeoutOrElse({
@@ -63,9 +71,14 @@ const send = Effect.fnUntraced(function* (config: Config, { codex, thread, text,
   const listing = yield* ask(config, codex, ["mcp", "list", "--json", ...switches]);
   const servers = yield* Effect.mapError(
     Schema.decodeEffect(Servers)(listing),
-    () => new CompanionError({ message: "Codex's list of MCP servers cannot be read, so they cannot be switched off." }),
+    () =>
+      new CompanionError({ message: "Codex's list of MCP servers cannot be read, so they cannot be switched off." }),
   );
-  const args = execArguments(thread, switches, servers.map(({ name }) => name));
+  const args = execArguments(
+    thread,
+    switches,
+    servers.map(({ name }) => name),
+  );
   const { lines, ended } = yield* start(config, codex, args, text);
   let turn: Turn = {};
   const follow = Stream.runForEach(lines, (line) => {

@@ -79,7 +79,8 @@ export const openRepository = Effect.fnUntraced(function* (root: string) {
   // No option turns filters off, so each is emptied by name; `-c` cannot spell every name.
   if (filterKeys.some((key) => /[^ -~]|=/.test(key))) {
     return yield* new InputError({
-      message: "The repository configures a filter whose name git cannot override. Pass the diff as diff or file_paths.",
+      message:
+        "The repository configures a filter whose name git cannot override. Pass the diff as diff or file_paths.",
     });
   }
   return { root, run: runner(root, [...OVERRIDES, ...filterKeys.map((key) => `${key}=`)]) };

@@ -20,7 +20,10 @@ const commitOf = (run: Run, name: string) =>
   Effect.filterOrFail(
     lookUp(run, name),
     (id) => /^[\da-f]+$/.test(id),
-    () => new InputError({ message: `${name.slice(0, 200)} is no commit of this repository. git_range takes ${RANGE_FORMS}.` }),
+    () =>
+      new InputError({
+        message: `${name.slice(0, 200)} is no commit of this repository. git_range takes ${RANGE_FORMS}.`,
+      }),
   );
 
 export const headOf = (root: string) =>

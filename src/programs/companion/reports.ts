@@ -3,7 +3,7 @@ import { Effect } from "effect";
 import { type Report, type ReportStatus, shortId } from "../../domain/companion/queue.ts";
 import type { Review } from "../../domain/routing/vocabulary.ts";
 import { CompanionError, ReportFiles, ReportQueue, Reviewer } from "../../services/companion.ts";
-import { Store } from "../../services/store.ts";
+import { recordFeedback } from "../tools/feedback.ts";
 
 export const digestOf = (text: string) => hash("sha256", text, "base64url");
 
@@ -39,7 +39,9 @@ export const textOf = ({ id, digest }: Report) =>
   );
 
 const wrongStatus = ({ id, status }: Report, from: ReadonlyArray<ReportStatus>) =>
-  new CompanionError({ message: `Report ${shortId(id)} is ${status}, and this needs one that is ${from.join(" or ")}.` });
+  new CompanionError({
+    message: `Report ${shortId(id)} is ${status}, and this needs one that is ${from.join(" or ")}.`,
+  });
 
 const move = (report: Report, from: ReadonlyArray<ReportStatus>, change: Partial<Report>) =>
   ReportQueue.use((queue) => queue.move(report.id, from, change)).pipe(
@@ -48,7 +50,10 @@ const move = (report: Report, from: ReadonlyArray<ReportStatus>, change: Partial
   );
 
 export const cancel = Effect.fnUntraced(function* (prefix: string) {
-  const report = yield* move(yield* findReport(prefix), ["queued", "uncertain", "lost"], { status: "cancelled", reason: null });
+  const report = yield* move(yield* findReport(prefix), ["queued", "uncertain", "lost"], {
+    status: "cancelled",
+    reason: null,
+  });
   yield* ReportFiles.use((files) => files.remove(report.id));
   return report;
 });
@@ -76,6 +81,6 @@ export const decide = Effect.fnUntraced(function* (prefix: string, decision: Rev
   const { id, request } = report;
   if (report.status !== "delivered") return yield* wrongStatus(report, ["delivered"]);
   if (validation !== undefined) yield* ReportFiles.use((files) => files.write(id, "validation", validation));
-  if (request !== null) yield* Store.use((store) => store.saveReviews([{ id: request, review: decision }]));
+  if (request !== null) yield* recordFeedback([{ request_id: request, outcome: decision }]);
   return yield* move(report, ["delivered"], { decision });
 });

@@ -1,0 +1,72 @@
+import { randomUUID } from "node:crypto";
+import { Clock, Effect } from "effect";
+import { messageOf } from "../../domain/companion/message.ts";
+import type { Report } from "../../domain/companion/queue.ts";
+import { argumentsOf, type ReportRequest } from "../../domain/companion/request.ts";
+import type { Config } from "../../domain/config/config.ts";
+import { replyText } from "../../domain/reply/fit.ts";
+import { CompanionError, ReportFiles, ReportQueue } from "../../services/companion.ts";
+import { Settings } from "../../services/settings.ts";
+import { masked } from "../pipeline/masking.ts";
+import { callTool } from "../tools/bridge.ts";
+import { statsReport } from "../usage/stats-report.ts";
+import { statsText } from "../usage/stats-text.ts";
+import { digestOf } from "./reports.ts";
+import { blockOn, openRun } from "./runs.ts";
+
+const pinnedTo = (model: string | null) => (config: Config) =>
+  model === null ? config : { ...config, model, roles: {}, adaptive: { ...config.adaptive, enabled: false } };
+
+const resultOf = Effect.fnUntraced(function* (request: ReportRequest) {
+  if (request.tool === "usage") {
+    const since = request.arguments?.["since"];
+    return { text: statsText(yield* statsReport(typeof since === "string" ? { since } : {})), call: null };
+  }
+  const { model } = yield* ReportQueue.use((queue) => queue.state);
+  const reply = yield* Effect.updateService(
+    callTool(request.tool, argumentsOf(request.tool, request)),
+    Settings,
+    pinnedTo(model),
+  );
+  if (reply.status === "error") return yield* new CompanionError({ message: `Nothing was queued. ${reply.reason}` });
+  const byModel = reply.status === "ok" && reply._meta?.model_saw !== undefined;
+  return { text: replyText(reply), call: byModel ? (reply._meta?.request_id ?? null) : null };
+});
+
+const withKey = (key: string | null) =>
+  ReportQueue.use((queue) => queue.reports).pipe(
+    Effect.map((all) => all.find((report) => key !== null && report.key === key && report.status !== "cancelled")),
+  );
+
+/** Makes a report now, so that the user can read exactly what will be sent, and queues it. A `task_key` queues once. */
+export const submit = Effect.fnUntraced(function* (request: ReportRequest, runId: string | undefined) {
+  const [queue, files] = [yield* ReportQueue, yield* ReportFiles];
+  const run = (yield* openRun(runId))?.id ?? null;
+  const key = request.task_key ? digestOf(`${run}:${request.task_key}`) : null;
+  const earlier = yield* withKey(key);
+  if (earlier) return { report: earlier, isNew: false };
+  const block = yield* blockOn(run);
+  if (block) return yield* new CompanionError({ message: `${block} Finalize it, then create another.` });
+
+  const result = yield* resultOf(request);
+  const id = randomUUID();
+  const text = yield* masked(messageOf(id, request, result.text));
+  const report: Report = {
+    id,
+    key,
+    run,
+    kind: request.tool,
+    request: result.call,
+    at: yield* Clock.currentTimeMillis,
+    bytes: Buffer.byteLength(text),
+    digest: digestOf(text),
+    status: "queued",
+    thread: null,
+    reason: null,
+    decision: null,
+  };
+  yield* files.write(id, "report", text);
+  if (yield* Effect.onError(queue.add(report), () => Effect.ignore(files.remove(id)))) return { report, isNew: true };
+  yield* files.remove(id);
+  return { report: (yield* withKey(key)) ?? report, isNew: false };
+});
