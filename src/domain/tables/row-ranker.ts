@@ -25,6 +25,8 @@ interface Bucket {
 
 /** Kept rows may take this many characters; past it, the worst buckets go. */
 const MAX_KEPT_CHARS = 8_000_000;
+/** Rows so long that a full sample would pass this are left out of it. */
+const MAX_SAMPLE_CHARS = 100_000_000;
 const ROW_OVERHEAD_CHARS = 200;
 const SEVERE =
   /"(?:[\w.]{0,8}level(?:name)?|lvl|severity(?:_?text)?)": ?(?:"(?:err|fatal|crit|panic|alert|emerg)|[56]0\b)/i;
@@ -119,7 +121,7 @@ export const rowRanker = (query: Query, { mayBeLog }: { readonly mayBeLog: boole
 
   const add = (row: Row) => {
     total++;
-    sample.offer(() => structuredClone(row));
+    if (total === 1 || row.text.length * query.limit < MAX_SAMPLE_CHARS) sample.offer(() => structuredClone(row));
     const severeAt = mayBeLog ? row.text.search(SEVERE) : -1;
     const text = searchable(row);
     if (severeAt === -1 && !mayMatch(text)) return;

@@ -19,6 +19,11 @@ export const isBoolean = (cell: string) => /^(?:true|false)$/i.test(cell);
 
 const MAX_SHOWN_CHARS = 80;
 
-/** A value that is short enough to list. */
-export const shortened = (value: string) =>
-  value.length > MAX_SHOWN_CHARS ? `${value.slice(0, MAX_SHOWN_CHARS).toWellFormed()}…` : value;
+/** Too little of a token to give it away. */
+const STUB_CHARS = 12;
+
+/** A value that is short enough to list. It is cut between words, since half a secret would escape the mask. */
+export const shortened = (value: string, chars = MAX_SHOWN_CHARS) => {
+  if (value.length <= chars) return value;
+  return `${value.slice(0, Math.max(STUB_CHARS, value.lastIndexOf(" ", chars))).toWellFormed()}…`;
+};

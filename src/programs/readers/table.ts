@@ -1,7 +1,7 @@
 import { Effect } from "effect";
 import type { Query } from "../../domain/reply/selection.ts";
 import { passagesOf, rangeKeeper } from "../../domain/tables/evidence.ts";
-import { notesOf, tableFact } from "../../domain/tables/facts.ts";
+import { notesOf, otherSheetFact, tableFact } from "../../domain/tables/facts.ts";
 import { unusedWords } from "../../domain/tables/plan/doubts.ts";
 import { keywordPlan } from "../../domain/tables/plan/keywords.ts";
 import { decodePlan, looksLikePlan } from "../../domain/tables/plan/plan.ts";
@@ -15,6 +15,8 @@ import { alreadyRun, askTable, evidenceFor } from "../tables/ask.ts";
 import { originOf, runPass, runPlan, type ScannedTable, tablesOf } from "../tables/passes.ts";
 import { reader as textReader } from "./text.ts";
 
+/** How much of a reply the profile may fill with common values. */
+const PROFILE_SHARE = 0.5;
 /** Past this, a second pass is made only for a plan that a model or the caller wrote. */
 const MAX_KEYWORD_PLAN_BYTES = 200_000_000;
 
@@ -33,8 +35,8 @@ const readingOf = (source: Source, query: Query, first: ScannedTable, others: Re
     inputBytes: source.size,
     notes: [...notesOf(first.scan), ...(query.terms.length > 0 && !anyMatch && !namesColumn ? [NOTHING_MATCHED] : [])],
     facts: {
-      table: tableFact(first.scan, first.sheet),
-      ...(others.length > 0 && { other_sheets: others.map(({ scan, sheet }) => tableFact(scan, sheet)) }),
+      table: tableFact(first.scan, first.sheet, query.budget * PROFILE_SHARE),
+      ...(others.length > 0 && { other_sheets: others.map(({ scan, sheet }) => otherSheetFact(scan, sheet, (query.budget * PROFILE_SHARE) / 2 / others.length)) }),
     },
     layout: { quoted: 2, located: 2 },
     ask: askTable(first),

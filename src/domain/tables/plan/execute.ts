@@ -29,14 +29,17 @@ export interface Outcome {
 }
 
 const MAX_RESULT_ROWS = 1000;
+/** Of very long rows, fewer are kept. */
+const MAX_KEPT_CHARS = 4_000_000;
 const EXAMPLE_ROWS = 20;
 const LISTED_COLUMNS = 6;
 const REAL_VALUES = 20;
 
 /** The best `limit` rows by one field, or the first ones, without holding the others. */
-const rowKeeper = (limit: number, by?: Field, order: "asc" | "desc" = "desc") => {
+const rowKeeper = (most: number, by?: Field, order: "asc" | "desc" = "desc") => {
   const compare = orderOf(order);
   let kept: Array<{ row: Row; value: Value }> = [];
+  let limit = most;
   let worst: { value: Value } | undefined;
   const trim = () => {
     kept = kept.sort((a, b) => compare(a.value, b.value)).slice(0, limit);
@@ -45,7 +48,9 @@ const rowKeeper = (limit: number, by?: Field, order: "asc" | "desc" = "desc") =>
   };
   const add = (row: Row) => {
     const value = by?.read(row.cells);
-    if (!worst || compare(value, worst.value) < 0) kept.push(structuredClone({ row, value }));
+    if (worst && compare(value, worst.value) >= 0) return !by || value !== undefined;
+    kept.push(structuredClone({ row, value }));
+    limit = Math.min(limit, Math.ceil(MAX_KEPT_CHARS / row.text.length));
     if (kept.length >= limit * 2) trim();
     return !by || value !== undefined;
   };

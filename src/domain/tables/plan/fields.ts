@@ -21,6 +21,7 @@ export interface Field {
 
 /** How much of an ISO date each period keeps. */
 export const PERIODS: Readonly<Record<string, number>> = { year: 4, month: 7, day: 10 };
+const MAX_CELL_CHARS = 250;
 const MEMO_SIZE = 4000;
 const MAX_NAMED_COLUMNS = 30;
 
@@ -28,7 +29,7 @@ const MAX_NAMED_COLUMNS = 30;
 export const memoized = <A>(read: (cell: string) => A) => {
   const memo = new Map<string, A>();
   return (cell: string) => {
-    if (memo.size >= MEMO_SIZE) return read(cell);
+    if (memo.size >= MEMO_SIZE || cell.length > MAX_CELL_CHARS) return read(cell);
     const known = memo.get(cell);
     if (known !== undefined) return known;
     const own = detached(cell);
@@ -103,7 +104,7 @@ export const orderOf = (order: "asc" | "desc") => (a: Value, b: Value) => {
 export type Cell = string | number | null;
 
 export const cellOf = (value: Value): Cell =>
-  value === undefined ? null : typeof value === "string" ? shortened(value) : printable(value);
+  value === undefined ? null : typeof value === "string" ? shortened(value, MAX_CELL_CHARS) : printable(value);
 
 /** A few real values of a column that has too many to count. */
 export const examplesOf = (field: Field, rows: ReadonlyArray<Row>) => [
