@@ -12,6 +12,8 @@ export interface Analysis {
   readonly outcome: Outcome;
   readonly values: Float64Array;
   readonly blockAt: ReadonlyArray<RankedBlock | undefined>;
+  /** The block that a line is shown for, which may be the one below it. */
+  readonly ownerAt: ReadonlyArray<RankedBlock | undefined>;
   /** Best first. */
   readonly blocks: ReadonlyArray<RankedBlock>;
   /** The lines that state the result. They are always shown. */
@@ -41,29 +43,33 @@ export const analyse = (skim: Skim, outcome: Outcome, weights = WEIGHTS): Analys
   );
 
   const blockAt = Array<RankedBlock | undefined>(lines.length).fill(undefined);
-  const [fromBlocks, fromTails] = [new Float64Array(lines.length), new Float64Array(lines.length)];
-  const raise = (values: Float64Array) => (at: number, value: number) => {
-    values[at] = Math.max(values[at] ?? 0, value);
-  };
+  const [fromBlocks, fromEnds] = [new Float64Array(lines.length), new Float64Array(lines.length)];
+  for (const block of blocks) blockAt.fill(block, block.from, block.to + 1);
+  const ownerAt = [...blockAt];
   for (const block of blocks) {
-    blockAt.fill(block, block.from, block.to + 1);
-    spreadBlock(lines, block, weights, raise(fromBlocks));
+    spreadBlock(lines, block, weights, (at, value) => {
+      if (value <= (fromBlocks[at] ?? 0)) return;
+      fromBlocks[at] = value;
+      if (blockAt[at]?.from !== at) ownerAt[at] = block;
+    });
   }
+  const raiseEnd = (at: number, value: number) => void (fromEnds[at] = Math.max(fromEnds[at] ?? 0, value));
   const suspects = steps.filter(({ suspect }) => suspect);
-  for (const step of suspects) spreadTail(lines, step, weights, raise(fromTails));
+  for (const step of suspects) spreadTail(lines, step, weights, raiseEnd);
   const summary = suspects[0] ? summaryOf(lines, suspects[0]) : [];
-  if (outcome !== "failed" && summary.length === 0) spreadHead(lines, weights, raise(fromTails));
+  if (outcome !== "failed" && summary.length === 0) spreadHead(lines, weights, raiseEnd);
 
   const values = Float64Array.from(lines, (line, at) => {
     const block = blockAt[at];
     const alike = at === block?.cause || at === block?.from ? 1 : skim.kept(line.shape);
-    return ((fromBlocks[at] ?? 0) + (fromTails[at] ?? 0)) * worthOf(line, alike, weights);
+    return ((fromBlocks[at] ?? 0) + (fromEnds[at] ?? 0)) * worthOf(line, alike, weights);
   });
   return {
     lines,
     outcome,
     values,
     blockAt,
+    ownerAt,
     blocks: blocks.toSorted((a, b) => b.weight - a.weight || a.from - b.from),
     summary,
   };

@@ -10,6 +10,8 @@ export interface Block {
   readonly kind: BlockKind;
   readonly from: number;
   to: number;
+  /** The line that names what failed, where that is not the first: a test's name below, a linted file's above. */
+  title?: number | undefined;
   /** The line that says what went wrong. A test's name may have none under it. */
   cause: number | undefined;
   /** The frame in the user's code that is nearest to the error. */
@@ -28,6 +30,7 @@ const ENDS = kindsOf(
   "jobFailed",
   "summaryPassed",
   "summaryFailed",
+  "testPassed",
   "progress",
 );
 const MESSAGES = kindsOf("error", "crash", "diagnostic", "assertion");
@@ -35,9 +38,14 @@ const OPENS = kindsOf("test", "diagnostic", "crash", "error", "logged", "asserti
 const opensBlock = (kind: Kind): kind is BlockKind => OPENS.has(kind);
 
 /** Lines that announce a message and are not one. */
-const PREAMBLE = /^(?:Traceback \(|Error Message:$|error: [|>]|Failure\/Error:|thread '.*:\d+:$|>|@@ |E$)/;
+const PREAMBLE = /^(?:Traceback \(|Error Message:$|error: [|>]|Failure\/Error:|>|@@ |E$)/;
 /** All up to the next such heading belongs to it, though none of that is indented. */
-const BANNER = /^(?:_+ |-{4} |Traceback )/;
+const BANNER = /^(?:_+ |-{4} |Traceback |<testcase )/;
+
+const LIST_ITEM = /^\s*(?:[✕×✖] |(?:FAILED|ERROR) \S+\.py\b)/;
+const LINT_FINDING = /^ +\d+:\d+ /;
+/** How pytest ends a traceback. */
+const RAISED_HERE = /:\d+: \w+(?:Error|Exception)$/;
 
 const isMessage = ({ kind, text }: Line) => MESSAGES.has(kind) && !PREAMBLE.test(bodyOf(text));
 
@@ -48,7 +56,7 @@ const continues = (block: Block, head: Line, line: Line, at: number) => {
   const near = at - (block.cause ?? block.from) <= NEAR_LINES;
   const under = indentOf(line.text) > indentOf(head.text);
   const banner = BANNER.test(bodyOf(head.text));
-  if (block.cause === undefined) return near || under || banner;
+  if (block.cause === undefined) return under || banner || (near && indentOf(line.text) >= indentOf(head.text) - 1);
   if (kind === "diagnostic" || kind === "warning") return false;
   if (block.kind === "test") return near || under || banner;
   if (kind === "error" || kind === "crash") return false;
@@ -56,29 +64,70 @@ const continues = (block: Block, head: Line, line: Line, at: number) => {
   return under || (kind === "logged" ? at - block.cause <= 3 && block.kind !== "logged" : near);
 };
 
+/** In JUnit XML a test that passed has the same heading as one that failed. */
+const isPassingCase = (lines: ReadonlyArray<Line>, { from, cause }: Block) =>
+  lines[from]?.text.trimStart().startsWith("<testcase ") &&
+  !/^\s*<(?:failure|error)\b/.test(lines[cause ?? -1]?.text ?? "");
+
+/** A test's name with nothing under it: its details stand above it, elsewhere in the log, or nowhere. */
+export const isBare = (lines: ReadonlyArray<Line>, { kind, from, to, cause }: Block) => {
+  if (kind !== "test" || cause !== undefined || BANNER.test(lines[from]?.text ?? "")) return false;
+  const next = lines.slice(from + 1, Math.min(to + 1, from + 4)).find((line) => line.kind !== "blank");
+  return !next || (next.kind === "plain" && indentOf(next.text) <= indentOf(lines[from]?.text ?? ""));
+};
+
+/** A line of a runner's list of results, which a full report follows. */
+export const isListItem = (line: Line | undefined) => LIST_ITEM.test(line?.text ?? "");
+
+/** ESLint and its kin name a file once, above its indented findings. */
+const lintedFile = (lines: ReadonlyArray<Line>, at: number) => {
+  if (lines[at]?.kind !== "diagnostic" || !LINT_FINDING.test(lines[at].text)) return undefined;
+  const above = lines.slice(Math.max(0, at - MAX_BLOCK_LINES), at);
+  const found = above.findLastIndex(({ text }) => /^\S/.test(text));
+  return found === -1 ? undefined : at - above.length + found;
+};
+
+/** Some runners, `go test -v` among them, print a test's messages first and its name after. */
+const joinTrailingNames = (lines: ReadonlyArray<Line>, blocks: ReadonlyArray<Block>) => {
+  const joined: Array<Block> = [];
+  for (const block of blocks) {
+    const above = joined.at(-1);
+    const adjacent =
+      above && above.kind !== "test" && above.to === block.from - 1 && block.from - above.from <= 2 * NEAR_LINES;
+    if (adjacent && isBare(lines, block) && !isListItem(lines[block.from])) {
+      joined.splice(-1, 1, {
+        ...above,
+        kind: "test",
+        to: block.from,
+        title: block.from,
+        cause: above.cause ?? above.from,
+      });
+    } else joined.push(block);
+  }
+  return joined;
+};
+
 export const blocksOf = (lines: ReadonlyArray<Line>, step: Step): ReadonlyArray<Block> => {
   const blocks: Array<Block> = [];
   let open: Block | undefined;
   for (let at = step.from, line = lines[at]; line && at <= step.to; line = lines[++at]) {
     const skipped = line.number - (lines[at - 1]?.number ?? 0) > 1;
+    if (open?.kind === "warning" && line.kind === "echo") open = undefined;
     if (open && (skipped || ENDS.has(line.kind) || at - open.from >= MAX_BLOCK_LINES)) open = undefined;
     if (opensBlock(line.kind) && !(open && continues(open, lines[open.from] ?? line, line, at))) {
       const cause = line.kind === "test" || MESSAGES.has(line.kind) ? undefined : at;
-      open = { kind: line.kind, from: at, to: at, cause, frame: undefined };
+      open = { kind: line.kind, from: at, to: at, cause, frame: undefined, title: lintedFile(lines, at) };
       blocks.push(open);
     }
     if (!open) continue;
     open.to = at;
     if (open.cause === undefined && isMessage(line)) open.cause = at;
     // Python prints the innermost frame last, above its message; other languages print it first, below.
-    if (line.kind === "frame" && (open.cause === undefined || open.frame === undefined)) open.frame = at;
+    const nearer = open.cause === undefined || open.frame === undefined || RAISED_HERE.test(line.text);
+    if (line.kind === "frame" && nearer) open.frame = at;
   }
-  return blocks;
-};
-
-/** A test's name with nothing under it: its details stand above it, elsewhere in the log, or nowhere. */
-export const isBare = (lines: ReadonlyArray<Line>, { kind, from, to, cause }: Block) => {
-  if (kind !== "test" || cause !== undefined) return false;
-  const next = lines.slice(from + 1, Math.min(to + 1, from + 4)).find((line) => line.kind !== "blank");
-  return !next || (next.kind === "plain" && indentOf(next.text) <= indentOf(lines[from]?.text ?? ""));
+  return joinTrailingNames(
+    lines,
+    blocks.filter((block) => !isPassingCase(lines, block)),
+  );
 };

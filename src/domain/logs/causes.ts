@@ -1,12 +1,45 @@
+import type { Block } from "./blocks.ts";
 import { bodyOf } from "./classify.ts";
 import { shapeOf } from "./cues.ts";
+import type { Line } from "./kinds.ts";
 
-/** A file with a line number, a linter's `line:column`, or the test that a one-line report names. */
-const PLACE = /(?<!\S)\S*\.\w+[:(]\[?\d+(?:[:,]\d+)?[)\]]?|^\d+:\d+|^(?:FAILED|ERROR) \S+ - /g;
+/** A file with a line number, a linter's `line:column`, or the name of the test or thread that failed. */
+const PLACE = /(?<!\S)\S*\.\w+[:(]\[?\d+(?:[:,]\d+)?[)\]]?|^\d+:\d+|^(?:FAILED|ERROR) \S+ - |^thread '[^']*'/g;
 const QUOTED = /'[^']*'|"[^"]*"|`[^`']*[`']|‘[^’]*’|(?<!\S)\S*[/\\]\S*/g;
+const COMPARED = /^(?:[-+] |(?:Expected|Received|Actual|left|right)\b)/;
+const COMPARISON_LINES = 10;
+
+const keyOf = (text: string) => shapeOf(text.replace(PLACE, "").replaceAll("0", "1").replace(/\s+/g, " "));
+
+/** A block's message. One line may not be all of it: every `toBe` that fails in Jest starts with the same. */
+const messageOf = (lines: ReadonlyArray<Line>, { from, to, cause = from }: Block) => {
+  const [first = "", ...below] = lines
+    .slice(cause, Math.min(to, cause + COMPARISON_LINES) + 1)
+    .map(({ text }) => bodyOf(text));
+  return [first, ...below.filter((text, at) => COMPARED.test(text) || (at === 0 && first.endsWith(":")))].join(" ");
+};
 
 /** Equal for one message at different places and with different numbers. */
-export const causeKey = (text: string) => shapeOf(bodyOf(text).replace(PLACE, "").replace(/\s+/g, " "));
+export const causeKey = (lines: ReadonlyArray<Line>, block: Block) => keyOf(messageOf(lines, block));
 
 /** Equal for messages that differ only in the names that they quote. */
-export const familyKey = (text: string) => causeKey(bodyOf(text).replace(QUOTED, ""));
+export const familyKey = ({ text }: Line) => keyOf(bodyOf(text).replace(QUOTED, ""));
+
+/** Vitest stacks the names of the tests that share an error above one copy of it. */
+const STACKED = /^ FAIL {2}/;
+
+/** The blocks by cause, in order of first occurrence. A group starts with a block that has the message. */
+export const groupByCause = (lines: ReadonlyArray<Line>, blocks: ReadonlyArray<Block>) => {
+  const groups = new Map<string, Array<Block>>();
+  let stack: Array<Block> = [];
+  blocks.forEach((block, at) => {
+    const stacked = (each: Block | undefined) => STACKED.test(lines[each?.from ?? -1]?.text ?? "");
+    if (block.from === block.to && stacked(block) && stacked(blocks[at + 1])) return void stack.push(block);
+    const key = `${block.kind} ${causeKey(lines, block)}`;
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(block, ...stack);
+    stack = [];
+  });
+  return [...groups.values()];
+};

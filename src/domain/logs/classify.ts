@@ -7,7 +7,7 @@ const PROCESS_LABEL =
   /^(?:#\d+ \d+\.\d+ |[\w.-]+[-_]\d+ +\| |[@\w/-]+:(?:test|build|lint|typecheck)[\w:-]*: |\S+\/\S+ (?:test|build|lint): |\[(?:exec|java|javac|junit|xUnit[^\]]*|\d+)\] )/;
 const LEVEL = /^(?:##)?\[(info|warn|warning|error|fatal)\] ?/i;
 const LIBRARY =
-  /node_modules|(?:site|dist)-packages|node:|\(internal\/|<anonymous>\)?$|<frozen |[/\\](?:vendor|gems|rustc|\.cargo|pkg[/\\]mod)[/\\]|\/usr\/(?:local\/)?(?:lib|include|go)\/|\/lib\/python\d|\/src\/(?:runtime|testing)\/|^at (?:javax?|jdk|sun|scala|kotlin|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|gradle|scalatest|springframework))\./;
+  /node_modules|(?:site|dist)-packages|node:|\(internal\/|<anonymous>\)?$|<frozen |^\d+: +<?(?:std|core|alloc|test|__rustc)::|[/\\](?:vendor|gems|rustc|\.cargo|pkg[/\\]mod)[/\\]|\/usr\/(?:local\/)?(?:lib|include|go)\/|\/lib\/python\d|\/src\/(?:runtime|testing)\/|^at (?:javax?|jdk|sun|scala|kotlin|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|gradle|scalatest|springframework))\./;
 
 /** Patterns that are tied to a line's start are joined apart from the rest, so that they are tried only there. */
 const RULES = GRAMMAR.flatMap(([kind, patterns]) =>
@@ -19,10 +19,14 @@ const RULES = GRAMMAR.flatMap(([kind, patterns]) =>
 
 const UNTELLING = kindsOf("plain", "trouble");
 
-const unlabelled = (text: string) => withoutTime(text.trim().replace(PROCESS_LABEL, "")).trimStart();
+const unlabelled = (text: string) => withoutTime(text.trim().replace(PROCESS_LABEL, ""));
+const indented = (text: string) => unlabelled(text).replace(LEVEL, "");
 
 /** A line without its indentation, process label, time and log level. */
-export const bodyOf = (text: string) => unlabelled(text).replace(LEVEL, "").trimStart();
+export const bodyOf = (text: string) => indented(text).trimStart();
+
+/** The white space before a line's own text, on either side of its labels. */
+export const indentOf = (text: string) => Math.max(0, text.search(/\S/)) + Math.max(0, indented(text).search(/\S/));
 
 export const classify = (text: string): Kind => {
   const body = bodyOf(text);
@@ -33,6 +37,3 @@ export const classify = (text: string): Kind => {
   if (level?.startsWith("warn") && (UNTELLING.has(kind) || kind === "diagnostic")) return "warning";
   return (level === "error" || level === "fatal") && UNTELLING.has(kind) ? "logged" : kind;
 };
-
-/** How far a line's own text is indented, a label or level before it counted as margin. */
-export const indentOf = (text: string) => text.trimEnd().length - bodyOf(text).length;

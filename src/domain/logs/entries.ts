@@ -12,8 +12,10 @@ const JOIN_LINES = 30;
 /** Up to so many failures with one cause need no count. */
 export const UNCOUNTED = 3;
 
-const countOf = (block: RankedBlock | undefined) =>
-  block?.repeat === 0 && block.count > UNCOUNTED && block.kind !== "trouble" ? block.count : undefined;
+const isCounted = (block: RankedBlock | undefined): block is RankedBlock =>
+  block !== undefined && block.count > UNCOUNTED && !block.listed && block.kind !== "trouble";
+
+const countOf = (block: RankedBlock | undefined) => (isCounted(block) && block.repeat === 0 ? block.count : undefined);
 
 export interface Style {
   readonly path: string | undefined;
@@ -21,17 +23,18 @@ export interface Style {
 }
 
 /** How chosen lines, given as indexes, become the entries of a reply, and what each costs there. */
-export const entriesOf = ({ lines, blockAt, values }: Analysis, { path, keepTimes }: Style) => {
+export const entriesOf = ({ lines, blockAt, ownerAt, values }: Analysis, { path, keepTimes }: Style) => {
   const numberAt = (at: number | undefined) => lines[at ?? 0]?.number ?? 0;
   const textAt = (at: number) => (keepTimes ? (lines[at]?.text ?? "") : withoutTime(lines[at]?.text ?? ""));
   const quote = (at: number) => shorten(textAt(at), blockAt[at]?.cause === at ? LINE_CHARS : CONTEXT_CHARS);
 
   /** An entry has one count, and an error does not hide behind the warnings above it. */
   const together = (above: number, below: number) => {
-    const [first, second] = [blockAt[above], blockAt[below]];
+    const [first, second] = [ownerAt[above], ownerAt[below]];
     if (first && first === second) return true;
-    if (numberAt(below) - numberAt(above) > JOIN_LINES || countOf(second)) return false;
-    return !countOf(first) && !(first?.kind === "warning" && second?.kind === "diagnostic");
+    if (numberAt(below) - numberAt(above) > JOIN_LINES) return false;
+    if (first?.group === second?.group) return true;
+    return !isCounted(first) && !isCounted(second) && !(first?.kind === "warning" && second?.kind === "diagnostic");
   };
 
   /** What stands between two lines of one entry. */
@@ -50,7 +53,10 @@ export const entriesOf = ({ lines, blockAt, values }: Analysis, { path, keepTime
     if (above !== undefined && together(above, below)) return textBytes(joint(above, below));
     // The entry's last line is not known yet, and its number may have one digit more.
     const start = numberAt(below);
-    return entryBytes({ path, start, end: start * 10, count: countOf(blockAt[below]), text: " " }) - 1;
+    const owner = ownerAt[below];
+    return (
+      entryBytes({ path, start, end: start * 10, count: isCounted(owner) ? owner.count : undefined, text: " " }) - 1
+    );
   };
 
   /** A failure's heading ranks its entry; an entry without one comes after all that have. */

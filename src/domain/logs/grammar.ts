@@ -26,17 +26,20 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
   ["stepPassed", [/^The command .* exited with 0\.$/]],
   ["command", [/^(?:\$ \S|##\[group\]Run |##\[section\]Starting: |Post job cleanup\.$)/]],
   [
+    "testPassed",
+    [
+      /^(?:[✓✔√]|\[\+\]|ok \d|--- (?:PASS|SKIP)|\[ +OK +\]|not ok .*# (?:TODO|SKIP)|<testcase .*\/>$)/,
+      /^(?:(?:PASS(?:ED)?|SKIP(?:PED)?|XFAIL|XPASS)(?:[ :]|(?<!PASS)$)|Passed \S+ \[)/,
+      /^(?:Tests run: \d+, Failures: 0, Errors: 0|(?:\S+ )?[.sxX]{4,} *(?:\[ *\d+%\]|\d+ \/ \d+.*)?$)/,
+      / (?:\.\.\. ?(?:ok|OK|ignored)|PASSED|SKIPPED|XFAIL(?: \(.*\))?)(?: +\[ *\d+%\])?$/,
+    ],
+  ],
+  [
     "progress",
     [
-      /^(?:[✓✔√]|\[\+\]|ok \d|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)|\[ +(?:RUN|OK) +\]|# Subtest: )/,
-      /^(?:PASS(?:ED)?|SKIP(?:PED)?|XFAIL|XPASS|Passed|TEST \d+\/\d+)[ :]/,
-      /^not ok .*# (?:TODO|SKIP)/,
+      /^(?:=== (?:RUN|PAUSE|CONT)|\[ +RUN +\]|# Subtest: |TEST \d+\/\d+ |=+ test session starts|RUN +v\d|TAP version)/,
       /^(?:Download(?:ing|ed)|Compiling|Checking|Installing|Fetching|Unpacking|Collecting|Running|running \d+ tests?)\b(?!.*\b(?:failed|FAILED|ERROR|[Ee]rror)\b)/,
       /^(?:\[ *\d+%\]|\[ *\d+(?:\/| of )\d+\]) (?:Buil|Compil|Link|Generat)/,
-      /^(?:test session starts|=+ test session starts|Tests run: \d+, Failures: 0, Errors: 0)/,
-      /^(?:\S+ )?[.sxX]{4,} *(?:\[ *\d+%\]|\d+ \/ \d+.*)?$/,
-      /^<testcase .*\/>$/,
-      / (?:\.\.\. ?(?:ok|OK|ignored)|PASSED|SKIPPED|XFAIL(?: \(.*\))?)(?: +\[ *\d+%\])?$/,
     ],
   ],
   [
@@ -53,8 +56,8 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:Tests|Total|Passed)\b.*\b(?:Failures|Errors|[Ff]ailed):? [1-9]/,
       /^(?:\d+% tests passed, |\*\*\* |\[ +FAILED +\] )?[1-9]\d* (?:of \d+ )?(?:tests?|TESTS?)(?: failed| FAILED|, listed)/,
       /^(?:ERROR: Coverage|Jest: .*coverage threshold|FAIL Required test coverage|ESLint found too many)/,
+      /\S -> \[Help 1\]$/,
       /^(?:<\?xml[^>]*>)?<testsuites? [^>]*(?:failures|errors)="[1-9]/,
-      /^\{"Time":"[^"]*","Action":"fail"/,
     ],
   ],
   [
@@ -68,7 +71,6 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:✖ \d+ problems? \(0 errors|\[ +PASSED +\] \d|Finished .* target\(s\) in )/,
       /^[1-9]\d* (?:tests?|examples?|specs?|runs)\b.* 0 failures/,
       /^<\/testsuites?>/,
-      /^\{"Time":"[^"]*","Action":"pass","Package":"[^"]*","Elapsed"/,
     ],
   ],
   [
@@ -112,7 +114,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
     "diagnostic",
     [
       /^\S+(?: -)? (?:fatal )?[Ee]rror(?: [A-Z]+\d+|\[[\w-]+\]):/,
-      /^\S+[\d)]: ?(?:fatal |syntax |parse )?(?:[Ee]rror|ERROR)\b/,
+      /^(?!\S+_test\.go:\d+: )\S+[\d)]: ?(?:fatal |syntax |parse )?(?:[Ee]rror|ERROR)\b/,
       /^(?:error(?:\[\w+\]| [A-Z]+\d+):|\d+:\d+ +(?:error|✖)|e: \S+|CMake Error|ERROR in |\S+\.(?:java|kt):\[\d+,\d+\])/,
       /^(?:vet: )?\S+\.\w+:\d+:\d+: (?!note|info|warning| )/,
       /(?:undefined reference to|^Undefined symbols for)/,
@@ -124,10 +126,10 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:panic:|fatal error:|Fatal Python error|(?:PHP )?(?:Fatal|Parse) error|FATAL ERROR|Exception in thread)/,
       /^(?:thread '.*panicked at|Unhandled (?:exception|Rejection)|Killed(?:$|:)|WARNING: DATA RACE)/,
       /^\S+: (?:line )?\d+: .*: (?:No such file|Permission denied|unbound variable)/,
-      /(?:Segmentation fault|core dumped|ERROR: \w+Sanitizer|: (?:command )?not found$|Abort trap)/,
+      /(?:Segmentation fault(?:$|:| [ (])|core dumped|ERROR: \w+Sanitizer|: (?:command )?not found$|Abort trap)/,
     ],
   ],
-  ["assertion", [/^(?:E(?: {2,}|$)|> +\S|@@ )/]],
+  ["assertion", [/^(?:E(?: {2,}|$)|> +\S|@@ |expect\(.*\)\.)/]],
   [
     "error",
     [
@@ -144,6 +146,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
     [
       /^(?:[Aa]t .*(?:[:(](?:line |\s)?\d+|\(Native Method\)|\(Unknown Source\)|<anonymous>|native\))|File ".*", line \d)/,
       /^(?:(?:❯|-->|#|from|test at|location:) (?:\S+ )?\S+:\d+|#\d+ +\S|\d+: +(?:0x|\S+::)|\.\.\. \d+ more)/,
+      /^(?:async |new )?\S+ \(\S+:\d+:\d+\)$/,
       /^\S+\.\w+:\d+(?::\d+)?(?:$|:? ?in |:$|: \w+(?:Error|Exception)$| \+0x)/,
     ],
   ],

@@ -29,7 +29,9 @@ export type Kind =
   | "warning"
   | "frame"
   | "libraryFrame"
-  /** A test that passed or started, a download, a compiled file. */
+  /** A test that passed or was skipped. */
+  | "testPassed"
+  /** A test that started, a download, a compiled file. */
   | "progress"
   /** A tool's standing advice, which is the same for every failure. */
   | "advice"

@@ -1,7 +1,8 @@
 import type { Passage } from "../reply/passage.ts";
 import type { Analysis } from "./analysis.ts";
 import { type Entries, entriesOf, type Style, UNCOUNTED } from "./entries.ts";
-import type { RankedBlock } from "./rank.ts";
+import { kindsOf } from "./kinds.ts";
+import { DEFINITE, type RankedBlock } from "./rank.ts";
 
 /** A page is full when so many lines did not fit. */
 const MISSES = 12;
@@ -11,6 +12,8 @@ const FOLDED_LINES = 10;
 const FEW = 12;
 /** Below this share of the best line's value, a line is not worth a first reply's room. */
 const FAINT = 0.002;
+const FAINT_ROUTINE = 0.1;
+const ROUTINE = kindsOf("testPassed", "progress", "advice");
 const SAYS_SOMETHING = /[\p{L}\p{N}^]/u;
 
 /** Takes from `waiting`, best first, the lines that fit in `budget` bytes of evidence. */
@@ -37,12 +40,12 @@ const byValue = ({ lines, values }: Analysis, from = 0, to = lines.length - 1) =
     .sort((a, b) => (values[b] ?? 0) - (values[a] ?? 0) || a - b);
 
 /** Whether a line only repeats a counted failure above it. The names or places of the next two are still news. */
-const isRepeat = ({ blockAt }: Analysis, at: number) => {
-  const block = blockAt[at];
+const isRepeat = ({ ownerAt }: Analysis, at: number) => {
+  const block = ownerAt[at];
   if (!block || block.repeat === 0) return false;
   if (block.kind !== "test" && at - (block.cause ?? block.from) > FOLDED_LINES) return false;
   if (block.count <= (block.kind === "warning" ? UNCOUNTED : FEW)) return false;
-  return block.repeat >= UNCOUNTED || at !== block.from;
+  return block.listed || block.repeat >= UNCOUNTED || (at !== block.from && at !== block.title);
 };
 
 /** The result leads a run that passed. After a failure it comes second, where a reply that shrinks still holds it. */
@@ -57,10 +60,14 @@ const withResultEarly = ({ lines, summary, outcome }: Analysis, passages: Readon
 /** The log's lines by worth, a reply's room at a time. What is faint or a repeat waits until all else is shown. */
 export function* pagesOf(analysis: Analysis, style: Style, budget: number) {
   const entries = entriesOf(analysis, style);
-  const { values, summary } = analysis;
+  const { lines, values, summary } = analysis;
   const all = byValue(analysis).filter((at) => !summary.includes(at));
-  const least = (values[all[0] ?? 0] ?? 0) * FAINT;
-  const isNews = (at: number) => (values[at] ?? 0) > least && !isRepeat(analysis, at);
+  const best = values[all[0] ?? 0] ?? 0;
+  const hasErrors = analysis.outcome === "failed" && analysis.blocks.slice(0, 1).some(({ kind }) => DEFINITE.has(kind));
+  const isNews = (at: number) =>
+    (values[at] ?? 0) > best * (ROUTINE.has(lines[at]?.kind ?? "blank") ? FAINT_ROUTINE : FAINT) &&
+    !isRepeat(analysis, at) &&
+    !(hasErrors && analysis.blockAt[at]?.kind === "warning");
   const news = all.filter(isNews);
   for (const order of [[...news.slice(0, 1), ...summary, ...news.slice(1)], all.filter((at) => !isNews(at))]) {
     const waiting = new Set(order);

@@ -1,5 +1,5 @@
-import { type Block, blocksOf, isBare } from "./blocks.ts";
-import { causeKey, familyKey } from "./causes.ts";
+import { type Block, blocksOf, isBare, isListItem } from "./blocks.ts";
+import { familyKey, groupByCause } from "./causes.ts";
 import { kindsOf, type Line } from "./kinds.ts";
 import type { Skim } from "./skim.ts";
 import type { Step } from "./steps.ts";
@@ -7,10 +7,16 @@ import type { Weights } from "./weights.ts";
 
 export interface RankedBlock extends Block {
   readonly weight: number;
+  /** A test's name with nothing under it. */
   readonly bare: boolean;
-  /** How many failures in the log have its cause. */
+  /** A line of a runner's list of results, where the log also reports its failures in full. */
+  readonly listed: boolean;
+  /** The best block of its step, which is shown in more depth than the others. */
+  readonly leads: boolean;
+  /** The same for all blocks with one cause. */
+  readonly group: number;
+  /** How many failures in the log have its cause, and how many of them rank before it. */
   readonly count: number;
-  /** How many of them come before it. */
   readonly repeat: number;
 }
 
@@ -27,40 +33,55 @@ const counter = <Key>() => {
   };
 };
 
+/** A failed test with its message under its name. */
+const isReport = (lines: ReadonlyArray<Line>, { kind, from, cause, frame, title }: Block) =>
+  kind === "test" && cause !== undefined && title === undefined && (frame !== undefined || !isListItem(lines[from]));
+
+/** What is left to an error outside any test, which the run may well have survived. */
+const looseShare = (lines: ReadonlyArray<Line>, last: Block, step: Step, { share, reach }: Weights) => {
+  const distance = (lines[step.to]?.number ?? 0) - (lines[last.from]?.number ?? 0);
+  const survived = lines[last.to + 1]?.kind === "testPassed";
+  return (share.far + (1 - share.far) * Math.exp(-distance / reach)) * (survived ? share.survived : 1);
+};
+
 /** The blocks of one step, weighed by their kind, their place and their novelty. */
 export const rankBlocks = ({ lines, unkept }: Skim, step: Step, weights: Weights): ReadonlyArray<RankedBlock> => {
   const { share, order, power } = weights;
-  const found = blocksOf(lines, step).flatMap((block) => {
-    const line = lines[block.cause ?? block.from];
-    return line ? [{ block, line, bare: isBare(lines, block), definite: DEFINITE.has(block.kind) }] : [];
+  const blocks = blocksOf(lines, step);
+  const anyDefinite = blocks.some(({ kind }) => DEFINITE.has(kind));
+  const anyReported = blocks.some((block) => isReport(lines, block));
+  const [earlierOfKind, earlierOfFamily, earlierOfShape] = [counter<string>(), counter<number>(), counter<number>()];
+
+  const causes = groupByCause(lines, blocks).flatMap((group) => {
+    const messages = group.flatMap(({ from, cause }) => lines[cause ?? from] ?? []);
+    const [first, last, message] = [group[0], group.at(-1), messages[0]];
+    if (!first || !last || !message) return [];
+    const { kind, from } = first;
+    const count = messages.reduce((sum, { shape }) => sum + 1 + (earlierOfShape(shape) === 0 ? unkept(shape) : 0), 0);
+    const bare = isBare(lines, first);
+    const listed = anyReported && kind === "test" && (bare || (isListItem(lines[from]) && !isReport(lines, first)));
+
+    let weight = (step.weight * weights.block[kind]) / (1 + order.family * earlierOfFamily(familyKey(message)));
+    if (!message.red && !lines[from]?.red) weight *= share.uncoloured;
+    if (listed || bare) weight *= listed ? share.listed : share.bare;
+    if (DEFINITE.has(kind)) weight /= 1 + order.kind * earlierOfKind(`${kind} ${listed || bare}`);
+    else
+      weight *=
+        (looseShare(lines, last, step, weights) * (anyDefinite ? share.bystander : 1)) / count ** power.repetition;
+    return [{ group, weight, count, listed }];
   });
-  const anyDefinite = found.some(({ definite }) => definite);
-  const anyDetailed = found.some(({ block }) => block.kind === "test" && block.cause !== undefined);
-  const [earlierOfKind, earlierOfFamily] = [counter<string>(), counter<number>()];
 
-  const nearness = ({ number }: Line) =>
-    share.far + (1 - share.far) * Math.exp((number - (lines[step.to]?.number ?? 0)) / weights.reach);
-
-  const groups = Map.groupBy(found, ({ line, definite }) => `${definite} ${causeKey(line.text)}`);
-  return [...groups.values()].flatMap((group) => {
-    const [first, last] = [group[0], group.at(-1)];
-    if (!first || !last) return [];
-    const shapes = new Set(group.map(({ line }) => line.shape));
-    const count = [...shapes].reduce((sum, shape) => sum + unkept(shape), group.length);
-    const { kind, from } = first.block;
-
-    let weight = (step.weight * weights.block[kind]) / (1 + order.family * earlierOfFamily(familyKey(first.line.text)));
-    if (!first.line.red && !lines[from]?.red) weight *= share.uncoloured;
-    if (first.bare) weight *= anyDetailed ? share.listed : share.bare;
-    if (first.definite) weight /= 1 + order.kind * earlierOfKind(`${kind} ${first.bare}`);
-    else weight *= (nearness(last.line) * (anyDefinite ? share.bystander : 1)) / count ** power.repetition;
-
-    return group.map(({ block, bare }, repeat) => ({
+  const best = causes.reduce((most, { weight }) => Math.max(most, weight), 0);
+  return causes.flatMap(({ group, weight, count, listed }) =>
+    group.map((block, repeat) => ({
       ...block,
       weight: repeat === 0 ? weight : (weight * share.repeat) / Math.sqrt(repeat),
-      bare,
+      bare: isBare(lines, block),
+      listed,
+      leads: repeat === 0 && weight === best,
+      group: group[0]?.from ?? 0,
       count,
       repeat,
-    }));
-  });
+    })),
+  );
 };

@@ -36,9 +36,12 @@ export const referencesOf = ({ lines, blocks, outcome }: Analysis, most: number)
   return failures
     .slice(0, most)
     .filter(({ weight }) => weight >= least)
-    .flatMap(({ kind, from, cause, frame }) => {
-      const candidates = kind === "diagnostic" ? [from, frame] : [frame, cause, from];
-      const text = candidates.map((at) => lines[at ?? -1]?.text ?? "").find((each) => PLACE.test(each)) ?? "";
+    .flatMap(({ kind, from, title, cause, frame }) => {
+      const textAt = (at = -1) => lines[at]?.text.trim() ?? "";
+      const linted = title === undefined ? "" : `${textAt(title)}:${textAt(from)}`;
+      const candidates =
+        kind === "diagnostic" ? [linted, textAt(from), textAt(frame)] : [frame, cause, from].map(textAt);
+      const text = candidates.find((each) => PLACE.test(each)) ?? "";
       const [, path, line] = PLACE.exec(text) ?? [];
       return path === undefined ? [] : [{ paths: pathsOf(text, path), line: Number(line) }];
     });

@@ -28,7 +28,7 @@ const CONTEXT: Partial<Record<Kind, readonly [number, number]>> = {
   summaryPassed: [2, 2],
   echo: [60, 4],
   test: [120, 160],
-  diagnostic: [6, 30],
+  diagnostic: [30, 30],
   crash: [20, 60],
   error: [30, 40],
   logged: [6, 20],

@@ -1,5 +1,5 @@
 import { indentOf } from "./classify.ts";
-import { kindsOf, type Line } from "./kinds.ts";
+import { type Kind, kindsOf, type Line } from "./kinds.ts";
 import type { RankedBlock } from "./rank.ts";
 import type { Step } from "./steps.ts";
 import type { Weights } from "./weights.ts";
@@ -8,70 +8,100 @@ import type { Weights } from "./weights.ts";
 const FRAME_SHARE = 0.9;
 /** Where the fade has added up to this, a line is too far from its source to have any of its value. */
 const OUT_OF_REACH = 12;
+/** A quoted line is cut, so a longer one adds no more depth. */
+const QUOTED_CHARS = 240;
 
-const NOISE = kindsOf("progress", "advice", "stepPassed", "jobFailed", "jobPassed");
+const NOISE = kindsOf("testPassed", "progress", "advice", "stepPassed", "jobFailed", "jobPassed");
 const BOILERPLATE = kindsOf("echo", "advice", "stepFailed", "jobFailed", "jobPassed", "blank");
-const BOUNDARIES = kindsOf("progress", "command", "test", "stepPassed", "stepFailed");
+/** What stands above one of these belongs to something else. */
+const BOUNDARIES = kindsOf("testPassed", "progress", "command", "test", "stepPassed", "stepFailed");
 
+type Lines = ReadonlyArray<Line>;
 type Raise = (at: number, value: number) => void;
 
-/** Falls fast at first and slowly later, so that a long block still beats lines that have nothing to do with it. */
-const shareAt = (fade: number) => 1 / (1 + fade) ** 1.5;
+/**
+ * Gives each line of a walk its share. That falls fast at first and slowly later, so that a long block still beats
+ * lines that have nothing to do with it.
+ */
+const walk = ({ depth }: Weights) => {
+  let characters = 0;
+  return ({ text, kind }: Line, fade: number) => {
+    if (!BOILERPLATE.has(kind)) characters += Math.min(text.length, QUOTED_CHARS);
+    return (characters > depth.characters ? depth.beyond : 1) / (1 + fade) ** 1.5;
+  };
+};
 
-const follows = (line: Line | undefined, above: Line | undefined) =>
-  line !== undefined && above !== undefined && line.number - above.number <= 1;
+/** The lines from `start` upwards, as far as none between them was skimmed away. */
+function* upwards(lines: Lines, start: number) {
+  for (let at = start, line = lines[at]; line; line = lines[--at]) {
+    if ((lines[at + 1]?.number ?? 0) - line.number > 1 && at < start) return;
+    yield [at, line] as const;
+  }
+}
 
-const spreadDown = (lines: ReadonlyArray<Line>, block: RankedBlock, { fade: steps }: Weights, raise: Raise) => {
+const fadeOf = (kind: Kind, { fade }: Weights) =>
+  kind === "blank" || kind === "frame" || kind === "libraryFrame" || kind === "assertion" ? fade[kind] : fade.plain;
+
+const spreadDown = (lines: Lines, block: RankedBlock, weights: Weights, raise: Raise) => {
+  const { outdented, plain, leading } = weights.fade;
   const margin = indentOf(lines[block.from]?.text ?? "");
-  let [fade, comparisonFade, indented] = [0, 0, block.bare];
-  lines.slice(block.from, block.to + 1).forEach(({ kind, text }, offset) => {
+  let [fade, comparisonFade, indented, shareOf] = [0, 0, block.bare, walk(weights)];
+  lines.slice(block.from, block.to + 1).forEach((line, offset) => {
     const at = block.from + offset;
-    const known = kind === "blank" || kind === "frame" || kind === "libraryFrame" || kind === "assertion";
-    fade += known ? steps[kind] : steps.plain;
-    if (kind !== "blank" && offset > 0) {
-      const deeper = indentOf(text) > margin;
-      if (indented && !deeper) fade += steps.outdented;
+    fade += fadeOf(line.kind, weights);
+    if (line.kind !== "blank" && offset > 0) {
+      const deeper = indentOf(line.text) > margin;
+      if (indented && !deeper) fade += outdented;
       indented = deeper;
     }
-    if (kind === "assertion" || kind === "error") fade = Math.min(fade, (comparisonFade += steps.plain));
-    if (at === block.from || at === block.cause) fade = 0;
-    if (fade < OUT_OF_REACH) raise(at, shareAt(fade));
+    if (line.kind === "assertion" || line.kind === "error") fade = Math.min(fade, (comparisonFade += plain));
+    if (at === block.from || at === block.cause) [fade, shareOf] = [0, walk(weights)];
+    if (fade < OUT_OF_REACH) raise(at, shareOf(line, block.leads ? fade * leading : fade));
   });
 };
 
-const spreadUp = (lines: ReadonlyArray<Line>, from: number, first: number, step: number, raise: Raise) => {
-  for (let at = from - 1, fade = 0; fade < OUT_OF_REACH && follows(lines[at + 1], lines[at]); at--, fade += step) {
-    raise(at, first * shareAt(fade));
-    if (BOUNDARIES.has(lines[at]?.kind ?? "blank")) return;
+const spreadUp = (lines: Lines, block: RankedBlock, from: number, weights: Weights, raise: Raise) => {
+  const { above } = weights;
+  const detailsAbove = block.bare || (block.title ?? 0) > block.from;
+  const [first, step] = detailsAbove ? [above.bareFirst, above.bareFade] : [above.first, above.fade];
+  const shareOf = walk(weights);
+  for (const [at, line] of upwards(lines, from)) {
+    const fade = (from - at - 1) * step;
+    const anothersFrame = line.kind === "libraryFrame" && at < block.from && !detailsAbove;
+    if (at === from) continue;
+    if (fade > OUT_OF_REACH || anothersFrame) return;
+    raise(at, first * shareOf(line, fade));
+    if (BOUNDARIES.has(line.kind)) return;
   }
 };
 
 /** A block's value is whole at its heading and its message, and fades over the lines below and above them. */
-export const spreadBlock = (lines: ReadonlyArray<Line>, block: RankedBlock, weights: Weights, raise: Raise) => {
-  const { above } = weights;
+export const spreadBlock = (lines: Lines, block: RankedBlock, weights: Weights, raise: Raise) => {
   const weighted: Raise = (at, share) => raise(at, share * block.weight);
   spreadDown(lines, block, weights, weighted);
   if (block.frame !== undefined) weighted(block.frame, FRAME_SHARE);
-  if (block.bare) spreadUp(lines, block.from, above.bareFirst, above.bareFade, weighted);
-  else
-    for (const from of new Set([block.from, block.cause ?? block.from]))
-      spreadUp(lines, from, above.first, above.fade, weighted);
+  if (block.title !== undefined) weighted(block.title, 1);
+  if (block.listed) return;
+  for (const from of new Set([block.from, block.cause ?? block.from])) spreadUp(lines, block, from, weights, weighted);
 };
 
 /** Whatever the tool, its last words before a step fails are likely to say why. */
-export const spreadTail = (lines: ReadonlyArray<Line>, step: Step, { tail }: Weights, raise: Raise) => {
-  for (let at = step.to, fade = 0; at >= step.from && fade < OUT_OF_REACH; at--) {
-    const kind = lines[at]?.kind ?? "blank";
-    raise(at, shareAt(fade) * step.weight * tail.last);
-    if (!BOILERPLATE.has(kind)) fade += kind === "progress" ? tail.progressFade : tail.fade;
-    if (!follows(lines[at], lines[at - 1])) return;
+export const spreadTail = (lines: Lines, step: Step, weights: Weights, raise: Raise) => {
+  const { tail } = weights;
+  const shareOf = walk(weights);
+  let fade = 0;
+  for (const [at, line] of upwards(lines, step.to)) {
+    if (at < step.from || fade > OUT_OF_REACH) return;
+    raise(at, shareOf(line, fade) * step.weight * tail.last);
+    if (!BOILERPLATE.has(line.kind)) fade += NOISE.has(line.kind) ? tail.progressFade : tail.fade;
   }
 };
 
 /** Output that is no test run, such as a listing, says most at its start. */
-export const spreadHead = (lines: ReadonlyArray<Line>, { tail }: Weights, raise: Raise) => {
-  for (let at = 0; at < lines.length && at * tail.fade < OUT_OF_REACH; at++)
-    raise(at, shareAt(at * tail.fade) * tail.last);
+export const spreadHead = (lines: Lines, weights: Weights, raise: Raise) => {
+  const { fade, last } = weights.tail;
+  const shareOf = walk(weights);
+  lines.slice(0, OUT_OF_REACH / fade).forEach((line, at) => raise(at, shareOf(line, at * fade) * last));
 };
 
 /** What a line is worth in itself: little if it is noise, long, or one of many alike. */

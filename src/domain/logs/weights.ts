@@ -15,6 +15,8 @@ export const WEIGHTS = {
     bystander: 0.4,
     /** ...such an error, far from its step's end, */
     far: 0.3,
+    /** ...such an error, if the next test passed, */
+    survived: 0.4,
     /** ...a repeat of an earlier cause, */
     repeat: 0.4,
     /** ...not printed in red. */
@@ -26,8 +28,10 @@ export const WEIGHTS = {
   order: { kind: 0.15, family: 0.3 },
   /** A step, beside the first that failed. */
   step: { failedLater: 0.5, passed: 0.03, before: 0.05, after: 0.03 },
-  /** How much each line under a block's message takes from the value of the next, by its kind. */
-  fade: { plain: 0.15, blank: 0.15, frame: 0.12, libraryFrame: 0.25, assertion: 0.03, outdented: 0.6 },
+  /** How much each line under a block's message takes from the value of the next, by its kind; less in the best block. */
+  fade: { plain: 0.15, blank: 0.15, frame: 0.12, libraryFrame: 0.25, assertion: 0.03, outdented: 0.6, leading: 0.5 },
+  /** Past so many characters of one block or tail, a line keeps this share: another failure says more. */
+  depth: { characters: 1500, beyond: 0.25 },
   /** The value of the line above a block, and the fade from there up. A bare name may have its details there. */
   above: { first: 0.45, fade: 0.6, bareFirst: 0.8, bareFade: 0.08 },
   /** The last lines of a failed step: the value of the last, and the fade from there up. */
