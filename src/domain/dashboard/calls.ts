@@ -1,4 +1,5 @@
 import type { AttemptClaim, CallRecord, CallStatus, Counters } from "../routing/records.ts";
+import { reviewsFor } from "../routing/reviews.ts";
 import type { Review, Tier } from "../routing/vocabulary.ts";
 
 export interface CallRow extends CallRecord {
@@ -91,11 +92,7 @@ function viewCall(call: CallRow, attempts: ReadonlyArray<AttemptView>): CallView
   const { id, at, tool, kind, reason, cap, model, inputBytes, returnedBytes, durationMs, review } = call;
   const open = attempts.find(isOpen);
   const state = open ? (open.status === "stale" ? "stale" : "running") : call.status;
-  const reviews = open
-    ? []
-    : call.status === "ok"
-      ? (["accepted", "corrected", "rejected"] as const)
-      : (["rejected"] as const);
+  const reviews = open ? [] : reviewsFor(call.status);
   const measures = { inputBytes, returnedBytes, durationMs, cached: call.cache === "hit" };
   return {
     id,

@@ -65,6 +65,9 @@ export function explainTrayFailure(cause: string) {
   if (/\.so\b[^\n]*cannot open shared object/.test(cause)) {
     return `The tray needs WebKitGTK 4.1, libxdo and an appindicator library. On Debian or Ubuntu, run: ${LINUX_LIBRARIES}`;
   }
+  if (/Cannot find (?:module|native binding)/.test(cause)) {
+    return "The tray's files are incomplete. Run: localagentbridge dashboard --install tray";
+  }
   if (/initiali[sz]e gtk|open display/i.test(cause)) return "The tray needs a graphical session, and none was found.";
   return `The tray stopped: ${cause}`;
 }

@@ -22,7 +22,9 @@ const createShortcut = (path: string, script: string) =>
     windowsHide: true,
   });
 
-export const hasEntry = (entry: Entry) => existsSync(entryPaths(entry, machine())[0]);
+export const entryPath = (entry: Entry) => entryPaths(entry, machine())[0];
+
+export const hasEntry = (entry: Entry) => existsSync(entryPath(entry));
 
 export async function writeEntry(entry: Entry, start: Start) {
   for (const { path, content, executable } of entryFiles(entry, machine(), start)) {
@@ -31,7 +33,6 @@ export async function writeEntry(entry: Entry, start: Start) {
   }
   const [path, script] = entryPaths(entry, machine());
   if (script) await createShortcut(path, script);
-  return path;
 }
 
 export async function removeEntry(entry: Entry) {

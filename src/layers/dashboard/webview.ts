@@ -1,0 +1,60 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import type { MenuItem } from "../../domain/dashboard/tray.ts";
+
+// The part of @webviewjs/webview that the tray uses. The package is installed on request, so its types are not here.
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface NativeWindow {
+  createWebview(options: { url: string; webContext: object; navigationHandler: (url: string) => boolean }): object;
+  getPrimaryMonitor(): { position: Point; size: Size; scaleFactor: number } | null;
+  getPosition(): Point;
+  setPosition(x: number, y: number): void;
+  setAlwaysOnTop(always: boolean): void;
+  setWindowIcon(rgba: Buffer, width: number, height: number): void;
+  isFocused(): boolean;
+  show(): void;
+  hide(): void;
+  focus(): void;
+  dispose(): void;
+  on(event: "close", listener: (event: { preventDefault(): void }) => void): void;
+  on(event: "blur" | "mouse-enter" | "mouse-leave", listener: () => void): void;
+}
+
+export interface NativeTray {
+  setIcon(rgba: Buffer, width: number, height: number): void;
+  setTooltip(text: string): void;
+  setMenu(menu: { items: ReadonlyArray<MenuItem> }): void;
+}
+
+export interface NativeApplication {
+  whenReady(options: { interval: number }): Promise<void>;
+  run(options: { interval: number }): void;
+  stop(): void;
+  exit(): void;
+  createTrayIcon(options: {
+    icon: Size & { data: Buffer };
+    tooltip: string;
+    menu: { items: ReadonlyArray<MenuItem> };
+  }): NativeTray;
+  createWebContext(options: { dataDirectory: string }): object;
+  createBrowserWindow(
+    options: Size & { title: string; logical: boolean; visible: boolean; focused: boolean; alwaysOnTop: boolean },
+  ): NativeWindow;
+  on(event: "custom-menu-click", listener: (event: { customMenuEvent: { id: string } }) => void): void;
+}
+
+export function nativeApplication(folder: string) {
+  const require = createRequire(join(folder, "package.json"));
+  const { Application }: { Application: new () => NativeApplication } = require("@webviewjs/webview");
+  return new Application();
+}

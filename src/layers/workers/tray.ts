@@ -1,0 +1,58 @@
+// The tray's own process: node tray.js FOLDER. Orders come on stdin and reports go to stdout, a JSON object a line.
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { drawIcon, ICON_SIZE } from "../../domain/dashboard/icon.ts";
+import type { TrayChoice, TrayFace, TrayOrder, TrayReport } from "../../domain/dashboard/tray.ts";
+import { type NativeApplication, nativeApplication, type NativeTray } from "../dashboard/webview.ts";
+import { PUMP_MS, widgetWindow } from "../dashboard/widget-window.ts";
+
+const report = (message: TrayReport) => console.log(JSON.stringify(message));
+
+function draw(app: NativeApplication, tray: NativeTray | undefined, { health, tooltip, menu: items }: TrayFace) {
+  const data = Buffer.from(drawIcon(health));
+  if (!tray) {
+    const created = app.createTrayIcon({
+      icon: { data, width: ICON_SIZE, height: ICON_SIZE },
+      tooltip,
+      menu: { items },
+    });
+    report({ type: "ready" });
+    return created;
+  }
+  tray.setIcon(data, ICON_SIZE, ICON_SIZE);
+  tray.setTooltip(tooltip);
+  tray.setMenu({ items });
+  return tray;
+}
+
+/** The package's loader blames npm for any failure; the system's own words are further down the chain of causes. */
+const causesOf = (error: unknown): Array<string> =>
+  error instanceof Error ? [error.message, ...causesOf(error.cause)] : [];
+
+async function serve(folder: string) {
+  const app = nativeApplication(folder);
+  await app.whenReady({ interval: PUMP_MS.tray });
+  app.on("custom-menu-click", (event) => report({ type: "chosen", choice: event.customMenuEvent.id as TrayChoice }));
+  const widget = widgetWindow(app, join(folder, "browser-data"));
+  let tray: NativeTray | undefined;
+  // The input ends with the dashboard, however that ends.
+  for await (const line of createInterface({ input: process.stdin })) {
+    const order: TrayOrder = JSON.parse(line);
+    if (order.type === "show") {
+      widget.show(order.url, order.focus);
+    } else {
+      tray = draw(app, tray, order.face);
+      widget.follow(order.rules);
+    }
+  }
+  app.exit();
+}
+
+try {
+  await serve(process.argv[2] ?? ".");
+  process.exit(0);
+} catch (error) {
+  const causes = causesOf(error);
+  console.error(causes.find((cause) => !/^Cannot find (?:native binding|module)/.test(cause)) ?? causes[0]);
+  process.exit(1);
+}

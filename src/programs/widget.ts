@@ -1,0 +1,2 @@
+import { launch } from "../../bin/launch.js";
+await launch(() => import("./commands/widget.ts"));

@@ -1,0 +1,52 @@
+import type { ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+import { useSaved } from "../hooks/use-saved.ts";
+import { Failure } from "./notice.tsx";
+
+interface RowProps {
+  label: string;
+  hint: string;
+  error?: string | null | undefined;
+  /** The control, given the attributes that tie it to the label and the hint. */
+  children: (names: { "aria-labelledby": string; "aria-describedby": string }) => ComponentChildren;
+}
+
+export function Setting({ label, hint, error, children }: RowProps) {
+  const id = useId();
+  return (
+    <div class="setting">
+      <div>
+        <div id={`${id}-label`}>{label}</div>
+        <p id={`${id}-hint`} class="hint">
+          {hint}
+        </p>
+      </div>
+      {children({ "aria-labelledby": `${id}-label`, "aria-describedby": `${id}-hint` })}
+      <Failure error={error} />
+    </div>
+  );
+}
+
+interface SwitchProps extends Omit<RowProps, "children"> {
+  on: boolean;
+  save: (on: boolean) => Promise<unknown>;
+  /** Replaces the hint during a save that takes a while. */
+  whileSaving?: string;
+}
+
+export function Switch({ label, hint, error, on, save, whileSaving }: SwitchProps) {
+  const state = useSaved(on, save);
+  return (
+    <Setting label={label} hint={(state.saving && whileSaving) || hint} error={state.error ?? error}>
+      {(names) => (
+        <input
+          type="checkbox"
+          role="switch"
+          checked={state.value}
+          onChange={() => state.choose(!state.value)}
+          {...names}
+        />
+      )}
+    </Setting>
+  );
+}

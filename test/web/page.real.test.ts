@@ -1,0 +1,172 @@
+import type { BrowserContextOptions } from "playwright-core";
+import { afterAll, expect, test } from "vitest";
+import { writeRollouts } from "../../bench/usage/rollouts.ts";
+import { axeViolations, launchBrowser } from "../support/browser.ts";
+import { bridgeWithDashboard, dashboardHome, PATIENTLY, startDashboard } from "../support/dashboard.ts";
+
+const browser = await launchBrowser();
+afterAll(() => browser.close());
+
+/** Opens a link. Closing it fails the test if the page threw, broke its content policy or asked another origin for anything. */
+async function visit(link: string, options: BrowserContextOptions = {}) {
+  const page = await browser.newPage(options);
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on(
+    "console",
+    (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()),
+  );
+  page.on("request", (request) => new URL(request.url()).origin !== new URL(link).origin && faults.push(request.url()));
+  await page.goto(link);
+  const card = (name: string | RegExp) => page.getByRole("region", { name });
+  return {
+    page,
+    card,
+    shows: (name: string | RegExp, text: RegExp) => expect.poll(() => card(name).innerText(), PATIENTLY).toMatch(text),
+    go: (name: string) => page.getByRole("link", { name }).click(),
+    async [Symbol.asyncDispose]() {
+      await page.close();
+      expect(faults).toEqual([]);
+    },
+  };
+}
+
+test("the cap is changed with the keyboard, and the next MCP call obeys it", async () => {
+  await using rig = await bridgeWithDashboard();
+  await using tab = await visit(rig.dashboard.link);
+  expect((await rig.ask())._routing).toMatchObject({ cap: "Light", attempts: [{ model: "small" }] });
+  await tab.shows("Compute cap", /Light\s+small\s+Medium\s+small\s+big/);
+  await tab.page.getByRole("radio", { name: "Light" }).focus();
+  await Promise.all([tab.page.waitForResponse("**/api/cap"), tab.page.keyboard.press("ArrowDown")]);
+  expect((await rig.ask())._routing).toMatchObject({ cap: "Medium", attempts: [{ model: "big" }] });
+});
+
+test("a live call shows its model, why, and estimates, which the final counters replace", async () => {
+  await using rig = await bridgeWithDashboard();
+  await using tab = await visit(rig.dashboard.link);
+  await tab.shows("Now", /No calls yet/);
+  rig.model.held = true;
+  const reply = rig.ask();
+  await tab.shows("Now", /Running.*small.*analyze_code.*Why this model \w.*Output tokens\s+≈ [1-9].*≈ [\d.]+ tok\/s/s);
+  expect(await axeViolations(tab.page)).toEqual([]);
+  rig.model.held = false;
+  await reply;
+  await tab.shows("Now", /Answered[^≈]*Prompt tokens\s+100\s+Output tokens\s+20\s[^≈]*$/);
+  await tab.shows("Local", /Calls\s+1\s.*analyze_code/s);
+});
+
+test("a crashed call goes stale", async () => {
+  await using rig = await bridgeWithDashboard();
+  await using tab = await visit(rig.dashboard.link);
+  rig.model.held = true;
+  rig.ask().catch(() => {});
+  await tab.shows("Now", /Running/);
+  process.kill(rig.agent.pid, "SIGKILL");
+  await tab.shows("Now", /Stale.*process stopped/s);
+  expect(await axeViolations(tab.page)).toEqual([]);
+});
+
+test("reviews left on the page are counted, and exclude the model for that tool", async () => {
+  await using rig = await bridgeWithDashboard();
+  await using tab = await visit(rig.dashboard.link);
+  for (let call = 0; call < 3; call++) await rig.ask();
+  await tab.go("Calls");
+  const buttons = tab.page.getByRole("button", { name: "Rejected" });
+  await expect.poll(() => buttons.count(), PATIENTLY).toBe(3);
+  for (const button of await buttons.all()) await button.click();
+  await tab.go("Models");
+  await tab.shows(/^small/, /Excluded for analyze_code.*models --reset.*Rejected\s+3/s);
+  await tab.shows(/^big/, /Installed\s+Yes.*Within the cap\s+No.*localagentbridge cap Medium/s);
+  expect(JSON.parse((await rig.box.cli(["stats", "--json"])).stdout).local.rejected).toBe(3);
+});
+
+test("a model's name is only ever text", async () => {
+  const name = "<img src=x onerror=alert(1)>";
+  await using rig = await bridgeWithDashboard({ small: name });
+  await using tab = await visit(rig.dashboard.link);
+  await rig.ask();
+  for (const view of ["Overview", "Calls", "Models"]) {
+    await tab.go(view);
+    await tab.page.getByText(name).first().waitFor();
+    expect(await tab.page.locator("main img").count()).toBe(0);
+  }
+});
+
+test.each([
+  ["light", 1280],
+  ["dark", 1280],
+  ["dark", 320],
+] as const)("in %s at %i px, no view breaks a rule of axe or scrolls sideways", async (colorScheme, width) => {
+  await using rig = await bridgeWithDashboard();
+  writeRollouts(rig.box.env.CODEX_HOME!, { threads: 9, responses: 3, preambleBytes: 90, outputBytes: 0 });
+  await rig.dashboard.api("backfill", "POST");
+  await rig.dashboard.api("cap", "PUT", { cap: "Medium" });
+  rig.model.says = (model) => (model === "small" ? "not JSON" : {});
+  await rig.ask("summarize_context");
+  await using tab = await visit(rig.dashboard.link, { colorScheme, viewport: { width, height: 700 } });
+  const check = async () => {
+    expect(await axeViolations(tab.page)).toEqual([]);
+    expect(await tab.page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(width);
+  };
+
+  await tab.page.getByRole("radio", { name: "All time" }).check();
+  await tab.shows("Codex", /Responses\s+27/);
+  await check();
+  await tab.page.getByRole("radio", { name: "Today" }).check();
+  await tab.shows("Local", /23:00/);
+  await tab.go("Calls");
+  await tab.page.getByRole("button", { name: /2 attempts/ }).click();
+  await tab.page.getByRole("button", { name: "Corrected" }).click();
+  await tab.shows("Recent calls", /small\s+Invalid JSON.*big\s+Answered/s);
+  await check();
+  await tab.go("Models");
+  await tab.shows(/^big/, /Corrected\s+1/);
+  await check();
+  await tab.go("Settings");
+  await check();
+  await tab.page.goto(`${rig.dashboard.origin}/?view=widget`);
+  await tab.page.getByText("Calls today").waitFor();
+  await check();
+});
+
+test("with no backend and no records, it says what to do and shows no made-up zero", async () => {
+  await using box = dashboardHome();
+  await using tab = await visit((await startDashboard(box)).link);
+  await tab.page.getByRole("alert").filter({ hasText: "ollama serve" }).waitFor();
+  await tab.shows("Codex", /No Codex usage/);
+  expect(await axeViolations(tab.page)).toEqual([]);
+  await tab.go("Models");
+  await tab.shows(/Qwen3 4B/, /Installed\s+Unknown.*Speed\s+unavailable/s);
+});
+
+test("settings are saved, and the token survives a reload without staying in the address", async () => {
+  await using box = dashboardHome();
+  const dashboard = await startDashboard(box);
+  await using tab = await visit(dashboard.link);
+  await tab.go("Settings");
+  await tab.page.getByRole("switch", { name: "Keep open" }).check();
+  await tab.page.getByRole("radio", { name: "Dark" }).check();
+  await tab.page.getByRole("spinbutton").fill("25");
+  await Promise.all([tab.page.waitForResponse("**/api/settings"), tab.page.keyboard.press("Tab")]);
+  await tab.page.reload();
+  expect(tab.page.url()).toBe(`${dashboard.origin}/?view=settings`);
+  expect(await tab.page.getByRole("switch", { name: "Keep open" }).isChecked()).toBe(true);
+  expect(await tab.page.getByRole("spinbutton").inputValue()).toBe("25");
+  expect(await tab.page.evaluate("getComputedStyle(document.body).colorScheme")).toBe("dark");
+});
+
+test("a wrong link, and then a stopped dashboard, are each explained", async () => {
+  await using box = dashboardHome();
+  const dashboard = await startDashboard(box);
+  await using tab = await visit(`${dashboard.origin}/#wrong`);
+  await tab.page.getByText("This link has expired").waitFor();
+  expect(await axeViolations(tab.page)).toEqual([]);
+  await tab.page.goto(dashboard.link);
+  await tab.go("Settings");
+  await tab.page.getByRole("button", { name: "Quit" }).click();
+  await tab.page.getByText("The dashboard has stopped").waitFor();
+  const keepOpen = tab.page.getByRole("switch", { name: "Keep open" });
+  await keepOpen.click();
+  await tab.shows("Widget", /does not answer/);
+  expect(await keepOpen.isChecked()).toBe(false);
+});

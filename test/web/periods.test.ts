@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { firstDayOf, hoursOf, spansOf, total } from "../../src/web/periods.ts";
+
+const now = new Date(2027, 2, 3, 15);
+const period = (changes: object) => ({
+  since: null,
+  first_day: null,
+  last_day: null,
+  codex_complete_from: null,
+  ...changes,
+});
+
+test("the last seven days include today", () => expect(firstDayOf(7, now)).toBe("2027-02-25"));
+
+test("a day without records keeps its place", () => {
+  const rows = [{ day: "2027-02-25" }, { day: "2027-03-03" }];
+  const spans = spansOf(rows, period({ since: new Date(2027, 1, 25).toISOString() }), now);
+  expect(spans.map((span) => span.rows.length)).toEqual([1, 0, 0, 0, 0, 0, 1]);
+  expect(spans[0]!.label).toBe("Feb 25");
+});
+
+test("years of days fit the chart, and none is lost", () => {
+  const rows = Array.from({ length: 1000 }, (_, back) => ({ day: firstDayOf(back + 1, now) }));
+  const spans = spansOf(rows, period({ first_day: rows.at(-1)!.day }), now);
+  expect(spans.length).toBeLessThanOrEqual(45);
+  expect(spans.flatMap((span) => span.rows)).toHaveLength(1000);
+});
+
+test("no records is zero, and records without the counter are unknown", () => {
+  expect([[], [null], [2, null, 3]].map(total)).toEqual([0, null, 5]);
+});
+
+test("today has every hour", () => {
+  const hours = hoursOf([{ hour: "2027-03-03T09:00" }]);
+  expect(hours).toHaveLength(24);
+  expect(hours.filter((hour) => hour.rows.length > 0)).toMatchObject([{ label: "09:00" }]);
+});
