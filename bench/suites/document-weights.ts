@@ -1,0 +1,101 @@
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Effect } from "effect";
+import { paced } from "../../src/domain/documents/pace.ts";
+import { withSections } from "../../src/domain/documents/pdf/sections.ts";
+import { namedPages } from "../../src/domain/documents/ranking/named-pages.ts";
+import { ORIGINS } from "../../src/domain/documents/ranking/question.ts";
+import { NAMED_PAGE_SCORE, weigh } from "../../src/domain/documents/ranking/rank.ts";
+import { PRIORS, type Signals, signalsOf, VIEWS } from "../../src/domain/documents/ranking/signals.ts";
+import { indexOf, type WordIndex } from "../../src/domain/documents/ranking/word-index.ts";
+import { loadPdfium, type OpenPdf } from "../../src/layers/documents/pdfium.ts";
+import { assetPath } from "../../src/layers/node/package-files.ts";
+import { type Case, folder, loadCases } from "../documents/cases.ts";
+import { printTable } from "../support/measure.ts";
+
+interface Example {
+  readonly item: Case;
+  readonly pages: ReadonlyArray<{ readonly page: number; readonly signals: Signals; readonly bonus: number }>;
+}
+
+const FOLDS = 6;
+const STEPS = 300;
+const RATE = 3;
+const DECAY = 0.002;
+/** A question whose answer page stays less likely than this is taken for mislabelled, and pulls less. */
+const HOPELESS = 0.01;
+
+const scoresOf = ({ pages }: Example, weights: number[]) =>
+  pages.map(({ signals, bonus }) => weigh(signals, weights) + bonus);
+
+/** Weights, none negative, under which a softmax over each document's pages favours the answer pages. */
+function fit(examples: ReadonlyArray<Example>) {
+  let weights = examples[0]!.pages[0]!.signals.map(() => 0);
+  for (let step = 0; step < STEPS; step++) {
+    const slope = weights.map((weight) => DECAY * weight);
+    for (const example of examples) {
+      const odds = scoresOf(example, weights).map(Math.exp);
+      const all = odds.reduce((sum, one) => sum + one);
+      const right = example.item.pages.reduce((sum, page) => sum + odds[page - 1]!, 0);
+      const pull = right / (right + HOPELESS * all) / examples.length;
+      for (const { page, signals } of example.pages) {
+        const error = pull * odds[page - 1]! * (1 / all - (example.item.pages.includes(page) ? 1 / right : 0));
+        if (Math.abs(error) > 1e-6) signals.forEach((signal, at) => (slope[at]! += error * signal));
+      }
+    }
+    weights = weights.map((weight, at) => Math.max(0, weight - RATE * slope[at]!));
+  }
+  return weights;
+}
+
+const ranking = (example: Example, weights: number[]) =>
+  scoresOf(example, weights)
+    .map((score, at) => ({ score, page: at + 1 }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ page }) => page);
+
+/** One company's filings start with its name, and are left out together. */
+const publisherOf = ({ file }: Case) => basename(file).split("_")[0]!.toLowerCase();
+
+/** Fits the weights of ranking/weights.ts, and scores each question with weights that never saw its documents. */
+export default async function documentWeights() {
+  const set = await loadCases();
+  if (!set) return;
+  const pdfium = await loadPdfium(assetPath("pdfium.wasm"));
+  const indexes = new Map<string, WordIndex>();
+  for (const file of set.files) {
+    const pdf = pdfium.open(readFileSync(join(folder, file))) as OpenPdf;
+    const pages = Array.from({ length: pdf.pageCount }, (_, at) => pdf.readPage(at + 1));
+    pdf.close();
+    indexes.set(
+      file,
+      await Effect.runPromise(Effect.flatMap(paced(withSections(pages)), (all) => paced(indexOf(all)))),
+    );
+  }
+
+  const publishers = [...new Set(set.cases.map(publisherOf))].sort();
+  const foldOf = (item: Case) => publishers.indexOf(publisherOf(item)) % FOLDS;
+  for (const useTerms of [false, true]) {
+    const examples = new Map<Case, Example>();
+    for (const item of set.cases) {
+      const index = indexes.get(item.file)!;
+      const isNamed = namedPages(item.question, index.parts.length);
+      const measured = await Effect.runPromise(
+        paced(signalsOf(index, { task: item.question, terms: useTerms ? item.terms : [] })),
+      );
+      const pages = measured.map(({ indexed: { part }, signals }) => ({
+        page: part.page!,
+        signals,
+        bonus: isNamed(part) ? NAMED_PAGE_SCORE : 0,
+      }));
+      examples.set(item, { item, pages });
+    }
+    const all = [...examples.values()];
+    const without = Array.from({ length: FOLDS }, (_, fold) => fit(all.filter(({ item }) => foldOf(item) !== fold)));
+    const name = `${useTerms ? "with terms" : "question alone"}, documents left out`;
+    printTable([{ ranking: name, ...set.score((item) => ranking(examples.get(item)!, without[foldOf(item)]!)) }]);
+    const weights = fit(all).map((weight) => weight.toFixed(1));
+    for (const origin of ORIGINS) console.log(`${origin}: [${weights.splice(0, VIEWS.length).join(", ")}],`);
+    console.log(`${PRIORS.map((prior, at) => `${prior}: ${weights[at]}`).join(", ")}\n`);
+  }
+}

@@ -1,0 +1,87 @@
+import { join } from "node:path";
+import type { Evidence } from "../../src/domain/reply/passage.ts";
+import { scratch } from "../../test/support/scratch.ts";
+import { bm25Pages } from "../documents/bm25.ts";
+import { type Case, folder, loadCases } from "../documents/cases.ts";
+import { installPypdf } from "../documents/pypdf.ts";
+import { median, memoryMb, printTable, time } from "../support/measure.ts";
+
+interface Reply {
+  readonly evidence?: ReadonlyArray<Evidence>;
+  readonly pdf: { readonly page_count: number };
+}
+
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+const squeezed = (text: string) => text.toLowerCase().replace(/[\s,$]+/g, "");
+
+/** A short answer as a page would print it: "$1,616.00" as 1616. */
+const literal = ({ answer }: Case) => squeezed(answer).replace(/\.0+$/, "");
+
+/** PDF questions through the MCP server with no model, beside pypdf and BM25 over its text. */
+export default async function documents() {
+  const set = await loadCases();
+  if (!set) return;
+  const { cases, files, score } = set;
+  const pypdf = installPypdf();
+  await using box = scratch();
+  const server = await box.connect({ cwd: folder });
+  const ask = (file: string, task: string, terms?: ReadonlyArray<string>): Promise<Reply> =>
+    server.call("summarize_context", { task, terms, file_paths: [file], use_model: false });
+  await server.call("summarize_context", { task: "start", text: "The pipeline is loaded.", use_model: false });
+
+  const [alone, withTerms] = [new Map<Case, Reply>(), new Map<Case, Reply>()];
+  const runs = [];
+  for (const file of files) {
+    const own = cases.filter((item) => item.file === file);
+    const [first, other] = [own[0]!, own[1] ?? cases.find((item) => item.file !== file)!];
+    const firstMs = await time(async () => alone.set(first, await ask(file, first.question)));
+    const secondMs = await time(() => ask(file, other.question));
+    for (const item of own.slice(1)) alone.set(item, await ask(file, item.question));
+    for (const item of own) withTerms.set(item, await ask(file, item.question, item.terms));
+    runs.push({ file, pages: alone.get(first)!.pdf.page_count, firstMs, secondMs });
+  }
+  const peers = new Map(pypdf ? files.map((file) => [file, pypdf(join(folder, file))]) : []);
+
+  const printed = cases.filter((item) => {
+    const pages = item.pages.map((page) => peers.get(item.file)?.pages[page - 1] ?? "");
+    return literal(item).length >= 3 && squeezed(pages.join()).includes(literal(item));
+  });
+  const ours = (replies: Map<Case, Reply>) => {
+    const evidence = (item: Case) => replies.get(item)!.evidence ?? [];
+    const quoted = printed.filter((item) =>
+      evidence(item).some(({ text = "" }) => squeezed(text).includes(literal(item))),
+    );
+    return {
+      ...score((item) => evidence(item).map(({ page }) => page!)),
+      ...(pypdf && { [`answer quoted, of ${printed.length} printed as such`]: quoted.length / printed.length }),
+    };
+  };
+  const bm25 = (useTerms: boolean) =>
+    score(({ file, question, terms }) => bm25Pages(peers.get(file)!.pages, question, useTerms ? terms : []));
+  printTable([
+    { ranking: "question alone", ...ours(alone) },
+    ...(pypdf ? [{ ranking: "BM25, question alone", ...bm25(false) }] : []),
+    { ranking: "with terms", ...ours(withTerms) },
+    ...(pypdf ? [{ ranking: "BM25 with terms and phrases", ...bm25(true) }] : []),
+  ]);
+
+  const pages = sum(runs.map((run) => run.pages));
+  const [firstMs, secondMs] = [sum(runs.map((run) => run.firstMs)), sum(runs.map((run) => run.secondMs))];
+  const peerMs = sum([...peers.values()].map(({ ms }) => ms));
+  printTable([
+    {
+      figure: `pages a second, first questions on ${files.length} PDFs (${pages} pages)`,
+      value: (pages / firstMs) * 1000,
+    },
+    ...(pypdf
+      ? [
+          { figure: "pypdf's, extraction alone", value: (pages / peerMs) * 1000 },
+          { figure: "ours against pypdf's", value: peerMs / firstMs },
+        ]
+      : []),
+    { figure: "second question against first, total time", value: secondMs / firstMs },
+    { figure: "the same, median PDF", value: median(runs.map((run) => run.secondMs / run.firstMs)) },
+    { figure: "second question, median ms", value: median(runs.map((run) => run.secondMs)) },
+    ...(process.platform === "linux" ? [{ figure: "server's peak MB", value: memoryMb(server.pid) }] : []),
+  ]);
+}

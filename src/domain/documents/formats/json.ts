@@ -1,0 +1,89 @@
+import { cutAround } from "../../reply/cut.ts";
+import { wholeCharacters } from "../../text/lines.ts";
+import { PART_CHARS, type PartReader } from "./builder.ts";
+import { type JsonPlace, jsonScanner, keysOf } from "./json-scanner.ts";
+
+const MIN_PART_CHARS = 120;
+const MAX_PATH_BYTES = 100;
+
+/** A comma at which a part may end. */
+interface Cut {
+  readonly offset: number;
+  /** The place of the last scalar before it. */
+  readonly ended: JsonPlace;
+  readonly depth: number;
+}
+
+const spell = (key: string | number) =>
+  typeof key === "number" ? `[${key}]` : /^[\p{L}_$][\p{L}\d_$-]*$/u.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
+
+/** The path of what holds both places, such as `$.users[3].address` or `$.users[3..5]`. */
+const pathOver = (first: ReadonlyArray<string | number>, last: ReadonlyArray<string | number>) => {
+  const parting = first.findIndex((key, at) => key !== last[at] || key === "");
+  const shared = parting === -1 ? first : first.slice(0, parting);
+  const [from, to] = [first[shared.length], last[shared.length]];
+  const path = `$${shared.map(spell).join("")}${typeof from === "number" && typeof to === "number" ? `[${from}..${to}]` : ""}`;
+  return path === "$" ? undefined : cutAround({ text: path, focus: path.length }, MAX_PATH_BYTES);
+};
+
+const lineEnds = (text: string) => text.split("\n").length - 1;
+
+/** JSON as it is written, divided between its records rather than within them, each part named by its path. */
+export const readJson: PartReader = (onPart) => {
+  let [pending, pendingLine, line, midLine] = ["", 1, 1, false];
+  let cuts: Array<Cut> = [];
+  let pushedAt = 0;
+  /** The last comma at which a part ended. */
+  let after: Cut | undefined;
+  const scanner = jsonScanner({
+    comma: (ended, depth, offset) => cuts.push({ offset: pushedAt + offset, ended, depth }),
+  });
+
+  const emit = (length: number, cut: Cut | undefined) => {
+    const taken = pending.slice(0, length);
+    const blank = /^\s*\n/.exec(taken)?.[0] ?? "";
+    const body = taken.slice(blank.length).trimEnd();
+    const endsLine = length >= pending.length || /^ *\n/.test(pending.slice(length, length + 8));
+    const start = pendingLine + lineEnds(blank);
+    const text = `${midLine && blank === "" ? "…" : ""}${body}${endsLine ? "" : "…"}`;
+    // A comma names the last scalar before it, so the first comma tells where the part begins.
+    const [first, last] = [cuts[0], cut ?? cuts.find(({ offset }) => offset > length)];
+    const symbol = pathOver(keysOf(first?.ended ?? scanner.latest()), keysOf(last?.ended ?? scanner.latest()));
+    if (body.trim() !== "") onPart({ text, start, end: start + lineEnds(body), symbol, headings: [] });
+    pendingLine += lineEnds(taken);
+    pending = pending.slice(length);
+    cuts = cuts.flatMap((later) => (later.offset > length ? [{ ...later, offset: later.offset - length }] : []));
+    midLine = !taken.endsWith("\n");
+    after = cut ?? after;
+  };
+
+  /** Ends a part at the outermost comma within reach, else at a line's end or a space. */
+  const divide = () => {
+    const usable = cuts.filter(({ offset }) => offset >= MIN_PART_CHARS && offset <= PART_CHARS);
+    const outermost = Math.min(...usable.map(({ depth }) => depth));
+    // Once a part has left the record that it began in, it takes no more.
+    const leaving = cuts.find(({ offset, depth }) => offset <= PART_CHARS && depth < (after?.depth ?? 0));
+    const cut = leaving ?? usable.findLast(({ depth }) => depth === outermost);
+    if (cut) return emit(cut.offset, cut);
+    const gap = Math.max(pending.lastIndexOf("\n", PART_CHARS), pending.lastIndexOf(" ", PART_CHARS));
+    emit(gap > MIN_PART_CHARS ? gap : wholeCharacters(pending, PART_CHARS), undefined);
+  };
+
+  return {
+    step(text, number) {
+      if (number !== line) {
+        scanner.endLine();
+        pending += "\n";
+        line = number;
+      }
+      for (let at = 0; at < text.length; at += PART_CHARS) {
+        const slice = text.slice(at, at + PART_CHARS);
+        pushedAt = pending.length;
+        pending += slice;
+        scanner.push(slice);
+        while (pending.length > PART_CHARS + MIN_PART_CHARS) divide();
+      }
+    },
+    end: () => emit(pending.length, undefined),
+  };
+};

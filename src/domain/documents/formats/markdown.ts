@@ -1,0 +1,65 @@
+import { type PartBuilder, partBuilder, type PartReader } from "./builder.ts";
+
+const FENCE = /^ {0,3}(`{3,}|~{3,})/;
+const HASHES = /^ {0,3}(#{1,6})[ \t]/;
+const UNDERLINE = /^ {0,3}(?:={2,}|-{2,})$/;
+const TABLE_RULE = /^[ |:-]+$/;
+const MAX_HEADING_CHARS = 300;
+
+const titleOf = (line: string) =>
+  line
+    .replace(/^[ #]+|[*`]+/g, "")
+    .replace(/ #+$/, "")
+    .trim();
+
+/** Feeds Markdown to a builder as it stands, one line late: the next line may make a heading or a header of it. */
+export const markdownLines = (builder: PartBuilder) => {
+  let held: { text: string; number: number; plain: boolean } | undefined;
+  /** What ends the code block or the front matter that is open. */
+  let closer: string | undefined;
+
+  const release = () => {
+    if (held) builder.add(held.text, held.number);
+    held = undefined;
+  };
+
+  const step = (text: string, number: number) => {
+    const line = text.trimEnd();
+    const before = held?.plain ? held : undefined;
+    if (before && UNDERLINE.test(line)) {
+      builder.heading(line.endsWith("=") ? 1 : 2, titleOf(before.text), before.text, before.number);
+      return void (held = { text, number, plain: false });
+    }
+    release();
+    const opener = number === 1 && line === "---" ? line : FENCE.exec(line)?.[1];
+    if (closer !== undefined || opener !== undefined) {
+      closer = closer === undefined ? opener : line.trim().startsWith(closer) && !/\w/.test(line) ? undefined : closer;
+      return builder.add(text, number);
+    }
+    if (!line.includes("|")) builder.table(undefined);
+    else if (before && line.includes("-") && TABLE_RULE.test(line)) builder.table(before.text.trim());
+    const short = line.length <= MAX_HEADING_CHARS;
+    const level = short ? HASHES.exec(line)?.[1]?.length : undefined;
+    if (level) builder.heading(level, titleOf(line), text, number);
+    else held = { text, number, plain: line !== "" && short && !/^\s*[-*>] /.test(line) };
+  };
+
+  const end = () => {
+    release();
+    closer = undefined;
+  };
+
+  return { step, end };
+};
+
+export const readMarkdown: PartReader = (onPart) => {
+  const builder = partBuilder(onPart);
+  const { step, end } = markdownLines(builder);
+  return {
+    step,
+    end() {
+      end();
+      builder.flush();
+    },
+  };
+};

@@ -1,0 +1,31 @@
+const FIGURE = /^[-–—+−±(~<>$€£¥₹]{0,3}\d[\d.,']*(?:[)%xX×*†]|bn?|[kKmMB]|\(\w\)){0,3}$/;
+/** What stands among the figures of a row without being one: a currency, a dash for nothing, "n/a". */
+const FILLER = /^(?:[-–—$€£¥₹%()*|]{1,3}|n\/?[am]|pts?|bps)$/i;
+const YEAR = /^(?:19|20)\d\d$/;
+const MAX_CELL_CHARS = 24;
+
+/** The figures that end a line, last first. */
+export const trailingFigures = (line: string) => {
+  const figures: Array<string> = [];
+  for (let end = line.length; end > 0;) {
+    const start = line.lastIndexOf(" ", end - 1) + 1;
+    if (end - start > MAX_CELL_CHARS) break;
+    const cell = line.slice(start, end);
+    if (FIGURE.test(cell) && !/[.,]$/.test(cell)) figures.push(cell);
+    else if (!FILLER.test(cell)) break;
+    end = start - 1;
+  }
+  return figures;
+};
+
+/** A row of a table: it ends in several figures, and they are not the years of a header. */
+export const isRow = (line: string) => {
+  const figures = trailingFigures(line);
+  return figures.length >= 2 && !figures.every((figure) => YEAR.test(figure));
+};
+
+/** An entry of a table of contents or an index: words, then one page number. */
+export const isContentsEntry = (line: string) =>
+  /(?:\p{L}{2}[)?]? |\.\.|\. \. |… ?)(?:F-)?\d{1,3}$/u.test(line.slice(-12));
+
+export const endsSentence = (line: string) => /[.!?。！？]["”’)]?$/.test(line.slice(-2));

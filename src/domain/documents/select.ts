@@ -1,0 +1,113 @@
+import { entryBytes, type Passage, type Range } from "../reply/passage.ts";
+import type { Query, Selection } from "../reply/selection.ts";
+import { NOTHING_MATCHED } from "../text/ranker.ts";
+import { mapping, type Work } from "./document.ts";
+import { coverageOf } from "./pdf/coverage.ts";
+import { excerptOf, quote } from "./pdf/excerpt.ts";
+import { asksForGist } from "./ranking/question.ts";
+import { lineScores, rank, type Ranked } from "./ranking/rank.ts";
+import type { WordIndex } from "./ranking/word-index.ts";
+import { offsetOfLine, type Window } from "./windows.ts";
+
+/** How the room for quotes is shared among the best pages. The last ones may end up as locations. */
+const SHARES = [0.36, 0.26, 0.18, 0.1, 0.1];
+const SYMBOL_AND_KEYS_BYTES = 35;
+const MIN_EXCERPT_BYTES = 140;
+const MAX_EXCERPT_BYTES = 1200;
+const EXCERPTED_PAGES = 6;
+/** A query with a larger limit wants all of the text, once, and so gets no excerpts. */
+const MAX_EXCERPTED_LIMIT = 999;
+
+/** Above zero, so that a sample is quoted, and below any match. */
+const SAMPLE_SCORE = 0.001;
+
+/** The windows of a part that match, each with its score and its best line. */
+const matchingWindows = (ranked: Ranked, quoted: ReadonlySet<number> | undefined) => {
+  const all = lineScores(ranked);
+  const top = all[0]?.score ?? 1;
+  const scores = quoted ? all.filter(({ line }) => !quoted.has(line)) : all;
+  return ranked.indexed.windows.flatMap((window) => {
+    const best = scores.find(({ line }) => line >= window.from && line <= window.to);
+    if (!best && !ranked.named) return [];
+    const { text } = window.piece;
+    const focus = offsetOfLine(text, (best?.line ?? window.from) - window.from);
+    const score = (ranked.score * (1 + (best?.score ?? 0) / top)) / 2;
+    return [{ window, focus: focus < text.length ? focus : 0, score }];
+  });
+};
+
+/** An excerpt of each of the best pages, and the lines that it took. */
+const excerpts = (best: ReadonlyArray<Ranked>, path: string | undefined, budget: number) => {
+  const shares = SHARES.slice(0, best.length);
+  const room = budget - shares.length * (entryBytes({ path, page: 100 }) + SYMBOL_AND_KEYS_BYTES);
+  const shared = shares.reduce((sum, share) => sum + share, 0);
+  return best.map((ranked, place) => {
+    const bytes = Math.min(MAX_EXCERPT_BYTES, Math.max(MIN_EXCERPT_BYTES, (room * (shares[place] ?? 0)) / shared));
+    const { lines, ...excerpt } = excerptOf(ranked, bytes);
+    return { lines, passage: { ...excerpt, page: ranked.indexed.part.page, score: ranked.score } };
+  });
+};
+
+/** What a window has that an excerpt of its page has not quoted. */
+const remainder = ({ piece, from }: Window, quoted: ReadonlySet<number> | undefined) => {
+  if (!quoted) return [piece];
+  const text = quote(piece.text.split("\n"), (line) => !quoted.has(from + line));
+  return text === "…" ? [] : [{ ...piece, text }];
+};
+
+/** The passages of a document that answer a query, best first, and after them a sample of the rest. */
+export function* selectFrom(
+  index: WordIndex,
+  path: string | undefined,
+  query: Query,
+): Work<Omit<Selection, "inputBytes">> {
+  const gist = asksForGist(query);
+  const ranked = yield* rank(index, gist ? { task: "", terms: [] } : query, query.task);
+  const isPdf = index.parts[0]?.part.page !== undefined;
+  const isTiny = index.characters <= query.budget / 2;
+  const excerpted = isPdf && !isTiny && !gist && query.limit <= MAX_EXCERPTED_LIMIT;
+  const leads = excerpted ? excerpts(ranked.slice(0, EXCERPTED_PAGES), path, query.budget) : [];
+  const quotedOn = new Map(leads.map(({ passage, lines }) => [passage.page, lines]));
+
+  const matching = (yield* mapping(ranked.slice(0, query.limit), (one) =>
+    matchingWindows(one, quotedOn.get(one.indexed.part.page)),
+  ))
+    .flat()
+    .sort((a, b) => b.score - a.score);
+  const taken = new Set(matching.map(({ window }) => window));
+  const score = gist && taken.size === 0 ? SAMPLE_SCORE : 0;
+  const others = (isTiny ? index.windows : index.gist).slice(0, query.limit * 2).filter((window) => !taken.has(window));
+  const windows = [...matching, ...others.map((window) => ({ window, score, focus: window.piece.focus }))].slice(
+    0,
+    query.limit,
+  );
+  const passages = [
+    ...leads.map(({ passage }) => passage),
+    ...windows.flatMap(({ window, score, focus }) =>
+      remainder(window, quotedOn.get(window.piece.page)).map((piece) => ({
+        ...piece,
+        score,
+        focus: piece === window.piece ? focus : 0,
+      })),
+    ),
+  ];
+
+  const { facts, notes = [] } = isPdf ? coverageOf(index.parts.map(({ part }) => part)) : {};
+  return {
+    passages: passages.slice(0, query.limit).map((passage) => ({ ...passage, path })),
+    total: passages.length + index.windows.length - windows.length,
+    facts,
+    notes: gist || isTiny || taken.size + leads.length > 0 ? notes : [...notes, NOTHING_MATCHED],
+    layout: gist ? { quoted: 6, located: 6 } : { quoted: 3, located: 5 },
+  };
+}
+
+/** The windows of a page, or those that overlap a range of lines, in order. */
+export const sliceOf = ({ windows }: WordIndex, path: string | undefined, range: Range): ReadonlyArray<Passage> =>
+  windows
+    .filter(({ piece: { page, start = page ?? 0, end = start } }) =>
+      page !== undefined && range.page !== undefined
+        ? page === range.page
+        : end >= (range.start ?? 1) && start <= (range.end ?? Infinity),
+    )
+    .map(({ piece }) => ({ ...piece, path, score: 1 }));

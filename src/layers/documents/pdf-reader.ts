@@ -1,0 +1,102 @@
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { Clock, Effect, Pool } from "effect";
+import type { Part } from "../../domain/documents/document.ts";
+import { paced } from "../../domain/documents/pace.ts";
+import { failedPage } from "../../domain/documents/pdf/page.ts";
+import { withSections } from "../../domain/documents/pdf/sections.ts";
+import { workerPath } from "../node/package-files.ts";
+import type { PagesReply, PagesRequest } from "../workers/pdf.ts";
+
+const WORKERS = Math.min(4, availableParallelism());
+const IDLE_SECONDS = 60;
+/** Small, so that workers finish together and a short PDF never waits for a long one. */
+const BATCH_PAGES = 6;
+const BATCH_SECONDS = 15;
+const DOCUMENT_SECONDS = 120;
+const MAX_PAGES = 20_000;
+const MAX_CHARACTERS = 50_000_000;
+
+const PROBLEMS = {
+  encrypted: "is encrypted and needs a password. Save a copy without one.",
+  damaged: "is damaged, or is not a PDF.",
+};
+
+const startWorker = Effect.acquireRelease(
+  // Its output is kept apart: the server's carries the protocol. `ask` handles an error; one at rest needs no handling.
+  Effect.sync(() => new Worker(workerPath("pdf"), { stdout: true, stderr: true }).on("error", () => {})),
+  (worker) => Effect.sync(() => void worker.terminate()),
+);
+
+/** Undefined if the worker died or took too long. */
+const ask = (worker: Worker, request: PagesRequest) =>
+  Effect.callback<PagesReply | undefined>((resume) => {
+    const settle = (reply?: PagesReply) => {
+      worker.off("message", settle).off("exit", died).unref();
+      resume(Effect.succeed(reply));
+    };
+    const died = () => settle();
+    worker.on("message", settle).on("exit", died).ref();
+    worker.postMessage(request);
+  }).pipe(Effect.timeoutOrElse({ duration: `${BATCH_SECONDS} seconds`, orElse: () => Effect.undefined }));
+
+const pagesFrom = (first: number, last: number, step = 1) =>
+  Array.from({ length: Math.ceil((last - first + 1) / step) }, (_, at) => first + at * step);
+
+/** Reads PDFs on a few threads that stay warm for a while. A page that hangs or crashes its thread fails alone. */
+export const makePdfReader = Effect.gen(function* () {
+  const pool = yield* Pool.makeWithTTL({
+    acquire: startWorker,
+    min: 0,
+    max: WORKERS,
+    timeToLive: `${IDLE_SECONDS} seconds`,
+  });
+
+  const send = (request: PagesRequest) =>
+    Pool.use(pool, (worker) => {
+      const discard = Pool.invalidate(pool, worker);
+      return ask(worker, request).pipe(
+        Effect.tap((reply) => (reply ? Effect.void : discard)),
+        Effect.onInterrupt(() => discard),
+      );
+    });
+
+  return Effect.fnUntraced(function* (
+    key: string,
+    bytes: Uint8Array,
+    onPages: (done: number, total: number) => Effect.Effect<void>,
+  ) {
+    const deadline = (yield* Clock.currentTimeMillis) + DOCUMENT_SECONDS * 1000;
+    const opened = yield* send({ key, bytes, pages: [] });
+    if (!opened || "problem" in opened) return yield* Effect.fail(PROBLEMS[opened?.problem ?? "damaged"]);
+    const { pageCount } = opened;
+    if (pageCount === 0) return yield* Effect.fail("has no pages.");
+    if (pageCount > MAX_PAGES) return yield* Effect.fail(`has ${pageCount} pages; the limit is ${MAX_PAGES}.`);
+
+    let [done, characters] = [0, 0];
+    const read = Effect.fnUntraced(function* (
+      pages: ReadonlyArray<number>,
+    ): Effect.fn.Return<ReadonlyArray<Part>, string> {
+      if ((yield* Clock.currentTimeMillis) > deadline) return pages.map(failedPage);
+      const reply = yield* send({ key, bytes, pages });
+      if (!reply || "problem" in reply) {
+        return pages.length === 1
+          ? pages.map(failedPage)
+          : (yield* Effect.forEach(pages, (page) => read([page]))).flat();
+      }
+      characters += reply.parts.reduce((sum, { text }) => sum + text.length, 0);
+      if (characters > MAX_CHARACTERS)
+        return yield* Effect.fail(`has more text than the limit of ${MAX_CHARACTERS} characters.`);
+      yield* onPages((done += pages.length), pageCount);
+      return reply.parts;
+    });
+
+    const batches = pagesFrom(1, pageCount, BATCH_PAGES).map((first) =>
+      pagesFrom(first, Math.min(pageCount, first + BATCH_PAGES - 1)),
+    );
+    const parts = yield* Effect.forEach(batches, read, {
+      concurrency: Math.min(WORKERS, Math.ceil(batches.length / 2)),
+    });
+    return yield* paced(withSections(parts.flat()));
+  });
+});

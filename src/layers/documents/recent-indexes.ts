@@ -1,0 +1,38 @@
+import { Effect, Semaphore } from "effect";
+import type { WordIndex } from "../../domain/documents/ranking/word-index.ts";
+import type { Source } from "../../services/fs.ts";
+
+/** An index takes about ten bytes for each character. The newest is kept whatever its size. */
+const MAX_CHARACTERS = 8_000_000;
+const MAX_ENTRIES = 200;
+
+interface Entry {
+  readonly lock: Semaphore.Semaphore;
+  built?: { readonly index: WordIndex | undefined };
+}
+
+/** The indexes that were used last. Calls that want the same one at once wait for one build. */
+export const recentIndexes = () => {
+  const entries = new Map<string, Entry>();
+
+  const evict = () => {
+    let characters = 0;
+    [...entries].toReversed().forEach(([key, { built }], age) => {
+      characters += built?.index?.characters ?? 0;
+      if (age > 0 && (characters > MAX_CHARACTERS || age >= MAX_ENTRIES)) entries.delete(key);
+    });
+  };
+
+  return <E, R>({ absolute, path, version }: Source, build: Effect.Effect<WordIndex | undefined, E, R>) =>
+    Effect.suspend(() => {
+      const key = `${version} ${absolute ?? path}`;
+      const entry = entries.get(key) ?? { lock: Semaphore.makeUnsafe(1) };
+      entries.delete(key);
+      entries.set(key, entry);
+      const keep = Effect.map(build, (index) => {
+        entry.built = { index };
+        return index;
+      }).pipe(Effect.ensuring(Effect.sync(evict)));
+      return entry.lock.withPermit(Effect.suspend(() => (entry.built ? Effect.succeed(entry.built.index) : keep)));
+    });
+};
