@@ -1,5 +1,11 @@
 import { Context, type Effect, Schema } from "effect";
-import type { AttemptClaim, AttemptResult, CallRecord, ModelHistory } from "../domain/routing/records.ts";
+import type {
+  AttemptClaim,
+  AttemptResult,
+  CallRecord,
+  DelegatedTotals,
+  ModelHistory,
+} from "../domain/routing/records.ts";
 import type { Review, Tier } from "../domain/routing/vocabulary.ts";
 
 /** The database is locked, damaged, unwritable or from a newer version. The message says which. */
@@ -38,6 +44,8 @@ export class Store extends Context.Service<
     /** Also true when the store cannot say. */
     wasRejected(answerId: string): Effect.Effect<boolean>;
     history(digests: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<ModelHistory>>;
+    readonly cacheCounts: Effect.Effect<{ readonly hits: number; readonly misses: number }>;
+    readonly delegated: Effect.Effect<DelegatedTotals>;
     /** Makes the gates forget the reviews and timings so far. The records stay. */
     readonly resetHistory: Effect.Effect<void, StoreError>;
   }

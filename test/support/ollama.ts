@@ -67,7 +67,7 @@ export async function realOllama({ names = ["tiny"], models = undefined as strin
   };
   const close = serverIn(folder, "ollama", ["serve"], env);
   await untilReady(`http://${host}/api/version`);
-  const ollama = (...args: string[]) => run("ollama", args, { env, cwd: folder });
+  const ollama = (...args: string[]) => run("ollama", args, { env, cwd: folder, maxBuffer: Infinity });
   if (models === undefined) {
     await writeTinyModel(folder);
     writeFileSync(join(folder, "Modelfile"), "FROM ./tiny.gguf\n");

@@ -54,6 +54,7 @@ export const variableKeys: Readonly<Record<string, ReadonlyArray<Target>>> = {
   LAB_MODEL_CODING: [["roles.coding", text]],
   LAB_MODEL_REASONING: [["roles.reasoning", text]],
   LAB_ENDPOINT: [["endpoint", text]],
+  LAB_SOURCE_ROOT: [["source_root", text]],
   LAB_DATA_DIR: [["data_dir", text]],
   LAB_CACHE_DIR: [["cache_dir", text]],
   CODEX_HOME: [["codex_home", text]],

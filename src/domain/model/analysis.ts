@@ -21,6 +21,8 @@ export interface Analysis {
 export interface AnalysisOptions {
   readonly verdict?: boolean;
   readonly exhaustive?: boolean;
+  /** The answer is itself the work, such as a translation, and may run to the token limit. */
+  readonly unabridged?: boolean;
 }
 
 /** Letters, so that an id is never taken for a line number or a count: A to Z, then AA. */
@@ -59,6 +61,8 @@ confidence: low, medium or high.`;
 const VERDICT =
   "verdict: support if the passages show it is right or safe, concern if they show a problem, else uncertain.";
 
+const UNABRIDGED = "The answer may be as long as the task needs.";
+
 const EVERY_ONE = "Give a finding for every item that the task asks for.";
 
 const sentence = (maximum: number) => Schema.String.check(Schema.isMaxLength(maximum));
@@ -67,13 +71,13 @@ export const analysisPrompt = (
   goal: string,
   task: string,
   passages: ReadonlyArray<Passage>,
-  { verdict = false, exhaustive = false }: AnalysisOptions,
+  { verdict = false, exhaustive = false, unabridged = false }: AnalysisOptions,
 ): Prompt<Analysis> => {
   const id = idsOf(passages);
   // In this order: a small model explains better once it has chosen its passages.
   const fields = {
     ids: Schema.Array(id).check(Schema.isMaxLength(4)),
-    answer: sentence(exhaustive ? 200 : 400),
+    answer: unabridged ? Schema.String : sentence(exhaustive ? 200 : 400),
     findings: Schema.Array(Schema.Struct({ id, claim: sentence(exhaustive ? 120 : 200) })).check(
       Schema.isMaxLength(exhaustive ? 12 : 3),
     ),
@@ -81,7 +85,15 @@ export const analysisPrompt = (
   };
   return {
     system: SYSTEM,
-    user: [renderPassages(passages), "", goal, exhaustive && EVERY_ONE, verdict && VERDICT, task && `Task: ${task}`]
+    user: [
+      renderPassages(passages),
+      "",
+      goal,
+      exhaustive && EVERY_ONE,
+      unabridged && UNABRIDGED,
+      verdict && VERDICT,
+      task && `Task: ${task}`,
+    ]
       .filter((line) => line !== false)
       .join("\n"),
     schema: verdict

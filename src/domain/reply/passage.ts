@@ -1,3 +1,5 @@
+import { hash } from "node:crypto";
+
 /** Where a passage stands in its source. Lines and pages count from 1. */
 export interface Location {
   /** Relative to its root, with forward slashes; absent for inline text. */
@@ -47,7 +49,7 @@ export const evidenceOf = ({ path, start, end, page, symbol, count, note, text }
 
 /** Equal for two passages that are the same piece of the same source. */
 export const identityOf = ({ path, start, end, page, text }: Passage) =>
-  `${path ?? ""}:${page ?? ""}:${start ?? ""}-${end ?? ""}:${text.length}:${text.slice(0, 24)}`;
+  `${path ?? ""}:${page ?? ""}:${start ?? ""}-${end ?? ""}:${hash("sha1", text, "base64url")}`;
 
 export const jsonBytes = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 

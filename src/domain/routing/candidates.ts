@@ -46,3 +46,14 @@ export const candidatesOf = (config: Config, installed: ReadonlyArray<InstalledM
     installed: findInstalled(installed, entry.name),
   }));
 };
+
+/** A role's own model: its default, or else the first that has the role. */
+export const modelOfRole = (
+  candidates: ReadonlyArray<Candidate>,
+  config: Config,
+  installed: ReadonlyArray<InstalledModel>,
+  role: Role,
+) => {
+  const name = roleDefault(config, installed, role);
+  return candidates.find((model) => (name === undefined ? model.roles.includes(role) : sameModel(model.name, name)));
+};

@@ -88,3 +88,19 @@ export const addCounters = (a: Counters, b: Counters): Counters => ({
   promptMs: plus(a.promptMs, b.promptMs),
   generationMs: plus(a.generationMs, b.generationMs),
 });
+
+/** Sums over the calls of Local Worker's tools. */
+export type DelegatedTotals = Readonly<
+  Record<
+    | "tasks"
+    | "successes"
+    | "unavailable"
+    | "cacheHits"
+    | "inputBytes"
+    | "returnedBytes"
+    | "promptTokens"
+    | "outputTokens"
+    | "durationMs",
+    number
+  >
+>;

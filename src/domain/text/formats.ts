@@ -6,7 +6,7 @@ const extensions = {
   table: "csv tsv tab jsonl ndjson xlsx xlsm",
 };
 
-export type Format = keyof typeof extensions | "text";
+export type Format = keyof typeof extensions | "text" | "folder";
 
 const formats = new Map(
   Object.entries(extensions).flatMap(([format, list]) =>

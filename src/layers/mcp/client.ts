@@ -12,6 +12,8 @@ export interface ServerCommand {
   readonly command: string;
   readonly args: ReadonlyArray<string>;
   readonly cwd?: string;
+  /** Beside this process's own. */
+  readonly env?: Readonly<Record<string, string>>;
 }
 
 const CALL_TIMEOUT_MS = 30 * 60_000;
@@ -23,12 +25,17 @@ const attempt = <A>(run: (signal: AbortSignal) => Promise<A>) =>
   });
 
 /** Starts a server with this process's environment and talks to it as an agent would, until the scope closes. */
-export const connectTo = Effect.fnUntraced(function* ({ command, args, cwd = process.cwd() }: ServerCommand) {
+export const connectTo = Effect.fnUntraced(function* ({
+  command,
+  args,
+  cwd = process.cwd(),
+  env: more,
+}: ServerCommand) {
   const client = yield* Effect.acquireRelease(
     Effect.sync(() => new Client({ name: "localagentbridge-client", version })),
     (open) => Effect.promise(() => open.close()),
   );
-  const env = process.env as Record<string, string>;
+  const env = { ...(process.env as Record<string, string>), ...more };
   yield* attempt(() => client.connect(new StdioClientTransport({ command, args: [...args], cwd, env })));
   return {
     toolNames: attempt(async () => (await client.listTools()).tools.map(({ name }) => name)),

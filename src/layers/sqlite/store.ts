@@ -9,6 +9,7 @@ import { makeMetadataLog } from "../node/metadata-log.ts";
 import { writeBehind } from "../node/write-behind.ts";
 import { Database } from "./database.ts";
 import { readHistory } from "./history.ts";
+import { noneDelegated, readCacheCounts, readDelegated } from "./totals.ts";
 
 type Statement<A = unknown> = (sql: SqlClient) => Effect.Effect<A, SqlError>;
 
@@ -52,6 +53,9 @@ export const makeStore = Effect.fnUntraced(function* (
   const afterOwnWrites = <A>(effect: Effect.Effect<A, StoreError>) => Effect.andThen(later.flush, effect);
   const readOr = <A>(fallback: () => A, statement: Statement<A>) =>
     database.use(statement).pipe(Effect.timeout(READ_PATIENCE), Effect.orElseSucceed(fallback));
+
+  const totalOr = <A>(none: A, statement: Statement<A>) =>
+    Effect.orElseSucceed(afterOwnWrites(database.use(statement)), () => none);
 
   let lastCap: Tier | undefined;
   const savedCap = readOr(
@@ -127,6 +131,8 @@ export const makeStore = Effect.fnUntraced(function* (
         () => [],
         (sql) => readHistory(sql, digests),
       ),
+    cacheCounts: totalOr({ hits: 0, misses: 0 }, readCacheCounts),
+    delegated: totalOr(noneDelegated, readDelegated),
     resetHistory: Effect.flatMap(Clock.currentTimeMillis, (now) =>
       Effect.asVoid(database.use((sql) => saveSetting(sql, "history_since", String(now)))),
     ),

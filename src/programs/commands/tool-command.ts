@@ -7,9 +7,6 @@ import { callTool } from "../tools/bridge.ts";
 import { config, failExit, json, toggle, withLayers } from "./cli.ts";
 import { toolsLayer } from "./layers.ts";
 
-/** As long as a timer can run. A `pending` answer would die with this process, so a command waits for the model. */
-const PATIENT_SECONDS = 2_000_000;
-
 export const optional = <A>(flag: Flag.Flag<A>, description: string) =>
   flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined));
 
@@ -34,7 +31,7 @@ export const readingArguments = ({
   ...(evidenceOnly && { use_model: false }),
 });
 
-/** Calls a tool from a terminal and prints its reply. */
+/** Calls a tool and prints its reply. A `pending` answer would die with this process, so it waits for the model. */
 export const printCall = (
   flags: { readonly config: string | undefined; readonly json: boolean },
   name: string,
@@ -42,7 +39,7 @@ export const printCall = (
 ) =>
   callTool(name, args).pipe(
     Effect.updateService(Settings, (settings) =>
-      name === "expand" ? settings : { ...settings, wait_seconds: PATIENT_SECONDS },
+      name === "expand" ? settings : { ...settings, wait_seconds: Infinity },
     ),
     Effect.tap((reply) => {
       if (flags.json) return Console.log(replyText(reply));

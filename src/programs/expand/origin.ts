@@ -4,7 +4,7 @@ import { formatOf } from "../../domain/text/formats.ts";
 import { Fs, InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { Spool, type SpooledRun } from "../../services/spool.ts";
-import type { Job, Read } from "../pipeline/job.ts";
+import type { Input, Job, Read } from "../pipeline/job.ts";
 import { queryOf, select } from "../pipeline/pipeline.ts";
 import { loadSession, type Session } from "../pipeline/session.ts";
 import { sliceInput } from "../readers/readers.ts";
@@ -66,30 +66,41 @@ export const originOf = Effect.fnUntraced(function* (id: string) {
   return yield* ofRun(id, run, saved);
 });
 
-/** The input that a range means: one of the call's own, a file inside its diff, or any readable file as it was then. */
-const inputFor = Effect.fnUntraced(function* ({ session, job }: Origin, { path }: Range) {
-  const { inputs } = yield* job;
-  const own =
-    inputs.find(({ source }) => source.path === path || source.absolute === path) ??
-    inputs.find(({ format }) => format === "diff");
-  if (own) return own;
-  const [only] = inputs;
-  if (only && inputs.length === 1 && path === undefined) return only;
+/** A readable file that was not one of the call's own inputs, if it is as it was then. */
+const otherFile = Effect.fnUntraced(function* ({ at }: Session, path: string) {
+  const source = yield* (yield* Fs).open(path);
+  return source.modifiedAt > at ? yield* changed(path) : { source, format: formatOf(source.path) };
+});
+
+const slice = (input: Input, range: Range) =>
+  range.page !== undefined && input.format !== "document"
+    ? Effect.fail(new InputError({ message: "Only a PDF has pages. Pass start and end." }))
+    : sliceInput(input, range);
+
+/** A range of one of the call's own inputs, else of a file inside its diffs, else of any readable file. */
+const passagesAt = Effect.fnUntraced(function* ({ session, job }: Origin, range: Range) {
+  const { path } = range;
+  const inputs = (yield* job).inputs.filter(({ format }) => format !== "folder");
+  const own = inputs.find(
+    ({ source }) => source.path === path || (path === undefined ? inputs.length === 1 : source.absolute === path),
+  );
+  if (own) return yield* slice(own, range);
   if (path === undefined) return yield* new InputError({ message: "Pass the path whose lines or page you want." });
 
-  const source = yield* (yield* Fs).open(path);
-  if (source.modifiedAt > session.at) return yield* changed(path);
-  return inputs.find((input) => input.source.absolute === source.absolute) ?? { source, format: formatOf(source.path) };
+  const inDiffs = yield* Effect.forEach(
+    inputs.filter(({ format }) => format === "diff"),
+    (diff) => slice(diff, range),
+  );
+  return inDiffs.some((found) => found.length > 0)
+    ? inDiffs.flat()
+    : yield* slice(yield* otherFile(session, path), range);
 });
 
 export const readRange = Effect.fnUntraced(function* (origin: Origin, range: Range) {
   if (range.start !== undefined && range.end !== undefined && range.end < range.start) {
     return yield* new InputError({ message: `end (${range.end}) is before start (${range.start}).` });
   }
-  const input = yield* inputFor(origin, range);
-  if (range.page !== undefined && input.format !== "document")
-    return yield* new InputError({ message: "Only a PDF has pages. Pass start and end." });
-  const passages = yield* sliceInput(input, range);
+  const passages = yield* passagesAt(origin, range);
   return {
     passages,
     notes: passages.length === 0 ? [`There is no text at ${describeLocation(range) || "that place"}.`] : [],

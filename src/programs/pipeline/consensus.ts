@@ -1,20 +1,17 @@
 import { Effect, Result } from "effect";
-import type { Config } from "../../domain/config/config.ts";
-import { sameModel } from "../../domain/model/installed.ts";
 import { Verdict } from "../../domain/reply/answer.ts";
 import { clip } from "../../domain/reply/cut.ts";
-import { roleDefault } from "../../domain/routing/candidates.ts";
+import { modelOfRole } from "../../domain/routing/candidates.ts";
 import { blockFor } from "../../domain/routing/eligibility.ts";
 import type { Role } from "../../domain/routing/vocabulary.ts";
 import { InputError } from "../../services/fs.ts";
-import { missingModel } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
 import { attempt, claimFor } from "./attempt.ts";
 import type { Consult, Outcome } from "./call.ts";
 import { recordOf } from "./draft.ts";
 import { recorded } from "./recording.ts";
-import { type Survey, survey } from "./routing.ts";
+import { absence, type Survey, survey } from "./routing.ts";
 
 /** Three opinions share the room of one answer. */
 const OPINION_BYTES = 220;
@@ -27,18 +24,12 @@ interface Opinion {
   readonly answer: string | undefined;
 }
 
-const panelOf = ({ candidates, installed, conditions }: Survey, roles: ReadonlyArray<Role>) => {
-  const models = roles.flatMap((role) => {
-    const name = roleDefault(conditions.config, installed, role);
-    return (
-      candidates.find((model) => (name === undefined ? model.roles.includes(role) : sameModel(model.name, name))) ?? []
-    );
-  });
-  return [...new Set(models)];
-};
+const panelOf = ({ candidates, installed, conditions }: Survey, roles: ReadonlyArray<Role>) => [
+  ...new Set(roles.flatMap((role) => modelOfRole(candidates, conditions.config, installed, role) ?? [])),
+];
 
 /** Why the panel cannot sit now, if it cannot. */
-const obstacle = (state: Survey, roles: ReadonlyArray<Role>, { provider }: Config): Outcome | undefined => {
+const obstacle = (state: Survey, roles: ReadonlyArray<Role>): Outcome | undefined => {
   const panel = panelOf(state, roles);
   if (panel.length < 2) {
     const reason = `Consensus needs two or three distinct models, and ${roles.join(" and ")} name ${panel.length}. See consensus_roles.`;
@@ -48,10 +39,7 @@ const obstacle = (state: Survey, roles: ReadonlyArray<Role>, { provider }: Confi
     const block = blockFor(model, state.conditions, "second_opinion");
     if (block) return { status: "handoff", code: `${block.gate}_gate`, reason: `${model.name} ${block.reason}.` };
   }
-  const missing = panel.find(({ installed }) => !installed);
-  const absent = Result.isFailure(state.backend)
-    ? state.backend.failure
-    : missing && missingModel(missing.name, provider);
+  const absent = panel.map((model) => absence(state, model)).find(Boolean);
   return absent && { status: "unavailable", code: absent.code, reason: absent.message };
 };
 
@@ -85,7 +73,7 @@ export const consensus = (given: ReadonlyArray<Role> | undefined): Consult =>
     while (true) {
       // Looked at again before each model: the user may lower the cap meanwhile.
       const state = yield* survey;
-      const stop = obstacle(state, roles, config);
+      const stop = obstacle(state, roles);
       if (stop) return { ...stop, ...sofar(false) };
       const model = panelOf(state, roles)[opinions.length];
       if (!model) break;

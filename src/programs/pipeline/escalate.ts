@@ -1,11 +1,11 @@
 import { Effect, Result } from "effect";
 import { attemptLimit, type Handoff, handoff } from "../../domain/routing/decide.ts";
 import { addCounters, noCounters } from "../../domain/routing/records.ts";
-import { type AttemptFailed, missingModel } from "../../services/ollama.ts";
+import type { AttemptFailed } from "../../services/ollama.ts";
 import { Store } from "../../services/store.ts";
 import { attempt, claimFor } from "./attempt.ts";
 import type { Consult, Outcome } from "./call.ts";
-import { route, survey } from "./routing.ts";
+import { absence, route, survey } from "./routing.ts";
 
 const unrecorded = handoff("store_unavailable", "The attempt could not be recorded, so it was not made.");
 
@@ -32,9 +32,7 @@ export const escalate: Consult = Effect.fnUntraced(function* ({ call, task: begu
     if (decision.kind === "handoff") return handBack(decision);
 
     const { model, why } = decision;
-    const absent = Result.isFailure(state.backend)
-      ? state.backend.failure
-      : !model.installed && missingModel(model.name, state.conditions.config.provider);
+    const absent = absence(state, model);
     if (absent) return { ...sofar, status: "unavailable", code: absent.code, reason: absent.message };
 
     // Claimed before the call, so that a crash still spends the attempt.

@@ -1,6 +1,7 @@
 import { Effect, Exit, Fiber, Option } from "effect";
 import { Background } from "../../services/background.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
+import type { InputError } from "../../services/fs.ts";
 import type { Consult, Consultation, Outcome } from "./call.ts";
 import { saveLateOutcome } from "./session.ts";
 
@@ -10,41 +11,58 @@ const stopped: Outcome = {
   reason: "The model's work was stopped before it ended.",
 };
 
+interface Work {
+  readonly fiber: Fiber.Fiber<Outcome, InputError>;
+  readonly news: { latest: Outcome; readonly listeners: Array<(outcome: Outcome) => Effect.Effect<void>> };
+}
+
+/** Work that has outlived its call. The same call, made again, waits for it and does not start over. */
+const outliving = new Map<string, Work>();
+
+const keyOf = ({ call }: Omit<Consultation, "publish">) =>
+  JSON.stringify([call.name, call.args, call.job.inputs.map(({ source }) => source.version)]);
+
+const begin = Effect.fnUntraced(function* (consult: Consult, consultation: Omit<Consultation, "publish">) {
+  const news: Work["news"] = { latest: { status: "pending" }, listeners: [] };
+  const publish = (outcome: Outcome) =>
+    Effect.suspend(() => {
+      news.latest = outcome;
+      return Effect.forEach(news.listeners, (listener) => listener(outcome), { discard: true });
+    });
+  return { news, fiber: yield* (yield* Background).fork(consult({ ...consultation, publish })) } satisfies Work;
+});
+
 /**
  * Waits for a consultation for `seconds`. After that its outcome so far is returned as `pending` while the work goes
- * on, and `late` is the effect that waits for its end. Until then, interrupting the caller stops the model.
+ * on, and `late` waits for its end. Until then, interrupting the caller stops the model.
  */
 export const withPatience = Effect.fnUntraced(function* (
   consult: Consult,
   consultation: Omit<Consultation, "publish">,
   seconds: number,
 ) {
-  const cache = yield* CacheFolder;
-  const save = (outcome: Outcome) =>
-    Effect.provideService(saveLateOutcome(consultation.call.id, outcome), CacheFolder, cache);
-  let latest: Outcome = { status: "pending" };
-  let callerHasGone = false;
-
-  const publish = (outcome: Outcome) =>
-    Effect.suspend(() => {
-      latest = outcome;
-      return callerHasGone ? save(outcome) : Effect.void;
-    });
-
-  const work = yield* (yield* Background).fork(consult({ ...consultation, publish }));
-  const inTime = yield* Fiber.join(work).pipe(
+  const adopted = outliving.size > 0 ? outliving.get(keyOf(consultation)) : undefined;
+  const work = adopted ?? (yield* begin(consult, consultation));
+  const inTime = yield* Fiber.join(work.fiber).pipe(
     Effect.timeoutOption(seconds * 1000),
-    Effect.onInterrupt(() => Fiber.interrupt(work)),
+    Effect.onInterrupt(() => (adopted ? Effect.void : Fiber.interrupt(work.fiber))),
   );
   if (Option.isSome(inTime)) return { outcome: inTime.value, late: undefined };
 
-  callerHasGone = true;
-  yield* save(latest);
+  const cache = yield* CacheFolder;
+  const save = (outcome: Outcome) =>
+    Effect.provideService(saveLateOutcome(consultation.call.id, outcome), CacheFolder, cache);
+  const key = keyOf(consultation);
+  outliving.set(key, work);
+  work.fiber.addObserver(() => outliving.delete(key));
+  work.news.listeners.push(save);
+  yield* save(work.news.latest);
+
   /** `settle` is told how it ended, also when the process is stopping. */
   const late = (settle: (outcome: Outcome) => Effect.Effect<void>) =>
-    Effect.onExit(Fiber.join(work), (exit) => {
-      const outcome = Exit.isSuccess(exit) ? exit.value : { ...latest, ...stopped };
+    Effect.onExit(Fiber.join(work.fiber), (exit) => {
+      const outcome = Exit.isSuccess(exit) ? exit.value : { ...work.news.latest, ...stopped };
       return Effect.andThen(save(outcome), settle(outcome));
     });
-  return { outcome: latest, late };
+  return { outcome: work.news.latest, late };
 });

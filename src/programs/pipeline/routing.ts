@@ -1,10 +1,10 @@
 import { Effect, Result } from "effect";
 import { sameModel } from "../../domain/model/installed.ts";
-import { candidatesOf, roleDefault } from "../../domain/routing/candidates.ts";
+import { type Candidate, candidatesOf, roleDefault } from "../../domain/routing/candidates.ts";
 import { decide } from "../../domain/routing/decide.ts";
 import type { Conditions } from "../../domain/routing/eligibility.ts";
 import { InputError } from "../../services/fs.ts";
-import { OllamaService } from "../../services/ollama.ts";
+import { missingModel, OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
 import type { Call, Task } from "./call.ts";
@@ -28,6 +28,14 @@ export const survey = Effect.gen(function* () {
 });
 
 export type Survey = Effect.Success<typeof survey>;
+
+/** Why a model cannot be asked: the backend is down, or does not have it. */
+export const absence = ({ backend, conditions }: Survey, model: Candidate) =>
+  Result.isFailure(backend)
+    ? backend.failure
+    : model.installed
+      ? undefined
+      : missingModel(model.name, conditions.config.provider);
 
 export const route = (
   { candidates, conditions, installed }: Survey,

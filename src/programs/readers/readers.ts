@@ -5,6 +5,7 @@ import type { Query } from "../../domain/reply/selection.ts";
 import type { Format } from "../../domain/text/formats.ts";
 import { rangeSelector } from "../../domain/text/windows.ts";
 import type { Input, Read, Reader, Reading } from "../pipeline/job.ts";
+import { folderReader } from "./folder.ts";
 import { foldLines } from "./sources.ts";
 
 /** Each format's code is loaded when a file of it is first read. */
@@ -15,29 +16,26 @@ const readers: Record<Format, () => Promise<{ reader: Reader }>> = {
   diff: () => import("./diff.ts"),
   document: () => import("./document.ts"),
   table: () => import("./table.ts"),
+  folder: async () => ({ reader: folderReader(readInput) }),
 };
 
-const loaded = new Map<Format, Reader>();
+const loaded: Partial<Record<Format, Promise<{ reader: Reader }>>> = {};
 
-const readerOf = (format: Format) =>
-  Effect.suspend(() => {
-    const known = loaded.get(format);
-    if (known) return Effect.succeed(known);
-    return Effect.promise(readers[format]).pipe(Effect.map(({ reader }) => (loaded.set(format, reader), reader)));
-  });
+const withReader = <A>(format: Format, use: (reader: Reader) => Read<A>) =>
+  Effect.flatMap(
+    Effect.promise(() => (loaded[format] ??= readers[format]())),
+    ({ reader }) => use(reader),
+  );
+
+const readInput = ({ source, format }: Input, query: Query): Read<Reading> =>
+  withReader(format, (reader) => reader.select(source, query));
 
 /** One selection over all of a call's inputs, each read as its format. */
 export const readInputs = (inputs: ReadonlyArray<Input>, query: Query): Read<Reading> =>
-  Effect.forEach(inputs, ({ source, format }) =>
-    Effect.flatMap(readerOf(format), (reader) => reader.select(source, query)),
-  ).pipe(
-    Effect.map(([first, ...others]) =>
-      first && others.length === 0 ? first : mergeSelections(first ? [first, ...others] : [], query),
-    ),
+  Effect.map(
+    Effect.forEach(inputs, (input) => readInput(input, query)),
+    (readings) => (readings.length === 1 && readings[0]) || mergeSelections(readings, query),
   );
 
 export const sliceInput = ({ source, format }: Input, range: Range) =>
-  Effect.flatMap(
-    readerOf(format),
-    (reader) => reader.slice?.(source, range) ?? foldLines(source, rangeSelector(source.path, range)),
-  );
+  withReader(format, (reader) => reader.slice?.(source, range) ?? foldLines(source, rangeSelector(source.path, range)));

@@ -8,14 +8,15 @@ const listedSchema = (input: Schema.Top): unknown => {
   const { schema } = Schema.toJsonSchemaDocument(input, { onExcessProperty: "error" });
   const slim = (key: string, value: unknown) =>
     key === "routing" ? { type: "object" } : UNLISTED.has(key) ? undefined : value;
-  return { type: "object", ...JSON.parse(JSON.stringify(schema, slim)) };
+  const { properties = {}, required } = schema;
+  return JSON.parse(JSON.stringify({ type: "object", properties, required }, slim));
 };
 
 /** Tools as `tools/list` gives them. None changes the user's files, so none needs approval. */
 export const catalogOf = (tools: ReadonlyArray<Tool<unknown>>) =>
-  tools.map(({ name, description, input }) => ({
+  tools.map(({ name, description, input, emptiesCache }) => ({
     name,
     description,
     inputSchema: listedSchema(input),
-    annotations: { readOnlyHint: true },
+    annotations: emptiesCache ? { destructiveHint: false, openWorldHint: false } : { readOnlyHint: true },
   }));

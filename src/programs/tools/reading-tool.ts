@@ -4,6 +4,7 @@ import { type Format, formatOf } from "../../domain/text/formats.ts";
 import { Fs, InputError } from "../../services/fs.ts";
 import type { Consult } from "../pipeline/call.ts";
 import type { Input, Job, Read, Strategy } from "../pipeline/job.ts";
+import { folderSource } from "../readers/folder.ts";
 import { readInputs } from "../readers/readers.ts";
 import { inlineSource } from "../readers/sources.ts";
 
@@ -39,9 +40,15 @@ export const inputsOf = Effect.fnUntraced(function* (
     return yield* new InputError({ message: `file_paths names ${distinct.length} files; the limit is ${MAX_FILES}.` });
   }
   const fs = yield* Fs;
-  const files = yield* Effect.forEach(distinct, (path) => fs.open(path));
-  const sources = text === undefined ? files : [inlineSource(text), ...files];
-  return sources.map((source): Input => ({ source, format: asFormat(formatOf(source.path)) }));
+  const named = yield* Effect.forEach(
+    distinct,
+    Effect.fnUntraced(function* (path): Effect.fn.Return<Input, InputError> {
+      const place = yield* fs.locate(path);
+      if (place.kind === "folder") return { source: folderSource(place), format: "folder" };
+      return { source: yield* fs.open(path), format: asFormat(formatOf(place.absolute)) };
+    }),
+  );
+  return text === undefined ? named : [{ source: inlineSource(text), format: asFormat("text") }, ...named];
 });
 
 /** The job of reading some inputs. `missing` names the arguments of which one must be given. */

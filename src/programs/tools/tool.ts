@@ -11,6 +11,8 @@ export interface Tool<Body> {
   readonly name: string;
   readonly description: string;
   readonly input: Schema.Top;
+  /** The only thing that any tool changes. */
+  readonly emptiesCache?: boolean;
   /** Takes the arguments as the caller sent them. */
   run(args: unknown): Effect.Effect<Body, InputError, ToolServices>;
 }

@@ -23,6 +23,8 @@ export const calls = [
   `CREATE INDEX calls_by_time ON calls (at)`,
   `CREATE INDEX calls_by_task ON calls (task_id)`,
   `CREATE INDEX calls_by_review ON calls (reviewed_at) WHERE review IS NOT NULL`,
+  `CREATE INDEX calls_by_cache ON calls (cache) WHERE cache IS NOT NULL`,
+  `CREATE INDEX calls_delegated ON calls (at) WHERE tool GLOB 'delegate_*'`,
   `CREATE INDEX calls_rejected ON calls (answer_id) WHERE review = 'rejected'`,
 
   // A row is written when the attempt is claimed, with status 'running', and updated when it ends.

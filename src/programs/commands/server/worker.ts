@@ -1,4 +1,5 @@
-import { callTool, refuse } from "../../tools/bridge.ts";
+import { refuse } from "../../worker/delegate.ts";
+import { callWorkerTool } from "../../worker/tools.ts";
 import { handlersFor } from "./runtime.ts";
 
-export const handlers = (file: string | undefined) => handlersFor("bridge", { call: callTool, refuse }, file);
+export const handlers = (file: string | undefined) => handlersFor("worker", { call: callWorkerTool, refuse }, file);

@@ -1,0 +1,31 @@
+// npm run build: one lazy bundle with an entry for each command and worker, and then the assets.
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { parse } from "node:path";
+import { build } from "rolldown";
+
+const entries = (folder: string, target: string) =>
+  readdirSync(folder)
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => [`${target}/${parse(file).name}`, `${folder}/${file}`] as const);
+
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist/assets", { recursive: true });
+
+await build({
+  input: Object.fromEntries([...entries("src/programs", "programs"), ...entries("src/layers/workers", "workers")]),
+  platform: "node",
+  external: ["@vscode/ripgrep"],
+  // The main file of jsonc-parser is UMD, whose require() calls a bundler cannot follow.
+  resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
+  // The parser runtime has an eval for a kind of plug-in that no grammar is.
+  checks: { eval: false, pluginTimings: false },
+  output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js", minify: true },
+});
+
+// Each step writes what one feature needs beside the bundle.
+await Promise.all(
+  readdirSync("build/steps").map(async (file) => {
+    const step: { default: () => unknown } = await import(`./steps/${file}`);
+    await step.default();
+  }),
+);

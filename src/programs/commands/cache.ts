@@ -1,0 +1,28 @@
+import { Effect, Layer } from "effect";
+import { Argument, Command } from "effect/cli";
+import { cacheFolderLayer } from "../../layers/node/cache-folder.ts";
+import { CacheFolder } from "../../services/cache-folder.ts";
+import { cacheLine, cacheReport } from "../reports/cache.ts";
+import { config, json, mainOf, report, toggle, withLayers } from "./cli.ts";
+import { stateLayer } from "./layers.ts";
+
+const action = Argument.Literals("action", ["stats", "cleanup", "clear"]).pipe(
+  Argument.withDescription("stats (the default); cleanup removes the expired and the surplus; clear removes all"),
+  Argument.withDefault("stats"),
+);
+const persistentToo = toggle("include-persistent", "Have clear remove persistent answers too");
+
+export const main = mainOf(
+  Command.make("cache", { action, persistentToo, config, json }, (flags) =>
+    Effect.gen(function* () {
+      if (flags.action === "stats") return yield* report(flags, yield* cacheReport, cacheLine);
+      const cache = yield* CacheFolder;
+      const removed = yield* flags.action === "clear" ? cache.clear(flags) : cache.cleanup;
+      yield* report(
+        flags,
+        { removed, ...(yield* cacheReport) },
+        (now) => `Removed ${removed} answers. Now: ${cacheLine(now)}.`,
+      );
+    }).pipe(withLayers(flags, Layer.merge(stateLayer, cacheFolderLayer))),
+  ).pipe(Command.withDescription("Show or empty the cache of answers, indexes and extracted text.")),
+);
