@@ -1,7 +1,7 @@
 // One line of a Codex rollout: `{timestamp, ordinal?, type, payload}`. Nearly all of a rollout's bytes are prompts and
 // tool output, so a line in Codex's own spelling is judged by its head. Any other spelling is parsed in full.
 import type { Buffer } from "node:buffer";
-import { asCount, asName, asTime, field } from "./fields.ts";
+import { asCount, asName, field } from "./fields.ts";
 
 export type Counters = readonly [
   input: number | null,
@@ -15,22 +15,22 @@ export type RolloutLine =
   | { readonly type: "turn"; readonly model: string | null }
   | {
       readonly type: "record";
-      readonly at: number | null;
+      readonly timestamp: unknown;
       readonly thread: string | null;
       readonly response: string | null;
       readonly model: string | null;
       readonly usage: Counters;
     }
-  | { readonly type: "count"; readonly at: number | null; readonly total: Counters; readonly last: Counters | null };
+  | { readonly type: "count"; readonly timestamp: unknown; readonly total: Counters; readonly last: Counters | null };
 
-export const HEAD_BYTES = 128;
+const HEAD_BYTES = 128;
 
 const OPENING = String.raw`^\{"timestamp":"([^"\\]+)",(?:"ordinal":\d+,)?"type":`;
 const OF_NO_INTEREST = new RegExp(
   String.raw`${OPENING}"(?:event_msg","payload":\{"type":"(?!token_count")|(?!event_msg"|session_meta"|turn_context"|token_usage_record"))\w+"`,
 );
 const NAME = String.raw`"([\w.:/-]{1,200})"`;
-const COUNT = String.raw`(\d{1,10})`;
+const COUNT = String.raw`(0|[1-9]\d{0,9})`;
 const USAGE = String.raw`\{"input_tokens":${COUNT},"cached_input_tokens":${COUNT},(?:"cache_write_input_tokens":\d+,)?"output_tokens":${COUNT},"reasoning_output_tokens":${COUNT},"total_tokens":\d+\}`;
 const RECORD = new RegExp(
   String.raw`${OPENING}"token_usage_record","payload":\{"thread_id":${NAME},(?:"(?:turn|session|root_turn)_id":"[\w-]*",){0,3}"response_id":${NAME},"model":${NAME},"usage":${USAGE}`,
@@ -48,21 +48,21 @@ export const isOfNoInterest = (bytes: Buffer, start: number, end: number) =>
   OF_NO_INTEREST.test(bytes.toString("latin1", start, Math.min(end, start + HEAD_BYTES)));
 
 const captured = (match: RegExpExecArray, first: number): Counters => [
-  asCount(match[first]),
-  asCount(match[first + 1]),
-  asCount(match[first + 2]),
-  asCount(match[first + 3]),
+  Number(match[first]),
+  Number(match[first + 1]),
+  Number(match[first + 2]),
+  Number(match[first + 3]),
 ];
 
 function matchUsage(text: string): RolloutLine | undefined {
   const record = RECORD.exec(text);
   if (record) {
-    const [, at, thread = null, response = null, model = null] = record;
-    return { type: "record", at: asTime(at), thread, response, model, usage: captured(record, 5) };
+    const [, timestamp, thread = null, response = null, model = null] = record;
+    return { type: "record", timestamp, thread, response, model, usage: captured(record, 5) };
   }
   const count = TOKEN_COUNT.exec(text);
   return count
-    ? { type: "count", at: asTime(count[1]), total: captured(count, 2), last: captured(count, 6) }
+    ? { type: "count", timestamp: count[1], total: captured(count, 2), last: captured(count, 6) }
     : undefined;
 }
 
@@ -76,7 +76,7 @@ function countersOf(usage: unknown): Counters | null {
 function fromJson(line: unknown): RolloutLine | undefined {
   const payload = field(line, "payload");
   const name = (key: string) => asName(field(payload, key));
-  const at = asTime(field(line, "timestamp"));
+  const timestamp = field(line, "timestamp");
   switch (field(line, "type")) {
     case "session_meta":
       return { type: "session", thread: name("id"), parent: name("forked_from_id") ?? name("parent_thread_id") };
@@ -87,7 +87,7 @@ function fromJson(line: unknown): RolloutLine | undefined {
       if (!usage) return undefined;
       return {
         type: "record",
-        at,
+        timestamp,
         thread: name("thread_id"),
         response: name("response_id"),
         model: name("model"),
@@ -97,7 +97,7 @@ function fromJson(line: unknown): RolloutLine | undefined {
     case "event_msg": {
       const info = field(payload, "type") === "token_count" ? field(payload, "info") : undefined;
       const total = countersOf(field(info, "total_token_usage"));
-      return total ? { type: "count", at, total, last: countersOf(field(info, "last_token_usage")) } : undefined;
+      return total ? { type: "count", timestamp, total, last: countersOf(field(info, "last_token_usage")) } : undefined;
     }
     default:
       return undefined;

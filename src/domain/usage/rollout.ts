@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { asTime } from "./fields.ts";
 import { type Ledgers, ledgerOf } from "./ledger.ts";
 import { type Counters, isOfNoInterest, parseLine, parseWholeLine, type RolloutLine } from "./rollout-line.ts";
 
@@ -51,17 +52,16 @@ function noteSession(cursor: Cursor, { thread, parent }: Line<"session">, ledger
   cursor.opened = ledger.opened = true;
 }
 
-function noteRecord(cursor: Cursor, { at, thread, response, model, usage }: Line<"record">, ledgers: Ledgers) {
-  cursor.at = at ?? cursor.at;
+function noteRecord(cursor: Cursor, { timestamp, thread, response, model, usage }: Line<"record">, ledgers: Ledgers) {
+  cursor.at = asTime(timestamp) ?? cursor.at;
   cursor.records = "pending";
   const id = response ?? `${keyOf(usage)} after ${keyOf(cursor.total ?? [0, 0, 0, 0])}`;
   ledgerOf(ledgers, thread ?? cursor.thread).records.push([id, cursor.at, model ?? cursor.model, ...usage]);
 }
 
-function noteCount(cursor: Cursor, { at, total, last }: Line<"count">, ledgers: Ledgers) {
+function noteCount(cursor: Cursor, { timestamp, total, last }: Line<"count">, ledgers: Ledgers) {
   const before = cursor.total;
   if (before?.every((count, index) => count === total[index])) return;
-  cursor.at = at ?? cursor.at;
   cursor.total = total;
   const ledger = ledgerOf(ledgers, cursor.thread);
   const usage = last ?? growth(total, before);
@@ -70,8 +70,9 @@ function noteCount(cursor: Cursor, { at, total, last }: Line<"count">, ledgers: 
     cursor.records === "none" || (cursor.records === "echoed" && keyOf(usage) === keyOf(growth(total, before)));
   if (cursor.records === "pending") cursor.records = "echoed";
   // A full context window is written as a count with neither input nor output.
-  if (unrecorded && (usage[0] || usage[2])) ledger.counts.push([keyOf(total), cursor.at, cursor.model, ...usage]);
-  else ledger.totals.push(keyOf(total));
+  if (!unrecorded || !(usage[0] || usage[2])) return void ledger.totals.push(keyOf(total));
+  cursor.at = asTime(timestamp) ?? cursor.at;
+  ledger.counts.push([keyOf(total), cursor.at, cursor.model, ...usage]);
 }
 
 function note(cursor: Cursor, line: RolloutLine | undefined, ledgers: Ledgers) {

@@ -1,0 +1,30 @@
+import { expect, it } from "vitest";
+import { days, parseSince } from "../../../src/domain/usage/calendar.ts";
+
+const now = new Date(2027, 2, 15, 14, 30).getTime();
+
+it.each([
+  ["all", 0],
+  ["Today", new Date(2027, 2, 15).getTime()],
+  ["yesterday", new Date(2027, 2, 14).getTime()],
+  ["30m", now - 30 * 60_000],
+  ["24h", now - 86_400_000],
+  ["7 days ago", now - 7 * 86_400_000],
+  ["2027-01-31", new Date(2027, 0, 31).getTime()],
+  ["20270131", new Date(2027, 0, 31).getTime()],
+  ["2027-01-31 08:15", new Date(2027, 0, 31, 8, 15).getTime()],
+  ["2027-01-31T08:15:00+02:00", Date.UTC(2027, 0, 31, 6, 15)],
+])("reads --since %s", (text, start) => expect(parseSince(text, now)).toBe(start));
+
+it.each(["", "7", "-3d", "2027-02-30", "2027-13-01", "01/02/2027", "2027-01-31T25:00", "2 months"])(
+  "refuses --since %j",
+  (text) => expect(parseSince(text, now)).toBeUndefined(),
+);
+
+it("labels a day by the user's clock", () => {
+  expect(days(new Date(2027, 2, 15, 23, 59).getTime())).toEqual({
+    label: "2027-03-15",
+    start: new Date(2027, 2, 15).getTime(),
+    end: new Date(2027, 2, 16).getTime(),
+  });
+});

@@ -1,0 +1,122 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, vi } from "vitest";
+import type { CodexUsage, StatsReport } from "../../src/domain/usage/report.ts";
+import { freePort } from "./ollama.ts";
+import { scratch } from "./scratch.ts";
+
+/** Input, cached input, output and reasoning output. */
+export type Counts = readonly [number, number, number, number];
+
+export const NOON = "2027-01-02T12:00:00.000Z";
+export const threadId = (number: number) => `${String(number).padStart(8, "0")}-0000-7000-8000-000000000000`;
+
+const usage = ([input, cached, output, reasoning]: Counts) => ({
+  input_tokens: input,
+  cached_input_tokens: cached,
+  cache_write_input_tokens: 0,
+  output_tokens: output,
+  reasoning_output_tokens: reasoning,
+  total_tokens: input + output,
+});
+
+export const line = (type: string, payload: object, timestamp = NOON) =>
+  `${JSON.stringify({ timestamp, ordinal: 1, type, payload })}\n`;
+
+export const session = (thread: number, parent?: number) =>
+  line("session_meta", {
+    id: threadId(thread),
+    ...(parent !== undefined && { forked_from_id: threadId(parent) }),
+    base_instructions: { text: "CANARY instructions" },
+  });
+
+export const turn = (model: string) => line("turn_context", { cwd: "/home/CANARY", model });
+
+export const record = (thread: number, response: string, counts: Counts, { at = NOON, model = "gpt-a" } = {}) =>
+  line(
+    "token_usage_record",
+    { thread_id: threadId(thread), turn_id: "t", response_id: response, model, usage: usage(counts) },
+    at,
+  );
+
+export const tokenCount = (last: Counts, total: Counts = last, at = NOON) =>
+  line("event_msg", { type: "token_count", info: { total_token_usage: usage(total), last_token_usage: usage(last) } }, at);
+
+/** An OTLP export, as JSON, of one usage event. */
+export function otlpEvent(thread: number, [input, cached, output, reasoning]: Counts, at = NOON) {
+  const strings = {
+    "event.name": "codex.sse_event",
+    "event.kind": "response.completed",
+    "event.timestamp": at,
+    "conversation.id": threadId(thread),
+    model: "gpt-a",
+    prompt: "CANARY prompt",
+    input_token_count: String(input),
+    output_token_count: String(output),
+  };
+  const attributes = [
+    ...Object.entries(strings).map(([key, stringValue]) => ({ key, value: { stringValue } })),
+    { key: "cached_token_count", value: { intValue: String(cached) } },
+    { key: "reasoning_token_count", value: { intValue: String(reasoning) } },
+  ];
+  return JSON.stringify({ resourceLogs: [{ scopeLogs: [{ logRecords: [{ attributes }] }] }] });
+}
+
+/** Codex's usage in the shape of a capture's truth. */
+export const totalsOf = ({ responses, input, cached_input, output, reasoning_output }: CodexUsage) => ({
+  responses,
+  input,
+  cached_input,
+  output,
+  reasoning_output,
+});
+
+export const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
+
+export const exited = (child: ChildProcessWithoutNullStreams) =>
+  new Promise((resolve) => (child.exitCode === null && child.signalCode === null ? child.on("exit", resolve) : resolve(0)));
+
+/** A scratch home whose collector polls quickly and listens on a free port. */
+export async function usageBox(env: Record<string, string> = {}) {
+  const port = await freePort();
+  const box = scratch({ env: { TZ: "UTC", ...env } });
+  const [codexHome, dataDir] = [box.env.CODEX_HOME!, box.env.LAB_DATA_DIR!];
+  box.env.LAB_CONFIG = join(box.root, "config.toml");
+  writeFileSync(box.env.LAB_CONFIG, `[monitor]\notel_port = ${port}\npoll_seconds = 0.05\ndiscover_seconds = 0.2\n`);
+
+  /** Appends to a thread's rollout, and gives its path. */
+  function append(thread: number, text: string | Uint8Array, modified?: Date) {
+    const path = join(codexHome, "sessions/2027/01/02", `rollout-2027-01-02T12-00-00-${threadId(thread)}.jsonl`);
+    mkdirSync(dirname(path), { recursive: true });
+    appendFileSync(path, text);
+    if (modified) utimesSync(path, modified, modified);
+    return path;
+  }
+
+  async function json(...args: string[]) {
+    const { stdout, stderr, code } = await box.cli([...args, "--json"]);
+    expect({ stderr, code }).toEqual({ stderr: "", code: 0 });
+    return JSON.parse(stdout);
+  }
+
+  /** Starts a collector and waits for it to say `ready`. */
+  async function collect({ args = [] as string[], ready = "Receiving OTLP" } = {}) {
+    const child = box.start(["collector", ...args]);
+    let said = "";
+    child.stderr.on("data", (text) => (said += text));
+    await eventually(() => expect(said).toContain(ready));
+    return { child, said: () => said };
+  }
+
+  const post = (body: string | Uint8Array, headers: Record<string, string> = {}, path = "/v1/logs") =>
+    fetch(`http://127.0.0.1:${port}${path}`, {
+      method: "POST",
+      body: body as BodyInit,
+      headers: { "content-type": "application/json", ...headers },
+    });
+
+  const stats = (...args: string[]): Promise<StatsReport> => json("stats", ...args);
+  const storedBytes = () => readdirSync(dataDir).map((name) => readFileSync(join(dataDir, name), "latin1")).join("");
+  return { ...box, port, codexHome, dataDir, append, json, stats, collect, post, storedBytes };
+}
