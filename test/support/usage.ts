@@ -41,7 +41,11 @@ export const record = (thread: number, response: string, counts: Counts, { at = 
   );
 
 export const tokenCount = (last: Counts, total: Counts = last, at = NOON) =>
-  line("event_msg", { type: "token_count", info: { total_token_usage: usage(total), last_token_usage: usage(last) } }, at);
+  line(
+    "event_msg",
+    { type: "token_count", info: { total_token_usage: usage(total), last_token_usage: usage(last) } },
+    at,
+  );
 
 /** An OTLP export, as JSON, of one usage event. */
 export function otlpEvent(thread: number, [input, cached, output, reasoning]: Counts, at = NOON) {
@@ -75,7 +79,9 @@ export const totalsOf = ({ responses, input, cached_input, output, reasoning_out
 export const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
 
 export const exited = (child: ChildProcessWithoutNullStreams) =>
-  new Promise((resolve) => (child.exitCode === null && child.signalCode === null ? child.on("exit", resolve) : resolve(0)));
+  new Promise((resolve) =>
+    child.exitCode === null && child.signalCode === null ? child.on("exit", resolve) : resolve(0),
+  );
 
 /** A scratch home whose collector polls quickly and listens on a free port. */
 export async function usageBox(env: Record<string, string> = {}) {
@@ -117,6 +123,9 @@ export async function usageBox(env: Record<string, string> = {}) {
     });
 
   const stats = (...args: string[]): Promise<StatsReport> => json("stats", ...args);
-  const storedBytes = () => readdirSync(dataDir).map((name) => readFileSync(join(dataDir, name), "latin1")).join("");
+  const storedBytes = () =>
+    readdirSync(dataDir)
+      .map((name) => readFileSync(join(dataDir, name), "latin1"))
+      .join("");
   return { ...box, port, codexHome, dataDir, append, json, stats, collect, post, storedBytes };
 }

@@ -29,5 +29,5 @@ export function statsCsv({ local, codex }: StatsReport) {
     ...codexModels.map(({ model, ...usage }) => codexRow("model", model, usage)),
   ];
   const fields = [...new Set(totals.flatMap((total) => Object.keys(total)))];
-  return `${Papa.unparse({ fields, data }, { escapeFormulae: FORMULA })}\r\n`;
+  return Papa.unparse({ fields, data }, { escapeFormulae: FORMULA, newline: "\n" });
 }

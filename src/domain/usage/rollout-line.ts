@@ -25,7 +25,7 @@ export type RolloutLine =
 
 const HEAD_BYTES = 128;
 
-const OPENING = String.raw`^\{"timestamp":"([^"\\]+)",(?:"ordinal":\d+,)?"type":`;
+const OPENING = String.raw`^\{"timestamp":"([\d:.TZ-]+)",(?:"ordinal":\d+,)?"type":`;
 const OF_NO_INTEREST = new RegExp(
   String.raw`${OPENING}"(?:event_msg","payload":\{"type":"(?!token_count")|(?!event_msg"|session_meta"|turn_context"|token_usage_record"))\w+"`,
 );

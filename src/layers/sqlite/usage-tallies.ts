@@ -42,10 +42,18 @@ function restOfDay(sql: SqlClient, since: number) {
   });
 }
 
+const hasRecordsBetween = (sql: SqlClient, from: number, to: number) =>
+  sql`
+    SELECT 1 FROM calls WHERE at >= ${from} AND at < ${to}
+    UNION ALL SELECT 1 FROM attempts WHERE at >= ${from} AND at < ${to}
+    UNION ALL SELECT 1 FROM codex_threads WHERE last_at >= ${from} AND first_at < ${to}
+    LIMIT 1`.pipe(Effect.map((rows) => rows.length > 0));
+
 /** Whole days come from the rollups; only a first day that is cut short is summed from its records. */
 export const talliesByDay = Effect.fnUntraced(function* (sql: SqlClient, since: number) {
   const { label, start, end } = days(since);
-  if (since === 0 || since === start) return yield* wholeDays(sql, since === 0 ? "" : label);
+  if (since === 0) return yield* wholeDays(sql, "");
+  if (since === start || !(yield* hasRecordsBetween(sql, start, since))) return yield* wholeDays(sql, label);
   const [first, rest] = yield* Effect.all([restOfDay(sql, since), wholeDays(sql, days(end).label)]);
   return {
     calls: first.calls.concat(rest.calls),

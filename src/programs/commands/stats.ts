@@ -22,7 +22,7 @@ const stats = Command.make("stats", { config, since, json, csv, backfill }, (fla
     const usage = yield* statsReport(flags);
     if (!flags.csv) return yield* report(flags, usage, statsText);
     const { statsCsv } = yield* Effect.promise(() => import("../../domain/usage/csv.ts"));
-    yield* Effect.sync(() => process.stdout.write(statsCsv(usage)));
+    yield* Console.log(statsCsv(usage));
     yield* Effect.forEach(usage.warnings, (warning) => Console.error(warning));
   }).pipe(withLayers(flags, Layer.provide(usageLayer, databaseLayer))),
 ).pipe(Command.withDescription("Show local and Codex usage, of all time by default"));

@@ -59,4 +59,5 @@ export const runCollector = (options: ScanOptions = {}) =>
   holdLock.pipe(Effect.andThen(Effect.forkScoped(receiveOtlp)), Effect.andThen(watchRollouts(options)), Effect.scoped);
 
 /** Reads the rollouts once, and opens no port. */
-export const collectOnce = (options: ScanOptions) => holdLock.pipe(Effect.andThen(scanRollouts(options)), Effect.scoped);
+export const collectOnce = (options: ScanOptions) =>
+  holdLock.pipe(Effect.andThen(scanRollouts(options)), Effect.scoped);

@@ -21,7 +21,7 @@ function heading({ since, first_day, last_day, codex_complete_from }: Period) {
   return lines(
     `Period: ${asked}, ${first_day === null ? "with no records yet" : `with records ${span}`}.`,
     codex_complete_from &&
-      `Codex is complete from ${codex_complete_from}. To add its older rollouts: localagentbridge collector --once --backfill`,
+      `Codex is complete from ${codex_complete_from}. To add its older rollouts: localagentbridge stats --backfill`,
   );
 }
 

@@ -39,7 +39,8 @@ const B: Counts = [350, 200, 50, 5];
 const AB: Counts = [1250, 200, 150, 15];
 const ABB: Counts = [1600, 400, 200, 20];
 const parent = rollout(session(1), tokenCount(A));
-const fork = (thread: number) => rollout(session(thread, 1), session(1), tokenCount(A, A, LATER), tokenCount(B, AB, LATER));
+const fork = (thread: number) =>
+  rollout(session(thread, 1), session(1), tokenCount(A, A, LATER), tokenCount(B, AB, LATER));
 
 describe("rollouts", () => {
   it("row 26: a fork's replay of its parent's history is not counted again", () => {
@@ -67,7 +68,9 @@ describe("rollouts", () => {
   });
 
   it("counts a deleted parent's history once from its forks' copies", () => {
-    expect(tokens(fork(2), rollout(session(3, 1), tokenCount(A), tokenCount([1, 0, 1, 0], [901, 0, 101, 10])))).toBe(1402);
+    expect(tokens(fork(2), rollout(session(3, 1), tokenCount(A), tokenCount([1, 0, 1, 0], [901, 0, 101, 10])))).toBe(
+      1402,
+    );
   });
 
   it("ignores a fork's repeat of its parent's last count before its own first record", () => {
@@ -94,20 +97,33 @@ describe("rollouts", () => {
   });
 
   it("passes over unknown, torn, endless and impossible lines", () => {
-    const noise = [line("novelty", { usage: 1 }), '{"timestamp":"x","ty\n', "null\n", `${"x".repeat(MAX_LINE_BYTES + 1e5)}\n`];
+    const noise = [
+      line("novelty", { usage: 1 }),
+      '{"timestamp":"x","ty\n',
+      "null\n",
+      `${"x".repeat(MAX_LINE_BYTES + 1e5)}\n`,
+    ];
     const impossible = record(1, "n", [-5, 0, 1.5, 0]);
     expect(tokens(rollout(session(1), ...noise, impossible, record(1, "a", A)))).toBe(1000);
   });
 
   it("reads a rollout saved with a byte-order mark, CRLF, blanks or another order of keys", () => {
     const lines = [session(2, 1), turn("m"), tokenCount(A), record(2, "b", B), tokenCount(B, AB)];
-    const respell = (text: string) => JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(text)).toReversed()), null, 1);
+    const respell = (text: string) =>
+      JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(text)).toReversed()), null, 1);
     expect(rollout("\uFEFF", ...lines.map((text) => text.replace("\n", "\r\n")))).toEqual(rollout(...lines));
     expect(rollout(...lines.map((text) => `${respell(text).replaceAll("\n", "")}\n`))).toEqual(rollout(...lines));
   });
 
   it("reads the same when stopped at any byte and resumed from its cursor", () => {
-    const text = [session(1), turn("é"), tokenCount(A), line("response_item", { text: "é".repeat(99) }), record(1, "b", B), tokenCount(B, AB)];
+    const text = [
+      session(1),
+      turn("é"),
+      tokenCount(A),
+      line("response_item", { text: "é".repeat(99) }),
+      record(1, "b", B),
+      tokenCount(B, AB),
+    ];
     const bytes = Buffer.from(text.join(""));
     for (let cut = 0; cut <= bytes.length; cut++) {
       const found: Ledgers = new Map();
@@ -124,18 +140,44 @@ describe("rollouts", () => {
   const SEEDED = { arbitrary: { runs: 300, seed: 6 } };
   const Count = Schema.Int.check(Schema.isBetween({ minimum: -1, maximum: 2e10 }));
 
-  it.prop("the quick reading of a line agrees with JSON's", [Schema.String, Count, Count], ([name, a, b]) => {
-    const counts: Counts = [a, b, b, a];
-    for (const text of [record(1, name, counts), record(1, "r", counts, { model: name }), tokenCount(counts, A, name), line(name, {}), turn(name)])
-      expect(parseLine(Buffer.from(text), 0, Buffer.byteLength(text) - 1)).toEqual(parseWholeLine(text));
-  }, SEEDED);
+  it.prop(
+    "the quick reading of a line agrees with JSON's",
+    [Schema.String, Count, Count],
+    ([name, a, b]) => {
+      const counts: Counts = [a, b, b, a];
+      for (const text of [
+        record(1, name, counts),
+        record(1, "r", counts, { model: name }),
+        tokenCount(counts, A, name),
+        line(name, {}),
+        turn(name),
+      ])
+        expect(parseLine(Buffer.from(text), 0, Buffer.byteLength(text) - 1)).toEqual(parseWholeLine(text));
+    },
+    SEEDED,
+  );
 
-  it.prop("a damaged line never harms its neighbours", [Schema.String, Count], ([junk, place]) => {
-    for (const text of [turn("m"), line("event_msg", { type: "token_count", info: null })]) {
-      const at = Math.abs(place) % (text.length - 1);
-      expect(tokens(rollout(session(1), record(1, "a", A), text.slice(0, at) + junk + text.slice(at + 1), "\n", record(1, "b", B)))).toBe(1400);
-    }
-  }, SEEDED);
+  it.prop(
+    "a damaged line never harms its neighbours",
+    [Schema.String, Count],
+    ([junk, place]) => {
+      for (const text of [turn("m"), line("event_msg", { type: "token_count", info: null })]) {
+        const at = Math.abs(place) % (text.length - 1);
+        expect(
+          tokens(
+            rollout(
+              session(1),
+              record(1, "a", A),
+              text.slice(0, at) + junk + text.slice(at + 1),
+              "\n",
+              record(1, "b", B),
+            ),
+          ),
+        ).toBe(1400);
+      }
+    },
+    SEEDED,
+  );
 });
 
 describe("OTLP", () => {
@@ -156,9 +198,14 @@ describe("OTLP", () => {
     expect(responses(readOtlp(Buffer.from(body), "json", 1)!)[0]!.slice(3)).toEqual([900, null, 100, 10]);
   });
 
-  it.prop("finds no usage in arbitrary bodies, and never throws", [Schema.Uint8Array, Schema.Json], ([bytes, json]) => {
-    const shaped = { resourceLogs: [json, { scopeLogs: [json, { logRecords: [json, { attributes: [json] }] }] }] };
-    expect(readOtlp(bytes, "protobuf", 1)?.size ?? 0).toBe(0);
-    expect(readOtlp(Buffer.from(JSON.stringify(shaped)), "json", 1)?.size).toBe(0);
-  }, { arbitrary: { runs: 300, seed: 6 } });
+  it.prop(
+    "finds no usage in arbitrary bodies, and never throws",
+    [Schema.Uint8Array, Schema.Json],
+    ([bytes, json]) => {
+      const shaped = { resourceLogs: [json, { scopeLogs: [json, { logRecords: [json, { attributes: [json] }] }] }] };
+      expect(readOtlp(bytes, "protobuf", 1)?.size ?? 0).toBe(0);
+      expect(readOtlp(Buffer.from(JSON.stringify(shaped)), "json", 1)?.size).toBe(0);
+    },
+    { arbitrary: { runs: 300, seed: 6 } },
+  );
 });

@@ -14,7 +14,9 @@ describe.each(readdirSync(captures).filter((name) => existsSync(join(captures, n
     await box.collect({ args: ["--backfill"] });
 
     async function rollouts() {
-      for (const file of readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".jsonl")))
+      for (const file of readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
+        path.endsWith(".jsonl"),
+      ))
         writeFiles(box.codexHome, { [file]: readFileSync(join(folder, file)) });
       await box.stats();
     }

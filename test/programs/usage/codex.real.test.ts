@@ -22,8 +22,14 @@ const turns =
 
 const scenarios: Record<string, Scenario> = {
   "forks of forks with equal counts": { script: () => ({ usage }), play: turns("fork", "fork", "resume") },
-  "forks whose responses report no usage": { script: [{}, { usage: null }, { usage: null }], play: turns("fork", "fork", "resume") },
-  "incomplete, cut and refused responses": { script: [{ end: "incomplete" }, {}, { end: "cut" }, { status: 500 }], play: turns("resume") },
+  "forks whose responses report no usage": {
+    script: [{}, { usage: null }, { usage: null }],
+    play: turns("fork", "fork", "resume"),
+  },
+  "incomplete, cut and refused responses": {
+    script: [{ end: "incomplete" }, {}, { end: "cut" }, { status: 500 }],
+    play: turns("resume"),
+  },
   "a fork of a compacted thread": {
     top: "model_auto_compact_token_limit = 9500",
     script: [shell("echo CANARY"), shell("echo CANARY"), say("A summary.")],
@@ -41,7 +47,10 @@ const scenarios: Record<string, Scenario> = {
   "a thread resumed after a crash in mid-line": {
     async play(session) {
       const thread = await turns()(session);
-      appendFileSync(rolloutsOf(session)[0]!, '{"timestamp":"2027-01-02T10:19:06.778Z","type":"token_usage_record","pay');
+      appendFileSync(
+        rolloutsOf(session)[0]!,
+        '{"timestamp":"2027-01-02T10:19:06.778Z","type":"token_usage_record","pay',
+      );
       await session.exec(PROMPT, "resume", thread);
     },
   },

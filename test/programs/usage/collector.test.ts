@@ -7,7 +7,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { writeRollouts } from "../../../bench/usage/rollouts.ts";
-import { type Counts, eventually, exited, otlpEvent, record, session, tokenCount, totalsOf, usageBox } from "../../support/usage.ts";
+import {
+  type Counts,
+  eventually,
+  exited,
+  otlpEvent,
+  record,
+  session,
+  tokenCount,
+  totalsOf,
+  usageBox,
+} from "../../support/usage.ts";
 
 const A: Counts = [900, 0, 100, 10];
 const B: Counts = [350, 200, 50, 5];
@@ -30,7 +40,10 @@ describe("rollouts", () => {
     box.append(1, session(1) + record(1, "a", A), LONG_AGO);
     box.append(2, session(2) + record(2, "b", B));
     expect(await box.json("collector", "--once")).toEqual({ rollouts: 2, read: 1, older: 1, problems: [] });
-    expect(await box.stats()).toMatchObject({ codex: { input: 350 }, period: { codex_complete_from: expect.any(String) } });
+    expect(await box.stats()).toMatchObject({
+      codex: { input: 350 },
+      period: { codex_complete_from: expect.any(String) },
+    });
     expect(await box.json("collector", "--once", "--backfill")).toMatchObject({ read: 1, older: 0 });
     expect(await box.json("collector", "--once", "--backfill")).toMatchObject({ read: 0 });
     expect(await box.stats()).toMatchObject({ codex: { input: 1250 }, period: { codex_complete_from: null } });
@@ -118,7 +131,8 @@ describe("OTLP", () => {
     await using box = await usageBox();
     box.append(1, session(1) + record(1, "a", A));
     const { child } = await box.collect();
-    for (const body of [otlpEvent(1, A), otlpEvent(2, B), otlpEvent(2, B)]) expect((await box.post(body)).status).toBe(200);
+    for (const body of [otlpEvent(1, A), otlpEvent(2, B), otlpEvent(2, B)])
+      expect((await box.post(body)).status).toBe(200);
     const zipped = await box.post(gzipSync(otlpEvent(3, B)), { "content-encoding": "gzip" });
     expect([zipped.status, await zipped.text()]).toEqual([200, "{}"]);
     child.kill("SIGKILL");
@@ -136,7 +150,10 @@ describe("OTLP", () => {
     const status = async (...args: Parameters<Box["post"]>) => (await box.post(...args)).status;
     const rawStatus = async (headers: Record<string, string>, content: string | Buffer) => {
       const options = { host: "127.0.0.1", port: box.port, method: "POST", path: "/v1/logs", agent: false };
-      const sent = request({ ...options, headers: { "content-type": "application/json", connection: "keep-alive", ...headers } });
+      const sent = request({
+        ...options,
+        headers: { "content-type": "application/json", connection: "keep-alive", ...headers },
+      });
       return (await once(sent.end(content), "response"))[0].resume().statusCode;
     };
     expect({
@@ -151,7 +168,19 @@ describe("OTLP", () => {
       streamed: await rawStatus({ "transfer-encoding": "chunked" }, huge),
       inflating: await status(gzipSync(huge), gzip),
       good: await status(otlpEvent(2, B)),
-    }).toEqual({ metrics: 404, page: 403, rebound: 403, form: 415, torn: 400, notProtobuf: 400, notGzip: 400, large: 413, streamed: 413, inflating: 413, good: 200 });
+    }).toEqual({
+      metrics: 404,
+      page: 403,
+      rebound: 403,
+      form: 415,
+      torn: 400,
+      notProtobuf: 400,
+      notGzip: 400,
+      large: 413,
+      streamed: 413,
+      inflating: 413,
+      good: 200,
+    });
     expect((await box.stats()).codex).toMatchObject({ responses: 1, input: 350 });
   });
 

@@ -15,8 +15,30 @@ type Row = Record<string, string | number | null>;
 
 const at = Date.parse(NOON);
 const HOUR = 3_600_000;
-const CALL = { task_id: "t", kind: "task", at, tool: "analyze_code", status: "ok", cap: "Light", input_bytes: 1000, returned_bytes: 100, duration_ms: 10 };
-const ATTEMPT = { task_id: "t", call_id: "c", at, tool: "analyze_code", role: "coding", model: "m", digest: "d", strength: 1, why: "", pid: 1, heartbeat_at: at };
+const CALL = {
+  task_id: "t",
+  kind: "task",
+  at,
+  tool: "analyze_code",
+  status: "ok",
+  cap: "Light",
+  input_bytes: 1000,
+  returned_bytes: 100,
+  duration_ms: 10,
+};
+const ATTEMPT = {
+  task_id: "t",
+  call_id: "c",
+  at,
+  tool: "analyze_code",
+  role: "coding",
+  model: "m",
+  digest: "d",
+  strength: 1,
+  why: "",
+  pid: 1,
+  heartbeat_at: at,
+};
 
 /** Writes records as the store does, on chosen days. `afterwards` is SQL that changes them. */
 async function seed(box: Box, { calls = [] as Row[], attempts = [] as Row[], afterwards = "" }) {
@@ -24,7 +46,9 @@ async function seed(box: Box, { calls = [] as Row[], attempts = [] as Row[], aft
   using database = new DatabaseSync(join(box.dataDir, "bridge.db"));
   const insert = (table: string, row: Row) =>
     database
-      .prepare(`INSERT OR IGNORE INTO ${table} (${Object.keys(row).join()}) VALUES (${Object.keys(row).fill("?").join()})`)
+      .prepare(
+        `INSERT OR IGNORE INTO ${table} (${Object.keys(row).join()}) VALUES (${Object.keys(row).fill("?").join()})`,
+      )
       .run(...Object.values(row));
   calls.forEach((call, index) => insert("calls", { id: `c${index}`, ...CALL, ...call }));
   attempts.forEach((attempt, index) => insert("attempts", { id: `a${index}`, ...ATTEMPT, ...attempt }));
@@ -35,7 +59,15 @@ it("reports nothing as null where a counter was never reported", async () => {
   await using box = await usageBox();
   expect(await box.stats()).toMatchObject({
     period: { since: null, first_day: null, codex_complete_from: null },
-    local: { calls: 0, attempts: 0, input_bytes: 0, returned_bytes: 0, accepted: 0, compression: null, output_tokens: null },
+    local: {
+      calls: 0,
+      attempts: 0,
+      input_bytes: 0,
+      returned_bytes: 0,
+      accepted: 0,
+      compression: null,
+      output_tokens: null,
+    },
     codex: { responses: 0, input: null, cached_input: null, output: null, reasoning_output: null },
   });
   expect((await box.cli(["stats"])).stdout).toContain("Period: all time, with no records yet.");
@@ -52,7 +84,13 @@ it("row 28: reports bytes in and returned, and calls nothing saved", async () =>
 
   const [returned, followUp] = [Buffer.byteLength(text), Buffer.byteLength(more)];
   const { local } = await box.stats();
-  expect(local).toMatchObject({ calls: 2, tasks: 1, attempts: 0, input_bytes: log.length + 18, returned_bytes: returned });
+  expect(local).toMatchObject({
+    calls: 2,
+    tasks: 1,
+    attempts: 0,
+    input_bytes: log.length + 18,
+    returned_bytes: returned,
+  });
   expect(local.context.catalog_bytes).toBeGreaterThan(1000);
   expect(local.context.net_bytes).toBe(40_000 - returned - followUp - local.context.catalog_bytes);
   for (const format of [[], ["--json"], ["--csv"]])
@@ -89,9 +127,22 @@ it("follows calls and attempts that end or are reviewed later", async () => {
     UPDATE attempts SET output_tokens = 50, load_ms = 900, prompt_ms = 200, generation_ms = 2000 WHERE id = 'a0';
     UPDATE attempts SET output_tokens = 7 WHERE id = 'a1'`;
   await seed(box, { calls: [{ status: "pending" }], attempts: [{}, {}], afterwards });
-  const usage = { calls: 1, attempts: 2, accepted: 0, rejected: 1, prompt_tokens: null, output_tokens: 57, tokens_per_second: 25 };
+  const usage = {
+    calls: 1,
+    attempts: 2,
+    accepted: 0,
+    rejected: 1,
+    prompt_tokens: null,
+    output_tokens: 57,
+    tokens_per_second: 25,
+  };
   const latency_ms = { call: 10, load: 900, prompt: 200, generation: 2000 };
-  expect((await box.stats()).local).toMatchObject({ ...usage, latency_ms, by_model: [{ model: "m", ...usage }], by_tool: [usage] });
+  expect((await box.stats()).local).toMatchObject({
+    ...usage,
+    latency_ms,
+    by_model: [{ model: "m", ...usage }],
+    by_tool: [usage],
+  });
   expect((await box.cli(["stats"])).stdout).toMatch(/^m +1 +2 +900 ms +200 ms +2\.0 s +25\.0 +0 +0 +1$/m);
 });
 
@@ -109,8 +160,16 @@ it("cuts both sides at --since to the millisecond, and by the hour for charts", 
   const records = times.map((time) => record(1, `r${time}`, [10, 0, 1, 0], { at: new Date(time).toISOString() }));
   box.append(1, session(1) + records.join(""));
   await seed(box, { calls: times.map((time) => ({ at: time })), attempts: times.map((time) => ({ at: time })) });
-  for (const [since, count] of [["all", 5], ["2027-01-02", 4], [NOON, 3], ["2031-01-01", 0]] as const)
-    expect(await box.stats("--since", since)).toMatchObject({ local: { calls: count, attempts: count }, codex: { responses: count } });
+  for (const [since, count] of [
+    ["all", 5],
+    ["2027-01-02", 4],
+    [NOON, 3],
+    ["2031-01-01", 0],
+  ] as const)
+    expect(await box.stats("--since", since)).toMatchObject({
+      local: { calls: count, attempts: count },
+      codex: { responses: count },
+    });
 
   const layer = Layer.provide(usageStoreLayer, databaseAt(join(box.dataDir, "bridge.db")));
   const hours = times.slice(2).map((time) => `${localTime(time).slice(0, 13)}:00`);
