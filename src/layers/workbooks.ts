@@ -4,9 +4,8 @@ import { type Sheet, Workbooks } from "../services/workbooks.ts";
 import { runWorker } from "./node/worker.ts";
 import type { WorkbookResult } from "./workers/workbook.ts";
 
-const MAX_FILE_BYTES = 50_000_000;
-/** A single cell in a sheet's far corner is small in the file and vast as a grid. */
-const MAX_HEAP_MB = 1536;
+const MAX_FILE_BYTES = 100_000_000;
+const MAX_HEAP_MB = 1024;
 const ADVICE = "Save the sheet as CSV, which may have any size.";
 
 const unpack = Effect.fnUntraced(function* (source: Source) {
@@ -22,7 +21,7 @@ const unpack = Effect.fnUntraced(function* (source: Source) {
   );
   if ("problem" in result)
     return yield* refuse(`${result.problem}${result.problem.includes("limit") ? ` ${ADVICE}` : ""}`);
-  return result.sheets.map(({ name, chunks }): Sheet => ({ name, text: Stream.fromIterable(chunks) }));
+  return result.sheets.map(({ chunks, ...sheet }): Sheet => ({ ...sheet, text: Stream.fromIterable(chunks) }));
 });
 
 /** Keeps the last workbook, since the next question and `expand` are as a rule about the same one. */

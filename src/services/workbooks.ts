@@ -3,6 +3,7 @@ import type { InputError, Source } from "./fs.ts";
 
 export interface Sheet {
   readonly name: string;
+  readonly hidden: boolean;
   /** CSV, a line for each row of the sheet. */
   readonly text: Stream.Stream<string>;
 }

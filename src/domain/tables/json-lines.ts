@@ -12,6 +12,12 @@ const LONG_INTEGER = /[:,[]\s?-?\d{16}/;
 const keepDigits = (_key: string, value: unknown, context?: { source?: string }) =>
   typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? (context?.source ?? value) : value;
 
+/** Python writes `NaN` and `Infinity`, which JSON lacks. Strings are matched only to be passed over. */
+const withoutBareNumbers = (json: string) =>
+  /NaN|Infinity/.test(json)
+    ? json.replace(/"(?:[^"\\]+|\\.)*"?|NaN|-?Infinity/g, (found) => (found.startsWith('"') ? found : `"${found}"`))
+    : json;
+
 const cellOf = (value: unknown) => (typeof value === "string" ? value : value === null ? "" : JSON.stringify(value));
 
 /** One object a line. Nested objects become columns with dotted names; a list is one cell of JSON. */
@@ -46,7 +52,7 @@ export const jsonLinesParser = (sink: RowSink): TableParser => {
     // A thrown error costs as much as a hundred parsed lines.
     if (!/^\s*\{/.test(text)) return undefined;
     try {
-      const json = text.trimEnd().replace(/,$/, "");
+      const json = withoutBareNumbers(text.trimEnd().replace(/,$/, ""));
       return flatten(JSON.parse(json, LONG_INTEGER.test(json) ? keepDigits : undefined), "", 1, []);
     } catch {
       return undefined;

@@ -1,27 +1,32 @@
-import readWorkbook from "read-excel-file/node";
-import { sheetLine } from "../../domain/tables/sheets.ts";
+import { unzipSync } from "fflate";
+import { TableError } from "../../domain/tables/row.ts";
+import { readWorkbook, type SheetText } from "../../domain/tables/xlsx/workbook.ts";
 import { archiveProblem } from "../documents/archive.ts";
+import { streamDecoder } from "../node/decode.ts";
 import { workerJob } from "../node/worker-job.ts";
 
-/** About two million cells. */
-const MAX_UNPACKED_BYTES = 120_000_000;
-const ROWS_PER_CHUNK = 500;
+/** A million rows of eight cells. */
+const MAX_UNPACKED_BYTES = 400_000_000;
+const PIECE_BYTES = 65_536;
 
-export type WorkbookResult =
-  | { readonly problem: string }
-  | { readonly sheets: ReadonlyArray<{ readonly name: string; readonly chunks: ReadonlyArray<string> }> };
+/** A problem is the end of a sentence that starts with the file's name. */
+export type WorkbookResult = { readonly problem: string } | { readonly sheets: ReadonlyArray<SheetText> };
 
-const chunksOf = (rows: ReadonlyArray<ReadonlyArray<unknown>>) =>
-  Array.from({ length: Math.ceil(rows.length / ROWS_PER_CHUNK) }, (_, at) =>
-    rows
-      .slice(at * ROWS_PER_CHUNK, (at + 1) * ROWS_PER_CHUNK)
-      .map(sheetLine)
-      .join(""),
-  );
+function* partOf(archive: Uint8Array, path: string) {
+  const [bytes] = Object.values(unzipSync(archive, { filter: ({ name }) => name.toLowerCase() === path.toLowerCase() }));
+  if (!bytes) return;
+  const decode = streamDecoder(bytes);
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield decode(bytes.subarray(at, at + PIECE_BYTES));
+  yield decode();
+}
 
-await workerJob(async (bytes: Uint8Array): Promise<WorkbookResult> => {
-  const problem = archiveProblem(bytes, MAX_UNPACKED_BYTES);
+await workerJob((archive: Uint8Array): WorkbookResult => {
+  const problem = archiveProblem(archive, MAX_UNPACKED_BYTES);
   if (problem !== undefined) return { problem };
-  const sheets = await readWorkbook(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  return { sheets: sheets.map(({ sheet, data }) => ({ name: sheet, chunks: chunksOf(data) })) };
+  try {
+    return { sheets: readWorkbook((path) => partOf(archive, path)) };
+  } catch (error) {
+    if (error instanceof TableError) return { problem: error.message };
+    throw error;
+  }
 });

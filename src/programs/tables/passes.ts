@@ -14,6 +14,7 @@ import type { Read } from "../pipeline/job.ts";
 export interface Table {
   readonly path: string | undefined;
   readonly sheet: string | undefined;
+  readonly hidden?: boolean;
   readonly syntax: Syntax;
   readonly text: Stream.Stream<string, InputError>;
 }
@@ -37,7 +38,7 @@ export const tablesOf = (source: Source): Read<ReadonlyArray<Table>> => {
     ]);
   }
   return Workbooks.use((workbooks) => workbooks.sheets(source)).pipe(
-    Effect.map((sheets) => sheets.map((sheet) => ({ path, text: sheet.text, sheet: sheet.name, syntax: "sheet" }))),
+    Effect.map((sheets) => sheets.map(({ name, ...sheet }) => ({ ...sheet, path, sheet: name, syntax: "sheet" }))),
   );
 };
 

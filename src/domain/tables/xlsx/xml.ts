@@ -1,0 +1,64 @@
+import { Parser } from "htmlparser2";
+
+export type Attributes = Readonly<Record<string, string | undefined>>;
+
+/** A workbook's XML file by its path, in pieces; nothing if it has none. */
+export type Parts = (path: string) => Iterable<string>;
+
+interface Handlers {
+  open?(name: string, attributes: Attributes): void;
+  text?(text: string): void;
+  close?(name: string): void;
+}
+
+/** Some writers give every element a namespace prefix. */
+const local = (name: string) => name.slice(name.indexOf(":") + 1);
+
+export const readXml = (pieces: Iterable<string>, handlers: Handlers) => {
+  const parser = new Parser(
+    {
+      onopentag: (name, attributes) => handlers.open?.(local(name), attributes),
+      ontext: (text) => handlers.text?.(text),
+      onclosetag: (name) => handlers.close?.(local(name)),
+    },
+    { xmlMode: true },
+  );
+  for (const piece of pieces) parser.write(piece);
+  parser.end();
+};
+
+/** The attributes of every `name` element, inside `parent` if one is given. */
+export const elements = (pieces: Iterable<string>, name: string, parent?: string) => {
+  const found: Array<Attributes> = [];
+  let isInside = parent === undefined;
+  readXml(pieces, {
+    open(opened, attributes) {
+      if (opened === name && isInside) found.push(attributes);
+      isInside ||= opened === parent;
+    },
+    close: (closed) => void (isInside &&= closed !== parent),
+  });
+  return found;
+};
+
+/** Gathers a cell's or a shared string's text: its value and its runs, without the phonetic guides of Japanese. */
+export const textGatherer = () => {
+  let text = "";
+  let [isText, isGuide] = [false, false];
+  return {
+    open(name: string) {
+      isText = name === "t" || name === "v";
+      isGuide ||= name === "rPh";
+    },
+    text: (piece: string) => void (isText && !isGuide && (text += piece)),
+    close(name: string) {
+      isText = false;
+      isGuide &&= name !== "rPh";
+    },
+    take() {
+      const whole = text;
+      text = "";
+      return whole;
+    },
+  };
+};
