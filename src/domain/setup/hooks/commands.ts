@@ -1,0 +1,49 @@
+/** Words that make a command wait, talk, or print something that is wanted whole. */
+const NOT_A_BATCH_RUN =
+  /watch|^-[whi]$|^--(?:help|version|continuous|looponfail|interactive|ui|headed|pdb|trace|debug|inspect|list|collect-only|co$|dry-run|json|show)|^-(?:json|list)|[=:]json/i;
+
+/** Programs that only start the words after them. */
+const LAUNCHER =
+  /^(?:npx(?: -y| --yes)?|bunx|(?:npm|pnpm|yarn|bundle) exec|(?:uv|poetry|pipenv|pdm) run|(?:python[\d.]*|py) -m) /;
+
+const CHECKERS = new RegExp(
+  `^(?:${[
+    "pytest|unittest|tox|nox|mypy|jest|mocha|tsc|rspec|phpunit|ctest",
+    "vitest (?:run|--run)|playwright test|(?:node|tsx) --test|(?:bun|deno|mix|flutter|dart) test",
+    "(?:go|dotnet|swift|zig|bazel) (?:test|build)|go vet|cargo (?:test|build|check|clippy|nextest run)|cmake --build",
+  ].join("|")})(?: |$)`,
+);
+
+const BUILD_TOOL = /^(?:g?make|ninja|mvnw?|gradlew?)$/;
+const BUILD_TARGET = /^(?:\d+|(?:[\w-]*:)*(?:all|clean|build|compile|assemble|package|check|verify|lint|tests?))$/;
+
+const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
+const CHECK_SCRIPT = /^(?:test|build|compile|lint|check|type-?check)(?:[:-]|$)/;
+const WAITING_SCRIPT =
+  /watch|nodemon|\s-w\b|\b(?:dev|serve|open|ui|debug|inspect)\b|\b(?:ng|react-scripts|craco) test/i;
+
+/** `./node_modules/.bin/jest.cmd` is `jest`. */
+export const programName = (path: string) => path.replace(/^.*[/\\]/, "").replace(/\.(?:exe|cmd|bat)$/i, "");
+
+const scriptOf = ([program = "", first = "", second]: ReadonlyArray<string>) => {
+  if (!PACKAGE_MANAGER.test(program)) return undefined;
+  const name = /^run(?:-script)?$/.test(first) ? second : first === "t" ? "test" : first;
+  return name !== undefined && CHECK_SCRIPT.test(name) ? name : undefined;
+};
+
+const withoutLaunchers = (line: string): string =>
+  LAUNCHER.test(line) ? withoutLaunchers(line.replace(LAUNCHER, "")) : line;
+
+const isBuild = ([program = "", ...args]: ReadonlyArray<string>) =>
+  BUILD_TOOL.test(program) &&
+  // Gradle's -t is its watch mode.
+  args.every((arg) => (arg.startsWith("-") ? arg !== "-t" : BUILD_TARGET.test(arg)));
+
+/** Whether the words run tests or a build and then end. `script` gives the body of one in package.json. */
+export const isTestOrBuild = ([path = "", ...args]: ReadonlyArray<string>, script: (name: string) => string) => {
+  if (path.includes("=") || args.some((arg) => NOT_A_BATCH_RUN.test(arg))) return false;
+  const words = [programName(path), ...args];
+  const name = scriptOf(words);
+  if (name !== undefined) return !WAITING_SCRIPT.test(`${name} ${script(name)}`);
+  return isBuild(words) || CHECKERS.test(withoutLaunchers(words.join(" ")));
+};

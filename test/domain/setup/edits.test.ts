@@ -1,0 +1,152 @@
+import { describe, expect, it } from "@effect/vitest";
+import { Schema } from "effect";
+import { parse } from "smol-toml";
+import { reversalOf, rewind } from "../../../src/domain/setup/edits/journal.ts";
+import { readJson, removeJson, setJson } from "../../../src/domain/setup/edits/json.ts";
+import { preview } from "../../../src/domain/setup/edits/preview.ts";
+import { removeToml, setToml } from "../../../src/domain/setup/edits/toml.ts";
+import { valueAt } from "../../../src/domain/setup/edits/values.ts";
+import { addPolicy, POLICY, removePolicy } from "../../../src/domain/setup/policy.ts";
+
+const seeded = { arbitrary: { runs: 300, seed: 1 } };
+const asSaved = (text: string) => [text, text.replaceAll("\n", "\r\n"), `\uFEFF${text}`];
+const pieces = (...choices: string[]) => Schema.Array(Schema.Literals(choices)).check(Schema.isMaxLength(6));
+
+describe("TOML", () => {
+  const path = ["servers", "ours"];
+  const mine = `# mine\nmodel   = 'x' # why\nnote = """\n[servers.ours]\nin a string\n"""\n\n[servers.other]\nargs = [\n  "a", # first\n]\n`;
+
+  it.each(asSaved(mine))("adds a table and takes it out again to the byte: %j", (text) => {
+    const added = setToml(text, path, { command: String.raw`C:\Program Files\"node"`, args: ["a"] });
+    expect(added.startsWith(text)).toBe(true);
+    expect(valueAt(parse(added.replace("\uFEFF", "")), [...path, "command"])).toBe(String.raw`C:\Program Files\"node"`);
+    expect(/(?<!\r)\n/.test(added)).toBe(!text.includes("\r"));
+    expect(removeToml(added, path)).toBe(text);
+  });
+
+  it("changes a value where it stands, and keeps the user's keys and comments", () => {
+    const text = `[servers."ours"] # here\ncommand = "old" # why\nmine = 1\n\n# the next\n[next]\n`;
+    expect(setToml(text, path, { command: "new", timeout: 5 })).toBe(
+      `[servers."ours"] # here\ncommand = "new" # why\nmine = 1\ntimeout = 5\n\n# the next\n[next]\n`,
+    );
+  });
+
+  it("puts a top-level key before every table", () => {
+    expect(setToml("[a]\nb = 1\n", [], { top: 1 })).toBe("top = 1\n[a]\nb = 1\n");
+    expect(setToml("x = 1", [], { top: 1 })).toBe("x = 1\ntop = 1\n");
+  });
+
+  it.each([
+    `[servers]\nours = { command = "old", mine = 1 }\nother = { a = 1 }\n`,
+    `servers.ours.command = "old"\nservers.ours.mine = 1\nservers.other.a = 1\n`,
+  ])("finds the table however it is spelt: %j", (text) => {
+    expect(parse(setToml(text, path, { command: "new" }))).toEqual({
+      servers: { ours: { command: "new", mine: 1 }, other: { a: 1 } },
+    });
+    expect(parse(removeToml(text, path))).toEqual({ servers: { other: { a: 1 } } });
+  });
+
+  it("removes sub-tables wherever they are, and no table of a like name", () => {
+    const text = `[servers.ours]\na = 1\n[servers.ours2]\nb = 1\n[servers.ours.env]\nX = "1"\n`;
+    expect(removeToml(text, path)).toBe("[servers.ours2]\nb = 1\n");
+  });
+
+  it("refuses what it cannot follow, and says where", () => {
+    expect(() => setToml("a = 1\nb = \n", path, { c: 1 })).toThrow(/line \d is not TOML/);
+    expect(() => setToml("servers = { other = {} }\n", path, { c: 1 })).toThrow("written inline");
+  });
+
+  it.prop(
+    "any string survives as a value",
+    [Schema.String],
+    ([text]) => {
+      const value = text.toWellFormed();
+      expect(valueAt(parse(setToml(mine, path, { value })), [...path, "value"])).toBe(value);
+    },
+    seeded,
+  );
+});
+
+describe("JSON with comments", () => {
+  const path = ["servers", "ours"];
+  const entry = { command: "node", args: ["a"] };
+
+  it.each(
+    [
+      `{\n  // mine\n  "servers": {\n    "other": {"a":   1}, // why\n  },\n}\n`,
+      `{\n\t"theme": "dark" /* yes */\n}`,
+      `{"servers":{"other":{}}}`,
+      `{ // first\n    "servers": { // second\n        "other": 1\n    }\n}\n`,
+    ].flatMap(asSaved),
+  )("adds an entry and takes it out again to the byte: %j", (text) => {
+    const added = setJson(text, path, entry);
+    expect(valueAt(readJson(added), path)).toEqual(entry);
+    expect(setJson(added, path, entry)).toBe(added);
+    expect(removeJson(added, path)).toBe(text);
+  });
+
+  it("writes plain JSON into a file that is empty or has an empty object", () => {
+    for (const text of ["", "{}", "{\n}\n", `{"servers": {}}`])
+      expect(JSON.parse(setJson(text, path, entry))).toEqual({ servers: { ours: entry } });
+  });
+
+  it("refuses a broken file and a parent of another type", () => {
+    expect(() => setJson(`{\n"a": }`, path, entry)).toThrow("line 2 is not JSON");
+    expect(() => setJson(`{"servers": []}`, path, entry)).toThrow("servers is not an object");
+  });
+
+  const Gap = pieces(" ", "\n", "\r\n", "// a, {\n", "/* b, */");
+  it.prop(
+    "removing any member leaves the others and every comment",
+    [Gap, Gap, Gap, Schema.Literals(["a", "b", "c"]), Schema.Boolean],
+    ([before, inside, after, key, trailingComma]) => {
+      const members = ["a", "b", "c"].map((name) => `${before.join("")}"${name}": 1${inside.join("")}`);
+      const text = `{${members.join(",")}${trailingComma ? "," : ""}${after.join("")}}`;
+      const rest = removeJson(text, [key]);
+      expect(Object.keys(readJson(rest) as object)).toEqual(["a", "b", "c"].filter((name) => name !== key));
+      expect(rest.match(/\/[/*] /g)).toEqual(text.match(/\/[/*] /g));
+      if (!trailingComma) expect(() => JSON.parse(rest.replace(/\/\/.*|\/\*.*?\*\//g, ""))).not.toThrow();
+    },
+    seeded,
+  );
+});
+
+describe("the policy", () => {
+  it("is five lines", () => expect(POLICY.split("\n")).toHaveLength(5));
+
+  it.each(["", ...asSaved("# Mine\n\nBe brief.\n")])("goes in once and comes out to the byte: %j", (text) => {
+    const added = addPolicy(text);
+    expect(addPolicy(added)).toBe(added);
+    expect(removePolicy(added)).toBe(text);
+  });
+
+  it("leaves the user's lines after a marker whose partner was deleted", () => {
+    const text = "<!-- localagentbridge -->\nMine.\n";
+    expect(removePolicy(addPolicy(text))).toBe(text);
+  });
+});
+
+describe("the journal", () => {
+  it.prop(
+    "rewinds any series of changes",
+    [pieces("a", "ab", "b\n", "aa😀", "aa😁", "")],
+    ([edits]) => {
+      const texts = [undefined, ...edits];
+      const journal = edits.map((after, at) => reversalOf("file", texts[at], after));
+      const last = edits.at(-1);
+      if (last !== undefined) expect(rewind(JSON.parse(JSON.stringify(journal)), "file", last)).toBeUndefined();
+    },
+    seeded,
+  );
+
+  it("leaves a file that was edited since, and keeps nothing of its other lines", () => {
+    const reversal = reversalOf("file", "token = 1\nold\n", "token = 1\nnew\n");
+    expect(rewind([reversal], "file", "token = 1\nnew\n")).toBe("token = 1\nold\n");
+    expect(rewind([reversal], "file", "token = 2\nnew\n")).toBe("token = 2\nnew\n");
+    expect(JSON.stringify(reversal)).not.toContain("token");
+  });
+});
+
+it("a preview shows the changed lines and not their neighbours", () => {
+  expect(preview("key\nold\n", "key\nnew\n")).toEqual(["- old", "+ new"]);
+});
