@@ -1,0 +1,59 @@
+import { isUtf8 } from "node:buffer";
+import * as fs from "node:fs";
+import { dirname, resolve } from "node:path";
+import { Effect } from "effect";
+import { SetupError } from "../../services/host.ts";
+
+export const attempt = <A>(doing: string, run: () => A) =>
+  Effect.try({
+    try: run,
+    catch: (cause) => new SetupError({ message: `Cannot ${doing}: ${(cause as Error).message}` }),
+  });
+
+export const readSettingsFile = (file: string) => {
+  if (!fs.existsSync(file)) return undefined;
+  const bytes = fs.readFileSync(file);
+  // Written back as UTF-8, any other encoding would change bytes that are not ours.
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error("it is not UTF-8 text. Save it as UTF-8.");
+  return bytes.toString();
+};
+
+/** Dotfiles are often links into a repository, even before the file is there. */
+const linkTarget = (file: string) => {
+  if (fs.existsSync(file)) return fs.realpathSync(file);
+  return fs.lstatSync(file, { throwIfNoEntry: false }) ? resolve(dirname(file), fs.readlinkSync(file)) : file;
+};
+
+export const writeWhole = (file: string, text: string, newMode = 0o600) => {
+  const target = linkTarget(file);
+  const old = fs.statSync(target, { throwIfNoEntry: false });
+  // A rename would go through where a write is forbidden.
+  if (old) fs.accessSync(target, fs.constants.W_OK);
+  fs.mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+  const draft = `${target}.${process.pid}.tmp`;
+  try {
+    fs.writeFileSync(draft, text, { mode: 0o600, flush: true });
+    fs.chmodSync(draft, old?.mode ?? newMode);
+    fs.renameSync(draft, target);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+};
+
+export const mayAccess = (path: string, mode: number) => {
+  try {
+    fs.accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
+};
+
+export const isFolder = (path: string) => fs.existsSync(path) && fs.statSync(path).isDirectory();
+
+export const list = (folder: string) => (isFolder(folder) ? fs.readdirSync(folder) : []);
+
+export const isWritable = (folder: string): boolean =>
+  fs.existsSync(folder) || dirname(folder) === folder
+    ? isFolder(folder) && mayAccess(folder, fs.constants.W_OK)
+    : isWritable(dirname(folder));

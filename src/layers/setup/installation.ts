@@ -1,0 +1,86 @@
+import * as fs from "node:fs";
+import { createRequire } from "node:module";
+import { homedir } from "node:os";
+import { join, relative, resolve } from "node:path";
+import { Layer } from "effect";
+import envPaths from "env-paths";
+import { readToml } from "../../domain/setup/edits/toml.ts";
+import { stringsAt, tableAt } from "../../domain/setup/edits/values.ts";
+import { commandScript, isRunnerCache, isTransient, nodeScript } from "../../domain/setup/launcher.ts";
+import { Installation } from "../../services/installation.ts";
+import { packagePath, programPath } from "../node/package-files.ts";
+import { attempt, writeWhole } from "./files.ts";
+import { ownFiles } from "./own-files.ts";
+
+const windows = process.platform === "win32";
+const EXECUTABLE = 0o755;
+
+const manifestOf = (folder: string): unknown => JSON.parse(fs.readFileSync(join(folder, "package.json"), "utf8"));
+
+const erase = (path: string) => fs.rmSync(path, { recursive: true, force: true });
+
+/** Copies the packages that `from` needs at run time, wherever its package manager put them. */
+const copyDependencies = (from: string, modules: string) => {
+  const manifest = manifestOf(from);
+  const names = ["dependencies", "optionalDependencies"].flatMap((kind) => Object.keys(tableAt(manifest, [kind])));
+  for (const name of names) {
+    const places = createRequire(join(from, "package.json")).resolve.paths(name) ?? [];
+    const found = places.map((place) => join(place, name)).find((place) => fs.existsSync(place));
+    if (found === undefined || fs.existsSync(join(modules, name))) continue;
+    fs.cpSync(found, join(modules, name), { recursive: true, dereference: true });
+    copyDependencies(fs.realpathSync(found), modules);
+  }
+};
+
+const copyPackage = (from: string, to: string) => {
+  const draft = `${to}.new`;
+  erase(draft);
+  for (const part of ["package.json", ...stringsAt(manifestOf(from), ["files"])]) {
+    if (fs.existsSync(join(from, part))) fs.cpSync(join(from, part), join(draft, part), { recursive: true });
+  }
+  copyDependencies(from, join(draft, "node_modules"));
+  erase(to);
+  fs.renameSync(draft, to);
+};
+
+/** Agents on Windows start no script without a shell. Node there is one self-contained file, so it is copied. */
+const placeNode = (node: string) => {
+  if (!windows) return writeWhole(node, nodeScript(process.execPath), EXECUTABLE);
+  // A running program cannot be replaced, and any Node that was once good enough still is.
+  if (!fs.existsSync(node)) fs.copyFileSync(process.execPath, node);
+};
+
+export const installationLayer = Layer.sync(Installation, () => {
+  const folder = envPaths("localagentbridge-app", { suffix: "" }).data;
+  const root = resolve(packagePath("."));
+  const transient = isTransient(root);
+  const lastingRoot = transient ? join(folder, "package") : root;
+  const node = join(folder, windows ? "node.exe" : "node");
+  const lasting = (command: string) => [node, join(lastingRoot, relative(root, programPath(command)))] as const;
+
+  const commandFile = windows
+    ? join(process.env["APPDATA"] ?? homedir(), "npm", "localagentbridge.cmd")
+    : join(homedir(), ".local", "bin", "localagentbridge");
+  const needsCommand = isRunnerCache(root) && !fs.existsSync(commandFile);
+
+  return {
+    folder,
+    transient,
+    commandFile: needsCommand ? commandFile : undefined,
+    direct: (command) => [process.execPath, programPath(command)],
+    lasting,
+    install: attempt(`install into ${folder}`, () => {
+      fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+      placeNode(node);
+      if (transient) copyPackage(root, lastingRoot);
+      if (needsCommand)
+        writeWhole(commandFile, commandScript(...lasting("localagentbridge"), process.platform), EXECUTABLE);
+    }),
+    uninstall: attempt(`delete ${folder}`, () => {
+      if (fs.existsSync(commandFile) && fs.readFileSync(commandFile, "utf8").includes(node)) erase(commandFile);
+      erase(folder);
+    }),
+    ownFiles,
+    profile: (name) => readToml(fs.readFileSync(packagePath(`profiles/${name}.toml`), "utf8")),
+  };
+});

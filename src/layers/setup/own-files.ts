@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import type { Config } from "../../domain/config/config.ts";
+import { entryPaths } from "../../domain/dashboard/launchers.ts";
+import { SHELVES } from "../node/cache-folder.ts";
+import { userConfigFile } from "../node/folders.ts";
+import { isFolder, list } from "./files.ts";
+
+const DATA = /^(?:bridge\.(?:db|log)(?:[.-].*)?|dashboard\.link|tray)$/;
+const CACHE = new Set([...SHELVES, "last-cleanup"]);
+
+/** A folder that holds nothing else goes whole; the user may have pointed us at one that does. */
+const oursIn = (folder: string, isOurs: (name: string) => boolean) => {
+  const names = list(folder);
+  return isFolder(folder) && names.every(isOurs) ? [folder] : names.filter(isOurs).map((name) => join(folder, name));
+};
+
+export const ownFiles = ({ data_dir, cache_dir }: Config) => {
+  const machine = { platform: process.platform, home: homedir(), env: process.env };
+  return [
+    ...oursIn(dirname(userConfigFile), (name) => name === "config.toml"),
+    ...oursIn(data_dir, (name) => DATA.test(name)),
+    ...oursIn(cache_dir, (name) => CACHE.has(name)),
+    ...entryPaths("launcher", machine),
+    ...entryPaths("login", machine),
+  ].filter(existsSync);
+};

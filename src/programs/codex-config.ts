@@ -1,0 +1,3 @@
+import { launch } from "../../bin/launch.js";
+
+await launch(() => import("./commands/codex-config.ts"));
