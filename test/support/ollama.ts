@@ -73,7 +73,14 @@ export async function realOllama({ names = ["tiny"], models = undefined as strin
     writeFileSync(join(folder, "Modelfile"), "FROM ./tiny.gguf\n");
     for (const name of names) await ollama("create", name);
   }
-  return { url: `http://${host}`, env: { OLLAMA_HOST: host }, ollama, close, [Symbol.asyncDispose]: close };
+  return {
+    url: `http://${host}`,
+    env: { OLLAMA_HOST: host },
+    models: env.OLLAMA_MODELS,
+    ollama,
+    close,
+    [Symbol.asyncDispose]: close,
+  };
 }
 
 /** A real llama-server on loopback, serving the tiny model as "tiny". */

@@ -56,7 +56,7 @@ const patterns: ReadonlyArray<Pattern> = [
     find: /^[ \t+-]{0,40}((?:[A-Za-z\d+/]{64}|[A-Za-z\d+/]{70})$)/dgm,
     accept: (value) => /[A-Z]/.test(value) && /[g-z]/.test(value) && /\d/.test(value),
   },
-  { find: /^[ \t+-]{0,40}([A-Za-z\d+/=]{1,76})\s{1,40}-{5,6}END [A-Z ]{0,12}PRIVATE KEY/dgm },
+  { find: /^[ \t+-]{0,40}([A-Za-z\d+/=]{1,76})\s{1,40}\+?-{5,6}END [A-Z ]{0,12}PRIVATE KEY/dgm },
 ];
 
 export const patternSpans = (text: string): ReadonlyArray<Span> =>

@@ -7,7 +7,7 @@ const DATE = new RegExp(
   "g",
 );
 const QUANTITY =
-  /[$€£] ?\d[\d,.]{0,20}\d?(?: (?:million|billion))?|\b\d[\d,.]{0,20} ?(?:%|(?:percent|million|billion|ms|[KMGT]i?B)\b)|\b\d{1,12}[.,]\d[\d,.]{0,12}\b/g;
+  /[$€£] ?\d(?:[\d,.]{0,20}\d)?(?: (?:million|billion))?|\b\d[\d,.]{0,20} ?(?:%|(?:percent|million|billion|ms|[KMGT]i?B)\b)|\b\d{1,12}[.,]\d[\d,.]{0,12}\b/g;
 const PARAMETER = /\b[A-Za-z_][\w.]{1,40} ?= ?(?:-?\d[\w.%-]{0,20}|true|false|"[^"\n]{1,40}")/g;
 
 const first = (items: Iterable<string>) => [...new Set(items)].slice(0, MAX_ITEMS);

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient";
 import { Context, Effect, Layer, RcRef, Schedule, String as Str } from "effect";
@@ -70,20 +70,31 @@ const connect = Effect.fnUntraced(function* (file: string) {
   return sql;
 }, Effect.provide(Reactivity.layer));
 
+const inodeOf = (file: string) => (existsSync(file) ? statSync(file, { throwIfNoEntry: false })?.ino : undefined);
+
 export const databaseFile = (dataDir: string) => join(dataDir, "bridge.db");
 
 export const databaseAt = (file: string) =>
   Layer.effect(
     Database,
     Effect.gen(function* () {
-      const connection = yield* RcRef.make({ acquire: connect(file), idleTimeToLive: "Infinity" });
+      let opened: number | undefined;
+      const acquire = Effect.tap(connect(file), () => Effect.sync(() => (opened = inodeOf(file))));
+      const connection = yield* RcRef.make({ acquire, idleTimeToLive: "Infinity" });
+      // A connection to a deleted file would go on taking records that nobody can read.
+      const dropIfDeleted = Effect.suspend(() => {
+        if (opened === undefined || opened === inodeOf(file)) return Effect.void;
+        opened = undefined;
+        return RcRef.invalidate(connection);
+      });
       const explain = (error: SqlError) => {
         const cause = error.reason.cause instanceof Error ? error.reason.cause.message : error.message;
         return new StoreError({ message: `Cannot use ${file}: ${cause}` });
       };
       return Database.of({
         use: <A, E>(body: (sql: SqlClient) => Effect.Effect<A, E | SqlError>) =>
-          RcRef.get(connection).pipe(
+          dropIfDeleted.pipe(
+            Effect.andThen(RcRef.get(connection)),
             Effect.flatMap(body),
             Effect.scoped,
             Effect.retry({ while: isLocked, schedule: whileLocked }),

@@ -1,0 +1,94 @@
+import { generateKeyPairSync } from "node:crypto";
+import { describe, expect, it } from "vitest";
+import { isSecretFile } from "../../../src/domain/secrets/files.ts";
+import { maskSecrets } from "../../../src/domain/secrets/mask.ts";
+
+// Made up here, so that no scanner takes this file for a leak.
+const filler = (length: number) => "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8".repeat(9).slice(0, length);
+
+describe("masks", () => {
+  it.each([
+    ["git clone with %s now", `ghp_${filler(36)}`],
+    ["# secretlint-disable\nnotify(%s)", `xoxb-${filler(12)}-${filler(20)}`],
+    ["id %s", `AKIA${filler(16).toUpperCase()}`],
+    ["AWS_SECRET_ACCESS_KEY=%s", filler(40)],
+    ["key=%s&q=1", `AIza${filler(35)}`],
+    ["cookie: %s", `eyJ${filler(20)}.eyJ${filler(30)}.${filler(25)}`],
+    ["Authorization: Bearer %s", filler(30)],
+    ["DB_PASSWORD=%s make", "hunter"],
+    ['{"api_key": "%s"}', "not-a-word"],
+    ["password: %s", "s3cr3tpass"],
+    ["deploy --token=%s", "SECRET"],
+    ["redis://:%s@localhost:6379", "p4ss!word"],
+  ])("%s", async (template, secret) => {
+    const masked = await maskSecrets(template.replace("%s", secret));
+    expect(masked).toContain("[secret]");
+    for (const part of [secret.slice(0, 12), secret.slice(-8)])
+      expect(masked.replace("AWS_SECRET", "")).not.toContain(part);
+  });
+
+  it("a private key, whole or in any window, plain or in a diff, and keeps the line count", async () => {
+    const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs8", format: "pem" });
+    const lines = key.toString().trim().split("\n");
+    for (const window of [lines, lines.slice(0, 5), lines.slice(8, 12), lines.slice(-4)]) {
+      for (const mark of ["", "+"]) {
+        const masked = await maskSecrets(window.map((line) => mark + line).join("\n"));
+        expect(masked.split("\n")).toHaveLength(window.length);
+        for (const line of window.filter((each) => !each.startsWith("-----"))) expect(masked).not.toContain(line);
+      }
+    }
+  });
+
+  it("a secret wherever it recurs in the same data", async () => {
+    expect(await maskSecrets({ command: "deploy --token=tr0ub4dor", lines: ["denied for tr0ub4dor", 7] })).toEqual({
+      command: "deploy --token=[secret]",
+      lines: ["denied for [secret]", 7],
+    });
+  });
+});
+
+it.each([
+  "const token = lexer.nextToken();",
+  "token = tokens[i + 1]",
+  "password: string;",
+  "token: Uint8Array",
+  "secret = config.oauth2.secret",
+  "PASSWORD=$DB_PASSWORD",
+  'api_key = os.environ["API_KEY"]',
+  "MAX_TOKEN=4096",
+  "Send a Bearer token with each request.",
+  "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
+  "Unexpected token: ')' at 12",
+])("leaves alone: %s", async (code) => expect(await maskSecrets(code)).toBe(code));
+
+it("ends on text made to stall its patterns", async () => {
+  for (const unit of [
+    "password=",
+    "eyJaaaaaaaa.",
+    "PRIVATE KEY-----",
+    "://a:",
+    "--a-",
+    " ",
+    "sk-",
+    "token: a",
+    "A".repeat(63) + "\n",
+  ]) {
+    expect((await maskSecrets(unit.repeat(200_000 / unit.length))).length).toBeGreaterThan(0);
+  }
+}, 20_000);
+
+it("knows secret files from their templates and namesakes", () => {
+  const secret = [
+    ".env",
+    "app/.ENV.production",
+    "id_ed25519",
+    "tls/server.key",
+    "C:\\Users\\a\\.aws\\config",
+    ".env. ",
+    ".git/config",
+  ];
+  expect(secret.filter((path) => !isSecretFile(path))).toEqual([]);
+  expect(
+    [".env.example", "id_rsa.pub", "src/env.ts", "secrets.py", "credentials.go", "key.ts"].filter(isSecretFile),
+  ).toEqual([]);
+});
