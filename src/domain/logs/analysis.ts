@@ -61,8 +61,9 @@ export const analyse = (skim: Skim, outcome: Outcome, weights = WEIGHTS): Analys
 
   const values = Float64Array.from(lines, (line, at) => {
     const block = blockAt[at];
-    const alike = at === block?.cause || at === block?.from ? 1 : skim.kept(line.shape);
-    return ((fromBlocks[at] ?? 0) + (fromEnds[at] ?? 0)) * worthOf(line, alike, weights);
+    const essential = at === block?.cause || at === block?.from || at === block?.title;
+    const worth = essential ? 1 : worthOf(line, skim.kept(line.shape), weights);
+    return ((fromBlocks[at] ?? 0) + (fromEnds[at] ?? 0)) * worth;
   });
   return {
     lines,

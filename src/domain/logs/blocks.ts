@@ -42,7 +42,7 @@ const PREAMBLE = /^(?:Traceback \(|Error Message:$|error: [|>]|Failure\/Error:|>
 /** All up to the next such heading belongs to it, though none of that is indented. */
 const BANNER = /^(?:_+ |-{4} |Traceback |<testcase )/;
 
-const LIST_ITEM = /^\s*(?:[✕×✖] |(?:FAILED|ERROR) \S+\.py\b)/;
+const LIST_ITEM = /^(?:[✕×✖] |(?:FAILED|ERROR) \S+\.py\b|\S+\.py::.* FAILED)/;
 const LINT_FINDING = /^ +\d+:\d+ /;
 /** How pytest ends a traceback. */
 const RAISED_HERE = /:\d+: \w+(?:Error|Exception)$/;
@@ -71,13 +71,13 @@ const isPassingCase = (lines: ReadonlyArray<Line>, { from, cause }: Block) =>
 
 /** A test's name with nothing under it: its details stand above it, elsewhere in the log, or nowhere. */
 export const isBare = (lines: ReadonlyArray<Line>, { kind, from, to, cause }: Block) => {
-  if (kind !== "test" || cause !== undefined || BANNER.test(lines[from]?.text ?? "")) return false;
+  if (kind !== "test" || cause !== undefined || BANNER.test(bodyOf(lines[from]?.text ?? ""))) return false;
   const next = lines.slice(from + 1, Math.min(to + 1, from + 4)).find((line) => line.kind !== "blank");
   return !next || (next.kind === "plain" && indentOf(next.text) <= indentOf(lines[from]?.text ?? ""));
 };
 
 /** A line of a runner's list of results, which a full report follows. */
-export const isListItem = (line: Line | undefined) => LIST_ITEM.test(line?.text ?? "");
+export const isListItem = (line: Line | undefined) => LIST_ITEM.test(bodyOf(line?.text ?? ""));
 
 /** ESLint and its kin name a file once, above its indented findings. */
 const lintedFile = (lines: ReadonlyArray<Line>, at: number) => {
@@ -94,7 +94,8 @@ const joinTrailingNames = (lines: ReadonlyArray<Line>, blocks: ReadonlyArray<Blo
     const above = joined.at(-1);
     const adjacent =
       above && above.kind !== "test" && above.to === block.from - 1 && block.from - above.from <= 2 * NEAR_LINES;
-    if (adjacent && isBare(lines, block) && !isListItem(lines[block.from])) {
+    const headsList = lines[block.from + 1]?.kind === "test";
+    if (adjacent && isBare(lines, block) && !headsList && !isListItem(lines[block.from])) {
       joined.splice(-1, 1, {
         ...above,
         kind: "test",

@@ -9,7 +9,7 @@ const QUOTED = /'[^']*'|"[^"]*"|`[^`']*[`']|‘[^’]*’|(?<!\S)\S*[/\\]\S*/g;
 const COMPARED = /^(?:[-+] |(?:Expected|Received|Actual|left|right)\b)/;
 const COMPARISON_LINES = 10;
 
-const keyOf = (text: string) => shapeOf(text.replace(PLACE, "").replaceAll("0", "1").replace(/\s+/g, " "));
+const keyOf = (text: string) => shapeOf(text.replace(PLACE, "").replace(/\s+/g, " "), false);
 
 /** A block's message. One line may not be all of it: every `toBe` that fails in Jest starts with the same. */
 const messageOf = (lines: ReadonlyArray<Line>, { from, to, cause = from }: Block) => {
@@ -35,7 +35,10 @@ export const groupByCause = (lines: ReadonlyArray<Line>, blocks: ReadonlyArray<B
   blocks.forEach((block, at) => {
     const stacked = (each: Block | undefined) => STACKED.test(lines[each?.from ?? -1]?.text ?? "");
     if (block.from === block.to && stacked(block) && stacked(blocks[at + 1])) return void stack.push(block);
-    const key = `${block.kind} ${causeKey(lines, block)}`;
+    const cause = causeKey(lines, block);
+    // The skim may have kept a test's message without its name.
+    const beheaded = (lines[block.from]?.number ?? 0) - (lines[block.from - 1]?.number ?? 0) > 1;
+    const key = `${beheaded && groups.has(`test ${cause}`) ? "test" : block.kind} ${cause}`;
     const group = groups.get(key) ?? [];
     groups.set(key, group);
     group.push(block, ...stack);

@@ -2,9 +2,9 @@ import { withoutTime } from "./clean.ts";
 import { GRAMMAR } from "./grammar.ts";
 import { type Kind, kindsOf } from "./kinds.ts";
 
-/** What Docker, Compose, Turborepo, pnpm, Ant and xUnit put before the lines of a process that they run. */
+/** What Docker, Compose, Turborepo, pnpm, Ant and xUnit put before the lines of a process that they run, and our own mark of a cut. */
 const PROCESS_LABEL =
-  /^(?:#\d+ \d+\.\d+ |[\w.-]+[-_]\d+ +\| |[@\w/-]+:(?:test|build|lint|typecheck)[\w:-]*: |\S+\/\S+ (?:test|build|lint): |\[(?:exec|java|javac|junit|xUnit[^\]]*|\d+)\] )/;
+  /^…|^(?:#\d+ \d+\.\d+|[\w.-]+[-_]\d+ +\||[@\w/-]+:(?:test|build|lint|typecheck)[\w:-]*:|\S+\/\S+ (?:test|build|lint):|\[(?:exec|java|javac|junit|xUnit[^\]]*|\d+)\])(?: |$)/;
 const LEVEL = /^(?:##)?\[(info|warn|warning|error|fatal)\] ?/i;
 const LIBRARY =
   /node_modules|(?:site|dist)-packages|node:|\(internal\/|<anonymous>\)?$|<frozen |^\d+: +<?(?:std|core|alloc|test|__rustc)::|[/\\](?:vendor|gems|rustc|\.cargo|pkg[/\\]mod)[/\\]|\/usr\/(?:local\/)?(?:lib|include|go)\/|\/lib\/python\d|\/src\/(?:runtime|testing)\/|^at (?:javax?|jdk|sun|scala|kotlin|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|gradle|scalatest|springframework))\./;

@@ -3,7 +3,7 @@
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f\ufeff]/;
 /** Colours, cursor moves and window titles, also as the `^[` that GitHub's command line prints for them. */
 const ESCAPES =
-  /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)?|[()][\dA-Z]|[\d=>A-Za-z])|\^\[\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff]/g;
+  /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()][\dA-Z]|[\d=>A-Za-z])|\^\[\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff]/g;
 const RED = /\x1b\[(?:\d+;)?(?:31|91|41)[;m]/;
 const FOLD_MARKER = /^\s*(?:travis_(?:fold|time):|section_(?:start|end):\d)/;
 /** The time that GitHub Actions, Azure Pipelines or Jenkins put before every line. */

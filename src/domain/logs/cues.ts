@@ -4,7 +4,7 @@
  */
 const CUES = [
   "rror|err!|fail|fata|pani|xcep|sser|aceb|n fa|rash|bort|kill|dump|t ok|exit|warn|t fo|nnot|ld n|nabl|such",
-  "enie|efus|d ou|ndef|xpec|issi|nval|xcee|no o|]run|t jo|:0: |00: | 0) |[-] |__ t",
+  "enie|efus|d ou|ndef|xpec|issi|nval|xcee|no o|]run|t jo|:0: |00: | 0) |[-] |__ t|rrup",
 ].flatMap((row) => row.split("|"));
 /** Marks of a failed test. */
 const MARKS = new Set(Array.from("✕✗✘✖×●", (mark) => mark.charCodeAt(0)));
@@ -39,8 +39,10 @@ export const cueAt = (text: string) => {
   return -1;
 };
 
-/** A hash of a line in which all words that hold a digit are alike, but for `0`: "0 failed" is not "3 failed". */
-export const shapeOf = (text: string) => {
+const ZERO = "0".charCodeAt(0);
+
+/** A hash of a line in which all words that hold a digit are alike. As a rule `0` is not: "0 failed" is not "3 failed". */
+export const shapeOf = (text: string, zeroDiffers = true) => {
   let [shape, word, hasDigit] = [0, 0, false];
   for (let at = 0; at <= text.length; at++) {
     const code = at < text.length ? text.charCodeAt(at) : 32;
@@ -49,7 +51,7 @@ export const shapeOf = (text: string) => {
       word = (Math.imul(word, 31) + code) | 0;
       hasDigit ||= symbol === DIGIT;
     } else {
-      shape = Math.imul(shape ^ (hasDigit && word !== 48 ? 1 : word), 16_777_619) + code;
+      shape = Math.imul(shape ^ (hasDigit && !(zeroDiffers && word === ZERO) ? 1 : word), 16_777_619) + code;
       word = 0;
       hasDigit = false;
     }

@@ -12,6 +12,9 @@ const JOIN_LINES = 30;
 /** Up to so many failures with one cause need no count. */
 export const UNCOUNTED = 3;
 
+/** An entry without a heading ranks by this share of its best line's value. */
+const HEADLESS = 0.15;
+
 const isCounted = (block: RankedBlock | undefined): block is RankedBlock =>
   block !== undefined && block.count > UNCOUNTED && !block.listed && block.kind !== "trouble";
 
@@ -26,7 +29,8 @@ export interface Style {
 export const entriesOf = ({ lines, blockAt, ownerAt, values }: Analysis, { path, keepTimes }: Style) => {
   const numberAt = (at: number | undefined) => lines[at ?? 0]?.number ?? 0;
   const textAt = (at: number) => (keepTimes ? (lines[at]?.text ?? "") : withoutTime(lines[at]?.text ?? ""));
-  const quote = (at: number) => shorten(textAt(at), blockAt[at]?.cause === at ? LINE_CHARS : CONTEXT_CHARS);
+  const quote = (at: number) =>
+    shorten(textAt(at), blockAt[at]?.cause === at && blockAt[at].leads ? LINE_CHARS : CONTEXT_CHARS);
 
   /** An entry has one count, and an error does not hide behind the warnings above it. */
   const together = (above: number, below: number) => {
@@ -51,16 +55,22 @@ export const entriesOf = ({ lines, blockAt, ownerAt, values }: Analysis, { path,
   const linkBytes = (above: number | undefined, below: number | undefined) => {
     if (below === undefined) return 0;
     if (above !== undefined && together(above, below)) return textBytes(joint(above, below));
-    // The entry's last line is not known yet, and its number may have one digit more.
+    // The entry's last line is not known yet, so the log's own stands in for it.
     const start = numberAt(below);
     const owner = ownerAt[below];
     return (
-      entryBytes({ path, start, end: start * 10, count: isCounted(owner) ? owner.count : undefined, text: " " }) - 1
+      entryBytes({
+        path,
+        start,
+        end: numberAt(lines.length - 1),
+        count: isCounted(owner) ? owner.count : undefined,
+        text: " ",
+      }) - 1
     );
   };
 
-  /** A failure's heading ranks its entry; an entry without one comes after all that have. */
-  const rankAt = (at: number) => (blockAt[at]?.from === at ? blockAt[at].weight : (values[at] ?? 0) / 100);
+  /** A failure's heading ranks its entry. */
+  const rankAt = (at: number) => (blockAt[at]?.from === at ? blockAt[at].weight : (values[at] ?? 0) * HEADLESS);
 
   const passageOf = (run: ReadonlyArray<number>): Passage => {
     const best = run.reduce((a, b) => (rankAt(b) > rankAt(a) ? b : a));

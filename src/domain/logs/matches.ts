@@ -43,7 +43,7 @@ export const matchSelector = (path: string | undefined, query: Query): LineSelec
     const found = text.length <= LINE_CHARS && query.limit < EXHAUSTIVE_LIMIT ? hits(text) : [];
     return found.length === 0
       ? undefined
-      : found.reduce((sum, { key }) => (sum * 31 + key) & 0x3fffffff, shapeOf(text));
+      : found.reduce((sum, { key }) => (sum * 31 + key) & 0x3fffffff, shapeOf(text, false));
   };
 
   const isRepeat = (text: string, number: number) => {

@@ -3,18 +3,23 @@ import { kindsOf, type Line } from "./kinds.ts";
 
 export type Outcome = "failed" | "passed" | "unknown";
 
-const DECLARED = kindsOf("jobFailed", "stepFailed", "summaryFailed", "echo");
-const SUCCESS = kindsOf("jobPassed", "summaryPassed");
-/** After a summary, these mean that more was started, and its end is not in the log. */
-const UNFINISHED = kindsOf("testPassed", "progress", "command", "error", "logged", "assertion");
-const GOING_ON = kindsOf("testPassed", "progress", "stepPassed");
+type Lines = ReadonlyArray<Line>;
 
+const DECLARED = kindsOf("jobFailed", "stepFailed", "summaryFailed", "echo");
+/** After a summary, these mean that more was started, and its end is not in the log. */
+const UNFINISHED = kindsOf("testPassed", "progress", "command", "test", "error", "logged", "assertion");
+const GOING_ON = kindsOf("progress", "stepPassed");
+
+const ANNOTATION = /^(?:##\[error\]|\s*<failure\b)/;
 /** Other headings of failed tests are also those of a numbered list, a failed retry or an expected failure. */
 const FAILED_TEST = /^(?:--- FAIL|not ok|[✕✗✘×] |FAIL(?:ED)?:? +\S*[.:/]\S)|FAILED(?: +\[ *\d+%\]| \*+)?$/;
 /** A program may outlive one of its threads, and a test may expect it to. */
 const IN_THREAD = /^(?:Exception in thread|thread ')/;
-
+/** Node's last line after an uncaught error. */
+const NODE_DIED = /^Node\.js v\d/;
+const RUNNER_START = /^=+ test session starts|^ ?RUN +v\d|^TAP version/;
 const TEST_OUTPUT = /^\s*(?:console\.\w+$|std(?:err|out) \| |=== RUN |# Subtest: )/;
+const COMPLAINT = /(?<!\b(?:0|[Nn]o) )\b(?:fail|error)/i;
 
 /** More lines than a runner prints after its summary, a table of coverage aside. */
 const EPILOGUE_LINES = 40;
@@ -23,49 +28,74 @@ const COVERAGE_ROW = /\||\d%/;
 const JOB_COMMANDS = 6;
 
 /** A tool's own word that something failed. Nothing that follows makes such a run a pass. */
-const declaresFailure = ({ kind, text }: Line) => DECLARED.has(kind) || /^(?:##\[error\]|\s*<failure\b)/.test(text);
+const declaresFailure = ({ kind, text }: Line) => DECLARED.has(kind) || ANNOTATION.test(text);
 
+/** Enough to fail a run that does not go on to pass, and to cast doubt on one that does. */
 const showsFailure = ({ kind, text }: Line) =>
   kind === "diagnostic" ||
   (kind === "crash" && !IN_THREAD.test(bodyOf(text))) ||
-  (kind === "test" && FAILED_TEST.test(bodyOf(text)));
+  (kind === "test" && FAILED_TEST.test(bodyOf(text))) ||
+  NODE_DIED.test(text);
+
+/** Any program may print `OK`; Python's unittest prints it under its count. */
+const declaresSuccess = ({ kind, text }: Line, at: number, lines: Lines) =>
+  kind === "jobPassed" ||
+  (kind === "summaryPassed" && (bodyOf(text) !== "OK" || bodyOf(lines[at - 2]?.text ?? "").startsWith("Ran ")));
 
 /** While tests are running, an error may be one that a test provoked and printed. */
-const endsInError = (lines: ReadonlyArray<Line>) => {
-  const testing = lines.some(({ kind, text }) => kind === "testPassed" || TEST_OUTPUT.test(text));
+const endsInError = (lines: Lines) =>
+  !lines.some(({ kind, text }) => kind === "testPassed" || TEST_OUTPUT.test(text)) &&
+  lines
+    .slice(lines.findLastIndex(({ kind }) => GOING_ON.has(kind)) + 1)
+    .slice(-EPILOGUE_LINES)
+    .some(({ kind }) => kind === "error" || kind === "crash");
+
+const endsCleanly = (after: Lines) => {
+  const epilogue = after.filter(({ kind, text }) => kind !== "blank" && !COVERAGE_ROW.test(text));
+  const isLoose = ({ kind, text }: Line) =>
+    UNFINISHED.has(kind) || text.startsWith("> ") || (kind === "trouble" && COMPLAINT.test(text));
+  return epilogue.length <= EPILOGUE_LINES && !epilogue.some(isLoose);
+};
+
+/** What a runner's summary does not answer for: an error from before it began, or failures that Mocha counts apart. */
+const isDoubtful = (lines: Lines, summary: Line) => {
+  const beforeRunner = lines.slice(
+    0,
+    Math.max(
+      0,
+      lines.findIndex(({ text }) => RUNNER_START.test(text)),
+    ),
+  );
   return (
-    !testing &&
-    lines
-      .slice(lines.findLastIndex(({ kind }) => GOING_ON.has(kind)) + 1)
-      .slice(-EPILOGUE_LINES)
-      .some(({ kind }) => kind === "error" || kind === "crash")
+    lines.some(showsFailure) ||
+    beforeRunner.some(({ text }) => text.startsWith("Traceback (")) ||
+    (summary.text.includes(" passing") && lines.some(({ kind }) => kind === "test"))
   );
 };
 
-const endsCleanly = (after: ReadonlyArray<Line>) => {
-  const epilogue = after.filter(({ kind, text }) => kind !== "blank" && !COVERAGE_ROW.test(text));
-  return epilogue.length <= EPILOGUE_LINES && !epilogue.some(({ kind }) => UNFINISHED.has(kind));
+const isJob = (lines: Lines) => {
+  const commands = lines.filter(({ kind }) => kind === "command");
+  return commands.length >= JOB_COMMANDS || commands.some(({ text }) => text.startsWith("##["));
 };
 
-const fromLog = (lines: ReadonlyArray<Line>): Outcome => {
+const fromLog = (lines: Lines): Outcome => {
   if (lines.some(declaresFailure)) return "failed";
-  const lastSuccess = lines.findLastIndex(({ kind }) => SUCCESS.has(kind));
-  const after = lines.slice(lastSuccess + 1);
+  const lastSuccess = lines.findLastIndex(declaresSuccess);
+  const [summary, after] = [lines[lastSuccess], lines.slice(lastSuccess + 1)];
   if (after.some(showsFailure) || endsInError(after)) return "failed";
-  if (lines[lastSuccess]?.kind === "jobPassed" && endsCleanly(after)) return "passed";
-
-  if (lines.filter(({ kind }) => kind === "command").length >= JOB_COMMANDS) {
+  if (summary?.kind === "jobPassed" && endsCleanly(after)) return "passed";
+  if (isJob(lines)) {
     const lastStep = lines.slice(lines.findLastIndex(({ kind }) => kind === "command"));
     return lastStep.some(showsFailure) ? "failed" : "unknown";
   }
-  return lastSuccess !== -1 && endsCleanly(after) && !lines.some(showsFailure) ? "passed" : "unknown";
+  return summary && endsCleanly(after) && !isDoubtful(lines, summary) ? "passed" : "unknown";
 };
 
 /** The exit code decides, unless it is 0 and a runner's summary says otherwise, as when a pipe hides the code. */
-export const outcomeOf = (lines: ReadonlyArray<Line>, exitCode?: number): Outcome => {
+export const outcomeOf = (lines: Lines, exitCode?: number): Outcome => {
   if (exitCode === undefined) return fromLog(lines);
   if (exitCode !== 0) return "failed";
   const lastFailure = lines.findLastIndex(declaresFailure);
   if (lastFailure === -1) return "passed";
-  return lines.slice(lastFailure).some(({ kind }) => SUCCESS.has(kind)) ? "unknown" : "failed";
+  return lines.findLastIndex(declaresSuccess) > lastFailure ? "unknown" : "failed";
 };

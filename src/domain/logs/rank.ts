@@ -41,7 +41,7 @@ const isReport = (lines: ReadonlyArray<Line>, { kind, from, cause, frame, title 
 const looseShare = (lines: ReadonlyArray<Line>, last: Block, step: Step, { share, reach }: Weights) => {
   const distance = (lines[step.to]?.number ?? 0) - (lines[last.from]?.number ?? 0);
   const survived = lines[last.to + 1]?.kind === "testPassed";
-  return (share.far + (1 - share.far) * Math.exp(-distance / reach)) * (survived ? share.survived : 1);
+  return (share.far + (1 - share.far) * Math.exp(-distance / reach.lines)) * (survived ? share.survived : 1);
 };
 
 /** The blocks of one step, weighed by their kind, their place and their novelty. */

@@ -8,9 +8,9 @@ export interface Reference {
   readonly line: number;
 }
 
-/** `a.ts:3`, `a.ts(3,1)`, `A.java:[3,1]`, `File "a.py", line 3` and `A.cs:line 3`. */
+/** `a.ts:3`, `a.ts(3,1)`, `A.java:[3,1]`, `File "a.py", line 3` `A.cs:line 3` and Babel's `a.js: Message (3:1)`. */
 const PLACE =
-  /(?<![^\s("'[<=])((?:file:\/\/\/?)?(?:[A-Za-z]:)?[^\s:"'()<>[\]=]+\.[A-Za-z]\w{0,5})(?::\[?|\(|", line |:line )(\d{1,7})/;
+  /(?<![^\s("'[<=])((?:file:\/\/\/?)?(?:[A-Za-z]:)?[^\s:"'()<>[\]=]+\.[A-Za-z]\w{0,5})(?::\[?|\(|", line |:line |: [^(]{1,80}\((?=\d+:\d+\)))(\d{1,7})/;
 /** The class of a JVM frame gives the folders that the frame leaves out. */
 const JVM_FRAME = /\bat (?:\S+\/)?((?:[a-z_]\w*\.)+)[A-Z][\w$.<>]*\((\w+\.(java|kt|scala)):/;
 const MAX_SUFFIXES = 8;

@@ -41,7 +41,8 @@ const digestOf = (analysis: Analysis, style: Style, budget: number, limit: numbe
   const pages = pagesOf(analysis, style, budget);
   const first = pages.next().value ?? [];
   const rest = pages.flatMap((page) => page.map(later));
-  return { first, rest: rest.take(Math.max(0, limit - first.length)).toArray() };
+  // One more than the limit, so that the total tells `expand` that there is more.
+  return { first, rest: rest.take(Math.max(0, limit - first.length) + 1).toArray() };
 };
 
 /** A match inside a failure stands for the whole failure, since a window may end before its message. */

@@ -18,6 +18,8 @@ const KEPT_REPEATS = 3;
 const WIDE_QUOTA = 40;
 const NARROW_QUOTA = 400;
 const NARROW_CONTEXT = 4;
+/** With so many lines kept, only the first of a kind and the end of the log are added. */
+const MANY_LINES = 30_000;
 
 /** The lines to keep before and after one of each kind. */
 const CONTEXT: Partial<Record<Kind, readonly [number, number]>> = {
@@ -37,6 +39,10 @@ const CONTEXT: Partial<Record<Kind, readonly [number, number]>> = {
   warning: [0, 2],
 };
 
+/** A runner's list of failed tests must not use up the quota of the reports below it, which start with another mark. */
+const quotaOf = (kind: Kind, text: string) =>
+  kind === "test" ? (/^\s*([_●\d<-]|FAIL)/.exec(text)?.[1]?.replace(/\d/, "0") ?? kind) : kind;
+
 /** The parts of a log that can matter, in order. */
 export interface Skim {
   readonly lines: ReadonlyArray<Line>;
@@ -50,7 +56,7 @@ export interface Skim {
 export const skimmer = (): LineSelector<Skim> => {
   const lines: Array<Line> = [];
   const shapes = new Map<number, { kind: Kind; count: number }>();
-  const quotaUsed = new Map<Kind, number>();
+  const quotaUsed = new Map<string, number>();
   const recent = { raws: Array<string>(TAIL_LINES).fill(""), numbers: new Float64Array(TAIL_LINES) };
   let [seen, keptUpTo, keepUntil, lineCount] = [0, 0, HEAD_LINES, 0];
 
@@ -72,10 +78,11 @@ export const skimmer = (): LineSelector<Skim> => {
     if (known.count++ === 0 && shapes.size < MAX_SHAPES) shapes.set(shape, known);
     const context = CONTEXT[known.kind];
     if (!context || (known.count > KEPT_REPEATS && known.kind !== "stepFailed")) return;
-    const used = quotaUsed.get(known.kind) ?? 0;
-    if (used >= WIDE_QUOTA + NARROW_QUOTA) return;
-    quotaUsed.set(known.kind, used + 1);
-    const most = used < WIDE_QUOTA ? Infinity : NARROW_CONTEXT;
+    const quota = quotaOf(known.kind, text);
+    const used = quotaUsed.get(quota) ?? 0;
+    if (used >= (lines.length < MANY_LINES ? WIDE_QUOTA + NARROW_QUOTA : 1)) return;
+    quotaUsed.set(quota, used + 1);
+    const most = used < WIDE_QUOTA && lines.length < MANY_LINES ? Infinity : NARROW_CONTEXT;
     keep(Math.min(context[0], most));
     keepUntil = Math.max(keepUntil, seen + Math.min(context[1], most));
   };

@@ -23,19 +23,19 @@ export const WEIGHTS = {
     uncoloured: 0.8,
   },
   /** The lines over which a block becomes far. */
-  reach: 150,
+  reach: { lines: 150 },
   /** How fast a block loses weight with each earlier one of its kind, and with each earlier one like it. */
-  order: { kind: 0.15, family: 0.3 },
+  order: { kind: 0.3, family: 0.3 },
   /** A step, beside the first that failed. */
   step: { failedLater: 0.5, passed: 0.03, before: 0.05, after: 0.03 },
   /** How much each line under a block's message takes from the value of the next, by its kind; less in the best block. */
-  fade: { plain: 0.15, blank: 0.15, frame: 0.12, libraryFrame: 0.25, assertion: 0.03, outdented: 0.6, leading: 0.5 },
+  fade: { plain: 0.1, blank: 0.15, frame: 0.12, libraryFrame: 0.25, assertion: 0.03, outdented: 0.6, leading: 0.25 },
   /** Past so many characters of one block or tail, a line keeps this share: another failure says more. */
   depth: { characters: 1500, beyond: 0.25 },
   /** The value of the line above a block, and the fade from there up. A bare name may have its details there. */
   above: { first: 0.45, fade: 0.6, bareFirst: 0.8, bareFade: 0.08 },
   /** The last lines of a failed step: the value of the last, and the fade from there up. */
-  tail: { last: 0.5, fade: 0.04, progressFade: 0.2 },
+  tail: { last: 0.3, fade: 0.06, progressFade: 0.2 },
   /** What is left to a line that shows progress or gives standing advice, and to one that echoes a failure. */
   line: { noise: 0.25, echo: 0.4 },
   /** The powers by which value falls with a loose error's count, a line's length, and the count of its shape. */

@@ -1,6 +1,9 @@
 import { Effect, Layer } from "effect";
 import { type RunFacts, runDigest } from "../../domain/logs/run-digest.ts";
+import { clip } from "../../domain/reply/cut.ts";
 import { fitEvidence } from "../../domain/reply/fit-evidence.ts";
+import { evidenceBudget } from "../../domain/reply/fit.ts";
+import type { Passage } from "../../domain/reply/passage.ts";
 import { maskSecrets } from "../../domain/secrets/mask.ts";
 import { fsLayer } from "../../layers/node/fs.ts";
 import { settingsLayer } from "../../layers/node/settings.ts";
@@ -18,25 +21,25 @@ interface Options {
 const PASSAGES = 40;
 /** Enough for one failure, however little the budget leaves. */
 const MIN_EVIDENCE_BYTES = 300;
+const MAX_EXPLANATION_BYTES = 600;
 
-const digestOf = Effect.fnUntraced(function* (run: RunFacts, { printed }: Options) {
+const explained = Effect.fnUntraced(function* (passages: ReadonlyArray<Passage>) {
+  const { explanationOf } = yield* Effect.promise(() => import("./run-explain.ts"));
+  return clip(yield* explanationOf(passages.map(({ text }) => text).join("\n")), MAX_EXPLANATION_BYTES);
+});
+
+const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed }: Options) {
   const { max_output_bytes } = yield* Settings;
   if (run.bytes <= max_output_bytes) return undefined;
-  const frame = Buffer.byteLength(runDigest(run, "unknown", []));
-  const budget = Math.max(MIN_EVIDENCE_BYTES, max_output_bytes - printed - frame);
-  const query = { task: "", terms: [], limit: PASSAGES, budget };
+  // The budget of any reply, so that `expand` goes on where the digest ends.
+  const query = { task: "", terms: [], limit: PASSAGES, budget: evidenceBudget(max_output_bytes) };
   const { passages, facts, layout } = yield* readLog(yield* spooledOutput(run.file), query, run.exitCode);
-  const masked = yield* Effect.promise(() => maskSecrets(passages));
-  const fitted = fitEvidence(
-    masked.filter(({ score }) => score > 0),
-    budget,
-    layout,
-  );
-  return runDigest(
-    run,
-    String(facts?.["outcome"]),
-    fitted.map(({ entry }) => entry),
-  );
+  const best = yield* Effect.promise(() => maskSecrets(passages.filter(({ score }) => score > 0)));
+  const outcome = String(facts?.["outcome"]);
+  const explanation = explain && outcome !== "passed" ? yield* explained(best) : "";
+  const room = max_output_bytes - printed - Buffer.byteLength(runDigest(run, outcome, [], explanation));
+  const entries = fitEvidence(best, Math.max(MIN_EVIDENCE_BYTES, room), layout).map(({ entry }) => entry);
+  return runDigest(run, outcome, entries, explanation);
 });
 
 /** What to print in place of a run's output, or nothing if the output is within the budget. */

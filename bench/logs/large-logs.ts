@@ -1,0 +1,50 @@
+import { closeSync, existsSync, openSync, renameSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { benchFolder } from "../support/measure.ts";
+import { cases, folder, scorer } from "./corpus.ts";
+
+export const logFolder = benchFolder("logs");
+export const NEEDLE = "RangeError: ledger is closed";
+
+const WORDS = "cart order invoice refund tax user session queue cache report price stock batch token".split(" ");
+const word = (n: number) => WORDS[n % WORDS.length];
+
+/** Passing tests, with a line of trouble in every twenty. */
+const testLine = (n: number) =>
+  n % 20 === 0
+    ? `2025-03-01T10:00:00.${n % 1000}Z WARN retry ${n % 5} of ${word(n)} ${n} failed, trying again\n`
+    : `tests/${word(n >> 8)}/test_${word(n >> 4)}.py::test_${word(n)}_${word(n >> 2)}[${n}] PASSED [ ${n % 100}%]\n`;
+
+const megabyteOf = (line: (n: number) => string) => {
+  let n = 0;
+  return () => {
+    let text = "";
+    while (text.length < 1e6) text += line(n++);
+    return text;
+  };
+};
+
+export const pieces = {
+  tests: () => megabyteOf(testLine),
+  oneLine: () => megabyteOf((n) => `{"id":${n},"name":"${word(n)}"},`),
+  /** Real CI logs, end to end: colours, progress bars and thousands of different errors. */
+  real() {
+    let n = 0;
+    return () => scorer.readLog(cases[n++ % cases.length]!, folder);
+  },
+};
+
+/** A log of about `megabytes`, with one failure half-way. It is made once. */
+export function largeLog(kind: keyof typeof pieces, megabytes: number) {
+  const path = join(logFolder, `${kind}-${megabytes}.log`);
+  if (existsSync(path)) return path;
+  const [fd, next] = [openSync(`${path}.part`, "w"), pieces[kind]()];
+  for (const half of [0, 1]) {
+    for (let bytes = 0; bytes < megabytes * 5e5;) bytes += writeSync(fd, next());
+    if (half === 0)
+      writeSync(fd, kind === "oneLine" ? ` ${NEEDLE} ` : `${NEEDLE}\n    at close (src/ledger.js:7:11)\n`);
+  }
+  closeSync(fd);
+  renameSync(`${path}.part`, path);
+  return path;
+}

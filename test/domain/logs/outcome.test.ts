@@ -1,0 +1,86 @@
+import { readdirSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { passing, read, recording, recordings, repeat } from "./support.ts";
+
+const names = readdirSync(recordings).map((file) => file.replace(/\.log$/, ""));
+const ending = (how: string) => names.filter((name) => name.endsWith(how));
+
+describe("recorded runs", () => {
+  test.each(ending("passed"))("%s passed", (name) => expect(read(recording(name)).outcome).toBe("passed"));
+  test.each(ending("failed"))("%s failed", (name) => expect(read(recording(name)).outcome).toBe("failed"));
+  test.each(ending("killed"))("%s is unknown", (name) => expect(read(recording(name)).outcome).toBe("unknown"));
+
+  test.each(ending("failed"))("%s is no pass when a run that passed follows or comes first", (name) => {
+    expect(read(recording(name) + recording("pytest-passed")).outcome).not.toBe("passed");
+    expect(read(recording("jest-passed") + recording(name)).outcome).not.toBe("passed");
+  });
+
+  test.each(ending("killed"))("%s is no pass after a run that passed", (name) => {
+    expect(read(recording("pytest-passed") + recording(name)).outcome).not.toBe("passed");
+  });
+
+  test.each(ending("failed"))("%s is no pass wherever it is cut off", (name) => {
+    const lines = recording(name).split("\n");
+    const passes = lines.filter((_, at) => at % 3 === 0 && read(lines.slice(0, at).join("\n")).outcome === "passed");
+    expect(passes).toEqual([]);
+  });
+});
+
+test("row 3: a word that merely holds 'failed' is no failure", () => {
+  expect(read("....x\n===== 58 passed, 3 deselected, 1 xfailed in 2.0s =====\n").outcome).toBe("passed");
+  expect(read("58 passed, 3 deselected, 1 xfailed in 2.0s").outcome).toBe("passed");
+});
+
+test.each([
+  ["212 passed, 2 errors in 9.1s", "failed"],
+  ["===== 3 failed, 5 passed in 65.20s (0:01:05) =====", "failed"],
+  ["===== 5 passed in 65.20s (0:01:05) =====", "passed"],
+  ["===== no tests ran in 0.01s =====", "unknown"],
+  ["Test Suites: 1 failed, 4 passed, 5 total\nTests:       31 passed, 31 total", "failed"],
+  [" Test Files  3 passed (3)\n      Tests  217 passed (217)\n     Errors  1 error", "failed"],
+  ["ℹ pass 3\nℹ fail 0\nℹ cancelled 1", "failed"],
+  ['Tests: 9 passed, 9 total\nJest: "global" coverage threshold for lines (90%) not met: 71%', "failed"],
+  ["Tests: 9 passed, 9 total\nSegmentation fault (core dumped)", "failed"],
+  ["Tests: 9 passed, 9 total\n\n> shop@1.0.0 lint\n> eslint .", "unknown"],
+  ["Tests: 9 passed, 9 total\nnpm error Lifecycle script `test` failed with error:", "failed"],
+  ["9 passed in 1.0s\nProcess exited with code 137", "failed"],
+  ["9 passed in 1.0s\nexit code: 1", "failed"],
+  ["9 passed in 1.0s\nCoverage check failed", "unknown"],
+  ["9 passed in 1.0s\n!!!!!! KeyboardInterrupt !!!!!!", "failed"],
+  ["!!!!!! KeyboardInterrupt !!!!!!\n9 passed in 1.0s", "failed"],
+  ["    Finished `test` profile [unoptimized] target(s) in 0.2s", "unknown"],
+  ["    Finished `release` profile [optimized] target(s) in 0.2s", "passed"],
+  ["> Task :test\n\nBUILD SUCCESSFUL in 4s\n3 actionable tasks: 3 executed", "passed"],
+  ["CartTest > adds FAILED\n\n3 tests completed, 1 failed\n\nBUILD FAILED in 4s", "failed"],
+  ["Passed!  - Failed:     0, Passed:    12, Skipped:     0, Total:    12", "passed"],
+  ["Failed!  - Failed:     1, Passed:    11, Skipped:     0, Total:    12", "failed"],
+  ["12 examples, 0 failures", "passed"],
+  ["12 examples, 0 failures, 1 error occurred outside of examples", "failed"],
+  ["OK (12 tests, 30 assertions)", "passed"],
+  ["Tests: 12, Assertions: 30, Failures: 1.", "failed"],
+  ["100% tests passed, 0 tests failed out of 4", "passed"],
+  ["  1 flaky\n  11 passed (4.2s)", "passed"],
+  ["  1 failed\n    cart.spec.ts:3:1 › adds\n  11 passed (4.2s)", "failed"],
+  ["Checking the connection\nOK", "unknown"],
+  ["GET /health 200\nGET /cart 200", "unknown"],
+  ["", "unknown"],
+])("%j is %s", (log, outcome) => expect(read(log).outcome).toBe(outcome));
+
+test("one runner's summary does not speak for a CI job that has not ended", () => {
+  const job = `${repeat(8, (at) => `$ step ${at}`)}Tests: 9 passed, 9 total\n`;
+  expect(read(job).outcome).toBe("unknown");
+  expect(read(`${job}Done. Your build exited with 0.\n`).outcome).toBe("passed");
+  expect(read("##[group]Run npm test\nTests: 9 passed, 9 total\n").outcome).toBe("unknown");
+});
+
+test("a failure in the middle of a long log outweighs the pass at its end", () => {
+  for (const line of ["Tests: 1 failed, 8 passed", "--- FAIL: TestCart (0.00s)", "ℹ fail 2", "3 failing"]) {
+    expect(read(`${passing(5000)}${line}\n${passing(5000)}Tests: 9 passed, 9 total\n`).outcome).not.toBe("passed");
+  }
+});
+
+test("the exit code decides, unless it is 0 and the runner says that it failed", () => {
+  expect(read(recording("pytest-passed"), { exitCode: 3 }).outcome).toBe("failed");
+  expect(read(recording("gcc-warnings"), { exitCode: 0 }).outcome).toBe("passed");
+  expect(read(recording("pytest-failed"), { exitCode: 0 }).outcome).toBe("failed");
+});

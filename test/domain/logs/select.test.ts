@@ -1,0 +1,223 @@
+import { readdirSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { cleanLine } from "../../../src/domain/logs/read-line.ts";
+import { entryBytes, type Passage } from "../../../src/domain/reply/passage.ts";
+import { BUDGET, nameOf, passing, read, recording, recordings, repeat } from "./support.ts";
+
+describe("fourteen tests fail for one cause, and one for another", () => {
+  const UNDEFINED = "Cannot read properties of undefined";
+  test.each([
+    ["pytest", "KeyError: 'EUR'", "shop/rates.py:5", "assert 307 == 308", "15 failed, 1 passed"],
+    ["pytest-quiet", "KeyError: 'EUR'", "shop/rates.py:5", "assert 307 == 308", "15 failed, 1 passed"],
+    ["unittest", "KeyError: 'EUR'", 'rates.py", line 5', "307 != 308", "FAILED (failures=1, errors=14)"],
+    ["junit", "KeyError: 'EUR'", "tests/test_shop.py:8", "assert 307 == 308", 'failures="15"'],
+    ["jest", UNDEFINED, "src/rates.js:4:26", '+   "total": 307', "15 failed, 2 passed"],
+    ["vitest", UNDEFINED, "src/rates.js:4:26", '+   "total": 307', "15 failed | 1 passed"],
+    ["node", UNDEFINED, "src/rates.js:4:26", "+   total: 307", "fail 15"],
+    ["tap", UNDEFINED, "src/rates.js:4:26", "+   total: 307", "fail 15"],
+    ["mocha", UNDEFINED, "src/rates.js:4:26", "+   total: 307", "15 failing"],
+    ["go", "no rate for EUR", "shop_test.go:13", "total = 307, want 308", "FAIL\tshop"],
+    ["cargo", "no rate for EUR", "src/lib.rs:5", "left: 307", "1 passed; 14 failed"],
+    ["maven", "no rate for EUR", "RatesTest.java:3", "expected:<308> but was:<307>", "BUILD FAILURE"],
+    ["tsc", "Property 'amount' does not exist", "src/cart.ts(2,25)", "Cannot find name 'total'", "TS2304"],
+    ["eslint", "'missing' is not defined", "src/cart.js", "'total' is assigned a value", "15 errors, 14 warnings"],
+  ])(
+    "%s: the first cause leads, counted, with its place; the other and the summary follow",
+    (runner, cause, place, other, summary) => {
+      const { shown, text } = read(recording(`${runner}-failed`));
+      expect(shown[0]).toMatchObject({ count: 14, text: expect.stringContaining(cause) });
+      expect(shown[0]?.text).toContain(place);
+      expect(text).toContain(other);
+      expect(text).toContain(summary);
+    },
+  );
+
+  test.each(["go-verbose", "go-json"])("%s, which names a test after its messages, has both", (runner) => {
+    const { text } = read(recording(`${runner}-failed`));
+    expect(text).toContain("shop_test.go:13: no rate for EUR");
+    expect(text).toContain("    shop_test.go:24: total = 307, want 308\n--- FAIL: TestTotal");
+  });
+});
+
+test.each([
+  ["gcc", "error: ‘total’ undeclared", "cart.c", 17],
+  ["cargo-build", "cannot find value `total`", "src/lib.rs", 3],
+  ["maven-compile", "cannot find symbol", "src/main/java/shop/Cart.java", 3],
+  ["dotnet", "error CS0103", "shop/Cart.cs", 3],
+  ["tsc-pretty", "error TS2339", "src/cart.ts", 2],
+  ["eslint", "no-undef", "src/cart.js", 1],
+  ["go-panic", "index out of range", "shop/cart.go", 4],
+  ["python", "JSONDecodeError: Expecting property name", "shop/main.py", 5],
+  ["pytest", "KeyError", "shop/rates.py", 5],
+  ["maven", "IllegalStateException", "src/test/java/shop/RatesTest.java", 3],
+  ["node-crash", "Cannot read properties of null", "shop/main.js", 2],
+  ["jest-syntax", "Unexpected token", "test/cart.test.js", 2],
+])("%s: the first evidence has the error, which points into the user's code", (runner, message, path, line) => {
+  const { shown, references } = read(recording(`${runner}-failed`));
+  expect(shown[0]?.text).toContain(message);
+  expect(references[0]).toEqual({ paths: expect.arrayContaining([path]), line });
+});
+
+test("row 1: a Jest file with a syntax error fails the run, though every test passed", () => {
+  const { outcome, text } = read(recording("jest-syntax-failed"));
+  expect(outcome).toBe("failed");
+  expect(text).toMatch(/SyntaxError: .*cart\.test\.js: Unexpected token/);
+  expect(text).toContain("Test Suites: 1 failed, 4 passed");
+});
+
+test("row 2: modules that pytest could not import fail the run, and both errors are shown", () => {
+  const { outcome, text } = read(recording("pytest-import-failed"));
+  expect(outcome).toBe("failed");
+  for (const line of ["No module named 'ledger'", "cannot import name 'vat'", "212 passed, 2 errors"])
+    expect(text).toContain(line);
+});
+
+test("row 4: a compile error is the first evidence, not the warnings above it", () => {
+  const { outcome, shown } = read(recording("go-build-failed"));
+  expect(outcome).toBe("failed");
+  expect(shown[0]?.text).toBe("./cart.go:17:9: undefined: total");
+  expect(read(recording("gcc-warnings")).outcome).not.toBe("failed");
+});
+
+test("a run that passed leads with its summary, not with the errors that its tests provoked", () => {
+  expect(read(recording("jest-passed")).shown[0]?.text).toContain("17 passed, 17 total");
+});
+
+test("one rare cause is found among thousands of another, which are counted", () => {
+  const failure = (at: number) =>
+    `FAIL: test_${nameOf(at)}\n  ${at === 2500 ? "PermissionError: ledger is locked" : `OSError: port ${at} refused`}\n`;
+  const { shown, text } = read(repeat(5000, failure));
+  expect(shown[0]?.count).toBe(4999);
+  expect(text).toContain(`FAIL: test_${nameOf(2500)}\n  PermissionError: ledger is locked`);
+});
+
+test("assertions that start alike but compare different things are different causes", () => {
+  const failure = (at: number) =>
+    `  ● case ${nameOf(at)}\n\n    expect(received).toBe(expected)\n\n    Expected: "${nameOf(at)}"\n    Received: "x"\n`;
+  expect(read(repeat(6, failure)).shown.filter(({ count }) => count)).toEqual([]);
+});
+
+test("the first step that failed comes before the errors of other steps, whatever its tool says", () => {
+  const log = [
+    `$ ./install\nError: mirror is slow\n${passing(300)}The command "./install" exited with 0.`,
+    '$ ./check\nREADME.md has two titles\nThe command "./check" exited with 1.',
+    `$ ./upload\n${passing(300)}Error: nothing to upload\nDone. Your build exited with 1.`,
+  ];
+  expect(read(log.join("\n")).shown[0]?.text).toContain("README.md has two titles");
+});
+
+test("colours, redrawn lines and timestamps are undone, and a failure that was drawn over is kept", () => {
+  const log = "2025-03-01T10:00:00.1234567Z 10%\r50%\r\x1b[31mTypeError: no cart\x1b[0m\r100%\r\n10:00:01 goodbye\n";
+  expect(read(log).shown).toMatchObject([{ start: 1, end: 2, text: "TypeError: no cart … 100%\ngoodbye" }]);
+});
+
+test.each(["#12 3.456 ", "web-1  | ", "shop:test: ", "[10:00:00] ", "build\tRun tests\t2025-03-01T10:00:00.1234567Z "])(
+  "a run whose lines start with %j reads the same",
+  (prefix) => {
+    const { outcome, shown } = read(recording("jest-failed").replace(/^/gm, prefix));
+    expect(outcome).toBe("failed");
+    expect(shown[0]).toMatchObject({ count: 14, text: expect.stringContaining("src/rates.js:4:26") });
+  },
+);
+
+test("a failure in the middle of one very long line is quoted, with its cuts marked", () => {
+  const { shown } = read(`${"x ".repeat(500_000)}RangeError: ledger is closed ${"y ".repeat(500_000)}`);
+  expect(shown[0]).toMatchObject({ start: 1, end: 1, text: expect.stringContaining("…RangeError: ledger is closed") });
+});
+
+describe("a question", () => {
+  const request = (at: number) =>
+    `2025-03-01 10:${10 + (at % 50)}:00 INFO request ${at} for cart served in ${at % 90} ms`;
+  const server = `${repeat(3000, request)}2025-03-01 11:00:00 INFO cart service moved to port 8443\n${repeat(3000, request)}`;
+
+  test("finds a rare line of a log with no failure, with its time", () => {
+    const { shown, outcome } = read(server, { task: "Which port did the cart service move to?" });
+    expect(shown[0]?.text).toContain("2025-03-01 11:00:00 INFO cart service moved to port 8443");
+    expect(outcome).toBeUndefined();
+  });
+
+  test("finds one of many like lines by its number, and counts the others", () => {
+    expect(read(server, { task: "request 2718" }).shown[0]?.text).toContain("request 2718 for cart");
+    expect(read(server, { task: "served" }).shown[0]?.count).toBe(6000);
+  });
+
+  test("about failure gets the failures, in whatever words the log has them", () => {
+    const { text, outcome } = read(`${passing(2000)}panic: nil map\n${passing(2000)}`, {
+      task: "Why did the build fail?",
+    });
+    expect([text.includes("panic: nil map"), outcome]).toEqual([true, "failed"]);
+  });
+
+  test("that names a test gets its whole failure", () => {
+    expect(read(recording("jest-failed"), { task: "totals a cart" }).text).toContain('+   "total": 307');
+  });
+
+  test("with no subject gets samples of the whole", () => {
+    expect(
+      read(server, { task: "Summarize this log" }).shown.some(({ start = 0 }) => start > 2000 && start < 4000),
+    ).toBe(true);
+  });
+
+  test("in `terms` puts its match first, and the failures still follow", () => {
+    const { shown, text } = read(server + recording("jest-failed"), { terms: ["port 8443"] });
+    expect(shown[0]?.text).toContain("port 8443");
+    expect(text).toContain("Cannot read properties of undefined");
+  });
+});
+
+describe("any input", () => {
+  const pool = readdirSync(recordings).flatMap((file) => recording(file.replace(".log", "")).split("\n"));
+  const ODD = ["\r", "\x1b[", "\x1b]0;", "😀", "\0", '"', "\\", "><testcase ", "\t"];
+  let seed = 7;
+  const below = (bound: number) => (seed = (seed * 48_271) % 2_147_483_647) % bound;
+  const piece = () => {
+    const from = below(pool.length);
+    const text = pool.slice(from, from + below(60)).join("\n");
+    const cut = below(text.length + 1);
+    return text.slice(0, cut) + ODD[below(ODD.length)]!.repeat(below(3)) + text.slice(cut);
+  };
+
+  const isAtItsPlace = (lines: string[], { start = 0, end = 0, text }: Passage) => {
+    const source = lines
+      .slice(start - 1, end)
+      .map(cleanLine)
+      .join("\n");
+    return text.split(/\n| ?… ?/).every((part) => source.includes(part));
+  };
+
+  test("gives a first page within the budget, and quotes that stand where they say", () => {
+    for (let round = 0; round < 150; round++) {
+      const log = repeat(below(40), piece);
+      const { passages, shown } = read(log);
+      expect(shown.reduce((sum, each) => sum + entryBytes(each), 0)).toBeLessThanOrEqual(BUDGET);
+      const lines = log.split(/\r?\n/);
+      expect(passages.filter((each) => !isAtItsPlace(lines, each))).toEqual([]);
+    }
+  });
+
+  test("of long runs of one pattern is read within the test's time", () => {
+    for (const unit of [
+      "a",
+      " ",
+      "a.",
+      "a:1",
+      "1, ",
+      "1 a, ",
+      "_ ",
+      "\x1b]",
+      "\r",
+      "a/",
+      "'",
+      "Error",
+      "a::",
+      "at (",
+      "\t",
+      "><test",
+    ]) {
+      const lines = [200, 1900, 200_000].map((size) =>
+        repeat(size > 2000 ? 2 : 40, (at) => `${unit.repeat(size / unit.length)} error ${nameOf(at)}`),
+      );
+      expect(read(lines.join(""), { terms: ["error"] }).text).toContain("error");
+    }
+  });
+});

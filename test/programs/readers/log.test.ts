@@ -1,0 +1,67 @@
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { nameOf, passing, recording, repeat } from "../../domain/logs/support.ts";
+import { scratch, writeFiles } from "../../support/scratch.ts";
+
+type Entry = { path?: string; start: number; end: number; text: string };
+const textOf = ({ evidence = [] }: { evidence?: Entry[] }) => evidence.map(({ text }) => text).join("\n");
+
+test("a log reads the same gzipped, in UTF-16 and with Windows line ends", async () => {
+  const log = recording("jest-failed");
+  const files = {
+    "a.log": log,
+    "b.log": gzipSync(log),
+    "c.log": Buffer.from(`\ufeff${log}`, "utf16le"),
+    "d.log": log.replaceAll("\n", "\r\n"),
+  };
+  await using box = scratch({ files });
+  const server = await box.connect();
+  const replies = [];
+  for (const file of Object.keys(files))
+    replies.push(await server.call("analyze_test_output", { file_paths: [file], use_model: false }));
+  expect(replies[0]).toMatchObject({
+    status: "ok",
+    outcome: "failed",
+    evidence: expect.arrayContaining([expect.objectContaining({ count: 14 })]),
+  });
+  expect(new Set(replies.map(textOf)).size).toBe(1);
+});
+
+test("the source lines of a failure come with it, from inside the root only", async () => {
+  await using box = scratch({ files: { "src/cart.js": repeat(9, (at) => `line ${at + 1}`), ".env": "KEY=1\n" } });
+  writeFiles(box.root, { "outside.js": "private\n" });
+  const failure = (name: string, place: string) => `  ● ${name}\n    ${name}Error: no\n      at run (${place})\n`;
+  const output = [
+    failure("Far", `${join(box.root, "outside.js")}:1:1`),
+    failure("Near", "/home/runner/work/shop/shop/src/cart.js:5:3"),
+    failure("Secret", "./.env:1:1"),
+  ].join("");
+  const reply = await (await box.connect()).call("analyze_test_output", { output, use_model: false });
+  expect(reply.evidence.filter(({ path }: Entry) => path)).toEqual([
+    { path: "src/cart.js", start: 3, end: 6, text: "line 3\nline 4\nline 5\nline 6" },
+  ]);
+});
+
+test("`expand` pages through every failure, and gives a range of lines cleaned", async () => {
+  const failure = (at: number) => `\x1b[31mFAIL: test_${nameOf(at)}\x1b[0m\n  KeyError: ${nameOf(at)} is not set\n`;
+  await using box = scratch({ files: { "ci.log": passing(50) + repeat(150, failure) } });
+  const server = await box.connect();
+  const first = await server.call("analyze_test_output", { file_paths: ["ci.log"], use_model: false });
+  const { request_id } = first._meta;
+  let seen = "";
+  for (let page = first; page.evidence; page = await server.call("expand", { request_id })) seen += textOf(page);
+  expect(new Set(seen.match(/KeyError: \w+/g)).size).toBe(150);
+  expect(textOf(await server.call("expand", { request_id, start: 51, end: 51 }))).toBe("FAIL: test_b");
+});
+
+test("of several logs, the worst outcome is the reply's", async () => {
+  await using box = scratch({
+    files: { "unit.log": recording("jest-passed"), "lint.log": recording("eslint-failed") },
+  });
+  const reply = await (
+    await box.connect()
+  ).call("analyze_test_output", { file_paths: ["unit.log", "lint.log"], use_model: false });
+  expect(reply.outcome).toBe("failed");
+  expect(textOf(reply)).toContain("no-undef");
+});
