@@ -6,6 +6,11 @@ const TOTAL = /^ *(?:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal|Ð
 /** What follows a table that was copied from a chat or a database's shell. */
 const TRAILER = /^(?:```|\(\d+ rows?(?: affected)?\))\s*$/;
 
+const PROSE = /\p{L} \p{L}|: |^[#*]/u;
+
+/** A full row with other words in it is data, such as that of a firm named Total. */
+const hasOnlyFigures = ({ cells }: Row) => cells.some(isBlank) || cells.filter((cell) => /^ *\p{L}{4}/u.test(cell)).length <= 1;
+
 const firstFilled = (cells: ReadonlyArray<string>) => {
   let at = 0;
   while (at < cells.length && isBlank(cells[at])) at++;
@@ -45,16 +50,17 @@ export const tableBody = (header: Row | undefined, sink: RowSink) => {
     held = [];
   };
 
-  const isNote = ({ cells, text }: Row) =>
-    cells.length === 1
-      ? width > 2 || TRAILER.test(text)
-      : (afterBlank || held.length > 0) && width > 2 && filledWidth(cells) === 1 && /\p{L} \p{L}|: /u.test(text);
+  const isNote = ({ cells, text }: Row) => {
+    if (cells.length === 1 && TRAILER.test(text)) return true;
+    const isSetApart = cells.length === 1 || afterBlank || held.length > 0;
+    return isSetApart && width > 2 && filledWidth(cells) === 1 && PROSE.test(text);
+  };
 
   const step = (row: Row) => {
     const label = row.cells[firstFilled(row.cells)];
     if (label === undefined) return void (afterBlank = true);
     if (row.text === header?.text && named > 1) return repeats.at(row.start);
-    const isTotal = width > 1 && label.charCodeAt(0) > 57 && TOTAL.test(label);
+    const isTotal = width > 1 && TOTAL.test(label) && hasOnlyFigures(row);
     const mayBeFooter = isTotal || isNote(row);
     if (held.length >= (mayBeFooter ? MAX_FOOTER_ROWS : 1)) release();
     if (mayBeFooter) held.push({ row, isTotal });

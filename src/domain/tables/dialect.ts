@@ -6,7 +6,7 @@ const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLE_ROWS = 200;
 
 /** Excel's way to name the delimiter. */
-export const SEPARATOR_LINE = /^"?sep=(.)"?\r?$/im;
+const SEPARATOR_LINE = /^"?sep=(.)"?\r?$/im;
 
 /** The first rows of a table, blank ones included. The last may be cut short. */
 export const sampleRows = (head: string, dialect: Dialect) => {
@@ -18,18 +18,18 @@ export const sampleRows = (head: string, dialect: Dialect) => {
   return rows.slice(0, SAMPLE_ROWS);
 };
 
-/** The share of the rows that have the commonest width, if one that holds a name has it too. */
+/** The share of the rows that have the commonest width; zero if the text has one column with this delimiter in it. */
 const steadiness = (sample: ReadonlyArray<Row>) => {
   const rows = sample.filter(({ text }) => text.trim() !== "");
+  const titleRows = rows.findIndex(({ cells }) => cells.length > 1);
   const widths = Map.groupBy(rows, ({ cells }) => cells.length);
   widths.delete(1);
   const commonest = [...widths.values()].reduce((most, next) => (next.length > most.length ? next : most), []);
-  const opening = rows.slice(0, Math.max(1, rows.length >> 1));
-  // `amount` over `1,5` and `2,5` is one column.
-  const splitsOnlyNumbers =
-    opening[0]?.cells.length === 1 && commonest.every(({ text }) => /^-?[\d.]+,\d+$/.test(text));
-  const startsEarly = opening.some(({ cells }) => cells.length > 1);
-  return splitsOnlyNumbers || !startsEarly ? 0 : commonest.length / rows.length;
+  // Neither `amount` over `1,5` and `2,5`, nor `name` over `Smith, Ann` and `Lee`, is a title over a table.
+  const isTable =
+    commonest.length > Math.max(1, (rows.length - titleRows) / 2) &&
+    !commonest.every(({ text }) => /^-?[\d.]+,\d+$/.test(text));
+  return titleRows === 0 || isTable ? commonest.length / rows.length : 0;
 };
 
 /** The delimiter is the one that gives the steadiest width, whatever the file's extension says. */
@@ -42,5 +42,5 @@ export const dialectOf = (head: string): Dialect => {
     score: steadiness(sampleRows(head, { delimiter, newline })),
   })).sort((a, b) => b.score - a.score);
   // A single column is split at a character that text does not have.
-  return { delimiter: best && best.score >= 0.2 ? best.delimiter : "\u001f", newline };
+  return { delimiter: best && best.score > 0 ? best.delimiter : "\u001f", newline };
 };

@@ -80,7 +80,11 @@ export const otherSheetFact = (scan: Scan, sheet: string | undefined, bytes: num
 /** What was odd about the table, its most relevant columns first. */
 export const notesOf = ({ profile, mentions }: Scan) => {
   const empty = profile.header ? "The table has a header and no rows." : "The table is empty.";
-  const notes = [...(profile.rows === 0 ? [empty] : []), ...profile.notes, ...mentions.flatMap(({ column }) => column.notes)];
+  const notes = [
+    ...(profile.rows === 0 ? [empty] : []),
+    ...profile.notes,
+    ...mentions.flatMap(({ column }) => column.notes),
+  ];
   const more = notes.length - MAX_NOTES;
   return more > 0 ? [...notes.slice(0, MAX_NOTES), `${more} more notes; name a column to see its own.`] : notes;
 };

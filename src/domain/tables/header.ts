@@ -64,7 +64,9 @@ const isUnitsRow = ({ row, kinds }: Sampled, typed: ReadonlySet<number>) => {
   const labels = row.cells.flatMap((cell, at) => (isBlank(cell) || isPlaceholder(cell.trim()) ? [] : [{ cell, at }]));
   const isUnit = ({ cell, at }: (typeof labels)[number]) =>
     kinds[at] === "label" && (typed.has(at) || /^ *[([].*[)\]] *$/.test(cell));
-  return labels.length > 0 && labels.every(isUnit) && row.cells.length > 1;
+  // One stray word in a column of numbers is a bad cell.
+  const isDeliberate = labels.length > 1 || labels.some(({ cell }) => !/^ *\p{L}{4}/u.test(cell));
+  return isDeliberate && labels.every(isUnit) && row.cells.length > 1;
 };
 
 /** Finds the header below any title, export details or group names. */

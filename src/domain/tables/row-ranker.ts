@@ -27,6 +27,7 @@ interface Bucket {
 const MAX_KEPT_CHARS = 8_000_000;
 /** Rows so long that a full sample would pass this are left out of it. */
 const MAX_SAMPLE_CHARS = 100_000_000;
+const MAX_WHOLE_CHARS = 200;
 const ROW_OVERHEAD_CHARS = 200;
 const SEVERE =
   /"(?:[\w.]{0,8}level(?:name)?|lvl|severity(?:_?text)?)": ?(?:"(?:err|fatal|crit|panic|alert|emerg)|[56]0\b)/i;
@@ -42,9 +43,9 @@ const compounds = (task: string) => task.match(/(?<![\w@.:/-])\w+(?:[@.:/-]\w+)+
 const prefilter = (task: string, terms: ReadonlyArray<string>, liveHits: (text: string) => number) => {
   const tokensOf = (text: string) => text.match(TOKEN) ?? [];
   const partsIn = (text: string) => tokensOf(text).flatMap(partsOf);
-  const parts = partsIn([task, ...terms].join(" ")).filter(liveHits);
+  const parts = [...new Set(partsIn([task, ...terms].join(" ")))].filter(liveHits);
   const wholes = [...terms, ...tokensOf([task, ...terms].join(" "))]
-    .filter((whole) => liveHits(whole) > 0 && !partsIn(whole).some(liveHits))
+    .filter((whole) => whole.length <= MAX_WHOLE_CHARS && liveHits(whole) > 0 && !partsIn(whole).some(liveHits))
     .map((whole) =>
       partsIn(whole).length > 0
         ? partsIn(whole).map(Patterns.escape).join("[^a-z\\d]{0,8}")
@@ -61,7 +62,7 @@ const prefilter = (task: string, terms: ReadonlyArray<string>, liveHits: (text: 
  */
 export const rowRanker = (query: Query, { mayBeLog }: { readonly mayBeLog: boolean }) => {
   const task = subjectOf(query.task);
-  const terms = [...query.terms, ...compounds(task)];
+  const terms = [...query.terms, ...compounds(task).filter(({ length }) => length <= MAX_WHOLE_CHARS)];
   const { weights: wordWeights, hits } = matcherOf({ task, terms });
   const severeKey = wordWeights.length;
   const keyCounts = [...wordWeights, 1].map((weight) => ({ weight, holding: 0, searched: Infinity }));

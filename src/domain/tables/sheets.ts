@@ -9,10 +9,7 @@ interface Candidate {
 }
 
 /** The sheet that a query is about comes first: by its name, then its columns and values, its matching rows, its size. */
-export const byRelevance = <A extends Candidate>(
-  tables: ReadonlyArray<A>,
-  { task, terms }: Query,
-) => {
+export const byRelevance = <A extends Candidate>(tables: ReadonlyArray<A>, { task, terms }: Query) => {
   const asked = new Set(focusWords([task, ...terms].join(" ")));
   const signals = ({ sheet = "", hidden, scan: { mentions, ranked, profile } }: A) => {
     const name = focusWords(sheet);

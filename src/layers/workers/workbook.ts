@@ -13,7 +13,9 @@ const PIECE_BYTES = 65_536;
 export type WorkbookResult = { readonly problem: string } | { readonly sheets: ReadonlyArray<SheetText> };
 
 function* partOf(archive: Uint8Array, path: string) {
-  const [bytes] = Object.values(unzipSync(archive, { filter: ({ name }) => name.toLowerCase() === path.toLowerCase() }));
+  const [bytes] = Object.values(
+    unzipSync(archive, { filter: ({ name }) => name.toLowerCase() === path.toLowerCase() }),
+  );
   if (!bytes) return;
   const decode = streamDecoder(bytes);
   for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield decode(bytes.subarray(at, at + PIECE_BYTES));

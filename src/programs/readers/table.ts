@@ -36,7 +36,11 @@ const readingOf = (source: Source, query: Query, first: ScannedTable, others: Re
     notes: [...notesOf(first.scan), ...(query.terms.length > 0 && !anyMatch && !namesColumn ? [NOTHING_MATCHED] : [])],
     facts: {
       table: tableFact(first.scan, first.sheet, query.budget * PROFILE_SHARE),
-      ...(others.length > 0 && { other_sheets: others.map(({ scan, sheet }) => otherSheetFact(scan, sheet, (query.budget * PROFILE_SHARE) / 2 / others.length)) }),
+      ...(others.length > 0 && {
+        other_sheets: others.map(({ scan, sheet }) =>
+          otherSheetFact(scan, sheet, (query.budget * PROFILE_SHARE) / 2 / others.length),
+        ),
+      }),
     },
     layout: { quoted: 2, located: 2 },
     ask: askTable(first),

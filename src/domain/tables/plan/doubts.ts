@@ -3,7 +3,8 @@ import { monthNumber } from "../dates.ts";
 import { isCurrency } from "../numbers.ts";
 import { type Mention, subjectOf } from "../question.ts";
 import { folded } from "../values.ts";
-import { listsRows, type Plan } from "./plan.ts";
+import { type Filter, listsRows, type Plan } from "./plan.ts";
+import { conditionOf } from "./report.ts";
 
 /** The question's words that call for one function. */
 const CALLS_FOR = [
@@ -16,26 +17,25 @@ const FILE_NAME = /(?<!\S)\S{1,200}\.(?:csv|tsv|jsonl|ndjson|xlsx)\b/gi;
 
 const numbersIn = (text: string) => (text.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+(?:\.\d+)?/g) ?? []).map(Number);
 
-/** A filter must come from the question: by its column, by its value, or for a date by its year. */
-const strayFilters = ({ filter }: Plan, task: string, mentions: ReadonlyArray<Mention>) => {
-  const said = new Set(words(task));
-  return filter.flatMap(({ column, op, value = "" }) => {
-    const mention = mentions.find((one) => one.column.name === column);
-    const type = mention?.column.format.type ?? "number";
-    const [number] = numbersIn(String(value));
-    const isNamed = (mention?.named ?? 0) > 0;
-    const hasValue =
-      type === "number" || type === "date"
-        ? number !== undefined && (numbersIn(task).includes(number) || (number === 0 && isNamed))
-        : words(String(value)).some((word) => said.has(word));
-    const needsNoValue =
-      op === "empty" || op === "not_empty" || type === "boolean" || /^(?:yes|no|y|n)$/i.test(String(value));
-    const isGrounded = needsNoValue
-      ? isNamed
-      : hasValue || (type === "date" && /\b(?:last|past|this|since)\b/i.test(task));
-    return isGrounded ? [] : [`The question does not state the filter ${`${column} ${op} ${value}`.trim()}.`];
-  });
+/** A filter must come from the question: by its value, or by its column if it has no value to speak of. */
+const isStated = ({ op, value = "" }: Filter, task: string, mention: Mention | undefined) => {
+  const text = String(value);
+  const type = mention?.column.format.type ?? "number";
+  // "unpaid" names the column "paid".
+  const isNamed = !mention || mention.named > 0 || folded(task).includes(folded(mention.column.name).replace(/^(?:is|has)_/, ""));
+  if (op === "empty" || op === "not_empty" || /^(?:true|false|yes|no|y|n)$/i.test(text)) return isNamed;
+  if (type !== "number" && type !== "date") return words(text).some((word) => words(task).includes(word));
+  const [number = NaN] = numbersIn(text);
+  if (numbersIn(task).includes(number)) return true;
+  // A year ends where the next begins, and a flag or a sign is asked for in words.
+  if (type === "date") return numbersIn(task).includes(number - 1) || /\b(?:last|past|this)\b/i.test(task);
+  return isNamed && (number === 0 || (number === 1 && mention?.column.figures?.max === 1));
 };
+
+const strayFilters = ({ filter }: Plan, task: string, mentions: ReadonlyArray<Mention>) =>
+  filter
+    .filter((one) => !isStated(one, task, mentions.find(({ column }) => column.name === one.column)))
+    .map((one) => `The question does not state the filter ${conditionOf(one)}.`);
 
 const ignoredValues = ({ filter, group }: Plan, task: string, mentions: ReadonlyArray<Mention>) => {
   const used = filter.map(({ value }) => folded(String(value ?? "")));

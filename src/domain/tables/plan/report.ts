@@ -3,11 +3,11 @@ import { alternatives, type Filter, listsRows, type Plan } from "./plan.ts";
 
 const SAID_GROUPS = 3;
 
-const condition = ({ column, op, value }: Filter) =>
+export const conditionOf = ({ column, op, value }: Filter) =>
   op === "empty" || op === "not_empty" ? `${column} is ${op.replace("_", " ")}` : `${column} ${op} ${value}`;
 
 const whereClause = (filters: ReadonlyArray<Filter>) => {
-  const all = alternatives(filters).map((anyOf) => anyOf.map(condition).join(" or "));
+  const all = alternatives(filters).map((anyOf) => anyOf.map(conditionOf).join(" or "));
   const grouped = all.map((text) => (all.length > 1 && text.includes(" or ") ? `(${text})` : text));
   return all.length === 0 ? "" : ` where ${grouped.join(" and ")}`;
 };
@@ -41,7 +41,7 @@ export const queryFact = (plan: Plan, author: "model" | "caller" | "keywords", o
     skipped,
     ...(plan.group.length > 0 && { groups: size }),
     ...(unmatched.length > 0 && {
-      unmatched: unmatched.map(({ filter, ...real }) => ({ filter: condition(filter), ...real })),
+      unmatched: unmatched.map(({ filter, ...real }) => ({ filter: conditionOf(filter), ...real })),
     }),
     result: result.map((cells) => Object.fromEntries(labels.map((label, at) => [label, cells[at]]))),
   };

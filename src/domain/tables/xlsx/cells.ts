@@ -48,8 +48,12 @@ const styleOf = (id: string, code: string | undefined, is1904: boolean) => {
 
 /** The style of each index that a cell can name. */
 export const numberStyles = (parts: Parts, path: string, is1904: boolean) => {
-  const codes = new Map(elements(parts(path), "numFmt", "numFmts").map(({ numFmtId, formatCode }) => [numFmtId, formatCode]));
-  const styles = elements(parts(path), "xf", "cellXfs").map(({ numFmtId = "0" }) => styleOf(numFmtId, codes.get(numFmtId), is1904));
+  const codes = new Map(
+    elements(parts(path), "numFmt", "numFmts").map(({ numFmtId, formatCode }) => [numFmtId, formatCode]),
+  );
+  const styles = elements(parts(path), "xf", "cellXfs").map(({ numFmtId = "0" }) =>
+    styleOf(numFmtId, codes.get(numFmtId), is1904),
+  );
   return (index: string | undefined) => styles[Number(index)] ?? plain;
 };
 

@@ -53,7 +53,8 @@ export const writeSheet = (xml: Iterable<string>, shared: Shared, write: (text: 
       gatherer.open(name);
       if (name === "f") hasFormula = true;
       else if (name === "row") [row, column] = [Number(attributes.r) || row + 1, 0];
-      else if (name === "c") [cell, column, hasFormula] = [attributes, columnOf(attributes.r ?? "") || column + 1, false];
+      else if (name === "c")
+        [cell, column, hasFormula] = [attributes, columnOf(attributes.r ?? "") || column + 1, false];
     },
     text: gatherer.text,
     close(name) {
