@@ -10,14 +10,22 @@ const inPlace =
 
 const COMMON_NAMES = { text: "content", path: "filePath", query: "request", value: "datum", config: "settings" };
 
-const rename = (text: string) =>
-  Object.entries(COMMON_NAMES).reduce((all, [from, to]) => all.replace(new RegExp(`\\b${from}\\b`, "g"), to), text);
+const NOT_CODE = /(\/\*[^]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\.)*"|`[^`]*?(?:`|\$\{)|(?<=\$\{[^{}]*)\}[^`]*?(?:`|\$\{)|(?<=[(=,:] ?)\/(?:[^/\\\n]|\\.)+\/)/;
 
-/** Each name is new to the diff, so that none of these edits repeats more than its variable is used. */
-const renameLocals = (text: string) =>
-  [...text.matchAll(/^ +const ([a-z]\w{3,}) =/gm)]
-    .slice(0, 4)
-    .reduce((all, [, name]) => all.replace(new RegExp(`\\b${name}\\b`, "g"), `${name}Of${text.length % 97}`), text);
+/** Renames outside strings, patterns and comments. */
+const renamed = (text: string, names: Record<string, string>) =>
+  text
+    .split(NOT_CODE)
+    .map((part, at) => (at % 2 === 1 ? part : part.replace(/\w+/g, (word) => (Object.hasOwn(names, word) ? names[word]! : word))))
+    .join("");
+
+const rename = (text: string) => renamed(text, COMMON_NAMES);
+
+/** The new names differ from file to file, so that no edit repeats more often than its variable is used. */
+const renameLocals = (text: string, path: string) => {
+  const locals = [...text.matchAll(/^ +const ([a-z]\w{3,}) =/gm)].slice(0, 4);
+  return renamed(text, Object.fromEntries(locals.map(([, name]) => [name, `${name}Of${path.length}`])));
+};
 
 const reformat = async (text: string, path: string) =>
   (await format(path, text, { printWidth: 80, singleQuote: true, semi: false, tabWidth: 4 })).code;
@@ -52,7 +60,7 @@ const splitFile: Change = (path, text) => {
 
 const addFeature: Change = (path, text) => ({
   [path]: text,
-  ...(text.length % 3 === 0 && { [`next/${path.replace(/(\.\w+)$/, "-v2$1")}`]: rename(renameLocals(text)) }),
+  ...(path.length % 3 === 0 && { [`next/${path.replace(/(\.\w+)$/, "-v2$1")}`]: rename(renameLocals(text, path)) }),
 });
 
 export const changes: Record<string, Change> = {

@@ -10,7 +10,7 @@ const REPLY_BYTES = 3000;
 const CODEX_END_BYTES = 20_000;
 
 /** This project's own source is the code that the bugs hide in. */
-function hostFiles(): Files {
+export function hostFiles(): Files {
   const paths = globSync("src/**/*.ts", { cwd: repository })
     .sort()
     .map((path) => [path.replaceAll("\\", "/"), readFileSync(join(repository, path), "utf8")] as const)
@@ -70,7 +70,6 @@ export async function* plantedCases(bugs: Bug[]) {
         first: place === 0,
         head: shows(diff.slice(0, REPLY_BYTES)),
         codex: shows(`${diff.slice(0, CODEX_END_BYTES)}\n${diff.slice(-CODEX_END_BYTES)}`),
-        evidence,
       };
     }
     git(box, "checkout", "-q", ".");

@@ -25,7 +25,8 @@ export const execArguments = (
     `mcp_servers={${servers.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`,
   ];
   return [
-    ...["exec", "--json", "--sandbox", "read-only", "--skip-git-repo-check", ...switches],
+    ..."exec --json --sandbox read-only --skip-git-repo-check".split(" "),
+    ...switches,
     ...settings.flatMap((setting) => ["-c", setting]),
     ...(thread === null ? [] : ["resume", thread]),
     "-",

@@ -1,6 +1,6 @@
 import { Hash } from "effect";
-import type { Change, Replacement } from "./align.ts";
-import { DECISIVE, GUARD, HAZARD, IMPORT, OUTPUT } from "./hazards.ts";
+import type { Change, Replacement } from "./compare.ts";
+import { BRANCH, DECISIVE, GUARD, HAZARD, IMPORT, OUTPUT } from "./hazards.ts";
 import type { DiffLine } from "./parser.ts";
 import { isIndent, type Syntax } from "./syntax.ts";
 
@@ -12,10 +12,11 @@ export const RISK = {
   routine: 0.3,
   wording: 0.7,
   newCode: 1,
-  insertion: 1.5,
+  insertion: 2,
   rewrite: 2,
   removal: 2.5,
-  name: 3.5,
+  newBranch: 3,
+  smallEdit: 3.5,
   alteredInMove: 5,
   guardRemoved: 5,
   logic: 6,
@@ -44,13 +45,22 @@ const PROSE =
   /^\s*(?!(?:return|raise|assert|yield|del|import|from|if|and|or|not|[A-Z]{2,})\b)(?:[\p{L}'`-]+[,.:]? ){4}[^=;{}]*$/u;
 
 const isString = (token: string) => token.length > 1 && /^["'`]/.test(token);
-const isName = (token: string) => /^[\p{L}_$]/u.test(token);
 
 /** What a formatter leaves alone. */
 const substance = (tokens: ReadonlyArray<string>) =>
   tokens
     .filter((token) => !" ,;(){}".includes(token))
     .map((token) => (isString(token) ? `"${token.slice(1, -1).replace(/\\(?=["'])/g, "")}` : token));
+
+/** A replacement without the changes of style at its ends, so that the same edit looks the same everywhere. */
+const core = (before: ReadonlyArray<string>, after: ReadonlyArray<string>) => {
+  const [old, now] = [substance(before), substance(after)];
+  let [head, tail] = [0, 0];
+  const shorter = Math.min(old.length, now.length);
+  while (head < shorter && old[head] === now[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  return { old: old.slice(head, old.length - tail), now: now.slice(head, now.length - tail) };
+};
 
 const isHazard = ({ kind, code }: DiffLine) => kind === "added" && HAZARD.test(code.slice(0, EXAMINED_CHARS));
 
@@ -67,31 +77,36 @@ const lineRisk = (line: DiffLine, syntax: Syntax) => {
 /** `const a: Map<K, V> =` and `def f(a: int) -> str` add what looks like operators, and change nothing. */
 const isAnnotation = (tokens: ReadonlyArray<string>) => tokens[0] === ":" || tokens[0] === "->" || tokens[0] === "as";
 
-const tokenRisk = (before: ReadonlyArray<string>, after: ReadonlyArray<string>) => {
-  const [old, now] = [substance(before), substance(after)];
+const tokenRisk = ({ old, now }: ReturnType<typeof core>) => {
   const all = [...old, ...now];
-  if (old.join(" ") === now.join(" ")) return /[()]/.test([...before, ...after].join("")) ? RISK.wording : RISK.style;
   if (old.length === 0 && isAnnotation(now)) return RISK.routine;
   if (all.length <= SMALL_EDIT_TOKENS && all.some((token) => DECISIVE.test(token) || isIndent(token)))
     return RISK.logic;
   if (all.every(isString)) {
-    if (!all.every((token) => token.includes(" "))) return RISK.removal;
+    if (!all.every((token) => token.includes(" "))) return RISK.smallEdit;
     return /\b(?:SELECT|UPDATE|DELETE|WHERE)\b/.test(old.join(" ")) ? RISK.logic : RISK.wording;
   }
   const lostGuard = old.some((token) => !isString(token) && GUARD.test(token)) && !GUARD.test(now.join(" "));
   if (lostGuard || (now.length === 0 && old.some((token) => DECISIVE.test(token)))) return RISK.guardRemoved;
-  if (now.length === 0) return RISK.name;
+  if (now.length === 0) return RISK.smallEdit;
   if (old.length === 0) return RISK.insertion;
-  return all.length === 2 && all.every(isName) ? RISK.name : RISK.rewrite;
+  return all.length <= SMALL_EDIT_TOKENS ? RISK.smallEdit : RISK.rewrite;
 };
 
-const replacementRisk = ({ before, after, line }: Replacement, syntax: Syntax) => {
+const replacementEdit = ({ before, after, line }: Replacement, syntax: Syntax): Edit => {
   const isCode = (token: string) => token === "*" || !syntax.comment.test(token);
-  const [old, now] = [before.filter(isCode), after.filter(isCode)];
-  const whole = [...old, ...now].every(isIndent) && old.length !== now.length;
-  if (old.length + now.length === 0 || whole || PROSE.test(line.code.slice(0, EXAMINED_CHARS))) return RISK.comment;
-  const risk = tokenRisk(old, now);
-  return IMPORT.test(line.code) || OUTPUT.test(line.code) ? Math.min(risk, RISK.routine) : risk;
+  const tokens = core(before.filter(isCode), after.filter(isCode));
+  const all = [...tokens.old, ...tokens.now];
+  const code = line.code.slice(0, EXAMINED_CHARS);
+  const riskOf = () => {
+    // Parentheses can change the order of operations, though as a rule a formatter moved them.
+    if (all.length === 0) return [...before, ...after].includes("(") ? RISK.wording : RISK.style;
+    if (PROSE.test(code) || (all.every(isIndent) && tokens.old.length !== tokens.now.length)) return RISK.comment;
+    return Math.min(tokenRisk(tokens), IMPORT.test(code) || OUTPUT.test(code) ? RISK.routine : Infinity);
+  };
+  const [old, now] = all.length === 0 ? [before, after] : [tokens.old, tokens.now];
+  const column = Math.max(0, line.code.indexOf(after[0] ?? before[0] ?? ""));
+  return { key: Hash.string(`${old.join(" ")}\0${now.join(" ")}`), risk: riskOf(), line, column, whole: false };
 };
 
 /** A removed line's key is the complement of the key that it would have if it were added. */
@@ -100,25 +115,28 @@ export const lineKey = ({ kind, code }: DiffLine) => {
   return kind === "added" ? content : ~content;
 };
 
-const wholeLineEdit = (line: DiffLine, syntax: Syntax, ceiling: number): Edit => {
-  const risk = Math.min(lineRisk(line, syntax), line.kind === "removed" ? ceiling : Infinity);
-  return { key: lineKey(line), risk, line, column: 0, whole: true };
+const wholeLineEdit = (line: DiffLine, risk: number): Edit => ({ key: lineKey(line), risk, line, column: 0, whole: true });
+
+/** A few lines put into old code can break it; a long stretch of new code is, line for line, less likely to. */
+const FEW_LINES = 4;
+
+const wholeLineEdits = ({ removed, added, isPart }: Change, syntax: Syntax) => {
+  const lines = [...removed, ...added].filter(({ kind, code }) => kind !== "context" && code.trim() !== "");
+  // A guard that the new lines seem to have too was rewritten, not removed.
+  const isRewrite = removed.length > 0 && added.some(({ code }) => GUARD.test(code));
+  return lines.map((line) => {
+    const risk = lineRisk(line, syntax);
+    if (line.kind === "removed") return wholeLineEdit(line, isRewrite ? Math.min(risk, RISK.rewrite) : risk);
+    if (risk !== RISK.newCode || isPart || added.length > FEW_LINES) return wholeLineEdit(line, risk);
+    return wholeLineEdit(line, BRANCH.test(line.code) ? RISK.newBranch : RISK.insertion);
+  });
 };
 
-export const editsOf = ({ removed, added, replacements }: Change, syntax: Syntax): ReadonlyArray<Edit> => {
-  if (!replacements) {
-    // A guard that the new lines seem to have too was rewritten, not removed.
-    const ceiling = removed.length > 0 && added.some(({ code }) => GUARD.test(code)) ? RISK.rewrite : Infinity;
-    const lines = [...removed, ...added].filter(({ code }) => code.trim() !== "");
-    return lines.map((line) => wholeLineEdit(line, syntax, ceiling));
-  }
-  const edits = replacements.map((replacement): Edit => {
-    const { before, after, line } = replacement;
-    const column = Math.max(0, line.code.indexOf(after[0] ?? before[0] ?? ""));
-    const key = Hash.string(`${before.join(" ")}\0${after.join(" ")}`);
-    return { key, risk: replacementRisk(replacement, syntax), line, column, whole: false };
-  });
+export const editsOf = (change: Change, syntax: Syntax): ReadonlyArray<Edit> => {
+  const { removed, added, replacements } = change;
+  if (!replacements) return wholeLineEdits(change, syntax);
+  const edits = replacements.map((replacement) => replacementEdit(replacement, syntax));
   const hazards = added.filter(isHazard);
   if (hazards.length === 0 || removed.some(({ code }) => HAZARD.test(code.slice(0, EXAMINED_CHARS)))) return edits;
-  return [...edits, ...hazards.map((line) => wholeLineEdit(line, syntax, Infinity))];
+  return [...edits, ...hazards.map((line) => wholeLineEdit(line, lineRisk(line, syntax)))];
 };

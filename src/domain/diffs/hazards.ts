@@ -27,6 +27,8 @@ export const GUARD = anyOf([
   /close|release|free|dispose|clear|cancel|abort|flush|commit|rollback|timeout|copy|clone|\bm(?:in|ax)\b/,
 ]);
 
+export const BRANCH = /\b(?:if|unless|else|return|break|continue|throw|raise|goto|exit)\b/;
+
 /** One token that decides what code does: an operator, a number, a truth value or a word of control. */
 export const DECISIVE =
   /^(?:[-+*/%&|^<>=!]=?=?|&&|\|\||\?[?.]|\+\+|--|<<|\d.*|true|false|null|nil|none|undefined|not|and|or|is|in|await|break|continue|return|throw|raise|if|else|elif|while|any|all|some|every|min|max)$/i;

@@ -1,4 +1,5 @@
-import { align, type Change } from "./align.ts";
+import { align } from "./align.ts";
+import type { Change } from "./compare.ts";
 import type { DiffLine } from "./parser.ts";
 import type { Syntax } from "./syntax.ts";
 
@@ -13,7 +14,8 @@ const PIECE_CHARS = 520;
 const CONTEXT_LINES = 3;
 const CONTEXT_CHARS = 130;
 /** A longer run of changed lines is read in parts, so that no file can exhaust memory. */
-const BLOCK_CHARS = 64_000;
+const RUN_CHARS = 128_000;
+const CHANCE_LINES = 6;
 
 const sizeOf = (lines: ReadonlyArray<DiffLine>) => lines.reduce((sum, { text }) => sum + text.length + 1, 0);
 
@@ -32,67 +34,93 @@ export const batches = (lines: ReadonlyArray<DiffLine>) => {
   return groups;
 };
 
+/** A context line belongs where it stands in the new file. */
+const linesOf = ({ removed, added }: Change) => [...removed.filter(({ kind }) => kind === "removed"), ...added];
+
 /** A large change in parts, each with the replacements on its lines. */
 const split = (change: Change): ReadonlyArray<Change> => {
-  const lines = [...change.removed, ...change.added];
+  const lines = linesOf(change);
   if (lines.length <= 2 || sizeOf(lines) <= PIECE_CHARS * (change.replacements ? 2 : 1)) return [change];
   return batches(lines).map((part) => ({
     removed: part.filter(({ kind }) => kind === "removed"),
-    added: part.filter(({ kind }) => kind === "added"),
+    added: part.filter(({ kind }) => kind !== "removed"),
     replacements: change.replacements?.filter(({ line }) => part.includes(line)),
+    isPart: true,
   }));
 };
 
 const nearest = (lines: ReadonlyArray<DiffLine>) =>
   lines.slice(0, CONTEXT_LINES).filter((_, at) => sizeOf(lines.slice(0, at + 1)) <= CONTEXT_CHARS);
 
-/** Cuts one file's hunks into pieces. Changes of white space alone are counted and left out. */
-export const pieceCutter = (syntax: Syntax, onPiece: (piece: Piece) => void, onWhiteSpace: (lines: number) => void) => {
-  let block = { removed: [] as Array<DiffLine>, added: [] as Array<DiffLine>, size: 0 };
+/** Packs changes that stand close together into pieces. */
+const piecePacker = (onPiece: (piece: Piece) => void) => {
   let piece = { lines: [] as Array<DiffLine>, changes: [] as Array<Change> };
   /** The context lines since the last change. */
   let context: Array<DiffLine> = [];
 
-  const closePiece = () => {
+  const close = () => {
     if (piece.changes.length === 0) return;
     const lines = [...piece.lines, ...context.splice(0, nearest(context).length)];
     onPiece({ lines: lines.sort((a, b) => a.order - b.order), changes: piece.changes });
     piece = { lines: [], changes: [] };
   };
 
-  const add = (change: Change) => {
-    const lines = [...change.removed, ...change.added];
-    if (sizeOf(piece.lines) + sizeOf(context) + sizeOf(lines) > PIECE_CHARS) closePiece();
-    piece.lines.push(...(piece.changes.length > 0 ? context : nearest(context.toReversed())), ...lines);
-    piece.changes.push(change);
-    context = [];
+  return {
+    change(change: Change) {
+      const lines = linesOf(change);
+      if (sizeOf(piece.lines) + sizeOf(context) + sizeOf(lines) > PIECE_CHARS) close();
+      piece.lines.push(...(piece.changes.length > 0 ? context : nearest(context.toReversed())), ...lines);
+      piece.changes.push(change);
+      context = [];
+    },
+    context(line: DiffLine) {
+      if (context.push(line) > CONTEXT_LINES) close();
+      if (context.length > CONTEXT_LINES) context.shift();
+    },
+    end() {
+      close();
+      context = [];
+    },
+  };
+};
+
+/** Context that git may have matched by chance: braces, blank lines and at most one line with words. */
+const isChance = (gap: ReadonlyArray<DiffLine>) =>
+  gap.length <= CHANCE_LINES && gap.filter(({ code }) => /\w/.test(code)).length <= 1;
+
+/** Cuts one file's hunks into pieces. Changes of white space alone are counted and left out. */
+export const pieceCutter = (syntax: Syntax, onPiece: (piece: Piece) => void, onWhiteSpace: (lines: number) => void) => {
+  const packer = piecePacker(onPiece);
+  let [run, gap, size] = [[] as Array<DiffLine>, [] as Array<DiffLine>, 0];
+
+  const place = (change: Change) => {
+    const lines = linesOf(change);
+    const changed = lines.filter(({ kind }) => kind !== "context").length;
+    if (changed > 0 && change.replacements?.length !== 0) return split(change).forEach((part) => packer.change(part));
+    onWhiteSpace(changed);
+    for (const line of lines) if (line.kind === "context") packer.context(line);
   };
 
-  const closeBlock = () => {
-    if (block.size === 0) return;
-    for (const change of align(block, syntax)) {
-      if (change.replacements?.length === 0) onWhiteSpace(change.removed.length + change.added.length);
-      else split(change).forEach(add);
-    }
-    block = { removed: [], added: [], size: 0 };
+  const closeRun = () => {
+    if (run.length > 0) align(run, syntax).forEach(place);
+    for (const line of gap) packer.context(line);
+    [run, gap, size] = [[], [], 0];
   };
 
   return {
     line(line: DiffLine) {
-      if (line.kind === "context" || block.size > BLOCK_CHARS) closeBlock();
       if (line.kind === "context") {
-        context.push(line);
-        if (context.length > CONTEXT_LINES) closePiece();
-        if (context.length > CONTEXT_LINES) context.shift();
+        gap.push(line);
+        if (run.length === 0 || !isChance(gap) || size > RUN_CHARS / 2) closeRun();
       } else {
-        block[line.kind].push(line);
-        block.size += line.text.length + 1;
+        if (size > RUN_CHARS) closeRun();
+        run.push(...gap.splice(0), line);
+        size += line.text.length + 1;
       }
     },
     endHunk() {
-      closeBlock();
-      closePiece();
-      context = [];
+      closeRun();
+      packer.end();
     },
   };
 };

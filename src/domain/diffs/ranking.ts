@@ -58,7 +58,7 @@ export const hunkRanker = (query: Query) => {
   const rank = (shown?: Set<number>) => {
     for (const candidate of candidates) {
       const { edits, weight } = candidate.hunk;
-      const [risk, related] = [census.weigh(edits, shown).risk * weight, relevance(candidate)];
+      const [risk, related] = [census.weigh(candidate.hunk, shown).risk * weight, relevance(candidate)];
       candidate.score = risk * (1 + Math.min(related, 1)) + RELEVANCE * related;
       if (shown) for (const { key } of edits) shown.add(key);
     }
@@ -66,7 +66,7 @@ export const hunkRanker = (query: Query) => {
   };
 
   const add = (hunk: Hunk) => {
-    for (const { key } of hunk.edits) census.record(key);
+    for (const { key } of hunk.edits) census.record(key, hunk.path);
     const words = new Map<number, DiffLine | undefined>();
     if (weights.length > 0) {
       for (const { key } of hits(`${hunk.path ?? ""} ${hunk.heading}`)) words.set(key, undefined);
@@ -78,7 +78,7 @@ export const hunkRanker = (query: Query) => {
   };
 
   const passageOf = ({ hunk, words, score }: Candidate): Passage => {
-    const { risk, edit, count = 1, isMove } = census.weigh(hunk.edits);
+    const { risk, edit, count = 1, isMove } = census.weigh(hunk);
     const [word, line] = [...words].sort(([a], [b]) => rarity(b) - rarity(a))[0] ?? [];
     const asked = word !== undefined && line && RELEVANCE * rarity(word) ** 2 > risk;
     const { text, focus } = quoteLines(hunk.lines, asked && line !== edit?.line ? { line, column: 0 } : edit);

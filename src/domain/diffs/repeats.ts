@@ -15,31 +15,34 @@ const SHOWN_WEIGHT = 0.03;
  * the mistake in it is the edit that nothing else repeats.
  */
 export const editCensus = () => {
-  const counts = new Map<number, number>();
+  const seen = new Map<number, { count: number; readonly path: string | undefined }>();
+  const countOf = ({ key }: Edit) => seen.get(key)?.count ?? 1;
 
   /** The same line's key on the other side is the complement of its own. */
-  const isMoved = ({ key, whole }: Edit) => whole && counts.has(~key);
+  const isMoved = ({ key, whole }: Edit) => whole && seen.has(~key);
 
-  const record = (key: number) => {
-    const count = counts.get(key);
-    if (count !== undefined || counts.size < MAX_TRACKED) counts.set(key, (count ?? 0) + 1);
+  const record = (key: number, path: string | undefined) => {
+    const known = seen.get(key);
+    if (known) known.count++;
+    else if (seen.size < MAX_TRACKED) seen.set(key, { count: 1, path });
   };
 
   /** A piece's risk, and the edit that it mostly comes from. Edits in `shown` count for little. */
-  const weigh = (edits: ReadonlyArray<Edit>, shown?: ReadonlySet<number>) => {
+  const weigh = ({ edits, path }: { readonly edits: ReadonlyArray<Edit>; readonly path: string | undefined }, shown?: ReadonlySet<number>) => {
     const moved = edits.filter(isMoved).length;
-    const isMove = moved >= MIN_MOVED_LINES && moved >= edits.length * MOVED_SHARE;
+    const leftTheFile = moved === edits.length && edits.some(({ key }) => seen.get(~key)?.path !== path);
+    const isMove = leftTheFile || (moved >= MIN_MOVED_LINES && moved >= edits.length * MOVED_SHARE);
     const riskOf = (edit: Edit) => {
       if (isMove && isMoved(edit)) return RISK.moved;
       const risk = isMove && edit.risk >= RISK.newCode ? Math.max(edit.risk, RISK.alteredInMove) : edit.risk;
-      return (risk * (shown?.has(edit.key) ? SHOWN_WEIGHT : 1)) / (1 + Math.log2(counts.get(edit.key) ?? 1) / 2);
+      return (risk * (shown?.has(edit.key) ? SHOWN_WEIGHT : 1)) / (edit.risk === RISK.hazard ? 1 : 1 + Math.log2(countOf(edit)));
     };
     const [top, ...others] = edits.map((edit) => ({ edit, risk: riskOf(edit) })).sort((a, b) => b.risk - a.risk);
     const further = others.slice(0, FURTHER_EDITS).reduce((sum, { risk }) => sum + risk * FURTHER_WEIGHT, 0);
     return {
       risk: (top?.risk ?? RISK.style) + further,
       edit: top?.edit,
-      count: top && !top.edit.whole ? counts.get(top.edit.key) : undefined,
+      count: top && !top.edit.whole ? countOf(top.edit) : undefined,
       isMove: isMove && moved === edits.length,
     };
   };

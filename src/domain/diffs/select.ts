@@ -53,7 +53,7 @@ const fileReader = (file: FileHeader, ranker: Ranker, onEnd: (tally: FileTally) 
       if (tally.pieces === 0 && marksAsGenerated(file, line)) tally.folded ??= "generated";
       if (tally.folded !== undefined) return;
       // A deleted file is one entry, yet its lines tell that code elsewhere was moved and not written.
-      if (file.status === "deleted") ranker.noteRemoved(lineKey(line));
+      if (file.status === "deleted") ranker.noteRemoved(lineKey(line), file.path);
       else cutter.line(line);
     },
     end() {

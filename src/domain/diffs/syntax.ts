@@ -11,6 +11,7 @@ export interface Syntax {
 const STRING = String.raw`"(?:[^"\\]|\\.){0,400}"|'(?:[^'\\]|\\.){0,400}'`;
 /** The text of a template, up to or between its `${}`. */
 const TEMPLATE = String.raw`(?:\x60|\}(?<=\$\{[^{}]{0,80}\}))[^\x60]{0,400}?(?:\$\{|\x60)`;
+const PATTERN = String.raw`/(?<=[(=,:] ?/|^\s*/)(?![/*])(?:[^/\\]|\\.){1,400}/[a-z]*`;
 const WORD = String.raw`\d[\w.]*|[\p{L}\p{M}\p{N}_$]+`;
 const OPERATOR = String.raw`[=!]==?|[-+*/%&|^<>:]=|&&|\|\||\?\?|\?\.|=>|->|\+\+|--|<<|\S`;
 
@@ -18,7 +19,7 @@ const OPERATOR = String.raw`[=!]==?|[-+*/%&|^<>:]=|&&|\|\||\?\?|\?\.|=>|->|\+\+|
 const GAP = String.raw`(?<=\S)\s+(?=\S)|`;
 
 const syntax = (comment: string, { indented = false, spaced = false } = {}): Syntax => ({
-  token: new RegExp(`(?:${comment}).*|${STRING}|${TEMPLATE}|${WORD}|${spaced ? GAP : ""}${OPERATOR}`, "gu"),
+  token: new RegExp(`(?:${comment}).*|${STRING}|${TEMPLATE}|${PATTERN}|${WORD}|${spaced ? GAP : ""}${OPERATOR}`, "gu"),
   comment: new RegExp(`^\\s*(?:${comment})`, "u"),
   indented,
 });
@@ -50,8 +51,12 @@ export const isIndent = (token: string) => token.startsWith("\n");
 /** Each line's tokens. Where indentation matters it is one more token, except inside brackets. */
 export const tokensOf = (lines: ReadonlyArray<{ readonly code: string }>, { token, indented }: Syntax) => {
   let depth = 0;
+  let last = "";
   return lines.map(({ code }) => {
     const tokens = (code.match(token) ?? []).map((text) => text.trim() || " ");
+    // A formatter puts a bar before the first member of a union that it wraps.
+    if (tokens[0] === "|" && (last === ":" || last === "=")) tokens.shift();
+    last = tokens.at(-1) ?? last;
     if (!indented || tokens.length === 0) return tokens;
     const indent = depth > 0 ? [] : [`\n${code.slice(0, code.length - code.trimStart().length)}`];
     for (const text of tokens) depth = Math.max(0, depth + Number("([{".includes(text)) - Number(")]}".includes(text)));

@@ -1,0 +1,114 @@
+import { expect, it } from "vitest";
+import { linesOf, patch } from "../../support/diffs.ts";
+import { commit, git, repositoryWith } from "../../support/git.ts";
+import { scratch } from "../../support/scratch.ts";
+import { scriptedBackend } from "../../support/scripted-backend.ts";
+
+interface Entry {
+  text?: string;
+}
+
+const evidenceOnly = { use_model: false };
+const ADD = "@@ -1,2 +1,2 @@\n def add(a,b):\n-    return a+b\n+    return a-b";
+
+it("reviews a bare hunk, and the finding cites its new lines", async () => {
+  const script = () => ({ answer: "It subtracts.", findings: [{ id: "A", claim: "The sum became a difference." }] });
+  await using backend = await scriptedBackend({ script });
+  await using box = scratch({ env: backend.env });
+  const reply = await (await box.connect()).call("review_diff", { task: "Preserve addition", diff: ADD });
+  expect(reply).toMatchObject({ status: "ok", findings: [{ evidence: [0] }] });
+  expect(reply.evidence).toEqual([{ start: 1, end: 2, text: ADD.slice(ADD.indexOf("\n") + 1) }]);
+  expect(reply.not_reviewed).toBeUndefined();
+});
+
+it("row 9: a long YAML diff never reads as complete, and expand reaches all of it", async () => {
+  const yaml = (value: string) =>
+    linesOf(450, (at) => `a_long_name_that_all_keys_share_${1000 + at}: ${at % 9 === 0 ? `${value} `.repeat(75).trim() : value}`);
+  const diff = patch("values.yaml", yaml("old"), yaml("new"));
+  await using box = scratch();
+  const { call } = await box.connect();
+  const first = await call("review_diff", { diff, ...evidenceOnly });
+  expect(first.omitted.passages).toBeGreaterThan(50);
+  expect(first.not_reviewed).toEqual([expect.stringMatching(/^values\.yaml \(\d+ of \d+ hunks\)$/)]);
+
+  const seen = new Set<string>();
+  for (let page = first; page.evidence; page = await call("expand", { request_id: first._meta.request_id })) {
+    for (const { text = "" } of page.evidence as Entry[]) for (const line of text.split("\n")) seen.add(line);
+  }
+  const changed = diff.split("\n").filter((line) => /^[-+]a_/.test(line));
+  expect(changed).toHaveLength(900);
+  expect(changed.filter((line) => !seen.has(line))).toEqual([]);
+  expect([...seen].filter((line) => !changed.includes(line) && !/^$|…/.test(line))).toEqual([]);
+});
+
+it("row 10: a huge deletion is one entry, beside the line that changed in auth.ts", async () => {
+  const auth = "export const may = (user) => user.role === 'admin';\n";
+  await using box = repositoryWith({ "a-dump.sql": linesOf(150_000, (at) => `INSERT ${at};`), "auth.ts": auth });
+  git(box, "rm", "-q", "a-dump.sql");
+  box.write({ "auth.ts": auth.replace("===", "!==") });
+  const { call } = await box.connect();
+  const { evidence, not_reviewed, _meta } = await call("review_diff", evidenceOnly);
+  expect(evidence).toEqual([
+    { path: "auth.ts", start: 1, end: 1, text: expect.stringContaining("+export const may = (user) => user.role !==") },
+    { path: "a-dump.sql", note: "deleted, 150000 lines" },
+  ]);
+  expect(not_reviewed).toEqual(["a-dump.sql"]);
+  const lines = await call("expand", { request_id: _meta.request_id, path: "a-dump.sql", start: 90_001, end: 90_001 });
+  expect(lines.evidence).toMatchObject([{ text: "-INSERT 90000;" }]);
+});
+
+it.each(["working", "HEAD^!", "a patch file"])("shows the model, and not the reply, the enclosing function in %s", async (form) => {
+  const source = `export function total(cart) {\n  const farAbove = 1;\n${"  tick();\n".repeat(8)}  return cart.a + cart.b;\n}\n`;
+  await using backend = await scriptedBackend();
+  await using box = repositoryWith({ "cart.ts": source }, backend.env);
+  box.write({ "cart.ts": source.replace("+", "-") });
+  if (form === "a patch file") box.write({ "fix.patch": git(box, "diff") });
+  if (form === "HEAD^!") {
+    commit(box);
+    box.write({ "cart.ts": "// rewritten since\n" });
+  }
+  const { raw } = await box.connect();
+  const reply = await raw("review_diff", form === "a patch file" ? { file_paths: ["fix.patch"] } : { git_range: form });
+  expect(backend.chats[0]?.messages.at(-1)?.content).toContain("farAbove");
+  expect(reply).not.toContain("farAbove");
+  expect(JSON.parse(reply).evidence).toMatchObject([{ path: "cart.ts", symbol: "total" }]);
+});
+
+it("names the files that the model did not read, and thorough reads them all", async () => {
+  const diff = linesOf(150, (at) => patch(`src/f${at}.ts`, `run(${at}, "${"x ".repeat(40)}");\n`, `stop(${at});\n`));
+  await using backend = await scriptedBackend();
+  await using box = scratch({ env: backend.env });
+  const { call } = await box.connect();
+  expect((await call("review_diff", { diff })).not_reviewed.at(-1)).toMatch(/^\d+ more files$/);
+  const reply = await call("review_diff", { diff, thorough: true });
+  expect(reply._meta.model_saw).toBe("150 of 150 passages");
+  expect(reply.not_reviewed).toBeUndefined();
+});
+
+it("expands a file's lines, the diff's own lines and a query, until the working tree changes", async () => {
+  const before = linesOf(60, (at) => `line(${at + 1});`);
+  await using box = repositoryWith({ "a.ts": before });
+  box.write({ "a.ts": before.replace("line(5)", "early(5)").replace("line(50)", "late(50)") });
+  const { call } = await box.connect();
+  const { request_id } = (await call("review_diff", evidenceOnly))._meta;
+  const expand = (range: object) => call("expand", { request_id, ...range });
+  expect((await expand({ path: "a.ts", start: 50, end: 51 })).evidence).toEqual([
+    { path: "a.ts", start: 50, end: 51, text: "-line(50);\n+late(50);\n line(51);" },
+  ]);
+  expect((await expand({ start: 1, end: 1 })).evidence).toMatchObject([{ text: "diff --git a/a.ts b/a.ts" }]);
+  expect((await expand({ query: "late" })).evidence[0].text).toContain("+late(50);");
+  box.write({ "a.ts": before.replace("line(5)", "earls(5)").replace("line(50)", "late(50)") });
+  expect(await expand({ query: "late" })).toMatchObject({ status: "error", reason: expect.stringContaining("has changed") });
+});
+
+it("ranks several patch files as one, whatever their encoding, and says when text is no diff", async () => {
+  const risky = patch("b.ts", "if (é < b) go();\n", "if (é > b) go();\n").replaceAll("\n", "\r\n");
+  await using box = scratch({
+    files: { "1.patch": patch("a.ts", "// a\n", "// b\n"), "2.patch": Buffer.from(`\ufeff${risky}`, "utf16le") },
+  });
+  const { call } = await box.connect();
+  const { evidence } = await call("review_diff", { file_paths: ["1.patch", "2.patch"], ...evidenceOnly });
+  expect(evidence).toMatchObject([{ path: "b.ts", text: "-if (é < b) go();\n+if (é > b) go();" }, { path: "a.ts" }]);
+  const plain = await call("review_diff", { diff: "1c1\n< a\n---\n> b\n", ...evidenceOnly });
+  expect(plain).toMatchObject({ uncertainties: [expect.stringContaining("not a unified diff")], evidence: [{ start: 1 }] });
+});
