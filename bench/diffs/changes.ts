@@ -10,13 +10,16 @@ const inPlace =
 
 const COMMON_NAMES = { text: "content", path: "filePath", query: "request", value: "datum", config: "settings" };
 
-const NOT_CODE = /(\/\*[^]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\.)*"|`[^`]*?(?:`|\$\{)|(?<=\$\{[^{}]*)\}[^`]*?(?:`|\$\{)|(?<=[(=,:] ?)\/(?:[^/\\\n]|\\.)+\/)/;
+const NOT_CODE =
+  /(\/\*[^]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\.)*"|`[^`]*?(?:`|\$\{)|(?<=\$\{[^{}]*)\}[^`]*?(?:`|\$\{)|(?<=[(=,:] ?)\/(?:[^/\\\n]|\\.)+\/)/;
 
 /** Renames outside strings, patterns and comments. */
 const renamed = (text: string, names: Record<string, string>) =>
   text
     .split(NOT_CODE)
-    .map((part, at) => (at % 2 === 1 ? part : part.replace(/\w+/g, (word) => (Object.hasOwn(names, word) ? names[word]! : word))))
+    .map((part, at) =>
+      at % 2 === 1 ? part : part.replace(/\w+/g, (word) => (Object.hasOwn(names, word) ? names[word]! : word)),
+    )
     .join("");
 
 const rename = (text: string) => renamed(text, COMMON_NAMES);

@@ -13,7 +13,8 @@ import { median, memoryMb, printTable, race, time } from "../support/measure.ts"
 async function recall(title: string, bugs: Bug[]) {
   const cases = await Array.fromAsync(plantedCases(bugs));
   const row = (change: string, group: typeof cases) => {
-    const share = (where: "reply" | "first" | "head" | "codex") => group.filter((each) => each[where]).length / group.length;
+    const share = (where: "reply" | "first" | "head" | "codex") =>
+      group.filter((each) => each[where]).length / group.length;
     return {
       change,
       cases: group.length,
@@ -25,8 +26,14 @@ async function recall(title: string, bugs: Bug[]) {
     };
   };
   console.log(`${title}: how often the planted bug's line is quoted (model-labelled; no task, no model)\n`);
-  printTable([...[...Map.groupBy(cases, ({ change }) => change)].map(([change, group]) => row(change, group)), row("all", cases)]);
-  const missed = Map.groupBy(cases.filter(({ reply }) => !reply), ({ bug }) => bug);
+  printTable([
+    ...[...Map.groupBy(cases, ({ change }) => change)].map(([change, group]) => row(change, group)),
+    row("all", cases),
+  ]);
+  const missed = Map.groupBy(
+    cases.filter(({ reply }) => !reply),
+    ({ bug }) => bug,
+  );
   console.log(`Missed: ${[...missed].map(([bug, { length }]) => `${bug} (${length})`).join(", ") || "none"}\n`);
 }
 
@@ -43,20 +50,39 @@ async function speed() {
   for (const [path, text] of Object.entries(hosts)) repository.write(await changes["rename everywhere"]!(path, text));
   const diff = git(repository, "diff");
   const server = await repository.connect();
-  const times = await race(9, { ours: () => server.call("review_diff", { use_model: false }), git: () => git(repository, "diff") });
+  const times = await race(9, {
+    ours: () => server.call("review_diff", { use_model: false }),
+    git: () => git(repository, "diff"),
+  });
   const rows: Array<Record<string, string | number>> = [
-    { input: "working tree", MB: diff.length / 1e6, ms: times.ours, against: "git diff", times: times.ours / times.git },
+    {
+      input: "working tree",
+      MB: diff.length / 1e6,
+      ms: times.ours,
+      against: "git diff",
+      times: times.ours / times.git,
+    },
   ];
 
   for (const megabytes of [2, 20]) {
-    const copies = Array.from({ length: Math.ceil((megabytes * 1e6) / diff.length) }, (_, at) => diff.replaceAll("/src/", `/src${at}/`));
+    const copies = Array.from({ length: Math.ceil((megabytes * 1e6) / diff.length) }, (_, at) =>
+      diff.replaceAll("/src/", `/src${at}/`),
+    );
     await using box = scratch({ files: { "large.diff": copies.join("") } });
     const { call, client, pid } = await box.connect();
     const review = () => call("review_diff", { file_paths: ["large.diff"], use_model: false });
     const readline = () => Array.fromAsync(createInterface(createReadStream(join(box.project, "large.diff"))));
     const { ours, lines } = await race(3, { ours: review, lines: readline });
     const [ping, peak] = [await slowestPing(() => client.ping(), review()), memoryMb(pid)];
-    rows.push({ input: "patch file", MB: megabytes, ms: ours, against: "readline", times: ours / lines, "slowest ping ms": ping, "peak MB": peak });
+    rows.push({
+      input: "patch file",
+      MB: megabytes,
+      ms: ours,
+      against: "readline",
+      times: ours / lines,
+      "slowest ping ms": ping,
+      "peak MB": peak,
+    });
   }
   printTable(rows);
 }

@@ -9,7 +9,8 @@ type Box = ReturnType<typeof scratch>;
 async function reviewer(box: Box, cwd = box.project) {
   const { call } = await box.connect({ cwd });
   const review = (git_range?: string) => call("review_diff", { git_range, use_model: false });
-  const paths = async (range?: string) => (await review(range)).evidence.map(({ path }: { path: string }) => path).sort();
+  const paths = async (range?: string) =>
+    (await review(range)).evidence.map(({ path }: { path: string }) => path).sort();
   return { review, paths };
 }
 
@@ -45,7 +46,12 @@ it("shows a lone branch's own work when this side has none", async () => {
 });
 
 it("reads a repository with no commit, and names what it does not read", async () => {
-  const files = { "a.ts": Buffer.from("\ufeffa();\r\n", "utf16le"), "b.png": Buffer.from([0, 1]), ".env": "A=hidden\n", "big.ts": "x\n".repeat(2 ** 20 + 1) };
+  const files = {
+    "a.ts": Buffer.from("\ufeffa();\r\n", "utf16le"),
+    "b.png": Buffer.from([0, 1]),
+    ".env": "A=hidden\n",
+    "big.ts": "x\n".repeat(2 ** 20 + 1),
+  };
   await using box = scratch({ files });
   git(box, "init", "-q");
   const reply = await (await reviewer(box)).review();
@@ -71,7 +77,14 @@ it("says why there is nothing to review", async () => {
 it("never reads a range as an option", async () => {
   await using box = repositoryWith({ "a.ts": "a();\n" });
   const { review } = await reviewer(box);
-  for (const range of ["--output=written", " --output=written", "HEAD..--output=written", "HEAD --output=written", "-p^!", "HEAD\0"]) {
+  for (const range of [
+    "--output=written",
+    " --output=written",
+    "HEAD..--output=written",
+    "HEAD --output=written",
+    "-p^!",
+    "HEAD\0",
+  ]) {
     expect((await review(range)).status).toBe("error");
   }
   expect(git(box, "status", "--short")).toBe("");
@@ -94,36 +107,48 @@ it.skipIf(process.platform === "win32")("does not follow an untracked link", asy
   await using box = repositoryWith({ "a.ts": "a();\n" });
   writeFiles(box.home, { "notes.txt": "hidden\n" });
   symlinkSync("../home/notes.txt", join(box.project, "link.txt"));
-  expect((await (await reviewer(box)).review()).evidence).toMatchObject([{ note: "new link", text: "+../home/notes.txt" }]);
+  expect((await (await reviewer(box)).review()).evidence).toMatchObject([
+    { note: "new link", text: "+../home/notes.txt" },
+  ]);
 });
 
-it.skipIf(process.platform === "win32")("runs nothing that the repository configures, and writes nothing to it", async () => {
-  const attributes = "a.ts diff=own filter=one\nb.ts filter=Two.x\n";
-  await using box = repositoryWith({ "a.ts": "a();\n", "b.ts": "b();\n", "c.ts": "c();\n", "sub/d.ts": "d();\n", ".gitattributes": attributes });
-  const inner = { ...box, project: join(box.project, "inner") };
-  writeFiles(inner.project, { "a.ts": "a();\n", ".gitattributes": attributes });
-  git(inner, "init", "-q");
-  commit(inner);
-  commit(box);
+it.skipIf(process.platform === "win32")(
+  "runs nothing that the repository configures, and writes nothing to it",
+  async () => {
+    const attributes = "a.ts diff=own filter=one\nb.ts filter=Two.x\n";
+    await using box = repositoryWith({
+      "a.ts": "a();\n",
+      "b.ts": "b();\n",
+      "c.ts": "c();\n",
+      "sub/d.ts": "d();\n",
+      ".gitattributes": attributes,
+    });
+    const inner = { ...box, project: join(box.project, "inner") };
+    writeFiles(inner.project, { "a.ts": "a();\n", ".gitattributes": attributes });
+    git(inner, "init", "-q");
+    commit(inner);
+    commit(box);
 
-  const [script, ran] = [join(box.project, ".git/hooks/post-index-change"), join(box.root, "ran")];
-  box.write({ ".git/hooks/post-index-change": `#!/bin/sh\ntouch ${ran}\n` });
-  chmodSync(script, 0o755);
-  const keys = "diff.external diff.own.command diff.own.textconv core.fsmonitor core.pager filter.one.clean filter.Two.x.process";
-  for (const key of keys.split(" ")) for (const each of [box, inner]) git(each, "config", key, script);
-  git(box, "config", "filter.one.required", "true");
-  box.write({ "a.ts": "x();\n", "b.ts": "y();\n", "inner/a.ts": "z();\n" });
-  utimesSync(join(box.project, "c.ts"), 1, 1);
-  const index = readFileSync(join(box.project, ".git/index"));
+    const [script, ran] = [join(box.project, ".git/hooks/post-index-change"), join(box.root, "ran")];
+    box.write({ ".git/hooks/post-index-change": `#!/bin/sh\ntouch ${ran}\n` });
+    chmodSync(script, 0o755);
+    const keys =
+      "diff.external diff.own.command diff.own.textconv core.fsmonitor core.pager filter.one.clean filter.Two.x.process";
+    for (const key of keys.split(" ")) for (const each of [box, inner]) git(each, "config", key, script);
+    git(box, "config", "filter.one.required", "true");
+    box.write({ "a.ts": "x();\n", "b.ts": "y();\n", "inner/a.ts": "z();\n" });
+    utimesSync(join(box.project, "c.ts"), 1, 1);
+    const index = readFileSync(join(box.project, ".git/index"));
 
-  const { paths, review } = await reviewer(box);
-  expect(await paths()).toEqual(["a.ts", "b.ts"]);
-  expect(existsSync(ran)).toBe(false);
-  expect(readFileSync(join(box.project, ".git/index"))).toEqual(index);
+    const { paths, review } = await reviewer(box);
+    expect(await paths()).toEqual(["a.ts", "b.ts"]);
+    expect(existsSync(ran)).toBe(false);
+    expect(readFileSync(join(box.project, ".git/index"))).toEqual(index);
 
-  git(box, "config", "filter.a=b.clean", script);
-  expect((await review()).reason).toContain("filter");
-  expect(existsSync(ran)).toBe(false);
-  git(box, "diff", "a.ts");
-  expect(existsSync(ran)).toBe(true);
-});
+    git(box, "config", "filter.a=b.clean", script);
+    expect((await review()).reason).toContain("filter");
+    expect(existsSync(ran)).toBe(false);
+    git(box, "diff", "c.ts");
+    expect(existsSync(ran)).toBe(true);
+  },
+);

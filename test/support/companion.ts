@@ -19,5 +19,8 @@ export function companionIn(box: ReturnType<typeof scratch>) {
 /** Codex's own retries would make each scripted failure take many seconds. */
 export function withoutRetries(codexHome: string) {
   const file = join(codexHome, "config.toml");
-  writeFileSync(file, readFileSync(file, "utf8").replace("wire_api", "request_max_retries = 0\nstream_max_retries = 0\nwire_api"));
+  writeFileSync(
+    file,
+    readFileSync(file, "utf8").replace("wire_api", "request_max_retries = 0\nstream_max_retries = 0\nwire_api"),
+  );
 }

@@ -23,17 +23,29 @@ const uniquePlaces = (lines: ReadonlyArray<DiffLine>) => {
 /** Pairs of an old and a new line that must be the same one, in order on both sides. */
 const anchors = ({ removed, added }: Change) => {
   const [before, after] = [uniquePlaces(removed), uniquePlaces(added)];
-  const pairs = [...before].map(([key, from]) => ({ from, to: after.get(key) ?? -1 })).filter(({ from, to }) => from >= 0 && to >= 0);
-  const parts = diffArrays(pairs, pairs.toSorted((a, b) => a.to - b.to), { maxEditLength: MAX_REORDERED_LINES });
+  const pairs = [...before]
+    .map(([key, from]) => ({ from, to: after.get(key) ?? -1 }))
+    .filter(({ from, to }) => from >= 0 && to >= 0);
+  const parts = diffArrays(
+    pairs,
+    pairs.toSorted((a, b) => a.to - b.to),
+    { maxEditLength: MAX_REORDERED_LINES },
+  );
   return (parts ?? []).flatMap((part) => (part.added || part.removed ? [] : part.value));
 };
 
 /** A run cut before each anchor, so that every part is small enough to compare by tokens. */
 const sections = (run: Change): ReadonlyArray<Change> => {
   if (Math.min(run.removed.length, run.added.length) < MIN_ANCHORED_LINES) return [run];
-  const cuts = anchors(run).flatMap(({ from, to }) => [{ from, to }, { from: from + 1, to: to + 1 }]);
+  const cuts = anchors(run).flatMap(({ from, to }) => [
+    { from, to },
+    { from: from + 1, to: to + 1 },
+  ]);
   return [{ from: 0, to: 0 }, ...cuts]
-    .map(({ from, to }, at) => ({ removed: run.removed.slice(from, cuts[at]?.from), added: run.added.slice(to, cuts[at]?.to) }))
+    .map(({ from, to }, at) => ({
+      removed: run.removed.slice(from, cuts[at]?.from),
+      added: run.added.slice(to, cuts[at]?.to),
+    }))
     .filter(({ removed, added }) => removed.length + added.length > 0);
 };
 
@@ -41,7 +53,8 @@ const sections = (run: Change): ReadonlyArray<Change> => {
 const asGiven = (lines: ReadonlyArray<DiffLine>) => {
   const parts: Array<{ removed: Array<DiffLine>; added: Array<DiffLine> }> = [];
   for (const [at, line] of lines.entries()) {
-    if (at === 0 || line.kind === "context" || lines[at - 1]?.kind === "context") parts.push({ removed: [], added: [] });
+    if (at === 0 || line.kind === "context" || lines[at - 1]?.kind === "context")
+      parts.push({ removed: [], added: [] });
     if (line.kind !== "added") parts.at(-1)?.removed.push(line);
     if (line.kind !== "removed") parts.at(-1)?.added.push(line);
   }

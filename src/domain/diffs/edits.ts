@@ -115,7 +115,13 @@ export const lineKey = ({ kind, code }: DiffLine) => {
   return kind === "added" ? content : ~content;
 };
 
-const wholeLineEdit = (line: DiffLine, risk: number): Edit => ({ key: lineKey(line), risk, line, column: 0, whole: true });
+const wholeLineEdit = (line: DiffLine, risk: number): Edit => ({
+  key: lineKey(line),
+  risk,
+  line,
+  column: 0,
+  whole: true,
+});
 
 /** A few lines put into old code can break it; a long stretch of new code is, line for line, less likely to. */
 const FEW_LINES = 4;

@@ -28,14 +28,20 @@ export const editCensus = () => {
   };
 
   /** A piece's risk, and the edit that it mostly comes from. Edits in `shown` count for little. */
-  const weigh = ({ edits, path }: { readonly edits: ReadonlyArray<Edit>; readonly path: string | undefined }, shown?: ReadonlySet<number>) => {
+  const weigh = (
+    { edits, path }: { readonly edits: ReadonlyArray<Edit>; readonly path: string | undefined },
+    shown?: ReadonlySet<number>,
+  ) => {
     const moved = edits.filter(isMoved).length;
     const leftTheFile = moved === edits.length && edits.some(({ key }) => seen.get(~key)?.path !== path);
     const isMove = leftTheFile || (moved >= MIN_MOVED_LINES && moved >= edits.length * MOVED_SHARE);
     const riskOf = (edit: Edit) => {
       if (isMove && isMoved(edit)) return RISK.moved;
       const risk = isMove && edit.risk >= RISK.newCode ? Math.max(edit.risk, RISK.alteredInMove) : edit.risk;
-      return (risk * (shown?.has(edit.key) ? SHOWN_WEIGHT : 1)) / (edit.risk === RISK.hazard ? 1 : 1 + Math.log2(countOf(edit)));
+      return (
+        (risk * (shown?.has(edit.key) ? SHOWN_WEIGHT : 1)) /
+        (edit.risk === RISK.hazard ? 1 : 1 + Math.log2(countOf(edit)))
+      );
     };
     const [top, ...others] = edits.map((edit) => ({ edit, risk: riskOf(edit) })).sort((a, b) => b.risk - a.risk);
     const further = others.slice(0, FURTHER_EDITS).reduce((sum, { risk }) => sum + risk * FURTHER_WEIGHT, 0);

@@ -61,8 +61,9 @@ export const cancel = Effect.fnUntraced(function* (prefix: string) {
 /** Settles an uncertain report by the user's word, or else by what the thread's rollout holds. */
 export const reconcile = Effect.fnUntraced(function* (prefix: string, given: "delivered" | "queued" | undefined) {
   const report = yield* findReport(prefix);
-  const { id, thread } = report;
+  const { id } = report;
   if (report.status !== "uncertain") return yield* wrongStatus(report, ["uncertain"]);
+  const thread = report.thread ?? (yield* ReportQueue.use((queue) => queue.state)).thread;
   const trace = thread === null ? undefined : yield* Reviewer.use((reviewer) => reviewer.trace(thread, id));
   if (trace === undefined && given === undefined) {
     return yield* new CompanionError({

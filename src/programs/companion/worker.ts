@@ -27,9 +27,9 @@ const settle = Effect.fnUntraced(function* (id: string, delivery: Delivery) {
 
 /** Codex keeps a message in its thread even when the turn fails, so a report that arrived is only pointed to. */
 const messageFor = Effect.fnUntraced(function* (report: Report, text: string, thread: string | null) {
-  if (thread === null || report.thread !== thread) return text;
+  if (thread === null) return text;
   const trace = yield* Reviewer.use((reviewer) => reviewer.trace(thread, report.id));
-  return trace?.arrived === false ? text : reminderOf(report.id);
+  return (trace?.arrived ?? report.thread === thread) ? reminderOf(report.id) : text;
 });
 
 const deliver = Effect.fnUntraced(function* (report: Report, codex: string, thread: string | null) {
@@ -48,7 +48,6 @@ const deliver = Effect.fnUntraced(function* (report: Report, codex: string, thre
       queue.move(report.id, ["sending"], { thread: opened }),
       thread === null ? queue.setState({ thread: opened }) : Effect.void,
     );
-  if (thread !== null) yield* onThread(thread);
   const delivery = yield* reviewer.send({ codex, thread, text, onThread }).pipe(
     Effect.zipWith(Clock.currentTimeMillis, (ending, now) => deliveryOf(ending, thread, now)),
     Effect.catchTag("CompanionError", ({ message }) => Effect.succeed<Delivery>({ kind: "blocked", reason: message })),

@@ -10,7 +10,7 @@ import { scriptedBackend } from "../../support/scripted-backend.ts";
 const PATIENTLY = { timeout: 30_000 };
 
 /** A companion that has opted in, with the real Codex and a scripted model. */
-async function setUp(script: Step[], env: Record<string, string> = {}) {
+async function setUp(script: Step[] | (() => Promise<Step>), env: Record<string, string> = {}) {
   const session = await codex({ script });
   withoutRetries(session.codexHome);
   const box = scratch({ env: { CODEX_HOME: session.codexHome, ...env } });
@@ -20,7 +20,9 @@ async function setUp(script: Step[], env: Record<string, string> = {}) {
   const sent = (): string[] =>
     session.requests
       .at(-1)
-      .input.flatMap((item: { role?: string; content: Array<{ text: string }> }) => (item.role === "user" ? item.content : []))
+      .input.flatMap((item: { role?: string; content: Array<{ text: string }> }) =>
+        item.role === "user" ? item.content : [],
+      )
       .map(({ text }: { text: string }) => text)
       .filter((text: string) => text.startsWith("LocalAgentBridge report"));
   const close = async () => (await box.close(), session.close());
@@ -74,7 +76,7 @@ it("does not send an uncertain report again, and after reconcile only points to 
 
 it("after kill -9 in mid-turn is uncertain, and reconcile finds the answer that Codex went on to get", async () => {
   const answer = Promise.withResolvers<Step>();
-  await using user = await setUp([answer.promise as never]);
+  await using user = await setUp(() => answer.promise);
   const { id } = await user.submit();
   const worker = user.box.start(["companion", "start"]);
   await vi.waitFor(() => expect(user.session.requests).toHaveLength(1), PATIENTLY);

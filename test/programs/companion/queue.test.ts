@@ -19,7 +19,8 @@ it("queues a masked report privately, keeps it past a deleted cache, and sends n
   for (const file of readdirSync(data).filter((name) => name.startsWith("bridge.db"))) {
     expect(readFileSync(join(data, file), "latin1")).not.toMatch(/return a-b|private-key-name/);
   }
-  if (process.platform !== "win32") expect(statSync(join(data, "companion/reports", id, "report.txt")).mode & 0o777).toBe(0o600);
+  if (process.platform !== "win32")
+    expect(statSync(join(data, "companion/reports", id, "report.txt")).mode & 0o777).toBe(0o600);
 
   expect(await run("start")).toMatchObject({ code: 1, stderr: expect.stringContaining("init-review") });
   expect(await statuses()).toEqual(["queued"]);
@@ -75,12 +76,16 @@ it("has the selected model write the report", async () => {
 });
 
 it("names what is wrong with a request, and queues nothing", async () => {
-  await using box = scratch({ files: { "bad.json": '{"tool": "review_diff", "objectve": "x"}', "own.toml": 'data_dir = "own"' } });
+  await using box = scratch({
+    files: { "bad.json": '{"tool": "review_diff", "objectve": "x"}', "own.toml": 'data_dir = "own"' },
+  });
   const { run, statuses } = companionIn(box);
   expect((await run("submit", "--request", "bad.json")).stderr).toContain("objective");
   expect((await run("submit", "analyze_code", "--file", "absent.ts")).stderr).toContain("does not exist");
   expect((await run("init-review", "--codex-exe", "./absent")).stderr).toContain("Cannot run");
-  expect((await box.cli(["--config", "own.toml", "companion", "submit", "usage"], { env: { LAB_DATA_DIR: "" } })).code).toBe(0);
+  expect(
+    (await box.cli(["--config", "own.toml", "companion", "submit", "usage"], { env: { LAB_DATA_DIR: "" } })).code,
+  ).toBe(0);
   expect(readdirSync(join(box.project, "own/companion/reports"))).toHaveLength(1);
   expect(await statuses()).toEqual([]);
 });

@@ -23,7 +23,10 @@ it("reviews a bare hunk, and the finding cites its new lines", async () => {
 
 it("row 9: a long YAML diff never reads as complete, and expand reaches all of it", async () => {
   const yaml = (value: string) =>
-    linesOf(450, (at) => `a_long_name_that_all_keys_share_${1000 + at}: ${at % 9 === 0 ? `${value} `.repeat(75).trim() : value}`);
+    linesOf(
+      450,
+      (at) => `a_long_name_that_all_keys_share_${1000 + at}: ${at % 9 === 0 ? `${value} `.repeat(75).trim() : value}`,
+    );
   const diff = patch("values.yaml", yaml("old"), yaml("new"));
   await using box = scratch();
   const { call } = await box.connect();
@@ -57,22 +60,28 @@ it("row 10: a huge deletion is one entry, beside the line that changed in auth.t
   expect(lines.evidence).toMatchObject([{ text: "-INSERT 90000;" }]);
 });
 
-it.each(["working", "HEAD^!", "a patch file"])("shows the model, and not the reply, the enclosing function in %s", async (form) => {
-  const source = `export function total(cart) {\n  const farAbove = 1;\n${"  tick();\n".repeat(8)}  return cart.a + cart.b;\n}\n`;
-  await using backend = await scriptedBackend();
-  await using box = repositoryWith({ "cart.ts": source }, backend.env);
-  box.write({ "cart.ts": source.replace("+", "-") });
-  if (form === "a patch file") box.write({ "fix.patch": git(box, "diff") });
-  if (form === "HEAD^!") {
-    commit(box);
-    box.write({ "cart.ts": "// rewritten since\n" });
-  }
-  const { raw } = await box.connect();
-  const reply = await raw("review_diff", form === "a patch file" ? { file_paths: ["fix.patch"] } : { git_range: form });
-  expect(backend.chats[0]?.messages.at(-1)?.content).toContain("farAbove");
-  expect(reply).not.toContain("farAbove");
-  expect(JSON.parse(reply).evidence).toMatchObject([{ path: "cart.ts", symbol: "total" }]);
-});
+it.each(["working", "HEAD^!", "a patch file"])(
+  "shows the model, and not the reply, the enclosing function in %s",
+  async (form) => {
+    const source = `export function total(cart) {\n  const farAbove = 1;\n${"  tick();\n".repeat(8)}  return cart.a + cart.b;\n}\n`;
+    await using backend = await scriptedBackend();
+    await using box = repositoryWith({ "cart.ts": source }, backend.env);
+    box.write({ "cart.ts": source.replace("+", "-") });
+    if (form === "a patch file") box.write({ "fix.patch": git(box, "diff") });
+    if (form === "HEAD^!") {
+      commit(box);
+      box.write({ "cart.ts": "// rewritten since\n" });
+    }
+    const { raw } = await box.connect();
+    const reply = await raw(
+      "review_diff",
+      form === "a patch file" ? { file_paths: ["fix.patch"] } : { git_range: form },
+    );
+    expect(backend.chats[0]?.messages.at(-1)?.content).toContain("farAbove");
+    expect(reply).not.toContain("farAbove");
+    expect(JSON.parse(reply).evidence).toMatchObject([{ path: "cart.ts", symbol: "total" }]);
+  },
+);
 
 it("names the files that the model did not read, and thorough reads them all", async () => {
   const diff = linesOf(150, (at) => patch(`src/f${at}.ts`, `run(${at}, "${"x ".repeat(40)}");\n`, `stop(${at});\n`));
@@ -98,7 +107,10 @@ it("expands a file's lines, the diff's own lines and a query, until the working 
   expect((await expand({ start: 1, end: 1 })).evidence).toMatchObject([{ text: "diff --git a/a.ts b/a.ts" }]);
   expect((await expand({ query: "late" })).evidence[0].text).toContain("+late(50);");
   box.write({ "a.ts": before.replace("line(5)", "earls(5)").replace("line(50)", "late(50)") });
-  expect(await expand({ query: "late" })).toMatchObject({ status: "error", reason: expect.stringContaining("has changed") });
+  expect(await expand({ query: "late" })).toMatchObject({
+    status: "error",
+    reason: expect.stringContaining("has changed"),
+  });
 });
 
 it("ranks several patch files as one, whatever their encoding, and says when text is no diff", async () => {
@@ -110,5 +122,8 @@ it("ranks several patch files as one, whatever their encoding, and says when tex
   const { evidence } = await call("review_diff", { file_paths: ["1.patch", "2.patch"], ...evidenceOnly });
   expect(evidence).toMatchObject([{ path: "b.ts", text: "-if (é < b) go();\n+if (é > b) go();" }, { path: "a.ts" }]);
   const plain = await call("review_diff", { diff: "1c1\n< a\n---\n> b\n", ...evidenceOnly });
-  expect(plain).toMatchObject({ uncertainties: [expect.stringContaining("not a unified diff")], evidence: [{ start: 1 }] });
+  expect(plain).toMatchObject({
+    uncertainties: [expect.stringContaining("not a unified diff")],
+    evidence: [{ start: 1 }],
+  });
 });
