@@ -1,5 +1,6 @@
 import { spread } from "../text/sample.ts";
 import { mapping, type Work } from "./document.ts";
+import { isContentsEntry } from "./lines.ts";
 import type { Window } from "./windows.ts";
 
 /** Sections in which authors sum up their own work. */
@@ -15,7 +16,9 @@ const PROSE_CHARS = 300;
 
 /** How well a window stands for its surroundings: best is a major heading with sentences under it. */
 const merit = ({ piece: { text, symbol = "", focus = 0 } }: Window, prominence: number) => {
-  if (APPARATUS.test(symbol.slice(-20)) || APPARATUS.test(text.split("\n", 1)[0]?.slice(-20) ?? "")) return 0;
+  const lines = text.split("\n");
+  if ([symbol, lines[0] ?? ""].some((title) => APPARATUS.test(title.slice(-20)))) return 0;
+  if (lines.filter(isContentsEntry).length * 3 > lines.length) return 0;
   const prose = text.slice(focus, focus + PROSE_CHARS).replace(/[^\p{Ll}\p{Lo}]+/gu, "").length / PROSE_CHARS;
   return (0.1 + Math.min(prose, 0.6)) * (1 + 4 * prominence);
 };

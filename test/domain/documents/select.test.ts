@@ -1,0 +1,112 @@
+import { describe, expect, it } from "vitest";
+import type { Part } from "../../../src/domain/documents/document.ts";
+import { indexOf } from "../../../src/domain/documents/ranking/word-index.ts";
+import { selectFrom } from "../../../src/domain/documents/select.ts";
+import { NOTHING_MATCHED } from "../../../src/domain/text/ranker.ts";
+import { filler, finish } from "../../support/documents.ts";
+
+/** Thirty pages of filler, with some lines put at the top of some. A heading starts with "# ". */
+function documentWith(own: Record<number, string[]>) {
+  const pages = Array.from({ length: 30 }, (_, at): Part => {
+    const lines = [...(own[at + 1] ?? []), ...filler(at)];
+    const headings = lines.flatMap((text, line) => (text.startsWith("# ") ? [{ line, weight: 30 }] : []));
+    return { page: at + 1, text: lines.map((line) => line.replace(/^# /, "")).join("\n"), headings };
+  });
+  const index = finish(indexOf(pages));
+  const ask = (task: string, { terms = [] as string[], limit = 40 } = {}) =>
+    finish(selectFrom(index, "a.pdf", { task, terms, limit, budget: 2600 }));
+  return { pages, ask, best: (task: string, terms: string[] = []) => ask(task, { terms }).passages[0]! };
+}
+
+const balanceSheet = [
+  "# Consolidated Balance Sheets",
+  "(in millions)",
+  "2023 2022",
+  ...Array.from({ length: 40 }, (_, at) => `Sundry holdings of kind ${at} and other 1,${100 + at} 2,${100 + at}`),
+  "Total current liabilities 4,321 3,210",
+];
+
+describe("the best page", () => {
+  it("words a concept as documents do", () => {
+    const { best } = documentWith({ 4: ["A quick look at the ratio of staff to desks."], 20: balanceSheet });
+    expect(best("Has the quick ratio improved?").page).toBe(20);
+  });
+
+  it("has the words side by side, or in a heading", () => {
+    const { best } = documentWith({
+      3: ["Each card was a gift."],
+      9: ["Each gift card expires."],
+      12: ["We note our leases."],
+      15: ["# Leases"],
+    });
+    expect([best("gift card").page, best("leases").page]).toEqual([9, 15]);
+  });
+
+  it("is not the table of contents", () => {
+    const contents = ["Preface", "Water quality", "Soil", "Climate", "Crops", "Markets", "Outlook"].map((title, at) => `${title} ..... ${at + 8}`);
+    const { best } = documentWith({ 2: contents, 9: ["Water quality rose in spring."] });
+    expect(best("water quality").page).toBe(9);
+  });
+
+  it("owes nothing to instructions on the answer's form", () => {
+    const { best } = documentWith({ 5: ["Round to two decimal places in list format, answer in integer order."], 11: ["The herd grew."] });
+    expect(best("How big is the herd? Round your answer to two decimal places, in list format.").page).toBe(11);
+  });
+
+  it("follows terms, a slip of the pen and a word split by a hyphen", () => {
+    const { best } = documentWith({ 6: ["Outlays on advertising fell."], 8: ["The depreci-", "ation of long-", "term assets."] });
+    expect(best("marketing budget", ["advertising"]).page).toBe(6);
+    expect(best("advertsing").page).toBe(6);
+    expect([best("depreciation").page, best("x", ["long-term"]).page]).toEqual([8, 8]);
+  });
+
+  it("holds the table that is named, and does not just refer to it", () => {
+    const { best } = documentWith({ 3: ["Yields are in Table 2, as Table 2 shows."], 17: ["Table 2: Yields"] });
+    expect(best("Which yields are in table 2?").page).toBe(17);
+  });
+
+  it.each([
+    ["What is the date on page 14?", 14],
+    ["Who signed page fourteen?", 14],
+    ["What is on the last page?", 30],
+    ["Which date is on the cover page?", 1],
+    ["Summarize pages 21-22", 21],
+    ["What does p. 107 say?", 25],
+  ])("is the one named in %j", (task, page) => {
+    expect(documentWith({ 7: ["The date is signed."], 25: ["107"] }).best(task).page).toBe(page);
+  });
+});
+
+describe("the passages", () => {
+  it("quote a row with its header, and mark the cut", () => {
+    const { text } = documentWith({ 20: balanceSheet }).best("total current liabilities");
+    expect(text).toMatch(/\(in millions\)\n2023 2022\n…\n(?:.*\n)*Total current liabilities 4,321 3,210/);
+  });
+
+  it("start with five distinct pages", () => {
+    const herds = Object.fromEntries([2, 4, 6, 8, 10, 12].map((page) => [page, Array(30 - page).fill("The herd grew and the herd moved on.")]));
+    const { passages } = documentWith(herds).ask("herd");
+    expect(new Set(passages.slice(0, 5).map(({ page }) => page)).size).toBe(5);
+  });
+
+  it.each([900, 20_000])("hold every line once when the limit is %i", (limit) => {
+    const { ask, pages } = documentWith({ 20: balanceSheet });
+    const { passages, total } = ask("total current liabilities", { limit });
+    const lines = (all: ReadonlyArray<{ text: string }>) => all.flatMap(({ text }) => text.split("\n")).filter((line) => line !== "…").sort();
+    expect(lines(passages)).toEqual(lines(pages));
+    expect(total).toBe(passages.length);
+  });
+
+  it.each(["Summarize this", "", "What are the main points of this report?"])("sample the sections for %j", (task) => {
+    const sections = { 1: ["# Title"], 5: ["# Soil"], 10: ["# Water"], 16: ["# Crops"], 22: ["# Markets"], 28: ["# Conclusion"] };
+    const { passages, notes } = documentWith(sections).ask(task);
+    expect(passages.slice(0, 6).map(({ page }) => page!).sort((a, b) => a - b)).toEqual([1, 5, 10, 16, 22, 28]);
+    expect(notes).toEqual([]);
+  });
+
+  it("are called samples when nothing matches", () => {
+    const { passages, notes } = documentWith({}).ask("zebra migration");
+    expect(notes).toEqual([NOTHING_MATCHED]);
+    expect(passages.map(({ score }) => score)).toEqual(Array(40).fill(0));
+  });
+});

@@ -1,0 +1,77 @@
+import { strToU8, zipSync } from "fflate";
+import type { Part, Work } from "../../src/domain/documents/document.ts";
+import type { PartReader } from "../../src/domain/documents/formats/builder.ts";
+import { lineSplitter } from "../../src/domain/text/lines.ts";
+
+const escaped = (text: string) => text.replace(/[\\()]/g, "\\$&");
+
+/** A line that starts with "# " is a heading, set large and bold. Tabs part the cells of a row. */
+const drawn = (lines: ReadonlyArray<string>) =>
+  lines
+    .flatMap((line, row) => {
+      const font = line.startsWith("# ") ? "/Bold 14" : "/Plain 9";
+      const cells = line.replace(/^# /, "").split("\t");
+      const x = (column: number) => (column === 0 ? 40 : 220 + column * 80);
+      return cells.map((cell, column) => `BT ${font} Tf ${x(column)} ${760 - row * 16} Td (${escaped(cell)}) Tj ET`);
+    })
+    .join("\n");
+
+/** A PDF of the given pages, each a list of lines. A page that is null points at an object that does not exist. */
+export function pdfOf(pages: ReadonlyArray<ReadonlyArray<string> | null>, { password = false } = {}) {
+  const font = (name: string) => `<< /Type /Font /Subtype /Type1 /BaseFont /${name} /Encoding /WinAnsiEncoding >>`;
+  const kids = pages.map((lines, at) => `${lines ? 4 + at * 2 : 999_999} 0 R`).join(" ");
+  const objects = [
+    "<< /Type /Catalog /Pages 2 0 R >>",
+    `<< /Type /Pages /Count ${pages.length} /Kids [${kids}] >>`,
+    `<< /Font << /Plain ${font("Helvetica")} /Bold ${font("Helvetica-Bold")} >> >>`,
+    ...pages.flatMap((lines, at) => [
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources 3 0 R /Contents ${5 + at * 2} 0 R >>`,
+      `<< /Length ${drawn(lines ?? []).length} >>\nstream\n${drawn(lines ?? [])}\nendstream`,
+    ]),
+  ];
+  let file = "%PDF-1.4\n";
+  const entries = objects.map((object, at) => {
+    const entry = `${String(file.length).padStart(10, "0")} 00000 n \n`;
+    file += `${at + 1} 0 obj\n${object}\nendobj\n`;
+    return entry;
+  });
+  const key = `<${"ab".repeat(32)}>`;
+  const lock = password ? `/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >> /ID [${key} ${key}]` : "";
+  const table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n${entries.join("")}`;
+  const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${lock} >>\nstartxref\n${file.length}\n%%EOF\n`;
+  return Buffer.from(file + table + trailer, "latin1");
+}
+
+const paragraph = (line: string) => {
+  const style = line.startsWith("# ") ? '<w:pPr><w:pStyle w:val="Heading1"/></w:pPr>' : "";
+  const text = line.replace(/^# /, "").replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  return `<w:p>${style}<w:r><w:t>${text}</w:t></w:r></w:p>`;
+};
+
+const table = (rows: string[][]) =>
+  `<w:tbl>${rows.map((cells) => `<w:tr>${cells.map((cell) => `<w:tc>${paragraph(cell)}</w:tc>`).join("")}</w:tr>`).join("")}</w:tbl>`;
+
+/** A Word file of paragraphs (a heading starts with "# ") and tables. */
+export function docxOf(blocks: ReadonlyArray<string | string[][]>) {
+  const body = blocks.map((block) => (typeof block === "string" ? paragraph(block) : table(block))).join("");
+  const namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
+  return zipSync({ "word/document.xml": strToU8(`<w:document xmlns:w="${namespace}"><w:body>${body}</w:body></w:document>`) });
+}
+
+/** Lines of prose that match no question, and differ for each seed. */
+export const filler = (seed: number, count = 12) =>
+  Array.from({ length: count }, (_, at) => `Lorem ipsum dolor sit amet, consectetur s${seed}x${at} adipiscing elit sed eiusmod tempor.`);
+
+export function partsOf(read: PartReader, text: string) {
+  const parts: Part[] = [];
+  const reader = read((part) => parts.push(part));
+  const lines = lineSplitter(reader.step);
+  lines.push(text);
+  lines.end();
+  reader.end();
+  return parts;
+}
+
+export function finish<A>(work: Work<A>) {
+  for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
+}
