@@ -60,7 +60,9 @@ export const tableBody = (header: Row | undefined, sink: RowSink) => {
     const label = row.cells[firstFilled(row.cells)];
     if (label === undefined) return void (afterBlank = true);
     if (row.text === header?.text && named > 1) return repeats.at(row.start);
-    const isTotal = width > 1 && TOTAL.test(label) && hasOnlyFigures(row);
+    const saysTotal = width > 1 && TOTAL.test(label);
+    const isTotal = saysTotal && hasOnlyFigures(row);
+    if (saysTotal && !isTotal) subtotals.at(row.start);
     const mayBeFooter = isTotal || isNote(row);
     if (held.length >= (mayBeFooter ? MAX_FOOTER_ROWS : 1)) release();
     if (mayBeFooter) held.push({ row, isTotal });
