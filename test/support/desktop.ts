@@ -11,6 +11,12 @@ const PANEL = 32;
 /** The middle of the panel's only icon. */
 export const ICON = { x: SCREEN.width - PANEL / 2, y: PANEL / 2 };
 
+/** What npm needs in a scratch home to reach the registry that it reaches here, for the tray's install. */
+export const npmAccess = () => ({
+  npm_config_registry: spawnSync("npm", ["config", "get", "registry"], { encoding: "utf8" }).stdout.trim(),
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => /^NODE_EXTRA_CA_CERTS$|_proxy$/i.test(name))),
+});
+
 /** A virtual X screen with a window manager and a tray panel. It needs Xvfb, openbox, trayer, xdotool, xprop and ImageMagick. */
 export async function virtualDesktop() {
   const home = mkdtempSync(join(tmpdir(), "lab-desktop-"));
@@ -59,7 +65,7 @@ export async function virtualDesktop() {
       await sleep(1500);
       run("xdotool", "key", "--delay", 150, ...Array<string>(presses).fill("Down"), "Return");
     },
-    async close() {
+    async [Symbol.asyncDispose]() {
       for (const child of children) child.kill();
       await once(server, "close");
       rmSync(home, { recursive: true, force: true });

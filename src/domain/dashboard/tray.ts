@@ -28,21 +28,17 @@ export type TrayOrder =
 
 export type TrayReport = { readonly type: "ready" } | { readonly type: "chosen"; readonly choice: TrayChoice };
 
-/** Menus take `&` for a keyboard shortcut. */
-const literal = (text: string) => text.replaceAll("&", "&&");
-
 function headline({ health, calls: [latest], problem }: Live) {
   if (problem !== null) return "The records cannot be read";
   if (health === "idle" || !latest) return "Idle";
   return health === "busy" ? `Running ${latest.tool} on ${latest.model}` : `The last call failed: ${latest.tool}`;
 }
 
+/** Replacing a menu closes it under the pointer, so it holds nothing that a call changes. */
 export const trayFace = (live: Live): TrayFace => ({
   health: live.health,
   tooltip: `LocalAgentBridge: ${headline(live)}`,
   menu: [
-    { label: literal(headline(live)), enabled: false },
-    { role: "separator" },
     { label: "Open widget", id: "widget" },
     { label: "Open dashboard", id: "dashboard" },
     { role: "separator" },

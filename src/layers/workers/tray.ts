@@ -1,6 +1,7 @@
 // The tray's own process: node tray.js FOLDER. Orders come on stdin and reports go to stdout, a JSON object a line.
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { isDeepStrictEqual } from "node:util";
 import { drawIcon, ICON_SIZE } from "../../domain/dashboard/icon.ts";
 import type { TrayChoice, TrayFace, TrayOrder, TrayReport } from "../../domain/dashboard/tray.ts";
 import { type NativeApplication, nativeApplication, type NativeTray } from "../dashboard/webview.ts";
@@ -8,21 +9,24 @@ import { PUMP_MS, widgetWindow } from "../dashboard/widget-window.ts";
 
 const report = (message: TrayReport) => console.log(JSON.stringify(message));
 
-function draw(app: NativeApplication, tray: NativeTray | undefined, { health, tooltip, menu: items }: TrayFace) {
+interface Drawn {
+  readonly tray: NativeTray;
+  readonly face: TrayFace;
+}
+
+function draw(app: NativeApplication, before: Drawn | undefined, face: TrayFace): Drawn {
+  const { health, tooltip, menu: items } = face;
   const data = Buffer.from(drawIcon(health));
-  if (!tray) {
-    const created = app.createTrayIcon({
-      icon: { data, width: ICON_SIZE, height: ICON_SIZE },
-      tooltip,
-      menu: { items },
-    });
+  if (!before) {
+    const tray = app.createTrayIcon({ icon: { data, width: ICON_SIZE, height: ICON_SIZE }, tooltip, menu: { items } });
     report({ type: "ready" });
-    return created;
+    return { tray, face };
   }
-  tray.setIcon(data, ICON_SIZE, ICON_SIZE);
+  const { tray } = before;
   tray.setTooltip(tooltip);
-  tray.setMenu({ items });
-  return tray;
+  if (health !== before.face.health) tray.setIcon(data, ICON_SIZE, ICON_SIZE);
+  if (!isDeepStrictEqual(items, before.face.menu)) tray.setMenu({ items });
+  return { tray, face };
 }
 
 /** The package's loader blames npm for any failure; the system's own words are further down the chain of causes. */
@@ -34,14 +38,14 @@ async function serve(folder: string) {
   await app.whenReady({ interval: PUMP_MS.tray });
   app.on("custom-menu-click", (event) => report({ type: "chosen", choice: event.customMenuEvent.id as TrayChoice }));
   const widget = widgetWindow(app, join(folder, "browser-data"));
-  let tray: NativeTray | undefined;
+  let drawn: Drawn | undefined;
   // The input ends with the dashboard, however that ends.
   for await (const line of createInterface({ input: process.stdin })) {
     const order: TrayOrder = JSON.parse(line);
     if (order.type === "show") {
       widget.show(order.url, order.focus);
     } else {
-      tray = draw(app, tray, order.face);
+      drawn = draw(app, drawn, order.face);
       widget.follow(order.rules);
     }
   }

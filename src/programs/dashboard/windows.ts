@@ -23,7 +23,7 @@ export class Windows extends Context.Service<
 
 const TRAY_PATIENCE = "20 seconds";
 
-/** Redrawing closes an open menu, so a change that does not show is not sent. */
+/** A change that would not show, such as a heartbeat, is not sent. */
 const ordersFromFeed = (popup: TrayOrder) =>
   liveFeed.pipe(
     Stream.flatMap((update) => {

@@ -4,11 +4,10 @@ import { drawIcon, ICON_SIZE } from "../../../src/domain/dashboard/icon.ts";
 import { explainTrayFailure, trayFace, widgetRules } from "../../../src/domain/dashboard/tray.ts";
 import { attempt, live } from "./rows.ts";
 
-test("the menu names the running call as text, and marks the cap", () => {
-  const labels = trayFace(live([], [attempt({ model: "r&d" })])).menu.flatMap((item) =>
-    "label" in item ? [item.label] : [],
-  );
-  expect(labels).toEqual(expect.arrayContaining(["Running analyze_code on r&&d", "○ Light", "● Medium", "Quit"]));
+test("the menu marks the cap, and a call changes only the icon and the tooltip", () => {
+  const [idle, busy] = [trayFace(live([])), trayFace(live([], [attempt()]))];
+  expect(idle.menu).toContainEqual({ label: "● Medium", id: "Medium" });
+  expect(busy).toEqual({ health: "busy", tooltip: "LocalAgentBridge: Running analyze_code on small", menu: idle.menu });
 });
 
 test("the widget hides after the delay, unless it is kept open or a call is running", () => {

@@ -10,7 +10,7 @@ import {
   recordOpenedLinks,
   startDashboard,
 } from "../../support/dashboard.ts";
-import { ICON, virtualDesktop } from "../../support/desktop.ts";
+import { ICON, npmAccess, virtualDesktop } from "../../support/desktop.ts";
 
 const ICON_COLOURS = { idle: "0D7A70", busy: "2563EB", failed: "C82828" };
 const MENU = { widget: 1, medium: 4, quit: 7 };
@@ -19,7 +19,7 @@ describe.runIf(process.platform === "linux")("on an X11 desktop", () => {
   let desktop: Awaited<ReturnType<typeof virtualDesktop>>;
   beforeAll(async () => {
     desktop = await virtualDesktop();
-    return () => desktop.close();
+    return () => desktop[Symbol.asyncDispose]();
   });
 
   const widget = () => desktop.windowNamed("LocalAgentBridge");
@@ -27,8 +27,7 @@ describe.runIf(process.platform === "linux")("on an X11 desktop", () => {
   const until = <Value>(read: () => Value) => expect.poll(read, PATIENTLY);
 
   test("the tray is installed on request, shows each state, sets the cap, opens the widget and quits", async () => {
-    const registry = execFileSync("npm", ["config", "get", "registry"], { encoding: "utf8" }).trim();
-    await using rig = await bridgeWithDashboard({ env: { ...desktop.env, npm_config_registry: registry } });
+    await using rig = await bridgeWithDashboard({ env: { ...desktop.env, ...npmAccess() } });
     const { api } = rig.dashboard;
     expect(await rig.box.cli(["dashboard", "--install", "tray"])).toMatchObject({ code: 0 });
     expect((await api("desktop")).body).toMatchObject({ trayRunning: true, trayProblem: null });
