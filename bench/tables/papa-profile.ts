@@ -21,5 +21,9 @@ Papa.parse<Record<string, unknown>>(createReadStream(process.argv[2]!, "utf8"), 
   chunk({ data }) {
     for (const row of data) for (const name in row) add(name, row[name]);
   },
-  complete: () => console.log(JSON.stringify({ sum: columns.get("amount")?.sum, mb: process.resourceUsage().maxRSS / 1024 })),
+  complete() {
+    const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
+    const cpu = (userCPUTime + systemCPUTime) / 1e6;
+    console.log(JSON.stringify({ sum: columns.get("amount")?.sum, mb: maxRSS / 1024, cpu }));
+  },
 });

@@ -9,7 +9,8 @@ const TRAILER = /^(?:```|\(\d+ rows?(?: affected)?\))\s*$/;
 const PROSE = /\p{L} \p{L}|: |^[#*]/u;
 
 /** A full row with other words in it is data, such as that of a firm named Total. */
-const hasOnlyFigures = ({ cells }: Row) => cells.some(isBlank) || cells.filter((cell) => /^ *\p{L}{4}/u.test(cell)).length <= 1;
+const hasOnlyFigures = ({ cells }: Row) =>
+  cells.some(isBlank) || cells.filter((cell) => /^ *\p{L}{4}/u.test(cell)).length <= 1;
 
 const firstFilled = (cells: ReadonlyArray<string>) => {
   let at = 0;

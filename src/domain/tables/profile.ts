@@ -40,7 +40,7 @@ export const profiler = () => {
       .map((name, index) => columnOf(name, index, tallies[index] ?? new Tally(0), rows, hint))
       // A margin to the left of a sheet's table is not a column.
       .filter(({ name, index, empty }) => empty < rows || name !== `column_${index + 1}`);
-    return { rows, columns, header, notes };
+    return { rows, columns, header: structuredClone(header), notes };
   };
 
   return { add, finish };

@@ -41,11 +41,14 @@ const valueFinder = (text: string) => {
 /** "North East" is not also "North". */
 const longestOnly = (values: ReadonlyArray<string>) => {
   const phrases = values.map(phraseOf);
-  return values.filter((value) => !phrases.some((other) => other !== phraseOf(value) && other.includes(phraseOf(value))));
+  return values.filter(
+    (value) => !phrases.some((other) => other !== phraseOf(value) && other.includes(phraseOf(value))),
+  );
 };
 
 /** A name's words, without a unit in brackets or the objects that a JSON key lies in. */
-const essentialWords = (name: string) => focusWords(name.replace(/[([][^([]*$|^.*\.(?=\p{L})/gu, "").replaceAll("_", " "));
+const essentialWords = (name: string) =>
+  focusWords(name.replace(/[([][^([]*$|^.*\.(?=\p{L})/gu, "").replaceAll("_", " "));
 
 /** What a query says of each column: the most relevant first, the others in the table's order. */
 export const mentionsOf = (columns: ReadonlyArray<Column>, { task, terms }: Pick<Query, "task" | "terms">) => {
@@ -64,7 +67,12 @@ export const mentionsOf = (columns: ReadonlyArray<Column>, { task, terms }: Pick
       column,
       named: (shared.reduce((sum, word) => sum + rarity(word), 0) * shared.length) / Math.max(1, name.length),
       inFull: essential.length > 0 && essential.every((word) => asked.has(word)),
-      values: longestOnly(listed.map(([value]) => value).filter(isSaid).slice(0, MAX_NAMED_VALUES)),
+      values: longestOnly(
+        listed
+          .map(([value]) => value)
+          .filter(isSaid)
+          .slice(0, MAX_NAMED_VALUES),
+      ),
     };
   });
   const isCertain = ({ inFull, values }: Mention) => Number(inFull || values.length > 0);

@@ -30,17 +30,18 @@ export const passOver = <A>(syntax: Syntax, sink: RowSink & { finish(shape: Shap
   return { push: (chunk) => parser.push(chunk), finish: () => sink.finish(parser.end()) };
 };
 
-export const scanner = (syntax: Syntax, query: Query): Pass<Scan> => {
+/** With a `known` profile, it only searches. */
+export const scanner = (syntax: Syntax, query: Query, known?: Profile): Pass<Scan> => {
   const profiles = profiler();
   const ranker = rowRanker(query, { mayBeLog: syntax === "json_lines" });
   return passOver(syntax, {
     row(row) {
-      profiles.add(row);
+      if (!known) profiles.add(row);
       ranker.add(row);
     },
     aside: ranker.add,
     finish(shape) {
-      const profile = profiles.finish(shape);
+      const profile = known ?? profiles.finish(shape);
       return { profile, mentions: mentionsOf(profile.columns, query), ranked: ranker.finish() };
     },
   });

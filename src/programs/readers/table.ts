@@ -6,13 +6,14 @@ import { unusedWords } from "../../domain/tables/plan/doubts.ts";
 import { keywordPlan } from "../../domain/tables/plan/keywords.ts";
 import { decodePlan, looksLikePlan } from "../../domain/tables/plan/plan.ts";
 import { queryFact } from "../../domain/tables/plan/report.ts";
-import { passOver, scanner } from "../../domain/tables/scan.ts";
+import { passOver } from "../../domain/tables/scan.ts";
 import { byRelevance } from "../../domain/tables/sheets.ts";
 import { NOTHING_MATCHED } from "../../domain/text/ranker.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import type { Reader, Reading } from "../pipeline/job.ts";
 import { alreadyRun, askTable, evidenceFor } from "../tables/ask.ts";
 import { originOf, runPass, runPlan, type ScannedTable, tablesOf } from "../tables/passes.ts";
+import { scanTables } from "../tables/scans.ts";
 import { reader as textReader } from "./text.ts";
 
 /** How much of a reply the profile may fill with common values. */
@@ -77,13 +78,7 @@ const asText = (source: Source, query: Query) =>
 
 export const reader: Reader = {
   select: Effect.fnUntraced(function* (source, query) {
-    const scanned = yield* Effect.forEach(yield* tablesOf(source), (table) =>
-      Effect.map(
-        runPass(table, () => scanner(table.syntax, query)),
-        (scan) => ({ ...table, scan }),
-      ),
-    );
-    const [first, ...others] = byRelevance(scanned, query);
+    const [first, ...others] = byRelevance(yield* scanTables(source, query), query);
     if (!first) return yield* new InputError({ message: `${source.path} has no sheet.` });
     const { profile, ranked } = first.scan;
     if (first.syntax === "json_lines" && profile.rows === 0 && ranked.length > 0) return yield* asText(source, query);

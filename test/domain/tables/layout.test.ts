@@ -72,7 +72,9 @@ it.each([
 it("says so when rows are ragged, or subtotals are counted", () => {
   expect(profileOf("a,b,c\n1,2,3\nSubtotal,2,3\n1,2,3,4\n1,2\n5,6,7").notes).toEqual(
     expect.arrayContaining(
-      [/Line 4: more cells/, /Line 3: labelled as a total/, /Line 5: fewer cells/].map((note) => expect.stringMatching(note)),
+      [/Line 4: more cells/, /Line 3: labelled as a total/, /Line 5: fewer cells/].map((note) =>
+        expect.stringMatching(note),
+      ),
     ),
   );
 });

@@ -22,7 +22,8 @@ const isStated = ({ op, value = "" }: Filter, task: string, mention: Mention | u
   const text = String(value);
   const type = mention?.column.format.type ?? "number";
   // "unpaid" names the column "paid".
-  const isNamed = !mention || mention.named > 0 || folded(task).includes(folded(mention.column.name).replace(/^(?:is|has)_/, ""));
+  const isNamed =
+    !mention || mention.named > 0 || folded(task).includes(folded(mention.column.name).replace(/^(?:is|has)_/, ""));
   if (op === "empty" || op === "not_empty" || /^(?:true|false|yes|no|y|n)$/i.test(text)) return isNamed;
   if (type !== "number" && type !== "date") return words(text).some((word) => words(task).includes(word));
   const [number = NaN] = numbersIn(text);
@@ -34,7 +35,14 @@ const isStated = ({ op, value = "" }: Filter, task: string, mention: Mention | u
 
 const strayFilters = ({ filter }: Plan, task: string, mentions: ReadonlyArray<Mention>) =>
   filter
-    .filter((one) => !isStated(one, task, mentions.find(({ column }) => column.name === one.column)))
+    .filter(
+      (one) =>
+        !isStated(
+          one,
+          task,
+          mentions.find(({ column }) => column.name === one.column),
+        ),
+    )
     .map((one) => `The question does not state the filter ${conditionOf(one)}.`);
 
 const ignoredValues = ({ filter, group }: Plan, task: string, mentions: ReadonlyArray<Mention>) => {
