@@ -29,7 +29,8 @@ async function pandasPython() {
     await run(python, ["-m", "pip", "install", "--quiet", "pandas"]);
     return python;
   } catch {
-    return void console.log("pandas could not be installed, so it is left out.\n");
+    console.log("pandas could not be installed, so it is left out.\n");
+    return undefined;
   }
 }
 
