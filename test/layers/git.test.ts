@@ -148,7 +148,8 @@ it.skipIf(process.platform === "win32")(
     git(box, "config", "filter.a=b.clean", script);
     expect((await review()).reason).toContain("filter");
     expect(existsSync(ran)).toBe(false);
-    git(box, "diff", "c.ts");
+    // Plain git does run it, so the test can tell.
+    git(box, "ls-files");
     expect(existsSync(ran)).toBe(true);
   },
 );

@@ -8,8 +8,8 @@ import type { InputError, Source } from "../../services/fs.ts";
 import type { Reader, Reading } from "../pipeline/job.ts";
 import { foldLines } from "./sources.ts";
 
-/** About 5 ms of comparing, after which the client's other requests get a turn. */
-const TURN_CHARS = 16_384;
+/** A few milliseconds of comparing, after which the client's other requests get a turn. */
+const TURN_CHARS = 8192;
 
 const NOT_A_DIFF = "This is not a unified diff (it has no @@ hunk), so it was read as plain text.";
 

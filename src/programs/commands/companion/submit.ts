@@ -13,8 +13,6 @@ import { submit } from "../../companion/submit.ts";
 import { optional, readingArguments, readingFlags } from "../tool-command.ts";
 import { printReport, withCompanion } from "./action.ts";
 
-const PATIENT_SECONDS = 2_000_000;
-
 const requestIn = Effect.fnUntraced(function* (file: string) {
   const refuse = (problem: string) => new CompanionError({ message: `Cannot use the request in ${file}: ${problem}` });
   const given = yield* Effect.tryPromise({
@@ -72,7 +70,7 @@ export const submitCommand = Command.make("submit", flags, (given) =>
     if (!isNew) yield* Console.error("That task was submitted before, so nothing new is queued.");
     yield* printReport(given)(report);
   }).pipe(
-    Effect.updateService(Settings, (settings) => ({ ...settings, wait_seconds: PATIENT_SECONDS })),
+    Effect.updateService(Settings, (settings) => ({ ...settings, wait_seconds: Infinity })),
     withCompanion(given),
   ),
 ).pipe(Command.withDescription("Make a local analysis or the usage review, print it and queue it. Sends nothing."));
