@@ -1,3 +1,4 @@
+import { isCloudTag } from "../../domain/model/installed.ts";
 import type { AgentId } from "../../domain/setup/agents.ts";
 import type { Profile } from "../../domain/setup/proposal.ts";
 
@@ -27,5 +28,7 @@ export const optionsProblem = (options: SetupOptions) => {
   if (options.purge && options.client.length > 0) return "--purge deletes what all agents share. Leave out --client.";
   if (options.undo && (choosesSetup(options) || options.allow.length > 0))
     return "--undo takes only --client, --purge and --yes.";
+  if (options.model !== undefined && isCloudTag(options.model))
+    return `${options.model} is cloud-hosted. Name a model that runs locally.`;
   return options.model?.trim() === "" ? "--model needs a tag, such as qwen3:4b-instruct." : undefined;
 };
