@@ -22,7 +22,7 @@ it.each([
       prompt: "Plan",
       stream: false,
       format: Schema.toJsonSchemaDocument(schema, { onExcessProperty: "error" }).schema,
-      options: { num_predict: 3000, temperature: 0 },
+      options: { num_predict: 1000, temperature: 0, num_thread: 1 },
     }),
   });
   const { response: said } = (await response.json()) as { response: string };
