@@ -19,8 +19,10 @@ const merit = ({ piece: { text, symbol = "", focus = 0 } }: Window, prominence: 
   const lines = text.split("\n");
   if ([symbol, lines[0] ?? ""].some((title) => APPARATUS.test(title.slice(-20)))) return 0;
   if (lines.filter(isContentsEntry).length * 3 > lines.length) return 0;
-  const prose = text.slice(focus, focus + PROSE_CHARS).replace(/[^\p{Ll}\p{Lo}]+/gu, "").length / PROSE_CHARS;
-  return (0.1 + Math.min(prose, 0.6)) * (1 + 4 * prominence);
+  // Figures, capitals and punctuation all come before "a".
+  let letters = 0;
+  for (let at = focus; at < Math.min(text.length, focus + PROSE_CHARS); at++) if (text.charAt(at) >= "a") letters++;
+  return (0.1 + Math.min(letters / PROSE_CHARS, 0.6)) * (1 + 4 * prominence);
 };
 
 /** For each weight of heading, from 0 to 1: the share of the headings that are no heavier. */

@@ -42,6 +42,11 @@ describe("the best page", () => {
     expect([best("gift card").page, best("leases").page]).toEqual([9, 15]);
   });
 
+  it("has the better match for a single common word, however late it is", () => {
+    const mentions = Object.fromEntries([1, 2, 3, 4, 5, 6].map((page) => [page, ["Mind the timeout of each of these."]]));
+    expect(documentWith({ ...mentions, 30: ["# Timeout"] }).best("timeout").page).toBe(30);
+  });
+
   it("is not the table of contents", () => {
     const contents = ["Preface", "Water quality", "Soil", "Climate", "Crops", "Markets", "Outlook"].map((title, at) => `${title} ..... ${at + 8}`);
     const { best } = documentWith({ 2: contents, 9: ["Water quality rose in spring."] });

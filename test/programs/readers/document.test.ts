@@ -73,7 +73,7 @@ describe("a PDF", () => {
 
   it("is extracted once for each content, into a private file that may be damaged", async () => {
     await using own = scratch({ files: { "a.pdf": files["report.pdf"], "b.pdf": files["report.pdf"] } });
-    const run = async (file: string) => (await own.cli(["ask", "--evidence-only", "COGS", file])).stdout;
+    const run = async (file: string) => (await own.cli(["ask", "--no-model", "COGS", file])).stdout;
     const folder = join(own.env.LAB_CACHE_DIR!, "documents");
     await run("a.pdf");
     const [entry] = readdirSync(folder).map((name) => join(folder, name));

@@ -18,6 +18,8 @@ export type Signals = ReadonlyArray<number>;
 const NEAR_LINES = 3;
 /** Signals are shares of the best part's score plus this, so that the best of some weak matches stays weak. */
 const DAMPING = 8;
+/** Where the best score is below this, as for a single word, the priors shrink with it, or they would decide alone. */
+const STRONG_MATCH = 16;
 
 /** From 0 to 1: how much of a line a key is. "Total assets" is all of its row, and little of a sentence. */
 export const fitOf = (key: Key, { width }: IndexedLine) => Math.sqrt(Math.min(1, (key.ids.length + 1) / (width || 1)));
@@ -86,15 +88,12 @@ export function* signalsOf(
     best.forEach((most, origin) => (best[origin] = Math.max(most, signals[origin * VIEWS.length] ?? 0)));
     return { indexed, hits: own, signals };
   });
+  const strength = Math.min(1, Math.max(...best) / STRONG_MATCH);
   const scales = best.flatMap((most) => VIEWS.map(() => most + DAMPING));
   return yield* mapping(measured, ({ indexed, hits, signals }, at) => {
     const scaled = signals.map((signal, place) => signal / (scales[place] ?? 1));
-    scaled.push(
-      1 - at / measured.length,
-      Math.min(1, indexed.words.length / meanLength),
-      indexed.rows,
-      1 - indexed.contents,
-    );
+    const priors = [1 - at / measured.length, Math.min(1, indexed.words.length / meanLength), indexed.rows, 1 - indexed.contents];
+    for (const prior of priors) scaled.push(prior * strength);
     return { indexed, hits, signals: scaled };
   });
 }

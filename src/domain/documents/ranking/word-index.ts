@@ -1,4 +1,4 @@
-import { TOKEN, wordsOfToken } from "../../text/words.ts";
+import { TOKEN, words as allWords, wordsOfToken } from "../../text/words.ts";
 import { mapping, type Part, type Work } from "../document.ts";
 import { gistOrder } from "../gist.ts";
 import { isContentsEntry, isRow } from "../lines.ts";
@@ -6,11 +6,13 @@ import { type Window, windowsOf } from "../windows.ts";
 
 /** Left out on both sides, so that "statement of the income" is the phrase "Statements of Income". */
 const GLUE = new Set(["of", "and", "the", "for", "to", "in", "on", "by", "from", "s"]);
+const LAST_DIGIT = "9".charCodeAt(0);
 const MIN_ENTRIES = 4;
 const SPLIT_WORD = /\p{L}\p{Ll}-/u;
 
-export const wordsOf = (text: string) =>
-  (text.match(TOKEN) ?? []).flatMap(wordsOfToken).filter((word) => !GLUE.has(word));
+const isKept = (word: string) => !GLUE.has(word);
+
+export const wordsOf = (text: string) => allWords(text).filter(isKept);
 
 export interface IndexedLine {
   /** Where the line's words end in its part's `words`. */
@@ -61,7 +63,7 @@ const partIndexer = () => {
 
   const idsOf = (token: string) => {
     let ids = tokens.get(token);
-    if (!ids) tokens.set(token, (ids = wordsOf(token).map(idOf)));
+    if (!ids) tokens.set(token, (ids = wordsOfToken(token).filter(isKept).map(idOf)));
     return ids;
   };
 
@@ -77,7 +79,7 @@ const partIndexer = () => {
       for (const token of own) {
         const ids = idsOf(token);
         for (const id of ids) words.push(id);
-        if (token.charCodeAt(0) > 57) width += ids.length;
+        if (token.charCodeAt(0) > LAST_DIGIT) width += ids.length;
       }
       const kind = headings.has(at) ? "heading" : isRow(text) ? "row" : isContentsEntry(text) ? "entry" : "text";
       return { end: words.length, width, kind };
