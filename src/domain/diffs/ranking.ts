@@ -4,6 +4,7 @@ import { inverseFrequency } from "../text/bm25.ts";
 import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
 import type { Edit } from "./edits.ts";
+import { symbolOf } from "./headings.ts";
 import type { DiffLine } from "./parser.ts";
 import { quoteLines, spanOf } from "./quote.ts";
 import { editCensus } from "./repeats.ts";
@@ -30,16 +31,19 @@ interface Candidate {
 const MIN_KEPT = 600;
 /** What a word that only one hunk has is worth, on the scale of `RISK`. */
 const RELEVANCE = 8;
+/** How many hunks are sure of a place for the task's words alone, and how rare those must be. */
+const ASKED_HUNKS = 2;
+const MIN_RELEVANCE = 0.2;
 
 /** Words that ask for a review and say nothing of where to look. */
 const ASKING =
   /\b(?:review\w*|check\w*|find|look\w*|bugs?|chang\w+|diffs?|patch\w*|commits?|pr|code|issues?|problems?|mistakes?|regressions?|risk\w*|correct\w*|behaviou?r\w*|refactor\w*|introduc\w+|anything|wrong|broken?|sure|only|not?)\b/gi;
 
-/** `function parse(` and `class Range {` as `parse` and `Range`. */
-const symbolOf = (heading: string) =>
-  /\b(?:class|interface|struct|enum|impl|trait|def|function|fn|fun|const|func(?: \([^)]*\))?) +([\w$]+)/.exec(
-    heading,
-  )?.[1] ?? /([\w$]{1,80})\(/.exec(heading)?.[1];
+/** Lets the task and the risks take turns at the top, so that neither crowds the other out. */
+const inTurns = <A>(asked: ReadonlyArray<A>, ranked: ReadonlyArray<A>) => {
+  const others = ranked.filter((item) => !asked.includes(item));
+  return [...asked.flatMap((item, at) => [item, ...others.slice(at, at + 1)]), ...others.slice(asked.length)];
+};
 
 /** Ranks hunks by risk and by the task, keeping only the best as they stream by. */
 export const hunkRanker = (query: Query) => {
@@ -98,7 +102,11 @@ export const hunkRanker = (query: Query) => {
     rank();
     // Again from the best down, so that each edit takes the reader's time once.
     rank(new Set());
-    return { passages: candidates.slice(0, query.limit).map(passageOf), total };
+    const asked = candidates
+      .filter((candidate) => relevance(candidate) >= MIN_RELEVANCE)
+      .sort((a, b) => relevance(b) - relevance(a))
+      .slice(0, ASKED_HUNKS);
+    return { passages: inTurns(asked, candidates).slice(0, query.limit).map(passageOf), total };
   };
 
   return { add, finish, noteRemoved: census.record };

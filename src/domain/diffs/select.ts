@@ -13,7 +13,8 @@ import {
   SECRET,
   weightOfFile,
 } from "./files.ts";
-import type { FileHeader, HunkHeader } from "./headers.ts";
+import type { FileHeader } from "./headers.ts";
+import { headingTracker } from "./headings.ts";
 import { diffParser, type FileVisitor } from "./parser.ts";
 import { pieceCutter } from "./pieces.ts";
 import { hunkRanker } from "./ranking.ts";
@@ -23,7 +24,6 @@ import { syntaxOf } from "./syntax.ts";
 const LEADING_HUNKS = 4;
 const LEADING_FILES = 4;
 const QUOTED_HUNKS = 5;
-const HEADING_CHARS = 200;
 /** Past this, files are still read and counted, but not listed. */
 const MAX_LISTED_FILES = 100_000;
 
@@ -32,21 +32,20 @@ type Ranker = ReturnType<typeof hunkRanker>;
 const fileReader = (file: FileHeader, ranker: Ranker, onEnd: (tally: FileTally) => void): FileVisitor => {
   const tally: FileTally = { added: 0, removed: 0, whiteSpace: 0, pieces: 0, folded: reasonToFold(file) };
   const [syntax, weight, note] = [syntaxOf(file.path), weightOfFile(file.path), describeFile(file).join(", ")];
-  let header: HunkHeader | undefined;
+  let [headings, numbered] = [headingTracker(""), false];
   const cutter = pieceCutter(
     syntax,
     ({ lines, changes }) => {
       tally.pieces++;
       const edits = changes.flatMap((change) => editsOf(change, syntax));
-      const { heading = "", numbered = false } = header ?? {};
-      ranker.add({ path: file.path, heading: heading.slice(0, HEADING_CHARS), numbered, note, weight, lines, edits });
+      ranker.add({ path: file.path, heading: headings.over(lines), numbered, note, weight, lines, edits });
     },
     (lines) => void (tally.whiteSpace += lines),
   );
   return {
-    hunk(next) {
+    hunk(header) {
       cutter.endHunk();
-      header = next;
+      [headings, numbered] = [headingTracker(header.heading), header.numbered];
     },
     line(line) {
       if (line.kind !== "context") tally[line.kind]++;
@@ -54,7 +53,10 @@ const fileReader = (file: FileHeader, ranker: Ranker, onEnd: (tally: FileTally) 
       if (tally.folded !== undefined) return;
       // A deleted file is one entry, yet its lines tell that code elsewhere was moved and not written.
       if (file.status === "deleted") ranker.noteRemoved(lineKey(line), file.path);
-      else cutter.line(line);
+      else {
+        headings.see(line);
+        cutter.line(line);
+      }
     },
     end() {
       if (tally.folded === undefined) cutter.endHunk();

@@ -53,11 +53,23 @@ describe("ranking", () => {
     expect(best(diff, "What does it say of invoices?")?.path).toBe("notes.md");
   });
 
+  it("gives the task a place among many greater risks", () => {
+    const risky = linesOf(30, (at) => patch(`f${at}.ts`, "a();\n", `eval(input${at});\n`));
+    const related = linesOf(5, (at) => patch(`n${at}.md`, "x\n", `About the invoice ${at}.\n`));
+    const paths = selectDiff(risky + related, { task: "invoices" }).passages.map(({ path }) => path);
+    expect(paths.slice(0, 4)).toEqual(["n0.md", "f0.ts", "n1.md", "f1.ts"]);
+  });
+
   it("keeps the odd edit among more hunks than it can hold", () => {
     const file = (at: number) => patch(`f${at}.ts`, `old(${at});\n`, at === 7 ? "old(8);\n" : `fresh(${at});\n`);
     const { passages, total } = selectDiff(linesOf(3000, file), { limit: 20 });
     expect([passages[0]?.path, passages.length, total]).toEqual(["f7.ts", 20, 3000]);
   });
+});
+
+it("names a piece for the function that it is in, not the one that its hunk began in", () => {
+  const diff = `--- a/a.ts\n+++ b/a.ts\n@@ -5,9 +5,9 @@ function first() {\n-  a(1);\n+  a(2);\n }\n \n \n function second() {\n-  b(1);\n+  b(3);\n`;
+  expect(selectDiff(diff).passages.map(({ symbol }) => symbol)).toEqual(["first", "second"]);
 });
 
 describe("folding", () => {

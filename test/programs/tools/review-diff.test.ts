@@ -17,7 +17,7 @@ it("reviews a bare hunk, and the finding cites its new lines", async () => {
   await using box = scratch({ env: backend.env });
   const reply = await (await box.connect()).call("review_diff", { task: "Preserve addition", diff: ADD });
   expect(reply).toMatchObject({ status: "ok", findings: [{ evidence: [0] }] });
-  expect(reply.evidence).toEqual([{ start: 1, end: 2, text: ADD.slice(ADD.indexOf("\n") + 1) }]);
+  expect(reply.evidence).toEqual([{ start: 1, end: 2, symbol: "add", text: ADD.slice(ADD.indexOf("\n") + 1) }]);
   expect(reply.not_reviewed).toBeUndefined();
 });
 
@@ -52,7 +52,13 @@ it("row 10: a huge deletion is one entry, beside the line that changed in auth.t
   const { call } = await box.connect();
   const { evidence, not_reviewed, _meta } = await call("review_diff", evidenceOnly);
   expect(evidence).toEqual([
-    { path: "auth.ts", start: 1, end: 1, text: expect.stringContaining("+export const may = (user) => user.role !==") },
+    {
+      path: "auth.ts",
+      start: 1,
+      end: 1,
+      symbol: "may",
+      text: expect.stringContaining("+export const may = (user) => user.role !=="),
+    },
     { path: "a-dump.sql", note: "deleted, 150000 lines" },
   ]);
   expect(not_reviewed).toEqual(["a-dump.sql"]);
