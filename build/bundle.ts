@@ -14,7 +14,6 @@ mkdirSync("dist/assets", { recursive: true });
 await build({
   input: Object.fromEntries([...entries("src/programs", "programs"), ...entries("src/layers/workers", "workers")]),
   platform: "node",
-  external: ["@vscode/ripgrep"],
   // The main file of jsonc-parser is UMD, whose require() calls a bundler cannot follow.
   resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
   // The parser runtime has an eval for a kind of plug-in that no grammar is.

@@ -1,7 +1,8 @@
 import { Context, type Effect } from "effect";
 
-/** `answers` are verified model answers, `kept` those marked persistent, and `replies` what `expand` goes on from. */
-export type Shelf = "answers" | "kept" | "replies";
+/** `answers` are verified model answers, `kept` those marked persistent, `replies` what `expand` goes on from, and
+ * `documents` extracted text. */
+export type Shelf = "answers" | "kept" | "replies" | "documents";
 
 export interface CacheUsage {
   /** Answers, the persistent ones included. */

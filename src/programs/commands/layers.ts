@@ -22,11 +22,11 @@ export const routingLayer = Layer.merge(stateLayer, backendLayer);
 
 export const readingLayer = Layer.mergeAll(codeIndexLayer, gitLayer, extractorLayer, workbooksLayer, spoolLayer).pipe(
   Layer.provideMerge(outlinerLayer),
-  Layer.provideMerge(fsLayer),
+  Layer.provideMerge(Layer.merge(fsLayer, cacheFolderLayer)),
 );
 
 /** What the tools need, but for the backend. Background work is built last, so that it stops while its end can still be recorded. */
 export const toolsLayerOver = <A, E, R>(backend: Layer.Layer<A, E, R>) =>
-  Layer.provideMerge(Background.layer, Layer.mergeAll(stateLayer, backend, readingLayer, cacheFolderLayer));
+  Layer.provideMerge(Background.layer, Layer.mergeAll(stateLayer, backend, readingLayer));
 
 export const toolsLayer = toolsLayerOver(backendLayer);

@@ -73,8 +73,8 @@ const otherFile = Effect.fnUntraced(function* ({ at }: Session, path: string) {
 });
 
 const slice = (input: Input, range: Range) =>
-  range.page !== undefined && input.format !== "document"
-    ? Effect.fail(new InputError({ message: "Only a PDF has pages. Pass start and end." }))
+  range.page !== undefined && input.format !== "document" && input.format !== "table"
+    ? Effect.fail(new InputError({ message: "Only a PDF or a workbook has pages. Pass start and end." }))
     : sliceInput(input, range);
 
 /** A range of one of the call's own inputs, else of a file inside its diffs, else of any readable file. */

@@ -1,0 +1,23 @@
+// Builds the package after an install. Plain JavaScript: it may run on a Node too old for the rest.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { basename, join } from "node:path";
+
+const { env, execPath, platform } = process;
+
+/** @param {string[]} args */
+const npm = (...args) => execFileSync(execPath, [env.npm_execpath ?? "", ...args], { stdio: [0, 2, 2] });
+
+// For `npm install --global GIT_URL`, npm prepares a temporary clone by installing that globally too. So the clone
+// lacks the build's tools, and the package's place is a link to the clone, which npm unpacks into and then deletes.
+if (env.npm_config_global === "true" && basename(process.cwd()).startsWith("git-clone")) {
+  if (!existsSync("node_modules/rolldown")) npm("ci", "--global=false", "--include=dev", "--ignore-scripts");
+  const modules = join(env.npm_config_global_prefix ?? "", platform === "win32" ? "" : "lib", "node_modules");
+  const place = join(modules, "localagentbridge");
+  if (existsSync(place) && realpathSync(place) === realpathSync(".")) {
+    unlinkSync(place);
+    mkdirSync(place);
+  }
+}
+
+npm("run", "--silent", "--global=false", "build");
