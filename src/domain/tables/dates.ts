@@ -8,9 +8,10 @@ const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 /** Two-digit years below this are in the 2000s, as POSIX has it. */
 const CENTURY_PIVOT = 69;
 
-/** A date that exists in every year, already in the form that is returned. */
-const CANONICAL =
-  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])(?:T(?!00:00:00$)(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?Z?)?$/;
+const DAY_OF_EVERY_YEAR = String.raw`(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31`;
+const CLOCK = String.raw`(?!00:00:00$)(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?Z?`;
+/** Most dates are already in the form that is returned, but for a space. */
+const CANONICAL = new RegExp(String.raw`^\d{4}-(?:${DAY_OF_EVERY_YEAR})(?:[T ]${CLOCK})?$`);
 const TIME =
   /(?:T|,? )(\d{1,2}):([0-5]\d)(?::([0-5]\d)([.,]\d{1,9})?)? ?([AP]M)? ?(Z|UTC|GMT|[+-]\d{2}(?::?\d{2})?)?$/i;
 const YEAR_FIRST = /^(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?$/;
@@ -60,7 +61,7 @@ export const serialDate = (days: number) =>
 
 /** A trimmed cell as an ISO 8601 date or time, which sorts as text. A time with an offset is moved to UTC. */
 export const readDate = (cell: string, order: DateOrder) => {
-  if (CANONICAL.test(cell)) return cell;
+  if (CANONICAL.test(cell)) return cell.replace(" ", "T");
   if (cell.length > MAX_DATE_CHARS) return undefined;
   if (order === "serial") return /^\d{5}(?:\.\d+)?$/.test(cell) ? serialDate(Number(cell)) : undefined;
   const time = TIME.exec(cell);

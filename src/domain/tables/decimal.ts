@@ -12,8 +12,10 @@ const EXACT = 2 ** 52;
 const POWERS = Array.from({ length: 16 }, (_, exponent) => 10 ** exponent);
 const MEAN_DIGITS = 12;
 
+const bigPowers: Array<bigint> = [];
+
 const shifted = (units: number | bigint, places: number) =>
-  places === 0 ? BigInt(units) : BigInt(units) * 10n ** BigInt(places);
+  places === 0 ? BigInt(units) : BigInt(units) * (bigPowers[places] ??= 10n ** BigInt(places));
 
 export const decimal = (units: number | bigint, scale: number): Decimal => {
   if (scale < 0) return decimal(shifted(units, -scale), 0);

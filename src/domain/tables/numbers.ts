@@ -44,16 +44,20 @@ const readBare = (cell: string, mark: DecimalMark) => {
     else return null;
   }
   const digits = cell.length - first - (markAt === -1 ? 0 : 1);
-  if (digits === 0 || digits > EXACT_DIGITS) return null;
+  if (digits === 0 || digits > MAX_NUMBER_CHARS) return undefined;
   const scale = markAt === -1 ? 0 : cell.length - 1 - markAt;
-  if (markAt === -1 || cell[markAt] === mark) return decimal(first ? -units : units, scale);
-  const isThousands = scale === 3 && digits > 3 && digits <= 6 && cell.charCodeAt(first) !== ZERO;
-  return isThousands ? decimal(first ? -units : units, 0) : undefined;
+  if (markAt !== -1 && cell[markAt] !== mark) {
+    const isThousands = scale === 3 && digits > 3 && digits <= 6 && cell.charCodeAt(first) !== ZERO;
+    return isThousands ? decimal(first ? -units : units, 0) : undefined;
+  }
+  if (digits <= EXACT_DIGITS) return decimal(first ? -units : units, scale);
+  // A double that a program wrote out in full.
+  return { units: BigInt(cell.replace(mark, "")), scale, value: Number(mark === "." ? cell : cell.replace(",", ".")) };
 };
 
 const readDressed = (cell: string, mark: DecimalMark): Quantity | undefined => {
-  const text = cell.normalize("NFKC").replaceAll("−", "-").replaceAll("’", "'");
-  const unbracketed = text.replace(/^(\p{Sc}? ?)\((.+)\)( ?[\p{Sc}%]?)$/u, "-$1$2$3");
+  const text = /^[ -~]*$/.test(cell) ? cell : cell.normalize("NFKC").replaceAll("−", "-").replaceAll("’", "'");
+  const unbracketed = text.includes("(") ? text.replace(/^(\p{Sc}? ?)\((.+)\)( ?[\p{Sc}%]?)$/u, "-$1$2$3") : text;
   const [, before, currency, after, digits, trailing, suffix] = DRESSED.exec(unbracketed) ?? [];
   const [, whole = "", fraction = "", exponent = "0"] = GRAMMARS[mark].exec(digits ?? "") ?? [];
   const sign = `${before}${after}${trailing}`;
@@ -62,7 +66,7 @@ const readDressed = (cell: string, mark: DecimalMark): Quantity | undefined => {
   const units = written.length > EXACT_DIGITS ? BigInt(written) : Number(written);
   const number = decimal(units, fraction.length - Number(exponent));
   const unit = `${currency ?? ""}${suffix ?? ""}`;
-  return unit === "" ? number : { ...number, unit };
+  return unit === "" ? number : { units: number.units, scale: number.scale, value: number.value, unit };
 };
 
 /** A trimmed cell as a number, written as programs, spreadsheets or accountants write one. */

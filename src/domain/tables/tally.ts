@@ -2,6 +2,7 @@ import { detached } from "../text/lines.ts";
 import { hasYearLast, readDate } from "./dates.ts";
 import { Totals } from "./decimal.ts";
 import { isCode, type Quantity, readNumber } from "./numbers.ts";
+import type { DecimalMark } from "./row.ts";
 import { isPlaceholder, shortened } from "./values.ts";
 
 /** A cell to name in a note. */
@@ -68,6 +69,7 @@ export class Tally {
   };
   /** The first cell whose two readings are both valid and differ. */
   ambiguous: Example | undefined;
+  private ruledOut: DecimalMark | undefined;
   private nextReview = TRIAL_CELLS;
   private readonly maxDistinct: number;
 
@@ -107,9 +109,9 @@ export class Tally {
   private readAsNumber(cell: string, times: number, line: number) {
     if (cell.charCodeAt(0) <= 48 && isCode(cell)) this.numbers = undefined;
     if (!this.numbers) return false;
-    const point = readNumber(cell, ".");
+    const point = this.ruledOut === "." ? undefined : readNumber(cell, ".");
     const isWhole = point?.scale === 0 && !cell.includes(",") && !cell.includes(".");
-    const comma = isWhole ? point : readNumber(cell, ",");
+    const comma = this.ruledOut === "," ? undefined : isWhole ? point : readNumber(cell, ",");
     this.numbers.point.add(point, cell, times, line);
     this.numbers.comma.add(comma, cell, times, line);
     if (point && comma && point.value !== comma.value) this.ambiguous ??= example(cell, line);
@@ -126,12 +128,14 @@ export class Tally {
     return dayFirst !== undefined || monthFirst !== undefined;
   }
 
-  /** Stops trying a type that under a tenth of the cells have. */
+  /** Stops trying a type that under a tenth of the cells have, and a decimal mark that is far behind the other. */
   private review() {
     this.nextReview = this.filled * 2;
     const isHopeless = (readings: Record<string, { count: number }>) =>
       Object.values(readings).every(({ count }) => count * 10 < this.filled - this.placeholders);
     if (this.numbers && isHopeless(this.numbers)) this.numbers = undefined;
+    const lead = this.numbers ? this.numbers.point.count - this.numbers.comma.count : 0;
+    if (Math.abs(lead) > TRIAL_CELLS / 2) this.ruledOut = lead > 0 ? "," : ".";
     if (this.dates && isHopeless(this.dates)) this.dates = undefined;
   }
 }
