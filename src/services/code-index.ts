@@ -8,7 +8,7 @@ export class CodeIndex extends Context.Service<
   {
     /** The files under a folder that a search would look at, as absolute paths, sorted. It reads none of them. */
     files(place: Place): Effect.Effect<ReadonlyArray<string>, InputError>;
-    /** The passages of a folder or a file that best answer the query. */
+    /** The passages of a folder that best answer the query. */
     search(place: Place, query: Query): Effect.Effect<Selection, InputError>;
   }
 >()("lab/CodeIndex") {}

@@ -47,6 +47,9 @@ const BINARY_EXTENSIONS = new Set(
 /** Known by its name to hold no text, so it is not worth opening. */
 export const isBinaryPath = (path: string) => path.endsWith(".gz") || BINARY_EXTENSIONS.has(extensionOf(path));
 
+/** Binary, and of no format that has a reader. */
+export const isMediaPath = (path: string) => isBinaryPath(path) && formatOf(path) === "text";
+
 const MINIFIED_LINE_CHARS = 500;
 const MINIFIED_MIN_CHARS = 5000;
 

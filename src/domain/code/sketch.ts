@@ -86,7 +86,7 @@ const sketchCode = ({ text, lineOffsets }: Lines) => {
     let indent = 0;
     let code = text.charCodeAt(from);
     for (; code === SPACE || code === TAB; code = text.charCodeAt(++from)) indent += code === TAB ? TAB_WIDTH : 1;
-    const isInsideComment = code === STAR && (text.charCodeAt(from + 1) <= SPACE || text[from + 1] === "/");
+    const isInsideComment = code === STAR && !/[\w(]/.test(text.charAt(from + 1));
     if (!(code > SPACE) || isInsideComment) continue;
     const top = open.at(-1);
     const isInBody = top !== undefined && top.kind === "function" && indent > top.indent;

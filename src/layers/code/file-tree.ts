@@ -1,7 +1,7 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { PathFilter } from "effect";
-import { isBinaryPath } from "../../domain/code/file-roles.ts";
+
 import type { Config } from "../../domain/config/config.ts";
 import { isSecretFile } from "../../domain/secrets/files.ts";
 import {
@@ -25,6 +25,13 @@ export interface ListedFile {
   readonly size: number;
   /** NaN, which equals nothing, while the file is so new that it could change again within the same clock tick. */
   readonly stamp: number;
+}
+
+export interface Listing {
+  readonly files: ReadonlyArray<ListedFile>;
+  readonly unreadableFolders: number;
+  /** A limit ended the walk. */
+  readonly isCut: boolean;
 }
 
 interface Folder {
@@ -75,7 +82,7 @@ export const fileTree = (root: string, scope: string, limits: Config["search"]) 
   const scopePath = slashed(relative(root, scope));
   let top: Folder | undefined;
   let [surroundings, sweptAt, entries, isChanged] = ["", 0, 0, true];
-  let listing = { files: [] as ReadonlyArray<ListedFile>, unreadableFolders: 0, isCut: false };
+  let listing: Listing = { files: [], unreadableFolders: 0, isCut: false };
 
   const newFolder = (absolute: string, prefix: string, fromTop: string, rules: Rules): Folder => {
     return { absolute, prefix, fromTop, outerRules: rules, rules, files: new Map(), folders: new Map() };
@@ -90,7 +97,6 @@ export const fileTree = (root: string, scope: string, limits: Config["search"]) 
 
   const isWanted = (folder: Folder, name: string, isFolder: boolean) =>
     !VERSION_CONTROL.has(name) &&
-    (isFolder || !isBinaryPath(name)) &&
     !ignores(folder.rules, folder.fromTop, name, isFolder) &&
     !ignores(excluded, folder.prefix, name, isFolder) &&
     !isSecretFile(`${folder.absolute}/${name}${isFolder ? "/_" : ""}`);

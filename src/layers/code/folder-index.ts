@@ -23,8 +23,7 @@ export interface CorpusFile extends IndexedFile {
 
 export interface IndexState {
   readonly corpus: Corpus<CorpusFile>;
-  /** Binary or minified. */
-  readonly notText: number;
+
   /** Unreadable, or not reached in time. */
   readonly missing: number;
 }
@@ -124,7 +123,7 @@ export const folderIndex = (
         }),
       })),
     );
-    return { corpus, notText: used.reduce((sum, { live }) => sum + live, 0) - corpus.count, missing: waiting.length };
+    return { corpus, missing: waiting.length };
   };
 
   /** Costs nothing while it is given the same array. */

@@ -7,6 +7,7 @@ export const outlinerLayer = Layer.effect(
   Effect.map(CodeWorker, (ask) =>
     Outliner.of({
       outline: (path, text) => Effect.orElseSucceed(ask("outline", { path, text }), () => []),
+      digest: (files, query) => ask("digest", { files, query }),
     }),
   ),
 ).pipe(Layer.provide(codeWorkerLayer));

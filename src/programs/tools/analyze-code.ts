@@ -9,7 +9,7 @@ export const analyzeCode = readingTool({
   description: "Outline long source files or folders and quote the bodies that matter for a task.",
   input: Schema.Struct({ task: Text, text: Text, file_paths: Texts, ...common }),
   job: Effect.fnUntraced(function* ({ task = "", text, file_paths }) {
-    const inputs = yield* inputsOf(text, file_paths);
+    const inputs = yield* inputsOf(text, file_paths, (format) => (format === "text" ? "code" : format));
     return yield* jobOver(task, inputs, ask, "text or file_paths");
   }),
 });

@@ -1,0 +1,48 @@
+import { hash } from "node:crypto";
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { type Document, documentOf, type SourceText, withOutline } from "../../domain/code/document.ts";
+import type { ListedFile } from "./file-tree.ts";
+import { parseOutline } from "./parser.ts";
+import { attempt, readTextFile } from "./read-file.ts";
+
+/** Each character costs about four bytes, with its terms and outline. */
+const MAX_KEPT_CHARS = 4_000_000;
+
+/** By the state of a listed file, or by a hash of one that was handed in. The least recently used comes first. */
+const kept = new Map<ListedFile | string, Document>();
+let keptChars = 0;
+
+const remembered = <A extends Document | undefined>(key: ListedFile | string, make: () => A) => {
+  const document = kept.get(key) ?? make();
+  if (!document) return document;
+  if (!kept.delete(key)) keptChars += document.text.length;
+  kept.set(key, document);
+  for (const [oldKey, { text }] of kept) {
+    if (keptChars <= MAX_KEPT_CHARS) break;
+    kept.delete(oldKey);
+    keptChars -= text.length;
+  }
+  return document;
+};
+
+/** Nothing if the file has gone, or if a folder on its path has become a link since it was listed. */
+export const readDocument = (root: string, file: ListedFile, maxBytes: number) =>
+  remembered(file, () => {
+    const absolute = join(root, file.path);
+    const text =
+      attempt(() => realpathSync.native(absolute)) === absolute ? readTextFile(absolute, maxBytes) : undefined;
+    return typeof text === "string" ? documentOf(file.path, text) : undefined;
+  });
+
+export const givenDocument = ({ path, text }: SourceText) =>
+  remembered(hash("sha1", `${path}\0${text}`), () => documentOf(path, text));
+
+const parsed = new WeakMap<Document, Document>();
+
+/** The same document with its parser's outline in place of the sketch. */
+export const parsedDocument = async (document: Document) => {
+  const exact = parsed.get(document) ?? withOutline(document, await parseOutline(document.path, document));
+  parsed.set(document, exact);
+  return exact;
+};

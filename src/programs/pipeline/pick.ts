@@ -1,0 +1,57 @@
+import { Effect } from "effect";
+import { candidatesOf, pickPrompt, rewordPrompt } from "../../domain/code/prompts.ts";
+import { verify } from "../../domain/model/verify.ts";
+import type { Answer } from "../../domain/reply/answer.ts";
+import { identityOf, type Passage } from "../../domain/reply/passage.ts";
+import type { Selection } from "../../domain/reply/selection.ts";
+import { AttemptFailed } from "../../services/ollama.ts";
+import { Settings } from "../../services/settings.ts";
+import type { Attempt, Read, Strategy } from "./job.ts";
+
+const NONE_FITS: Answer = {
+  confidence: "low",
+  uncertainties: ["The model found no passage for the task, with its own search words either."],
+  seen: 0,
+};
+
+/** Nothing if there is no passage, or the model says that none fits. */
+const pick = Effect.fnUntraced(function* ({ task, promptChars, chat }: Attempt, passages: ReadonlyArray<Passage>) {
+  const shown = candidatesOf(passages, (yield* Settings).search.max_candidates, promptChars);
+  const said = shown.length > 0 ? yield* chat(pickPrompt(task, shown)) : undefined;
+  if (!said || said.ids.length === 0) return undefined;
+  const answer = yield* Effect.mapError(
+    Effect.fromResult(verify({ ...said, findings: [], suggestion: "" }, shown, task)),
+    (message) => new AttemptFailed({ code: "unverified", message }),
+  );
+  return { ...answer, cites: answer.cites?.flatMap((cut) => passages[shown.indexOf(cut)] ?? []) };
+});
+
+/**
+ * The model picks among the candidates, which gets them quoted and changes no order. If none fits, it suggests other
+ * words for one more search; what it picks from that comes after the passages that the first search named.
+ */
+export const pickAmong = (searchWith: (terms: ReadonlyArray<string>) => Read<Pick<Selection, "passages">>): Strategy =>
+  Effect.fnUntraced(function* (attempt) {
+    const { passages } = attempt.selection;
+    const first = yield* pick(attempt, passages);
+    if (first) return first;
+
+    const { terms } = yield* attempt.chat(rewordPrompt(attempt.task));
+    const named = passages.filter(({ score }) => score > 0);
+    const known = new Set(named.map(({ path, start }) => `${path}:${start}`));
+    const fresh = (yield* searchWith(terms)).passages.filter(
+      ({ path, start, score }) => score > 0 && !known.has(`${path}:${start}`),
+    );
+    const second = yield* pick(attempt, fresh);
+    if (!second) return NONE_FITS;
+    const all = [...named, ...(second.cites ?? []), ...passages];
+    const uncertainties = [
+      `Found with the model's own search words: ${terms.join(", ")}.`,
+      ...(second.uncertainties ?? []),
+    ];
+    return {
+      ...second,
+      uncertainties,
+      passages: [...new Map(all.map((passage) => [identityOf(passage), passage])).values()],
+    };
+  });
