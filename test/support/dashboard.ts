@@ -11,11 +11,11 @@ import { scriptedBackend } from "./scripted-backend.ts";
 type Box = ReturnType<typeof scratch>;
 
 /** No test may take the collector's usual port. */
-export const NO_OTLP = "[monitor]\notel_port = 0\n";
+const MONITOR = "[monitor]\notel_port = 0\n";
 
 /** A scratch home whose config is `config`, with the collector's port off. */
-export function dashboardHome({ config = "", env = {} as Record<string, string>, files = {} } = {}) {
-  const box = scratch({ files: { ...files, "lab.toml": `${config}\n${NO_OTLP}` }, env });
+export function dashboardHome({ config = "", monitor = "", env = {} as Record<string, string>, files = {} } = {}) {
+  const box = scratch({ files: { ...files, "lab.toml": `${config}\n${MONITOR}${monitor}` }, env });
   box.env.LAB_CONFIG = `${box.project}/lab.toml`;
   return box;
 }

@@ -170,3 +170,20 @@ test("a wrong link, and then a stopped dashboard, are each explained", async () 
   await tab.shows("Widget", /does not answer/);
   expect(await keepOpen.isChecked()).toBe(false);
 });
+
+test("without the tray, a popup that was asked for is a notification", async () => {
+  await using rig = await bridgeWithDashboard();
+  await using tab = await visit(rig.dashboard.link, { permissions: ["notifications"] });
+  await tab.page.evaluate(`window.shown = [];
+    window.Notification = class extends Notification {
+      static permission = "granted";
+      constructor(title, options) { super(title, options); shown.push(title + ": " + options.body); }
+    }; undefined`);
+  await tab.go("Settings");
+  const onFailure = tab.page.getByRole("switch", { name: "On failure" });
+  await Promise.all([tab.page.waitForResponse("**/api/settings"), onFailure.check()]);
+  await rig.ask();
+  rig.model.says = () => "not JSON";
+  await rig.ask();
+  await expect.poll(() => tab.page.evaluate("shown"), PATIENTLY).toEqual(["A call failed: analyze_code on small"]);
+});

@@ -49,7 +49,19 @@ export interface CallView {
   readonly attempts: ReadonlyArray<AttemptView>;
 }
 
+/** Each running attempt as it was when first seen with output, by its id. */
+export type FirstOutputs = ReadonlyMap<string, AttemptRow>;
+
+/** Speed is counted from the first output seen, since loading the model and reading the prompt can take most of a call. */
+export const noteFirstOutputs = (known: FirstOutputs, attempts: ReadonlyArray<AttemptRow>): FirstOutputs =>
+  new Map(
+    attempts
+      .filter(({ status, estimatedTokens }) => status === "running" && estimatedTokens > 0)
+      .map((attempt) => [attempt.id, known.get(attempt.id) ?? attempt]),
+  );
+
 export interface Vitals {
+  readonly firstOutputs: FirstOutputs;
   readonly now: number;
   readonly staleMs: number;
   readonly isAlive: (pid: number) => boolean;
@@ -57,9 +69,6 @@ export interface Vitals {
 
 /** A server in a container has a process id that means nothing here, so a beating heart outranks a missing process. */
 const MISSED_BEATS_MS = 2000;
-
-/** A rate over less time than this is mostly noise. */
-const SHORTEST_RATE_MS = 200;
 
 function isStale(attempt: AttemptRow, { now, staleMs, isAlive }: Vitals) {
   const silence = now - attempt.heartbeatAt;
@@ -75,14 +84,15 @@ function viewAttempt(attempt: AttemptRow, vitals: Vitals): AttemptView {
     const tokensPerSecond = perSecond(outputTokens, attempt.generationMs);
     return { ...known, status, estimated: false, outputTokens, tokensPerSecond, durationMs };
   }
-  const elapsed = attempt.heartbeatAt - at;
+  const { estimatedTokens, heartbeatAt } = attempt;
+  const first = vitals.firstOutputs.get(id) ?? attempt;
   return {
     ...known,
     status: isStale(attempt, vitals) ? "stale" : "running",
     estimated: true,
-    outputTokens: attempt.estimatedTokens,
-    tokensPerSecond: elapsed < SHORTEST_RATE_MS ? null : perSecond(attempt.estimatedTokens, elapsed),
-    durationMs: elapsed,
+    outputTokens: estimatedTokens,
+    tokensPerSecond: perSecond(estimatedTokens - first.estimatedTokens, heartbeatAt - first.heartbeatAt),
+    durationMs: heartbeatAt - at,
   };
 }
 

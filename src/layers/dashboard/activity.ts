@@ -1,6 +1,12 @@
 import { Clock, Effect, Layer, Option, Schema } from "effect";
 import type { SqlClient } from "effect/sql/SqlClient";
-import { type AttemptRow, type CallRow, viewCalls } from "../../domain/dashboard/calls.ts";
+import {
+  type AttemptRow,
+  type CallRow,
+  type FirstOutputs,
+  noteFirstOutputs,
+  viewCalls,
+} from "../../domain/dashboard/calls.ts";
 import { defaultPreferences, PreferenceChanges } from "../../domain/dashboard/preferences.ts";
 import { Activity } from "../../services/activity.ts";
 import { Settings } from "../../services/settings.ts";
@@ -39,10 +45,13 @@ export const activityLayer = Layer.effect(
     const database = yield* Database;
     const { monitor } = yield* Settings;
     const defaults = defaultPreferences(monitor.collapse_seconds);
+    const staleMs = monitor.stale_seconds * 1000;
+    let firstOutputs: FirstOutputs = new Map();
 
     const calls = Effect.gen(function* () {
       const rows = yield* database.use(readRows);
-      const vitals = { now: yield* Clock.currentTimeMillis, staleMs: monitor.stale_seconds * 1000, isAlive };
+      firstOutputs = noteFirstOutputs(firstOutputs, rows.attempts);
+      const vitals = { now: yield* Clock.currentTimeMillis, staleMs, isAlive, firstOutputs };
       return viewCalls(rows.calls, rows.attempts, vitals).slice(0, RECENT_CALLS);
     });
 

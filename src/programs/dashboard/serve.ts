@@ -1,6 +1,7 @@
-import { Console, Deferred, Effect, References } from "effect";
+import { Console, Deferred, Effect, References, Schedule } from "effect";
 import { HttpRouter, HttpServer, HttpStaticServer } from "effect/http";
 import { Activity } from "../../services/activity.ts";
+import { Settings } from "../../services/settings.ts";
 import { runCollector } from "../usage/collector.ts";
 import { Access, type View } from "./access.ts";
 import { apiRoutes } from "./api.ts";
@@ -35,6 +36,14 @@ const showUp = Effect.fnUntraced(function* ({ view, tray }: ServeOptions) {
   if (view && !staysInTray) yield* windows.open(view);
 });
 
+/** While another collector holds the data directory it does the work, and this one takes over when it ends. */
+const collect = Settings.use(({ monitor }) =>
+  runCollector().pipe(
+    Effect.retry(Schedule.spaced(monitor.discover_seconds * 1000)),
+    Effect.provideService(References.MinimumLogLevel, "Warn"),
+  ),
+);
+
 /** The page works without the collector, the tray or a browser, so a failure of theirs is only told. */
 const onTheSide = <R>(work: Effect.Effect<unknown, Error, R>) =>
   Effect.forkScoped(Effect.catch(work, (error) => Console.error(error.message)));
@@ -46,7 +55,7 @@ export const serveDashboard = Effect.fn("serveDashboard")(function* (options: Se
   // A data directory that cannot be written is explained on the page.
   yield* Effect.ignore(announce(link));
   yield* Console.log(link);
-  yield* onTheSide(Effect.provideService(runCollector(), References.MinimumLogLevel, "Warn"));
+  yield* onTheSide(collect);
   yield* onTheSide(showUp(options));
   yield* Deferred.await((yield* Windows).quit);
 }, Effect.scoped);

@@ -38,7 +38,7 @@ const make = Effect.gen(function* () {
   const feedServices = yield* Effect.context<Stream.Services<typeof liveFeed>>();
   const requests = yield* Queue.unbounded<TrayOrder>();
   const quit = yield* Deferred.make<void>();
-  const process = yield* FiberHandle.make();
+  const trayProcess = yield* FiberHandle.make();
   const oneChange = yield* Semaphore.make(1);
   let tray = { trayRunning: false, trayProblem: null as string | null };
 
@@ -75,19 +75,21 @@ const make = Effect.gen(function* () {
   const startTray = Effect.gen(function* () {
     if (tray.trayRunning || !(yield* desktop.installed).tray) return;
     const settled = yield* Deferred.make<void>();
-    yield* FiberHandle.run(process, runTray(settled));
+    yield* FiberHandle.run(trayProcess, runTray(settled));
     yield* Effect.timeoutOption(Deferred.await(settled), TRAY_PATIENCE);
   });
 
-  const setInstalled = Effect.fnUntraced(function* (part: DesktopPart, installed: boolean) {
-    if (part === "tray") {
-      // Windows cannot replace or delete a library that is loaded.
-      yield* FiberHandle.clear(process);
-      tray = { trayRunning: false, trayProblem: null };
-    }
-    yield* installed ? desktop.install(part) : desktop.remove(part);
-    if (part === "tray") yield* startTray;
-  }, oneChange.withPermit);
+  const stopTray = Effect.map(FiberHandle.clear(trayProcess), () => {
+    tray = { trayRunning: false, trayProblem: null };
+  });
+
+  const setInstalled = (part: DesktopPart, installed: boolean) => {
+    const change = installed ? desktop.install(part) : desktop.remove(part);
+    // Windows cannot replace or delete a library that is loaded.
+    return oneChange.withPermit(
+      part === "tray" ? Effect.ensuring(Effect.andThen(stopTray, change), startTray) : change,
+    );
+  };
 
   const state = Effect.map(desktop.installed, (installed) => ({ installed, ...tray }));
   return Windows.of({ state, startTray, open, setInstalled, quit });

@@ -15,7 +15,13 @@ export function AttemptFigures({ attempt, withPrompt }: { attempt: AttemptView; 
       <Figure label="Time" value={running ? Math.max(0, now - attempt.at) : attempt.durationMs} format={duration} />
       {withPrompt && !estimated && <Figure label="Prompt tokens" value={attempt.promptTokens} format={count} />}
       <Figure label="Output tokens" value={attempt.outputTokens} format={count} estimated={estimated} />
-      <Figure label="Speed" value={attempt.tokensPerSecond} format={speed} estimated={estimated} />
+      <Figure
+        label="Speed"
+        value={attempt.tokensPerSecond}
+        format={speed}
+        estimated={estimated}
+        {...(running && { absent: "awaiting output" })}
+      />
     </dl>
   );
 }

@@ -1,14 +1,25 @@
 import { expect, test } from "vitest";
+import { noteFirstOutputs } from "../../../src/domain/dashboard/calls.ts";
 import { attempt, call, DEAD_PID, NOW, view } from "./rows.ts";
 
 test("a running attempt shows estimates, and then the backend's counters", () => {
   const finished = attempt({ status: "ok", outputTokens: 90, generationMs: 2000 });
-  expect(view([], [attempt()])[0]!.attempts).toMatchObject([
-    { estimated: true, outputTokens: 80, tokensPerSecond: 20 },
-  ]);
+  expect(view([], [attempt()])[0]!.attempts).toMatchObject([{ estimated: true, outputTokens: 80, durationMs: 4000 }]);
   expect(view([call()], [finished])[0]!.attempts).toMatchObject([
     { estimated: false, outputTokens: 90, tokensPerSecond: 45 },
   ]);
+});
+
+test("the estimated speed leaves out the wait for the first token", () => {
+  const beats = [0, 0, 5, 45, 85].map((estimatedTokens, second) =>
+    attempt({ estimatedTokens, heartbeatAt: NOW + second * 1000 }),
+  );
+  let firstOutputs = noteFirstOutputs(new Map(), []);
+  const speeds = beats.map((beat) => {
+    firstOutputs = noteFirstOutputs(firstOutputs, [beat]);
+    return view([], [beat], firstOutputs)[0]!.attempts[0]!.tokensPerSecond;
+  });
+  expect(speeds).toEqual([null, null, null, 40, 40]);
 });
 
 test("a counter that the backend did not report stays null, whatever was estimated", () => {

@@ -1,4 +1,4 @@
-import { type AttemptRow, type CallRow, viewCalls } from "../../../src/domain/dashboard/calls.ts";
+import { type AttemptRow, type CallRow, type FirstOutputs, viewCalls } from "../../../src/domain/dashboard/calls.ts";
 import { healthOf, type Live } from "../../../src/domain/dashboard/live.ts";
 import { defaultPreferences, type PreferenceChanges } from "../../../src/domain/dashboard/preferences.ts";
 
@@ -48,8 +48,8 @@ export const attempt = (changes: Partial<AttemptRow> = {}): AttemptRow => ({
   ...changes,
 });
 
-export const view = (calls: CallRow[], attempts: AttemptRow[] = []) =>
-  viewCalls(calls, attempts, { now: NOW, staleMs: 300_000, isAlive: (pid) => pid !== DEAD_PID });
+export const view = (calls: CallRow[], attempts: AttemptRow[] = [], firstOutputs: FirstOutputs = new Map()) =>
+  viewCalls(calls, attempts, { now: NOW, staleMs: 300_000, firstOutputs, isAlive: (pid) => pid !== DEAD_PID });
 
 export function live(rows: CallRow[], attempts: AttemptRow[] = [], preferences: PreferenceChanges = {}): Live {
   const calls = view(rows, attempts);

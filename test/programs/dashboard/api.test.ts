@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeRollouts } from "../../../bench/usage/rollouts.ts";
@@ -82,4 +83,16 @@ test("a damaged database is explained, and the page is still served", async () =
   await expect.poll(() => updates[0]?.problem, PATIENTLY).toContain(join(box.env.LAB_DATA_DIR!, "bridge.db"));
   expect((await dashboard.api("cap", "PUT", { cap: "Large" })).status).toBe(503);
   expect((await fetch(dashboard.origin)).status).toBe(200);
+});
+
+test("it takes over from another collector that ends", async () => {
+  await using box = dashboardHome({ monitor: "discover_seconds = 0.2\npoll_seconds = 0.2" });
+  const collector = box.start(["collector"]);
+  await once(collector.stderr, "data");
+  const { api } = await startDashboard(box);
+  collector.kill("SIGKILL");
+  await once(collector, "close");
+  await api("backfill", "POST");
+  writeRollouts(box.env.CODEX_HOME!, { threads: 1, responses: 3, preambleBytes: 90, outputBytes: 0 });
+  await expect.poll(async () => (await api("stats?scan=false")).body.codex.responses, PATIENTLY).toBe(3);
 });

@@ -51,6 +51,13 @@ describe.runIf(process.platform === "linux")("on Linux", () => {
     expect((await signIn()).status).toBe(401);
   });
 
+  test("with no way to open a browser, it says so and serves on", async () => {
+    await using box = dashboardHome({ env: { PATH: "" } });
+    const { api, output } = await startDashboard(box, { args: ["--port", "0"] });
+    await expect.poll(() => output.stderr, PATIENTLY).toContain("Cannot open a browser");
+    expect((await api("cap")).status).toBe(200);
+  });
+
   test("a failed install of the tray leaves nothing behind", async () => {
     await using box = dashboardHome({ env: { npm_config_offline: "true" } });
     const { code, stderr } = await box.cli(["dashboard", "--install", "tray"]);
