@@ -69,7 +69,7 @@ export const ConfigFile = Schema.Struct({
       "medium",
       "An answer below it escalates; a task below it stays with the agent.",
     ),
-    min_compression: setting(Share, 0.25, "A reply that is not this much smaller than a large input says so."),
+    min_compression: setting(Share, 0.25, "Accepted from older files. A reply is bounded by `max_output_bytes` instead."),
     max_failed_local_attempts: setting(PositiveInt, 2, "At this many, triage leaves the task with the agent."),
   }),
   search: table({

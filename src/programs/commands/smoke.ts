@@ -1,8 +1,9 @@
-import { dirname, join, resolve } from "node:path";
-import { Effect, FileSystem, Layer } from "effect";
+import { resolve } from "node:path";
+import { Effect, Layer } from "effect";
 import { Command } from "effect/cli";
 import { connectTo } from "../../layers/mcp/client.ts";
 import { programPath } from "../../layers/node/package-files.ts";
+import { scratchFolder } from "../../layers/node/scratch-folder.ts";
 import { Settings } from "../../services/settings.ts";
 import { smoke, smokeProject } from "../checks/smoke.ts";
 import { columns } from "../reports/layout.ts";
@@ -15,16 +16,6 @@ const options = {
   json,
 };
 
-const scratchProject = Effect.gen(function* () {
-  const fs = yield* FileSystem.FileSystem;
-  const root = yield* fs.makeTempDirectoryScoped({ prefix: "localagentbridge-smoke-" });
-  for (const [path, content] of Object.entries(smokeProject)) {
-    yield* fs.makeDirectory(dirname(join(root, path)), { recursive: true });
-    yield* fs.writeFileString(join(root, path), content);
-  }
-  return root;
-});
-
 export const main = mainOf(
   Command.make("smoke", options, (flags) =>
     Effect.gen(function* () {
@@ -33,7 +24,7 @@ export const main = mainOf(
       const { call } = yield* connectTo({
         command: process.execPath,
         args,
-        env: { LAB_SOURCE_ROOT: yield* scratchProject },
+        env: { LAB_SOURCE_ROOT: yield* scratchFolder(smokeProject) },
       });
       const calls = yield* smoke(call, flags);
       yield* report(flags, calls, () =>
