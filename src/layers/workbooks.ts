@@ -1,6 +1,7 @@
 import { Effect, Layer, Stream } from "effect";
 import { InputError, type Source } from "../services/fs.ts";
 import { type Sheet, Workbooks } from "../services/workbooks.ts";
+import { leanHeapLayer } from "./node/lean-heap.ts";
 import { runWorker } from "./node/worker.ts";
 import type { WorkbookResult } from "./workers/workbook.ts";
 
@@ -25,7 +26,7 @@ const unpack = Effect.fnUntraced(function* (source: Source) {
 });
 
 /** Keeps the last workbook, since the next question and `expand` are as a rule about the same one. */
-export const workbooksLayer = Layer.sync(Workbooks, () => {
+const lastWorkbookLayer = Layer.sync(Workbooks, () => {
   let last: { readonly key: string; readonly sheets: ReadonlyArray<Sheet> } | undefined;
   return {
     sheets: Effect.fnUntraced(function* (source: Source) {
@@ -37,3 +38,6 @@ export const workbooksLayer = Layer.sync(Workbooks, () => {
     }),
   };
 });
+
+/** What the table reader needs of the runtime. */
+export const workbooksLayer = Layer.merge(lastWorkbookLayer, leanHeapLayer);

@@ -7,6 +7,7 @@ import { type Pass, passOver, type Scan, type Syntax } from "../../domain/tables
 import { extensionOf } from "../../domain/text/formats.ts";
 import { Progress } from "../../services/caller.ts";
 import { InputError, type Source } from "../../services/fs.ts";
+import { LeanHeap } from "../../services/lean-heap.ts";
 import { Workbooks } from "../../services/workbooks.ts";
 import type { Read } from "../pipeline/job.ts";
 
@@ -25,6 +26,7 @@ export interface ScannedTable extends Table {
 
 /** The thread is given back after this much, so that other calls are answered meanwhile. */
 const STEP_CHARS = 65_536;
+const LONG_PASS_STEPS = 64;
 const STEPS_PER_REPORT = 256;
 
 export const originOf = ({ path, sheet }: Table): Origin => ({ path, symbol: sheet });
@@ -62,13 +64,14 @@ export const runPass = Effect.fnUntraced(function* <A>(table: Table, start: () =
     for (let at = 0; at < chunk.length; at += STEP_CHARS) {
       if (steps++ > 0) yield* Effect.yieldNow;
       yield* refusing(table, () => pass.push(chunk.slice(at, at + STEP_CHARS)));
+      if (steps === LONG_PASS_STEPS) yield* yield* LeanHeap;
       if (steps % STEPS_PER_REPORT === 0) yield* report(`Read ${Math.round((chars + at) / 1e6)} MB of ${table.path}`);
     }
     chars += chunk.length;
   });
   yield* Stream.runForEach(table.text, feed);
   return yield* refusing(table, () => pass.finish());
-});
+}, Effect.scoped);
 
 /** A second pass, with each column read as the first one found it. */
 export const runPlan = (table: ScannedTable, plan: Plan) => {
