@@ -39,7 +39,9 @@ const mergeFacts = (selections: ReadonlyArray<Selection>): Facts => {
   );
 };
 
+/** One selection from several. A single one is returned as it is, with whatever else it carries. */
 export const mergeSelections = (selections: ReadonlyArray<Selection>, query: Query): Selection => {
+  if (selections.length === 1 && selections[0]) return selections[0];
   const passages = interleave(selections, query).slice(0, query.limit);
   const anyMatch = passages.some(({ score }) => score > 0);
   const notes = selections.flatMap(({ notes = [], passages: [first] }) =>

@@ -63,6 +63,8 @@ export const cached = (consult: Consult): Consult =>
     const outcome = yield* consult(consultation);
     const { answer, by } = outcome;
     const isComplete = answer && (!call.args.thorough || reading.ask || answer.seen >= reading.passages.length);
-    if (outcome.status === "ok" && isComplete) yield* cache.put(shelf, key, { answer, by });
+    // Evidence that a search found later is from files that the key knows nothing of.
+    const isKeyed = !answer?.passages || call.job.inputs.length > 0;
+    if (outcome.status === "ok" && isComplete && isKeyed) yield* cache.put(shelf, key, { answer, by });
     return { ...outcome, cache: "miss" };
   });

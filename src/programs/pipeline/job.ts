@@ -43,6 +43,8 @@ export interface Reading extends Selection {
 /** What the pipeline knows of one format. */
 export interface Reader {
   select(source: Source, query: Query): Read<Reading>;
+  /** For a format whose files are best read together, as code that calls across them. */
+  selectAll?(sources: ReadonlyArray<Source>, query: Query): Read<Reading>;
   /** The part that `expand` was asked for, in order. Without this, the source's own lines. */
   slice?(source: Source, range: Range): Read<ReadonlyArray<Passage>>;
 }

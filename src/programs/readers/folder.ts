@@ -20,7 +20,7 @@ export const folderSource = ({ path, absolute }: Place): Source => ({
   bytes: Effect.succeed(new Uint8Array()),
 });
 
-export const folderReader = (readInput: (input: Input, query: Query) => Read<Reading>): Reader => ({
+export const folderReader = (readInputs: (inputs: ReadonlyArray<Input>, query: Query) => Read<Reading>): Reader => ({
   select: Effect.fnUntraced(function* (folder, query) {
     const fs = yield* Fs;
     const index = yield* CodeIndex;
@@ -29,16 +29,21 @@ export const folderReader = (readInput: (input: Input, query: Query) => Read<Rea
     // A query that has room for several passages of every file wants them all read.
     if (files.length > Math.max(MAX_READ_FILES, query.limit / 10)) return yield* index.search(place, query);
 
-    const results = yield* Effect.forEach(files, (file) =>
-      Effect.result(
-        Effect.flatMap(fs.open(file), (source) => readInput({ source, format: formatOf(source.path) }, query)),
-      ),
-    );
+    // One file that cannot be read spoils no other. Source files are read together, so each is tried first.
+    const problems: Array<string> = [];
+    const orSkipped = <A>(read: Read<A>) =>
+      Effect.match(read, { onSuccess: (value) => [value], onFailure: ({ message }) => (problems.push(message), []) });
+    const open = Effect.fnUntraced(function* (file: string) {
+      const input = { source: yield* fs.open(file), format: formatOf(file) };
+      if (input.format === "code") yield* Stream.runHead(input.source.text);
+      return input;
+    });
+    const inputs = (yield* Effect.forEach(files, (file) => orSkipped(open(file)))).flat();
+    const groups = Map.groupBy(inputs, (input) => (input.format === "code" ? "code" : input)).values();
     const merged = mergeSelections(
-      results.flatMap((result) => (result._tag === "Success" ? [result.success] : [])),
+      (yield* Effect.forEach(groups, (group) => orSkipped(readInputs(group, query)))).flat(),
       query,
     );
-    const problems = results.flatMap((result) => (result._tag === "Failure" ? [result.failure.message] : []));
     const skipped =
       problems.length > 0 ? [`${problems.length} of the files were skipped. The first: ${problems[0]}`] : [];
     return { ...merged, notes: [...skipped, ...(merged.notes ?? [])] };

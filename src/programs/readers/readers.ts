@@ -16,7 +16,7 @@ const readers: Record<Format, () => Promise<{ reader: Reader }>> = {
   diff: () => import("./diff.ts"),
   document: () => import("./document.ts"),
   table: () => import("./table.ts"),
-  folder: async () => ({ reader: folderReader(readInput) }),
+  folder: async () => ({ reader: folderReader(readInputs) }),
 };
 
 const loaded: Partial<Record<Format, Promise<{ reader: Reader }>>> = {};
@@ -27,15 +27,20 @@ const withReader = <A>(format: Format, use: (reader: Reader) => Read<A>) =>
     ({ reader }) => use(reader),
   );
 
-const readInput = ({ source, format }: Input, query: Query): Read<Reading> =>
-  withReader(format, (reader) => reader.select(source, query));
+const readFormat = ([format, inputs]: [Format, ReadonlyArray<Input>], query: Query) =>
+  withReader(format, (reader) => {
+    const sources = inputs.map(({ source }) => source);
+    return Effect.all(
+      reader.selectAll ? [reader.selectAll(sources, query)] : sources.map((source) => reader.select(source, query)),
+    );
+  });
 
 /** One selection over all of a call's inputs, each read as its format. */
 export const readInputs = (inputs: ReadonlyArray<Input>, query: Query): Read<Reading> =>
-  Effect.map(
-    Effect.forEach(inputs, (input) => readInput(input, query)),
-    (readings) => (readings.length === 1 && readings[0]) || mergeSelections(readings, query),
-  );
+  Effect.forEach(
+    Map.groupBy(inputs, ({ format }) => format),
+    (group) => readFormat(group, query),
+  ).pipe(Effect.map((groups) => mergeSelections(groups.flat(), query)));
 
 export const sliceInput = ({ source, format }: Input, range: Range) =>
   withReader(format, (reader) => reader.slice?.(source, range) ?? foldLines(source, rangeSelector(source.path, range)));
