@@ -16,7 +16,10 @@ export const folder = join(shared, "benchmarks", "documents");
 
 /** The questions, and a scorer for one ranking of pages for each. Undefined, with a message, where the set is absent. */
 export async function loadCases() {
-  if (!existsSync(join(folder, "cases.jsonl"))) return void console.log(`Skipped: there is no ${folder}.`);
+  if (!existsSync(join(folder, "cases.jsonl"))) {
+    console.log(`Skipped: there is no ${folder}.`);
+    return undefined;
+  }
   const lines = readFileSync(join(folder, "cases.jsonl"), "utf8").trim().split("\n");
   const cases = lines.map((line): Case => JSON.parse(line));
   const { judge, summarise } = await import(pathToFileURL(join(folder, "score.mjs")).href);

@@ -19,7 +19,8 @@ export function installPypdf() {
     if (!existsSync(python)) execFileSync("python3", ["-m", "venv", environment]);
     execFileSync(python, ["-m", "pip", "install", "--quiet", "pypdf", "cryptography"], { stdio: "ignore" });
   } catch {
-    return void console.log("pypdf could not be installed, so it and BM25 over its text are left out.");
+    console.log("pypdf could not be installed, so it and BM25 over its text are left out.");
+    return undefined;
   }
   return (path: string): { ms: number; pages: string[] } =>
     JSON.parse(execFileSync(python, ["-c", EXTRACT, path], { encoding: "utf8", maxBuffer: 2 ** 28 }));

@@ -4,7 +4,7 @@ import { Effect } from "effect";
 import { paced } from "../../src/domain/documents/pace.ts";
 import { withSections } from "../../src/domain/documents/pdf/sections.ts";
 import { namedPages } from "../../src/domain/documents/ranking/named-pages.ts";
-import { ORIGINS } from "../../src/domain/documents/ranking/question.ts";
+import { ORIGINS } from "../../src/domain/documents/ranking/sought.ts";
 import { NAMED_PAGE_SCORE, weigh } from "../../src/domain/documents/ranking/rank.ts";
 import { PRIORS, type Signals, signalsOf, VIEWS } from "../../src/domain/documents/ranking/signals.ts";
 import { indexOf, type WordIndex } from "../../src/domain/documents/ranking/word-index.ts";
@@ -73,7 +73,7 @@ export default async function documentWeights() {
     );
   }
 
-  const publishers = [...new Set(set.cases.map(publisherOf))].sort();
+  const publishers = [...new Set(set.cases.map(publisherOf))].sort((a, b) => a.localeCompare(b));
   const foldOf = (item: Case) => publishers.indexOf(publisherOf(item)) % FOLDS;
   for (const useTerms of [false, true]) {
     const examples = new Map<Case, Example>();

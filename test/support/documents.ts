@@ -36,7 +36,9 @@ export function pdfOf(pages: ReadonlyArray<ReadonlyArray<string> | null>, { pass
     return entry;
   });
   const key = `<${"ab".repeat(32)}>`;
-  const lock = password ? `/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >> /ID [${key} ${key}]` : "";
+  const lock = password
+    ? `/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >> /ID [${key} ${key}]`
+    : "";
   const table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n${entries.join("")}`;
   const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${lock} >>\nstartxref\n${file.length}\n%%EOF\n`;
   return Buffer.from(file + table + trailer, "latin1");
@@ -55,12 +57,17 @@ const table = (rows: string[][]) =>
 export function docxOf(blocks: ReadonlyArray<string | string[][]>) {
   const body = blocks.map((block) => (typeof block === "string" ? paragraph(block) : table(block))).join("");
   const namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
-  return zipSync({ "word/document.xml": strToU8(`<w:document xmlns:w="${namespace}"><w:body>${body}</w:body></w:document>`) });
+  return zipSync({
+    "word/document.xml": strToU8(`<w:document xmlns:w="${namespace}"><w:body>${body}</w:body></w:document>`),
+  });
 }
 
 /** Lines of prose that match no question, and differ for each seed. */
 export const filler = (seed: number, count = 12) =>
-  Array.from({ length: count }, (_, at) => `Lorem ipsum dolor sit amet, consectetur s${seed}x${at} adipiscing elit sed eiusmod tempor.`);
+  Array.from(
+    { length: count },
+    (_, at) => `Lorem ipsum dolor sit amet, consectetur s${seed}x${at} adipiscing elit sed eiusmod tempor.`,
+  );
 
 export function partsOf(read: PartReader, text: string) {
   const parts: Part[] = [];

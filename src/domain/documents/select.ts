@@ -4,7 +4,7 @@ import { NOTHING_MATCHED } from "../text/ranker.ts";
 import { mapping, type Work } from "./document.ts";
 import { coverageOf } from "./pdf/coverage.ts";
 import { excerptOf, quote } from "./pdf/excerpt.ts";
-import { asksForGist } from "./ranking/question.ts";
+import { asksForGist } from "./ranking/wants-gist.ts";
 import { lineScores, rank, type Ranked } from "./ranking/rank.ts";
 import type { WordIndex } from "./ranking/word-index.ts";
 import { offsetOfLine, type Window } from "./windows.ts";
@@ -14,6 +14,8 @@ const SHARES = [0.36, 0.26, 0.18, 0.1, 0.1];
 const SYMBOL_AND_KEYS_BYTES = 35;
 const MIN_EXCERPT_BYTES = 140;
 const MAX_EXCERPT_BYTES = 1200;
+const MIN_SHARE_OF_BEST = 0.25;
+const MAX_SLICE_WINDOWS = 2000;
 const EXCERPTED_PAGES = 6;
 /** A query with a larger limit wants all of the text, once, and so gets no excerpts. */
 const MAX_EXCERPTED_LIMIT = 999;
@@ -75,6 +77,9 @@ export function* selectFrom(
     .flat()
     .sort((a, b) => b.score - a.score);
   const taken = new Set(matching.map(({ window }) => window));
+  // Pages are too coarse to be sure of, so all are offered; the small parts of other documents must come near the best.
+  const floor = isPdf ? 0 : (matching[0]?.score ?? 0) * MIN_SHARE_OF_BEST;
+  for (const match of matching) if (match.score < floor) match.score = 0;
   const score = gist && taken.size === 0 ? SAMPLE_SCORE : 0;
   const others = (isTiny ? index.windows : index.gist).slice(0, query.limit * 2).filter((window) => !taken.has(window));
   const windows = [...matching, ...others.map((window) => ({ window, score, focus: window.piece.focus }))].slice(
@@ -110,4 +115,5 @@ export const sliceOf = ({ windows }: WordIndex, path: string | undefined, range:
         ? page === range.page
         : end >= (range.start ?? 1) && start <= (range.end ?? Infinity),
     )
+    .slice(0, MAX_SLICE_WINDOWS)
     .map(({ piece }) => ({ ...piece, path, score: 1 }));

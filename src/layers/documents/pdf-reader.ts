@@ -19,6 +19,7 @@ const MAX_CHARACTERS = 50_000_000;
 
 const PROBLEMS = {
   encrypted: "is encrypted and needs a password. Save a copy without one.",
+  stopped: `could not be opened: the PDF engine crashed, or took more than ${BATCH_SECONDS} s.`,
   damaged: "is damaged, or is not a PDF.",
 };
 
@@ -68,7 +69,7 @@ export const makePdfReader = Effect.gen(function* () {
   ) {
     const deadline = (yield* Clock.currentTimeMillis) + DOCUMENT_SECONDS * 1000;
     const opened = yield* send({ key, bytes, pages: [] });
-    if (!opened || "problem" in opened) return yield* Effect.fail(PROBLEMS[opened?.problem ?? "damaged"]);
+    if (!opened || "problem" in opened) return yield* Effect.fail(PROBLEMS[opened?.problem ?? "stopped"]);
     const { pageCount } = opened;
     if (pageCount === 0) return yield* Effect.fail("has no pages.");
     if (pageCount > MAX_PAGES) return yield* Effect.fail(`has ${pageCount} pages; the limit is ${MAX_PAGES}.`);

@@ -97,6 +97,9 @@ export const reader: Reader = {
         message: `${source.path} has no page ${page}: its last is ${index.parts.length}.`,
       });
     }
+    if (range.page !== undefined && index.parts[page - 1]?.windows.length === 0) {
+      return yield* new InputError({ message: `Page ${page} of ${source.path} has no text that can be read.` });
+    }
     return sliceOf(index, source.path, range);
   }),
 };

@@ -64,7 +64,12 @@ describe("HTML", () => {
 });
 
 describe("JSON", () => {
-  const users = Array.from({ length: 60 }, (_, id) => ({ id, name: `user-${id}`, bio: filler(id, 4), 'odd "key"': { a: [1, 2] } }));
+  const users = Array.from({ length: 60 }, (_, id) => ({
+    id,
+    name: `user-${id}`,
+    bio: filler(id, 4),
+    'odd "key"': { a: [1, 2] },
+  }));
 
   it.each([0, 2])("keeps a record whole and names its path (indent %i)", (indent) => {
     const part = holding(partsOf(readJson, JSON.stringify({ version: 1, users }, null, indent)), '"user-41"');
@@ -85,10 +90,13 @@ describe("JSON", () => {
 });
 
 describe("a notebook", () => {
-  const image = { output_type: "display_data", data: { "image/png": "QUJD".repeat(50_000), "text/plain": ["<Figure>"] } };
+  const image = {
+    output_type: "display_data",
+    data: { "image/png": "QUJD".repeat(50_000), "text/plain": ["<Figure>"] },
+  };
   const error = { output_type: "error", ename: "KeyError", traceback: ["\u001b[31mKeyError\u001b[0m: 'age'"] };
   const cells = [
-    { cell_type: "markdown", source: ["# Training\n", "We fit a \"tree\"."] },
+    { cell_type: "markdown", source: ["# Training\n", 'We fit a "tree".'] },
     { cell_type: "code", outputs: [image, error], source: "# not a heading\nfit(data)" },
   ];
 
@@ -104,32 +112,74 @@ describe("a notebook", () => {
   });
 });
 
-const FRAGMENTS = ["\n", "\n\n", "\r\n", " ", "# ", "---", "```", "|", "{", "}", "[", "]", ",", ":", '"', "\\", '"cells"', '"source"', "<p>", "</p>", "<tr>", "<td>", "<pre>", "<h1>", "<!--", "&amp;", "😀", "word", "12", "long ".repeat(60), "😀".repeat(400)] as const;
+const FRAGMENTS = [
+  "\n",
+  "\n\n",
+  "\r\n",
+  " ",
+  "# ",
+  "---",
+  "```",
+  "|",
+  "{",
+  "}",
+  "[",
+  "]",
+  ",",
+  ":",
+  '"',
+  "\\",
+  '"cells"',
+  '"source"',
+  "<p>",
+  "</p>",
+  "<tr>",
+  "<td>",
+  "<pre>",
+  "<h1>",
+  "<!--",
+  "&amp;",
+  "😀",
+  "word",
+  "12",
+  "long ".repeat(60),
+  "😀".repeat(400),
+] as const;
 const Soup = Schema.Array(Schema.Array(Schema.Literals(FRAGMENTS)).check(Schema.isMinLength(5)));
 const visible = (text: string) => text.replace(/[\s…]/g, "");
 const options = { arbitrary: { runs: 300, seed: 7 } };
 
-property.prop("Markdown and JSON are quoted whole, once, and from the stated lines", [Soup], ([soup]) => {
-  const text = soup.flat().join("");
-  const lines = text.split(/\r?\n/);
-  for (const read of [readMarkdown, readJson]) {
-    const parts = partsOf(read, text);
-    expect(visible(parts.map((part) => part.text).join(""))).toBe(visible(text));
-    for (const part of parts) {
-      expect(lines.slice(part.start! - 1, part.end).join("\n")).toContain(part.text.replace(/^…|…$/g, ""));
+property.prop(
+  "Markdown and JSON are quoted whole, once, and from the stated lines",
+  [Soup],
+  ([soup]) => {
+    const text = soup.flat().join("");
+    const lines = text.split(/\r?\n/);
+    for (const read of [readMarkdown, readJson]) {
+      const parts = partsOf(read, text);
+      expect(visible(parts.map((part) => part.text).join(""))).toBe(visible(text));
+      for (const part of parts) {
+        expect(lines.slice(part.start! - 1, part.end).join("\n")).toContain(part.text.replace(/^…|…$/g, ""));
+      }
     }
-  }
-}, options);
+  },
+  options,
+);
 
-property.prop("any text gives small, well-formed parts within the file", [Soup], ([soup]) => {
-  const text = soup.flat().join("");
-  for (const read of [readMarkdown, readJson, readHtml, readNotebook]) {
-    for (const part of partsOf(read, text)) {
-      expect(part.text.isWellFormed() && part.text.length < 1000).toBe(true);
-      expect(part.start! >= 1 && part.start! <= part.end! && part.end! <= text.split("\n").length).toBe(true);
+property.prop(
+  "any text gives small, well-formed parts within the file",
+  [Soup],
+  ([soup]) => {
+    const text = soup.flat().join("");
+    for (const read of [readMarkdown, readJson, readHtml, readNotebook]) {
+      for (const part of partsOf(read, text)) {
+        expect(part.text.isWellFormed() && part.text.length < 1000).toBe(true);
+        expect(part.start! >= 1 && part.start! <= part.end! && part.end! <= text.split("\n").length).toBe(true);
+      }
     }
-  }
-}, options);
+  },
+  options,
+);
 
 // Work that grew with the square of these would outlast the test's time limit many times over.
 it.each([" ", "\n", "# a\n", "a\n", "[", '"\\', "1 ", "<b>", "</i>", "<td>", "|-", "a,", "page 1, "])(

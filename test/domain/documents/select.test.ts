@@ -43,23 +43,33 @@ describe("the best page", () => {
   });
 
   it("has the better match for a single common word, however late it is", () => {
-    const mentions = Object.fromEntries([1, 2, 3, 4, 5, 6].map((page) => [page, ["Mind the timeout of each of these."]]));
+    const mentions = Object.fromEntries(
+      [1, 2, 3, 4, 5, 6].map((page) => [page, ["Mind the timeout of each of these."]]),
+    );
     expect(documentWith({ ...mentions, 30: ["# Timeout"] }).best("timeout").page).toBe(30);
   });
 
   it("is not the table of contents", () => {
-    const contents = ["Preface", "Water quality", "Soil", "Climate", "Crops", "Markets", "Outlook"].map((title, at) => `${title} ..... ${at + 8}`);
+    const contents = ["Preface", "Water quality", "Soil", "Climate", "Crops", "Markets", "Outlook"].map(
+      (title, at) => `${title} ..... ${at + 8}`,
+    );
     const { best } = documentWith({ 2: contents, 9: ["Water quality rose in spring."] });
     expect(best("water quality").page).toBe(9);
   });
 
   it("owes nothing to instructions on the answer's form", () => {
-    const { best } = documentWith({ 5: ["Round to two decimal places in list format, answer in integer order."], 11: ["The herd grew."] });
+    const { best } = documentWith({
+      5: ["Round to two decimal places in list format, answer in integer order."],
+      11: ["The herd grew."],
+    });
     expect(best("How big is the herd? Round your answer to two decimal places, in list format.").page).toBe(11);
   });
 
   it("follows terms, a slip of the pen and a word split by a hyphen", () => {
-    const { best } = documentWith({ 6: ["Outlays on advertising fell."], 8: ["The depreci-", "ation of long-", "term assets."] });
+    const { best } = documentWith({
+      6: ["Outlays on advertising fell."],
+      8: ["The depreci-", "ation of long-", "term assets."],
+    });
     expect(best("marketing budget", ["advertising"]).page).toBe(6);
     expect(best("advertsing").page).toBe(6);
     expect([best("depreciation").page, best("x", ["long-term"]).page]).toEqual([8, 8]);
@@ -89,7 +99,9 @@ describe("the passages", () => {
   });
 
   it("start with five distinct pages", () => {
-    const herds = Object.fromEntries([2, 4, 6, 8, 10, 12].map((page) => [page, Array(30 - page).fill("The herd grew and the herd moved on.")]));
+    const herds = Object.fromEntries(
+      [2, 4, 6, 8, 10, 12].map((page) => [page, Array(30 - page).fill("The herd grew and the herd moved on.")]),
+    );
     const { passages } = documentWith(herds).ask("herd");
     expect(new Set(passages.slice(0, 5).map(({ page }) => page)).size).toBe(5);
   });
@@ -97,16 +109,41 @@ describe("the passages", () => {
   it.each([900, 20_000])("hold every line once when the limit is %i", (limit) => {
     const { ask, pages } = documentWith({ 20: balanceSheet });
     const { passages, total } = ask("total current liabilities", { limit });
-    const lines = (all: ReadonlyArray<{ text: string }>) => all.flatMap(({ text }) => text.split("\n")).filter((line) => line !== "…").sort();
+    const lines = (all: ReadonlyArray<{ text: string }>) =>
+      all
+        .flatMap(({ text }) => text.split("\n"))
+        .filter((line) => line !== "…")
+        .sort();
     expect(lines(passages)).toEqual(lines(pages));
     expect(total).toBe(passages.length);
   });
 
-  it.each(["Summarize this", "", "What are the main points of this report?"])("sample the sections for %j", (task) => {
-    const sections = { 1: ["# Title"], 5: ["# Soil"], 10: ["# Water"], 16: ["# Crops"], 22: ["# Markets"], 28: ["# Conclusion"] };
+  it.each([
+    "Summarize this",
+    "",
+    "What are the main points of this report?",
+    "Summarise the contract for a new manager",
+  ])("sample the sections for %j", (task) => {
+    const sections = {
+      1: ["# Title"],
+      5: ["# Soil"],
+      10: ["# Water"],
+      16: ["# Crops"],
+      22: ["# Markets"],
+      28: ["# Conclusion"],
+    };
     const { passages, notes } = documentWith(sections).ask(task);
-    expect(passages.slice(0, 6).map(({ page }) => page!).sort((a, b) => a - b)).toEqual([1, 5, 10, 16, 22, 28]);
+    expect(
+      passages
+        .slice(0, 6)
+        .map(({ page }) => page!)
+        .sort((a, b) => a - b),
+    ).toEqual([1, 5, 10, 16, 22, 28]);
     expect(notes).toEqual([]);
+  });
+
+  it.each(["key", "Summarize the lock", "Summarize this in terms of the key lock"])("are a search for %j", (task) => {
+    expect(documentWith({ 13: ["The key lock."] }).best(task).page).toBe(13);
   });
 
   it("are called samples when nothing matches", () => {

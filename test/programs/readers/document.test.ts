@@ -5,10 +5,23 @@ import type { Evidence } from "../../../src/domain/reply/passage.ts";
 import { docxOf, filler, pdfOf } from "../../support/documents.ts";
 import { scratch } from "../../support/scratch.ts";
 
-const statement = ["# Statements of Income", "(in millions)", "\t2023\t2022", "Net sales\t8,120\t7,345", "Cost of sales\t5,001\t4,870"];
+const statement = [
+  "# Statements of Income",
+  "(in millions)",
+  "\t2023\t2022",
+  "Net sales\t8,120\t7,345",
+  "Cost of sales\t5,001\t4,870",
+];
 const report = Array.from({ length: 40 }, (_, at) => (at === 26 ? statement : at === 4 ? [] : filler(at, 30)));
 const prices = [["Plan", "Price"], ...Array.from({ length: 90 }, (_, at) => [`plan${at}`, `${at} euros`])];
-const guide = ["# Guide", ...filler(1, 60), "## Refunds", "A refund takes nine days in Zürich.", "## Other", ...filler(2, 60)].join("\n");
+const guide = [
+  "# Guide",
+  ...filler(1, 60),
+  "## Refunds",
+  "A refund takes nine days in Zürich.",
+  "## Other",
+  ...filler(2, 60),
+].join("\n");
 
 const files = {
   "report.pdf": pdfOf(report),
@@ -21,7 +34,9 @@ const files = {
   "fake.docx": "not an archive",
   "guide.md": guide,
   "windows.md": Buffer.from(`\uFEFF${guide.replaceAll("\n", "\r\n")}`, "utf16le"),
-  "page.html": `<h1>Help</h1>\n${filler(1, 60).map((line) => `<p>${line}</p>\n`).join("")}<h2>Refunds</h2>\n<p>A refund takes <b>nine</b> days.</p>`,
+  "page.html": `<h1>Help</h1>\n${filler(1, 60)
+    .map((line) => `<p>${line}</p>\n`)
+    .join("")}<h2>Refunds</h2>\n<p>A refund takes <b>nine</b> days.</p>`,
   "app.html": "<script>const refundDays = 9</script>",
 };
 
@@ -32,7 +47,8 @@ afterAll(box.close);
 
 const question = (file: string, task: string) => ({ task, file_paths: [file], use_model: false });
 const ask = (file: string, task: string) => server.call("summarize_context", question(file, task));
-const expand = (reply: { _meta: { request_id: string } }, range: object) => server.call("expand", { request_id: reply._meta.request_id, ...range });
+const expand = (reply: { _meta: { request_id: string } }, range: object) =>
+  server.call("expand", { request_id: reply._meta.request_id, ...range });
 
 describe("a PDF", () => {
   it("is answered by page, with the row, its header and the pages that had no text", async () => {
@@ -47,13 +63,18 @@ describe("a PDF", () => {
     const reply = await ask("report.pdf", "COGS");
     const { evidence } = await expand(reply, { path: "report.pdf", page: 3 });
     expect(evidence[0]).toMatchObject({ page: 3, text: expect.stringContaining("s2x0") });
-    expect((await expand(reply, { path: "report.pdf", page: 41 })).reason).toBe("report.pdf has no page 41: its last is 40.");
+    expect((await expand(reply, { path: "report.pdf", page: 41 })).reason).toBe(
+      "report.pdf has no page 41: its last is 40.",
+    );
   });
 
   it("says so when it is all scans, or has a page that cannot be read", async () => {
     const scan = await ask("scan.pdf", "total");
     expect([scan.evidence, scan.uncertainties]).toEqual([undefined, [expect.stringMatching(/No text.*pages 1-3/)]]);
-    expect(await ask("holed.pdf", "herd")).toMatchObject({ pdf: { failed_pages: [2] }, evidence: [{ page: 1 }, { page: 3 }] });
+    expect(await ask("holed.pdf", "herd")).toMatchObject({
+      pdf: { failed_pages: [2] },
+      evidence: [{ page: 1 }, { page: 3 }],
+    });
   });
 
   it("is read again when it changes", async () => {
@@ -66,7 +87,10 @@ describe("a PDF", () => {
   it("can be cancelled, and read afterwards", async () => {
     box.write({ "long.pdf": pdfOf([...Array.from({ length: 300 }, (_, at) => filler(at, 40)), statement]) });
     const stop = new AbortController();
-    const call = server.call("summarize_context", question("long.pdf", "COGS"), { signal: stop.signal, onprogress: () => stop.abort() });
+    const call = server.call("summarize_context", question("long.pdf", "COGS"), {
+      signal: stop.signal,
+      onprogress: () => stop.abort(),
+    });
     await expect(call).rejects.toThrow();
     expect(await ask("long.pdf", "COGS")).toMatchObject({ pdf: { page_count: 301 }, evidence: [{ page: 301 }] });
   });
@@ -92,20 +116,38 @@ it.each([
   ["empty.pdf", "is empty"],
   ["fake.docx", "is damaged"],
 ])("refuses %s, which %s", async (file, cause) => {
-  expect(await ask(file, "total")).toMatchObject({ status: "error", reason: expect.stringContaining(`${file} ${cause}`) });
+  expect(await ask(file, "total")).toMatchObject({
+    status: "error",
+    reason: expect.stringContaining(`${file} ${cause}`),
+  });
 });
 
 it("locates a DOCX's text by heading and paragraph, and its rows by their columns", async () => {
   const reply = await ask("terms.docx", "How long does a refund take?");
-  expect(reply.evidence[0]).toMatchObject({ symbol: "Refunds", start: 52, end: 53, text: "Refunds\nA refund takes <nine> days." });
+  expect(reply.evidence[0]).toMatchObject({
+    symbol: "Refunds",
+    start: 52,
+    end: 53,
+    text: "Refunds\nA refund takes <nine> days.",
+  });
   expect((await expand(reply, { path: "terms.docx", start: 53, end: 53 })).evidence[0].text).toContain("<nine>");
   const [row] = (await ask("terms.docx", "plan77")).evidence;
-  expect(row).toMatchObject({ symbol: "Prices", note: "columns: Plan | Price", text: expect.stringContaining("plan77 | 77 euros") });
+  expect(row).toMatchObject({
+    symbol: "Prices",
+    note: "columns: Plan | Price",
+    text: expect.stringContaining("plan77 | 77 euros"),
+  });
 });
 
 it.each(["guide.md", "windows.md"])("answers from %s at its own lines", async (file) => {
   const [first] = (await ask(file, "How long does a refund take?")).evidence;
-  expect(first).toEqual({ path: file, start: 62, end: 63, symbol: "Guide > Refunds", text: "## Refunds\nA refund takes nine days in Zürich." });
+  expect(first).toEqual({
+    path: file,
+    start: 62,
+    end: 63,
+    symbol: "Guide > Refunds",
+    text: "## Refunds\nA refund takes nine days in Zürich.",
+  });
 });
 
 it("answers from HTML without its tags, and from its source if it shows nothing", async () => {
@@ -115,7 +157,11 @@ it("answers from HTML without its tags, and from its source if it shows nothing"
 });
 
 it("reads text that is passed under a PDF's name as text", async () => {
-  const reply = await server.call("summarize_context", { task: "herd", files: [{ path: "x.pdf", content: "The herd grew." }], use_model: false });
+  const reply = await server.call("summarize_context", {
+    task: "herd",
+    files: [{ path: "x.pdf", content: "The herd grew." }],
+    use_model: false,
+  });
   expect(reply.evidence).toMatchObject([{ path: "x.pdf", text: "The herd grew." }]);
 });
 

@@ -13,8 +13,8 @@ export const DEEPEST_LEVEL = 7;
 /** Reads one format, a line at a time, and hands on each part as it is complete. */
 export type PartReader = (onPart: (part: Part) => void) => {
   /** A very long line arrives in pieces, each with the same number. */
-  step(line: string, number: number): void;
-  end(): void;
+  readonly step: (line: string, number: number) => void;
+  readonly end: () => void;
 };
 
 /** Packs lines of text into parts that keep to their sections, paragraphs and tables. */

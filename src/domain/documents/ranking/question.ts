@@ -1,23 +1,13 @@
 import type { Query } from "../../reply/selection.ts";
 import { focusWords } from "../../text/words.ts";
-import { CONCEPTS, STATEMENTS } from "./concepts.ts";
+import { conceptsIn } from "./concepts.ts";
 import { withoutPages } from "./named-pages.ts";
+import type { Sought } from "./sought.ts";
 import { wordsOf } from "./word-index.ts";
-
-/** Where a sought word or phrase comes from. Each origin is scored apart, so that none drowns another. */
-export const ORIGINS = ["word", "pair", "termWord", "term", "concept", "statement", "caption"] as const;
-export type Origin = (typeof ORIGINS)[number];
-
-export interface Sought {
-  readonly words: ReadonlyArray<string>;
-  readonly origin: Origin;
-  readonly weight: number;
-}
 
 const MAX_QUESTION_CHARS = 4000;
 const MAX_TERMS = 100;
 const WEAK = 0.25;
-const TITLE_WEIGHT = 4;
 
 /** A sentence on the form of the answer, or on what to say when there is none. */
 const INSTRUCTION =
@@ -37,45 +27,8 @@ const FRAMING = new Set(
     no not most more other same like up out all both any main major key important entire happen exactly`),
 );
 
-/** Words that ask for the whole of a document. */
-const GIST = new Set(
-  wordsOf(`main key point idea gist takeaway highlight outline abstract recap brief short concise high level whole entire
-    general overall say cover contain about read me pdf docx page paper report article notebook sentence bullet paragraph
-    few write make provide important tl dr`),
-);
-
-const phrasesOf = (list: string) => list.split("|").map(wordsOf);
-
-const concepts = CONCEPTS.split("\n")
-  .filter(Boolean)
-  .map((entry) => {
-    const [asked = "", worded = ""] = entry.split("=");
-    return {
-      asked: phrasesOf(asked).map((words) => ` ${words.join(" ")} `),
-      worded: phrasesOf(worded.replace(/@\w+/g, "")).filter((words) => words.length > 0),
-      statements: worded.match(/@\w+/g) ?? [],
-    };
-  });
-
-const statementPhrases = (name: string): ReadonlyArray<Sought> => {
-  const { titles = "", rows = "" } = STATEMENTS[name] ?? {};
-  return [
-    ...phrasesOf(titles).map((words) => ({ words, origin: "statement", weight: TITLE_WEIGHT }) as const),
-    ...phrasesOf(rows).map((words) => ({ words, origin: "statement", weight: 1 }) as const),
-  ];
-};
-
-const conceptsIn = (words: ReadonlyArray<string>): ReadonlyArray<Sought> => {
-  const spoken = ` ${words.join(" ")} `;
-  const named = concepts.filter(({ asked }) => asked.some((phrase) => spoken.includes(phrase)));
-  return [
-    ...named.flatMap(({ worded }) => worded.map((words) => ({ words, origin: "concept", weight: 1 }) as const)),
-    ...[...new Set(named.flatMap(({ statements }) => statements))].flatMap(statementPhrases),
-  ];
-};
-
 /** The task without its instructions, and with "FY21" or "FY2021" as the year that a document would print. */
-const subjectOf = (task: string) => {
+export const subjectOf = (task: string) => {
   const sentences = task.slice(0, MAX_QUESTION_CHARS).split(/(?<=[?!])|(?<=\.)\s+|\n/);
   const [first = "", ...others] = sentences.map((sentence) => sentence.trim());
   return [first, ...others.filter((sentence) => !INSTRUCTION.test(sentence.slice(0, 300)))]
@@ -83,10 +36,6 @@ const subjectOf = (task: string) => {
     .replace(/\b(?:FY ?'?(?:20)?|F20)(\d\d)\b/gi, "20$1")
     .replace(/\b(Q[1-4])'?(20\d\d)\b/gi, "$1 $2");
 };
-
-/** True of "summarize this" and "what are the main points?", which name no subject. */
-export const asksForGist = ({ task, terms }: Pick<Query, "task" | "terms">) =>
-  terms.length === 0 && focusWords(withoutPages(subjectOf(task))).every((word) => GIST.has(word) || /^\d$/.test(word));
 
 interface Weighed {
   readonly word: string;
@@ -114,9 +63,10 @@ export interface Wording {
 export const soughtOf = ({ task, terms }: Pick<Query, "task" | "terms">, { respell, title }: Wording) => {
   const subject = withoutPages(subjectOf(task));
   const focus = new Set(focusWords(subject));
+  const isFiller = (word: string) => !focus.has(word) && !/\d/.test(word);
   const names = new Set(wordsOf(subject.match(/(?<!^)\b\p{Lu}[\p{L}\d]*/gu)?.join(" ") ?? ""));
   const words = wordsOf(subject).map((asked) => {
-    if (!focus.has(asked)) return { word: asked, weight: 0 };
+    if (isFiller(asked)) return { word: asked, weight: 0 };
     if (FRAMING.has(asked)) return { word: asked, weight: WEAK };
     const word = respell(asked);
     return { word, weight: title.has(word) && names.has(asked) ? WEAK / 2 : 1 };

@@ -2,7 +2,7 @@ import type { Query } from "../../reply/selection.ts";
 import { mapping, type Work } from "../document.ts";
 import type { Hit, Key } from "./matches.ts";
 import { namedPages } from "./named-pages.ts";
-import type { Origin } from "./question.ts";
+import type { Origin } from "./sought.ts";
 import { fitOf, type Signals, signalsOf } from "./signals.ts";
 import { weightsFor } from "./weights.ts";
 import type { IndexedPart, WordIndex } from "./word-index.ts";

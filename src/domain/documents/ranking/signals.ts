@@ -2,7 +2,7 @@ import type { Query } from "../../reply/selection.ts";
 import { saturation } from "../../text/bm25.ts";
 import { mapping, type Work } from "../document.ts";
 import { findMatches, type Hit, type Key } from "./matches.ts";
-import { ORIGINS } from "./question.ts";
+import { ORIGINS } from "./sought.ts";
 import type { IndexedLine, IndexedPart, WordIndex } from "./word-index.ts";
 
 /** The ways in which a part can match: as a whole (BM25), within a few lines, in a heading, in the label of a row. */
@@ -92,7 +92,12 @@ export function* signalsOf(
   const scales = best.flatMap((most) => VIEWS.map(() => most + DAMPING));
   return yield* mapping(measured, ({ indexed, hits, signals }, at) => {
     const scaled = signals.map((signal, place) => signal / (scales[place] ?? 1));
-    const priors = [1 - at / measured.length, Math.min(1, indexed.words.length / meanLength), indexed.rows, 1 - indexed.contents];
+    const priors = [
+      1 - at / measured.length,
+      Math.min(1, indexed.words.length / meanLength),
+      indexed.rows,
+      1 - indexed.contents,
+    ];
     for (const prior of priors) scaled.push(prior * strength);
     return { indexed, hits, signals: scaled };
   });

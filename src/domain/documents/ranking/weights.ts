@@ -1,4 +1,4 @@
-import { ORIGINS, type Origin } from "./question.ts";
+import { ORIGINS, type Origin } from "./sought.ts";
 import { PRIORS } from "./signals.ts";
 
 /** For each origin, the weights of its views (whole, near, heading, row); then those of the priors. */
@@ -18,10 +18,10 @@ const QUESTION_ALONE: Weights = {
   concept: [4.5, 2, 2, 2.5],
   statement: [3.5, 0, 1.5, 3],
   caption: [4, 2, 4, 0],
-  early: 1.5,
-  full: 0.8,
-  rows: 2.8,
-  body: 1.5,
+  early: 1.9,
+  full: 0.4,
+  rows: 3.5,
+  body: 2,
 };
 
 const WITH_TERMS: Weights = {
@@ -32,10 +32,10 @@ const WITH_TERMS: Weights = {
   concept: [0.2, 0.2, 0.3, 0.8],
   statement: [2.4, 0, 0.5, 1.6],
   caption: [4, 2, 4, 0],
-  early: 0.2,
-  full: 0.7,
-  rows: 1.8,
-  body: 1.5,
+  early: 0.6,
+  full: 0.4,
+  rows: 1.9,
+  body: 2,
 };
 
 const inOrder = (weights: Weights) => [

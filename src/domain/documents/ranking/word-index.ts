@@ -1,4 +1,4 @@
-import { TOKEN, words as allWords, wordsOfToken } from "../../text/words.ts";
+import { TOKEN, wordsOfToken } from "../../text/words.ts";
 import { mapping, type Part, type Work } from "../document.ts";
 import { gistOrder } from "../gist.ts";
 import { isContentsEntry, isRow } from "../lines.ts";
@@ -7,12 +7,17 @@ import { type Window, windowsOf } from "../windows.ts";
 /** Left out on both sides, so that "statement of the income" is the phrase "Statements of Income". */
 const GLUE = new Set(["of", "and", "the", "for", "to", "in", "on", "by", "from", "s"]);
 const LAST_DIGIT = "9".charCodeAt(0);
+const MAX_MEMOISED = 50_000;
 const MIN_ENTRIES = 4;
 const SPLIT_WORD = /\p{L}\p{Ll}-/u;
 
-const isKept = (word: string) => !GLUE.has(word);
+/** A number, a hash or a piece of a UUID, which means nothing in parts. */
+const isId = (token: string) => token.length >= 4 && /^(?=\D*\d)[\da-f]+$/i.test(token);
 
-export const wordsOf = (text: string) => allWords(text).filter(isKept);
+const wordsOfOne = (token: string) =>
+  isId(token) ? [token.toLowerCase()] : wordsOfToken(token).filter((word) => !GLUE.has(word));
+
+export const wordsOf = (text: string) => (text.match(TOKEN) ?? []).flatMap(wordsOfOne);
 
 export interface IndexedLine {
   /** Where the line's words end in its part's `words`. */
@@ -62,8 +67,10 @@ const partIndexer = () => {
   };
 
   const idsOf = (token: string) => {
-    let ids = tokens.get(token);
-    if (!ids) tokens.set(token, (ids = wordsOfToken(token).filter(isKept).map(idOf)));
+    const known = tokens.get(token);
+    if (known) return known;
+    const ids = wordsOfOne(token).map(idOf);
+    if (tokens.size < MAX_MEMOISED) tokens.set(token, ids);
     return ids;
   };
 
