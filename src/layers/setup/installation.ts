@@ -1,11 +1,10 @@
 import * as fs from "node:fs";
-import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { Layer } from "effect";
 import envPaths from "env-paths";
 import { readToml } from "../../domain/setup/edits/toml.ts";
-import { stringsAt, tableAt } from "../../domain/setup/edits/values.ts";
+import { stringsAt } from "../../domain/setup/edits/values.ts";
 import { commandScript, isRunnerCache, isTransient, nodeScript } from "../../domain/setup/launcher.ts";
 import { Installation } from "../../services/installation.ts";
 import { packagePath, programPath } from "../node/package-files.ts";
@@ -19,26 +18,13 @@ const manifestOf = (folder: string): unknown => JSON.parse(fs.readFileSync(join(
 
 const erase = (path: string) => fs.rmSync(path, { recursive: true, force: true });
 
-/** Copies the packages that `from` needs at run time, wherever its package manager put them. */
-const copyDependencies = (from: string, modules: string) => {
-  const manifest = manifestOf(from);
-  const names = ["dependencies", "optionalDependencies"].flatMap((kind) => Object.keys(tableAt(manifest, [kind])));
-  for (const name of names) {
-    const places = createRequire(join(from, "package.json")).resolve.paths(name) ?? [];
-    const found = places.map((place) => join(place, name)).find((place) => fs.existsSync(place));
-    if (found === undefined || fs.existsSync(join(modules, name))) continue;
-    fs.cpSync(found, join(modules, name), { recursive: true, dereference: true });
-    copyDependencies(fs.realpathSync(found), modules);
-  }
-};
-
+/** Every library is bundled, so these files are all that the package needs. */
 const copyPackage = (from: string, to: string) => {
   const draft = `${to}.new`;
   erase(draft);
   for (const part of ["package.json", ...stringsAt(manifestOf(from), ["files"])]) {
     if (fs.existsSync(join(from, part))) fs.cpSync(join(from, part), join(draft, part), { recursive: true });
   }
-  copyDependencies(from, join(draft, "node_modules"));
   erase(to);
   fs.renameSync(draft, to);
 };
