@@ -54,10 +54,14 @@ const captured = (match: RegExpExecArray, first: number): Counters => [
   Number(match[first + 3]),
 ];
 
-function matchUsage(text: string): RolloutLine | undefined {
+function matchUsage(bytes: Buffer, start: number, end: number): RolloutLine | undefined {
+  const text = bytes.toString("latin1", start, Math.min(end, start + USAGE_BYTES));
   const record = RECORD.exec(text);
   if (record) {
-    const [, timestamp, thread = null, response = null, model = null] = record;
+    const [, timestamp, thread = null, id = "", model = null] = record;
+    // Decoded anew, because a substring that is kept keeps the whole of `text` in memory.
+    const idStart = start + text.indexOf(id);
+    const response = bytes.toString("latin1", idStart, idStart + id.length);
     return { type: "record", timestamp, thread, response, model, usage: captured(record, 5) };
   }
   const count = TOKEN_COUNT.exec(text);
@@ -124,6 +128,6 @@ function matchSession(line: Buffer) {
 export const parseLine = (bytes: Buffer, start: number, end: number) =>
   isOfNoInterest(bytes, start, end)
     ? undefined
-    : (matchUsage(bytes.toString("latin1", start, Math.min(end, start + USAGE_BYTES))) ??
+    : (matchUsage(bytes, start, end) ??
       matchSession(bytes.subarray(start, end)) ??
       parseWholeLine(bytes.toString("utf8", start, end)));

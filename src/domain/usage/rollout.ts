@@ -35,7 +35,7 @@ const NEWLINE = 10;
 
 type Line<Type> = Extract<RolloutLine, { type: Type }>;
 
-const keyOf = ([input, cached, output, reasoning]: Counters) => `${input} ${cached} ${output} ${reasoning}`;
+const keyOf = (counters: Counters) => counters.join(" ");
 
 function growth(total: Counters, before: Counters | null): Counters {
   const grown = (index: 0 | 1 | 2 | 3) =>
@@ -56,7 +56,10 @@ function noteRecord(cursor: Cursor, { timestamp, thread, response, model, usage 
   cursor.at = asTime(timestamp) ?? cursor.at;
   cursor.records = "pending";
   const id = response ?? `${keyOf(usage)} after ${keyOf(cursor.total ?? [0, 0, 0, 0])}`;
-  ledgerOf(ledgers, thread ?? cursor.thread).records.push([id, cursor.at, model ?? cursor.model, ...usage]);
+  // Responses share one string for their model.
+  if (model !== null && model !== cursor.model) cursor.model = model;
+  const { records } = ledgerOf(ledgers, thread ?? cursor.thread);
+  records.push([id, cursor.at, cursor.model, usage[0], usage[1], usage[2], usage[3]]);
 }
 
 function noteCount(cursor: Cursor, { timestamp, total, last }: Line<"count">, ledgers: Ledgers) {
@@ -72,7 +75,7 @@ function noteCount(cursor: Cursor, { timestamp, total, last }: Line<"count">, le
   // A full context window is written as a count with neither input nor output.
   if (!unrecorded || !(usage[0] || usage[2])) return void ledger.totals.push(keyOf(total));
   cursor.at = asTime(timestamp) ?? cursor.at;
-  ledger.counts.push([keyOf(total), cursor.at, cursor.model, ...usage]);
+  ledger.counts.push([keyOf(total), cursor.at, cursor.model, usage[0], usage[1], usage[2], usage[3]]);
 }
 
 function note(cursor: Cursor, line: RolloutLine | undefined, ledgers: Ledgers) {

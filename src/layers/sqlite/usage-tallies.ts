@@ -1,5 +1,6 @@
-import { Effect } from "effect";
+import { Effect, String as Str } from "effect";
 import type { SqlClient } from "effect/sql/SqlClient";
+import type { Fragment } from "effect/sql/Statement";
 import { days, hours, startOfDay } from "../../domain/usage/calendar.ts";
 import type { AttemptTally, CallTally, CodexTally, Tallies } from "../../domain/usage/tallies.ts";
 import { tallyBetween } from "./codex-threads.ts";
@@ -7,16 +8,16 @@ import { tallyBetween } from "./codex-threads.ts";
 const HOUR = "strftime('%Y-%m-%dT%H:00', at / 1000, 'unixepoch', 'localtime')";
 const KEYS = new Set(["period", "model", "tool", "handoff"]);
 
-/** Sums single records into rows of the same shape as `NAME_days`. */
-const sumFacts = Effect.fnUntraced(function* <Row extends object>(
-  sql: SqlClient,
-  name: "call" | "attempt",
-  period: string,
-  where: ReturnType<SqlClient["literal"]>,
-) {
-  const columns = (yield* sql<{ name: string }>`SELECT name FROM pragma_table_info(${`${name}_days`})`).map(
-    (row) => row.name,
+type Name = "call" | "attempt" | "codex";
+
+const columnsOf = (sql: SqlClient, name: Name) =>
+  sql<{ name: string }>`SELECT name FROM pragma_table_info(${`${name}_days`})`.pipe(
+    Effect.map((rows) => rows.map((row) => row.name)),
   );
+
+/** Sums single records into rows of the same shape as `NAME_days`. */
+const sumFacts = Effect.fnUntraced(function* <Row extends object>(sql: SqlClient, name: Name, period: string, where: Fragment) {
+  const columns = yield* columnsOf(sql, name);
   const keys = columns.filter((column) => KEYS.has(column) && column !== "period").join(", ");
   const sums = columns.filter((column) => !KEYS.has(column)).map((column) => `sum(${column}) AS ${column}`);
   return yield* sql<Row>`
@@ -24,11 +25,19 @@ const sumFacts = Effect.fnUntraced(function* <Row extends object>(
     WHERE ${where} GROUP BY 1, ${sql.literal(keys)}`;
 });
 
+/** As one JSON value: the driver takes several times as long to build thousands of rows one by one. */
+const readDays = Effect.fnUntraced(function* <Row>(sql: SqlClient, name: Name, where: Fragment) {
+  const fields = (yield* columnsOf(sql, name)).map((column) => `'${Str.snakeToCamel(column)}', ${column}`);
+  const [all] = yield* sql<{ rows: string }>`
+    SELECT json_group_array(json_object(${sql.literal(fields.join(", "))})) AS rows FROM ${sql(`${name}_days`)} WHERE ${where}`;
+  return JSON.parse(all?.rows ?? "[]") as ReadonlyArray<Row>;
+});
+
 const wholeDays = (sql: SqlClient, firstDay: string) =>
   Effect.all({
-    calls: sql<CallTally>`SELECT * FROM call_days WHERE period >= ${firstDay} AND records > 0`,
-    attempts: sql<AttemptTally>`SELECT * FROM attempt_days WHERE period >= ${firstDay} AND attempts > 0`,
-    codex: sql<CodexTally>`SELECT * FROM codex_days WHERE period >= ${firstDay} AND responses > 0`,
+    calls: readDays<CallTally>(sql, "call", sql`period >= ${firstDay} AND records > 0`),
+    attempts: readDays<AttemptTally>(sql, "attempt", sql`period >= ${firstDay} AND attempts > 0`),
+    codex: readDays<CodexTally>(sql, "codex", sql`period >= ${firstDay} AND responses > 0`),
   });
 
 function restOfDay(sql: SqlClient, since: number) {

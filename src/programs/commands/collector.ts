@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Effect, Layer, Logger } from "effect";
 import { Command } from "effect/cli";
 import { databaseLayer } from "../../layers/sqlite/database.ts";
@@ -24,8 +25,12 @@ const scanText = ({ rollouts, read, older, problems }: ReturnType<typeof summari
 /** The collector speaks to a person at a terminal, in sentences. */
 const sentences = Logger.layer([Logger.withConsoleError(Logger.make(({ message }) => printable(String(message))))]);
 
+/** A backfill makes garbage so fast that V8 would grow its young generation by 50 MB, for no gain in speed. */
+const keepHeapSmall = Effect.sync(() => setFlagsFromString("--semi-space-growth-factor=1"));
+
 const collector = Command.make("collector", { config, once, backfill, json }, (flags) =>
   Effect.gen(function* () {
+    yield* keepHeapSmall;
     if (!flags.once) return yield* runCollector(flags);
     yield* report(flags, summarize(yield* collectOnce(flags)), scanText);
   }).pipe(withLayers(flags, Layer.merge(Layer.provide(usageLayer, databaseLayer), sentences))),

@@ -8,7 +8,7 @@ interface Rollup {
 
 const createTable = ({ table, keys, sums }: Rollup) =>
   `CREATE TABLE ${table} (
-    ${keys.map((key) => `${key} TEXT NOT NULL`).join(", ")}, ${sums.map((sum) => `${sum} REAL`).join(", ")},
+    ${keys.map((key) => `${key} TEXT NOT NULL`).join(", ")}, ${sums.map((sum) => `${sum} NUMERIC`).join(", ")},
     PRIMARY KEY (${keys.join(", ")})
   ) WITHOUT ROWID`;
 
