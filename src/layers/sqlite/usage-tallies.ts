@@ -16,7 +16,12 @@ const columnsOf = (sql: SqlClient, name: Name) =>
   );
 
 /** Sums single records into rows of the same shape as `NAME_days`. */
-const sumFacts = Effect.fnUntraced(function* <Row extends object>(sql: SqlClient, name: Name, period: string, where: Fragment) {
+const sumFacts = Effect.fnUntraced(function* <Row extends object>(
+  sql: SqlClient,
+  name: Name,
+  period: string,
+  where: Fragment,
+) {
   const columns = yield* columnsOf(sql, name);
   const keys = columns.filter((column) => KEYS.has(column) && column !== "period").join(", ");
   const sums = columns.filter((column) => !KEYS.has(column)).map((column) => `sum(${column}) AS ${column}`);
