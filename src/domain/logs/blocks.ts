@@ -38,11 +38,13 @@ const OPENS = kindsOf("test", "diagnostic", "crash", "error", "logged", "asserti
 const opensBlock = (kind: Kind): kind is BlockKind => OPENS.has(kind);
 
 /** Lines that announce a message and are not one. */
-const PREAMBLE = /^(?:Traceback \(|Error Message:$|error: [|>]|Failure\/Error:|>|@@ |E$)/;
+const PREAMBLE = /^(?:Traceback \(|Error Message:$|\* What went wrong:|error: [|>]|Failure\/Error:|>|@@ |E$)/;
 /** All up to the next such heading belongs to it, though none of that is indented. */
 const BANNER = /^(?:_+ |-{4} |Traceback |<testcase )/;
 
 const LIST_ITEM = /^(?:[✕×✖] |(?:FAILED|ERROR) \S+\.py\b|\S+\.py::.* FAILED)/;
+const COMPARED = /^(?:(?:E +)?[-+] |(?:Expected|Received|Actual|left|right)\b)/;
+const GIST_LINES = 6;
 const LINT_FINDING = /^ +\d+:\d+ /;
 /** How pytest ends a traceback. */
 const RAISED_HERE = /:\d+: \w+(?:Error|Exception)$/;
@@ -62,6 +64,29 @@ const continues = (block: Block, head: Line, line: Line, at: number) => {
   if (kind === "error" || kind === "crash") return false;
   if (block.kind === "warning" || block.kind === "trouble") return near && under;
   return under || (kind === "logged" ? at - block.cause <= 3 && block.kind !== "logged" : near);
+};
+
+/** A message in no known words is the line under a test's name, if that is indented or the name is numbered. */
+const withPlainMessage = (lines: ReadonlyArray<Line>, block: Block): Block => {
+  const [head, next] = [lines[block.from]?.text ?? "", lines[block.from + 1]];
+  if (block.kind !== "test" || block.cause !== undefined || block.to === block.from || next?.kind !== "plain")
+    return block;
+  return indentOf(next.text) > indentOf(head) || /^\d+\) /.test(head) ? { ...block, cause: block.from + 1 } : block;
+};
+
+/** The lines without which a failure cannot be understood: its name, its message, what was compared, and where. */
+export const gistOf = (lines: ReadonlyArray<Line>, block: Block) => {
+  const { from, title, cause, frame } = block;
+  return [title, from, cause, ...restOfMessage(lines, block).slice(0, GIST_LINES), frame].filter(
+    (at) => at !== undefined,
+  );
+};
+
+/** One line may not be all of a message: every `toBe` that fails in Jest starts with the same. */
+export const restOfMessage = (lines: ReadonlyArray<Line>, { from, to, cause = from }: Block) => {
+  const below = lines.slice(cause + 1, Math.min(to, cause + 2 * NEAR_LINES) + 1);
+  const goesOn = lines[cause]?.text.endsWith(":");
+  return below.flatMap(({ text }, at) => (COMPARED.test(bodyOf(text)) || (goesOn && at === 0) ? [cause + 1 + at] : []));
 };
 
 /** In JUnit XML a test that passed has the same heading as one that failed. */
@@ -129,6 +154,6 @@ export const blocksOf = (lines: ReadonlyArray<Line>, step: Step): ReadonlyArray<
   }
   return joinTrailingNames(
     lines,
-    blocks.filter((block) => !isPassingCase(lines, block)),
+    blocks.filter((block) => !isPassingCase(lines, block)).map((block) => withPlainMessage(lines, block)),
   );
 };

@@ -1,4 +1,4 @@
-import type { Block } from "./blocks.ts";
+import { type Block, restOfMessage } from "./blocks.ts";
 import { bodyOf } from "./classify.ts";
 import { shapeOf } from "./cues.ts";
 import type { Line } from "./kinds.ts";
@@ -6,21 +6,14 @@ import type { Line } from "./kinds.ts";
 /** A file with a line number, a linter's `line:column`, or the name of the test or thread that failed. */
 const PLACE = /(?<!\S)\S*\.\w+[:(]\[?\d+(?:[:,]\d+)?[)\]]?|^\d+:\d+|^(?:FAILED|ERROR) \S+ - |^thread '[^']*'/g;
 const QUOTED = /'[^']*'|"[^"]*"|`[^`']*[`']|‘[^’]*’|(?<!\S)\S*[/\\]\S*/g;
-const COMPARED = /^(?:[-+] |(?:Expected|Received|Actual|left|right)\b)/;
-const COMPARISON_LINES = 10;
 
 const keyOf = (text: string) => shapeOf(text.replace(PLACE, "").replace(/\s+/g, " "), false);
 
-/** A block's message. One line may not be all of it: every `toBe` that fails in Jest starts with the same. */
-const messageOf = (lines: ReadonlyArray<Line>, { from, to, cause = from }: Block) => {
-  const [first = "", ...below] = lines
-    .slice(cause, Math.min(to, cause + COMPARISON_LINES) + 1)
-    .map(({ text }) => bodyOf(text));
-  return [first, ...below.filter((text, at) => COMPARED.test(text) || (at === 0 && first.endsWith(":")))].join(" ");
-};
-
 /** Equal for one message at different places and with different numbers. */
-export const causeKey = (lines: ReadonlyArray<Line>, block: Block) => keyOf(messageOf(lines, block));
+const causeKey = (lines: ReadonlyArray<Line>, block: Block) =>
+  keyOf(
+    [block.cause ?? block.from, ...restOfMessage(lines, block)].map((at) => bodyOf(lines[at]?.text ?? "")).join(" "),
+  );
 
 /** Equal for messages that differ only in the names that they quote. */
 export const familyKey = ({ text }: Line) => keyOf(bodyOf(text).replace(QUOTED, ""));

@@ -3,55 +3,58 @@
  * Looking for these costs a few machine instructions a character, where the grammar costs a hundred.
  */
 const CUES = [
-  "rror|err!|fail|fata|pani|xcep|sser|aceb|n fa|rash|bort|kill|dump|t ok|exit|warn|t fo|nnot|ld n|nabl|such",
-  "enie|efus|d ou|ndef|xpec|issi|nval|xcee|no o|]run|t jo|:0: |00: | 0) |[-] |__ t|rrup",
+  "rror|err!|fail|fata|pani|xcep|sser|aceb|n fa|rash|bort|kill|dump|t ok|exit|warn|t fo|nnot|ld n|nabl|such|enie|efus",
+  "d ou|ndef|xpec|issi|nval|xcee|no o|rrup|rong|:0: |00: | 0) |00) |[-] | [e]|__ t| _ t|0:in|]run|t jo|   $|[0k$",
 ].flatMap((row) => row.split("|"));
 /** Marks of a failed test. */
-const MARKS = new Set(Array.from("✕✗✘✖×●", (mark) => mark.charCodeAt(0)));
+const MARKS = new Set(Array.from("✕✗✘✖×●❌", (mark) => mark.charCodeAt(0)));
 
-const BITS = 5;
-const GRAM_MASK = (1 << (4 * BITS)) - 1;
-const DIGIT = 27;
-const PUNCTUATION = " :)_";
+const ASCII = 128;
+const ZERO = "0".charCodeAt(0);
+const SPACE = " ".charCodeAt(0);
+const SLOT_BITS = 18;
 
-/** Letters are 1 to 26, then come digits and `PUNCTUATION`. All else is 0. */
-const symbols = Uint8Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  if (/[a-z]/i.test(character)) return code & 31;
-  if (/\d/.test(character)) return DIGIT;
-  return PUNCTUATION.includes(character) ? DIGIT + 1 + PUNCTUATION.indexOf(character) : 0;
-});
+/** Each ASCII character in lower case, and each digit as `0`. */
+const folded = Uint8Array.from({ length: ASCII }, (_, code) =>
+  String.fromCharCode(code).toLowerCase().replace(/\d/, "0").charCodeAt(0),
+);
 
-const grams = new Uint8Array(GRAM_MASK + 1);
-for (const cue of CUES) {
-  grams[Array.from(cue).reduce((gram, character) => (gram << BITS) | (symbols[character.charCodeAt(0)] ?? 0), 0)] = 1;
-}
+/** The last four characters, one in each byte. */
+const shifted = (gram: number, code: number) => (gram << 8) | (folded[code] ?? 0);
+const gramOf = (text: string) => Array.from(text).reduce((gram, each) => shifted(gram, each.charCodeAt(0)), 0);
+const slotOf = (gram: number) => Math.imul(gram, 0x9e3779b1) >>> (32 - SLOT_BITS);
 
-/** Where a line first has a cue, or -1. */
-export const cueAt = (text: string) => {
-  let gram = 0;
+const LINE_START = gramOf("    ");
+const slots = new Uint8Array(2 ** SLOT_BITS);
+for (const cue of CUES) slots[slotOf(gramOf(cue))] = 1;
+
+/** Whether a line may show trouble or start a step. It errs only towards yes. */
+export const hasCue = (text: string) => {
+  let gram = LINE_START;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (code < 128) gram = ((gram << BITS) | (symbols[code] ?? 0)) & GRAM_MASK;
-    else if (MARKS.has(code)) return at;
-    if (grams[gram] === 1) return at;
+    if (code < ASCII) gram = shifted(gram, code);
+    else if (MARKS.has(code)) return true;
+    if (slots[slotOf(gram)] === 1) return true;
   }
-  return -1;
+  return false;
 };
 
-const ZERO = "0".charCodeAt(0);
+const isLetter = (code: number) => code >= 97 && code <= 122;
 
 /** A hash of a line in which all words that hold a digit are alike. As a rule `0` is not: "0 failed" is not "3 failed". */
 export const shapeOf = (text: string, zeroDiffers = true) => {
-  let [shape, word, hasDigit] = [0, 0, false];
+  let shape = 0;
+  let word = 0;
+  let hasDigit = false;
   for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 32;
-    const symbol = code < 128 ? (symbols[code] ?? 0) : 1;
-    if (symbol > 0 && symbol <= DIGIT) {
+    const code = at < text.length ? text.charCodeAt(at) : SPACE;
+    const fold = code < ASCII ? (folded[code] ?? 0) : code;
+    if (isLetter(fold) || fold === ZERO || code >= ASCII) {
       word = (Math.imul(word, 31) + code) | 0;
-      hasDigit ||= symbol === DIGIT;
+      hasDigit ||= fold === ZERO;
     } else {
-      shape = Math.imul(shape ^ (hasDigit && !(zeroDiffers && word === ZERO) ? 1 : word), 16_777_619) + code;
+      shape = (Math.imul(shape ^ (hasDigit && !(zeroDiffers && word === ZERO) ? 1 : word), 16_777_619) + code) | 0;
       word = 0;
       hasDigit = false;
     }

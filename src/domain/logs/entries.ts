@@ -92,6 +92,8 @@ export const entriesOf = ({ lines, blockAt, ownerAt, values }: Analysis, { path,
     bytesOf: (above: number | undefined, at: number, below: number | undefined) =>
       textBytes(quote(at)) + linkBytes(above, at) + linkBytes(at, below) - linkBytes(above, below),
 
+    bytesOfAll: (run: ReadonlyArray<number>) => entryBytes(passageOf([...new Set(run)].sort((a, b) => a - b))),
+
     passages(chosen: ReadonlyArray<number>) {
       const runs: Array<Array<number>> = [];
       for (const at of chosen) {

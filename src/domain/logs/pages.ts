@@ -1,5 +1,6 @@
 import type { Passage } from "../reply/passage.ts";
 import type { Analysis } from "./analysis.ts";
+import { gistOf } from "./blocks.ts";
 import { type Entries, entriesOf, type Style, UNCOUNTED } from "./entries.ts";
 import { kindsOf } from "./kinds.ts";
 import { DEFINITE, type RankedBlock } from "./rank.ts";
@@ -14,6 +15,8 @@ const FEW = 12;
 const FAINT = 0.002;
 const FAINT_ROUTINE = 0.1;
 const ROUTINE = kindsOf("testPassed", "progress", "advice");
+/** The gists of further failures take up to this share of a page, if they have this share of the best one's weight. */
+const GISTS = { room: 0.45, weight: 0.25 };
 const SAYS_SOMETHING = /[\p{L}\p{N}^]/u;
 
 /** Takes from `waiting`, best first, the lines that fit in `budget` bytes of evidence. */
@@ -57,20 +60,38 @@ const withResultEarly = ({ lines, summary, outcome }: Analysis, passages: Readon
   return [...passages.slice(0, fixed), ...others];
 };
 
+/** Whether a line belongs on the first pages. Beside a compiler's error or a failed test, no warning does. */
+const newsFilter = (analysis: Analysis) => {
+  const { lines, values, blockAt, blocks, outcome } = analysis;
+  const best = values.reduce((most, value) => Math.max(most, value), 0);
+  const explained = outcome === "failed" && blocks.slice(0, 1).some(({ kind }) => DEFINITE.has(kind));
+  return (at: number) =>
+    (values[at] ?? 0) > best * (ROUTINE.has(lines[at]?.kind ?? "blank") ? FAINT_ROUTINE : FAINT) &&
+    !(explained && blockAt[at]?.kind === "warning") &&
+    !isRepeat(analysis, at);
+};
+
+/** The gist of each of the best failures, which comes before the details of any. */
+const gistsOf = ({ lines, blocks }: Analysis) => {
+  const least = (blocks[0]?.weight ?? 0) * GISTS.weight;
+  return blocks
+    .filter(
+      ({ kind, cause, repeat, listed, weight }) =>
+        DEFINITE.has(kind) && cause !== undefined && repeat === 0 && !listed && weight >= least,
+    )
+    .map((block) => gistOf(lines, block));
+};
+
 /** The log's lines by worth, a reply's room at a time. What is faint or a repeat waits until all else is shown. */
 export function* pagesOf(analysis: Analysis, style: Style, budget: number) {
   const entries = entriesOf(analysis, style);
-  const { lines, values, summary } = analysis;
-  const all = byValue(analysis).filter((at) => !summary.includes(at));
-  const best = values[all[0] ?? 0] ?? 0;
-  const hasErrors = analysis.outcome === "failed" && analysis.blocks.slice(0, 1).some(({ kind }) => DEFINITE.has(kind));
-  const isNews = (at: number) =>
-    (values[at] ?? 0) > best * (ROUTINE.has(lines[at]?.kind ?? "blank") ? FAINT_ROUTINE : FAINT) &&
-    !isRepeat(analysis, at) &&
-    !(hasErrors && analysis.blockAt[at]?.kind === "warning");
-  const news = all.filter(isNews);
-  for (const order of [[...news.slice(0, 1), ...summary, ...news.slice(1)], all.filter((at) => !isNews(at))]) {
-    const waiting = new Set(order);
+  const isNews = newsFilter(analysis);
+  const all = byValue(analysis);
+  const [firstGist = all.slice(0, 1), ...gists] = gistsOf(analysis);
+  let room = budget * GISTS.room;
+  const fitting = gists.filter((gist) => room > 0 && (room -= entries.bytesOfAll(gist)) >= 0);
+  const news = new Set([...firstGist, ...analysis.summary, ...fitting.flat(), ...all.filter(isNews)]);
+  for (const waiting of [news, new Set(all.filter((at) => !news.has(at)))]) {
     while (waiting.size > 0) yield withResultEarly(analysis, fill(entries, waiting, budget));
   }
 }

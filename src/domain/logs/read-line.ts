@@ -1,7 +1,7 @@
 import { wholeCharacters } from "../text/lines.ts";
 import { classify } from "./classify.ts";
-import { drawingsOf } from "./clean.ts";
-import { cueAt } from "./cues.ts";
+import { isFoldMarker, plainText } from "./clean.ts";
+import { hasCue } from "./cues.ts";
 import { kindsOf } from "./kinds.ts";
 
 /** The most of one line that is analysed or quoted. */
@@ -20,28 +20,33 @@ const wordEnd = (text: string, at: number) => {
 /** About `size` characters of a line: its start, or from a failure that lies beyond that. */
 export const shorten = (text: string, size: number) => {
   if (text.length <= size) return text;
-  const failure = cueAt(text) === -1 ? -1 : text.search(FAILURE_WORD);
+  const failure = hasCue(text) ? text.search(FAILURE_WORD) : -1;
   const from = failure > size * 0.7 ? failure : 0;
   const to = from + size < text.length ? wordEnd(text, from + size) : text.length;
   return `${from > 0 ? "…" : ""}${text.slice(from, to)}${to < text.length ? "…" : ""}`;
 };
 
-const isFailure = (drawing: string) =>
-  cueAt(drawing) !== -1 && WORTH_KEEPING.has(classify(shorten(drawing, LINE_CHARS)));
+const isFailure = (drawing: string) => hasCue(drawing) && WORTH_KEEPING.has(classify(shorten(drawing, LINE_CHARS)));
 
-/** What stayed on the screen, and any failure that a progress bar then drew over. */
-const visible = (raw: string) => {
-  const drawings = drawingsOf(raw);
-  if (drawings.length === 1) return drawings;
-  return drawings.filter((drawing, at) => at === drawings.length - 1 || isFailure(drawing));
+/** A carriage return draws a line anew. This is what stayed on the screen, and any failure that was drawn over. */
+const visible = (text: string) => {
+  const drawings = text.split("\r").filter((drawing) => drawing.trim() !== "" && !isFoldMarker(drawing));
+  return drawings.length === 0
+    ? [""]
+    : drawings.filter((drawing, at) => at === drawings.length - 1 || isFailure(drawing));
 };
 
+const isRedrawn = (text: string) => text.includes("\r") || isFoldMarker(text);
+
 /** A line as a person should read it. */
-export const cleanLine = (raw: string) => visible(raw).join(" … ");
+export const cleanLine = (raw: string) => {
+  const text = plainText(raw);
+  return isRedrawn(text) ? visible(text).join(" … ") : text;
+};
 
 /** The texts to analyse in one line of the file: as a rule, one. */
-export const textsOf = (raw: string) => {
-  const drawings = visible(raw);
-  const parts = raw.includes("><test") ? drawings.flatMap((drawing) => drawing.split(JUNIT_ELEMENT)) : drawings;
-  return parts.map((part) => shorten(part, LINE_CHARS));
+export const textsOf = (raw: string): ReadonlyArray<string> => {
+  const text = plainText(raw);
+  const parts = text.includes("><test") ? text.split(JUNIT_ELEMENT) : isRedrawn(text) ? visible(text) : undefined;
+  return parts?.map((part) => shorten(part, LINE_CHARS)) ?? [shorten(text, LINE_CHARS)];
 };

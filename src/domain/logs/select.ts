@@ -1,140 +1,131 @@
 import { entryBytes, type Passage } from "../reply/passage.ts";
 import type { LineSelector, Query, Selection } from "../reply/selection.ts";
-import { focusWords } from "../text/words.ts";
 import { analyse, type Analysis } from "./analysis.ts";
 import type { Style } from "./entries.ts";
-import { focusLine, type Matches, matchSelector } from "./matches.ts";
+import { intentOf } from "./intent.ts";
+import { focusLine, matchSelector } from "./matches.ts";
 import { outcomeOf } from "./outcome.ts";
 import { pagesOf, passageOfBlock } from "./pages.ts";
 import { DEFINITE } from "./rank.ts";
 import { type Reference, referencesOf } from "./references.ts";
 import { skimmer } from "./skim.ts";
 
-/** A question in these words alone asks for the failures, whatever words the log has for them. */
-const FAILURE_WORDS = new Set(focusWords("fail failure error wrong broke broken crash problem cause reason pass"));
-const LOG_WORDS = new Set(focusWords("log output build test run job ci root first main happen went go find show list"));
+type Passages = ReadonlyArray<Passage>;
 
-const BLOCK_BYTES = 1100;
 const MAX_REFERENCES = 8;
+/** So many of the best matches are widened to the failure that they are in, of so many bytes. */
+const WIDENED = { matches: 10, bytes: 1100 };
+/** When failures are asked for, the most of a reply that goes to matches for the caller's own words. */
+const MATCH_SHARE = 0.45;
 
 /** What was found in a log, before the source lines that it names have been read. */
 export interface Findings {
   readonly references: ReadonlyArray<Reference>;
-  selection(sourceLines: ReadonlyArray<Passage>): Selection;
+  selection(sourceLines: Passages): Selection;
 }
 
-const intentOf = ({ task, terms }: Query) => {
-  const words = focusWords(task);
-  const subject = words.some((word) => !FAILURE_WORDS.has(word) && !LOG_WORDS.has(word));
-  return {
-    search: subject || terms.length > 0,
-    failures: task === "" || words.some((word) => FAILURE_WORDS.has(word)),
-  };
-};
+interface Log {
+  readonly analysis: Analysis;
+  readonly style: Style;
+}
 
-const overlaps = (a: Passage, b: Passage) => (a.start ?? 0) <= (b.end ?? 0) && (b.start ?? 0) <= (a.end ?? 0);
-const bytesOf = (passages: ReadonlyArray<Passage>) => passages.reduce((sum, each) => sum + entryBytes(each), 0);
+const bytesOf = (passages: Passages) => passages.reduce((sum, each) => sum + entryBytes(each), 0);
 const later = (passage: Passage) => ({ ...passage, score: 0 });
 
-/** The failures that fit in `budget`, and the pages after them, up to `limit` passages. */
-const digestOf = (analysis: Analysis, style: Style, budget: number, limit: number) => {
-  const pages = pagesOf(analysis, style, budget);
-  const first = pages.next().value ?? [];
-  const rest = pages.flatMap((page) => page.map(later));
-  // One more than the limit, so that the total tells `expand` that there is more.
-  return { first, rest: rest.take(Math.max(0, limit - first.length) + 1).toArray() };
-};
+const holds = ({ start = 0, end = 0, text }: Passage, match: Passage) =>
+  start <= (match.end ?? 0) && (match.start ?? 0) <= end && text.includes(focusLine(match).text);
 
 /** A match inside a failure stands for the whole failure, since a window may end before its message. */
-const widened = (analysis: Analysis, style: Style, matches: ReadonlyArray<Passage>) => {
-  const found: Array<Passage> = [];
-  for (const match of matches) {
-    const { number, text } = focusLine(match);
+const widen = ({ analysis, style }: Log, matches: Passages) => {
+  const best: Array<Passage> = [];
+  for (const match of matches.slice(0, WIDENED.matches)) {
+    const { number } = focusLine(match);
     const block = analysis.blockAt[analysis.lines.findIndex((line) => line.number === number)];
-    const whole = block && DEFINITE.has(block.kind) ? passageOfBlock(analysis, style, block, BLOCK_BYTES) : undefined;
-    if (!whole?.text.includes(text)) found.push(match);
-    else if (!found.some((each) => each.text === whole.text)) found.push({ ...whole, score: match.score });
+    const whole = block && DEFINITE.has(block.kind) ? passageOfBlock(analysis, style, block, WIDENED.bytes) : undefined;
+    if (!whole || !holds(whole, match)) best.push(match);
+    else if (!best.some(({ text }) => text === whole.text)) best.push({ ...whole, score: match.score });
   }
-  return found;
+  return [...best, ...matches.slice(WIDENED.matches)];
 };
 
-/** Failures with the source lines that they name, after the best match for the caller's own words, if any. */
+/** The failures, with the source lines that they name and the best matches for the caller's own words. */
 const failuresFirst = (
-  analysis: Analysis,
-  style: Style,
-  query: Query,
-  matched: ReadonlyArray<Passage>,
-  sourceLines: ReadonlyArray<Passage>,
+  { analysis, style }: Log,
+  { task, budget, limit }: Query,
+  matched: Passages,
+  sourceLines: Passages,
 ) => {
-  const lead = matched.slice(0, 1).filter((best) => entryBytes(best) < query.budget / 2);
-  const room = query.budget - bytesOf([...lead, ...sourceLines]);
-  const { first, rest } = digestOf(analysis, style, room, query.limit);
-  const holds = (outer: Passage, inner: Passage) =>
-    outer.text.includes(focusLine(inner).text) && overlaps(outer, inner);
-  const leaders = lead.map((best) => first.find((each) => holds(each, best)) ?? best);
-  const others = first.filter((each) => !leaders.includes(each));
-  const unseen = matched.slice(lead.length).filter((match) => !first.some((each) => holds(each, match)));
-  return [...leaders, ...others.slice(0, 2), ...sourceLines, ...others.slice(2), ...unseen, ...rest];
-};
-
-const passagesOf = (
-  analysis: Analysis,
-  style: Style,
-  query: Query,
-  matches: Matches | undefined,
-  sourceLines: ReadonlyArray<Passage>,
-) => {
-  const { search, failures } = intentOf(query);
-  const ranked = matches?.passages ?? [];
-  const matched = search
-    ? widened(
-        analysis,
-        style,
-        ranked.filter(({ score }) => score > 0),
-      )
-    : [];
-  if (failures) return failuresFirst(analysis, style, query, matched, sourceLines);
-
-  const samples = search ? ranked.filter(({ score }) => score === 0) : ranked;
-  const { first } = digestOf(analysis, style, query.budget / 2, 0);
-  if (matched.length > 0) return [...matched, ...first.map(later), ...samples];
-  return [...(search ? first.map(later) : first), ...samples];
+  let room = budget * MATCH_SHARE;
+  const leading = matched.filter((match) => room > 0 && (room -= entryBytes(match)) >= 0);
+  const pages = pagesOf(analysis, style, budget - bytesOf([...leading, ...sourceLines]));
+  const failures = pages.next().value ?? [];
+  const inPlace = (match: Passage) => failures.find((each) => holds(each, match)) ?? match;
+  const [best, others] = [failures.slice(0, 2), failures.slice(2)];
+  // `terms` are what the caller expects in the answer. A question's words may be anywhere, so they outrank only failures.
+  const preferred = leading
+    .slice(0, 1)
+    .map(inPlace)
+    .filter((each) => task === "" || failures.includes(each));
+  const first = new Set([
+    ...preferred,
+    ...best,
+    ...leading.map(inPlace),
+    ...sourceLines,
+    ...others,
+    ...matched.map(inPlace),
+  ]);
+  // One more than the limit, so that the total tells `expand` that there is more.
+  return [...first, ...pages.flatMap((page) => page.map(later)).take(Math.max(0, limit - first.size) + 1)];
 };
 
 /** Selects a log's failures, or what a question asks of it. `exitCode` is that of the command that wrote it. */
 export const logSelector = (path: string | undefined, query: Query, exitCode?: number): LineSelector<Findings> => {
-  const { search, failures } = intentOf(query);
+  const { failures, search } = intentOf(query);
   const skim = skimmer();
-  const matcher = search
-    ? matchSelector(path, query)
-    : failures
-      ? undefined
-      : matchSelector(path, { ...query, task: "" });
-  const style = { path, keepTimes: query.task !== "" };
+  const matcher = search || !failures ? matchSelector(path, search ?? { ...query, task: "" }) : undefined;
+
+  const finish = (inputBytes: number): Findings => {
+    const skimmed = skim.finish(inputBytes);
+    const outcome = outcomeOf(skimmed.lines, exitCode);
+    const log = { analysis: analyse(skimmed, outcome), style: { path, keepTimes: query.task !== "" } };
+    const matches = matcher?.finish(inputBytes);
+    const ranked = matches?.passages ?? [];
+    const matched = search
+      ? widen(
+          log,
+          ranked.filter(({ score }) => score > 0),
+        )
+      : [];
+
+    /** With nothing to search for, a summary is the notable lines and then samples of the whole. */
+    const matchesFirst = () => {
+      const [notable = []] = pagesOf(log.analysis, log.style, query.budget / 2);
+      return search
+        ? [...matched, ...notable.map(later), ...ranked.filter(({ score }) => score === 0)]
+        : [...notable, ...ranked];
+    };
+
+    return {
+      references: failures ? referencesOf(log.analysis, MAX_REFERENCES) : [],
+      selection(sourceLines) {
+        const passages = failures ? failuresFirst(log, query, matched, sourceLines) : matchesFirst();
+        return {
+          passages: passages.slice(0, query.limit),
+          total: Math.max(passages.length, matches?.total ?? log.analysis.blocks.length),
+          inputBytes,
+          notes: failures ? undefined : matches?.notes,
+          facts: query.task === "" || (failures && outcome !== "unknown") ? { outcome } : undefined,
+          layout: { quoted: failures ? 2 : 1, located: 1 },
+        };
+      },
+    };
+  };
+
   return {
     step(line, number) {
       skim.step(line, number);
       matcher?.step(line, number);
     },
-    finish(inputBytes) {
-      const skimmed = skim.finish(inputBytes);
-      const outcome = outcomeOf(skimmed.lines, exitCode);
-      const analysis = analyse(skimmed, outcome);
-      const matches = matcher?.finish(inputBytes);
-      return {
-        references: failures ? referencesOf(analysis, MAX_REFERENCES) : [],
-        selection(sourceLines) {
-          const passages = passagesOf(analysis, style, query, matches, sourceLines);
-          return {
-            passages: passages.slice(0, query.limit),
-            total: Math.max(passages.length, matches?.total ?? analysis.blocks.length),
-            inputBytes,
-            notes: failures ? undefined : matches?.notes,
-            facts: query.task === "" || (failures && outcome !== "unknown") ? { outcome } : undefined,
-            layout: { quoted: failures ? 2 : 1, located: 1 },
-          };
-        },
-      };
-    },
+    finish,
   };
 };

@@ -2,7 +2,7 @@ import type { LineSelector } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
 import { classify } from "./classify.ts";
 import { isRed } from "./clean.ts";
-import { cueAt, shapeOf } from "./cues.ts";
+import { hasCue, shapeOf } from "./cues.ts";
 import type { Kind, Line } from "./kinds.ts";
 import { textsOf } from "./read-line.ts";
 
@@ -19,7 +19,7 @@ const WIDE_QUOTA = 40;
 const NARROW_QUOTA = 400;
 const NARROW_CONTEXT = 4;
 /** With so many lines kept, only the first of a kind and the end of the log are added. */
-const MANY_LINES = 30_000;
+const MANY_LINES = 20_000;
 
 /** The lines to keep before and after one of each kind. */
 const CONTEXT: Partial<Record<Kind, readonly [number, number]>> = {
@@ -49,7 +49,6 @@ export interface Skim {
   /** How many lines of a shape were kept, and how many more, if it has a cue, were only counted. */
   readonly kept: (shape: number) => number;
   readonly unkept: (shape: number) => number;
-  readonly lineCount: number;
 }
 
 /** Keeps each new sign of trouble with the lines around it, so that memory does not grow with the log. */
@@ -58,7 +57,7 @@ export const skimmer = (): LineSelector<Skim> => {
   const shapes = new Map<number, { kind: Kind; count: number }>();
   const quotaUsed = new Map<string, number>();
   const recent = { raws: Array<string>(TAIL_LINES).fill(""), numbers: new Float64Array(TAIL_LINES) };
-  let [seen, keptUpTo, keepUntil, lineCount] = [0, 0, HEAD_LINES, 0];
+  let [seen, keptUpTo, keepUntil] = [0, 0, HEAD_LINES];
 
   /** Keeps the latest line and up to `before` more that are not kept yet. */
   const keep = (before: number) => {
@@ -90,13 +89,12 @@ export const skimmer = (): LineSelector<Skim> => {
   const take = (raw: string, number: number) => {
     recent.raws[seen % TAIL_LINES] = raw;
     recent.numbers[seen++ % TAIL_LINES] = number;
-    if (cueAt(raw) !== -1 || raw.includes("$ ")) for (const text of textsOf(raw)) notice(text);
+    if (hasCue(raw)) for (const text of textsOf(raw)) notice(text);
     if (seen <= keepUntil) keep(0);
   };
 
   return {
     step(raw, number) {
-      lineCount = number;
       if (raw.length <= LONG_LINE_CHARS) take(raw, number);
       else for (const text of textsOf(raw)) take(detached(text), number);
     },
@@ -104,7 +102,7 @@ export const skimmer = (): LineSelector<Skim> => {
       keep(TAIL_LINES);
       const byShape = Map.groupBy(lines, ({ shape }) => shape);
       const kept = (shape: number) => byShape.get(shape)?.length ?? 0;
-      return { lines, lineCount, kept, unkept: (shape) => Math.max(0, (shapes.get(shape)?.count ?? 0) - kept(shape)) };
+      return { lines, kept, unkept: (shape) => Math.max(0, (shapes.get(shape)?.count ?? 0) - kept(shape)) };
     },
   };
 };

@@ -29,7 +29,7 @@ export const WEIGHTS = {
   /** A step, beside the first that failed. */
   step: { failedLater: 0.5, passed: 0.03, before: 0.05, after: 0.03 },
   /** How much each line under a block's message takes from the value of the next, by its kind; less in the best block. */
-  fade: { plain: 0.1, blank: 0.15, frame: 0.12, libraryFrame: 0.25, assertion: 0.03, outdented: 0.6, leading: 0.25 },
+  fade: { plain: 0.07, blank: 0.15, frame: 0.12, libraryFrame: 0.25, assertion: 0.03, outdented: 0.6, leading: 0.125 },
   /** Past so many characters of one block or tail, a line keeps this share: another failure says more. */
   depth: { characters: 1500, beyond: 0.25 },
   /** The value of the line above a block, and the fade from there up. A bare name may have its details there. */

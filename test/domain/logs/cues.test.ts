@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { classify } from "../../../src/domain/logs/classify.ts";
-import { cueAt, shapeOf } from "../../../src/domain/logs/cues.ts";
+import { hasCue, shapeOf } from "../../../src/domain/logs/cues.ts";
 import { kindsOf } from "../../../src/domain/logs/kinds.ts";
 import { textsOf } from "../../../src/domain/logs/read-line.ts";
 import { recording, recordings } from "./support.ts";
@@ -11,7 +11,7 @@ const MUST_BE_NOTICED = kindsOf("test", "diagnostic", "crash", "error", "summary
 test("every line of a recorded run that shows a failure has a cue, so that the skim cannot pass it by", () => {
   const lines = readdirSync(recordings).flatMap((file) => recording(file.replace(".log", "")).split("\n"));
   const missed = lines.filter(
-    (raw) => cueAt(raw) === -1 && textsOf(raw).some((text) => MUST_BE_NOTICED.has(classify(text))),
+    (raw) => !hasCue(raw) && textsOf(raw).some((text) => MUST_BE_NOTICED.has(classify(text))),
   );
   expect([...new Set(missed)]).toEqual([]);
 });

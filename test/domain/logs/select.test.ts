@@ -221,3 +221,13 @@ describe("any input", () => {
     }
   });
 });
+
+test("five different failures each have their gist before the first has its whole trace", () => {
+  const frames = repeat(40, (at) => `      at ${nameOf(at)} (node_modules/runner/lib/${nameOf(at)}.js:1:1)`);
+  const failure = (at: number) =>
+    `  ● case ${nameOf(at)}\n\n    expect(received).toBe(expected)\n\n    Expected: "${nameOf(at)}"\n    Received: "x"\n\n      at test/cart.test.js:${at + 1}:5\n${frames}`;
+  const { text } = read(repeat(5, failure));
+  expect([/● case/g, /Expected: /g, /cart\.test\.js/g].map((pattern) => text.match(pattern)?.length)).toEqual([
+    5, 5, 5,
+  ]);
+});
