@@ -33,7 +33,8 @@ export const duration: Format = (ms) => {
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 };
 
-export const speed: Format = (tokensPerSecond) => `${brief.format(tokensPerSecond)} tok/s`;
+export const speed: Format = (tokensPerSecond) =>
+  `${tokensPerSecond < 100 ? tokensPerSecond.toFixed(1) : whole.format(tokensPerSecond)} tok/s`;
 
 /** Rounded towards zero, so that a reply which is not empty never reads as 100% smaller. */
 export const percent: Format = (share) => `${Math.trunc(Number((share * 1000).toPrecision(12))) / 10}%`;

@@ -34,7 +34,7 @@ function Figures({ local }: Pick<StatsReport, "local">) {
 const Worth = ({ net }: { net: number }) => (
   <p class="footnote">
     {net > 0
-      ? `At most ${bytes(net)} was kept out of your agents' context, after the bridge's own costs.`
+      ? `At most ${bytes(net)} kept out of your agents' context, net of the bridge's costs.`
       : `With its tool list and follow-ups, the bridge added ${bytes(-net)} to your agents' context.`}
   </p>
 );
