@@ -15,10 +15,10 @@ export const UNCOUNTED = 3;
 /** An entry without a heading ranks by this share of its best line's value. */
 const HEADLESS = 0.15;
 
-const isCounted = (block: RankedBlock | undefined): block is RankedBlock =>
+const isCounted = (block: RankedBlock | undefined) =>
   block !== undefined && block.count > UNCOUNTED && !block.listed && block.kind !== "trouble";
 
-const countOf = (block: RankedBlock | undefined) => (isCounted(block) && block.repeat === 0 ? block.count : undefined);
+const countOf = (block: RankedBlock | undefined) => (isCounted(block) && block?.repeat === 0 ? block.count : undefined);
 
 export interface Style {
   readonly path: string | undefined;
@@ -63,7 +63,7 @@ export const entriesOf = ({ lines, blockAt, ownerAt, values }: Analysis, { path,
         path,
         start,
         end: numberAt(lines.length - 1),
-        count: isCounted(owner) ? owner.count : undefined,
+        count: isCounted(owner) ? owner?.count : undefined,
         text: " ",
       }) - 1
     );

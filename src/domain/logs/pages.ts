@@ -16,7 +16,7 @@ const FAINT = 0.002;
 const FAINT_ROUTINE = 0.1;
 const ROUTINE = kindsOf("testPassed", "progress", "advice");
 /** The gists of further failures take up to this share of a page, if they have this share of the best one's weight. */
-const GISTS = { room: 0.45, weight: 0.25 };
+const GISTS = { room: 0.45, weight: 0.15 };
 const SAYS_SOMETHING = /[\p{L}\p{N}^]/u;
 
 /** Takes from `waiting`, best first, the lines that fit in `budget` bytes of evidence. */

@@ -47,6 +47,7 @@ export const cleanLine = (raw: string) => {
 /** The texts to analyse in one line of the file: as a rule, one. */
 export const textsOf = (raw: string): ReadonlyArray<string> => {
   const text = plainText(raw);
-  const parts = text.includes("><test") ? text.split(JUNIT_ELEMENT) : isRedrawn(text) ? visible(text) : undefined;
-  return parts?.map((part) => shorten(part, LINE_CHARS)) ?? [shorten(text, LINE_CHARS)];
+  const drawings = isRedrawn(text) ? visible(text) : [text];
+  const parts = text.includes("><test") ? drawings.flatMap((drawing) => drawing.split(JUNIT_ELEMENT)) : drawings;
+  return text.length <= LINE_CHARS ? parts : parts.map((part) => shorten(part, LINE_CHARS));
 };
