@@ -12,6 +12,8 @@ export const Part = Schema.Struct({
   headings: Schema.Array(Schema.Struct({ line: Schema.Int, weight: Schema.Int })),
   /** What a reader needs beside the text, such as the columns of a table that began earlier. */
   note: Schema.optional(Schema.String),
+  /** The text has JSON's escapes, and is searched as it reads without them. */
+  escaped: Schema.optional(Schema.Boolean),
   /** The number that is printed on a page, where the PDF declares one. */
   label: Schema.optional(Schema.String),
   /** Why a page has no text that can be used. */

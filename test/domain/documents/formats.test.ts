@@ -83,6 +83,13 @@ describe("JSON", () => {
     expect(parts[1]!.symbol).toBe(`$["a b"][${values[0]}..${values.at(-1)}]`);
   });
 
+  it.each(["Zürich", "refund"])("is searched for %s as it reads without its escapes", (task) => {
+    const file = JSON.stringify({ users, note: "CITY\nrefund" }).replace("CITY", "Z\\u00fcrich");
+    const index = finish(indexOf(partsOf(readJson, file)));
+    const { passages } = finish(selectFrom(index, undefined, { task, terms: [], limit: 40, budget: 2600 }));
+    expect(passages[0]?.text).toContain("Z\\u00fcrich\\nrefund");
+  });
+
   it("loses one line, not the file, to a missing quote", () => {
     const broken = JSON.stringify({ users }, null, 1).replace('"user-3"', '"user-3').slice(0, -40);
     expect(holding(partsOf(readJson, broken), '"user-41"').symbol).toMatch(/^\$\.users\[41/);

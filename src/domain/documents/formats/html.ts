@@ -52,7 +52,8 @@ export const readHtml: PartReader = (onPart) => {
     if (BOLD.has(name)) inside.bold += step;
     // A row stays one line whatever its cells hold, unless the table lays out a whole page.
     const inRow = inside.row > 0 && name !== "tr" && name !== "table" && block.text.length < PART_CHARS;
-    if (BLOCKS.has(name)) inRow ? append(" ") : endBlock();
+    if (BLOCKS.has(name) && inRow) append(" ");
+    else if (BLOCKS.has(name)) endBlock();
     if (name === "pre") inside.pre += step;
     if (name === "tr") inside.row += step;
     if (name !== "table") return;

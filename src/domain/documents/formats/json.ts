@@ -49,7 +49,8 @@ export const readJson: PartReader = (onPart) => {
     // A comma names the last scalar before it, so the first comma tells where the part begins.
     const [first, last] = [cuts[0], cut ?? cuts.find(({ offset }) => offset > length)];
     const symbol = pathOver(keysOf(first?.ended ?? scanner.latest()), keysOf(last?.ended ?? scanner.latest()));
-    if (body.trim() !== "") onPart({ text, start, end: start + lineEnds(body), symbol, headings: [] });
+    if (body.trim() !== "")
+      onPart({ text, start, end: start + lineEnds(body), symbol, headings: [], escaped: text.includes("\\") });
     pendingLine += lineEnds(taken);
     pending = pending.slice(length);
     cuts = cuts.flatMap((later) => (later.offset > length ? [{ ...later, offset: later.offset - length }] : []));

@@ -57,6 +57,11 @@ const rejoin = (line: Array<string>, next: Array<string>) => {
   line.unshift(head, tail);
 };
 
+const unescaped = (json: string) =>
+  json.replace(/\\(?:u([\da-f]{4})|.)/gi, (_, code?: string) =>
+    code ? String.fromCharCode(Number.parseInt(code, 16)) : " ",
+  );
+
 const partIndexer = () => {
   const vocabulary = new Map<string, number>();
   const tokens = new Map<string, ReadonlyArray<number>>();
@@ -78,7 +83,7 @@ const partIndexer = () => {
     const texts = [...part.text.split("\n"), part.symbol ?? ""];
     const headings = new Set([...part.headings.map(({ line }) => line), texts.length - 1]);
     const words: Array<number> = [];
-    const tokensByLine = texts.map((text): Array<string> => text.match(TOKEN) ?? []);
+    const tokensByLine = texts.map((text): Array<string> => (part.escaped ? unescaped(text) : text).match(TOKEN) ?? []);
     const lines = texts.map((text, at): IndexedLine => {
       const [own = [], next = []] = [tokensByLine[at], tokensByLine[at + 1]];
       if (SPLIT_WORD.test(text.slice(-3)) && /^\p{Ll}/u.test(next[0] ?? "")) rejoin(own, next);
