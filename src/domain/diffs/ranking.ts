@@ -52,7 +52,7 @@ export const hunkRanker = (query: Query) => {
   const census = editCensus();
   const keep = Math.max(query.limit, MIN_KEPT);
   let candidates: Array<Candidate> = [];
-  let total = 0;
+  let [total, copiedBefore] = [0, 0];
 
   const rarity = (word: number) =>
     ((weights[word] ?? 0) * inverseFrequency(holding[word] ?? 0, total)) / inverseFrequency(1, total);
@@ -78,7 +78,13 @@ export const hunkRanker = (query: Query) => {
       for (const word of words.keys()) holding[word] = (holding[word] ?? 0) + 1;
     }
     candidates.push({ hunk, order: total++, words, score: 0 });
-    if (candidates.length >= keep * 2) rank();
+    if (candidates.length < keep * 2) return;
+    rank();
+    // Each survivor is copied once, or its lines would keep alive the whole chunk that they were sliced from.
+    candidates = candidates.map((candidate) =>
+      candidate.order < copiedBefore ? candidate : structuredClone(candidate),
+    );
+    copiedBefore = total;
   };
 
   const passageOf = ({ hunk, words, score }: Candidate): Passage => {
