@@ -14,7 +14,7 @@ const QUOTED = 3;
 /** Among this many first passages, a file's second best may stand before another file's best. */
 const LEADING = 5;
 /** What a passage gives up for not being the best of its file. */
-const SECOND_BEST = 0;
+const SECOND_BEST = 0.5;
 /** The share of the room that locations may take before the late ones lose their symbol. */
 const LOCATIONS_SHARE = 0.6;
 const PASSAGES_PER_FILE = 4;
@@ -22,13 +22,14 @@ const USUAL_LIMIT = 40;
 
 /**
  * The passages of ranked files in the order of a reply: the likeliest few, then the best of each further file up to
- * `named` files, then the rest for later pages. The files keep their order.
+ * `named` files, then others up to `wanted` passages for the model and later pages. The files keep their order.
  */
 export const arrange = (
   lexicon: Lexicon,
   files: ReadonlyArray<RankedFile>,
   named: number,
   { limit, budget }: Query,
+  wanted: number,
 ): Pick<Selection, "passages" | "total" | "layout"> => {
   let total = 0;
   const perFile = PASSAGES_PER_FILE * Math.ceil(limit / USUAL_LIMIT);
@@ -44,10 +45,12 @@ export const arrange = (
     .sort((a, b) => b.odds - a.odds);
   const inNamed = all.filter(({ isNamed }) => isNamed);
   const first = new Set([...inNamed.slice(0, LEADING), ...inNamed.filter(({ place }) => place === 0)]);
-  const passages = [...new Set([...first, ...all])].slice(0, limit).map((entry, at): Passage => {
-    const score = first.has(entry) ? 1 / (1 + at) : 0;
-    return passageOf(lexicon, entry.document, entry.chunk, score, entry.lines);
-  });
+  const passages = [...new Set([...first, ...all])]
+    .slice(0, Math.min(limit, Math.max(first.size, wanted)))
+    .map((entry, at): Passage => {
+      const score = first.has(entry) ? 1 / (1 + at) : 0;
+      return passageOf(lexicon, entry.document, entry.chunk, score, entry.lines);
+    });
 
   const locations = passages
     .slice(0, first.size)

@@ -80,9 +80,16 @@ export const matchChunk = (lexicon: Lexicon, document: Document, chunk: Chunk): 
   };
 };
 
+const memo = new WeakMap<Lexicon, Map<Document, ReadonlyArray<ChunkMatch>>>();
+
 /** The chunks that have any of the question's words, in order. */
-export const matchChunks = (lexicon: Lexicon, document: Document) =>
-  document.chunks.flatMap((chunk) => matchChunk(lexicon, document, chunk) ?? []);
+export const matchChunks = (lexicon: Lexicon, document: Document) => {
+  const known = memo.get(lexicon) ?? new Map<Document, ReadonlyArray<ChunkMatch>>();
+  memo.set(lexicon, known);
+  const matches = known.get(document) ?? document.chunks.flatMap((chunk) => matchChunk(lexicon, document, chunk) ?? []);
+  known.set(document, matches);
+  return matches;
+};
 
 export const highest = (values: ReadonlyArray<number>) => values.reduce((a, b) => Math.max(a, b), 0);
 

@@ -1,5 +1,5 @@
 import { type Chunk, chunksOf } from "./chunks.ts";
-import { type Outline, outlineOf } from "./outline.ts";
+import { type Declaration, type Outline, outlineOf } from "./outline.ts";
 import { sketch } from "./sketch.ts";
 import { copyOfScan, type Scan, scanText } from "./terms.ts";
 
@@ -10,18 +10,18 @@ export interface SourceText {
 
 /** A file's text, read once for any number of questions. */
 export interface Document extends SourceText, Scan {
+  readonly declarations: ReadonlyArray<Declaration>;
   readonly outline: Outline;
   readonly chunks: ReadonlyArray<Chunk>;
 }
 
-export const withOutline = (document: Omit<Document, "outline" | "chunks">, outline: Outline): Document => ({
-  ...document,
-  outline,
-  chunks: chunksOf(document, outline),
-});
+export const withDeclarations = (scanned: SourceText & Scan, declarations: ReadonlyArray<Declaration>): Document => {
+  const outline = outlineOf(scanned, declarations);
+  return { ...scanned, declarations, outline, chunks: chunksOf(scanned, outline) };
+};
 
 /** With a sketched outline, which a parser's may replace later. */
 export const documentOf = (path: string | undefined, text: string) => {
   const scanned = { path, text, ...copyOfScan(scanText(text)) };
-  return withOutline(scanned, outlineOf(scanned, sketch(path, scanned)));
+  return withDeclarations(scanned, sketch(path, scanned));
 };

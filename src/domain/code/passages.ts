@@ -125,9 +125,6 @@ export const passageOf = (
   };
 };
 
-/** A neighbour that scores within this of a chunk is worth reading with it. */
-const JOIN_WITHIN = 4;
-
 /**
  * Chunks as passages that do not overlap. The head of a type takes in its first members; for a long task, a member
  * takes in those of its neighbours that match too, so that one passage stands where several would.
@@ -151,8 +148,8 @@ export const widened = (document: Document, ranked: ReadonlyArray<RankedChunk>, 
         Math.min(next.start, chunks[first]?.start ?? 0),
         Math.max(next.end, chunks[last]?.end ?? 0),
       );
-      const score = scores.get(next.start) ?? 0;
-      return fits && (isHead || (isLong && score >= seed.score - JOIN_WITHIN)) ? score : -Infinity;
+      const score = scores.get(next.start);
+      return fits && (isHead || (isLong && score !== undefined)) ? (score ?? 0) : -Infinity;
     };
     for (
       let [up, down] = [0, 0];

@@ -111,7 +111,9 @@ const pathSignals = (lexicon: Lexicon, path: string) => {
 
 /** The indexes of the `size` highest scores above zero. */
 const highest = (scores: Float32Array, size: number) => {
-  const least = Math.max(scores.toSorted().at(-size) ?? 0, Number.MIN_VALUE);
+  // The scores of a sample give a bar that enough of all will pass.
+  const sample = scores.length > size * 16 ? scores.filter((_, at) => at % 8 === 0) : scores;
+  const least = Math.max(sample.toSorted().at(-size) ?? 0, Number.MIN_VALUE);
   const found: Array<number> = [];
   scores.forEach((score, at) => score >= least && found.push(at));
   return found.sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0)).slice(0, size);

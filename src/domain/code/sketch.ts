@@ -19,8 +19,9 @@ const ASSIGNED_FUNCTION = new RegExp(
   String.raw`^${MODIFIERS}(?:(?:let|var) )?(${QUALIFIED})(?:: [^=]{1,80})? ?(?:=|:|<-) ?(?:async )?(?:function\b|${GENERICS}?\([^()]*(?:\)(?:: [^=]{1,80})? =>|$(?<==.*)(?<=^(?:export )?const .*))|\w+ =>)`,
 );
 const VALUE = new RegExp(
-  String.raw`^(?:# ?define (${NAME})|${MODIFIERS}(?:(?:let|var|val) )?(${NAME})(?:: [^=]{1,80})? =(?!=)|(${NAME}) ::)`,
+  String.raw`^(?:${MODIFIERS}(?:(?:let|var|val) )?(${NAME})(?:: [^=]{1,80})? =(?!=)|(${NAME}) ::)`,
 );
+const MACRO = /^# ?define\s+(\w+)/;
 const TEST_CASE = /^(?:describe|context|it|test)(?:\.\w+)?[ (]["'`]([^"'`]{1,80})/;
 /** Types and modifiers, then a name and its parameters: a function of the C family, if a body follows. */
 const CALLABLE = new RegExp(
@@ -32,7 +33,7 @@ const STATEMENT =
   /^(?:if|else|for|foreach|while|switch|catch|return|new|throw|await|using|lock|match|when|do|try|func|go|defer)\b/;
 /** At a definition's own indentation, these go on with it. */
 const CONTINUATION = /[{})\]>]|(?:end|where|rescue|ensure|else)\b|\w+:[ \t]*\r?\n/y;
-const COMMENT_OR_DIRECTIVE = /\/[/*]|--|#(?! ?define )/y;
+const COMMENT_OR_DIRECTIVE = /\/[/*]|--|#(?! ?define\s)/y;
 /** Inside a function, only a line that starts so is looked at: that keeps a sketch fast. */
 const NESTED = /(?:async )?(?:function|def|class) |(?:it|test|describe)[ (.]/y;
 
@@ -52,6 +53,10 @@ const hasBody = (text: string, from: number) => {
 
 const headerAt = (text: string, from: number, to: number, isTopLevel: boolean): Header | undefined => {
   const line = text.slice(from, Math.min(to, from + MAX_HEADER_CHARS)).trimEnd();
+  const macro = MACRO.exec(line)?.[1];
+  if (macro) return { name: macro, kind: "value" };
+  // A field, or an item of a list.
+  if (!isTopLevel && (line.endsWith(",") || line.endsWith(";")) && !line.includes("(")) return undefined;
   const [, receiver, declared] = FUNCTION.exec(line) ?? [];
   if (declared) return { name: receiver ? `${receiver}.${declared}` : declared, kind: "function" };
   const type = TYPE.exec(line)?.[1];
@@ -64,8 +69,8 @@ const headerAt = (text: string, from: number, to: number, isTopLevel: boolean): 
   }
   const title = TEST_CASE.exec(line)?.[1];
   if (title) return { name: title, kind: "section" };
-  const [, macro, variable, signature] = (isTopLevel && VALUE.exec(line)) || [];
-  const value = macro ?? variable ?? signature;
+  const [, variable, signature] = (isTopLevel && VALUE.exec(line)) || [];
+  const value = variable ?? signature;
   return value ? { name: value, kind: "value" } : undefined;
 };
 

@@ -70,11 +70,11 @@ const kindOf = (node: Node) => {
 };
 
 /** The definitions in a syntax tree that hold no syntax error. */
-export const declarationsIn = (root: Node): ReadonlyArray<Declaration> =>
+export const declarationsIn = (root: Node, firstLine: number): ReadonlyArray<Declaration> =>
   root.descendantsOfType(NODE_TYPES).flatMap((node) => {
     const kind = node.hasError ? undefined : kindOf(node);
     const name = kind && nameOf(node);
     if (!kind || !name || /[\s{[]|^(?:if|else|switch|while)$/.test(name)) return [];
     const { row, column } = node.endPosition;
-    return [{ name, kind, line: node.startPosition.row + 1, end: column === 0 ? row : row + 1 }];
+    return [{ name, kind, line: firstLine + node.startPosition.row, end: firstLine + row - Number(column === 0) }];
   });

@@ -21,8 +21,15 @@ export interface Scan {
   readonly lineTerms: Int32Array;
 }
 
-const [OTHER, UNDERSCORE, FOREIGN, LOWER, UPPER, DIGIT] = [0, 1, 2, 3, 4, 5];
-const [NEWLINE, LETTER_S, TO_LOWER_CASE] = [10, 115, 32];
+const OTHER = 0;
+const FOREIGN = 1;
+const UNDERSCORE = 2;
+const LOWER = 3;
+const UPPER = 4;
+const DIGIT = 5;
+const NEWLINE = 10;
+const LETTER_S = 115;
+const TO_LOWER_CASE = 32;
 const classes = new Uint8Array(65_536)
   .fill(FOREIGN, 128)
   .fill(LOWER, 97, 123)
@@ -51,6 +58,17 @@ export const termsOfToken = (token: string): ReadonlyArray<Term> => {
   return (parts.length > 1 ? [...words, parts.join("")] : words).map(termOf);
 };
 
+const classOf = (code: number) => classes[code] ?? OTHER;
+
+const startsWord = (source: Uint16Array, at: number) =>
+  classOf(source[at + 1] ?? 0) === LOWER && (source[at + 1] !== LETTER_S || classOf(source[at + 2] ?? 0) === LOWER);
+
+const addSlowly = (text: string, found: Int32Array, at: number) => {
+  const slow = termsOf(text).slice(0, 2 * text.length);
+  found.set(slow, at);
+  return slow.length;
+};
+
 let codes = new Uint16Array(0);
 let terms = new Int32Array(0);
 let lineOffsets = new Int32Array(0);
@@ -69,19 +87,21 @@ const load = (text: string) => {
   codes.fill(0, text.length, text.length + 3);
 };
 
-/** The result is valid until the next scan: `copyOfScan` makes it last. */
-export const scanText = (text: string): Scan => {
-  load(text);
-  const [source, found, offsets, firsts] = [codes, terms, lineOffsets, lineTerms];
-  const classAt = (at: number) => classes[source[at] ?? 0] ?? OTHER;
+/** The hottest loop of indexing: one pass, no strings, no allocation. Returns how many lines and terms it found. */
+const scanCodes = (text: string, source: Uint16Array, found: Int32Array, offsets: Int32Array, firsts: Int32Array) => {
+  const length = text.length;
   let count = 0;
   let lines = 1;
-  for (let at = 0; at < text.length;) {
-    let kind = classAt(at);
+  let code = source[0] ?? 0;
+  for (let at = 0; at < length;) {
+    let kind = classOf(code);
     if (kind === OTHER) {
-      if (source[at++] !== NEWLINE) continue;
-      offsets[lines] = at;
-      firsts[lines++] = count;
+      at++;
+      if (code === NEWLINE) {
+        offsets[lines] = at;
+        firsts[lines++] = count;
+      }
+      code = source[at] ?? 0;
       continue;
     }
     const start = at;
@@ -89,42 +109,48 @@ export const scanText = (text: string): Scan => {
     const isNumber = kind === DIGIT;
     let joined = SEED;
     let parts = 0;
-    for (; kind !== OTHER && kind !== FOREIGN; kind = classAt(at)) {
-      if (kind === UNDERSCORE) {
-        at++;
+    while (kind >= UNDERSCORE) {
+      const from = at;
+      let part = SEED;
+      let run = kind;
+      if (run === UNDERSCORE) {
+        kind = classOf((code = source[++at] ?? 0));
         continue;
       }
-      const from = at++;
-      if (kind === UPPER && classAt(at) === LOWER) kind = LOWER;
-      while (classAt(at) === kind) at++;
-      // The capitals of "URLs" keep their plural; those of "HTTPServer" give up their last.
-      if (kind === UPPER && classAt(at) === LOWER) at += source[at] === LETTER_S && classAt(at + 1) !== LOWER ? 1 : -1;
-      let part = SEED;
-      for (let next = from; next < at; next++) {
-        const code = (source[next] ?? 0) | TO_LOWER_CASE;
-        part = mix(part, code);
-        joined = mix(joined, code);
-      }
+      do {
+        part = mix(part, code | TO_LOWER_CASE);
+        joined = mix(joined, code | TO_LOWER_CASE);
+        kind = classOf((code = source[++at] ?? 0));
+        if (run !== UPPER) continue;
+        // A capital takes the small letters after it, and "URLs" its plural; "HTTPServer" breaks before its "S".
+        if (kind === LOWER) run = LOWER;
+        else if (kind === UPPER && startsWord(source, at)) break;
+      } while (kind === run);
       parts++;
       if (isNumber || at - from < 2) continue;
-      found[count++] = at - from === 2 || kind === DIGIT ? part : stemmed(part, text, from, at);
+      found[count++] = at - from === 2 || run === DIGIT ? part : stemmed(part, text, from, at);
     }
     if (kind === FOREIGN) {
-      while (classAt(at) !== OTHER) at++;
-      const slow = (text.slice(start, at).match(TOKEN) ?? []).flatMap(termsOfToken).slice(0, 2 * (at - start));
-      found.set(slow, first);
-      count = first + slow.length;
+      while (classOf(code) !== OTHER) code = source[++at] ?? 0;
+      count = first + addSlowly(text.slice(start, at), found, first);
     } else if (isNumber ? at - start > 1 : parts > 1) {
       found[count++] = joined;
     }
   }
-  if (offsets[lines - 1] === text.length) lines--;
-  offsets[lines] = text.length;
-  firsts[lines] = count;
+  return { count, lines };
+};
+
+/** The result is valid until the next scan: `copyOfScan` makes it last. */
+export const scanText = (text: string): Scan => {
+  load(text);
+  const { count, lines: starts } = scanCodes(text, codes, terms, lineOffsets, lineTerms);
+  const lines = lineOffsets[starts - 1] === text.length ? starts - 1 : starts;
+  lineOffsets[lines] = text.length;
+  lineTerms[lines] = count;
   return {
-    terms: found.subarray(0, count),
-    lineOffsets: offsets.subarray(0, lines + 1),
-    lineTerms: firsts.subarray(0, lines + 1),
+    terms: terms.subarray(0, count),
+    lineOffsets: lineOffsets.subarray(0, lines + 1),
+    lineTerms: lineTerms.subarray(0, lines + 1),
   };
 };
 

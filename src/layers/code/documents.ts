@@ -1,9 +1,10 @@
 import { hash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { type Document, documentOf, type SourceText, withOutline } from "../../domain/code/document.ts";
+import { type Document, documentOf, type SourceText } from "../../domain/code/document.ts";
+import { regionsAround, type Span, wholeOf, withParsed } from "../../domain/code/regions.ts";
 import type { ListedFile } from "./file-tree.ts";
-import { parseOutline } from "./parser.ts";
+import { parse } from "./parser.ts";
 import { attempt, readTextFile } from "./read-file.ts";
 
 /** Each character costs about four bytes, with its terms and outline. */
@@ -38,11 +39,20 @@ export const readDocument = (root: string, file: ListedFile, maxBytes: number) =
 export const givenDocument = ({ path, text }: SourceText) =>
   remembered(hash("sha1", `${path}\0${text}`), () => documentOf(path, text));
 
-const parsed = new WeakMap<Document, Document>();
+const parsed = new WeakMap<Document, Map<string, Document>>();
+const MAX_PARSES_KEPT = 8;
 
-/** The same document with its parser's outline in place of the sketch. */
-export const parsedDocument = async (document: Document) => {
-  const exact = parsed.get(document) ?? withOutline(document, await parseOutline(document.path, document));
-  parsed.set(document, exact);
+/** The same document with the parser's definitions in place of the sketch's, in some regions or everywhere. */
+export const parsedDocument = async (document: Document, regions: ReadonlyArray<Span> = [wholeOf(document)]) => {
+  const known = parsed.get(document) ?? new Map<string, Document>();
+  const key = JSON.stringify(regions);
+  const exact =
+    known.get(key) ?? withParsed(document, await Promise.all(regions.map((region) => parse(document, region))));
+  if (known.size >= MAX_PARSES_KEPT) known.clear();
+  parsed.set(document, known.set(key, exact));
   return exact;
 };
+
+/** Parsing takes many times longer than all the rest of a search, so only what holds the passages is parsed. */
+export const parsedAround = (document: Document, chunks: ReadonlyArray<Span>) =>
+  parsedDocument(document, regionsAround(document, chunks));

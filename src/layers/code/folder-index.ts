@@ -3,14 +3,14 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Corpus, corpusOf, type IndexedFile } from "../../domain/code/corpus.ts";
 import type { Config } from "../../domain/config/config.ts";
-import { segmentBuilder } from "./build-segments.ts";
+import { buildSegments } from "./build-segments.ts";
 import type { ListedFile } from "./file-tree.ts";
 import type { Pace } from "./pace.ts";
 import { attempt } from "./read-file.ts";
-import { type Built, deleteSegment, memorySegment, openSegment, type Segment, writeSegment } from "./segment.ts";
+import { deleteSegment, memorySegment, openSegment, type Segment, writeSegment } from "./segment.ts";
 
 /** Raise it when the terms, the fields, the roles or the file format change. */
-const FORMAT = 1;
+const FORMAT = 2;
 /** Every edit adds a small segment. Beyond this many, they are built again as one. */
 const MAX_SMALL_SEGMENTS = 8;
 const SMALL_SEGMENT_ENTRIES = 100_000;
@@ -94,7 +94,7 @@ export const folderIndex = (
 
   const build = async (files: ReadonlyArray<ListedFile>, pace: Pace) => {
     const unstamped = new Map(files.filter(({ stamp }) => Number.isNaN(stamp)).map((file) => [file.path, file]));
-    const builder = segmentBuilder(root, search.max_file_bytes, (built: Built) => {
+    await buildSegments({ root, maxBytes: search.max_file_bytes }, files, pace, (built) => {
       const file = join(folder, `${prefixOf(scope)}${randomUUID()}.seg`);
       writeSegment(file, built);
       const segment = openSegment(file) ?? memorySegment(file, built);
@@ -104,12 +104,6 @@ export const folderIndex = (
         if (listed) readAs.set(row, listed);
       }
     });
-    for (const [done, file] of files.entries()) {
-      if (pace.isLate()) break;
-      builder.add(file);
-      await pace.breathe(() => `Indexed ${done} of ${files.length} files`);
-    }
-    builder.flush();
   };
 
   const stateOf = ({ parts, waiting }: ReturnType<typeof assign>): IndexState => {

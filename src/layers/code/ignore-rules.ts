@@ -21,9 +21,9 @@ export const NO_RULES: Rules = { filter: PathFilter.empty, hints: [], anyHint: /
 
 /** The longest fixed piece of the name that a pattern matches. */
 const hintOf = (pattern: string) => {
-  if (/\\|\[[^\]]*[[/]|\[[!^]?\]/.test(pattern)) return "";
+  if (/\\[\s/]|\[[^\]]*[[/\\]|\[[!^]?\]/.test(pattern)) return "";
   const name = pattern.trimEnd().replace(/\/$/, "").split("/").at(-1) ?? "";
-  const pieces = `/${name}/`.split(/[*?]|\[.*\]/);
+  const pieces = `/${name}/`.split(/[*?]|\\.|\[.*\]/);
   return Patterns.escape(pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest)));
 };
 

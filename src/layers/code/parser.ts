@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import type { Parser } from "web-tree-sitter";
+import type { Document } from "../../domain/code/document.ts";
 import { grammarOf } from "../../domain/code/grammars.ts";
-import { type Lines, type Outline, outlineOf } from "../../domain/code/outline.ts";
-import { sketch } from "../../domain/code/sketch.ts";
+import type { Parsed, Span } from "../../domain/code/regions.ts";
 import { declarationsIn } from "../../domain/code/syntax.ts";
 import { assetPath } from "../node/package-files.ts";
 
@@ -22,9 +23,21 @@ const loadRuntime = async () => {
   return library;
 };
 
+const TIERING_FLAGS = ["wasm-dynamic-tiering", "wasm-tier-up", "wasm-lazy-compilation"];
+
+/** Keeps V8's optimising compiler off one module: it takes over 200 MB for a grammar's lexer and makes it no faster. */
+const compiledPlainly = (bytes: Uint8Array<ArrayBuffer>) => {
+  for (const flag of TIERING_FLAGS) setFlagsFromString(`--no-${flag}`);
+  try {
+    return new WebAssembly.Module(bytes);
+  } finally {
+    for (const flag of TIERING_FLAGS) setFlagsFromString(`--${flag}`);
+  }
+};
+
 const loadParser = async (grammar: string) => {
   const { Language, Parser } = await (runtime ??= loadRuntime());
-  return new Parser().setLanguage(await Language.load(wasm(grammar)));
+  return new Parser().setLanguage(Language.loadSync(compiledPlainly(wasm(grammar))));
 };
 
 const parserOf = (grammar: string) => {
@@ -33,23 +46,22 @@ const parserOf = (grammar: string) => {
   return parser;
 };
 
-const parsed = (parser: Parser, text: string) => {
+const parsed = (parser: Parser, text: string, firstLine: number) => {
   const deadline = performance.now() + MAX_PARSE_MS;
   parser.reset();
   const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
   try {
-    return tree && { declarations: declarationsIn(tree.rootNode), isClean: !tree.rootNode.hasError };
+    return tree && { declarations: declarationsIn(tree.rootNode, firstLine), isClean: !tree.rootNode.hasError };
   } finally {
     tree?.delete();
   }
 };
 
-/** A file's outline from its grammar. Where macros or a half-written edit defeat that, the sketch fills in. */
-export const parseOutline = async (path: string | undefined, lines: Lines): Promise<Outline> => {
-  const grammar = lines.text.length <= MAX_PARSED_CHARS ? grammarOf(path) : undefined;
-  const { declarations = [], isClean = false } = (grammar && parsed(await parserOf(grammar), lines.text)) || {};
-  // A signature may take a few lines, and the two need not pick the same one.
-  const known = new Set(declarations.flatMap(({ line, end }) => [line, line + 1, line + 2].filter((at) => at <= end)));
-  const sketched = sketch(path, lines).filter(({ kind, line }) => kind === "section" || !(isClean || known.has(line)));
-  return outlineOf(lines, [...declarations, ...sketched]);
+/** What a file's grammar finds in some of its lines: nothing if it has none, or if they are too many. */
+export const parse = async (document: Document, region: Span): Promise<Parsed> => {
+  const text = document.text.slice(document.lineOffsets[region.start - 1], document.lineOffsets[region.end]);
+  const grammar = text.length <= MAX_PARSED_CHARS ? grammarOf(document.path) : undefined;
+  const opening = grammar === "php" && region.start > 1 ? "<?php " : "";
+  const found = grammar && parsed(await parserOf(grammar), opening + text, region.start);
+  return { region, declarations: [], isClean: false, ...found };
 };

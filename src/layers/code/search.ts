@@ -2,12 +2,13 @@ import { relative } from "node:path";
 import { arrange } from "../../domain/code/arrange.ts";
 import type { Corpus } from "../../domain/code/corpus.ts";
 import { digest, hasSubject } from "../../domain/code/digest.ts";
+import { rankChunks } from "../../domain/code/passages.ts";
 import { priorsFor } from "../../domain/code/priors.ts";
 import { questionOf } from "../../domain/code/question.ts";
 import { rerank } from "../../domain/code/rerank.ts";
 import { landmarks, shortlist } from "../../domain/code/shortlist.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
-import { parsedDocument, readDocument } from "./documents.ts";
+import { parsedAround, readDocument } from "./documents.ts";
 import type { CorpusFile } from "./folder-index.ts";
 import { slashed } from "./ignore-rules.ts";
 import type { Pace } from "./pace.ts";
@@ -18,6 +19,9 @@ import type { Target, Workspace } from "./workspaces.ts";
 const SHORTLIST = 30;
 /** Later pages read one more file for this many passages, up to a limit. */
 const [PASSAGES_PER_FILE, MAX_READ_FILES] = [3, 600];
+
+/** The first files may show several passages each; the others show one. */
+const [LEADING_FILES, LEADING_CHUNKS] = [3, 4];
 
 const NOTHING_FOUND =
   "No searched file has these words, which does not prove that no such code exists. Try other words in `terms`. Ignored and secret files are not searched.";
@@ -46,11 +50,12 @@ const answer = async (target: Target, corpus: Corpus<CorpusFile>, query: Query, 
 
   const shown = Math.max(named, target.search.max_candidates, Math.floor(query.limit / PASSAGES_PER_FILE));
   const files = [...ranked, ...later].slice(0, shown);
-  for (const file of files.slice(0, named)) {
-    file.document = await parsedDocument(file.document);
+  for (const [rank, file] of files.slice(0, named).entries()) {
+    const best = rankChunks(lexicon, file.document, file.lines).slice(0, rank < LEADING_FILES ? LEADING_CHUNKS : 1);
+    file.document = await parsedAround(file.document, best);
     await pace.breathe(() => `Reading ${file.file.path}`);
   }
-  const { passages, total, layout } = arrange(lexicon, files, named, query);
+  const { passages, total, layout } = arrange(lexicon, files, named, query, shown);
   return {
     passages,
     // Each file that was not opened has a passage at least.

@@ -36,7 +36,7 @@ const TOUCH_EVERY_MS = 60_000;
 
 export interface Built {
   readonly rows: ReadonlyArray<Row>;
-  readonly words: Uint32Array;
+  readonly words: Uint32Array<ArrayBuffer>;
   readonly bucketCount: number;
 }
 

@@ -1,0 +1,8 @@
+import { parentPort, workerData } from "node:worker_threads";
+import { filesTaken, type Share } from "../code/build-segments.ts";
+import { segmentBuilder } from "../code/segment-builder.ts";
+
+const share: Share = workerData;
+const builder = segmentBuilder(share.origin, (built) => parentPort?.postMessage(built, [built.words.buffer]));
+for (const file of filesTaken(share)) builder.add(file);
+builder.flush();
