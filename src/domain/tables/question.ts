@@ -2,6 +2,9 @@ import type { Query } from "../reply/selection.ts";
 import { inverseFrequency } from "../text/bm25.ts";
 import { focusWords, TOKEN, words } from "../text/words.ts";
 import type { Column } from "./column.ts";
+import type { Row } from "./row.ts";
+import { isSecretColumn } from "./secret-columns.ts";
+import { plainText } from "./values.ts";
 
 /** Words that say what to compute, not what a row holds. */
 const OPERATION =
@@ -9,6 +12,7 @@ const OPERATION =
 
 /** Values that too many columns have to mean one of them. */
 const UNSPECIFIC = /^(?:yes|no|not|none|true|false|[\d.]{1,3}|.)$/i;
+const MAX_VALUE_CHARS = 200;
 const MAX_NAMED_VALUES = 20;
 
 export const subjectOf = (task: string) => task.replace(OPERATION, " ");
@@ -50,8 +54,19 @@ const longestOnly = (values: ReadonlyArray<string>) => {
 const essentialWords = (name: string) =>
   focusWords(name.replace(/[([][^([]*$|^.*\.(?=\p{L})/gu, "").replaceAll("_", " "));
 
+/** A column too varied to count is known by its cells in the rows that match the query best. */
+const knownValues = ({ name, index, format, values }: Column, bestRows: ReadonlyArray<Row>) => {
+  if (format.type !== "text" || isSecretColumn(name)) return [];
+  const cells = bestRows.map((row) => row.cells[index] ?? "").filter(({ length }) => length <= MAX_VALUE_CHARS);
+  return values?.map(([value]) => value) ?? [...new Set(cells.map(plainText))];
+};
+
 /** What a query says of each column: the most relevant first, the others in the table's order. */
-export const mentionsOf = (columns: ReadonlyArray<Column>, { task, terms }: Pick<Query, "task" | "terms">) => {
+export const mentionsOf = (
+  columns: ReadonlyArray<Column>,
+  { task, terms }: Pick<Query, "task" | "terms">,
+  bestRows: ReadonlyArray<Row> = [],
+) => {
   const text = [task, ...terms].join("\n");
   const asked = new Set(focusWords(text));
   const isSaid = valueFinder(text);
@@ -62,17 +77,11 @@ export const mentionsOf = (columns: ReadonlyArray<Column>, { task, terms }: Pick
     const name = names[at] ?? [];
     const shared = name.filter((word) => asked.has(word));
     const essential = shared.length > 0 ? essentialWords(column.name) : [];
-    const listed = column.format.type === "text" ? (column.values ?? []) : [];
     return {
       column,
       named: (shared.reduce((sum, word) => sum + rarity(word), 0) * shared.length) / Math.max(1, name.length),
       inFull: essential.length > 0 && essential.every((word) => asked.has(word)),
-      values: longestOnly(
-        listed
-          .map(([value]) => value)
-          .filter(isSaid)
-          .slice(0, MAX_NAMED_VALUES),
-      ),
+      values: longestOnly(knownValues(column, bestRows).filter(isSaid).slice(0, MAX_NAMED_VALUES)),
     };
   });
   const isCertain = ({ inFull, values }: Mention) => Number(inFull || values.length > 0);

@@ -22,6 +22,8 @@ export interface Scan {
   readonly ranked: ReadonlyArray<RankedRow>;
 }
 
+const BEST_ROWS = 40;
+
 export const passOver = <A>(syntax: Syntax, sink: RowSink & { finish(shape: Shape): A }): Pass<A> => {
   const parser =
     syntax === "json_lines"
@@ -42,7 +44,9 @@ export const scanner = (syntax: Syntax, query: Query, known?: Profile): Pass<Sca
     aside: ranker.add,
     finish(shape) {
       const profile = known ?? profiles.finish(shape);
-      return { profile, mentions: mentionsOf(profile.columns, query), ranked: ranker.finish() };
+      const ranked = ranker.finish();
+      const bestRows = ranked.slice(0, BEST_ROWS).flatMap(({ row, score }) => (score > 0 ? [row] : []));
+      return { profile, mentions: mentionsOf(profile.columns, query, bestRows), ranked };
     },
   });
 };

@@ -11,7 +11,11 @@ import { focusWords } from "../../domain/text/words.ts";
 import { AttemptFailed } from "../../services/ollama.ts";
 import { explain } from "../pipeline/explain.ts";
 import type { Strategy } from "../pipeline/job.ts";
+import { thoroughly } from "../pipeline/thorough.ts";
 import { originOf, runPlan, type ScannedTable } from "./passes.ts";
+
+/** The longest header that is quoted, with its location. */
+const HEADER_CHARS = 800;
 
 /** The header and the rows that a plan matched; if it matched none, the rows that come closest. */
 export const evidenceFor = (table: ScannedTable, { rows }: Outcome) =>
@@ -39,16 +43,30 @@ const explainRows = explain(
 /** For what no plan answers, such as why a logged job failed. */
 const readRows: Strategy = (attempt) => Effect.map(explainRows(attempt), withoutArithmetic);
 
+/** Every row, a batch at a time, each batch under the header. */
+const readEveryRow =
+  ({ scan }: ScannedTable): Strategy =>
+  (whole) => {
+    const header = scan.profile.header ? whole.selection.passages.slice(0, 1) : [];
+    const readBatch: Strategy = ({ selection, promptChars, ...batch }) => {
+      const passages = [...new Set([...header, ...selection.passages])];
+      const attempt = { ...batch, selection: { ...selection, passages }, promptChars: promptChars + HEADER_CHARS };
+      return Effect.map(readRows(attempt), (answer) => ({ ...answer, seen: selection.passages.length }));
+    };
+    return thoroughly(readBatch)(whole);
+  };
+
 const unverified = (message: string) => new AttemptFailed({ code: "unverified", message });
 
 /** The model writes a plan, code checks it against the question and runs it, and code words the answer. */
-export const askTable = (table: ScannedTable): Strategy =>
+export const askTable = (table: ScannedTable, thorough: boolean): Strategy =>
   Effect.fnUntraced(function* (attempt) {
     const { task, promptChars, chat } = attempt;
     const { mentions } = table.scan;
-    if (focusWords(task).length === 0 || mentions.length === 0) return yield* readRows(attempt);
+    const read = thorough ? readEveryRow(table) : readRows;
+    if (focusWords(task).length === 0 || mentions.length === 0) return yield* read(attempt);
     const draft = yield* chat(planPrompt(task, table.scan, promptChars));
-    if (draft.action === "read") return yield* readRows(attempt);
+    if (draft.action === "read") return yield* read(attempt);
 
     const plan = planOf(draft);
     const [doubt] = doubtsAbout(plan, task, mentions);

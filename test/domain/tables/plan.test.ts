@@ -88,6 +88,12 @@ describe("a plan", () => {
 });
 
 describe("with no model", () => {
+  it("filters by a value of a column that is too varied to count", () => {
+    const text = `customer,amount\n${Array.from({ length: 12_000 }, (_, at) => `c${at % 6000}@example.com,2`).join("\n")}`;
+    const task = "total amount for c4242@example.com";
+    expect(outcomeOf(text, keywordPlan(task, scanOf(text, task))!).result).toEqual([[4, 2]]);
+  });
+
   it.each([
     ["How many orders are in North?", "count where region = North: 3."],
     [
@@ -127,6 +133,8 @@ describe("a model's plan", () => {
       "How many orders in 2024?",
       { aggregate: [count], filter: [where("date", ">=", "2024-01-01"), where("date", "<", "2025-01-01")] },
     ],
+    ["Monthly revenue", { group: ["month(date)"], aggregate: [{ fn: "sum", column: "qty * price" }] }],
+    ["How many have at least 5 qty?", { aggregate: [count], filter: [where("qty", ">=", "5")] }],
     ["How many are unpaid?", { aggregate: [count], filter: [where("paid", "=", "false")] }],
     ["Top 2 regions by price in orders.csv", { group: ["region"], aggregate: [sumOfPrice], limit: 2 }],
     ["Total price in Atlantis?", { aggregate: [sumOfPrice], filter: [where("region", "=", "Atlantis")] }],
@@ -138,6 +146,11 @@ describe("a model's plan", () => {
     ["total price for Acme", { aggregate: [sumOfPrice] }, /ignores "Acme"/],
     ["total price in 2024", { aggregate: [sumOfPrice] }, /ignores 2024/],
     ["total price by region", { aggregate: [sumOfPrice] }, /ignores the column region/],
+    ["total price", { aggregate: [sumOfPrice], group: ["month(date)"] }, /does not ask for month/],
+    ["total price", { aggregate: [{ fn: "sum", column: "qty * price" }] }, /does not ask for qty \* price/],
+    ["how many are not in North", { aggregate: [count], filter: [where("region", "=", "North")] }, /an exclusion/],
+    ["how many have qty over 5", { aggregate: [count], filter: [where("qty", "<", "5")] }, /a lower bound/],
+    ["the cheapest order", { sort: { by: "price", order: "desc" } }, /the smallest/],
     ["average price", { aggregate: [sumOfPrice] }, /asks for a mean/],
   ])("for %j is doubted", (task, plan, doubt) => expect(doubts(task, plan)[0]).toMatch(doubt));
 });

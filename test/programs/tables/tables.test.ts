@@ -193,6 +193,21 @@ describe("with a model", () => {
     expect(reply.answer).toBeUndefined();
   });
 
+  it("reads every row under its header when thorough, if no plan fits", async () => {
+    const rows = Array.from({ length: 150 }, (_, at) => `${at},comment number ${at} about the late parcel\n`);
+    const batches = Array.from({ length: 10 }, () => ({}));
+    await using server = await serve(
+      { "a.csv": `id,comment\n${rows.join("")}` },
+      draft({ action: "read" }),
+      ...batches,
+    );
+    const reply = await server.ask("List every complaint", "a.csv", { thorough: true });
+    const prompts = server.chats.slice(1).map(({ messages }) => messages[1]!.content);
+    expect(prompts.every((prompt) => prompt.includes("id,comment"))).toBe(true);
+    expect(rows.every((row) => prompts.some((prompt) => prompt.includes(`\n${row}`)))).toBe(true);
+    expect(reply._meta.model_saw).toBe("151 of 151 passages");
+  });
+
   it("explains rows where no plan fits, without figures of its own", async () => {
     const log = '{"level":"info","msg":"started"}\n{"level":"error","msg":"disk 7 is full"}\n';
     const said = { ids: ["A"], answer: "Disk 7 is full.", findings: [{ id: "A", claim: "It failed 12 times." }] };

@@ -5,13 +5,7 @@ import { type Mention, subjectOf } from "../question.ts";
 import { folded } from "../values.ts";
 import { type Filter, listsRows, type Plan } from "./plan.ts";
 import { conditionOf } from "./report.ts";
-
-/** The question's words that call for one function. */
-const CALLS_FOR = [
-  { said: /\b(?:average|mean|avg)\b/i, fn: "mean" },
-  { said: /\bmedian\b/i, fn: "median" },
-  { said: /\bsum\b/i, fn: "sum" },
-];
+import { unaskedParts, unmetCalls } from "./wording.ts";
 
 const FILE_NAME = /(?<!\S)\S{1,200}\.(?:csv|tsv|jsonl|ndjson|xlsx)\b/gi;
 
@@ -74,13 +68,6 @@ const ignoredColumns = (plan: Plan, mentions: ReadonlyArray<Mention>) => {
     .map(({ column }) => `The plan ignores the column ${column.name}, which the question names.`);
 };
 
-const missingFunctions = ({ aggregate }: Plan, task: string, mentions: ReadonlyArray<Mention>) =>
-  CALLS_FOR.filter(
-    ({ said }) => said.test(task) && !mentions.some(({ column }) => said.test(column.name.replaceAll("_", " "))),
-  )
-    .filter(({ fn }) => !aggregate.some((one) => one.fn === fn))
-    .map(({ fn }) => `The question asks for a ${fn}, and the plan has none.`);
-
 /** The words of a question that are in neither the plan nor a column's name. */
 export const unusedWords = (plan: Plan, task: string, mentions: ReadonlyArray<Mention>) => {
   const used = new Set(words(`${JSON.stringify(plan)} ${mentions.map(({ column }) => column.name).join(" ")}`));
@@ -105,6 +92,7 @@ export const doubtsAbout = (plan: Plan, task: string, mentions: ReadonlyArray<Me
     ...ignoredNames(plan, task, mentions),
     ...ignoredNumbers(plan, task, mentions),
     ...ignoredColumns(plan, mentions),
-    ...missingFunctions(plan, task, mentions),
+    ...unmetCalls(plan, task, mentions),
+    ...unaskedParts(plan, task, mentions),
   ]),
 ];

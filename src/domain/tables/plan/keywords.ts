@@ -3,14 +3,13 @@ import type { Mention } from "../question.ts";
 import type { Scan } from "../scan.ts";
 import { ignoredNames } from "./doubts.ts";
 import type { Aggregate, Filter, Plan } from "./plan.ts";
+import { LARGEST, SMALLEST } from "./wording.ts";
 
 const FUNCTIONS: ReadonlyArray<readonly [RegExp, Aggregate["fn"]]> = [
   [/\b(?:average|mean|avg)\b/i, "mean"],
   [/\bmedian\b/i, "median"],
   [/\b(?:total|sum|how much)\b/i, "sum"],
 ];
-const LARGEST = /\b(?:top|most|highest|largest|biggest|longest|max(?:imum)?)\b/i;
-const SMALLEST = /\b(?:bottom|least|fewest|lowest|smallest|shortest|cheapest|min(?:imum)?)\b/i;
 const COUNTING = /\b(?:how many|count|number of|breakdown|distribution|common(?:est)?|frequent)\b/i;
 const DISTINCT = /\b(?:distinct|unique|different)\b/i;
 const PERIOD = /\b(?:(?:by|per|each|which|what) (year|month|day)|(year|month)ly)\b/i;
@@ -46,7 +45,8 @@ const filtersIn = (task: string, mentions: ReadonlyArray<Mention>) => {
   const values = filters.map(({ value }) => value);
   const known = new Set(words([...values, ...mentions.filter(({ inFull }) => inFull).map(nameOf)].join(" ")));
   const rest = words(task.replace(TOP, "")).filter((word) => !known.has(word));
-  const isBeyond = /[<>%!]/.test(task) || rest.some((word) => BEYOND_KEYWORDS.has(word) || /\d/.test(word));
+  const isBeyond =
+    /[<>%!]|\bat (?:least|most)\b/i.test(task) || rest.some((word) => BEYOND_KEYWORDS.has(word) || /\d/.test(word));
   const isInTwoColumns = new Set(values).size < values.length;
   return isBeyond || isInTwoColumns
     ? undefined
