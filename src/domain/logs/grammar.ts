@@ -47,7 +47,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
     "summaryFailed",
     [
       /^(?:=+ )?(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b(?:,| in [\d.]+ ?s|$)/,
-      /^(?:Test Suites|Test Files|Tests?|Snapshots|Specs|Suites|Summary|test result)\b.*\b[1-9]\d* (?:failed|timed out)/,
+      /^(?:(?:Test Suites|Test Files|Tests|Snapshots|Specs|Suites):? +(?=\d)|Summary \[|test result:).*\b[1-9]\d* (?:failed|timed out)/,
       /^Errors +[1-9]\d* errors?$/,
       /^(?:[#ℹ] (?:fail|cancelled|FAIL:|ERROR:) +[1-9]|[1-9]\d* failing$|test result: FAILED|FAIL$|FAIL\t)/,
       /^(?:BUILD FAIL(?:ED|URE)|Build FAILED|\*\* \w+ FAILED \*\*|Test Run Failed|Failed! +-|FAILURES!|ERRORS!)/,
@@ -118,7 +118,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
     "diagnostic",
     [
       /^\S+(?: -)? (?:fatal )?[Ee]rror(?: [A-Z]+\d+|\[[\w-]+\]):/,
-      /^(?!\S+_test\.go:\d+: )\S+[\d)]: ?(?:fatal |syntax |parse )?(?:[Ee]rror|ERROR)\b/,
+      /^(?!\S+_test\.go:\d+: )\S+[:(]\d[\d,-]*\)?: ?(?:fatal |syntax |parse )?(?:[Ee]rror|ERROR)\b/,
       /^(?:error(?:\[\w+\]| [A-Z]+\d+):|\d+:\d+ +(?:error|✖)|e: \S+|CMake Error|ERROR in |\S+\.(?:java|kt):\[\d+,\d+\])/,
       /^(?:vet: )?\S+\.\w+:\d+:\d+: (?!note|info|warning| )/,
       /^(?:❌ |! (?:\w+ )+Error|! Undefined control|\S+:\d+:\d+ lint\/|[A-Z]{1,3}\d{3,4} (?:\[\*\] )?[A-Z`]|\^-+\^? SC\d)/,
@@ -131,7 +131,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:panic:|fatal error:|Fatal Python error|(?:PHP )?(?:Fatal|Parse) error|FATAL ERROR|Exception in thread)/,
       /^(?:thread '.*panicked at|Unhandled (?:exception|Rejection)|Killed(?:$|:)|WARNING: DATA RACE)/,
       /^\S+: (?:line )?\d+: .*: (?:No such file|Permission denied|unbound variable)/,
-      /(?:Segmentation fault(?:$|:| [ (])|core dumped|ERROR: \w+Sanitizer|: (?:command )?not found$|Abort trap)/,
+      /(?:Segmentation fault(?:$|:| [ (])|core dumped|ERROR: \w+Sanitizer|: command not found|sh: (?:\d+: )?\S+: not found$|Abort trap)/,
     ],
   ],
   ["assertion", [/^(?:E(?: {2,}|$)|> +\S|@@ |expect\(.*\)\.)/]],

@@ -17,6 +17,8 @@ const FAINT_ROUTINE = 0.1;
 const ROUTINE = kindsOf("testPassed", "progress", "advice");
 /** The gists of further failures take up to this share of a page, if they have this share of the best one's weight. */
 const GISTS = { room: 0.45, weight: 0.15 };
+/** The lines above a passing summary that go with it. */
+const LEAD_IN_LINES = 8;
 const SAYS_SOMETHING = /[\p{L}\p{N}^]/u;
 
 /** Takes from `waiting`, best first, the lines that fit in `budget` bytes of evidence. */
@@ -55,14 +57,23 @@ const isRepeat = ({ ownerAt }: Analysis, at: number) => {
 const withResultEarly = ({ lines, summary, outcome }: Analysis, passages: ReadonlyArray<Passage>) => {
   const isResult = ({ start = 0, end = 0 }: Passage) =>
     summary.some((at) => start <= (lines[at]?.number ?? 0) && (lines[at]?.number ?? 0) <= end);
+  if (outcome === "passed" && summary.length === 0) return passages.toSorted((a, b) => (a.start ?? 0) - (b.start ?? 0));
   const fixed = outcome === "passed" ? 0 : 1;
   const others = passages.slice(fixed).sort((a, b) => Number(isResult(b)) - Number(isResult(a)));
   return [...passages.slice(0, fixed), ...others];
 };
 
-/** Whether a line belongs on the first pages. Beside a compiler's error or a failed test, no warning does. */
+/**
+ * Whether a line belongs on the first pages. Beside a compiler's error or a failed test, no warning does. Of a run that
+ * passed, only its end and one line of each error or warning do.
+ */
 const newsFilter = (analysis: Analysis) => {
-  const { lines, values, blockAt, blocks, outcome } = analysis;
+  const { lines, values, blockAt, blocks, outcome, summary } = analysis;
+  if (outcome === "passed" && summary.length > 0) {
+    const isMessage = (at: number) =>
+      blockAt[at]?.cause === at && blockAt[at].repeat === 0 && lines[at]?.kind !== "trouble";
+    return (at: number) => at >= (summary[0] ?? 0) - LEAD_IN_LINES || isMessage(at);
+  }
   const best = values.reduce((most, value) => Math.max(most, value), 0);
   const explained = outcome === "failed" && blocks.slice(0, 1).some(({ kind }) => DEFINITE.has(kind));
   return (at: number) =>

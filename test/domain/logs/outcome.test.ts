@@ -61,6 +61,7 @@ test.each([
   ["100% tests passed, 0 tests failed out of 4", "passed"],
   ["  1 flaky\n  11 passed (4.2s)", "passed"],
   ["  1 failed\n    cart.spec.ts:3:1 › adds\n  11 passed (4.2s)", "failed"],
+  ["Test payment 2 failed, retrying\nuser 5: not found\nworker1: error 503\nTests: 9 passed, 9 total", "passed"],
   ["Checking the connection\nOK", "unknown"],
   ["GET /health 200\nGET /cart 200", "unknown"],
   ["", "unknown"],

@@ -81,6 +81,7 @@ test("row 4: a compile error is the first evidence, not the warnings above it", 
 
 test("a run that passed leads with its summary, not with the errors that its tests provoked", () => {
   expect(read(recording("jest-passed")).shown[0]?.text).toContain("17 passed, 17 total");
+  expect(read(recording("maven-passed")).text).not.toContain("\tat ");
 });
 
 test("one rare cause is found among thousands of another, which are counted", () => {
