@@ -3,7 +3,7 @@ import type { Reply } from "../domain/reply/reply.ts";
 import type { Launch } from "../domain/setup/registration.ts";
 import type { SetupError } from "./host.ts";
 
-/** Starts a server as an agent would, calls one tool, and stops it. */
+/** Starts a server as an agent would, calls one tool, waits for the model however long it takes, and stops it. */
 export class Trial extends Context.Service<
   Trial,
   { call(launch: Launch, tool: string, input: object): Effect.Effect<Reply, SetupError> }

@@ -11,7 +11,6 @@ const QUESTION = "Why did the backup fail?";
 const sample = (number: number) => `backup ${number} started\ncopied 412 files\nbackup failed: the disk is full\n`;
 
 const verdictOn = ({ status, answer, reason, _routing }: Reply) => {
-  if (status === "pending") return "The evidence came back; the model was still loading or working.";
   if (status !== "ok") return `The evidence came back, with no answer from a model: ${reason ?? _routing?.reason}`;
   const model = _routing?.attempts?.at(-1)?.model;
   return model === undefined ? "The evidence came back." : `${model} answered: ${answer}`;

@@ -3,6 +3,7 @@ import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { useAddress } from "../../../src/domain/setup/config-edits.ts";
 import { program, writeFiles } from "../../support/scratch.ts";
@@ -51,6 +52,12 @@ describe.skipIf(notLinux)("setup's configuration", () => {
     backend.state.tags.push({ name: "qwen3:4b-instruct" });
     expect((await box.setup("--yes")).stdout).toContain("small:1b (as configured)");
     expect(backend.chats).toHaveLength(2);
+  });
+
+  it("waits for a model that is slower than wait_seconds", async () => {
+    await using backend = await scriptedBackend({ script: () => sleep(1500, {}) });
+    await using box = machine({ [CONFIG]: "wait_seconds = 0.2\n" }, backend.env);
+    expect((await box.setup("--yes")).stdout).toContain("qwen3:4b-instruct answered: ok");
   });
 
   it("proposes the profile that the GPU holds", async () => {
