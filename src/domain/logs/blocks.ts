@@ -21,6 +21,8 @@ export interface Block {
 const MAX_BLOCK_LINES = 300;
 /** So far from a heading or a message, and not indented under it, an error is a failure of its own. */
 const NEAR_LINES = 10;
+/** sbt and Maven log the source line and the caret under an error as errors too. */
+const EXCERPT_LINES = 3;
 
 const ENDS = kindsOf(
   "command",
@@ -43,8 +45,7 @@ const PREAMBLE = /^(?:Traceback \(|Error Message:$|\* What went wrong:|error: [|
 const BANNER = /^(?:_+ |-{4} |Traceback |<testcase )/;
 
 const LIST_ITEM = /^(?:[✕×✖] |(?:FAILED|ERROR) \S+\.py\b|\S+\.py::.* FAILED)/;
-const COMPARED = /^(?:(?:E +)?[-+] |(?:Expected|Received|Actual|left|right)\b)/;
-const GIST_LINES = 6;
+/** `line:column`, under the name of a file. */
 const LINT_FINDING = /^ +\d+:\d+ /;
 /** How pytest ends a traceback. */
 const RAISED_HERE = /:\d+: \w+(?:Error|Exception)$/;
@@ -58,12 +59,13 @@ const continues = (block: Block, head: Line, line: Line, at: number) => {
   const near = at - (block.cause ?? block.from) <= NEAR_LINES;
   const under = indentOf(line.text) > indentOf(head.text);
   const banner = BANNER.test(bodyOf(head.text));
+  // Vitest indents a heading by one space more than its message.
   if (block.cause === undefined) return under || banner || (near && indentOf(line.text) >= indentOf(head.text) - 1);
   if (kind === "diagnostic" || kind === "warning") return false;
   if (block.kind === "test") return near || under || banner;
   if (kind === "error" || kind === "crash") return false;
   if (block.kind === "warning" || block.kind === "trouble") return near && under;
-  return under || (kind === "logged" ? at - block.cause <= 3 && block.kind !== "logged" : near);
+  return under || (kind === "logged" ? at - block.cause <= EXCERPT_LINES && block.kind !== "logged" : near);
 };
 
 /** A message in no known words is the line under a test's name, if that is indented or the name is numbered. */
@@ -72,21 +74,6 @@ const withPlainMessage = (lines: ReadonlyArray<Line>, block: Block): Block => {
   if (block.kind !== "test" || block.cause !== undefined || block.to === block.from || next?.kind !== "plain")
     return block;
   return indentOf(next.text) > indentOf(head) || /^\d+\) /.test(head) ? { ...block, cause: block.from + 1 } : block;
-};
-
-/** The lines without which a failure cannot be understood: its name, its message, what was compared, and where. */
-export const gistOf = (lines: ReadonlyArray<Line>, block: Block) => {
-  const { from, title, cause, frame } = block;
-  return [title, from, cause, ...restOfMessage(lines, block).slice(0, GIST_LINES), frame].filter(
-    (at) => at !== undefined,
-  );
-};
-
-/** One line may not be all of a message: every `toBe` that fails in Jest starts with the same. */
-export const restOfMessage = (lines: ReadonlyArray<Line>, { from, to, cause = from }: Block) => {
-  const below = lines.slice(cause + 1, Math.min(to, cause + 2 * NEAR_LINES) + 1);
-  const goesOn = lines[cause]?.text.endsWith(":");
-  return below.flatMap(({ text }, at) => (COMPARED.test(bodyOf(text)) || (goesOn && at === 0) ? [cause + 1 + at] : []));
 };
 
 /** In JUnit XML a test that passed has the same heading as one that failed. */

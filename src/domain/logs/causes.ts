@@ -1,4 +1,4 @@
-import { type Block, restOfMessage } from "./blocks.ts";
+import type { Block } from "./blocks.ts";
 import { bodyOf } from "./classify.ts";
 import { shapeOf } from "./cues.ts";
 import type { Line } from "./kinds.ts";
@@ -6,6 +6,25 @@ import type { Line } from "./kinds.ts";
 /** A file with a line number, a linter's `line:column`, or the name of the test or thread that failed. */
 const PLACE = /(?<!\S)\S*\.\w+[:(]\[?\d+(?:[:,]\d+)?[)\]]?|^\d+:\d+|^(?:FAILED|ERROR) \S+ - |^thread '[^']*'/g;
 const QUOTED = /'[^']*'|"[^"]*"|`[^`']*[`']|‘[^’]*’|(?<!\S)\S*[/\\]\S*/g;
+/** A line of a diff, or a value that an assertion compared. */
+const COMPARED = /^(?:(?:E +)?[-+] |(?:Expected|Received|Actual|left|right)\b)/;
+const MESSAGE_LINES = 20;
+const GIST_LINES = 6;
+
+/** One line may not be all of a message: every `toBe` that fails in Jest starts with the same. */
+const restOfMessage = (lines: ReadonlyArray<Line>, { from, to, cause = from }: Block) => {
+  const below = lines.slice(cause + 1, Math.min(to, cause + MESSAGE_LINES) + 1);
+  const goesOn = lines[cause]?.text.endsWith(":");
+  return below.flatMap(({ text }, at) => (COMPARED.test(bodyOf(text)) || (goesOn && at === 0) ? [cause + 1 + at] : []));
+};
+
+/** The lines without which a failure cannot be understood: its name, its message, what was compared, and where. */
+export const gistOf = (lines: ReadonlyArray<Line>, block: Block) => {
+  const { from, title, cause, frame } = block;
+  return [title, from, cause, ...restOfMessage(lines, block).slice(0, GIST_LINES), frame].filter(
+    (at) => at !== undefined,
+  );
+};
 
 const keyOf = (text: string) => shapeOf(text.replace(PLACE, "").replace(/\s+/g, " "), false);
 

@@ -1,6 +1,6 @@
 import type { Passage } from "../reply/passage.ts";
 import type { Analysis } from "./analysis.ts";
-import { gistOf } from "./blocks.ts";
+import { gistOf } from "./causes.ts";
 import { type Entries, entriesOf, type Style, UNCOUNTED } from "./entries.ts";
 import { kindsOf } from "./kinds.ts";
 import { DEFINITE, type RankedBlock } from "./rank.ts";

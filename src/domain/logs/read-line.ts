@@ -9,7 +9,7 @@ export const LINE_CHARS = 600;
 
 const FAILURE_WORD = /\b(?:\w{0,40}(?:Error|Exception)|error|ERROR|FAIL(?:ED)?|fatal|panic)[: ]/;
 const JUNIT_ELEMENT = /(?=<\/?testsuites?[ >]|<(?:testcase|failure|error)[ >])/;
-const WORTH_KEEPING = kindsOf("test", "diagnostic", "crash", "error", "summaryFailed", "stepFailed");
+const WORTH_KEEPING = kindsOf("test", "diagnostic", "crash", "error", "summaryFailed", "stepFailed", "echo");
 
 /** A cut inside a word could leave part of a secret that no detector knows by its start. */
 const wordEnd = (text: string, at: number) => {

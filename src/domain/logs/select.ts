@@ -113,7 +113,7 @@ export const logSelector = (path: string | undefined, query: Query, exitCode?: n
           passages: passages.slice(0, query.limit),
           total: Math.max(passages.length, matches?.total ?? log.analysis.blocks.length),
           inputBytes,
-          notes: failures ? undefined : matches?.notes,
+          notes: passages.length === 0 ? ["The log has no text."] : failures ? undefined : matches?.notes,
           facts: query.task === "" || (failures && outcome !== "unknown") ? { outcome } : undefined,
           layout: { quoted: failures ? 2 : 1, located: 1 },
         };

@@ -232,3 +232,7 @@ test("five different failures each have their gist before the first has its whol
     5, 5, 5,
   ]);
 });
+
+test("an empty log says so", () => {
+  expect(read("\n")).toMatchObject({ outcome: "unknown", passages: [], notes: ["The log has no text."] });
+});
