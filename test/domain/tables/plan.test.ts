@@ -1,4 +1,6 @@
+import { Schema } from "effect";
 import { describe, expect, it } from "vitest";
+import { draftSchema } from "../../../src/domain/tables/plan/choices.ts";
 import { doubtsAbout } from "../../../src/domain/tables/plan/doubts.ts";
 import { keywordPlan } from "../../../src/domain/tables/plan/keywords.ts";
 import type { Filter, Plan } from "../../../src/domain/tables/plan/plan.ts";
@@ -146,11 +148,40 @@ describe("a model's plan", () => {
     ["total price for Acme", { aggregate: [sumOfPrice] }, /ignores "Acme"/],
     ["total price in 2024", { aggregate: [sumOfPrice] }, /ignores 2024/],
     ["total price by region", { aggregate: [sumOfPrice] }, /ignores the column region/],
-    ["total price", { aggregate: [sumOfPrice], group: ["month(date)"] }, /does not ask for month/],
-    ["total price", { aggregate: [{ fn: "sum", column: "qty * price" }] }, /does not ask for qty \* price/],
     ["how many are not in North", { aggregate: [count], filter: [where("region", "=", "North")] }, /an exclusion/],
     ["how many have qty over 5", { aggregate: [count], filter: [where("qty", "<", "5")] }, /a lower bound/],
     ["the cheapest order", { sort: { by: "price", order: "desc" } }, /the smallest/],
     ["average price", { aggregate: [sumOfPrice] }, /asks for a mean/],
   ])("for %j is doubted", (task, plan, doubt) => expect(doubts(task, plan)[0]).toMatch(doubt));
+});
+
+it.each<[string, object, boolean]>([
+  ["total price", { filter: [where("paid", "=", "true")] }, false],
+  ["total price", { group: ["month(date)"] }, false],
+  ["total price", { aggregate: [{ fn: "sum", column: "qty * price" }] }, false],
+  ["Which product has the highest qty?", { filter: [where("product", "=", "Widget")] }, false],
+  ["Which product has the highest qty?", { group: ["product"] }, true],
+  ["Monthly revenue", { group: ["month(date)"], aggregate: [{ fn: "sum", column: "qty * price" }] }, true],
+  [
+    "unpaid orders over $1,000 in north",
+    { filter: [where("paid", "=", "false"), where("price", ">", "1,000"), where("region", "=", "North")] },
+    true,
+  ],
+  [
+    "orders from New Atlantis in March 2024",
+    { filter: [where("region", "=", "New Atlantis"), where("date", "=", "2024-03")] },
+    true,
+  ],
+])("for %j a model can write %j: %s", (task, fields, isAllowed) => {
+  const draft = {
+    action: "list",
+    filter: [],
+    group: [],
+    aggregate: [],
+    sort: "none",
+    order: "asc",
+    limit: 0,
+    ...fields,
+  };
+  expect(Schema.is(draftSchema(task, scanOf(ORDERS, task).mentions))(draft)).toBe(isAllowed);
 });

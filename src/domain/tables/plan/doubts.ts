@@ -5,19 +5,21 @@ import { type Mention, subjectOf } from "../question.ts";
 import { folded } from "../values.ts";
 import { type Filter, listsRows, type Plan } from "./plan.ts";
 import { conditionOf } from "./report.ts";
-import { unaskedParts, unmetCalls } from "./wording.ts";
+import { unmetCalls } from "./wording.ts";
 
 const FILE_NAME = /(?<!\S)\S{1,200}\.(?:csv|tsv|jsonl|ndjson|xlsx)\b/gi;
 
 const numbersIn = (text: string) => (text.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+(?:\.\d+)?/g) ?? []).map(Number);
 
+/** "unpaid" names the column "is_paid". */
+export const namesColumn = (task: string, { named, column }: Mention) =>
+  named > 0 || (column.name.length > 2 && folded(task).includes(folded(column.name).replace(/^(?:is|has)_/, "")));
+
 /** A filter must come from the question: by its value, or by its column if it has no value to speak of. */
 const isStated = ({ op, value = "" }: Filter, task: string, mention: Mention | undefined) => {
   const text = String(value);
   const type = mention?.column.format.type ?? "number";
-  // "unpaid" names the column "paid".
-  const isNamed =
-    !mention || mention.named > 0 || folded(task).includes(folded(mention.column.name).replace(/^(?:is|has)_/, ""));
+  const isNamed = !mention || namesColumn(task, mention);
   if (op === "empty" || op === "not_empty" || /^(?:true|false|yes|no|y|n)$/i.test(text)) return isNamed;
   if (type !== "number" && type !== "date") return words(text).some((word) => words(task).includes(word));
   const [number = NaN] = numbersIn(text);
@@ -93,6 +95,5 @@ export const doubtsAbout = (plan: Plan, task: string, mentions: ReadonlyArray<Me
     ...ignoredNumbers(plan, task, mentions),
     ...ignoredColumns(plan, mentions),
     ...unmetCalls(plan, task, mentions),
-    ...unaskedParts(plan, task, mentions),
   ]),
 ];

@@ -1,9 +1,13 @@
 import { words } from "../../text/words.ts";
 import type { Mention } from "../question.ts";
+import { PERIODS } from "./fields.ts";
 import { type Aggregate, listsRows, type Operator, type Plan } from "./plan.ts";
 
 export const LARGEST = /\b(?:top|(?<!at )most|highest|largest|biggest|longest|max(?:imum)?)\b/i;
 export const SMALLEST = /\b(?:bottom|(?<!at )least|fewest|lowest|smallest|shortest|cheapest|min(?:imum)?)\b/i;
+
+const COMPARES_GROUPS =
+  /\b(?:by|per|each|every|which|who|top|most|least|highest|lowest|across|breakdown|distribution|compare|list|what are)\b/i;
 
 const computes = ({ aggregate }: Plan, ...fns: ReadonlyArray<Aggregate["fn"]>) =>
   aggregate.some(({ fn }) => fns.includes(fn));
@@ -44,20 +48,25 @@ export const unmetCalls = (plan: Plan, task: string, mentions: ReadonlyArray<Men
   );
 };
 
-/** Groups and products that the question gives no reason for. */
-export const unaskedParts = ({ group, aggregate }: Plan, task: string, mentions: ReadonlyArray<Mention>) => {
-  const said = new Set(words(task.replace(/\b(year|month)ly\b/gi, "$1").replace(/\bdaily\b/gi, "day")));
-  const mentionOf = (name: string) => mentions.find(({ column }) => column.name === name);
-  const invitesGroups = /\b(?:by|per|each|which|who|top|most|breakdown)\b/i.test(task);
-  const isAskedGroup = (name: string) => {
-    const mention = mentionOf(name);
-    if (!mention) return said.has(words(name)[0] ?? "") || /\b(?:when|trend|over time)\b/i.test(task);
-    return mention.named > 0 || mention.values.length > 0 || invitesGroups;
-  };
-  const isAskedFigure = (name: string) =>
-    mentionOf(name) !== undefined || name.split(" * ").filter((factor) => mentionOf(factor)?.inFull).length !== 1;
-  return [
-    ...group.filter((name) => !isAskedGroup(name)),
-    ...aggregate.flatMap(({ column }) => (column === undefined || isAskedFigure(column) ? [] : [column])),
-  ].map((name) => `The question does not ask for ${name}.`);
+const mentionOf = (name: string, mentions: ReadonlyArray<Mention>) =>
+  mentions.find(({ column }) => column.name === name);
+
+/** A column or a period is grouped by if the question compares groups, and names it or no other. */
+export const isAskedGroup = (name: string, task: string, mentions: ReadonlyArray<Mention>) => {
+  const said = words(task.replace(/\b(year|month)ly\b/gi, "$1").replace(/\bdaily\b/gi, "day"));
+  const mention = mentionOf(name, mentions);
+  if (!mention) return said.includes(words(name)[0] ?? "") || /\b(?:when|trend|over time)\b/i.test(task);
+  if (mention.values.length > 1) return true;
+  if (!COMPARES_GROUPS.test(task)) return false;
+  const isKey = ({ column }: Mention) => column.format.type !== "number";
+  const follows = said.some((word, at) => /^(?:by|per|each|which)$/.test(word) && said[at + 1] === words(name)[0]);
+  const namesKey =
+    said.some((word) => Object.hasOwn(PERIODS, word)) ||
+    mentions.some((one) => isKey(one) && one.inFull && one.values.length === 0);
+  return follows || (isKey(mention) && (mention.named > 0 || !namesKey));
 };
+
+/** A question that names one factor of `qty * price` means that column, not the product. */
+export const isAskedFigure = (name: string, mentions: ReadonlyArray<Mention>) =>
+  mentionOf(name, mentions) !== undefined ||
+  name.split(" * ").filter((factor) => mentionOf(factor, mentions)?.inFull).length !== 1;
