@@ -1,7 +1,7 @@
 // npm run build: one lazy bundle with an entry for each command and worker, and then the assets.
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
-import { parse } from "node:path";
-import { build, type BuildOptions } from "rolldown";
+import { parse, resolve } from "node:path";
+import { build, type BuildOptions, type Plugin } from "rolldown";
 import { buildLibrary } from "./library.ts";
 import { writeLicences } from "./licences.ts";
 
@@ -18,15 +18,49 @@ const common: BuildOptions = {
   // The main file of jsonc-parser is UMD, whose require() calls a bundler cannot follow.
   resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
   // The parser runtime has an eval for a kind of plug-in that no grammar is.
-  checks: { eval: false, pluginTimings: false },
+  checks: { eval: false, pluginTimings: false, ineffectiveDynamicImport: false },
 };
 
-const { output } = await build({
-  ...common,
-  input: Object.fromEntries([...entries("src/programs", "programs"), ...entries("src/layers/workers", "workers")]),
-  output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js", minify: true },
-});
-writeLicences(output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])));
+const bundle = async (
+  name: string,
+  inputs: ReadonlyArray<readonly [string, string]>,
+  { output: own, ...options }: BuildOptions = {},
+) => {
+  const { output } = await build({
+    ...common,
+    ...options,
+    input: Object.fromEntries(inputs),
+    output: { dir: "dist", chunkFileNames: `chunks/${name}/[name]-[hash].js`, minify: true, ...own },
+  });
+  return output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
+};
+
+const withoutAjv: Plugin = {
+  name: "without-ajv",
+  resolveId: { filter: { id: /validation\/ajv-provider\.js$/ }, handler: () => resolve("build/no-validator.js") },
+};
+
+/** One chunk for the handshake, and one for all that the first call of any tool needs. */
+const serverChunks = [
+  { name: "handshake", test: /commands[/\\]server\.ts$/, priority: 2 },
+  { name: "core", test: /commands[/\\]server[/\\]bridge\.ts$|readers[/\\]text\.ts$/, priority: 1 },
+];
+
+// The server is bundled apart. Shared with twenty commands, its code falls into so many chunks that loading them shows.
+const programs = entries("src/programs", "programs");
+const isServer = ([name]: readonly [string, string]) => name === "programs/server";
+const modules = [
+  ...(await bundle("server", programs.filter(isServer), {
+    plugins: [withoutAjv],
+    output: { codeSplitting: { groups: serverChunks } },
+  })),
+  ...(await bundle(
+    "commands",
+    programs.filter((entry) => !isServer(entry)),
+  )),
+  ...(await bundle("workers", entries("src/layers/workers", "workers"))),
+];
+writeLicences(modules);
 await buildLibrary(common);
 
 // Each step writes what one feature needs beside the bundle.

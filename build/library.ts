@@ -6,7 +6,7 @@ import { build, type BuildOptions } from "rolldown";
 export async function buildLibrary(common: BuildOptions) {
   await build({
     ...common,
-    checks: { ...common.checks, ineffectiveDynamicImport: false },
+
     input: "src/library.ts",
     external: [/^effect(?:\/|$)/],
     output: { dir: "dist/library", minify: true },

@@ -36,12 +36,10 @@ export const groundingIn = (shown: ReadonlyArray<Passage>, task: string) => {
   };
 };
 
-const distinct = (findings: ReadonlyArray<Finding>, answer: string) => [
-  ...Map.groupBy(findings, ({ claim }) => claim)
-    .entries()
+const distinct = (findings: ReadonlyArray<Finding>, answer: string) =>
+  [...Map.groupBy(findings, ({ claim }) => claim)]
     .filter(([claim]) => claim !== answer)
-    .map(([claim, group]) => ({ claim, cites: [...new Set(group.flatMap(({ cites }) => cites))] })),
-];
+    .map(([claim, group]) => ({ claim, cites: [...new Set(group.flatMap(({ cites }) => cites))] }));
 
 /** Keeps what the passages can bear out. Fails, with the reason, when nothing is left. */
 export const verify = (

@@ -1,5 +1,5 @@
 import * as NodeHttpClient from "@effect/platform-node/NodeHttpClient";
-import { Effect, Layer } from "effect";
+import { Layer } from "effect";
 import { HttpClient } from "effect/http";
 import { OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";

@@ -1,6 +1,8 @@
+import { handOverTo } from "./hand-over.ts";
+
 /** `local-worker` and `local-worker-mcp`. The server's start must not wait for the code of the other two commands. */
 export const main = async (args: Array<string>) => {
   const [first = "serve"] = args;
   if (first !== "serve" && !first.startsWith("--config")) return (await import("./local-worker-reports.ts")).main(args);
-  await (await import("./server.ts")).main(["--tools", "worker", ...args.slice(first === "serve" ? 1 : 0)]);
+  await handOverTo("server", ["--tools", "worker", ...args.slice(first === "serve" ? 1 : 0)]);
 };

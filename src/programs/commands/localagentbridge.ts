@@ -1,5 +1,5 @@
 import { version } from "../../domain/version.ts";
-import { programUrl } from "../../layers/node/package-files.ts";
+import { handOverTo } from "./hand-over.ts";
 
 const COMMANDS = {
   setup: "Register with your agents and choose a model; --undo takes it all out",
@@ -31,7 +31,6 @@ ${Object.entries(COMMANDS)
   .map(([name, job]) => `  ${name.padEnd(14)} ${job}`)
   .join("\n")}`;
 
-/** Hands over to the command's own entry, so that nothing else is loaded. */
 export const main = async (args: Array<string>) => {
   const at = args[0] === "--config" ? 2 : args[0]?.startsWith("--config=") ? 1 : 0;
   const [name = "--help", ...rest] = args.slice(at);
@@ -41,6 +40,5 @@ export const main = async (args: Array<string>) => {
     console.error(`There is no command "${name}".\n\n${HELP}`);
     return void (process.exitCode = 1);
   }
-  process.argv.splice(2, Infinity, ...args.slice(0, at), ...rest);
-  await import(programUrl(name));
+  await handOverTo(name, [...args.slice(0, at), ...rest]);
 };

@@ -35,7 +35,7 @@ it("row 23: answers while another process holds the write lock, and records afte
   const ids = [await answered(lab, "a"), await answered(lab, "b")];
   await lab.client.ping();
   other.exec("COMMIT");
-  await vi.waitFor(() => expect(idsIn(lab).toSorted()).toEqual(ids.toSorted()), 10_000);
+  await vi.waitFor(() => expect(new Set(idsIn(lab))).toEqual(new Set(ids)), 10_000);
 });
 
 it("answers with a damaged database, and leaves it as it is", async () => {

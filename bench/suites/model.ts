@@ -1,0 +1,52 @@
+// The largest real model: its answers to the seven examples, and a second question on the same passages against the first.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { rowsOf } from "../../test/support/bridge.ts";
+import { examples } from "../../test/support/examples.ts";
+import { repository, scratch } from "../../test/support/scratch.ts";
+import { printTable, time } from "../support/measure.ts";
+import { realModels } from "../support/real-models.ts";
+
+const QUESTIONS = ["Are proxy variables obeyed?", "What are tokens replaced by?", "Does the server open a port?"];
+
+export default async function model() {
+  await using ollama = await realModels();
+  const name = ollama.names.at(-1);
+  if (!name) return;
+  const config = `model = "${name}"\nsource_root = ${JSON.stringify(repository)}\nwait_seconds = 900\ntimeout_seconds = 300\n`;
+  await using box = scratch({ files: { "lab.toml": config }, env: { ...ollama.env, LAB_CONFIG: "lab.toml" } });
+  const server = await box.connect();
+
+  async function row(call: string, tool: string, input: object) {
+    let reply = { status: "", _meta: { request_id: "" } } as Awaited<ReturnType<typeof server.call>>;
+    const seconds = (await time(async () => (reply = await server.call(tool, input)))) / 1000;
+    await server.client.ping();
+    const [tokens] = rowsOf(
+      box,
+      `SELECT prompt_tokens || ' + ' || output_tokens AS spent FROM attempts WHERE call_id = '${reply._meta.request_id}'`,
+    );
+    const said = [
+      reply.verdict,
+      reply.answer,
+      ...(reply.findings ?? []).map(({ claim }: { claim: string }) => claim),
+      reply._routing?.reason,
+    ];
+    return {
+      call,
+      status: reply.status,
+      seconds,
+      tokens: String(tokens?.spent ?? ""),
+      said: said.filter(Boolean).join(" / ").replace(/\s+/g, " "),
+    };
+  }
+
+  console.log(`${name}\n`);
+  const answers = [];
+  for (const [tool, input] of Object.entries(examples)) answers.push(await row(tool, tool, input));
+  printTable(answers);
+
+  const text = readFileSync(join(repository, "docs", "security.md"), "utf8");
+  const asked = [];
+  for (const task of QUESTIONS) asked.push(await row(task, "summarize_context", { task, text }));
+  printTable(asked.map((each) => ({ ...each, "against the first": each.seconds / asked[0]!.seconds })));
+}
