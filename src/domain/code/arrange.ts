@@ -22,14 +22,13 @@ const USUAL_LIMIT = 40;
 
 /**
  * The passages of ranked files in the order of a reply: the likeliest few, then the best of each further file up to
- * `named` files, then others up to `wanted` passages for the model and later pages. The files keep their order.
+ * `named` files, then the best of the others for the model. A larger limit adds the rest, for later pages. The files keep their order.
  */
 export const arrange = (
   lexicon: Lexicon,
   files: ReadonlyArray<RankedFile>,
   named: number,
   { limit, budget }: Query,
-  wanted: number,
 ): Pick<Selection, "passages" | "total" | "layout"> => {
   let total = 0;
   const perFile = PASSAGES_PER_FILE * Math.ceil(limit / USUAL_LIMIT);
@@ -45,8 +44,9 @@ export const arrange = (
     .sort((a, b) => b.odds - a.odds);
   const inNamed = all.filter(({ isNamed }) => isNamed);
   const first = new Set([...inNamed.slice(0, LEADING), ...inNamed.filter(({ place }) => place === 0)]);
-  const passages = [...new Set([...first, ...all])]
-    .slice(0, Math.min(limit, Math.max(first.size, wanted)))
+  const sure = new Set([...first, ...all.filter(({ place }) => place === 0)]);
+  const passages = [...new Set([...sure, ...all])]
+    .slice(0, Math.min(limit, Math.max(sure.size, limit > USUAL_LIMIT ? limit : 0)))
     .map((entry, at): Passage => {
       const score = first.has(entry) ? 1 / (1 + at) : 0;
       return passageOf(lexicon, entry.document, entry.chunk, score, entry.lines);

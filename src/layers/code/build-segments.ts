@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { workerPath } from "../node/package-files.ts";
-import type { ListedFile } from "./file-tree.ts";
+import type { ListedFile } from "./listed-file.ts";
 import type { Pace } from "./pace.ts";
 import type { Built } from "./segment.ts";
 import { type Origin, segmentBuilder } from "./segment-builder.ts";

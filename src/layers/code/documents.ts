@@ -3,12 +3,12 @@ import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { type Document, documentOf, type SourceText } from "../../domain/code/document.ts";
 import { regionsAround, type Span, wholeOf, withParsed } from "../../domain/code/regions.ts";
-import type { ListedFile } from "./file-tree.ts";
+import type { ListedFile } from "./listed-file.ts";
 import { parse } from "./parser.ts";
 import { attempt, readTextFile } from "./read-file.ts";
 
 /** Each character costs about four bytes, with its terms and outline. */
-const MAX_KEPT_CHARS = 4_000_000;
+const MAX_KEPT_CHARS = 3_000_000;
 
 /** By the state of a listed file, or by a hash of one that was handed in. The least recently used comes first. */
 const kept = new Map<ListedFile | string, Document>();

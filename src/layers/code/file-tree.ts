@@ -1,4 +1,4 @@
-import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
+import { type Dirent, readdirSync, realpathSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { PathFilter } from "effect";
 
@@ -12,20 +12,13 @@ import {
   type Rules,
   rulesAbove,
   slashed,
+  withoutBlanket,
   withPatterns,
 } from "./ignore-rules.ts";
+import { type ListedFile, listFile, statOf } from "./listed-file.ts";
 import type { Pace } from "./pace.ts";
 import { attempt } from "./read-file.ts";
 import { folderWatchers } from "./watchers.ts";
-
-/** One state of a file: a change makes a new object. */
-export interface ListedFile {
-  /** From the root, with forward slashes. */
-  readonly path: string;
-  readonly size: number;
-  /** NaN, which equals nothing, while the file is so new that it could change again within the same clock tick. */
-  readonly stamp: number;
-}
 
 export interface Listing {
   readonly files: ReadonlyArray<ListedFile>;
@@ -54,33 +47,15 @@ const VERSION_CONTROL = new Set([".git", ".hg", ".svn", ".jj"]);
 const MARKERS = new Set(["pyvenv.cfg", "CACHEDIR.TAG"]);
 /** Writes through a memory map or a hard link raise no event, so the watchers are not trusted for ever. */
 const SWEEP_EVERY_MS = 5 * 60_000;
-const [FINE_TICK_MS, COARSE_TICK_MS] = [20, 2000];
-
-const stampOf = ({ ctimeMs, mtimeMs, size, ino }: Stats) => {
-  const tick = mtimeMs % 1000 === 0 && ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
-  if (Math.abs(Date.now() - ctimeMs) < tick) return NaN;
-  return ((ctimeMs % 1e11) * 3 + (mtimeMs % 1e11)) * 1000 + size * 7 + (ino % 1e9);
-};
-
-/** A source package may ignore its whole top level, as Debian's do. No repository is there to say what is tracked. */
-const HIDE_ALL = /^\/\*$/m;
-const hidesAll = (patterns: string, found: ReadonlyArray<Dirent>) => {
-  if (!HIDE_ALL.test(patterns)) return false;
-  const rules = withPatterns(NO_RULES, patterns);
-  return found.every(
-    (entry) =>
-      entry.name !== ".git" && (entry.name.startsWith(".") || ignores(rules, "", entry.name, entry.isDirectory())),
-  );
-};
-
-const statOf = (absolute: string) => attempt(() => lstatSync(absolute, { throwIfNoEntry: false }));
 
 /** The files under `scope` that git would keep, less links, secrets and `[search].exclude`; kept up to date cheaply. */
-export const fileTree = (root: string, scope: string, limits: Config["search"]) => {
+export const fileTree = (root: string, scope: string, limits: Pick<Config["search"], "exclude" | "max_entries">) => {
   const watchers = folderWatchers<Folder>();
   const excluded = withPatterns(NO_RULES, limits.exclude.join("\n"));
   const scopePath = slashed(relative(root, scope));
+  const scopePrefix = scopePath && `${scopePath}/`;
   let top: Folder | undefined;
+  let tracked = new Map<string, ListedFile>();
   let [surroundings, sweptAt, entries, isChanged] = ["", 0, 0, true];
   let listing: Listing = { files: [], unreadableFolders: 0, isCut: false };
 
@@ -106,7 +81,7 @@ export const fileTree = (root: string, scope: string, limits: Config["search"]) 
     const own = found.some(({ name }) => name === ".gitignore")
       ? readPatterns(join(folder.absolute, ".gitignore"))
       : "";
-    const patterns = folder.prefix === "" && hidesAll(own, found) ? own.replace(HIDE_ALL, "") : own;
+    const patterns = folder.prefix === "" ? withoutBlanket(own, found) : own;
     const version = `${statOf(folder.absolute)?.ino} ${patterns}`;
     if (version === folder.version) return false;
     folder.folders.forEach(drop);
@@ -116,22 +91,43 @@ export const fileTree = (root: string, scope: string, limits: Config["search"]) 
     return true;
   };
 
-  const listFiles = (folder: Folder, found: ReadonlyArray<Dirent>, isRenewed: boolean) => {
+  /** Lists each name anew, and notes whether any differs. */
+  const relisted = (
+    before: Map<string, ListedFile>,
+    absolute: string,
+    prefix: string,
+    names: ReadonlyArray<string>,
+  ) => {
     const files = new Map<string, ListedFile>();
-    for (const entry of found) {
-      const known = folder.files.get(entry.name);
-      if (!entry.isFile() || !((known && !isRenewed) || isWanted(folder, entry.name, false))) continue;
-      const stats = statOf(folder.absolute + sep + entry.name);
-      if (!stats?.isFile()) continue;
-      const stamp = stampOf(stats);
-      isChanged ||= known?.stamp !== stamp;
-      files.set(
-        entry.name,
-        known?.stamp === stamp ? known : { path: folder.prefix + entry.name, size: stats.size, stamp },
-      );
+    for (const name of names) {
+      const file = listFile(absolute + sep + name, prefix + name, before.get(name));
+      if (file) files.set(name, file);
+      isChanged ||= file !== before.get(name);
     }
-    isChanged ||= files.size !== folder.files.size;
-    folder.files = files;
+    isChanged ||= files.size !== before.size;
+    return files;
+  };
+
+  const listFiles = (folder: Folder, found: ReadonlyArray<Dirent>, isRenewed: boolean) => {
+    const isKept = (name: string) => (!isRenewed && folder.files.has(name)) || isWanted(folder, name, false);
+    const names = found.filter((entry) => entry.isFile() && isKept(entry.name)).map(({ name }) => name);
+    folder.files = relisted(folder.files, folder.absolute, folder.prefix, names);
+  };
+
+  const listTracked = (paths: ReadonlyArray<string>) => {
+    const isKept = (path: string) =>
+      tracked.has(path) ||
+      !(
+        PathFilter.excludes(excluded.filter, scopePrefix + path) ||
+        isSecretFile(`${scope}/${path}`) ||
+        attempt(() => realpathSync.native(join(scope, path))) !== join(scope, path)
+      );
+    tracked = relisted(
+      tracked,
+      scope,
+      scopePrefix,
+      paths.filter((path) => !path.split("/").includes("..") && isKept(path)),
+    );
   };
 
   const visit = async (folder: Folder, isDeep: boolean, pace: Pace) => {
@@ -170,16 +166,11 @@ export const fileTree = (root: string, scope: string, limits: Config["search"]) 
     if (top && now === surroundings) return top;
     if (top) drop(top);
     [surroundings, sweptAt] = [now, 0];
-    return (top = newFolder(
-      scope,
-      scopePath && `${scopePath}/`,
-      slashed(relative(above.top, scope)),
-      rulesAbove(above, scope),
-    ));
+    return (top = newFolder(scope, scopePrefix, slashed(relative(above.top, scope)), rulesAbove(above, scope)));
   };
 
   /** The same object for as long as nothing changes. */
-  const refresh = async (pace: Pace) => {
+  const refresh = async (pace: Pace, trackedButIgnored: ReadonlyArray<string> = []) => {
     if (PathFilter.excludes(excluded.filter, scopePath, { directory: true })) return listing;
     const start = currentTop();
     const changed = await watchers.takeChanged();
@@ -189,11 +180,16 @@ export const fileTree = (root: string, scope: string, limits: Config["search"]) 
     [sweptAt, entries] = [0, 0];
     if (isSweep) await visit(start, true, pace);
     else for (const folder of changed) if (watchers.has(folder)) await visit(folder, false, pace);
+    listTracked(trackedButIgnored);
     const isCut = entries >= limits.max_entries || pace.isLate();
     if (!isCut) sweptAt = previousSweep;
     if (isChanged || isCut !== listing.isCut) {
       const folders = [...foldersFrom(start)];
-      const files = folders.flatMap((folder) => [...folder.files.values()]);
+      const walked = folders.flatMap((folder) => [...folder.files.values()]);
+      const files = [
+        ...walked.filter(({ path }) => tracked.size === 0 || !tracked.has(path.slice(scopePrefix.length))),
+        ...tracked.values(),
+      ];
       listing = { files, unreadableFolders: folders.filter(({ isUnreadable }) => isUnreadable).length, isCut };
       isChanged = false;
     }

@@ -1,10 +1,11 @@
 import { hash, randomUUID } from "node:crypto";
 import { readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { type Corpus, corpusOf, type IndexedFile } from "../../domain/code/corpus.ts";
 import type { Config } from "../../domain/config/config.ts";
+import { ancestorsOf } from "./ancestors.ts";
 import { buildSegments } from "./build-segments.ts";
-import type { ListedFile } from "./file-tree.ts";
+import type { ListedFile } from "./listed-file.ts";
 import type { Pace } from "./pace.ts";
 import { attempt } from "./read-file.ts";
 import { deleteSegment, memorySegment, openSegment, type Segment, writeSegment } from "./segment.ts";
@@ -36,9 +37,8 @@ export const folderIndex = (
 ) => {
   const folder = join(cache_dir, "index");
   const prefixOf = (path: string) => `${hash("sha256", `${FORMAT}\0${root}\0${path}`).slice(0, 20)}-`;
-  const prefixesFrom = (path: string): Array<string> =>
-    path.length <= root.length ? [prefixOf(root)] : [prefixOf(path), ...prefixesFrom(dirname(path))];
-  const isOwn = ({ file }: Segment) => basename(file).startsWith(prefixOf(scope));
+  const ownPrefix = prefixOf(scope);
+  const isOwn = ({ file }: Segment) => basename(file).startsWith(ownPrefix);
   const segments = new Map<string, Segment>();
   /** Files read by this process, whose rows hold even if they were too new to be stamped. */
   const readAs = new WeakMap<object, ListedFile>();
@@ -95,7 +95,7 @@ export const folderIndex = (
   const build = async (files: ReadonlyArray<ListedFile>, pace: Pace) => {
     const unstamped = new Map(files.filter(({ stamp }) => Number.isNaN(stamp)).map((file) => [file.path, file]));
     await buildSegments({ root, maxBytes: search.max_file_bytes }, files, pace, (built) => {
-      const file = join(folder, `${prefixOf(scope)}${randomUUID()}.seg`);
+      const file = join(folder, `${ownPrefix}${randomUUID()}.seg`);
       writeSegment(file, built);
       const segment = openSegment(file) ?? memorySegment(file, built);
       segments.set(file, segment);
@@ -124,7 +124,7 @@ export const folderIndex = (
   const update = async (files: ReadonlyArray<ListedFile>, pace: Pace) => {
     for (const segment of segments.values()) if (!segment.touch()) discard(segment);
     if (current?.files === files) return current.state;
-    await openStored(files.length < BORROW_FROM_FILES ? [prefixOf(scope)] : prefixesFrom(scope), pace);
+    await openStored(files.length < BORROW_FROM_FILES ? [ownPrefix] : ancestorsOf(scope).map(prefixOf), pace);
     const before = assign(files);
     const unindexed = [...before.waiting, ...tidy(before)];
     if (unindexed.length > 0) await build(unindexed, pace);

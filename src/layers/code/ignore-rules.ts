@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { type Dirent, existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import { IgnoreFile, PathFilter, RegExp as Patterns } from "effect";
+import { ancestorsOf } from "./ancestors.ts";
 import { readTextFile } from "./read-file.ts";
 
 const MAX_IGNORE_BYTES = 1_000_000;
@@ -48,9 +49,6 @@ export const repositoryPatterns = (top: string) => {
   return [USUALLY_IGNORED, readPatterns(global), readPatterns(join(top, ".git", "info", "exclude"))].join("\n");
 };
 
-const ancestorsOf = (folder: string): ReadonlyArray<string> =>
-  dirname(folder) === folder ? [folder] : [...ancestorsOf(dirname(folder)), folder];
-
 export const slashed = (path: string) => path.replaceAll(sep, "/");
 
 /** The ignore files above a folder: from its git repository's top, or from the root if it has none. */
@@ -72,4 +70,16 @@ export const rulesAbove = ({ top, files }: ReturnType<typeof patternsAbove>, fol
   return PathFilter.excludes(rules.filter, path, { directory: true })
     ? withPatterns(NO_RULES, USUALLY_IGNORED, path)
     : rules;
+};
+
+const BLANKET = /^\/\*$/m;
+
+/** A source package may ignore its whole top level, as Debian's do, with no repository to say what is tracked. */
+export const withoutBlanket = (patterns: string, entries: ReadonlyArray<Dirent>) => {
+  if (!BLANKET.test(patterns) || entries.some(({ name }) => name === ".git")) return patterns;
+  const rules = withPatterns(NO_RULES, patterns);
+  const leavesNothing = entries.every(
+    (entry) => entry.name.startsWith(".") || ignores(rules, "", entry.name, entry.isDirectory()),
+  );
+  return leavesNothing ? patterns.replace(BLANKET, "") : patterns;
 };

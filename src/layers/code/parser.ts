@@ -12,6 +12,9 @@ const MAX_PARSED_CHARS = 500_000;
 /** Recovery from syntax errors can take quadratic time. */
 const MAX_PARSE_MS = 1000;
 
+/** The parser copies a whole piece each time that it steps back over its start. */
+const PIECE_CHARS = 512;
+
 const wasm = (name: string) => readFileSync(assetPath(`grammars/${name}.wasm`));
 
 let runtime: ReturnType<typeof loadRuntime> | undefined;
@@ -49,7 +52,9 @@ const parserOf = (grammar: string) => {
 const parsed = (parser: Parser, text: string, firstLine: number) => {
   const deadline = performance.now() + MAX_PARSE_MS;
   parser.reset();
-  const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  const tree = parser.parse((index) => text.slice(index, index + PIECE_CHARS), null, {
+    progressCallback: () => performance.now() > deadline,
+  });
   try {
     return tree && { declarations: declarationsIn(tree.rootNode, firstLine), isClean: !tree.rootNode.hasError };
   } finally {

@@ -55,7 +55,7 @@ const answer = async (target: Target, corpus: Corpus<CorpusFile>, query: Query, 
     file.document = await parsedAround(file.document, best);
     await pace.breathe(() => `Reading ${file.file.path}`);
   }
-  const { passages, total, layout } = arrange(lexicon, files, named, query, shown);
+  const { passages, total, layout } = arrange(lexicon, files, named, query);
   return {
     passages,
     // Each file that was not opened has a passage at least.
@@ -79,7 +79,7 @@ export const search = async (
   { tree, index }: Workspace,
   pace: Pace,
 ): Promise<Selection> => {
-  const listing = await tree.refresh(pace);
+  const listing = await tree.refresh(pace, target.tracked);
   const { files, notes } = withinLimits(listing, target.search);
   const { corpus, missing } = await index.update(files, pace);
   const isLate = pace.isLate();

@@ -2,7 +2,7 @@ import { sep } from "node:path";
 import { indexFile } from "../../domain/code/fields.ts";
 import { roleOf } from "../../domain/code/file-roles.ts";
 import { MAX_FILES, postingsBuilder } from "../../domain/code/postings.ts";
-import type { ListedFile } from "./file-tree.ts";
+import type { ListedFile } from "./listed-file.ts";
 import { readTextFile } from "./read-file.ts";
 import type { Built, Row } from "./segment.ts";
 

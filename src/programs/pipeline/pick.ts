@@ -1,4 +1,4 @@
-import { Effect } from "effect";
+import { Array as Arrays, Effect } from "effect";
 import { candidatesOf, pickPrompt, rewordPrompt } from "../../domain/code/prompts.ts";
 import { verify } from "../../domain/model/verify.ts";
 import type { Answer } from "../../domain/reply/answer.ts";
@@ -15,7 +15,9 @@ const NONE_FITS: Answer = {
 };
 
 /** Nothing if there is no passage, or the model says that none fits. */
-const pick = Effect.fnUntraced(function* ({ task, promptChars, chat }: Attempt, passages: ReadonlyArray<Passage>) {
+const pick = Effect.fnUntraced(function* ({ task, promptChars, chat }: Attempt, offered: ReadonlyArray<Passage>) {
+  // Each file's best passage comes before any file's second.
+  const passages = [...new Set([...Arrays.dedupeWith(offered, (a, b) => a.path === b.path), ...offered])];
   const shown = candidatesOf(passages, (yield* Settings).search.max_candidates, promptChars);
   const said = shown.length > 0 ? yield* chat(pickPrompt(task, shown)) : undefined;
   if (!said || said.ids.length === 0) return undefined;

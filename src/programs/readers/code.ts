@@ -28,7 +28,7 @@ const selectAll = Effect.fnUntraced(function* (sources: ReadonlyArray<Source>, q
   return (all.length === 1 && all[0]) || mergeSelections(all, query);
 });
 
-export const reader = {
+export const reader: Reader = {
   select: (source: Source, query: Query) => selectAll([source], query),
   selectAll,
-} satisfies Reader & { selectAll: unknown };
+};

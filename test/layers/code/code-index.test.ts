@@ -1,0 +1,169 @@
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { join, parse } from "node:path";
+import { expect, it } from "vitest";
+import { filler, finder } from "../../support/discovery.ts";
+import { commit, git, repositoryWith } from "../../support/git.ts";
+import { scratch, writeFiles } from "../../support/scratch.ts";
+
+const defines = (name: string) => `function ${name}() {\n  return 1;\n}\n`;
+const settle = () => new Promise((resolve) => setTimeout(resolve, 50));
+
+function indexFiles({ env }: { env: Record<string, string> }) {
+  const folder = join(env.LAB_CACHE_DIR!, "index");
+  return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+}
+
+it("is never stale, and does not grow with edits", async () => {
+  await using box = scratch({ files: filler(30) });
+  const { paths } = await finder(box);
+  const file = join(box.project, "lib/edited.js");
+  const words = "zebra walru koala lemur otter bison camel gecko heron hyena llama moose".split(" ");
+  for (const [at, word] of words.entries()) {
+    // The same size and modification time at every step.
+    writeFileSync(file, defines(word));
+    utimesSync(file, 1000, 1000);
+    box.write({ [`new${at}/deep/${at}.js`]: defines(`${word}x`) });
+    expect((await paths(word))[0]).toBe("lib/edited.js");
+    expect(await paths(words[at - 1] ?? "absent")).toEqual([]);
+  }
+  rmSync(file);
+  expect(await paths("moose")).toEqual([]);
+  expect(await paths("zebrax")).toEqual(["new0/deep/0.js"]);
+  expect(indexFiles(box).length).toBeLessThan(11);
+});
+
+it("follows a branch switch, in a running process and in a new one", async () => {
+  await using box = repositoryWith({ "a.js": defines("zebra") });
+  git(box, "switch", "-qc", "other");
+  git(box, "rm", "-q", "a.js");
+  box.write({ "b/b.js": defines("zebra") });
+  commit(box);
+  const running = await finder(box);
+  expect(await running.paths("zebra")).toEqual(["b/b.js"]);
+  git(box, "switch", "-q", "main");
+  expect(await (await finder(box)).paths("zebra")).toEqual(["a.js"]);
+  expect(await running.paths("zebra")).toEqual(["a.js"]);
+});
+
+it("shares a private index between processes, and survives its loss or damage", async () => {
+  await using box = scratch({ files: { ...filler(30), "a.js": defines("zebra") } });
+  await settle();
+  const first = await finder(box);
+  await first.find("zebra");
+  const [file] = indexFiles(box);
+  expect(statSync(file!).mode & 0o077).toBe(0);
+  expect(await (await finder(box)).paths("zebra")).toEqual(["a.js"]);
+  expect(indexFiles(box)).toEqual([file]);
+
+  writeFileSync(file!, readFileSync(file!).fill(7, 20, 2000));
+  expect(await (await finder(box)).paths("zebra")).toEqual(["a.js"]);
+  rmSync(box.env.LAB_CACHE_DIR!, { recursive: true });
+  writeFileSync(box.env.LAB_CACHE_DIR!, "a file where the folder should be");
+  box.write({ "b.js": defines("zebra") });
+  expect((await first.paths("zebra")).sort()).toEqual(["a.js", "b.js"]);
+});
+
+it("row 11: an allow-list in .gitignore keeps what git keeps", async () => {
+  const files = {
+    ".gitignore": "*\n!*/\n!*.go\n",
+    "pkg/db/pool.go": "func Acquire() {}\n",
+    "pkg/db/pool.txt": "Acquire",
+  };
+  await using box = scratch({ files });
+  expect(await (await finder(box)).paths("Acquire")).toEqual(["pkg/db/pool.go"]);
+});
+
+it("searches a tracked file that is ignored, and runs nothing that the repository configures", async () => {
+  await using box = repositoryWith({ "build/kept.js": defines("zebra"), "build/.env": "zebra=1" });
+  box.write({ ".gitignore": "build/\n", "build/out.js": defines("zebra") });
+  git(box, "config", "core.fsmonitor", "touch ran; false");
+  const { paths } = await finder(box);
+  expect(await paths("zebra")).toEqual(["build/kept.js"]);
+  expect((await paths("zebra", { scope: "build" })).sort()).toEqual(["build/kept.js", "build/out.js"]);
+  expect(existsSync(join(box.project, "ran"))).toBe(false);
+});
+
+it("row 12: a scope indexes only its own files, and is reported", async () => {
+  await using box = scratch({ files: { ...filler(500), "app/a.js": defines("zebra"), "b.js": defines("zebra") } });
+  const reply = await (await finder(box)).find("zebra", { scope: "app" });
+  expect(reply).toMatchObject({ searched: { scope: "app", files: 1 }, evidence: [{ path: "app/a.js" }] });
+  expect(
+    indexFiles(box)
+      .map((file) => readFileSync(file, "latin1"))
+      .join(),
+  ).not.toContain("lib/");
+});
+
+it("row 13: UTF-16 is searched, and what cannot be decoded is counted", async () => {
+  const wide = Buffer.from("\ufeff// größe\r\n\r\nfunction zebra() {\r\n  return 'é';\r\n}\r\n", "utf16le");
+  const files = {
+    "wide.js": wide,
+    "broken.js": Buffer.from("zebra\0\xff\0", "latin1"),
+    "app.js": "var zebra=1;".repeat(2000),
+  };
+  await using box = scratch({ files });
+  expect(await (await finder(box)).find("zebra")).toMatchObject({
+    searched: { files: 1, skipped: 2 },
+    evidence: [{ path: "wide.js", start: 3, end: 5, text: "function zebra() {\n  return 'é';\n}" }],
+  });
+});
+
+it("row 14: a home folder is refused at once", async () => {
+  await using box = scratch();
+  writeFiles(box.home, { "notes/a.js": defines("zebra") });
+  const { find } = await finder(box, { cwd: box.home });
+  for (const scope of [undefined, "."]) {
+    expect(await find("zebra", { scope })).toMatchObject({
+      status: "error",
+      reason: expect.stringContaining("home folder"),
+    });
+  }
+  expect(indexFiles(box)).toEqual([]);
+});
+
+it("row 14: a scan reports progress, ends when cancelled, and leaves the next call whole", async () => {
+  await using box = scratch({ files: { ...filler(6000), "z.js": defines("zebra") } });
+  const { call, paths } = await finder(box);
+  const stop = new AbortController();
+  const cancelled = call(
+    "find_relevant_context",
+    { task: "zebra", use_model: false },
+    { signal: stop.signal, onprogress: () => stop.abort() },
+  );
+  await expect(cancelled).rejects.toThrow(/abort/i);
+  expect(await paths("zebra")).toEqual(["z.js"]);
+}, 60_000);
+
+it("row 15: at the top of the disk, the error says how to set the root", async () => {
+  await using box = scratch();
+  const { find } = await finder(box, { cwd: parse(box.root).root });
+  expect(await find("zebra")).toMatchObject({ status: "error", reason: expect.stringContaining("source_root") });
+});
+
+it("names no secret, linked, excluded or installed file", async () => {
+  const hidden = [".env", "keys/server.pem", ".aws/config", "old/a.js", "node_modules/x/a.js", "env/lib/a.py"];
+  const files = Object.fromEntries([...hidden, "a.js"].map((path) => [path, defines("zebra")]));
+  await using box = scratch({ files: { ...files, "env/pyvenv.cfg": "" } });
+  writeFiles(box.root, { "outside/a.js": defines("zebra"), "config.toml": '[search]\nexclude = ["old/"]\n' });
+  symlinkSync(join(box.root, "outside"), join(box.project, "linked"), "junction");
+  symlinkSync(join(box.root, "outside/a.js"), join(box.project, "link.js"));
+  const { paths } = await finder(box, { env: { LAB_CONFIG: join(box.root, "config.toml") } });
+  expect(await paths("zebra")).toEqual(["a.js"]);
+  expect(await paths("zebra", { scope: "old" })).toEqual([]);
+});
+
+it("reports each limit that cut the search", async () => {
+  await using box = scratch({ files: { ...filler(5), "big.js": defines("zebra").repeat(99) } });
+  writeFiles(box.root, { "config.toml": "[search]\nmax_files = 3\nmax_file_bytes = 1000\n" });
+  const { find } = await finder(box, { env: { LAB_CONFIG: join(box.root, "config.toml") } });
+  expect((await find("zebra")).uncertainties.join()).toMatch(/max_files left out 2 .*big\.js.*does not prove/);
+});

@@ -1,0 +1,110 @@
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { filler, finder, pathsOf } from "../../support/discovery.ts";
+import { scratch } from "../../support/scratch.ts";
+import { scriptedBackend } from "../../support/scripted-backend.ts";
+
+const files = {
+  ...filler(40),
+  "src/range.ts": `import { fail } from "./errors";
+
+export const isEmpty = (text: string) => text === "";
+
+/** Reads "3-7" as its numbers. */
+export function parseRange(text: string) {
+  if (isEmpty(text)) fail("a range needs two numbers and a dash");
+  return text.split("-").map(Number);
+}
+`,
+  "src/errors.ts": "export function fail(message: string) {\n  throw new Error(message);\n}\n",
+  "src/cli/pages.ts": `export function pages(a, b) {\n${"  parseRange(a), parseRange(b);\n".repeat(9)}}\n`,
+  "src/net/backoff.py": "def delay_before_retry(attempt):\n    return 2 ** attempt\n",
+  "src/größe.py": "def berechneGröße(datei):\n    # 计算文件大小\n    return len(datei)\n",
+  "test/range.test.ts": 'it("parses a range", () => {\n  parseRange("3-7");\n});\n',
+  "docs/ranges.md": "# Ranges\n\nA range is parsed from two numbers.\n",
+  "vendor/range.ts": "export function parseRange(text) {\n  return text;\n}\n",
+};
+
+describe("without a model", () => {
+  const box = scratch({ files });
+  let server: Awaited<ReturnType<typeof finder>>;
+  beforeAll(async () => void (server = await finder(box)));
+  afterAll(box.close);
+
+  const definition = { path: "src/range.ts", start: 5, end: 9, symbol: "parseRange" };
+  it.each([
+    ["parseRange", definition],
+    ["where is parseRange defined?", definition],
+    ["how ranges are parsed", definition],
+    ["Error: a range needs two numbers and a dash", definition],
+    [
+      "TypeError: x is undefined\n    at go (C:\\app\\src\\range.ts:3:9)\n    at run (C:\\app\\src\\cli\\pages.ts:2:3)",
+      { path: "src/range.ts", start: 3 },
+    ],
+    ["cli/pages", { path: "src/cli/pages.ts" }],
+    ["errors.ts", { path: "src/errors.ts" }],
+    ["retries and their delays", { symbol: "delay_before_retry" }],
+    ["tests for range parsing", { path: "test/range.test.ts" }],
+    ["documentation on ranges", { path: "docs/ranges.md", symbol: "Ranges" }],
+    ["Größe berechne", { symbol: "berechneGröße" }],
+    ["文件大小", { path: "src/größe.py" }],
+  ])("answers %j", async (task, first) => expect((await server.find(task)).evidence[0]).toMatchObject(first));
+
+  it("takes the caller's terms", async () => {
+    expect((await server.paths("waiting", { terms: ["backoff"] }))[0]).toBe("src/net/backoff.py");
+  });
+
+  it("searches within one file", async () => {
+    expect((await server.find("isEmpty", { scope: "src/range.ts" })).evidence[0].symbol).toBe("isEmpty");
+  });
+
+  it("names the best files, and expand reaches all the others", async () => {
+    const reply = await server.find("step input");
+    const seen = new Set(pathsOf(reply));
+    expect(seen.size).toBeLessThan(14);
+    for (let page = 0; page < 12; page++) {
+      for (const path of pathsOf(await server.call("expand", { request_id: reply._meta.request_id }))) seen.add(path);
+    }
+    expect(seen.size).toBe(40);
+  });
+
+  it.each([
+    [{ task: " " }, /empty/],
+    [{ task: "a", scope: "missing" }, /missing/],
+    [{ task: "a", scope: ".." }, /outside/],
+  ])("refuses %j", async (input, reason) => {
+    expect(await server.call("find_relevant_context", input)).toMatchObject({
+      status: "error",
+      reason: expect.stringMatching(reason),
+    });
+  });
+});
+
+describe("with a model", () => {
+  it("keeps the order whatever the model picks", async () => {
+    await using backend = await scriptedBackend({ script: () => ({ ids: ["D"], answer: "It is this one." }) });
+    await using box = scratch({ files, env: backend.env });
+    const { find } = await finder(box);
+    const helped = await find("parse a range", { use_model: true });
+    expect(helped).toMatchObject({ status: "ok", answer: "It is this one." });
+    expect(pathsOf(helped)).toEqual(pathsOf(await find("parse a range")));
+  });
+
+  it("searches once more with the model's words when none of the task's matched", async () => {
+    await using backend = await scriptedBackend({
+      script: ({ format }) => (format.properties!.terms ? { terms: ["backoff"] } : {}),
+    });
+    await using box = scratch({ files, env: backend.env });
+    const reply = await (await finder(box)).find("throttling", { use_model: true });
+    expect(reply).toMatchObject({ status: "ok", evidence: [{ path: "src/net/backoff.py" }] });
+    expect(reply.uncertainties.join()).toContain("backoff");
+  });
+
+  it("hands the evidence back when the model finds nothing twice", async () => {
+    await using backend = await scriptedBackend({
+      script: ({ format }) => (format.properties!.ids ? { ids: [] } : {}),
+    });
+    await using box = scratch({ files, env: backend.env });
+    const reply = await (await finder(box)).find("parseRange", { use_model: true });
+    expect([reply.status, pathsOf(reply)[0]]).toEqual(["handoff", "src/range.ts"]);
+  });
+});
