@@ -90,7 +90,13 @@ export default async function dashboard() {
   const rows = [await idleRow("dashboard and collector, a page open (the browser not counted)", full)];
   await page.close();
   const { body } = await full.dashboard.api("desktop", "PUT", { part: "tray", installed: true });
-  if (body.trayRunning) rows.push(await idleRow("dashboard, collector and the tray's process", full));
-  else console.log(`The tray is not measured. ${body.error ?? body.trayProblem}\n`);
+  if (body.trayRunning) {
+    rows.push(await idleRow("dashboard, collector and the tray's process", full));
+    await full.dashboard.api("settings", "PUT", { keepOpen: true });
+    await full.dashboard.api("open", "POST", { view: "widget" });
+    rows.push(await idleRow("the same with the widget open, its web view counted", full));
+  } else {
+    console.log(`The tray is not measured. ${body.error ?? body.trayProblem}\n`);
+  }
   printTable(rows);
 }

@@ -27,7 +27,10 @@ export interface NativeWindow {
   focus(): void;
   dispose(): void;
   on(event: "close", listener: (event: { preventDefault(): void }) => void): void;
-  on(event: "blur" | "mouse-enter" | "mouse-leave", listener: () => void): void;
+  on(
+    event: "focus" | "blur" | "move" | "resize" | "key-down" | `mouse-${"enter" | "move" | "leave"}`,
+    listener: () => void,
+  ): void;
 }
 
 export interface NativeTray {

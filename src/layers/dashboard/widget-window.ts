@@ -1,5 +1,6 @@
 import { drawIcon, ICON_SIZE } from "../../domain/dashboard/icon.ts";
 import type { WidgetRules } from "../../domain/dashboard/tray.ts";
+import { briskPump } from "./event-pump.ts";
 import type { NativeApplication, NativeWindow, Point } from "./webview.ts";
 
 const SIZE = { width: 360, height: 440 };
@@ -8,8 +9,7 @@ const HIDDEN = { title: "LocalAgentBridge", ...SIZE, logical: true, visible: fal
 /** Clear of a panel at the top, a menu bar and the screen's edge. */
 const MARGIN = 48;
 
-/** How often native events are collected: seldom for a menu alone, at a frame's pace for a window. */
-export const PUMP_MS = { tray: 100, window: 16 };
+const SIGNS_OF_THE_USER = ["mouse-enter", "mouse-move", "key-down", "focus", "move", "resize"] as const;
 
 function topRight(window: NativeWindow): Point {
   const monitor = window.getPrimaryMonitor();
@@ -29,11 +29,7 @@ export function widgetWindow(app: NativeApplication, dataDirectory: string) {
   let webContext: object | undefined;
   let position: Point | undefined;
   let countdown: NodeJS.Timeout | undefined;
-
-  function pumpEvery(interval: number) {
-    app.stop();
-    app.run({ interval });
-  }
+  const hurry = briskPump(app);
 
   function hide() {
     if (!open) return;
@@ -41,7 +37,6 @@ export function widgetWindow(app: NativeApplication, dataDirectory: string) {
     open.window.hide();
     open.window.dispose();
     open = undefined;
-    pumpEvery(PUMP_MS.tray);
   }
 
   function restartCountdown() {
@@ -68,6 +63,7 @@ export function widgetWindow(app: NativeApplication, dataDirectory: string) {
     const { x, y } = position ?? topRight(window);
     window.setPosition(Math.round(x), Math.round(y));
     window.setWindowIcon(Buffer.from(drawIcon("idle")), ICON_SIZE, ICON_SIZE);
+    for (const sign of SIGNS_OF_THE_USER) window.on(sign, hurry);
     window.on("blur", restartCountdown);
     window.on("mouse-enter", () => hover(true));
     window.on("mouse-leave", () => hover(false));
@@ -77,7 +73,7 @@ export function widgetWindow(app: NativeApplication, dataDirectory: string) {
       setImmediate(hide);
     });
     window.show();
-    pumpEvery(PUMP_MS.window);
+    hurry();
     return { window, webview, hovered: false };
   }
 

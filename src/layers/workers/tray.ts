@@ -4,8 +4,9 @@ import { createInterface } from "node:readline";
 import { isDeepStrictEqual } from "node:util";
 import { drawIcon, ICON_SIZE } from "../../domain/dashboard/icon.ts";
 import type { TrayChoice, TrayFace, TrayOrder, TrayReport } from "../../domain/dashboard/tray.ts";
+import { RESTING_MS } from "../dashboard/event-pump.ts";
 import { type NativeApplication, nativeApplication, type NativeTray } from "../dashboard/webview.ts";
-import { PUMP_MS, widgetWindow } from "../dashboard/widget-window.ts";
+import { widgetWindow } from "../dashboard/widget-window.ts";
 
 const report = (message: TrayReport) => console.log(JSON.stringify(message));
 
@@ -35,7 +36,7 @@ const causesOf = (error: unknown): Array<string> =>
 
 async function serve(folder: string) {
   const app = nativeApplication(folder);
-  await app.whenReady({ interval: PUMP_MS.tray });
+  await app.whenReady({ interval: RESTING_MS });
   app.on("custom-menu-click", (event) => report({ type: "chosen", choice: event.customMenuEvent.id as TrayChoice }));
   const widget = widgetWindow(app, join(folder, "browser-data"));
   let drawn: Drawn | undefined;
