@@ -151,6 +151,11 @@ describe("a model's plan", () => {
     ["how many are not in North", { aggregate: [count], filter: [where("region", "=", "North")] }, /an exclusion/],
     ["how many have qty over 5", { aggregate: [count], filter: [where("qty", "<", "5")] }, /a lower bound/],
     ["the cheapest order", { sort: { by: "price", order: "desc" } }, /the smallest/],
+    [
+      "how many have qty over 6",
+      { aggregate: [count], filter: [where("qty", ">", "6"), where("price", "=", "6")] },
+      /several columns/,
+    ],
     ["average price", { aggregate: [sumOfPrice] }, /asks for a mean/],
   ])("for %j is doubted", (task, plan, doubt) => expect(doubts(task, plan)[0]).toMatch(doubt));
 });

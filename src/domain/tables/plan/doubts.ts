@@ -61,6 +61,15 @@ const ignoredNumbers = (plan: Plan, task: string, mentions: ReadonlyArray<Mentio
     .map((number) => `The plan ignores ${number}, which the question names.`);
 };
 
+/** A number that the question has once is one condition. */
+const reusedNumbers = ({ filter }: Plan, task: string) =>
+  [...Map.groupBy(filter, ({ value }) => Number(String(value).replaceAll(",", "") || NaN))]
+    .filter(([number, uses]) => {
+      const columns = new Set(uses.map(({ column }) => column));
+      return number > 1 && columns.size > Math.max(1, numbersIn(task).filter((said) => said === number).length);
+    })
+    .map(([number]) => `The plan compares several columns with ${number}.`);
+
 const ignoredColumns = (plan: Plan, mentions: ReadonlyArray<Mention>) => {
   const used = JSON.stringify(plan);
   return mentions
@@ -93,6 +102,7 @@ export const doubtsAbout = (plan: Plan, task: string, mentions: ReadonlyArray<Me
     ...ignoredValues(plan, task, mentions),
     ...ignoredNames(plan, task, mentions),
     ...ignoredNumbers(plan, task, mentions),
+    ...reusedNumbers(plan, task),
     ...ignoredColumns(plan, mentions),
     ...unmetCalls(plan, task, mentions),
   ]),
