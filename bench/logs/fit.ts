@@ -83,7 +83,8 @@ const heldOut = Array.from({ length: FOLDS }, (_, fold) =>
     (repo) => foldOf(repo) === fold,
   ),
 );
-printTable(proposed);
+if (proposed.length > 0) printTable(proposed);
+else console.log("No change helps more than one project.\n");
 printTable([
   row("as they are", current),
   row("changed, on projects held out", heldOut.flat()),
