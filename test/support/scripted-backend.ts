@@ -14,6 +14,7 @@ interface Schema {
   enum?: unknown[];
   anyOf?: Schema[];
   items?: Schema;
+  maxItems?: number;
   properties?: Record<string, Schema>;
 }
 
@@ -21,7 +22,7 @@ interface Schema {
 export function instanceOf(schema: Schema): unknown {
   if (schema.enum) return schema.enum.includes("high") ? "high" : schema.enum[0];
   if (schema.anyOf) return instanceOf(schema.anyOf[0]!);
-  if (schema.type === "array") return [instanceOf(schema.items!)];
+  if (schema.type === "array") return schema.maxItems === 0 ? [] : [instanceOf(schema.items!)];
   if (schema.properties)
     return Object.fromEntries(Object.entries(schema.properties).map(([key, field]) => [key, instanceOf(field)]));
   return schema.type === "string" ? "ok" : schema.type === "boolean" ? false : 1;

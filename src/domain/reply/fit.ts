@@ -58,11 +58,11 @@ const counted = (counts: Readonly<Record<string, number>>) =>
   Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0));
 
 /** Fits the evidence. What the model cites is sure of a place, but the order stays the code's. */
-const chooseEvidence = ({ passages, layout }: Draft, cites: ReadonlyArray<Passage>, room: number) => {
+const chooseEvidence = ({ passages, beyond, layout }: Draft, cites: ReadonlyArray<Passage>, room: number) => {
   const all = new Map([...passages, ...cites].map((passage) => [identityOf(passage), passage]));
   const cited = new Set(cites.map(identityOf));
   const inOrder = [...all.values()];
-  const allFit = leading(inOrder, room, entryBytes).length === inOrder.length;
+  const allFit = beyond === 0 && leading(inOrder, room, entryBytes).length === inOrder.length;
   const matching = inOrder.filter((passage) => passage.score > 0 || cited.has(identityOf(passage)));
   const offered = allFit || !passages.some(({ score }) => score > 0) ? inOrder : matching;
   const first = offered.filter((passage, at) => at === 0 || cited.has(identityOf(passage)));

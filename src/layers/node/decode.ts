@@ -1,8 +1,19 @@
 import { isUtf8 } from "node:buffer";
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
-/** A NUL among the first bytes, unless a byte-order mark says that they are UTF-16. */
-export const isBinary = (head: Uint8Array) => head.subarray(0, 8192).includes(0) && getBOMEncoding(head) === null;
+const HEAD_BYTES = 8192;
+const MAX_CONTROL_SHARE = 0.02;
+
+/** A control character that is neither white space nor the start of a colour code. */
+const isControl = (byte: number) => byte < 7 || (byte > 13 && byte < 27) || (byte > 27 && byte < 32);
+
+/** NULs among many control characters, unless a byte-order mark says UTF-16. A log may hold a stray NUL. */
+export const isBinary = (bytes: Uint8Array) => {
+  const head = bytes.subarray(0, HEAD_BYTES);
+  return (
+    head.includes(0) && getBOMEncoding(head) === null && head.filter(isControl).length > head.length * MAX_CONTROL_SHARE
+  );
+};
 
 /** Text as users save it: UTF-8, UTF-16 with a byte-order mark, or Windows-1252. */
 export const decodeText = (bytes: Uint8Array) => legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252");

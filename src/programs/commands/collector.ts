@@ -1,6 +1,7 @@
-import { setFlagsFromString } from "node:v8";
 import { Effect, Layer, Logger } from "effect";
 import { Command } from "effect/cli";
+import { leanHeapLayer } from "../../layers/node/lean-heap.ts";
+import { LeanHeap } from "../../services/lean-heap.ts";
 import { databaseLayer } from "../../layers/sqlite/database.ts";
 import { usageLayer } from "../../layers/usage/usage.ts";
 import { printable } from "../reports/layout.ts";
@@ -25,15 +26,15 @@ const scanText = ({ rollouts, read, older, problems }: ReturnType<typeof summari
 /** The collector speaks to a person at a terminal, in sentences. */
 const sentences = Logger.layer([Logger.withConsoleError(Logger.make(({ message }) => printable(String(message))))]);
 
-/** A backfill makes garbage so fast that V8 would grow its young generation by 50 MB, for no gain in speed. */
-const keepHeapSmall = Effect.sync(() => setFlagsFromString("--semi-space-growth-factor=1"));
-
 const collector = Command.make("collector", { config, once, backfill, json }, (flags) =>
   Effect.gen(function* () {
-    yield* keepHeapSmall;
+    yield* yield* LeanHeap;
     if (!flags.once) return yield* runCollector(flags);
     yield* report(flags, summarize(yield* collectOnce(flags)), scanText);
-  }).pipe(withLayers(flags, Layer.merge(Layer.provide(usageLayer, databaseLayer), sentences))),
+  }).pipe(
+    Effect.scoped,
+    withLayers(flags, Layer.mergeAll(Layer.provide(usageLayer, databaseLayer), leanHeapLayer, sentences)),
+  ),
 ).pipe(Command.withDescription("Collect Codex's usage from its rollouts and OTLP logs"));
 
 export const main = mainOf(collector);

@@ -1,5 +1,5 @@
 import { Effect } from "effect";
-import { analysisPrompt, type AnalysisOptions, takeForPrompt } from "../../domain/model/analysis.ts";
+import { analysisPrompt, type AnalysisOptions, passagesToShow } from "../../domain/model/analysis.ts";
 import { verify } from "../../domain/model/verify.ts";
 import { AttemptFailed } from "../../services/ollama.ts";
 import type { Strategy } from "./job.ts";
@@ -8,7 +8,7 @@ import type { Strategy } from "./job.ts";
 export const explain =
   (goal: string, options: AnalysisOptions = {}): Strategy =>
   ({ task, selection, promptChars, exhaustive, chat }) => {
-    const shown = takeForPrompt(selection.passages, promptChars);
+    const shown = exhaustive ? selection.passages : passagesToShow(selection, promptChars);
     return Effect.flatMap(chat(analysisPrompt(goal, task, shown, { ...options, exhaustive })), (analysis) =>
       Effect.mapError(
         Effect.fromResult(verify(analysis, shown, task)),

@@ -115,6 +115,11 @@ describe("a file's text", () => {
     expect((await textOf(open(box, "unspaced"))) === "日".repeat(90_000)).toBe(true);
   });
 
+  it("is text although it holds a stray NUL", async () => {
+    await using box = scratch({ files: { log: `${"a line of output\n".repeat(9)}\0` } });
+    expect(await textOf(open(box, "log"))).toContain("a line");
+  });
+
   it("ends where the file did when it was checked", async () => {
     await using box = scratch({ files: { growing: "one" } });
     const source = open(box, "growing");

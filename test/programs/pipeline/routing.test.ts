@@ -115,6 +115,16 @@ it("is never highly confident of an input that the model saw part of", async () 
   });
 });
 
+it("shows the model only what matched of a large input, and a small one in the same order for every question", async () => {
+  await using lab = await bridge();
+  const shown = async (task: string, text: string) => {
+    await lab.call("summarize_context", { task, text });
+    return lab.backend.chats.at(-1).messages[1].content.match(/number n\d+x/g);
+  };
+  expect(await shown("needle", paragraphs(500).replace("n77x", "n77x needle"))).toEqual(["number n77x"]);
+  expect(await shown("n4x", paragraphs(6))).toEqual(await shown("n2x", paragraphs(6)));
+});
+
 describe("feedback", () => {
   it("excludes a model for one tool after three rejections, until the reset", async () => {
     await using lab = await bridge({ config: LADDER, models });
