@@ -8,6 +8,8 @@ export interface Query {
   readonly terms: ReadonlyArray<string>;
   /** The most passages to return: tens for one reply, thousands for `thorough` and late pages of `expand`. */
   readonly limit: number;
+  /** The model is to read every passage. */
+  readonly thorough?: boolean | undefined;
   /** The bytes that the reply has for evidence, as `entryBytes` counts them. */
   readonly budget: number;
 }

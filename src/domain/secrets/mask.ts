@@ -42,10 +42,10 @@ const mapStrings = <A>(value: A, change: (text: string) => string): A => {
   if (typeof value === "string") return change(value) as A;
   if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change)) as A;
   if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)])) as A;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)])) as A;
 };
 
-/** Masks the secrets in a string, or in every string of some plain data, in one pass. Line counts are kept. */
+/** Masks the secrets in a string, or in every string and key of some plain data, in one pass. Line counts are kept. */
 export const maskSecrets = async <A>(value: A): Promise<A> => {
   const texts: Array<string> = [];
   mapStrings(value, (text) => (texts.push(text), text));

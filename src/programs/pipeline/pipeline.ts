@@ -28,6 +28,7 @@ const WARM_UP_AFTER = "100 millis";
 export const queryOf = (task: string, { terms = [], thorough }: Call["args"], config: Config): Query => ({
   task,
   terms,
+  thorough,
   limit: thorough
     ? THOROUGH_PASSAGES
     : Math.ceil(Math.max(config.max_input_chars, config.max_output_bytes, 10_000) / TYPICAL_PASSAGE_CHARS),

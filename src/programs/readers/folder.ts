@@ -8,6 +8,7 @@ import type { Input, Read, Reader, Reading } from "../pipeline/job.ts";
 
 /** Up to this many files are each read as their format. More are searched through the index, which has no PDFs or workbooks. */
 const MAX_READ_FILES = 60;
+const MAX_THOROUGH_FILES = 2000;
 
 /** A folder has no content of its own: its files are listed each time that it is read. */
 export const folderSource = ({ path, absolute }: Place): Source => ({
@@ -26,8 +27,7 @@ export const folderReader = (readInputs: (inputs: ReadonlyArray<Input>, query: Q
     const index = yield* CodeIndex;
     const place = yield* fs.locate(folder.absolute ?? ".");
     const files = yield* index.files(place);
-    // A query that has room for several passages of every file wants them all read.
-    if (files.length > Math.max(MAX_READ_FILES, query.limit / 10)) return yield* index.search(place, query);
+    if (files.length > (query.thorough ? MAX_THOROUGH_FILES : MAX_READ_FILES)) return yield* index.search(place, query);
 
     // One file that cannot be read spoils no other. Source files are read together, so each is tried first.
     const problems: Array<string> = [];
