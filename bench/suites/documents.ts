@@ -24,10 +24,14 @@ export default async function documents() {
   const { cases, files, score } = set;
   const pypdf = installPypdf();
   await using box = scratch();
-  const server = await box.connect({ cwd: folder });
+  const start = async () => {
+    const started = await box.connect({ cwd: folder });
+    await started.call("summarize_context", { task: "start", text: "The pipeline is loaded.", use_model: false });
+    return started;
+  };
+  let server = await start();
   const ask = (file: string, task: string, terms?: ReadonlyArray<string>): Promise<Reply> =>
     server.call("summarize_context", { task, terms, file_paths: [file], use_model: false });
-  await server.call("summarize_context", { task: "start", text: "The pipeline is loaded.", use_model: false });
 
   const [alone, withTerms] = [new Map<Case, Reply>(), new Map<Case, Reply>()];
   const runs = [];
@@ -40,6 +44,12 @@ export default async function documents() {
     for (const item of own) withTerms.set(item, await ask(file, item.question, item.terms));
     runs.push({ file, pages: alone.get(first)!.pdf.page_count, firstMs, secondMs });
   }
+  const peakMb = process.platform === "linux" ? memoryMb(server.pid) : undefined;
+  await server.close();
+  server = await start();
+  const restartedMs = await time(async () => {
+    for (const file of files) await ask(file, cases.find((item) => item.file === file)!.question);
+  });
   const peers = new Map(pypdf ? files.map((file) => [file, pypdf(join(folder, file))]) : []);
 
   const printed = cases.filter((item) => {
@@ -82,6 +92,7 @@ export default async function documents() {
     { figure: "second question against first, total time", value: secondMs / firstMs },
     { figure: "the same, median PDF", value: median(runs.map((run) => run.secondMs / run.firstMs)) },
     { figure: "second question, median ms", value: median(runs.map((run) => run.secondMs)) },
-    ...(process.platform === "linux" ? [{ figure: "server's peak MB", value: memoryMb(server.pid) }] : []),
+    { figure: "a question after a restart (text cached on disk) against first", value: restartedMs / firstMs },
+    ...(peakMb ? [{ figure: "server's peak MB", value: peakMb }] : []),
   ]);
 }

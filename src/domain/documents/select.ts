@@ -23,6 +23,15 @@ const MAX_EXCERPTED_LIMIT = 999;
 /** Above zero, so that a sample is quoted, and below any match. */
 const SAMPLE_SCORE = 0.001;
 
+interface Rated {
+  readonly window: Window;
+  readonly score: number;
+  readonly focus: number | undefined;
+}
+
+/** By page, the lines that its excerpt has taken. */
+type QuotedLines = ReadonlyMap<number | undefined, ReadonlySet<number>>;
+
 /** The windows of a part that match, each with its score and its best line. */
 const matchingWindows = (ranked: Ranked, quoted: ReadonlySet<number> | undefined) => {
   const all = lineScores(ranked);
@@ -50,11 +59,27 @@ const excerpts = (best: ReadonlyArray<Ranked>, path: string | undefined, budget:
   });
 };
 
-/** What a window has that an excerpt of its page has not quoted. */
-const remainder = ({ piece, from }: Window, quoted: ReadonlySet<number> | undefined) => {
-  if (!quoted) return [piece];
-  const text = quote(piece.text.split("\n"), (line) => !quoted.has(from + line));
-  return text === "…" ? [] : [{ ...piece, text }];
+/** A window as a passage, less the lines that an excerpt of its page has quoted. */
+const remainder = ({ window: { piece, from }, score, focus }: Rated, quoted: QuotedLines): ReadonlyArray<Passage> => {
+  const lines = quoted.get(piece.page);
+  const text = lines ? quote(piece.text.split("\n"), (line) => !lines.has(from + line)) : piece.text;
+  return text === "…" ? [] : [{ ...piece, text, score, focus: text === piece.text ? focus : 0 }];
+};
+
+/** The matching windows of all parts, best first. */
+function* bestWindows(ranked: ReadonlyArray<Ranked>, quoted: QuotedLines): Work<ReadonlyArray<Rated>> {
+  const found = yield* mapping(ranked, (one) => matchingWindows(one, quoted.get(one.indexed.part.page)));
+  const sorted = found.flat().sort((a, b) => b.score - a.score);
+  // Every page that matches is worth naming; the small parts of other documents must come near the best.
+  const floor = (sorted[0]?.score ?? 0) * MIN_SHARE_OF_BEST;
+  return sorted.map((one) => (one.window.piece.page === undefined && one.score < floor ? { ...one, score: 0 } : one));
+}
+
+/** `matching`, filled up to `limit` from `sample`. */
+const filled = (matching: ReadonlyArray<Rated>, sample: ReadonlyArray<Window>, score: number, limit: number) => {
+  const taken = new Set(matching.map(({ window }) => window));
+  const others = sample.slice(0, limit + taken.size).filter((window) => !taken.has(window));
+  return [...matching, ...others.map((window) => ({ window, score, focus: window.piece.focus }))].slice(0, limit);
 };
 
 /** The passages of a document that answer a query, best first, and after them a sample of the rest. */
@@ -63,46 +88,26 @@ export function* selectFrom(
   path: string | undefined,
   query: Query,
 ): Work<Omit<Selection, "inputBytes">> {
+  const { task, limit, budget } = query;
   const gist = asksForGist(query);
-  const ranked = yield* rank(index, gist ? { task: "", terms: [] } : query, query.task);
   const isPdf = index.parts[0]?.part.page !== undefined;
-  const isTiny = index.characters <= query.budget / 2;
-  const excerpted = isPdf && !isTiny && !gist && query.limit <= MAX_EXCERPTED_LIMIT;
-  const leads = excerpted ? excerpts(ranked.slice(0, EXCERPTED_PAGES), path, query.budget) : [];
-  const quotedOn = new Map(leads.map(({ passage, lines }) => [passage.page, lines]));
+  const isTiny = index.characters <= budget / 2;
+  // A summary looks for no words, but may still name its pages.
+  const ranked = (yield* rank(index, gist ? { task: "", terms: [] } : query, task)).slice(0, limit);
 
-  const matching = (yield* mapping(ranked.slice(0, query.limit), (one) =>
-    matchingWindows(one, quotedOn.get(one.indexed.part.page)),
-  ))
-    .flat()
-    .sort((a, b) => b.score - a.score);
-  const taken = new Set(matching.map(({ window }) => window));
-  // Pages are too coarse to be sure of, so all are offered; the small parts of other documents must come near the best.
-  const floor = isPdf ? 0 : (matching[0]?.score ?? 0) * MIN_SHARE_OF_BEST;
-  for (const match of matching) if (match.score < floor) match.score = 0;
-  const score = gist && taken.size === 0 ? SAMPLE_SCORE : 0;
-  const others = (isTiny ? index.windows : index.gist).slice(0, query.limit * 2).filter((window) => !taken.has(window));
-  const windows = [...matching, ...others.map((window) => ({ window, score, focus: window.piece.focus }))].slice(
-    0,
-    query.limit,
-  );
-  const passages = [
-    ...leads.map(({ passage }) => passage),
-    ...windows.flatMap(({ window, score, focus }) =>
-      remainder(window, quotedOn.get(window.piece.page)).map((piece) => ({
-        ...piece,
-        score,
-        focus: piece === window.piece ? focus : 0,
-      })),
-    ),
-  ];
+  const isExcerpted = isPdf && !isTiny && !gist && limit <= MAX_EXCERPTED_LIMIT;
+  const leads = isExcerpted ? excerpts(ranked.slice(0, EXCERPTED_PAGES), path, budget) : [];
+  const quoted = new Map(leads.map(({ passage, lines }) => [passage.page, lines]));
+  const sampleScore = gist && ranked.length === 0 ? SAMPLE_SCORE : 0;
+  const windows = filled(yield* bestWindows(ranked, quoted), isTiny ? index.windows : index.gist, sampleScore, limit);
+  const passages = [...leads.map(({ passage }) => passage), ...windows.flatMap((one) => remainder(one, quoted))];
 
   const { facts, notes = [] } = isPdf ? coverageOf(index.parts.map(({ part }) => part)) : {};
   return {
-    passages: passages.slice(0, query.limit).map((passage) => ({ ...passage, path })),
+    passages: passages.slice(0, limit).map((passage) => ({ ...passage, path })),
     total: passages.length + index.windows.length - windows.length,
     facts,
-    notes: gist || isTiny || taken.size + leads.length > 0 ? notes : [...notes, NOTHING_MATCHED],
+    notes: gist || isTiny || ranked.length > 0 ? notes : [...notes, NOTHING_MATCHED],
     layout: gist ? { quoted: 6, located: 6 } : { quoted: 3, located: 5 },
   };
 }
