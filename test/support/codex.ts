@@ -1,5 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { program, shared } from "./scratch.ts";
 
@@ -109,4 +111,26 @@ export function withBridge(env: Record<string, string> = {}) {
     ...variables.map(([name, value]) => `${name} = ${JSON.stringify(value)}`),
   ];
   return { top: "mcp_optional_startup_grace_ms = 10000", config: config.join("\n") };
+}
+
+/** Does what the user does in /hooks, and gives the commands of the hooks that Codex trusted before. */
+export async function trustHooks(session: Rig) {
+  const server = session.start(["app-server"]);
+  const send = (id: number, method: string, params: object) =>
+    server.stdin.write(`${JSON.stringify({ id, method, params })}\n`);
+  send(1, "initialize", { clientInfo: { name: "test", version: "1" } });
+  for await (const line of createInterface({ input: server.stdout })) {
+    const { id, result } = JSON.parse(line);
+    if (id === 1) send(2, "hooks/list", { cwds: [session.cwd] });
+    if (id !== 2) continue;
+    server.kill();
+    const hooks: Array<Record<string, string>> = result.data[0].hooks;
+    for (const { key, currentHash } of hooks.filter(({ trustStatus }) => trustStatus !== "trusted"))
+      appendFileSync(
+        join(session.codexHome, "config.toml"),
+        `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`,
+      );
+    return hooks.filter(({ trustStatus }) => trustStatus === "trusted").map(({ command }) => command);
+  }
+  throw new Error("Codex listed no hooks");
 }

@@ -1,14 +1,11 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { createInterface } from "node:readline";
 import { DatabaseSync } from "node:sqlite";
 import { describe, expect, it } from "vitest";
-import { callBridge, codex, NAMESPACE, resultsOf, shell, type Step, toolsOf } from "../../support/codex.ts";
+import { callBridge, codex, NAMESPACE, resultsOf, shell, type Step, toolsOf, trustHooks } from "../../support/codex.ts";
 import { realOllama, TINY_CONFIG } from "../../support/ollama.ts";
 import { writeFiles } from "../../support/scratch.ts";
 import { machine } from "./machine.ts";
-
-type Session = Awaited<ReturnType<typeof codex>>;
 
 const LOG = `${"job finished in time\n".repeat(20_000)}backup failed: the disk is full\n`;
 const summarize = callBridge("summarize_context", { task: "Why did the backup fail?", file_paths: ["night.log"] });
@@ -19,7 +16,7 @@ it(
   { retry: 2 },
   async () => {
     await using ollama = await realOllama();
-    await using box = machine({ "lab.toml": TINY_CONFIG });
+    await using box = machine({ "lab.toml": `${TINY_CONFIG}wait_seconds = 80\n` });
     const { stdout: config } = await box.cli(["--config", join(box.home, "lab.toml"), "codex-config"]);
     const env = { ...ollama.env, LAB_DATA_DIR: box.env.LAB_DATA_DIR! };
     using session = await codex({ config, env, script: [summarize], files: { "night.log": LOG } });
@@ -37,28 +34,6 @@ it(
     expect(store.prepare("SELECT output_tokens FROM attempts").get()?.output_tokens).toBeGreaterThan(0);
   },
 );
-
-/** Does what the user does in /hooks, and gives the commands of the hooks that Codex trusted before. */
-async function trustHooks(session: Session) {
-  const server = session.start(["app-server"]);
-  const send = (id: number, method: string, params: object) =>
-    server.stdin.write(`${JSON.stringify({ id, method, params })}\n`);
-  send(1, "initialize", { clientInfo: { name: "test", version: "1" } });
-  for await (const line of createInterface({ input: server.stdout })) {
-    const { id, result } = JSON.parse(line);
-    if (id === 1) send(2, "hooks/list", { cwds: [session.cwd] });
-    if (id !== 2) continue;
-    server.kill();
-    const hooks: Array<Record<string, string>> = result.data[0].hooks;
-    for (const { key, currentHash } of hooks.filter(({ trustStatus }) => trustStatus !== "trusted"))
-      appendFileSync(
-        join(session.codexHome, "config.toml"),
-        `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`,
-      );
-    return hooks.filter(({ trustStatus }) => trustStatus === "trusted").map(({ command }) => command);
-  }
-  throw new Error("Codex listed no hooks");
-}
 
 /** Codex after `setup --hooks`, with a `pytest` that fails in the middle of a long output. */
 async function hooked(script: Step[], rules = "") {
