@@ -1,10 +1,11 @@
 import { saturation } from "../text/bm25.ts";
 import type { Chunk } from "./chunks.ts";
 import type { Document } from "./document.ts";
-import { type Lexicon, matchName, MAY_BE_FORM, MAY_BE_QUOTED, pairKey, SIEVE_MASK, trigramAt } from "./lexicon.ts";
+import { type Lexicon, matchName, MAY_BE_FORM, MAY_BE_QUOTED, pairKey, SIEVE_MASK } from "./lexicon.ts";
 
 import type { Definition } from "./outline.ts";
 import type { Question } from "./question.ts";
+import { trigramAt } from "./terms.ts";
 
 /** How a chunk answers a question. */
 export interface ChunkMatch {

@@ -11,7 +11,7 @@ import { roleOf } from "./file-roles.ts";
 import { type Lexicon, lexiconOf, matchName } from "./lexicon.ts";
 import { type Definition, textOfLines } from "./outline.ts";
 import { chunkSignals, passageOf } from "./passages.ts";
-import { priorsFor } from "./priors.ts";
+
 import { type Question, questionOf } from "./question.ts";
 import { CHUNK_WEIGHTS, scored } from "./weights.ts";
 
@@ -51,12 +51,12 @@ const lexiconFor = (question: Question, documents: ReadonlyArray<Document>) => {
 
 const matching = (lexicon: Lexicon, documents: ReadonlyArray<Document>) => {
   const { question } = lexicon;
-  const priors = priorsFor(question);
+
   const all = documents.flatMap((document) => {
     const name = document.path?.toLowerCase().split("/").at(-1);
     const lines = question.paths.flatMap(({ parts, line }) => (line && parts.at(-1) === name ? [line] : []));
     const fit = matchName(lexicon, name?.replace(/\.\w+$/, "") ?? "").share;
-    const prior = documents.length > 1 ? ROLE_WEIGHT * priors[roleOf(document.path ?? "")] + fit : 0;
+    const prior = documents.length > 1 ? ROLE_WEIGHT * question.priors[roleOf(document.path ?? "")] + fit : 0;
     return chunkSignals(lexicon, document, lines).map(({ chunk, signals }) => ({ document, chunk, signals, prior }));
   });
   return scored(all, CHUNK_WEIGHTS);

@@ -1,8 +1,8 @@
-import { isMinified } from "./file-roles.ts";
+import { isMinified, isSourcePath } from "./file-roles.ts";
 import { lineCount } from "./outline.ts";
 import { Field } from "./postings.ts";
 import { sketch } from "./sketch.ts";
-import { scanText } from "./terms.ts";
+import { scanText, termsOf, trigramsOf } from "./terms.ts";
 
 /** Files that take their folder's name, as `router/index.ts` does. */
 const NAMELESS = /^(?:index|__init__|mod|init|\+page|page|route)$/;
@@ -15,6 +15,20 @@ export const namesOf = (path: string) => {
   return { name, folders };
 };
 
+const ONE_WORD = /^_*(?:[A-Za-z][a-z]*|[A-Z]+)$/;
+
+/** A name of one word has no joined form to tell `Router` from `RouterGroup`, so it is indexed with a mark as well. */
+const marked = (name: string) => `0${name}`;
+
+/** The term that a file has in its `defined` field if it defines this very name. */
+export const definitionTerms = (name: string) => termsOf(ONE_WORD.test(name) ? marked(name) : name).slice(-1);
+
+const STRING = /"[^"\n]{0,300}"|'[^'\n]{0,300}'|`[^`\n]{0,300}`/g;
+
+/** A file also defines its messages. Their words are often common ones, so they are indexed in threes. */
+const messagesIn = (text: string) =>
+  (text.match(STRING) ?? []).filter((each) => each.length > 12 && each.includes(" ")).join("");
+
 /** Hands the terms of each field of a file to `add`. Returns how many its text has, or nothing if it is minified. */
 export const indexFile = (path: string, text: string, add: (field: Field, terms: Int32Array) => void) => {
   const { terms, lineOffsets } = scanText(text);
@@ -23,7 +37,11 @@ export const indexFile = (path: string, text: string, add: (field: Field, terms:
   add(Field.body, terms);
   const defined = sketch(path, lines).map(({ name }) => name);
   const { name, folders } = namesOf(path);
-  add(Field.defined, scanText(defined.join(" ")).terms);
+  add(
+    Field.defined,
+    scanText(defined.map((each) => (ONE_WORD.test(each) ? `${each} ${marked(each)}` : each)).join(" ")).terms,
+  );
+  if (isSourcePath(path)) add(Field.defined, trigramsOf(scanText(messagesIn(text)).terms));
   add(Field.name, scanText(name).terms);
   add(Field.folder, scanText(folders.join(" ")).terms);
   return terms.length;

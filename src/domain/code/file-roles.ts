@@ -30,8 +30,8 @@ const DOCS = /\.(?:md|markdown|mdx|rst|adoc|rdoc|txt|[1-9])$|(?:^|\/)(?:readme|c
 
 export const roleOf = (path: string): Role => {
   if (GENERATED.test(path)) return "generated";
-  if (TEST.test(path)) return "test";
   if (VENDORED.test(path)) return "vendored";
+  if (TEST.test(path)) return "test";
   if (DOCS.test(path) && !/(?:CMakeLists|requirements[\w-]*)\.txt$/.test(path)) return "docs";
   if (EXAMPLE.test(path)) return "example";
   if (DOCS_FOLDER.test(path)) return isSourcePath(path) ? "example" : "docs";

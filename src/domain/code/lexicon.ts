@@ -1,6 +1,6 @@
 import { partsOf, stem } from "../text/words.ts";
 import type { Question } from "./question.ts";
-import { type Term, termOf, termsOf } from "./terms.ts";
+import { type Term, termOf, termsOf, trigramsOf } from "./terms.ts";
 
 /** A question made ready for matching, once it is known how rare its concepts are. */
 export interface Lexicon {
@@ -19,9 +19,6 @@ export interface Lexicon {
 
 export const SIEVE_MASK = (1 << 13) - 1;
 export const [MAY_BE_FORM, MAY_BE_QUOTED] = [1, 2];
-
-export const trigramAt = (terms: ArrayLike<Term>, at: number) =>
-  (Math.imul(terms[at - 2] ?? 0, 31) + Math.imul(terms[at - 1] ?? 0, 1009) + (terms[at] ?? 0)) >> 2;
 
 export const pairKey = (a: number, b: number) => (Math.min(a, b) << 8) | Math.max(a, b);
 
@@ -45,7 +42,7 @@ export const lexiconOf = (question: Question, rarity: ReadonlyArray<number>): Le
     totalWorth: worth.reduce((sum, value, at) => sum + (concepts[at]?.isGuess ? 0 : value), 0) || 1,
     forms,
     sieve,
-    trigrams: new Set(sequence.slice(2).map((_, at) => trigramAt(sequence, at + 2))),
+    trigrams: new Set(trigramsOf(sequence)),
     pairs: new Set(inTitle.slice(1).map((concept, at) => pairKey(inTitle[at] ?? 0, concept))),
   };
 };

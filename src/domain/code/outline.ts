@@ -11,6 +11,8 @@ export interface Definition {
   readonly end: number;
   /** How many definitions lie around it. */
   readonly depth: number;
+  /** The innermost type around it. */
+  readonly memberOf: Definition | undefined;
 }
 
 /** In the order of the file, so a definition comes before those inside it. */
@@ -68,6 +70,7 @@ export const outlineOf = (lines: Lines, declarations: ReadonlyArray<Declaration>
       line,
       end: Math.min(end, parent?.end ?? end),
       depth: open.length,
+      memberOf: parent?.kind === "type" ? parent : parent?.memberOf,
     };
     outline.push(definition);
     open.push(definition);

@@ -18,12 +18,12 @@ import { CHUNK_WEIGHTS, scored } from "./weights.ts";
 
 export type RankedChunk = Chunk & { readonly score: number };
 
+const NEAR_LINES = 12;
+const LONG_LINE_CHARS = 200;
+
 const holds = ({ start, end }: Chunk, line: number) => start <= line && line <= end;
 
-const typeAround = ({ outline }: Document, inner: Definition | undefined) =>
-  !inner || inner.kind === "type"
-    ? inner
-    : outline.findLast(({ kind, start, end }) => kind === "type" && start <= inner.line && inner.end <= end);
+const typeAround = (inner: Definition | undefined) => (inner?.kind === "type" ? inner : inner?.memberOf);
 
 /** The signals of each chunk that has a word of the question, or one of the `lines` that it gives. */
 export const chunkSignals = (lexicon: Lexicon, document: Document, lines: ReadonlyArray<number>) => {
@@ -49,7 +49,7 @@ export const chunkSignals = (lexicon: Lexicon, document: Document, lines: Readon
       quoted: Math.log1p(quoted) / 2,
       quotedShare: (quoted / Math.max(trigrams.size, 3)) ** 2,
       nameGiven: owner?.kind === "function" ? given(owner) : 0,
-      typeGiven: question.names.size > 0 ? given(typeAround(document, owner)) : 0,
+      typeGiven: given(typeAround(owner)),
       memberGiven: owner ? memberFit(question, owner) : 0,
       symbolGiven: declared ? symbolFit(question, declared) : 0,
       lineGiven: highest(lines.map((line, at) => (holds(chunk, line) ? 1 / (1 + at) : 0))),
@@ -88,9 +88,6 @@ const focusLine = (lexicon: Lexicon, document: Document, chunk: Chunk, lines: Re
   // A comment above a definition is best read with the definition.
   return declared && best < declared && declared - best < NEAR_LINES ? declared : best;
 };
-
-const NEAR_LINES = 12;
-const LONG_LINE_CHARS = 200;
 
 const focusColumn = ({ question, worth }: Lexicon, line: string) => {
   if (line.length < LONG_LINE_CHARS) return 0;
@@ -139,7 +136,7 @@ export const widened = (document: Document, ranked: ReadonlyArray<RankedChunk>, 
     let first = chunks.findIndex(({ start }) => start === seed.start);
     let last = first;
     if (taken.has(chunks[first])) continue;
-    const type = typeAround(document, seed.owner);
+    const type = typeAround(seed.owner);
     const isHead = type !== undefined && type === seed.owner && holds(seed, type.line);
     const appeal = (next: Chunk | undefined) => {
       if (!next || !type || taken.has(next) || next.start < type.start || next.end > type.end) return -Infinity;

@@ -1,5 +1,4 @@
 import type { Role } from "./file-roles.ts";
-import type { Question } from "./question.ts";
 
 /** What a file's role adds to its score. */
 export type Priors = Readonly<Record<Role, number>>;
@@ -34,7 +33,7 @@ const CUES: ReadonlyArray<readonly [Role, asks: RegExp, touches: RegExp]> = [
 ];
 
 /** The title of a pasted issue tells what is wrong, not what kind of file is wanted. */
-export const priorsFor = ({ title, isLong }: Question): Priors => {
+export const priorsFor = (title: string, isLong: boolean): Priors => {
   const priors = { ...USUAL };
   for (const [role, asks, touches] of CUES) {
     if (asks.test(title) && !isLong) priors[role] = ASKED_FOR;
@@ -43,6 +42,12 @@ export const priorsFor = ({ title, isLong }: Question): Priors => {
   }
   return priors;
 };
+
+const REQUEST_WORDS = /\b(?:(?:unit )?tests?(?: cases?| files?)?|tested|specs?|docs?|document(?:ation|ed))\b/gi;
+
+/** In "tests for the parser", the first word has done its work once it has set the priors. */
+export const subjectOf = (title: string, { test, docs }: Priors) =>
+  (Math.max(test, docs) === ASKED_FOR && /\s/.test(title) && title.replace(REQUEST_WORDS, " ")) || title;
 
 /** Files of these roles set the scale against which all are measured. */
 export const isFavoured = (prior: number) => prior >= 0;

@@ -1,6 +1,7 @@
 import type { Query } from "../reply/selection.ts";
 import { partsOf, stem, TOKEN } from "../text/words.ts";
 import { type Mentions, mentionsIn } from "./mentions.ts";
+import { type Priors, priorsFor, subjectOf } from "./priors.ts";
 import { type Term, termOf, termsOf } from "./terms.ts";
 import { importanceOf, variantsOf } from "./vocabulary.ts";
 
@@ -20,6 +21,7 @@ export interface Question extends Mentions {
   readonly title: string;
   /** Whether much follows the title. */
   readonly isLong: boolean;
+  readonly priors: Priors;
   /** Every term of the task in order, to find what it quotes. */
   readonly sequence: ReadonlyArray<Term>;
 }
@@ -104,14 +106,16 @@ export const questionOf = (query: Pick<Query, "task" | "terms">): Question => {
   const title = text.slice(0, MAX_TITLE_CHARS).split("\n", 1)[0] ?? "";
   const body = text.slice(title.length);
   const isLong = body.length > MAX_TITLE_CHARS / 3;
+  const priors = priorsFor(title, isLong);
   const expected = terms
     .flatMap((term) => occurrencesIn(term, 0))
     .map((one) => ({ ...one, weight: one.weight * TERMS_WEIGHT }));
   const below = occurrencesIn(body.replace(/https?:\/\/\S+/g, ""), 0).filter(({ kind }) => kind !== "guess");
   return {
-    concepts: conceptsOf([...expected, ...occurrencesIn(title, isLong ? 0 : DECAY)], below),
+    concepts: conceptsOf([...expected, ...occurrencesIn(subjectOf(title, priors), isLong ? 0 : DECAY)], below),
     title,
     isLong,
+    priors,
     sequence: termsOf([text, ...terms].join("\n")),
     ...mentionsIn(title, body, terms),
   };

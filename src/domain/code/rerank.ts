@@ -9,7 +9,7 @@ import type { Definition } from "./outline.ts";
 import { Field } from "./postings.ts";
 
 import type { Candidate } from "./shortlist.ts";
-import { type Term, termOf, termsOf } from "./terms.ts";
+import { type Term, termOf, termsOf, wholeTermsOf } from "./terms.ts";
 import { FILE_WEIGHTS, scored } from "./weights.ts";
 
 export type ReadCandidate = Candidate & { readonly document: Document };
@@ -90,8 +90,7 @@ const companySignals = (corpus: Corpus, all: ReadonlyArray<ReadCandidate>, one: 
 export const rerank = <A extends ReadCandidate>(corpus: Corpus, lexicon: Lexicon, shortlist: ReadonlyArray<A>) => {
   const rarities = new Map<string, number>();
   const rarityOf = (name: string) => {
-    const terms = [...termsOf(name).slice(-1), termOf(name.replace(/[_$]/g, ""))];
-    rarities.set(name, rarities.get(name) ?? rarityIn(corpus, Field.defined, terms));
+    rarities.set(name, rarities.get(name) ?? rarityIn(corpus, Field.defined, wholeTermsOf(name)));
     return rarities.get(name) ?? 0;
   };
   const candidates = shortlist.flatMap((candidate) => {

@@ -1,12 +1,13 @@
 import { inverseFrequency, saturation } from "../text/bm25.ts";
 import type { Corpus, IndexedFile } from "./corpus.ts";
-import { namesOf } from "./fields.ts";
+import { definitionTerms, namesOf } from "./fields.ts";
 import { type Lexicon, lexiconOf, matchName } from "./lexicon.ts";
 import { sharedEnding } from "./mentions.ts";
+import { lastName } from "./outline.ts";
 import { Field } from "./postings.ts";
 import { isFavoured, type Priors } from "./priors.ts";
 import type { Concept, Question } from "./question.ts";
-import { termsOf } from "./terms.ts";
+import { wholeTermsOf } from "./terms.ts";
 import { type Signals, scored, SHORTLIST_WEIGHTS } from "./weights.ts";
 
 export interface Candidate<File extends IndexedFile = IndexedFile> {
@@ -17,8 +18,13 @@ export interface Candidate<File extends IndexedFile = IndexedFile> {
   readonly lines: ReadonlyArray<number>;
 }
 
+/** How many files are read and ranked by their text. */
+export const SHORTLIST = 30;
 /** How many files get a look at their path. */
 const LONGLIST = 200;
+const [WHOLE_MESSAGE_TRIGRAMS, MAX_TRIGRAMS] = [8, 100];
+/** Turns a prior into a factor on the rough score that picks them. */
+const PRIOR_SCALE = 6;
 /** Keeps a word that occurs once from making its file all-important. */
 const SMOOTHING = 3;
 /** The same for a very short file. */
@@ -58,15 +64,17 @@ const tally = (corpus: Corpus, concepts: ReadonlyArray<Concept>, priors: Priors)
     }
     const rare = touched.length > 0 ? inverseFrequency(Math.min(holding, Math.max(exact, holding / 2)), count) : 0;
     const expected = occurrences / (meanLength * count);
+    const add = (sum: Float32Array, file: number, value: number) => (sum[file] = (sum[file] ?? 0) + weight * value);
     for (const file of touched) {
-      const [times, length] = [inBody[file] ?? 0, files[file]?.length ?? 0];
+      const times = inBody[file] ?? 0;
+      const length = files[file]?.length ?? 0;
       const share = Math.min(1, times / occurrences);
-      const add = (sum: Float32Array, value: number) => (sum[file] = (sum[file] ?? 0) + weight * value);
-      add(sums.share, Math.sqrt(share));
-      add(sums.likelihood, Math.log1p(times / (length + LENGTH_SMOOTHING) / expected));
-      add(sums.density, (rare * times) / (length + LENGTH_SMOOTHING));
-      add(sums.defined, rare * saturation(inDefined[file] ?? 0, length / meanLength, 1.2, 0.3));
-      add(sums.path, rare * Math.min(1, inPath[file] ?? 0));
+
+      add(sums.share, file, Math.sqrt(share));
+      add(sums.likelihood, file, Math.log1p(times / (length + LENGTH_SMOOTHING) / expected));
+      add(sums.density, file, (rare * times) / (length + LENGTH_SMOOTHING));
+      add(sums.defined, file, rare * saturation(inDefined[file] ?? 0, length / meanLength, 1.2, 0.3));
+      add(sums.path, file, rare * Math.min(1, inPath[file] ?? 0));
       sums.peak[file] = Math.max(sums.peak[file] ?? 0, weight * share);
       inBody[file] = inDefined[file] = inPath[file] = 0;
     }
@@ -80,7 +88,7 @@ const mentioned = (corpus: Corpus, { paths }: Question) => {
   const found = new Map<number, { weight: number; lines: Array<number> }>();
   for (const mention of paths) {
     const fits = new Map<number, number>();
-    for (const term of termsOf(namesOf(mention.parts.join("/")).name).slice(-1)) {
+    for (const term of wholeTermsOf(namesOf(mention.parts.join("/")).name)) {
       corpus.visit(term, (file, field) => {
         const shared = field === Field.name && sharedEnding(mention, corpus.files[file]?.path ?? "");
         if (shared) fits.set(file, shared);
@@ -94,6 +102,28 @@ const mentioned = (corpus: Corpus, { paths }: Question) => {
       if (mention.line !== undefined) entry.lines.push(mention.line);
       found.set(file, entry);
     }
+  }
+  return found;
+};
+
+/** The files that define a symbol that the task asks for. */
+const definers = (corpus: Corpus, { symbols }: Question) => {
+  const found = new Set<number>();
+  for (const term of symbols.flatMap((symbol) => definitionTerms(lastName(symbol)))) {
+    corpus.visit(term, (file, field) => field === Field.defined && found.add(file));
+  }
+  return found;
+};
+
+/** For each file that has a string from the task, how much of the task that string is (0 to 1). */
+const messages = (corpus: Corpus, { trigrams }: Lexicon) => {
+  const found = new Map<number, number>();
+  const step = 1 / Math.max(2, Math.min(trigrams.size, WHOLE_MESSAGE_TRIGRAMS));
+  for (const term of trigrams.values().take(MAX_TRIGRAMS)) {
+    corpus.visit(
+      term,
+      (file, field) => field === Field.defined && found.set(file, Math.min(1, (found.get(file) ?? 0) + step)),
+    );
   }
   return found;
 };
@@ -120,24 +150,24 @@ const highest = (scores: Float32Array, size: number) => {
 };
 
 /** The files worth reading for a question, best first, from the index and their paths alone. */
-export const shortlist = <File extends IndexedFile>(
-  corpus: Corpus<File>,
-  question: Question,
-  priors: Priors,
-  size: number,
-) => {
+export const shortlist = <File extends IndexedFile>(corpus: Corpus<File>, question: Question, size: number) => {
+  const { priors } = question;
   const { sums, rarity } = tally(corpus, question.concepts, priors);
+  const defining = definers(corpus, question);
   const lexicon = lexiconOf(question, rarity);
+  const quoting = messages(corpus, lexicon);
   const rough = new Float32Array(corpus.files.length);
   for (const sum of [sums.share, sums.likelihood, sums.defined, sums.path]) {
-    const most = sum.reduce((a, b) => Math.max(a, b), 1e-9);
-    sum.forEach((value, file) => (rough[file] = (rough[file] ?? 0) + value / most));
+    let most = 1e-9;
+    for (let at = 0; at < sum.length; at++) most = Math.max(most, sum[at] ?? 0);
+    for (let at = 0; at < sum.length; at++) rough[at] = (rough[at] ?? 0) + (sum[at] ?? 0) / most;
   }
+  const factors = new Map(Object.entries(priors).map(([role, prior]) => [role, Math.exp(prior / PRIOR_SCALE)]));
   let matching = 0;
   corpus.files.forEach((file, at) => {
     if (!file || !rough[at]) return;
     matching++;
-    rough[at] *= Math.exp(priors[file.role] / 6);
+    rough[at] = (rough[at] + Number(defining.has(at)) + 2 * (quoting.get(at) ?? 0)) * (factors.get(file.role) ?? 1);
   });
 
   const given = mentioned(corpus, question);
@@ -153,6 +183,8 @@ export const shortlist = <File extends IndexedFile>(
       defined: sums.defined[at],
       path: sums.path[at],
       size: Math.log1p(file.length) / 5,
+      symbolDefined: Number(defining.has(at)),
+      message: (quoting.get(at) ?? 0) ** 2,
       [question.isLong ? "pathInText" : "pathGiven"]: weight,
       ...pathSignals(lexicon, file.path),
     };

@@ -160,5 +160,18 @@ export const copyOfScan = (scan: Scan): Scan => ({
   lineTerms: scan.lineTerms.slice(),
 });
 
+/** The terms that stand for a name as a whole, whichever case it was written in. */
+export const wholeTermsOf = (name: string) => {
+  const last = name.match(TOKEN)?.at(-1) ?? "";
+  return [...new Set([...termsOfToken(last).slice(-1), termOf(last.toLowerCase().replaceAll("_", ""))])];
+};
+
 /** The terms of a name or a path. */
 export const termsOf = (text: string): ReadonlyArray<Term> => (text.match(TOKEN) ?? []).flatMap(termsOfToken);
+
+/** A term for the three terms that end at `at`. */
+export const trigramAt = (terms: ArrayLike<Term>, at: number) =>
+  (Math.imul(terms[at - 2] ?? 0, 31) + Math.imul(terms[at - 1] ?? 0, 1009) + (terms[at] ?? 0)) >> 2;
+
+export const trigramsOf = (terms: ArrayLike<Term>) =>
+  Int32Array.from({ length: Math.max(0, terms.length - 2) }, (_, at) => trigramAt(terms, at + 2));

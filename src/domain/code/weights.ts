@@ -38,6 +38,9 @@ const FILE_SIGNALS = {
   typeGiven: [0, 1],
   memberGiven: [0, 0.7],
   symbolGiven: [0, 4],
+  symbolDefined: [4, 0],
+  /** It has a string that the task quotes. */
+  message: [6, 3],
   typeName: [0, 0.5],
   /** Behaviour lives in files of many functions rather than many types. */
   functions: [0, 1.1],

@@ -11,7 +11,7 @@ import { attempt } from "./read-file.ts";
 import { deleteSegment, memorySegment, openSegment, type Segment, writeSegment } from "./segment.ts";
 
 /** Raise it when the terms, the fields, the roles or the file format change. */
-const FORMAT = 2;
+const FORMAT = 4;
 /** Every edit adds a small segment. Beyond this many, they are built again as one. */
 const MAX_SMALL_SEGMENTS = 8;
 const SMALL_SEGMENT_ENTRIES = 100_000;

@@ -3,10 +3,10 @@ import { arrange } from "../../domain/code/arrange.ts";
 import type { Corpus } from "../../domain/code/corpus.ts";
 import { digest, hasSubject } from "../../domain/code/digest.ts";
 import { rankChunks } from "../../domain/code/passages.ts";
-import { priorsFor } from "../../domain/code/priors.ts";
+
 import { questionOf } from "../../domain/code/question.ts";
 import { rerank } from "../../domain/code/rerank.ts";
-import { landmarks, shortlist } from "../../domain/code/shortlist.ts";
+import { landmarks, SHORTLIST, shortlist } from "../../domain/code/shortlist.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { parsedAround, readDocument } from "./documents.ts";
 import type { CorpusFile } from "./folder-index.ts";
@@ -15,8 +15,6 @@ import type { Pace } from "./pace.ts";
 import { withinLimits } from "./within-limits.ts";
 import type { Target, Workspace } from "./workspaces.ts";
 
-/** How many files are read and ranked by their text. */
-const SHORTLIST = 30;
 /** Later pages read one more file for this many passages, up to a limit. */
 const [PASSAGES_PER_FILE, MAX_READ_FILES] = [3, 600];
 
@@ -40,7 +38,7 @@ const answer = async (target: Target, corpus: Corpus<CorpusFile>, query: Query, 
   const named = target.search.max_results;
   const ranks = Math.max(SHORTLIST, named, target.search.max_candidates);
   const size = Math.max(ranks, Math.min(MAX_READ_FILES, Math.floor(query.limit / PASSAGES_PER_FILE)));
-  const { lexicon, matching, candidates } = shortlist(corpus, question, priorsFor(question), size);
+  const { lexicon, matching, candidates } = shortlist(corpus, question, size);
   const ranked = rerank(corpus, lexicon, withDocuments(target, candidates.slice(0, ranks)));
   const floor = ranked.at(-1)?.score ?? 0;
   const later = withDocuments(target, candidates.slice(ranks)).map((file, at) => ({

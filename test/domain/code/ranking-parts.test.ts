@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { digest } from "../../../src/domain/code/digest.ts";
 import { documentOf } from "../../../src/domain/code/document.ts";
 import { roleOf } from "../../../src/domain/code/file-roles.ts";
-import { priorsFor } from "../../../src/domain/code/priors.ts";
+
 import { questionOf } from "../../../src/domain/code/question.ts";
 import { seeded } from "../../support/seeded.ts";
 
@@ -24,9 +24,9 @@ it.each([
 ])("%s is %s", (path, role) => expect(roleOf(path)).toBe(role));
 
 it("raises tests for a task that asks for them, and not for one about testing code", () => {
-  expect(priorsFor(ask("tests for the cart's total")).test).toBeGreaterThan(0);
-  expect(priorsFor(ask("how the test runner finds files")).test).toBeLessThan(0);
-  expect(priorsFor(ask("documentation generation for man pages")).docs).toBeLessThan(0);
+  expect(ask("tests for the cart's total").priors.test).toBeGreaterThan(0);
+  expect(ask("how the test runner finds files").priors.test).toBeLessThan(0);
+  expect(ask("documentation generation for man pages").priors.docs).toBeLessThan(0);
 });
 
 it.each([

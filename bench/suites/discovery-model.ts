@@ -1,0 +1,58 @@
+import { finder, pathsOf } from "../../test/support/discovery.ts";
+import { realOllama } from "../../test/support/ollama.ts";
+import { scratch, writeFiles } from "../../test/support/scratch.ts";
+import { corpora, readCases, scorer } from "../discovery/corpora.ts";
+import { benchFolder, median, printTable, time } from "../support/measure.ts";
+
+const MODEL = process.env.LAB_BENCH_MODEL ?? "smollm2-1.7b-instruct";
+/** A model call takes seconds on a CPU, so this many cases of each corpus are asked. */
+const EACH = Number(process.env.LAB_BENCH_CASES ?? 2);
+
+export default async function () {
+  const { judge, summarise } = await scorer();
+  await using backend = await realOllama({ models: benchFolder("models") });
+  if (!(await backend.ollama("list")).stdout.includes(MODEL))
+    return console.log(`Not run: ${MODEL} is not in ${backend.models}.`);
+  await using box = scratch({ env: backend.env });
+  writeFiles(box.root, { "config.toml": `model = "${MODEL}"\nwait_seconds = 900\ntimeout_seconds = 280\n` });
+
+  const rows = [false, true].map((use_model) => ({
+    use_model,
+    results: [] as object[],
+    times: [] as number[],
+    ok: 0,
+    quoted: 0,
+    worse: 0,
+  }));
+  for (const { name, root } of corpora()) {
+    const { find, close } = await finder(box, { cwd: root, env: { LAB_CONFIG: `${box.root}/config.toml` } });
+    for (const asked of readCases()
+      .filter(({ corpus, kind }) => corpus === name && kind !== "symbol")
+      .slice(0, EACH)) {
+      let before = 0;
+      for (const row of rows) {
+        let reply: any;
+        row.times.push(await time(async () => (reply = await find(asked.task, { use_model: row.use_model }))));
+        const result = judge(asked, reply.evidence ?? []);
+        const quoted = pathsOf({ evidence: reply.evidence?.filter(({ text }: { text?: string }) => text) });
+        row.results.push(result);
+        row.ok += Number(reply.status === "ok");
+        row.quoted += Number(asked.relevant.some(({ path }) => quoted.includes(path)));
+        row.worse += Number(result.ndcg10 < before);
+        before = result.ndcg10;
+      }
+    }
+    await close();
+  }
+  printTable(
+    rows.map(({ use_model, results, times, ok, quoted, worse }) => ({
+      model: use_model ? MODEL : "none",
+      cases: results.length,
+      "NDCG@10": summarise(results).ndcg10,
+      "status ok": ok,
+      "a right file is quoted": quoted,
+      "order worse than none": worse,
+      "median ms": median(times),
+    })),
+  );
+}
