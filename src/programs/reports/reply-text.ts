@@ -17,17 +17,23 @@ const showEvidence = (entry: Evidence) => {
 
 const cell = (value: unknown) => (value === undefined ? "" : typeof value === "string" ? value : JSON.stringify(value));
 
-/** A fact such as `outcome` on one line; a list of records, such as a table's columns, as a table. */
+const isScalar = (value: unknown) => typeof value !== "object" || value === null;
+
+/** A fact such as `outcome` on one line, a list a line an item, and a list of records, such as columns, as a table. */
 const showFact = (name: string, value: unknown): ReadonlyArray<string> => {
-  if (Predicate.isObject(value))
-    return Object.entries(value).flatMap(([key, inner]) => showFact(`${name}.${key}`, inner));
-  if (!Array.isArray(value) || value.length === 0 || !value.every(Predicate.isObject))
-    return [`${styled("bold", name)}: ${printable(cell(value))}`];
+  const label = `${styled("bold", name)}:`;
+  if (Predicate.isObject(value)) {
+    const fields = Object.entries(value).filter(([, inner]) => inner !== undefined);
+    const scalars = fields.filter(([, inner]) => isScalar(inner)).map(([key, inner]) => `${key} ${cell(inner)}`);
+    const others = fields
+      .filter(([, inner]) => !isScalar(inner))
+      .flatMap(([key, inner]) => showFact(`${name}.${key}`, inner));
+    return scalars.length > 0 ? [`${label} ${printable(scalars.join(", "))}`, ...others] : others;
+  }
+  if (!Array.isArray(value) || value.every(Predicate.isNumber)) return [`${label} ${printable(cell(value))}`];
+  if (!value.every(Predicate.isObject)) return [label, ...value.map((item) => indent(cell(item)))];
   const keys = [...new Set(value.flatMap(Object.keys))];
-  return [
-    `${styled("bold", name)}:`,
-    indent(columns([keys, ...value.map((row) => keys.map((key) => cell(row[key])))])),
-  ];
+  return [label, indent(columns([keys, ...value.map((row) => keys.map((key) => cell(row[key])))]))];
 };
 
 /** A reply as a person reads it in a terminal. */
