@@ -1,3 +1,4 @@
+import type { Evidence } from "../../src/domain/reply/passage.ts";
 import { finder, pathsOf } from "../../test/support/discovery.ts";
 import { realOllama } from "../../test/support/ollama.ts";
 import { scratch, writeFiles } from "../../test/support/scratch.ts";
@@ -31,10 +32,10 @@ export default async function () {
       .slice(0, EACH)) {
       let before = 0;
       for (const row of rows) {
-        let reply: any;
+        let reply: { status?: string; evidence?: Evidence[] } = {};
         row.times.push(await time(async () => (reply = await find(asked.task, { use_model: row.use_model }))));
         const result = judge(asked, reply.evidence ?? []);
-        const quoted = pathsOf({ evidence: reply.evidence?.filter(({ text }: { text?: string }) => text) });
+        const quoted = pathsOf({ evidence: reply.evidence?.filter(({ text }) => text) });
         row.results.push(result);
         row.ok += Number(reply.status === "ok");
         row.quoted += Number(asked.relevant.some(({ path }) => quoted.includes(path)));

@@ -9,7 +9,9 @@ export async function finder(box: ReturnType<typeof scratch>, options = {}) {
   return { ...server, find, paths };
 }
 
-export const pathsOf = ({ evidence = [] }: { evidence?: Evidence[] }) => [...new Set(evidence.map(({ path }) => path))];
+export const pathsOf = ({ evidence = [] }: { evidence?: Evidence[] }) => [
+  ...new Set(evidence.map(({ path = "" }) => path)),
+];
 
 /** Files that have nothing to do with any test's task. */
 export const filler = (count: number, folder = "lib") =>

@@ -15,6 +15,8 @@ export const namesOf = (path: string) => {
   return { name, folders };
 };
 
+/** A file with more is a generated table. Its later names are still found as words of its text. */
+const MAX_DEFINITIONS = 1500;
 const ONE_WORD = /^_*(?:[A-Za-z][a-z]*|[A-Z]+)$/;
 
 /** A name of one word has no joined form to tell `Router` from `RouterGroup`, so it is indexed with a mark as well. */
@@ -35,7 +37,7 @@ export const indexFile = (path: string, text: string, add: (field: Field, terms:
   const lines = { text, lineOffsets };
   if (isMinified(path, text.length, lineCount(lines))) return undefined;
   add(Field.body, terms);
-  const defined = sketch(path, lines).map(({ name }) => name);
+  const defined = sketch(path, lines, MAX_DEFINITIONS).map(({ name }) => name);
   const { name, folders } = namesOf(path);
   add(
     Field.defined,

@@ -41,7 +41,7 @@ const grown = (array: Uint32Array<ArrayBuffer>, size: number) => {
 export const postingsBuilder = () => {
   // Pairs of a scrambled term and the rest of its entry.
   let pairs = new Uint32Array(FULL_ENTRIES * 2.5);
-  // Pairs of a scrambled term and its count in one field.
+  // Pairs of a scrambled term and its count in one field.  Every count is zero between uses.
   let table = new Uint32Array(0);
   let size = 0;
 
@@ -70,11 +70,11 @@ export const postingsBuilder = () => {
     size = end / 2;
   };
 
-  /** One array: the buckets, then the entries. */
-  const finish = () => {
+  /** Lends `use` one array: the buckets, then the entries. Its memory is then used again. */
+  const finish = <A>(use: (words: Uint32Array, bucketCount: number) => A) => {
     const bits = Math.max(1, Math.min(BUCKET_BITS, 32 - Math.clz32(size / ENTRIES_PER_BUCKET)));
     const [shift, bucketCount, found] = [32 - bits, (1 << bits) + 1, pairs];
-    const words = new Uint32Array(bucketCount + size);
+    const words = (table = grown(table, bucketCount + size)).subarray(0, bucketCount + size).fill(0);
     for (let at = 0; at < size * 2; at += 2) {
       const bucket = (found[at] ?? 0) >>> shift;
       words[bucket] = (words[bucket] ?? 0) + 1;
@@ -86,8 +86,10 @@ export const postingsBuilder = () => {
       words[key >>> shift] = place;
       words[bucketCount + place] = ((key & CHECK_MASK) << 18) | (found[at + 1] ?? 0);
     }
+    const result = use(words, bucketCount);
+    words.fill(0);
     size = 0;
-    return { words, bucketCount };
+    return result;
   };
 
   return { add, finish, isFull: () => size >= FULL_ENTRIES };

@@ -128,14 +128,14 @@ const messages = (corpus: Corpus, { trigrams }: Lexicon) => {
   return found;
 };
 
-const pathSignals = (lexicon: Lexicon, path: string) => {
+const pathSignals = (lexicon: Lexicon, path: string, definesSymbol: boolean) => {
   const { name, folders } = namesOf(path);
   const named = matchName(lexicon, name);
   return {
     nameShare: named.share,
     nameWorth: (named.share * named.worth) / lexicon.totalWorth,
     folderShare: matchName(lexicon, folders.at(-1) ?? "").share,
-    isHeader: Number(/\.(?:h|d\.[cm]?ts|pyi)$/.test(path)),
+    isHeader: Number(path.endsWith(".h") ? !definesSymbol : /\.(?:d\.[cm]?ts|pyi)$/.test(path)),
   };
 };
 
@@ -186,7 +186,7 @@ export const shortlist = <File extends IndexedFile>(corpus: Corpus<File>, questi
       symbolDefined: Number(defining.has(at)),
       message: (quoting.get(at) ?? 0) ** 2,
       [question.isLong ? "pathInText" : "pathGiven"]: weight,
-      ...pathSignals(lexicon, file.path),
+      ...pathSignals(lexicon, file.path, defining.has(at)),
     };
     return [{ file, prior: priors[file.role], signals, lines }];
   });

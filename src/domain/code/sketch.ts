@@ -27,6 +27,8 @@ const TEST_CASE = /^(?:describe|context|it|test)(?:\.\w+)?[ (]["'`]([^"'`]{1,80}
 const CALLABLE = new RegExp(
   String.raw`^(?:[\w$<>[\],*&:?.@ \t]*[ \t*&])?((?:${NAME}::){0,3}~?${NAME})${GENERICS}? ?\(`,
 );
+/** `__alloc_size(1)` or `@Timed(5)` before a signature. */
+const ATTRIBUTE = /(?:\b__|@)\w+\([^()]*\)(?= \w)/g;
 const SIGNATURE = /[^;{}"]{0,600}/y;
 const AFTER_PARAMETERS = /^\)[^(=\n]*(?:\n\s*(?:(?:throws|where|noexcept) [^(=\n]*\n\s*)?)?$/;
 const STATEMENT =
@@ -64,7 +66,12 @@ const headerAt = (text: string, from: number, to: number, isTopLevel: boolean): 
   if (line.includes("(") || line.includes("=>")) {
     const assigned = ASSIGNED_FUNCTION.exec(line)?.[1];
     if (assigned) return { name: assigned, kind: "function" };
-    const callable = !line.endsWith(";") && hasBody(text, from) && !STATEMENT.test(line) && CALLABLE.exec(line)?.[1];
+    const callable =
+      !line.endsWith(";") &&
+      !line.endsWith("),") &&
+      hasBody(text, from) &&
+      !STATEMENT.test(line) &&
+      CALLABLE.exec(line.replace(ATTRIBUTE, ""))?.[1];
     if (callable) return { name: callable, kind: "function" };
   }
   const title = TEST_CASE.exec(line)?.[1];
@@ -76,7 +83,7 @@ const headerAt = (text: string, from: number, to: number, isTopLevel: boolean): 
 
 const [SPACE, TAB, STAR, TAB_WIDTH] = [32, 9, 42, 8];
 
-const sketchCode = ({ text, lineOffsets }: Lines) => {
+const sketchCode = ({ text, lineOffsets }: Lines, most: number) => {
   const found: Array<Header & { line: number; end: number; indent: number }> = [];
   const open: typeof found = [];
   let lastCode = 0;
@@ -86,7 +93,7 @@ const sketchCode = ({ text, lineOffsets }: Lines) => {
       open.pop();
     }
   };
-  for (let line = 1; line < lineOffsets.length; line++) {
+  for (let line = 1; line < lineOffsets.length && found.length < most; line++) {
     let from = lineOffsets[line - 1] ?? 0;
     let indent = 0;
     let code = text.charCodeAt(from);
@@ -140,7 +147,7 @@ const sketchProse = (lines: Lines) => {
  * The definitions of a file in any language, from its keywords and indentation. It is many times faster than a
  * parser and less exact, so it serves the index, the ranking, and the languages that have no grammar.
  */
-export const sketch = (path: string | undefined, lines: Lines): ReadonlyArray<Declaration> => {
-  if (path === undefined || isSourcePath(path)) return sketchCode(lines);
+export const sketch = (path: string | undefined, lines: Lines, most = Infinity): ReadonlyArray<Declaration> => {
+  if (path === undefined || isSourcePath(path)) return sketchCode(lines, most);
   return PROSE_EXTENSIONS.has(extensionOf(path)) ? sketchProse(lines) : [];
 };

@@ -3,8 +3,7 @@ import { Worker } from "node:worker_threads";
 import { workerPath } from "../node/package-files.ts";
 import type { ListedFile } from "./listed-file.ts";
 import type { Pace } from "./pace.ts";
-import type { Built } from "./segment.ts";
-import { type Origin, segmentBuilder } from "./segment-builder.ts";
+import { type Made, type Origin, segmentBuilder } from "./segment-builder.ts";
 
 /** A thread takes about as long to start as this many bytes take to index, and about 40 MB of memory. */
 const BYTES_PER_HELPER = 8_000_000;
@@ -24,9 +23,13 @@ export function* filesTaken({ files, turns }: Share) {
   for (let from; (from = Atomics.add(turns, 0, 1) * RUN) < files.length;) yield* files.slice(from, from + RUN);
 }
 
-const startHelper = (share: Share, onBuilt: (built: Built) => void) => {
-  const options = { workerData: share, stdout: true, resourceLimits: { maxYoungGenerationSizeMb: 4 } };
-  const thread = new Worker(workerPath("indexer"), options).on("message", onBuilt);
+const startHelper = (share: Share, onMade: (made: Made) => void) => {
+  const options = {
+    workerData: share,
+    stdout: true,
+    resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 256 },
+  };
+  const thread = new Worker(workerPath("indexer"), options).on("message", onMade);
   const ended = new Promise<Error | undefined>((resolve) =>
     thread.on("error", resolve).on("exit", () => resolve(undefined)),
   );
@@ -38,13 +41,13 @@ export const buildSegments = async (
   origin: Origin,
   files: ReadonlyArray<ListedFile>,
   pace: Pace,
-  onBuilt: (built: Built) => void,
+  onMade: (made: Made) => void,
 ) => {
   const share = { origin, files, turns: new Int32Array(new SharedArrayBuffer(4)) };
   const bytes = files.reduce((sum, { size }) => sum + size, 0);
   const count = Math.min(MAX_HELPERS, availableParallelism() - 1, Math.floor(bytes / BYTES_PER_HELPER) - 1);
-  const helpers = Array.from({ length: count }, () => startHelper(share, onBuilt));
-  const builder = segmentBuilder(origin, onBuilt);
+  const helpers = Array.from({ length: count }, () => startHelper(share, onMade));
+  const builder = segmentBuilder(origin, onMade);
   try {
     for (const file of filesTaken(share)) {
       builder.add(file);

@@ -1,4 +1,4 @@
-import { hash, randomUUID } from "node:crypto";
+import { hash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Corpus, corpusOf, type IndexedFile } from "../../domain/code/corpus.ts";
@@ -8,10 +8,10 @@ import { buildSegments } from "./build-segments.ts";
 import type { ListedFile } from "./listed-file.ts";
 import type { Pace } from "./pace.ts";
 import { attempt } from "./read-file.ts";
-import { deleteSegment, memorySegment, openSegment, type Segment, writeSegment } from "./segment.ts";
+import { deleteSegment, memorySegment, openSegment, type Segment } from "./segment.ts";
 
 /** Raise it when the terms, the fields, the roles or the file format change. */
-const FORMAT = 4;
+const FORMAT = 5;
 /** Every edit adds a small segment. Beyond this many, they are built again as one. */
 const MAX_SMALL_SEGMENTS = 8;
 const SMALL_SEGMENT_ENTRIES = 100_000;
@@ -94,10 +94,10 @@ export const folderIndex = (
 
   const build = async (files: ReadonlyArray<ListedFile>, pace: Pace) => {
     const unstamped = new Map(files.filter(({ stamp }) => Number.isNaN(stamp)).map((file) => [file.path, file]));
-    await buildSegments({ root, maxBytes: search.max_file_bytes }, files, pace, (built) => {
-      const file = join(folder, `${ownPrefix}${randomUUID()}.seg`);
-      writeSegment(file, built);
-      const segment = openSegment(file) ?? memorySegment(file, built);
+    const origin = { root, maxBytes: search.max_file_bytes, prefix: join(folder, ownPrefix) };
+    await buildSegments(origin, files, pace, ({ file, unwritten }) => {
+      const segment = unwritten ? memorySegment(file, unwritten) : openSegment(file);
+      if (!segment) return;
       segments.set(file, segment);
       for (const row of segment.rows) {
         const listed = unstamped.get(row[0]);

@@ -36,7 +36,7 @@ const TOUCH_EVERY_MS = 60_000;
 
 export interface Built {
   readonly rows: ReadonlyArray<Row>;
-  readonly words: Uint32Array<ArrayBuffer>;
+  readonly words: Uint32Array;
   readonly bucketCount: number;
 }
 
@@ -50,16 +50,19 @@ export const memorySegment = (file: string, { rows, words, bucketCount }: Built)
   close: () => {},
 });
 
+/** Whether it could be written. */
 export const writeSegment = (file: string, { rows, words, bucketCount }: Built) => {
   const parts = [Uint32Array.of(bucketCount, words.length), words, Buffer.from(JSON.stringify(rows))];
   const checksum = parts.reduce((sum, part) => crc32(part, sum), 0);
   const partial = `${file}.${randomUUID()}.tmp`;
-  attempt(() => {
+  const isWritten = attempt(() => {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     for (const part of [Uint32Array.of(checksum), ...parts]) writeFileSync(partial, part, { flag: "a", mode: 0o600 });
     renameSync(partial, file);
+    return true;
   });
-  attempt(() => rmSync(partial, { force: true }));
+  if (!isWritten) attempt(() => rmSync(partial, { force: true }));
+  return isWritten ?? false;
 };
 
 let scratch = new Uint32Array(1 << 16);

@@ -3,6 +3,6 @@ import { filesTaken, type Share } from "../code/build-segments.ts";
 import { segmentBuilder } from "../code/segment-builder.ts";
 
 const share: Share = workerData;
-const builder = segmentBuilder(share.origin, (built) => parentPort?.postMessage(built, [built.words.buffer]));
+const builder = segmentBuilder(share.origin, (made) => parentPort?.postMessage(made));
 for (const file of filesTaken(share)) builder.add(file);
 builder.flush();

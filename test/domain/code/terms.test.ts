@@ -3,7 +3,7 @@ import { Field, postingsBuilder, visitPostings } from "../../../src/domain/code/
 import { scanText, termOf, termsOf } from "../../../src/domain/code/terms.ts";
 import { seeded } from "../../support/seeded.ts";
 
-const PIECES = [..."aAsSzZ09_ \n.(é中😀", "HTTP", "URLs", "parse", "Ranges", "0x1F", "\r\n", "—"];
+const PIECES = [..."aAsSzZ09_ \n.(é中".split(""), "😀", "HTTP", "URLs", "parse", "Ranges", "0x1F", "\r\n", "—"];
 
 it("splits, stems and joins an identifier", () => {
   expect([...scanText("parseHTTPRanges").terms]).toEqual(["pars", "http", "rang", "parsehttpranges"].map(termOf));
@@ -30,7 +30,7 @@ it("finds every term of every file again, with its field and count", () => {
   const builder = postingsBuilder();
   const files = Array.from({ length: 300 }, () => random.list(200, () => termOf(`word${random.int(400)}`)));
   files.forEach((terms, file) => builder.add(file, file % 2 ? Field.name : Field.body, Int32Array.from(terms)));
-  const { words, bucketCount } = builder.finish();
+  const { words, bucketCount } = builder.finish((lent, bucketCount) => ({ words: lent.slice(), bucketCount }));
   const entries = (from: number, to: number) => words.subarray(bucketCount + from, bucketCount + to);
   for (let word = 0; word < 400; word += 7) {
     const term = termOf(`word${word}`);

@@ -24,6 +24,7 @@ it.each([
   ["a.rb", "class Cart\n  def total\n    1\n  end\nend\n", CLASS],
   ["a.php", "<?php class Cart {\n  function total() {\n    return 1;\n  }\n}\n", CLASS],
   ["a.c", "static struct cart *\nfind(int id)\n{\n  struct stat s;\n}\n", ["find 1-5"]],
+  ["a.h", "static __always_inline __alloc_size(1) void *get(size_t size)\n{\n  return 0;\n}\n", ["get 1-4"]],
   ["a.cpp", "int Cart::total() const {\n  return 1;\n}\n", ["Cart::total 1-3"]],
   ["a.sh", "deploy() {\n  echo hi\n}\n", ["deploy 1-3"]],
   ["a.kt", "data class Cart(val id: Int) {\n  suspend fun total(): Int {\n    return 1\n  }\n}\n", CLASS],

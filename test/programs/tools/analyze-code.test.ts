@@ -15,7 +15,7 @@ const box = scratch({
     ...filler(100),
   },
 });
-let analyze: (input: object) => Promise<any>;
+let analyze: (input: object) => ReturnType<Awaited<ReturnType<typeof box.connect>>["call"]>;
 beforeAll(async () => {
   const { call } = await box.connect();
   analyze = (input) => call("analyze_code", { use_model: false, ...input });
