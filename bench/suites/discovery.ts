@@ -9,6 +9,8 @@ import { printTable } from "../support/measure.ts";
 /** The public set on whole repositories, its queries within the library's folder, and our own further kinds of task. */
 type Part = "whole" | "scoped" | "own";
 
+const OURS = "LocalAgentBridge";
+
 export default async function () {
   const { judge, summarise } = await scorer();
   const [cases, own] = [readCases(), readCases(join(import.meta.dirname, "..", "discovery", "own-cases.jsonl"))];
@@ -32,7 +34,7 @@ export default async function () {
       const tasks = asked.map(({ task }) => task);
       const answers = [];
       for (const task of tasks) answers.push((await find(task, { scope: folder })).evidence ?? []);
-      note("LocalAgentBridge", part, asked, answers);
+      note(OURS, part, asked, answers);
       for (const [method, peer] of Object.entries(peers)) note(method, part, asked, peer(root, folder, tasks));
     }
     await close();
@@ -52,7 +54,7 @@ export default async function () {
         issues: byKind.issue?.ndcg10,
         "within scope": scoped,
         "first is right": hit1,
-        lines5: byKind.issue?.lines5,
+        lines5: method === OURS ? byKind.issue?.lines5 : "no lines",
       };
     }),
   );
@@ -66,7 +68,7 @@ export default async function () {
         `${kind} (${cases})`,
         ndcg10,
       ]);
-      return { method, ...Object.fromEntries(kinds), lines5 };
+      return { method, ...Object.fromEntries(kinds), lines5: method === OURS ? lines5 : "no lines" };
     }),
   );
 }

@@ -18,11 +18,13 @@ const SECOND_BEST = 0.5;
 /** The share of the room that locations may take before the late ones lose their symbol. */
 const LOCATIONS_SHARE = 0.6;
 const PASSAGES_PER_FILE = 4;
+/** The limit of a first reply. */
 const USUAL_LIMIT = 40;
 
 /**
  * The passages of ranked files in the order of a reply: the likeliest few, then the best of each further file up to
- * `named` files, then the best of the others for the model. A larger limit adds the rest, for later pages. The files keep their order.
+ * `named` files, then the best of the others for the model. A larger limit adds the rest, for later pages.
+ * The files keep their order.
  */
 export const arrange = (
   lexicon: Lexicon,
@@ -46,7 +48,7 @@ export const arrange = (
   const first = new Set([...inNamed.slice(0, LEADING), ...inNamed.filter(({ place }) => place === 0)]);
   const sure = new Set([...first, ...all.filter(({ place }) => place === 0)]);
   const passages = [...new Set([...sure, ...all])]
-    .slice(0, Math.min(limit, Math.max(sure.size, limit > USUAL_LIMIT ? limit : 0)))
+    .slice(0, limit > USUAL_LIMIT ? limit : Math.min(limit, sure.size))
     .map((entry, at): Passage => {
       const score = first.has(entry) ? 1 / (1 + at) : 0;
       return passageOf(lexicon, entry.document, entry.chunk, score, entry.lines);

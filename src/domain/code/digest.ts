@@ -27,6 +27,8 @@ const MAX_CALLEES = 3;
 /** A chunk that scores this far below the best waits for a later page. */
 const MATCH_WITHIN = 5;
 const ROLE_WEIGHT = 0.3;
+/** With no ranking of files to go first, one stray rare word must not outweigh a name that fits. */
+const WEIGHTS = { ...CHUNK_WEIGHTS, words: 2.7, localWords: 0, name: 2 };
 
 /** Whether a query says more than "summarize this". A lone name always does, be it `Document` or `text`. */
 export const hasSubject = ({ task, terms }: Pick<Query, "task" | "terms">) =>
@@ -45,7 +47,7 @@ const lexiconFor = (question: Question, documents: ReadonlyArray<Document>) => {
   const chunks = documents.reduce((sum, document) => sum + document.chunks.length, 0);
   return lexiconOf(
     question,
-    holding.map((count) => count && inverseFrequency(count, chunks)),
+    holding.map((count) => count && Math.sqrt(inverseFrequency(count, chunks))),
   );
 };
 
@@ -59,7 +61,7 @@ const matching = (lexicon: Lexicon, documents: ReadonlyArray<Document>) => {
     const prior = documents.length > 1 ? ROLE_WEIGHT * question.priors[roleOf(document.path ?? "")] + fit : 0;
     return chunkSignals(lexicon, document, lines).map(({ chunk, signals }) => ({ document, chunk, signals, prior }));
   });
-  return scored(all, CHUNK_WEIGHTS);
+  return scored(all, WEIGHTS);
 };
 
 const isPrivate = (name: string) => /^[_#](?!_)/.test(name);
@@ -116,7 +118,7 @@ const outlineFacts = (documents: ReadonlyArray<Document>, best: ReadonlyArray<Pi
   const weightOf = (definition: Definition) =>
     ((definition.kind === "value" ? 0.3 : 1) * Math.log(2 + definition.end - definition.line)) /
       (1 + definition.depth) +
-    8 / (1 + (places.get(definition) ?? Infinity));
+    20 / Math.sqrt(1 + (places.get(definition) ?? Infinity));
   const all = documents.flatMap((document) =>
     document.outline
       .map((definition) => ({ document, definition, weight: weightOf(definition) }))

@@ -1,13 +1,11 @@
 import { inverseFrequency, saturation } from "../text/bm25.ts";
 import type { Corpus, IndexedFile } from "./corpus.ts";
-import { definitionTerms, namesOf } from "./fields.ts";
+import { namesOf } from "./fields.ts";
 import { type Lexicon, lexiconOf, matchName } from "./lexicon.ts";
-import { sharedEnding } from "./mentions.ts";
-import { lastName } from "./outline.ts";
+import { definers, mentioned, messages } from "./look-ups.ts";
 import { Field } from "./postings.ts";
 import { isFavoured, type Priors } from "./priors.ts";
 import type { Concept, Question } from "./question.ts";
-import { wholeTermsOf } from "./terms.ts";
 import { type Signals, scored, SHORTLIST_WEIGHTS } from "./weights.ts";
 
 export interface Candidate<File extends IndexedFile = IndexedFile> {
@@ -22,7 +20,7 @@ export interface Candidate<File extends IndexedFile = IndexedFile> {
 export const SHORTLIST = 30;
 /** How many files get a look at their path. */
 const LONGLIST = 200;
-const [WHOLE_MESSAGE_TRIGRAMS, MAX_TRIGRAMS] = [8, 100];
+
 /** Turns a prior into a factor on the rough score that picks them. */
 const PRIOR_SCALE = 6;
 /** Keeps a word that occurs once from making its file all-important. */
@@ -81,51 +79,6 @@ const tally = (corpus: Corpus, concepts: ReadonlyArray<Concept>, priors: Priors)
     return rare;
   });
   return { sums, rarity };
-};
-
-/** The files that the task gives by their path. A mention that fits several files is shared among them. */
-const mentioned = (corpus: Corpus, { paths }: Question) => {
-  const found = new Map<number, { weight: number; lines: Array<number> }>();
-  for (const mention of paths) {
-    const fits = new Map<number, number>();
-    for (const term of wholeTermsOf(namesOf(mention.parts.join("/")).name)) {
-      corpus.visit(term, (file, field) => {
-        const shared = field === Field.name && sharedEnding(mention, corpus.files[file]?.path ?? "");
-        if (shared) fits.set(file, shared);
-      });
-    }
-    const most = fits.values().reduce((a, b) => Math.max(a, b), 0);
-    const best = [...fits.keys()].filter((file) => fits.get(file) === most).slice(0, LONGLIST);
-    const weight = 1 / (1 + found.size) / Math.sqrt(best.length);
-    for (const file of best) {
-      const entry = found.get(file) ?? { weight, lines: [] };
-      if (mention.line !== undefined) entry.lines.push(mention.line);
-      found.set(file, entry);
-    }
-  }
-  return found;
-};
-
-/** The files that define a symbol that the task asks for. */
-const definers = (corpus: Corpus, { symbols }: Question) => {
-  const found = new Set<number>();
-  for (const term of symbols.flatMap((symbol) => definitionTerms(lastName(symbol)))) {
-    corpus.visit(term, (file, field) => field === Field.defined && found.add(file));
-  }
-  return found;
-};
-
-/** For each file that has a string from the task, how much of the task that string is (0 to 1). */
-const messages = (corpus: Corpus, { trigrams }: Lexicon) => {
-  const found = new Map<number, number>();
-  const step = 1 / Math.max(2, Math.min(trigrams.size, WHOLE_MESSAGE_TRIGRAMS));
-  for (const term of trigrams.values().take(MAX_TRIGRAMS)) {
-    corpus.visit(
-      term,
-      (file, field) => field === Field.defined && found.set(file, Math.min(1, (found.get(file) ?? 0) + step)),
-    );
-  }
-  return found;
 };
 
 const pathSignals = (lexicon: Lexicon, path: string, definesSymbol: boolean) => {

@@ -2,6 +2,7 @@ import { relative } from "node:path";
 import { arrange } from "../../domain/code/arrange.ts";
 import type { Corpus } from "../../domain/code/corpus.ts";
 import { digest, hasSubject } from "../../domain/code/digest.ts";
+import { absentSymbols } from "../../domain/code/look-ups.ts";
 import { rankChunks } from "../../domain/code/passages.ts";
 
 import { questionOf } from "../../domain/code/question.ts";
@@ -23,6 +24,8 @@ const [LEADING_FILES, LEADING_CHUNKS] = [3, 4];
 
 const NOTHING_FOUND =
   "No searched file has these words, which does not prove that no such code exists. Try other words in `terms`. Ignored and secret files are not searched.";
+
+const onlyInParts = (symbol: string) => `No searched file has the name ${symbol}. These have only parts of it.`;
 
 const withDocuments = <A extends { readonly file: CorpusFile }>(
   { root, search }: Target,
@@ -60,7 +63,7 @@ const answer = async (target: Target, corpus: Corpus<CorpusFile>, query: Query, 
     total: passages.length === 0 ? 0 : total + matching - files.length,
     inputBytes: files.reduce((sum, { file }) => sum + file.listed.size, 0),
     layout,
-    notes: passages.length === 0 ? [NOTHING_FOUND] : [],
+    notes: passages.length === 0 ? [NOTHING_FOUND] : absentSymbols(corpus, question).map(onlyInParts),
   };
 };
 

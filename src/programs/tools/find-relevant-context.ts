@@ -1,6 +1,6 @@
 import { Effect, Schema } from "effect";
 import { mergeSelections } from "../../domain/reply/merge.ts";
-import type { Query } from "../../domain/reply/selection.ts";
+import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { CodeIndex } from "../../services/code-index.ts";
 import { Fs, InputError } from "../../services/fs.ts";
 import { explain } from "../pipeline/explain.ts";
@@ -19,6 +19,14 @@ const placesOf = Effect.fnUntraced(function* (scope: string | undefined) {
   const roots = yield* fs.roots;
   return place ? [place] : yield* Effect.forEach(roots, (root) => fs.locate(root));
 });
+
+const acrossRoots = (found: ReadonlyArray<Selection>, query: Query): Selection => {
+  const [first] = found;
+  if (first && found.length === 1) return first;
+  const matching = found.filter(({ passages }) => passages.length > 0);
+  const merged = mergeSelections(matching.length > 0 ? matching : found, query);
+  return { ...merged, layout: matching[0]?.layout, facts: { searched: found.map(({ facts }) => facts?.["searched"]) } };
+};
 
 export const findRelevantContext = readingTool({
   name: "find_relevant_context",
@@ -41,7 +49,7 @@ export const findRelevantContext = readingTool({
     const search = (query: Query): Read<Reading> =>
       Effect.map(
         Effect.forEach(places, (place) => index.search(place, query)),
-        (found) => (found.length === 1 && found[0]) || { ...mergeSelections(found, query), layout: found[0]?.layout },
+        (found) => acrossRoots(found, query),
       );
     // The strategy comes with the reading so that it runs even when no word matched: that is when other words help most.
     const read = (query: Query) =>

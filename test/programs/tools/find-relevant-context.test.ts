@@ -56,14 +56,19 @@ describe("without a model", () => {
     expect((await server.paths("waiting", { terms: ["backoff"] }))[0]).toBe("src/net/backoff.py");
   });
 
+  it("says when a symbol matches only in parts", async () => {
+    expect((await server.find("parseRangeList")).uncertainties).toEqual([expect.stringContaining("parseRangeList")]);
+    expect((await server.find("parseRange")).uncertainties).toBeUndefined();
+  });
+
   it("searches within one file", async () => {
     expect((await server.find("isEmpty", { scope: "src/range.ts" })).evidence[0].symbol).toBe("isEmpty");
   });
 
-  it("names the best files, and expand reaches all the others", async () => {
+  it("names ten files, and expand reaches all the others", async () => {
     const reply = await server.find("step input");
     const seen = new Set(pathsOf(reply));
-    expect(seen.size).toBeLessThan(14);
+    expect(seen.size).toBe(10);
     for (let page = 0; page < 12; page++) {
       for (const path of pathsOf(await server.call("expand", { request_id: reply._meta.request_id }))) seen.add(path);
     }
