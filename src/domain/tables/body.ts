@@ -53,8 +53,10 @@ export const tableBody = (header: Row | undefined, sink: RowSink) => {
 
   const isNote = ({ cells, text }: Row) => {
     if (cells.length === 1 && TRAILER.test(text)) return true;
-    const isSetApart = cells.length === 1 || afterBlank || held.length > 0;
-    return isSetApart && width > 2 && filledWidth(cells) === 1 && PROSE.test(text);
+    const [isShort, isBelowGap] = [cells.length === 1, afterBlank || held.length > 0];
+    // In two columns a row may well lack its second value, so one sign is not enough.
+    const isSetApart = width > 2 ? isShort || isBelowGap : width === 2 && isShort && isBelowGap;
+    return isSetApart && filledWidth(cells) === 1 && PROSE.test(text);
   };
 
   const step = (row: Row) => {

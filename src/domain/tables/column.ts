@@ -1,4 +1,4 @@
-import { type DateOrder, serialDate } from "./dates.ts";
+import { type DateOrder, readDate, serialDate } from "./dates.ts";
 import { printable, Totals } from "./decimal.ts";
 import { isCurrency } from "./numbers.ts";
 import type { DecimalMark } from "./row.ts";
@@ -73,6 +73,15 @@ const markNotes = (name: string, tally: Tally, { mark, proven }: MarkHint) => {
   return [`${name}: ${cite(ambiguous)} can be read two ways; "${mark}" was taken as the decimal mark.`];
 };
 
+const numbersAsDates = (least: number, most: number) => {
+  if (least >= SERIAL_DAYS.min && most <= SERIAL_DAYS.max) {
+    const figures = { min: serialDate(least), max: serialDate(most) };
+    return { order: "serial", figures, written: "a spreadsheet's dates" } as const;
+  }
+  const [min, max] = [least, most].map((number) => readDate(String(number), "digits"));
+  return min && max ? ({ order: "digits", figures: { min, max }, written: "YYYYMMDD" } as const) : undefined;
+};
+
 const asNumbers = (name: string, tally: Tally, hint: MarkHint): Typed | undefined => {
   const mark = provenMark(tally) ?? hint.mark;
   const reading = mark === "." ? tally.numbers?.point : tally.numbers?.comma;
@@ -83,10 +92,11 @@ const asNumbers = (name: string, tally: Tally, hint: MarkHint): Typed | undefine
   if (!min || !max || !prevails(valid, tally)) return { ...asText(name, tally), notes: unitNotes };
 
   const notes = [...unitNotes, ...missNotes(name, tally.filled - valid, "a number", reading.firstMiss)];
-  if (DATE_NAME.test(name) && unit === undefined && min.value >= SERIAL_DAYS.min && max.value <= SERIAL_DAYS.max) {
-    const figures = { min: serialDate(min.value), max: serialDate(max.value) };
-    const note = `${name}: its numbers were read as a spreadsheet's dates.`;
-    return { format: { type: "date", order: "serial" }, valid, figures, notes: [note, ...notes] };
+  const dates = DATE_NAME.test(name) && unit === undefined ? numbersAsDates(min.value, max.value) : undefined;
+  if (dates) {
+    const { order, figures, written } = dates;
+    const note = `${name}: its numbers were read as ${written}.`;
+    return { format: { type: "date", order }, valid, figures, notes: [note, ...notes] };
   }
   return {
     format: { type: "number", mark, unit },

@@ -1,5 +1,5 @@
-/** How a column writes `01/02/2024`; `serial` is a spreadsheet's count of days. */
-export type DateOrder = "day_first" | "month_first" | "serial";
+/** How a column writes `01/02/2024`; `serial` is a spreadsheet's count of days, and `digits` is `20240131`. */
+export type DateOrder = "day_first" | "month_first" | "serial" | "digits";
 
 const MAX_DATE_CHARS = 48;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
@@ -15,7 +15,8 @@ const CANONICAL = new RegExp(String.raw`^\d{4}-(?:${DAY_OF_EVERY_YEAR})(?:[T ]${
 const TIME =
   /(?:T|,? )(\d{1,2}):([0-5]\d)(?::([0-5]\d)([.,]\d{1,9})?)? ?([AP]M)? ?(Z|UTC|GMT|[+-]\d{2}(?::?\d{2})?)?$/i;
 const YEAR_FIRST = /^(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?$/;
-const YEAR_LAST = /^(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|(?<!\.)\d{2})$/;
+/** With points and a short year, only `02.01.24` is a date: `2.1.24` is as likely a version. */
+const YEAR_LAST = /^(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|(?<!\.)\d{2}|(?<=^\d\d\.\d\d\.)\d{2})$/;
 const DAY_THEN_NAME = /^(?:[a-z]{3,9}, )?(\d{1,2})(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})\.?,?[ -](\d{4}|\d{2})$/i;
 const NAME_THEN_DAY = /^(?:[a-z]{3,9}, )?([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})$/i;
 
@@ -64,6 +65,7 @@ export const readDate = (cell: string, order: DateOrder) => {
   if (CANONICAL.test(cell)) return cell.replace(" ", "T");
   if (cell.length > MAX_DATE_CHARS) return undefined;
   if (order === "serial") return /^\d{5}(?:\.\d+)?$/.test(cell) ? serialDate(Number(cell)) : undefined;
+  if (order === "digits") return /^\d{8}$/.test(cell) ? readDay(cell.replace(/(..)(..)$/, "-$1-$2"), order) : undefined;
   const time = TIME.exec(cell);
   const day = readDay(time ? cell.slice(0, time.index) : cell, order);
   return day !== undefined && time ? withTime(day, time) : day;

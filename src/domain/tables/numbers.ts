@@ -55,10 +55,18 @@ const readBare = (cell: string, mark: DecimalMark) => {
   return { units: BigInt(cell.replace(mark, "")), scale, value: Number(mark === "." ? cell : cell.replace(",", ".")) };
 };
 
+/** An accountant's format has brackets for a minus, a dash beside the currency for zero, and padding. */
+const withoutAccounting = (text: string) =>
+  /[(-]| {2}/.test(text)
+    ? text
+        .replace(/ {2,}/g, " ")
+        .replace(/^(\p{Sc}? ?)\((.+)\)( ?[\p{Sc}%]?)$/u, "-$1$2$3")
+        .replace(/(?<=^\p{Sc} ?)-$|^-(?= ?\p{Sc}$)/u, "0")
+    : text;
+
 const readDressed = (cell: string, mark: DecimalMark): Quantity | undefined => {
   const text = /^[ -~]*$/.test(cell) ? cell : cell.normalize("NFKC").replaceAll("−", "-").replaceAll("’", "'");
-  const unbracketed = text.includes("(") ? text.replace(/^(\p{Sc}? ?)\((.+)\)( ?[\p{Sc}%]?)$/u, "-$1$2$3") : text;
-  const [, before, currency, after, digits, trailing, suffix] = DRESSED.exec(unbracketed) ?? [];
+  const [, before, currency, after, digits, trailing, suffix] = DRESSED.exec(withoutAccounting(text)) ?? [];
   const [, whole = "", fraction = "", exponent = "0"] = GRAMMARS[mark].exec(digits ?? "") ?? [];
   const sign = `${before}${after}${trailing}`;
   if (whole + fraction === "" || sign.length > 1 || Math.abs(Number(exponent)) > MAX_EXPONENT) return undefined;

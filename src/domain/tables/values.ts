@@ -4,13 +4,11 @@ const PLACEHOLDER = /^(?:n\/?a|nan|nat|null|nil|none|\\n|[-+]?inf(?:inity)?|[-â€
 export const isPlaceholder = (cell: string) => PLACEHOLDER.test(cell);
 
 /** A text cell without the differences that nobody sees: composed accents, plain spaces, no padding. */
-export const plainText = (cell: string) =>
-  /^[ -~]*$/.test(cell)
-    ? cell.trim()
-    : cell
-        .normalize("NFC")
-        .replace(/[\0\u00a0\u202f]/g, " ")
-        .trim();
+export const plainText = (cell: string) => {
+  const text = (/^[ -~]*$/.test(cell) ? cell : cell.normalize("NFC").replace(/[\0\u00a0\u202f]/g, " ")).trim();
+  // Exports write `="007"` so that a spreadsheet keeps the zeros.
+  return text.startsWith('="') ? text.replace(/^="([^"]*)"$/, "$1") : text;
+};
 
 /** Equal for texts that differ only in letter case or width. */
 export const folded = (cell: string) => plainText(cell).normalize("NFKC").toLowerCase();

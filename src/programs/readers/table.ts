@@ -18,8 +18,6 @@ import { reader as textReader } from "./text.ts";
 
 /** How much of a reply the profile may fill with common values. */
 const PROFILE_SHARE = 0.5;
-/** Only a `thorough` call asks for this many passages. */
-const THOROUGH_LIMIT = 20_000;
 /** Past this, a second pass is made only for a plan that a model or the caller wrote. */
 const MAX_KEYWORD_PLAN_BYTES = 200_000_000;
 
@@ -46,7 +44,7 @@ const readingOf = (source: Source, query: Query, first: ScannedTable, others: Re
       }),
     },
     layout: { quoted: 2, located: 2 },
-    ask: askTable(first, query.limit >= THOROUGH_LIMIT),
+    ask: askTable(first, query.thorough === true),
   };
 };
 

@@ -27,6 +27,9 @@ describe("numbers", () => {
     ["($1,200)", -1200],
     ["12 €", 12],
     ["15%", 15],
+    ["$   (1,200.00)", -1200],
+    ["$ -", 0],
+    ["-   €", 0],
   ])("reads %s", (cell, value) => expect(readNumber(cell, ".")?.value).toBe(value));
 
   it.each(["", "-", ".", "1,5", "1.2.3", "12 34", "--1", "1e999", "A12", "0x1F", "2024-01-15", "12:30", "0,123"])(
@@ -144,5 +147,25 @@ it("lists the commonest values, and says when two differ only in case", () => {
       ["A", 1],
     ],
     notes: [expect.stringMatching(/"a" and "A"/)],
+  });
+});
+
+describe("columns as exports write them", () => {
+  it("reads points with a short year as dates, but not versions", () => {
+    const [day, version] = profileOf("day,version\n02.01.24,1.2.24\n15.02.24,1.3.10\n").columns;
+    expect(day).toMatchObject({ type: "date", min: "2024-01-02", max: "2024-02-15" });
+    expect(version.type).toBe("text");
+  });
+
+  it("reads YYYYMMDD as dates only under a name that says so", () => {
+    const [date, id] = profileOf("Date,id\n20240131,20240131\n20240201,20240201\n").columns;
+    expect(date).toMatchObject({ type: "date", min: "2024-01-31", max: "2024-02-01" });
+    expect(id.type).toBe("number");
+    expect(readDate("20240201", "digits")).toBe("2024-02-01");
+  });
+
+  it("takes the guard off a value that a spreadsheet must keep as text", () => {
+    const [zip] = profileOf('zip,n\n="02134",1\n="02134",2\n').columns;
+    expect(zip).toMatchObject({ type: "text", values: [["02134", 2]] });
   });
 });
