@@ -10,7 +10,10 @@ export const RANGE_FORMS = "working, staged, a branch, A..B, A...B or COMMIT^!";
 
 /** Gives nothing for text that git could take for an option, or that no revision can hold. */
 export const parseGitRange = (given: string): GitRange | undefined => {
-  const text = given.trim();
+  // `A B` means to git diff what `A..B` does.
+  const text = given
+    .trim()
+    .replace(/^([^\s{:]+) +(?=\S+$)/, (pair, from: string) => (from.includes("..") ? pair : `${from}..`));
   if (text === "" || text === "working") return { kind: "working" };
   if (text === "staged") return { kind: "staged" };
   if (/(?:^|\.\.)[-^]|\p{Cc}/u.test(text)) return undefined;

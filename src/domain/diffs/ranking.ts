@@ -29,6 +29,8 @@ interface Candidate {
 }
 
 const MIN_KEPT = 600;
+/** After so many, a hunk below all that are kept is dropped at once: waiting its turn, it would age into lasting garbage. */
+const MANY_HUNKS = 10_000;
 /** What a word that only one hunk has is worth, on the scale of `RISK`. */
 const RELEVANCE = 8;
 /** How many hunks are sure of a place for the task's words alone, and how rare those must be. */
@@ -59,12 +61,15 @@ export const hunkRanker = (query: Query) => {
 
   const relevance = ({ words }: Candidate) => [...words.keys()].reduce((sum, word) => sum + rarity(word) ** 2, 0);
 
+  const scoreOf = (candidate: Candidate, shown?: ReadonlySet<number>) => {
+    const [risk, related] = [census.weigh(candidate.hunk, shown).risk * candidate.hunk.weight, relevance(candidate)];
+    return risk * (1 + Math.min(related, 1)) + RELEVANCE * related;
+  };
+
   const rank = (shown?: Set<number>) => {
     for (const candidate of candidates) {
-      const { edits, weight } = candidate.hunk;
-      const [risk, related] = [census.weigh(candidate.hunk, shown).risk * weight, relevance(candidate)];
-      candidate.score = risk * (1 + Math.min(related, 1)) + RELEVANCE * related;
-      if (shown) for (const { key } of edits) shown.add(key);
+      candidate.score = scoreOf(candidate, shown);
+      if (shown) for (const { key } of candidate.hunk.edits) shown.add(key);
     }
     candidates = candidates.sort((a, b) => b.score - a.score || a.order - b.order).slice(0, keep);
   };
@@ -77,8 +82,10 @@ export const hunkRanker = (query: Query) => {
       for (const line of hunk.lines) for (const { key } of hits(line.code)) words.set(key, line);
       for (const word of words.keys()) holding[word] = (holding[word] ?? 0) + 1;
     }
-    candidates.push({ hunk, order: total++, words, score: 0 });
-    if (candidates.length < keep * 2) return;
+    const arrived = { hunk, order: total++, words, score: 0 };
+    const least = candidates[keep - 1]?.score ?? 0;
+    if (total < MANY_HUNKS || scoreOf(arrived) > least) candidates.push(arrived);
+    if (total % keep !== 0 || candidates.length < keep) return;
     rank();
     // Each survivor is copied once, or its lines would keep alive the whole chunk that they were sliced from.
     candidates = candidates.map((candidate) =>

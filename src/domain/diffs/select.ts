@@ -27,12 +27,14 @@ const QUOTED_HUNKS = 5;
 /** Past this, files are still read and counted, but not listed. */
 const MAX_LISTED_FILES = 100_000;
 
+const UNSIGNED = "not read: no line has + or -, as in a --word-diff";
+
 type Ranker = ReturnType<typeof hunkRanker>;
 
 const fileReader = (file: FileHeader, ranker: Ranker, onEnd: (tally: FileTally) => void): FileVisitor => {
   const tally: FileTally = { added: 0, removed: 0, whiteSpace: 0, pieces: 0, folded: reasonToFold(file) };
   const [syntax, weight, note] = [syntaxOf(file.path), weightOfFile(file.path), describeFile(file).join(", ")];
-  let [headings, numbered] = [headingTracker(""), false];
+  let [headings, numbered, hasLines] = [headingTracker(""), false, false];
   const cutter = pieceCutter(
     syntax,
     ({ lines, changes }) => {
@@ -48,6 +50,7 @@ const fileReader = (file: FileHeader, ranker: Ranker, onEnd: (tally: FileTally) 
       [headings, numbered] = [headingTracker(header.heading), header.numbered];
     },
     line(line) {
+      hasLines = true;
       if (line.kind !== "context") tally[line.kind]++;
       if (tally.pieces === 0 && marksAsGenerated(file, line)) tally.folded ??= "generated";
       if (tally.folded !== undefined) return;
@@ -59,6 +62,7 @@ const fileReader = (file: FileHeader, ranker: Ranker, onEnd: (tally: FileTally) 
       }
     },
     end() {
+      if (hasLines && tally.added + tally.removed === 0) tally.folded ??= UNSIGNED;
       if (tally.folded === undefined) cutter.endHunk();
       onEnd(tally);
     },
@@ -102,7 +106,7 @@ export const diffSelector = (query: Query) => {
     if (needsReview) counts.set(path, (counts.get(path) ?? 0) + tally.pieces);
     if (tally.pieces > 0) return;
     const score = interestOf(file, tally) + hits(path ?? "").length * 4;
-    folded.push({ path, note: foldedNote(file, tally), text: "", score });
+    folded.push({ path, note: detached(foldedNote(file, tally)), text: "", score });
   };
 
   /** Its result is whether the text held a diff. */

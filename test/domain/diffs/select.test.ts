@@ -128,3 +128,15 @@ it.each(['"', "'\\", "/*", " ", "a", "a ", "(", "select ", "log(", "export ", "g
     expect(selectDiff(diff, { task: "select" }).total).toBe(2);
   },
 );
+
+it("says that a word diff was not read, and not that nothing changed", () => {
+  const { passages, coverage } = selectDiff("--- a/a.ts\n+++ b/a.ts\n@@ -1,2 +1,2 @@\nif (a [->=-]{+>+} b)\n  go();\n");
+  expect(passages[0]?.note).toContain("--word-diff");
+  expect(coverage?.describe(passages)).toEqual({ not_reviewed: ["a.ts"] });
+});
+
+it("finds the odd edit after twelve thousand hunks of one kind", () => {
+  const hunk = (at: number, added: string) => `@@ -${at * 9} +${at * 9} @@\n-if (price(a) > b) go();\n+${added}`;
+  const many = linesOf(12_000, (at) => hunk(at + 1, "if (priceOf(a) > b) go();"));
+  expect(best(`--- a/a.ts\n+++ b/a.ts\n${many}${hunk(12_001, "if (priceOf(a) < b) go();")}\n`)?.text).toContain("< b");
+});
