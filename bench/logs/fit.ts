@@ -4,6 +4,7 @@ import { analyse } from "../../src/domain/logs/analysis.ts";
 import { outcomeOf } from "../../src/domain/logs/outcome.ts";
 import { pagesOf } from "../../src/domain/logs/pages.ts";
 import { skimmer } from "../../src/domain/logs/skim.ts";
+import { finished } from "../../src/domain/logs/stages.ts";
 import { WEIGHTS } from "../../src/domain/logs/weights.ts";
 import { lineSplitter } from "../../src/domain/text/lines.ts";
 import { printTable } from "../support/measure.ts";
@@ -39,7 +40,7 @@ function score(changes: Change[], include = (_repo: string) => true) {
     .filter(({ each }) => include(each.repo))
     .map(({ each, skimmed, outcome }) => {
       const [page = []] = pagesOf(
-        analyse(skimmed, outcome, weights),
+        finished(analyse(skimmed, outcome, weights)),
         { path: `${each.id}.log.gz`, keepTimes: false },
         BUDGET,
       );

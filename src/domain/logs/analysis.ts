@@ -2,6 +2,7 @@ import type { Line } from "./kinds.ts";
 import type { Outcome } from "./outcome.ts";
 import { rankBlocks, type RankedBlock } from "./rank.ts";
 import type { Skim } from "./skim.ts";
+import type { Stages } from "./stages.ts";
 import { type Step, stepsOf } from "./steps.ts";
 import { spreadBlock, spreadHead, spreadTail, worthOf } from "./values.ts";
 import { WEIGHTS } from "./weights.ts";
@@ -35,12 +36,14 @@ const summaryOf = (lines: ReadonlyArray<Line>, { from, to }: Step) => {
   return [...failed, ...ended, ...(failed.length + ended.length === 0 ? lastOf("summaryPassed", 2) : [])];
 };
 
-export const analyse = (skim: Skim, outcome: Outcome, weights = WEIGHTS): Analysis => {
+export function* analyse(skim: Skim, outcome: Outcome, weights = WEIGHTS): Stages<Analysis> {
   const { lines } = skim;
   const steps = stepsOf(lines, weights);
-  const blocks = steps.flatMap((step) =>
-    rankBlocks(skim, outcome === "passed" ? { ...step, weight: HARMLESS } : step, weights),
-  );
+  const blocks: Array<RankedBlock> = [];
+  for (const step of steps) {
+    blocks.push(...(yield* rankBlocks(skim, outcome === "passed" ? { ...step, weight: HARMLESS } : step, weights)));
+  }
+  yield;
 
   const blockAt = Array<RankedBlock | undefined>(lines.length).fill(undefined);
   const [fromBlocks, fromEnds] = [new Float64Array(lines.length), new Float64Array(lines.length)];
@@ -53,6 +56,7 @@ export const analyse = (skim: Skim, outcome: Outcome, weights = WEIGHTS): Analys
       if (blockAt[at]?.from !== at) ownerAt[at] = block;
     });
   }
+  yield;
   const raiseEnd = (at: number, value: number) => void (fromEnds[at] = Math.max(fromEnds[at] ?? 0, value));
   const suspects = steps.filter(({ suspect }) => suspect);
   for (const step of suspects) spreadTail(lines, step, weights, raiseEnd);
@@ -74,4 +78,4 @@ export const analyse = (skim: Skim, outcome: Outcome, weights = WEIGHTS): Analys
     blocks: blocks.toSorted((a, b) => b.weight - a.weight || a.from - b.from),
     summary,
   };
-};
+}

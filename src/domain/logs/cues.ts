@@ -4,7 +4,7 @@
  */
 const CUES = [
   "rror|err!|fail|fata|pani|xcep|sser|aceb|n fa|rash|bort|kill|dump|t ok|exit|warn|t fo|nnot|ld n|nabl|such|enie|efus",
-  "d ou|ndef|xpec|issi|nval|xcee|no o|rrup|rong|dout|:0: |00: | 0) |00) |[-] | [e]|__ t| _ t|0:in|]run|t jo|   $|[0k$",
+  "d ou|ndef|xpec|issi|nval|xcee|no o|rrup|rong|dout|:0: |00: | 0) |00) |[-] | [e]|__ t| _ t|0:in|]run|t jo|   $|[0k$|.***|in @",
 ].flatMap((row) => row.split("|"));
 /** Marks of a failed test. */
 const MARKS = new Set(Array.from("✕✗✘✖×●❌", (mark) => mark.charCodeAt(0)));
@@ -61,4 +61,29 @@ export const shapeOf = (text: string, zeroDiffers = true) => {
   }
   // Within 30 bits a number is stored without a box.
   return (shape ^ (shape >>> 15)) & 0x3fffffff;
+};
+
+/**
+ * A coarser hash than the shape: a line's first word, its punctuation, its cues and its zeros. The grammar turns on
+ * these, so lines that differ only in the names that they hold have one outline, and one kind.
+ */
+export const outlineOf = (text: string) => {
+  let outline = 0;
+  let gram = LINE_START;
+  // The first word has several letters, unlike the T and Z of a timestamp. Past it, this is -1.
+  let firstLetters = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    const fold = code < ASCII ? (folded[code] ?? 0) : 0;
+    gram = (gram << 8) | fold;
+    if (isLetter(fold)) {
+      if (firstLetters >= 0) firstLetters++;
+      else if (slots[slotOf(gram)] !== 1) continue;
+    } else {
+      firstLetters = firstLetters === 0 || firstLetters === 1 ? 0 : -1;
+      if (fold === ZERO && (code !== ZERO || text.charCodeAt(at - 1) !== SPACE)) continue;
+    }
+    outline = (Math.imul(outline, 31) + code) | 0;
+  }
+  return outline & 0x3fffffff;
 };

@@ -31,13 +31,14 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:[✓✔√]|\[\+\]|ok \d|--- (?:PASS|SKIP)|\[ +OK +\]|not ok .*# (?:TODO|SKIP)|<testcase .*\/>$)/,
       /^(?:(?:PASS(?:ED)?|SKIP(?:PED)?|XFAIL|XPASS)(?:[ :]|(?<!PASS)$)|Passed \S+ \[)/,
       /^(?:Tests run: \d+, Failures: 0, Errors: 0|(?:\S+ )?[.sxX]{4,} *(?:\[ *\d+%\]|\d+ \/ \d+.*)?$)/,
+      /(?:\.\.\. +Passed +[\d.]+ sec$|\sXFAIL REASON:)/,
       / (?:\.\.\. ?(?:ok|OK|ignored)|PASSED|SKIPPED|XFAIL(?: \(.*\))?)(?: +\[ *\d+%\])?$/,
     ],
   ],
   [
     "progress",
     [
-      /^(?:=== (?:RUN|PAUSE|CONT)|\[ +RUN +\]|# Subtest: |TEST \d+\/\d+ |=+ test session starts|RUN +v\d|TAP version)/,
+      /^(?:=== (?:RUN|PAUSE|CONT)|\[ +RUN +\]|# Subtest: |TEST \d+\/\d+ |Start +\d+: \S+$|=+ test session starts|RUN +v\d|TAP version)/,
       /^(?:Download(?:ing|ed)|Compiling|Checking|Installing|Fetching|Unpacking|Collecting|Running|running \d+ tests?)\b(?!.*\b(?:failed|FAILED|ERROR|[Ee]rror)\b)/,
       /^=+ (?:FAILURES|ERRORS|warnings summary|short test summary info) =+$/,
       /^(?:\[ *\d+%\]|\[ *\d+(?:\/| of )\d+\]) (?:Buil|Compil|Link|Generat)/,
@@ -103,7 +104,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:[─-]+ (?:\d+\. )?(?:Failure|Error)[: ]|(?:Failure|Error) (?:→|->) |Failed example:$)/,
       /(?: \[E\]|\*failed\*|\s(?:FAIL|Failed) ?(?:\([\d.]+ ?m?s\))?)$/,
       /^(?:_{3,} .+ _{3,}$|_ \S{2,}.* _$|-{4} \S+ stdout -{4}$|\d+\) \S|<testcase )/,
-      /(?:\sFAILED(?: +\[ *\d+%\]| \(.*\))?$|\*\*\* ?(?:FAILED|Failed)|<<< (?:FAILURE|ERROR)!|\.\.\. ?(?:FAIL|ERROR)$|\[FAIL(?:ED)?\])/,
+      /(?:\sFAILED(?: +\[ *\d+%\]| \(.*\))?$|\*\*\* ?(?:FAILED|Failed)|\.\*\*\*(?:Timeout|Not Run|Exception)|<<< (?:FAILURE|ERROR)!|\.\.\. ?(?:FAIL|ERROR)$|\[FAIL(?:ED)?\])/,
     ],
   ],
   [
@@ -132,6 +133,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:thread '.*panicked at|Unhandled (?:exception|Rejection)|Killed(?:$|:)|WARNING: DATA RACE)/,
       /^\S+: (?:line )?\d+: .*: (?:No such file|Permission denied|unbound variable)/,
       /(?:Segmentation fault(?:$|:| [ (])|core dumped|ERROR: \w+Sanitizer|: command not found|sh: (?:\d+: )?\S+: not found$|Abort trap)/,
+      /^(?:BEGIN failed--|Execution of \S+ aborted|\S+: Error is not recoverable|\S+: Exiting with failure)/,
     ],
   ],
   ["assertion", [/^(?:E(?: {2,}|$)|> +\S|@@ |expect\(.*\)\.)/]],
@@ -143,6 +145,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:<(?:failure|error)\b|Failure\/Error:|Error Message:|Failed asserting|[Aa]ssertion\b.*failed|g?make.*: \*\*\*)/,
       /^(?:[\w./-]+: ){1,2}(?:fatal )?(?:error|ERROR)\b/,
       /^(?:\S+_test\.go:\d+: |\S+:\d+: Failure$|\S+:\d+:in [`'].*': \S|\* What went wrong:)/,
+      /^(?:\| +(?:\w+\.)*\w*(?:Error|Exception|ExceptionGroup): |Can't locate \S+ in @INC)/,
       /^\S+ \| Error: |\((?:ERROR|FATAL)\):/,
     ],
   ],
@@ -150,7 +153,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
     "frame",
     [
       /^(?:[Aa]t .*(?:[:(](?:line |\s)?\d+|\(Native Method\)|\(Unknown Source\)|<anonymous>|native\))|File ".*", line \d)/,
-      /^(?:(?:❯|-->|#|from|test at|location:) (?:\S+ )?\S+:\d+|#\d+ +\S|\d+: +(?:0x|\S+::)|\.\.\. \d+ more)/,
+      /^(?:(?:❯|-->|#|from|test at|location:) (?:\S+ )?\S+:\d+|#\d+ +\S|\d+: +(?:0x|\S+::)|\.\.\. \d+ more|\| +File ".*", line \d)/,
       /^(?:async |new )?\S+ \(\S+:\d+:\d+\)$/,
       /^\S+\.\w+:\d+(?::\d+)?(?:$|:? ?in |:$|: \w+(?:Error|Exception)$| \+0x)/,
     ],
@@ -166,7 +169,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
   [
     "trouble",
     [
-      /(?<![\w/.-])(?:[Ee]rrors?|ERRORS?|[Ff]ail(?:ed|ures?|s|ing)?|FAIL\w*|[Ff]atal|[Ee]xception|[Cc]rashed|[Aa]borted)(?![\w/-]|\.\w)/,
+      /(?<![\w/.-]|\b(?:0|[Nn]o) )(?:[Ee]rrors?|ERRORS?|[Ff]ail(?:ed|ures?|s|ing)?|FAIL\w*|[Ff]atal|[Ee]xception|[Cc]rashed|[Aa]borted)(?![\w/-]|\.\w)/,
       /(?:[Cc]annot |[Cc]ould (?:not|NOT)|[Cc]ouldn't|[Cc]an't |[Uu]nable to|[Nn]ot found|No such |denied|refused|[Tt]imed out)/,
       /(?:\b[Uu]ndefined |\b[Uu]nexpected |\b[Ii]nvalid |\b[Mm]issing |\w(?:Error|Exception)\b)/,
       /^\S+\.\w+:\d+(?::\d+)?:? ?\S/,

@@ -50,3 +50,5 @@ export interface Line {
 }
 
 export const kindsOf = (...kinds: ReadonlyArray<Kind>): ReadonlySet<Kind> => new Set(kinds);
+
+export const FRAMES = kindsOf("frame", "libraryFrame");

@@ -1,5 +1,5 @@
 import { bodyOf } from "./classify.ts";
-import { kindsOf, type Line } from "./kinds.ts";
+import { FRAMES, kindsOf, type Line } from "./kinds.ts";
 
 export type Outcome = "failed" | "passed" | "unknown";
 
@@ -12,18 +12,32 @@ const GOING_ON = kindsOf("progress", "stepPassed");
 
 const ANNOTATION = /^(?:##\[error\]|\s*<failure\b)/;
 /** Other headings of failed tests are also those of a numbered list, a failed retry or an expected failure. */
-const FAILED_TEST = /^(?:--- FAIL|not ok|[✕✗✘×] |FAIL(?:ED)?:? +\S*[.:/]\S)|FAILED(?: +\[ *\d+%\]| \*+)?$/;
+const FAILED_TEST = /^(?:--- FAIL|not ok|[✕✗✘×] |✖ .*ms\)$|FAIL(?:ED)?:? +\S*[.:/]\S)|FAILED(?: +\[ *\d+%\]| \*+)?$/;
 /** A program may outlive one of its threads, and a test may expect it to. */
-const IN_THREAD = /^(?:Exception in thread|thread ')/;
+const IN_THREAD = /^(?:Exception in thread (?!"main")|thread ')/;
 /** Node's last line after an uncaught error. */
 const NODE_DIED = /^Node\.js v\d/;
 const RUNNER_START = /^=+ test session starts|^ ?RUN +v\d|^TAP version/;
+const TRACEBACK = /^(?: +\+ Exception Group )?Traceback \(/;
 const TEST_OUTPUT = /^\s*(?:console\.\w+$|std(?:err|out) \| |=== RUN |# Subtest: )/;
 const COMPLAINT = /(?<!\b(?:0|[Nn]o) )\b(?:fail|error)/i;
 
 /** More lines than a runner prints after its summary, a table of coverage aside. */
 const EPILOGUE_LINES = 40;
-const COVERAGE_ROW = /\||\d%/;
+const COVERAGE_ROW = /\||(?: {2}|\t|: ?)[\d.]+%/;
+/** How runners and their wrappers end after a summary. Other last words may be those of a later step that failed. */
+const SIGN_OFF = new RegExp(
+  [
+    /^[^\p{L}]*$|^[#ℹ] \w+ [\d.]+$|^\d+ (?:\w+ )?(?:tasks?|pending|skipped|todo|flaky)\b|\[no test files\]$/u,
+    /^(?:Total (?:test )?time|Time|Duration|Wall time|Elapsed|Finished|Done|Ran all test|Snapshots|Randomized with|Force exiting)\b/,
+    /^(?:npm notice|Coverage \w+ written|Wrote |Required test coverage .* reached|Configuration cache entry|\d+ Error\(s\))/,
+    /^(?:g?make\S* Leaving directory|Cached: |(?:Process|Command) .*\bcode 0\b|exit(?: code| status)?[:= ]+0$)/,
+    /(?<!\b(?:not|never)\b.*)\b(?:success(?:ful|fully)?|succeeded|congratulations|built in)\b/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "iu",
+);
 /** With so many commands the log is a CI job's, and one runner's summary does not speak for it. */
 const JOB_COMMANDS = 6;
 
@@ -47,11 +61,19 @@ const endsInError = (lines: Lines) =>
   !lines.some(({ kind, text }) => kind === "testPassed" || TEST_OUTPUT.test(text)) &&
   lines
     .slice(lines.findLastIndex(({ kind }) => GOING_ON.has(kind)) + 1)
+    .filter(({ kind }) => !FRAMES.has(kind))
     .slice(-EPILOGUE_LINES)
     .some(({ kind }) => kind === "error" || kind === "crash");
 
+const epilogueOf = (after: Lines) => after.filter(({ kind, text }) => kind !== "blank" && !COVERAGE_ROW.test(text));
+
+const signsOff = (after: Lines) => {
+  const last = epilogueOf(after).at(-1);
+  return !last || last.kind === "warning" || SIGN_OFF.test(bodyOf(last.text));
+};
+
 const endsCleanly = (after: Lines) => {
-  const epilogue = after.filter(({ kind, text }) => kind !== "blank" && !COVERAGE_ROW.test(text));
+  const epilogue = epilogueOf(after);
   const isLoose = ({ kind, text }: Line) =>
     UNFINISHED.has(kind) || text.startsWith("> ") || (kind === "trouble" && COMPLAINT.test(text));
   return epilogue.length <= EPILOGUE_LINES && !epilogue.some(isLoose);
@@ -59,16 +81,13 @@ const endsCleanly = (after: Lines) => {
 
 /** What a runner's summary does not answer for: an error from before it began, or failures that Mocha counts apart. */
 const isDoubtful = (lines: Lines, summary: Line) => {
-  const beforeRunner = lines.slice(
-    0,
-    Math.max(
-      0,
-      lines.findIndex(({ text }) => RUNNER_START.test(text)),
-    ),
+  const start = lines.findIndex(
+    (line) => line === summary || line.kind === "testPassed" || RUNNER_START.test(line.text),
   );
+  const beforeRunner = lines.slice(0, start);
   return (
     lines.some(showsFailure) ||
-    beforeRunner.some(({ text }) => text.startsWith("Traceback (")) ||
+    beforeRunner.some(({ text }) => TRACEBACK.test(text)) ||
     (summary.text.includes(" passing") && lines.some(({ kind }) => kind === "test"))
   );
 };
@@ -88,7 +107,7 @@ const fromLog = (lines: Lines): Outcome => {
     const lastStep = lines.slice(lines.findLastIndex(({ kind }) => kind === "command"));
     return lastStep.some(showsFailure) ? "failed" : "unknown";
   }
-  return summary && endsCleanly(after) && !isDoubtful(lines, summary) ? "passed" : "unknown";
+  return summary && endsCleanly(after) && signsOff(after) && !isDoubtful(lines, summary) ? "passed" : "unknown";
 };
 
 /** The exit code decides, unless it is 0 and a runner's summary says otherwise, as when a pipe hides the code. */

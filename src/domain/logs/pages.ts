@@ -2,7 +2,7 @@ import type { Passage } from "../reply/passage.ts";
 import type { Analysis } from "./analysis.ts";
 import { gistOf } from "./causes.ts";
 import { type Entries, entriesOf, type Style, UNCOUNTED } from "./entries.ts";
-import { kindsOf } from "./kinds.ts";
+import { FRAMES, kindsOf } from "./kinds.ts";
 import { DEFINITE, type RankedBlock } from "./rank.ts";
 
 /** A page is full when so many lines did not fit. */
@@ -19,6 +19,7 @@ const ROUTINE = kindsOf("testPassed", "progress", "advice");
 const GISTS = { room: 0.45, weight: 0.15 };
 /** The lines above a passing summary that go with it. */
 const LEAD_IN_LINES = 8;
+const CYCLE_LINES = 8;
 const SAYS_SOMETHING = /[\p{L}\p{N}^]/u;
 
 /** Takes from `waiting`, best first, the lines that fit in `budget` bytes of evidence. */
@@ -53,6 +54,11 @@ const isRepeat = ({ ownerAt }: Analysis, at: number) => {
   return block.listed || block.repeat >= UNCOUNTED || (at !== block.from && at !== block.title);
 };
 
+/** A recursion repeats one frame, or a few, a thousand times. */
+const isRecursion = ({ lines }: Analysis, at: number) =>
+  FRAMES.has(lines[at]?.kind ?? "blank") &&
+  lines.slice(Math.max(0, at - CYCLE_LINES), at).filter(({ text }) => text === lines[at]?.text).length > 1;
+
 /** The result leads a run that passed. After a failure it comes second, where a reply that shrinks still holds it. */
 const withResultEarly = ({ lines, summary, outcome }: Analysis, passages: ReadonlyArray<Passage>) => {
   const isResult = ({ start = 0, end = 0 }: Passage) =>
@@ -79,7 +85,8 @@ const newsFilter = (analysis: Analysis) => {
   return (at: number) =>
     (values[at] ?? 0) > best * (ROUTINE.has(lines[at]?.kind ?? "blank") ? FAINT_ROUTINE : FAINT) &&
     !(explained && blockAt[at]?.kind === "warning") &&
-    !isRepeat(analysis, at);
+    !isRepeat(analysis, at) &&
+    !isRecursion(analysis, at);
 };
 
 /** The gist of each of the best failures, which comes before the details of any. */

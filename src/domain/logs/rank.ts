@@ -2,6 +2,7 @@ import { type Block, blocksOf, isBare, isListItem } from "./blocks.ts";
 import { familyKey, groupByCause } from "./causes.ts";
 import { kindsOf, type Line } from "./kinds.ts";
 import type { Skim } from "./skim.ts";
+import type { Stages } from "./stages.ts";
 import type { Step } from "./steps.ts";
 import type { Weights } from "./weights.ts";
 
@@ -22,6 +23,9 @@ export interface RankedBlock extends Block {
 
 /** Kinds that do not occur in a run that passes, as a rule. */
 export const DEFINITE = kindsOf("test", "diagnostic", "crash");
+
+/** A longer step is ranked in several stages. */
+const STAGE_LINES = 500;
 
 /** Counts keys, and says how often each came before. */
 const counter = <Key>() => {
@@ -45,14 +49,18 @@ const looseShare = (lines: ReadonlyArray<Line>, last: Block, step: Step, { share
 };
 
 /** The blocks of one step, weighed by their kind, their place and their novelty. */
-export const rankBlocks = ({ lines, unkept }: Skim, step: Step, weights: Weights): ReadonlyArray<RankedBlock> => {
+export function* rankBlocks({ lines, unkept }: Skim, step: Step, weights: Weights): Stages<ReadonlyArray<RankedBlock>> {
   const { share, order, power } = weights;
   const blocks = blocksOf(lines, step);
+  const isLong = step.to - step.from > STAGE_LINES;
+  if (isLong) yield;
+  const groups = groupByCause(lines, blocks);
+  if (isLong) yield;
   const anyDefinite = blocks.some(({ kind }) => DEFINITE.has(kind));
   const anyReported = blocks.some((block) => isReport(lines, block));
   const [earlierOfKind, earlierOfFamily, earlierOfShape] = [counter<string>(), counter<number>(), counter<number>()];
 
-  const causes = groupByCause(lines, blocks).flatMap((group) => {
+  const causes = groups.flatMap((group) => {
     const messages = group.flatMap(({ from, cause }) => lines[cause ?? from] ?? []);
     const [first, last, message] = [group[0], group.at(-1), messages[0]];
     if (!first || !last || !message) return [];
@@ -84,4 +92,4 @@ export const rankBlocks = ({ lines, unkept }: Skim, step: Step, weights: Weights
       repeat,
     })),
   );
-};
+}

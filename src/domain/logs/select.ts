@@ -9,6 +9,7 @@ import { pagesOf, passageOfBlock } from "./pages.ts";
 import { DEFINITE } from "./rank.ts";
 import { type Reference, referencesOf } from "./references.ts";
 import { skimmer } from "./skim.ts";
+import type { Stages } from "./stages.ts";
 
 type Passages = ReadonlyArray<Passage>;
 
@@ -79,15 +80,21 @@ const failuresFirst = (
 };
 
 /** Selects a log's failures, or what a question asks of it. `exitCode` is that of the command that wrote it. */
-export const logSelector = (path: string | undefined, query: Query, exitCode?: number): LineSelector<Findings> => {
+export const logSelector = (
+  path: string | undefined,
+  query: Query,
+  exitCode?: number,
+): LineSelector<Stages<Findings>> => {
   const { failures, search } = intentOf(query);
   const skim = skimmer();
   const matcher = search || !failures ? matchSelector(path, search ?? { ...query, task: "" }) : undefined;
 
-  const finish = (inputBytes: number): Findings => {
+  function* finish(inputBytes: number): Stages<Findings> {
     const skimmed = skim.finish(inputBytes);
     const outcome = outcomeOf(skimmed.lines, exitCode);
-    const log = { analysis: analyse(skimmed, outcome), style: { path, keepTimes: query.task !== "" } };
+    yield;
+    const log = { analysis: yield* analyse(skimmed, outcome), style: { path, keepTimes: query.task !== "" } };
+    yield;
     const matches = matcher?.finish(inputBytes);
     const ranked = matches?.passages ?? [];
     const matched = search
@@ -96,6 +103,7 @@ export const logSelector = (path: string | undefined, query: Query, exitCode?: n
           ranked.filter(({ score }) => score > 0),
         )
       : [];
+    yield;
 
     /** With nothing to search for, a summary is the notable lines and then samples of the whole. */
     const matchesFirst = () => {
@@ -119,7 +127,7 @@ export const logSelector = (path: string | undefined, query: Query, exitCode?: n
         };
       },
     };
-  };
+  }
 
   return {
     step(line, number) {

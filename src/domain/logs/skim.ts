@@ -2,7 +2,7 @@ import type { LineSelector } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
 import { classify } from "./classify.ts";
 import { isRed } from "./clean.ts";
-import { hasCue, shapeOf } from "./cues.ts";
+import { hasCue, outlineOf, shapeOf } from "./cues.ts";
 import type { Kind, Line } from "./kinds.ts";
 import { textsOf } from "./read-line.ts";
 
@@ -11,7 +11,7 @@ const HEAD_LINES = 1000;
 const TAIL_LINES = 256;
 /** A longer line is reduced at once, so that the lines in waiting take little memory. */
 const LONG_LINE_CHARS = 2000;
-const MAX_SHAPES = 50_000;
+const MAX_SHAPES = 20_000;
 /** Later lines of one shape are only counted. */
 const KEPT_REPEATS = 3;
 /** Of each kind, so many lines are kept with all their context, and so many more with a little. */
@@ -56,6 +56,7 @@ export const skimmer = (): LineSelector<Skim> => {
   const lines: Array<Line> = [];
   const shapes = new Map<number, { kind: Kind; count: number }>();
   const quotaUsed = new Map<string, number>();
+  const outlines = new Map<number, "counted" | "dropped">();
   const recent = { raws: Array<string>(TAIL_LINES).fill(""), numbers: new Float64Array(TAIL_LINES) };
   let [seen, keptUpTo, keepUntil] = [0, 0, HEAD_LINES];
 
@@ -71,25 +72,44 @@ export const skimmer = (): LineSelector<Skim> => {
     keptUpTo = seen;
   };
 
-  const notice = (text: string) => {
-    const shape = shapeOf(text);
-    const known = shapes.get(shape) ?? { kind: classify(text), count: 0 };
-    if (known.count++ === 0 && shapes.size < MAX_SHAPES) shapes.set(shape, known);
-    const context = CONTEXT[known.kind];
-    if (!context || (known.count > KEPT_REPEATS && known.kind !== "stepFailed")) return;
-    const quota = quotaOf(known.kind, text);
+  /** Keeps the latest line with its context, and says whether its kind had room for it. */
+  const admit = (kind: Kind, text: string) => {
+    const context = CONTEXT[kind];
+    const quota = quotaOf(kind, text);
     const used = quotaUsed.get(quota) ?? 0;
-    if (used >= (lines.length < MANY_LINES ? WIDE_QUOTA + NARROW_QUOTA : 1)) return;
+    if (!context || used >= (lines.length < MANY_LINES ? WIDE_QUOTA + NARROW_QUOTA : 1)) return false;
     quotaUsed.set(quota, used + 1);
     const most = used < WIDE_QUOTA && lines.length < MANY_LINES ? Infinity : NARROW_CONTEXT;
     keep(Math.min(context[0], most));
     keepUntil = Math.max(keepUntil, seen + Math.min(context[1], most));
+    return true;
+  };
+
+  /** Says whether the line was kept or counted. */
+  const notice = (text: string, raw: string) => {
+    const shape = shapeOf(text);
+    const known = shapes.get(shape) ?? { kind: classify(text), count: 0 };
+    if (known.count++ === 0 && shapes.size < MAX_SHAPES) shapes.set(shape, known);
+    if (known.count === KEPT_REPEATS + 1) outlines.set(outlineOf(raw), "counted");
+    const admitted = (known.count <= KEPT_REPEATS || known.kind === "stepFailed") && admit(known.kind, text);
+    return admitted || known.count > 1;
+  };
+
+  /** Where every line is different, cleaning and classifying those that are then dropped would take most of the time. */
+  const noticeInFlood = (raw: string) => {
+    const outline = outlineOf(raw);
+    if (outlines.get(outline) === "dropped") return;
+    const anyUse = textsOf(raw).filter((text) => notice(text, raw)).length > 0;
+    if (!anyUse && !outlines.has(outline) && outlines.size < MAX_SHAPES) outlines.set(outline, "dropped");
   };
 
   const take = (raw: string, number: number) => {
     recent.raws[seen % TAIL_LINES] = raw;
     recent.numbers[seen++ % TAIL_LINES] = number;
-    if (hasCue(raw)) for (const text of textsOf(raw)) notice(text);
+    if (hasCue(raw)) {
+      if (shapes.size >= MAX_SHAPES) noticeInFlood(raw);
+      else for (const text of textsOf(raw)) notice(text, raw);
+    }
     if (seen <= keepUntil) keep(0);
   };
 

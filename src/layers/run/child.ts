@@ -21,6 +21,7 @@ const FROM_KEYBOARD = new Set(["SIGINT", "SIGQUIT", "SIGBREAK"]);
 /** How long a process that the command left running may hold its output open. */
 const LINGER_MS = 1000;
 
+const NO_SHELL = ". There is no shell: give each argument apart, or use run -- sh -c '...'";
 const CANNOT_START: Readonly<Record<string, readonly [exitCode: number, reason: string]>> = {
   ENOENT: [127, "command not found"],
   EACCES: [126, "permission denied"],
@@ -95,7 +96,8 @@ export const runCommand = async (command: string, args: ReadonlyArray<string>, l
   } catch (error) {
     const { code = "", message } = error as NodeJS.ErrnoException;
     const [exitCode, reason] = CANNOT_START[code] ?? [126, message];
-    process.stderr.write(`localagentbridge run: ${command}: ${reason}\n`);
+    const hint = code === "ENOENT" && /[\s=]/.test(command) ? NO_SHELL : "";
+    process.stderr.write(`localagentbridge run: ${command}: ${reason}${hint}\n`);
     return exitCode;
   } finally {
     stopForwarding();

@@ -1,4 +1,4 @@
-import { Effect, Stream } from "effect";
+import { Effect } from "effect";
 import { diffSelector } from "../../domain/diffs/select.ts";
 import { fileSlice, ownSlice } from "../../domain/diffs/slice.ts";
 import { mergeSelections } from "../../domain/reply/merge.ts";
@@ -7,20 +7,12 @@ import { windowSelector } from "../../domain/text/windows.ts";
 import type { InputError, Source } from "../../services/fs.ts";
 import type { Reader, Reading } from "../pipeline/job.ts";
 import { foldLines } from "./sources.ts";
+import { foldInTurns } from "./turns.ts";
 
-/** A few milliseconds of comparing, after which the client's other requests get a turn. */
+/** A few milliseconds of comparing. */
 const TURN_CHARS = 8192;
 
 const NOT_A_DIFF = "This is not a unified diff (it has no @@ hunk), so it was read as plain text.";
-
-const inTurns = (source: Source): Source => ({
-  ...source,
-  text: Stream.flatMap(source.text, (chunk) =>
-    Stream.range(0, Math.floor(chunk.length / TURN_CHARS), 1).pipe(
-      Stream.mapEffect((turn) => Effect.as(Effect.yieldNow, chunk.slice(turn * TURN_CHARS, (turn + 1) * TURN_CHARS))),
-    ),
-  ),
-});
 
 const asPlainText = (source: Source, query: Query) =>
   Effect.map(foldLines(source, windowSelector(source.path, query)), (selection) => ({
@@ -37,7 +29,7 @@ export const readDiffs = Effect.fnUntraced(function* (
   const selector = diffSelector(query);
   const others: Array<Reading> = [];
   for (const source of sources) {
-    const isDiff = yield* foldLines(inTurns(source), selector.next());
+    const isDiff = yield* foldInTurns(source, selector.next(), TURN_CHARS);
     if (!isDiff) others.push(yield* asPlainText(source, query));
   }
   const [first, ...rest] = others.length < sources.length ? [selector.finish(compared), ...others] : others;
@@ -47,8 +39,9 @@ export const readDiffs = Effect.fnUntraced(function* (
 export const reader: Reader = {
   select: (source, query) => readDiffs([source], query),
   slice: (source, range) =>
-    foldLines(
-      inTurns(source),
+    foldInTurns(
+      source,
       range.path === undefined || range.path === source.path ? ownSlice(source.path, range) : fileSlice(range),
+      TURN_CHARS,
     ),
 };

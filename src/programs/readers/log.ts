@@ -6,18 +6,21 @@ import { rangeSelector } from "../../domain/text/windows.ts";
 import type { Source } from "../../services/fs.ts";
 import type { Reader } from "../pipeline/job.ts";
 import { sourceLines } from "./source-lines.ts";
-import { foldLines } from "./sources.ts";
+import { foldInTurns, stagesInTurns } from "./turns.ts";
 
 /** The most of a reply's evidence that may be source code. */
 const SOURCE_SHARE = 0.25;
+/** A few milliseconds of skimming. */
+const TURN_CHARS = 65_536;
 
 /** `exitCode` is that of the command that wrote the log, where it is known. */
 export const readLog = Effect.fnUntraced(function* (source: Source, query: Query, exitCode?: number) {
-  const findings = yield* foldLines(source, logSelector(source.path, query, exitCode));
+  const stages = yield* foldInTurns(source, logSelector(source.path, query, exitCode), TURN_CHARS);
+  const findings = yield* stagesInTurns(stages);
   return findings.selection(yield* sourceLines(findings.references, query.budget * SOURCE_SHARE));
 });
 
 export const reader: Reader = {
   select: (source, query) => readLog(source, query),
-  slice: (source, range) => foldLines(source, rangeSelector(source.path, range, cleanLine)),
+  slice: (source, range) => foldInTurns(source, rangeSelector(source.path, range, cleanLine), TURN_CHARS),
 };

@@ -85,3 +85,32 @@ test("the exit code decides, unless it is 0 and the runner says that it failed",
   expect(read(recording("gcc-warnings"), { exitCode: 0 }).outcome).toBe("passed");
   expect(read(recording("pytest-failed"), { exitCode: 0 }).outcome).toBe("failed");
 });
+
+test.each([
+  "coverage 71.2 is below the required 80",
+  "Total coverage of 71% is under the minimum",
+  "upload rejected by server at publish.pl line 1.",
+  "cp: cannot stat 'report.xml': No such file or directory",
+  "1 file would be reformatted.",
+  "The upload was not successful",
+])("a summary is no pass when the last words are another step's: %s", (last) =>
+  expect(read(`60 passed in 0.7s\n${last}\n`).outcome).toBe("unknown"),
+);
+
+test.each([
+  "Done in 3.20s.",
+  "  py311: OK (2.1 seconds)\n  congratulations :) (2.2 seconds)",
+  "Name    Stmts   Miss  Cover\n-----------\ncart.py    20      4    80%\nTOTAL    20      4    80%",
+  "?   \tshop/cmd\t[no test files]",
+  "make[1]: Leaving directory '/src'",
+  "npm notice New major version of npm available!",
+  "Total Test time (real) =   0.32 sec",
+  "Randomized with seed 4711",
+])("a summary is a pass before a runner's sign-off: %s", (last) =>
+  expect(read(`60 passed in 0.7s\n${last}\n`).outcome).toBe("passed"),
+);
+
+test("a script that died before a runner began leaves the run in doubt", () => {
+  expect(read(recording("python-failed") + recording("unittest-passed")).outcome).toBe("unknown");
+  expect(read(recording("python-failed") + recording("pytest-quiet-passed")).outcome).toBe("unknown");
+});

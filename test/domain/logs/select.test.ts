@@ -236,3 +236,36 @@ test("five different failures each have their gist before the first has its whol
 test("an empty log says so", () => {
   expect(read("\n")).toMatchObject({ outcome: "unknown", passages: [], notes: ["The log has no text."] });
 });
+
+test("a recursion's frame is quoted twice, not a hundred times", () => {
+  const { text } = read(recording("java-overflow-failed"));
+  expect(text).toContain("Caused by: java.lang.StackOverflowError");
+  expect(text.match(/at M\.f/g)?.length).toBeLessThan(5);
+});
+
+test("a failure that was expected does not take the room of one that was not", () => {
+  const expected = repeat(
+    60,
+    (at) => `Bug ${nameOf(at)} fails on wrong input [t/${nameOf(at)}.phpt]  XFAIL REASON: unfixed`,
+  );
+  expect(read(`FAIL adds [t/adds.phpt]\n${expected}`, { exitCode: 1 }).shown[0]?.text).toContain("FAIL adds");
+});
+
+describe("where every line is a different failure", () => {
+  const flood = (from: number) => repeat(30_000, (at) => `ERROR request ${nameOf(from + at)} failed: no route`);
+
+  test("another kind of failure among them is still found, and repeats are still counted", () => {
+    const crashes = repeat(5, (at) => `panic: ledger ${at} is closed`);
+    const { shown, outcome } = read(`${flood(0)}Tests: 1 failed, 8 passed\n${crashes}${flood(30_000)}${passing(300)}`);
+    expect(outcome).toBe("failed");
+    expect(shown.find(({ text }) => text.includes("panic: ledger"))?.count).toBe(5);
+  });
+
+  test("a question finds the one line with its rare word, and the lines around it", () => {
+    const log = `${flood(0)}opening the books\nrequest for the ledger\nbalance: 12\n${flood(30_000)}`;
+    expect(read(log, { task: "ledger request" }).shown[0]).toMatchObject({
+      start: 30_001,
+      text: "opening the books\nrequest for the ledger\nbalance: 12",
+    });
+  });
+});

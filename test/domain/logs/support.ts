@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { logSelector } from "../../../src/domain/logs/select.ts";
+import { finished } from "../../../src/domain/logs/stages.ts";
 import type { Query } from "../../../src/domain/reply/selection.ts";
 import { lineSplitter } from "../../../src/domain/text/lines.ts";
 
@@ -15,7 +16,7 @@ export function read(log: string, { exitCode, ...query }: Partial<Query> & { exi
   const lines = lineSplitter((line, number) => selector.step(line, number));
   lines.push(log);
   lines.end();
-  const findings = selector.finish(log.length);
+  const findings = finished(selector.finish(log.length));
   const selection = findings.selection([]);
   const shown = selection.passages.filter(({ score }) => score > 0);
   const text = shown.map((passage) => passage.text).join("\n");

@@ -240,3 +240,11 @@ test("a command that cannot be started gives the shell's code and says why", asy
   expect(await box.cli(["run"])).toMatchObject({ stderr: expect.stringContaining("Name a command"), code: 2 });
   expect(await box.cli(["run", "--help"])).toMatchObject({ stdout: expect.stringContaining("Usage:"), code: 0 });
 });
+
+test("a command line in one argument is told that there is no shell", async () => {
+  await using box = scratch();
+  expect(await box.cli(["run", "--", "npm test"])).toMatchObject({
+    code: 127,
+    stderr: expect.stringContaining("There is no shell"),
+  });
+});

@@ -7,13 +7,14 @@ import { scratch, writeFiles } from "../../support/scratch.ts";
 type Entry = { path?: string; start: number; end: number; text: string };
 const textOf = ({ evidence = [] }: { evidence?: Entry[] }) => evidence.map(({ text }) => text).join("\n");
 
-test("a log reads the same gzipped, in UTF-16 and with Windows line ends", async () => {
+test("a log reads the same gzipped, in UTF-16 and with any line ends", async () => {
   const log = recording("jest-failed");
   const files = {
     "a.log": log,
     "b.log": gzipSync(log),
     "c.log": Buffer.from(`\ufeff${log}`, "utf16le"),
     "d.log": log.replaceAll("\n", "\r\n"),
+    "e.log": log.replaceAll("\n", "\r"),
   };
   await using box = scratch({ files });
   const server = await box.connect();

@@ -1,0 +1,61 @@
+import { Effect, Scope, Stream } from "effect";
+import type { Stages } from "../../domain/logs/stages.ts";
+import type { LineSelector } from "../../domain/reply/selection.ts";
+import { wholeCharacters } from "../../domain/text/lines.ts";
+import type { Source } from "../../services/fs.ts";
+import { LeanHeap } from "../../services/lean-heap.ts";
+import { foldLines } from "./sources.ts";
+
+/** From so many characters on, a pass is long enough for the heap to grow. */
+const LONG_PASS_CHARS = 4_000_000;
+
+/** A progress bar, unlike a file with CR line ends, starts with a CR or stands among lines that end in LF. */
+const hasCrLineEnds = (head: string) => head.indexOf("\r") > 0 && !head.slice(0, -1).includes("\n");
+
+const withLfLineEnds = (text: Source["text"]) =>
+  Stream.suspend(() => {
+    let crEnds: boolean | undefined;
+    return Stream.map(text, (chunk) => {
+      crEnds = crEnds === undefined ? hasCrLineEnds(chunk) : crEnds && !chunk.includes("\n");
+      return crEnds ? chunk.replace(/\r\n?/g, "\n") : chunk;
+    });
+  });
+
+const piecesOf = (chunk: string, size: number) =>
+  Array.from({ length: Math.ceil(chunk.length / size) }, (_, at) =>
+    chunk.slice(wholeCharacters(chunk, at * size), wholeCharacters(chunk, (at + 1) * size)),
+  );
+
+/**
+ * `foldLines` for what a program printed, whose lines may end in a bare CR. After every `turnChars` characters the
+ * client's other requests get a turn.
+ */
+export const foldInTurns = Effect.fnUntraced(function* <A>(
+  source: Source,
+  selector: LineSelector<A>,
+  turnChars: number,
+) {
+  const holdLeanHeap = Scope.provide(yield* LeanHeap, yield* Effect.scope);
+  let chars = 0;
+  const turn = Effect.fnUntraced(function* (piece: string) {
+    if (chars > 0) yield* Effect.yieldNow;
+    if (chars < LONG_PASS_CHARS && chars + piece.length >= LONG_PASS_CHARS) yield* holdLeanHeap;
+    chars += piece.length;
+    return piece;
+  });
+  const text = withLfLineEnds(source.text).pipe(
+    Stream.flatMap((chunk) => Stream.fromIterable(piecesOf(chunk, turnChars))),
+    Stream.rechunk(1),
+    Stream.mapEffect(turn),
+  );
+  return yield* foldLines({ ...source, text }, selector);
+}, Effect.scoped);
+
+/** Runs work that is written in stages, with a turn for the client's other requests after each. */
+export const stagesInTurns = Effect.fnUntraced(function* <A>(stages: Stages<A>) {
+  while (true) {
+    const stage = stages.next();
+    if (stage.done) return stage.value;
+    yield* Effect.yieldNow;
+  }
+});
