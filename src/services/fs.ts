@@ -35,6 +35,8 @@ export class Fs extends Context.Service<
   {
     /** The project's folders: `source_root`, else the client's roots, else the working directory. Never a home folder or a disk. */
     readonly roots: Effect.Effect<ReadonlyArray<string>, InputError>;
+    /** The same folders as they were given, unchecked: what tells one project from another. */
+    readonly origins: Effect.Effect<ReadonlyArray<string>>;
     /** A relative path is tried against each root in turn, then against `allowed_paths`. */
     locate(path: string): Effect.Effect<Place, InputError>;
     open(path: string): Effect.Effect<Source, InputError>;

@@ -33,7 +33,7 @@ export const ConfigFile = Schema.Struct({
   data_dir: optionalSetting(Schema.String, "Holds the database and the log; else the user's data directory."),
   cache_dir: optionalSetting(
     Schema.String,
-    "Holds answers, indexes and extracted text; else the user's cache directory.",
+    "Where to make `localagentbridge-cache`, for answers, indexes and extracted text; else the user's cache directory.",
   ),
   codex_home: optionalSetting(Schema.String, "Codex's folder; else `~/.codex`."),
   use_model: setting(Schema.Boolean, true, "False returns evidence alone, unless a call asks for the model."),
@@ -69,7 +69,11 @@ export const ConfigFile = Schema.Struct({
       "medium",
       "An answer below it escalates; a task below it stays with the agent.",
     ),
-    min_compression: setting(Share, 0.25, "Accepted from older files. A reply is bounded by `max_output_bytes` instead."),
+    min_compression: setting(
+      Share,
+      0.25,
+      "Accepted from older files. A reply is bounded by `max_output_bytes` instead.",
+    ),
     max_failed_local_attempts: setting(PositiveInt, 2, "At this many, triage leaves the task with the agent."),
   }),
   search: table({

@@ -1,6 +1,7 @@
 import { Result } from "effect";
+import { decodeStrictly } from "../input/decode.ts";
 import { Role } from "../routing/vocabulary.ts";
-import { SecurityMode } from "./config.ts";
+import { ConfigFile, SecurityMode } from "./config.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 export type Table = Readonly<Record<string, unknown>>;
@@ -94,9 +95,12 @@ export const environmentTables = (env: Environment): Result.Result<ReadonlyArray
       if (given === undefined) return [];
       return targets.map(([key, read]) => {
         const value = read(given);
-        return Number.isNaN(value)
-          ? Result.fail(`${name} must be a number, not "${given}".`)
-          : Result.succeed(nested(key, value));
+        if (Number.isNaN(value)) return Result.fail(`${name} must be a number, not "${given}".`);
+        const table = nested(key, value);
+        return Result.mapBoth(decodeStrictly(ConfigFile, table), {
+          onSuccess: () => table,
+          onFailure: (problem) => `${name}: ${problem}`,
+        });
       });
     }),
   );

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { Predicate, Redacted, Result, Struct } from "effect";
 import { decodeStrictly } from "../input/decode.ts";
 import { sameModel } from "../model/installed.ts";
@@ -22,6 +22,12 @@ const workerDefaults = { timeout_seconds: 45, max_output_tokens: 4000 };
 
 export const expandHome = (path: string, home: string) =>
   /^~(?:$|[/\\])/.test(path) ? join(home, path.slice(1)) : path;
+
+const CACHE_FOLDER = "localagentbridge-cache";
+
+/** The cache deletes what it finds, so in a folder that the user names it keeps to one of its own. */
+const ownFolderIn = (folder: string | undefined) =>
+  folder && (basename(folder) === CACHE_FOLDER ? folder : join(folder, CACHE_FOLDER));
 
 const withAbsolutePaths = (table: Table, base: string, home: string): Table => {
   const absolute = (path: unknown) => (typeof path === "string" ? resolve(base, expandHome(path, home)) : path);
@@ -87,10 +93,7 @@ export const resolveConfig = ({ front, files, ignored, env, cwd, folders }: Conf
       ...files.map(({ table, folder }) => withAbsolutePaths(table, folder, folders.home)),
       ...(yield* environmentTables(env)).map((table) => withAbsolutePaths(table, cwd, folders.home)),
     ].reduce(overlay, front === "worker" ? workerDefaults : {});
-    const file = yield* Result.mapError(
-      decodeStrictly(ConfigFile, given),
-      (problem) => `In the environment: ${problem}`,
-    );
+    const file = yield* decodeStrictly(ConfigFile, given);
 
     const capIsSet = Predicate.hasProperty(given["adaptive"], "default_cap");
     const everyRoleNamed = Role.literals.every((role) => (file.roles[role] ?? file.model) !== undefined);
@@ -106,7 +109,7 @@ export const resolveConfig = ({ front, files, ignored, env, cwd, folders }: Conf
       endpoint: yield* endpointOf(file, env),
       api_key: key === undefined ? undefined : Redacted.make(key),
       data_dir: file.data_dir ?? inWorkerHome("data") ?? folders.data,
-      cache_dir: file.cache_dir ?? inWorkerHome("cache") ?? folders.cache,
+      cache_dir: ownFolderIn(file.cache_dir ?? inWorkerHome("cache")) ?? folders.cache,
       codex_home: file.codex_home ?? join(folders.home, ".codex"),
       model_registry: file.model_registry ?? (everyRoleNamed || front === "worker" ? [] : [starterModel]),
       adaptive: {

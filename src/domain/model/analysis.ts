@@ -1,12 +1,17 @@
 import { Schema } from "effect";
 import { Confidence, Verdict } from "../reply/answer.ts";
-import { cutAround } from "../reply/cut.ts";
+import { clip, cutAround } from "../reply/cut.ts";
 import { describeLocation, type Passage } from "../reply/passage.ts";
 import type { Selection } from "../reply/selection.ts";
 import type { Prompt } from "./prompt.ts";
 
 /** Part of the cache's key: raise it when any prompt or check changes. */
 export const PROMPT_VERSION = 1;
+
+/** As many as fit in the default budget of output tokens. */
+export const MAX_BATCH_FINDINGS = 12;
+/** A pasted issue may be long, and its start says what it is about. */
+const MAX_TASK_BYTES = 2000;
 
 /** What a model says of the passages that it was shown, before any check. */
 export interface Analysis {
@@ -94,7 +99,7 @@ export const analysisPrompt = (
     ids: Schema.Array(id).check(Schema.isMaxLength(4)),
     answer: unabridged ? Schema.String : sentence(exhaustive ? 200 : 400),
     findings: Schema.Array(Schema.Struct({ id, claim: sentence(exhaustive ? 120 : 200) })).check(
-      Schema.isMaxLength(exhaustive ? 12 : 3),
+      Schema.isMaxLength(exhaustive ? MAX_BATCH_FINDINGS : 3),
     ),
     suggestion: sentence(200),
   };
@@ -107,7 +112,7 @@ export const analysisPrompt = (
       exhaustive && EVERY_ONE,
       unabridged && UNABRIDGED,
       verdict && VERDICT,
-      task && `Task: ${task}`,
+      task && `Task: ${clip(task, MAX_TASK_BYTES)}`,
     ]
       .filter((line) => line !== false)
       .join("\n"),

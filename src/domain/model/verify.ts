@@ -2,7 +2,7 @@ import { Result } from "effect";
 import { type Answer, type Finding, lowerConfidence } from "../reply/answer.ts";
 import type { Passage } from "../reply/passage.ts";
 import { formatOf } from "../text/formats.ts";
-import { type Analysis, passageId, renderPassages } from "./analysis.ts";
+import { type Analysis, MAX_BATCH_FINDINGS, passageId, renderPassages } from "./analysis.ts";
 
 const NAME = /[\p{L}\p{N}_][\p{L}\p{N}_./\\-]*[\p{L}\p{N}_]|\p{N}/gu;
 /** Products that are spelt like source files. */
@@ -88,6 +88,7 @@ export const verify = (
     uncertainties,
     confidence: lowerConfidence(analysis.confidence, uncertainties.length > 0 ? "medium" : "high"),
     verdict: analysis.verdict,
+    isFull: analysis.findings.length >= MAX_BATCH_FINDINGS,
     seen,
   });
 };

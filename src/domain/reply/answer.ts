@@ -31,6 +31,8 @@ export interface Answer {
   readonly passages?: ReadonlyArray<Passage> | undefined;
   /** Laid over the selection's facts. */
   readonly facts?: Facts | undefined;
+  /** The model made as many findings as one answer holds, so there may be more. */
+  readonly isFull?: boolean | undefined;
   /** How many of the input's passages the model was shown. */
   readonly seen: number;
 }

@@ -12,6 +12,7 @@ const REASON_SHARE = 0.08;
 /** What facts leave for evidence, if it wants that much. */
 const EVIDENCE_SHARE = 0.25;
 const BOOKKEEPING_BYTES = 400;
+const LEAST_FINDINGS_BYTES = 450;
 const MAX_CITES = 4;
 
 const NEXT = {
@@ -33,7 +34,7 @@ const leading = <A>(items: ReadonlyArray<A>, room: number, bytesOf: (item: A) =>
 const widest = ({ claim, cites }: Finding) => ({ claim, evidence: cites.slice(0, MAX_CITES).map(() => 99) });
 
 const fitProse = (answer: Answer | undefined, room: number) => {
-  const text = answer?.text && clip(answer.text, room / 2);
+  const text = answer?.text && clip(answer.text, Math.max(room / 2, room - LEAST_FINDINGS_BYTES));
   const all = (answer?.findings ?? []).map((finding) => ({ ...finding, claim: clip(finding.claim, room / 2) }));
   let left = room - jsonBytes({ answer: text, findings: [], suggestions: [] });
   const findings = leading(all, left, (finding) => jsonBytes(widest(finding)));
@@ -79,7 +80,7 @@ const compose = (draft: Draft, maxBytes: number, scale: number): Page => {
   const { answer, status, routing } = draft;
   const coverage = scale === 1 ? draft.coverage : undefined;
   const share = (part: number) => maxBytes * part * scale;
-  const prose = fitProse(answer, share(PROSE_SHARE));
+  const prose = fitProse(answer, share(draft.proseShare ?? PROSE_SHARE));
   const doubts = [...new Set([...(draft.notes ?? []), ...(answer?.uncertainties ?? [])])];
   const uncertainties = leading(
     doubts.map((doubt) => clip(doubt, share(CAVEAT_SHARE) * 0.6)),

@@ -54,6 +54,8 @@ export interface Draft {
   readonly facts?: Facts | undefined;
   readonly coverage?: Coverage | undefined;
   readonly layout?: Layout | undefined;
+  /** The part of the reply that the model's prose may take, where that is itself the work asked for. */
+  readonly proseShare?: number | undefined;
   readonly meta: Meta;
   readonly routing?: Routing | undefined;
 }

@@ -98,6 +98,6 @@ export const decide = (
   if (block) return handoff(`${block.gate}_gate`, `${nearest.name} ${block.reason}.`);
   return handoff(
     "no_stronger_model",
-    beaten > 0 ? "No stronger model is registered." : `Moderate work needs strength ${needed}.`,
+    beaten > 0 ? "No registered model is stronger." : `Moderate work needs strength ${needed}.`,
   );
 };

@@ -2,7 +2,7 @@ import type { Config } from "../config/config.ts";
 import { isCloudTag } from "../model/installed.ts";
 import { type Candidate, GIB } from "./candidates.ts";
 import type { ModelHistory } from "./records.ts";
-import { type Tier, tierRank } from "./vocabulary.ts";
+import { Tier, tierRank } from "./vocabulary.ts";
 
 /** Billions of active parameters, GiB of memory, and mean seconds a call. */
 const TIER_LIMITS: Record<Tier, readonly [number, number, number]> = {
@@ -28,8 +28,15 @@ export interface Block {
   readonly fix: string;
 }
 
-const RAISE_THE_CAP = "Raise the cap with: localagentbridge cap TIER";
 const RESET = "localagentbridge models --reset";
+
+const raiseTo = (tier: Tier) => `Raise the cap with: localagentbridge cap ${tier}`;
+
+/** The fix for needing more of one of a tier's limits: the lowest cap that allows that much. */
+const raiseFor = ({ config }: Conditions, limit: 0 | 1 | 2, needed: number) =>
+  raiseTo(
+    Tier.literals.find((tier) => (config.adaptive.limits?.[tier] ?? TIER_LIMITS[tier])[limit] >= needed) ?? "Maximum",
+  );
 
 const limitsOf = ({ config, cap, capIsChosen }: Conditions, model: Candidate) => {
   const own = config.adaptive.limits?.[cap];
@@ -79,14 +86,15 @@ const cloud: Gate = ({ name, installed }) =>
 const cap: Gate = (model, conditions) => {
   const needed = model.experimental ? "Maximum" : model.min_tier;
   if (needed !== undefined) {
-    const fix = RAISE_THE_CAP.replace("TIER", needed);
+    const fix = raiseTo(needed);
     return tierRank(needed) > tierRank(conditions.cap) && { gate: "cap", reason: `needs the ${needed} cap`, fix };
   }
   const active = model.active_parameters_b ?? model.total_parameters_b ?? model.installed?.parametersB ?? 0;
   const { parameters } = limitsOf(conditions, model);
   const reason = `has ${active}B active parameters, and ${conditions.cap} allows ${parameters}B`;
   // A backend reports a "4B" model as 4.0B or 4.3B.
-  return (model.registered ? active : Math.floor(active)) > parameters && { gate: "cap", reason, fix: RAISE_THE_CAP };
+  const counted = model.registered ? active : Math.floor(active);
+  return counted > parameters && { gate: "cap", reason, fix: raiseFor(conditions, 0, counted) };
 };
 
 const memory: Gate = (model, conditions) => {
@@ -97,7 +105,7 @@ const memory: Gate = (model, conditions) => {
     needed > Math.min(tier, budget) && {
       gate: "memory",
       reason: `needs ${needed.toFixed(1)} GiB, and the limit is ${Math.min(tier, budget)}`,
-      fix: needed > budget ? "Raise adaptive.memory_budget_gb in config.toml." : RAISE_THE_CAP,
+      fix: needed > budget ? "Raise adaptive.memory_budget_gb in config.toml." : raiseFor(conditions, 1, needed),
     }
   );
 };
@@ -106,7 +114,13 @@ const latency: Gate = (model, conditions) => {
   const mean = meanSeconds(historyOf(conditions, model)) ?? 0;
   const { seconds } = limitsOf(conditions, model);
   const reason = `takes ${Math.round(mean)} s a call, and ${conditions.cap} allows ${seconds}`;
-  return mean > seconds && { gate: "latency", reason, fix: `${RAISE_THE_CAP}, or forget the timings with: ${RESET}` };
+  return (
+    mean > seconds && {
+      gate: "latency",
+      reason,
+      fix: `${raiseFor(conditions, 2, mean)}, or forget the timings with: ${RESET}`,
+    }
+  );
 };
 
 /** The user's own reviews on a tool, or else the rates that the registry entry brings. */

@@ -19,30 +19,37 @@ const ruleSetSpans = async (content: string): Promise<ReadonlyArray<Span>> => {
     options: { config, noPhysicFilePath: true },
   });
   // The range of an AWS secret key stops short of the key's end.
-  return messages.map(({ messageId, range: [from, to] }) => [
+  return messages.map(({ messageId, range: [from, to] }) => ({
     from,
-    messageId === "AWSSecretAccessKey" ? content.indexOf("\n", to) : to,
-  ]);
+    to: messageId === "AWSSecretAccessKey" ? content.indexOf("\n", to) : to,
+    recurs: true,
+  }));
 };
 
-/** A value that is a secret in one place is one wherever it recurs, unless it could be a plain word. */
+const MAX_RECURRING = 1000;
+const isWordAt = (text: string, offset: number) => /\w/.test(text.charAt(offset));
+
+/** Where else the sure secrets stand, as whole words. */
 const recurrences = (text: string, spans: ReadonlyArray<Span>) => {
-  const values = new Set(
-    spans.map((span) => text.slice(...span)).filter((value) => value.length >= 6 && !/^[a-z_]{1,15}$/.test(value)),
-  );
-  return [...values].slice(0, 1000).flatMap((value) => {
+  const values = new Set(spans.filter(({ recurs }) => recurs).map(({ from, to }) => text.slice(from, to)));
+  return [...values].slice(0, MAX_RECURRING).flatMap((value) => {
     const found: Array<Span> = [];
-    for (let at = text.indexOf(value); at !== -1; at = text.indexOf(value, at + value.length))
-      found.push([at, at + value.length]);
+    for (let from = text.indexOf(value); from !== -1; from = text.indexOf(value, from + value.length)) {
+      const to = from + value.length;
+      if (!isWordAt(text, from - 1) && !isWordAt(text, to)) found.push({ from, to, recurs: false });
+    }
     return found;
   });
 };
 
+/** A `path` is left as it is: masked, it would lead nowhere. */
 const mapStrings = <A>(value: A, change: (text: string) => string): A => {
   if (typeof value === "string") return change(value) as A;
   if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change)) as A;
   if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)])) as A;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [change(key), key === "path" ? item : mapStrings(item, change)]),
+  ) as A;
 };
 
 /** Masks the secrets in a string, or in every string and key of some plain data, in one pass. Line counts are kept. */
@@ -54,7 +61,7 @@ export const maskSecrets = async <A>(value: A): Promise<A> => {
   if (found.length === 0) return value;
 
   const hidden = new Uint8Array(all.length);
-  for (const [from, to] of [...found, ...recurrences(all, found)]) hidden.fill(1, from, to);
+  for (const { from, to } of [...found, ...recurrences(all, found)]) hidden.fill(1, from, to);
   let offset = 0;
   return mapStrings(value, (text) => {
     const own = hidden.subarray(offset, offset + text.length);

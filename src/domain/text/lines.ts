@@ -44,4 +44,4 @@ export const lineSplitter = (onLine: (line: string, number: number) => void) => 
 };
 
 /** A copy that does not keep alive the large chunk that `text` was sliced from. */
-export const detached = (text: string) => structuredClone(text);
+export const detached = (text: string) => ` ${text}`.slice(1);

@@ -23,10 +23,15 @@ const rootOf = (part: string) => {
   return part.slice(0, length > 3 && stemmed.endsWith("i") && length === stemmed.length ? length - 1 : length);
 };
 
+const ASCII_TOKEN = Array.from({ length: 128 }, (_, code) => TOKEN_CHARACTER.test(String.fromCharCode(code)));
+
+const isTokenAt = (text: string, at: number) =>
+  ASCII_TOKEN[text.charCodeAt(at)] ?? TOKEN_CHARACTER.test(text.charAt(at));
+
 const tokenAround = (text: string, offset: number) => {
   let [from, to] = [offset, offset];
-  while (from > 0 && offset - from < MAX_TOKEN_CHARS && TOKEN_CHARACTER.test(text.charAt(from - 1))) from--;
-  while (to < text.length && to - offset < MAX_TOKEN_CHARS && TOKEN_CHARACTER.test(text.charAt(to))) to++;
+  while (from > 0 && offset - from < MAX_TOKEN_CHARS && isTokenAt(text, from - 1)) from--;
+  while (to < text.length && to - offset < MAX_TOKEN_CHARS && isTokenAt(text, to)) to++;
   return { from, to };
 };
 

@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import { detached } from "./lines.ts";
 
 /** A run of letters, digits and underscores: a word, a number or an identifier. */
 export const TOKEN = /[\p{L}\p{M}\p{N}_]+/gu;
@@ -33,7 +34,7 @@ export const wordsOfToken = (token: string) => {
   const parts = partsOf(token);
   const words = (parts.length > 1 && !UNSPACED.test(token) ? [...parts, parts.join("")] : parts).map(stem);
   if (memo.size >= MEMO_SIZE) memo.clear();
-  if (token.length <= 64) memo.set(structuredClone(token), words);
+  if (token.length <= 64) memo.set(detached(token), words);
   return words;
 };
 

@@ -61,13 +61,16 @@ const pdfOf = ({ facts }: Draft) => {
   };
 };
 
-const stateOf = (draft: Draft, { code, mustSee = 0 }: Shape): WorkerReply => {
+const stateOf = (reply: Reply, draft: Draft, { code, mustSee = 0 }: Shape): WorkerReply => {
   const fallback = (status: WorkerStatus, reason = "") => ({ status, reason, fallback_recommended: true });
   if (draft.status === "handoff") return fallback("error", draft.routing?.reason);
   if (draft.status === "unavailable") return fallback(code === "model_missing" ? "error" : "unavailable", draft.reason);
   const read = `The model has read ${draft.meta.model_saw ?? "nothing yet"}.`;
   if (draft.status === "pending") return fallback("partial", `${read} It reads on: repeat the call for the rest.`);
   if (draft.answer && draft.answer.seen < mustSee) return fallback("partial", read);
+  if (reply.answer !== draft.answer?.text || reply.omitted?.["findings"] || draft.answer?.isFull) {
+    return fallback("partial", "The result is larger than one reply holds. Ask for less, or raise max_output_tokens.");
+  }
   const failed = pdfOf(draft)?.failed_pages.length ?? 0;
   return failed > 0 ? fallback("partial", `${failed} pages could not be read.`) : { status: "success" };
 };
@@ -97,7 +100,7 @@ const bodyOf = (reply: Reply, draft: Draft, shape: Shape): WorkerReply => {
   });
   const ownFacts = Object.keys({ ...draft.facts, ...draft.answer?.facts }).map((name) => [name, reply[name]]);
   const body = {
-    ...stateOf(draft, shape),
+    ...stateOf(reply, draft, shape),
     result,
     ...Object.fromEntries(ownFacts),
     findings: findings.map(({ claim, evidence: cites }) => ({ text: claim, ...(file && where(cites)) })),
@@ -165,3 +168,7 @@ export const needsEveryPassage = (objective: string) =>
   /\b(?:extract|classify|categori[sz]e|enumerate|extrai[ar]|classifi(?:que|car)|(?:list|find|label|liste) (?:all|every|each|tod[oa]s))\b/i.test(
     objective,
   );
+
+/** A rewrite of part of the text is not the rewrite that was asked for. */
+export const isRewrite = (objective: string) =>
+  /\b(?:translate|rewrite|convert|proofread|reformat|tradu[zs]\w*|reescrev\w*)\b/i.test(objective);

@@ -6,7 +6,6 @@ import { CacheFolder, type Shelf } from "../../services/cache-folder.ts";
 import { Settings } from "../../services/settings.ts";
 import { writeBehind } from "./write-behind.ts";
 
-/** Only these are ever emptied: the user may have pointed cache_dir at a folder that holds other things. */
 export const SHELVES = ["answers", "kept", "replies", "index", "documents"];
 const HOUR_MS = 3_600_000;
 /** The folder is measured again whenever this share of its limit has been written. */

@@ -82,6 +82,7 @@ export const fsLayer = Layer.effect(
       ClientRoots.use((offered) => Effect.try({ try: () => run(offered), catch: fileError(label) }));
     return Fs.of({
       roots: withRoots(config.source_root ?? "The root", (offered) => searchRoots(config, offered)),
+      origins: ClientRoots.useSync((offered) => projectRoots(config, offered)),
       locate: (path) => withRoots(path, (offered) => place(config, offered, path).place),
       open: (path) =>
         withRoots(path, (offered) => {

@@ -1,6 +1,8 @@
 import { Effect, Latch, Semaphore } from "effect";
 
 const MAX_WAITING = 100_000;
+const PAUSE_MS = 2;
+const MAX_PAUSES = 10;
 const RETRY_AFTER = "5 seconds";
 
 /**
@@ -27,9 +29,17 @@ export const writeBehind = Effect.fnUntraced(function* <A, E extends { readonly 
 
   const warn = ({ message }: E) => (message === warned ? Effect.void : Effect.logWarning((warned = message)));
 
+  /** Calls that follow each other closely are not kept waiting for the records of those before them. */
+  const lull = Effect.gen(function* () {
+    for (let [pauses, before] = [0, -1]; pauses < MAX_PAUSES && waiting.length > before; pauses++) {
+      before = waiting.length;
+      yield* Effect.sleep(PAUSE_MS);
+    }
+  });
+
   yield* Effect.addFinalizer(() => Effect.catch(flush, warn));
   yield* hasWork.await.pipe(
-    Effect.andThen(Effect.sleep(1)),
+    Effect.andThen(lull),
     Effect.andThen(hasWork.close),
     Effect.andThen(flush),
     Effect.catch((error) => warn(error).pipe(Effect.andThen(Effect.sleep(RETRY_AFTER)), Effect.andThen(hasWork.open))),

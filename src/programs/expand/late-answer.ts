@@ -2,7 +2,9 @@ import { Clock, Effect, Schedule } from "effect";
 import { Progress } from "../../services/caller.ts";
 import { Settings } from "../../services/settings.ts";
 import type { Outcome } from "../pipeline/call.ts";
-import { loadLateOutcome } from "../pipeline/session.ts";
+import { loadLateOutcome, SIGN_OF_LIFE_MS } from "../pipeline/session.ts";
+
+const SILENCE_MS = SIGN_OF_LIFE_MS * 5;
 
 const lost: Outcome = { status: "handoff", code: "stopped", reason: "The process that was asking the model has gone." };
 
@@ -10,14 +12,12 @@ const lost: Outcome = { status: "handoff", code: "stopped", reason: "The process
 export const awaitOutcome = Effect.fnUntraced(function* (id: string) {
   const config = yield* Settings;
   const progress = yield* Progress;
-  // Each model call ends in a new outcome or a timeout, though it may queue behind a few others.
-  const silenceMs = config.timeout_seconds * 5000;
   return yield* Effect.gen(function* () {
     const late = yield* loadLateOutcome(id);
     if (!late) return lost;
     if (late.outcome.status !== "pending") return late.outcome;
     yield* progress("The model is still working");
-    return (yield* Clock.currentTimeMillis) - late.at > silenceMs ? { ...late.outcome, ...lost } : late.outcome;
+    return (yield* Clock.currentTimeMillis) - late.at > SILENCE_MS ? { ...late.outcome, ...lost } : late.outcome;
   }).pipe(
     Effect.repeat({
       while: ({ status }) => status === "pending",

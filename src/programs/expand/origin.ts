@@ -1,4 +1,5 @@
-import { Clock, Effect } from "effect";
+import { resolve } from "node:path";
+import { Array as Arr, Clock, Effect } from "effect";
 import { describeLocation, identityOf, type Range } from "../../domain/reply/passage.ts";
 import { formatOf } from "../../domain/text/formats.ts";
 import { Fs, InputError } from "../../services/fs.ts";
@@ -14,7 +15,7 @@ import { readingTools } from "../tools/reading-tools.ts";
 export interface Origin {
   readonly session: Session;
   /** Fails if an input has changed since. */
-  readonly job: Read<Pick<Job, "task" | "inputs" | "read">>;
+  readonly job: Read<Omit<Job, "ask">>;
 }
 
 const changed = (what: string) =>
@@ -25,6 +26,12 @@ const ofReply = (session: Session): Origin => ({
   job: Effect.gen(function* () {
     const tool = readingTools.find(({ name }) => name === session.tool);
     if (!tool) return yield* new InputError({ message: `${session.tool} read nothing that can be expanded.` });
+    const here = yield* (yield* Fs).origins;
+    if (here.join() !== session.roots.join()) {
+      return yield* new InputError({
+        message: `That reply read from ${session.roots.join(" and ")}. Expand it from there.`,
+      });
+    }
     const job = yield* Effect.mapError(tool.jobFor(session.args), ({ message }) =>
       changed(`The input (${message.replace(/\.$/, "")})`),
     );
@@ -42,14 +49,17 @@ const ofRun = Effect.fnUntraced(function* (id: string, { output, exitCode }: Spo
   if (saved?.versions[0] === output.version) return { session: saved, job } satisfies Origin;
 
   // The digest that `run` printed was the first page.
-  const { passages, total } = yield* select({ read }, queryOf("", {}, yield* Settings));
+  const query = queryOf("", {}, yield* Settings);
+  const { passages, total } = yield* select({ read }, query);
   const session: Session = {
     tool: "run",
     args: {},
     taskId: id,
     at: yield* Clock.currentTimeMillis,
     versions: [output.version],
+    roots: [],
     total,
+    limit: query.limit,
     selected: passages.map(identityOf),
     rest: { passages: passages.filter(({ score }) => score <= 0), findings: [], facts: {} },
   };
@@ -67,9 +77,15 @@ export const originOf = Effect.fnUntraced(function* (id: string) {
 });
 
 /** A readable file that was not one of the call's own inputs, if it is as it was then. */
-const otherFile = Effect.fnUntraced(function* ({ at }: Session, path: string) {
-  const source = yield* (yield* Fs).open(path);
-  return source.modifiedAt > at ? yield* changed(path) : { source, format: formatOf(source.path) };
+const otherFile = Effect.fnUntraced(function* ({ session, job }: Origin, path: string) {
+  const fs = yield* Fs;
+  // Evidence names a file by its path within its own root, which for a folder that was named need not be the first.
+  const { inputs, folders = [] } = yield* job;
+  const named = [...folders, ...inputs.flatMap(({ source }) => source.absolute ?? [])];
+  const roots = yield* Effect.forEach(named, (each) => Effect.option(Effect.map(fs.locate(each), ({ root }) => root)));
+  const tries = [...new Set(Arr.getSomes(roots))].map((root) => fs.open(resolve(root, path)));
+  const source = yield* Effect.firstSuccessOf([...tries, fs.open(path)]);
+  return source.modifiedAt > session.at ? yield* changed(path) : { source, format: formatOf(source.path) };
 });
 
 const slice = (input: Input, range: Range) =>
@@ -78,9 +94,9 @@ const slice = (input: Input, range: Range) =>
     : sliceInput(input, range);
 
 /** A range of one of the call's own inputs, else of a file inside its diffs, else of any readable file. */
-const passagesAt = Effect.fnUntraced(function* ({ session, job }: Origin, range: Range) {
+const passagesAt = Effect.fnUntraced(function* (origin: Origin, range: Range) {
   const { path } = range;
-  const inputs = (yield* job).inputs.filter(({ format }) => format !== "folder");
+  const inputs = (yield* origin.job).inputs.filter(({ format }) => format !== "folder");
   const own = inputs.find(
     ({ source }) => source.path === path || (path === undefined ? inputs.length === 1 : source.absolute === path),
   );
@@ -93,7 +109,7 @@ const passagesAt = Effect.fnUntraced(function* ({ session, job }: Origin, range:
   );
   return inDiffs.some((found) => found.length > 0)
     ? inDiffs.flat()
-    : yield* slice(yield* otherFile(session, path), range);
+    : yield* slice(yield* otherFile(origin, path), range);
 });
 
 export const readRange = Effect.fnUntraced(function* (origin: Origin, range: Range) {

@@ -59,6 +59,8 @@ export interface Job {
   readonly task: string;
   /** What the call named. Their versions tell `expand` and the cache that something has changed. */
   readonly inputs: ReadonlyArray<Input>;
+  /** The folders that it searches, as absolute paths. */
+  readonly folders?: ReadonlyArray<string>;
   read(query: Query): Read<Reading>;
   readonly ask: Strategy;
 }

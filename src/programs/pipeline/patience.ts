@@ -2,14 +2,17 @@ import { Effect, Exit, Fiber, Option } from "effect";
 import { Background } from "../../services/background.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
 import type { InputError } from "../../services/fs.ts";
+import { Settings } from "../../services/settings.ts";
 import type { Consult, Consultation, Outcome } from "./call.ts";
-import { saveLateOutcome } from "./session.ts";
+import { saveLateOutcome, SIGN_OF_LIFE_MS } from "./session.ts";
 
 const stopped: Outcome = {
   status: "handoff",
   code: "stopped",
   reason: "The model's work was stopped before it ended.",
 };
+
+const UNCOLLECTED_FOR = "10 minutes";
 
 interface Work {
   readonly fiber: Fiber.Fiber<Outcome, InputError>;
@@ -47,20 +50,33 @@ export const withPatience = Effect.fnUntraced(function* (
     Effect.timeoutOption(seconds * 1000),
     Effect.onInterrupt(() => (adopted ? Effect.void : Fiber.interrupt(work.fiber))),
   );
-  if (Option.isSome(inTime)) return { outcome: inTime.value, late: undefined };
+  if (Option.isSome(inTime)) {
+    if (adopted) outliving.delete(keyOf(consultation));
+    return { outcome: inTime.value, late: undefined };
+  }
 
   const cache = yield* CacheFolder;
   const save = (outcome: Outcome) =>
     Effect.provideService(saveLateOutcome(consultation.call.id, outcome), CacheFolder, cache);
   const key = keyOf(consultation);
   outliving.set(key, work);
-  work.fiber.addObserver(() => outliving.delete(key));
+  const forget = Effect.sync(() => outliving.get(key) === work && outliving.delete(key));
+  // Local Worker's tools have no `expand`: the repeated call is their only way to a finished result.
+  const keptFor = (yield* Settings).front === "worker" ? UNCOLLECTED_FOR : 0;
+  yield* (yield* Background).fork(Effect.andThen(Fiber.await(work.fiber), Effect.delay(forget, keptFor)));
   work.news.listeners.push(save);
   yield* save(work.news.latest);
 
+  const signOfLife = Effect.forever(
+    Effect.delay(
+      Effect.suspend(() => save(work.news.latest)),
+      SIGN_OF_LIFE_MS,
+    ),
+  );
+
   /** `settle` is told how it ended, also when the process is stopping. */
   const late = (settle: (outcome: Outcome) => Effect.Effect<void>) =>
-    Effect.onExit(Fiber.join(work.fiber), (exit) => {
+    Effect.onExit(Effect.raceFirst(Fiber.join(work.fiber), signOfLife), (exit) => {
       const outcome = Exit.isSuccess(exit) ? exit.value : { ...work.news.latest, ...stopped };
       return Effect.andThen(save(outcome), settle(outcome));
     });

@@ -5,6 +5,7 @@ import { identityOf, jsonBytes } from "../../domain/reply/passage.ts";
 import type { Draft, Page } from "../../domain/reply/reply.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { Background } from "../../services/background.ts";
+import { Fs } from "../../services/fs.ts";
 import { OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
@@ -69,7 +70,8 @@ export const runPipeline = Effect.fnUntraced(function* <Body extends object>(
   const useModel = call.args.use_model ?? config.use_model;
 
   const warming = useModel ? yield* Effect.forkChild(Effect.delay(warmUp(call, task), WARM_UP_AFTER)) : undefined;
-  const reading = yield* select(call.job, queryOf(call.job.task, call.args, config));
+  const query = queryOf(call.job.task, call.args, config);
+  const reading = yield* select(call.job, query);
   if (warming) yield* Fiber.interrupt(warming);
 
   const { outcome, late } =
@@ -109,7 +111,9 @@ export const runPipeline = Effect.fnUntraced(function* <Body extends object>(
     taskId: task.id,
     at,
     versions: call.job.inputs.map(({ source }) => source.version),
+    roots: yield* (yield* Fs).origins,
     total: reading.total,
+    limit: query.limit,
     selected: passages.map(identityOf),
     rest,
     awaiting: late && (outcome.answer?.findings ?? []).map(({ claim }) => claim),

@@ -11,7 +11,11 @@ export interface Session {
   readonly at: number;
   /** Of the inputs, as they were when first read. */
   readonly versions: ReadonlyArray<string>;
+  /** The folders that relative paths and searches started from. */
+  readonly roots: ReadonlyArray<string>;
   readonly total: number;
+  /** The most passages that the selector has been asked for. */
+  readonly limit: number;
   /** The passages selected so far, by `identityOf`. */
   readonly selected: ReadonlyArray<string>;
   readonly rest: Rest;
@@ -24,6 +28,9 @@ export interface LateOutcome {
   readonly outcome: Outcome;
   readonly at: number;
 }
+
+/** A working process saves its latest outcome at least this often. */
+export const SIGN_OF_LIFE_MS = 4000;
 
 export const loadSession = (id: string) => CacheFolder.use((cache) => cache.get<Session>("replies", id));
 

@@ -1,4 +1,5 @@
 import { Effect, Schema } from "effect";
+import { reviewsFor } from "../../domain/routing/reviews.ts";
 import { Review } from "../../domain/routing/vocabulary.ts";
 import { InputError } from "../../services/fs.ts";
 import { Store } from "../../services/store.ts";
@@ -13,7 +14,7 @@ export const recordFeedback = Effect.fnUntraced(
     for (const { request_id: id, outcome } of feedback) {
       const call = yield* store.findCall(id);
       if (!call) return yield* new InputError({ message: `No call has the request_id "${id.slice(0, 60)}".` });
-      if (call.status !== "ok" && call.status !== "pending" && outcome !== "rejected") {
+      if (!reviewsFor(call.status).includes(outcome)) {
         return yield* new InputError({
           message: `Call ${id} gave no answer (${call.status}), so it can only be rejected.`,
         });

@@ -57,6 +57,6 @@ export const findRelevantContext = readingTool({
         ...found,
         ask: pickAmong((more) => search({ ...query, terms: [...query.terms, ...more] })),
       }));
-    return { task, inputs, read, ask };
+    return { task, inputs, folders: places.map(({ absolute }) => absolute), read, ask };
   }),
 });

@@ -6,6 +6,7 @@ import { extensionOf } from "../../domain/text/formats.ts";
 import {
   type FileFields,
   fitWorkerReply,
+  isRewrite,
   needsEveryPassage,
   workerRefusal,
   type WorkerReply,
@@ -19,8 +20,10 @@ import { type Present, runPipeline } from "../pipeline/pipeline.ts";
 import { recorded } from "../pipeline/recording.ts";
 import { inputsOf, jobOver } from "../tools/reading-tool.ts";
 
-/** Local Worker's own replies run to its token limit. Ours use that much only when every passage was read. */
+/** Local Worker's own replies run to its token limit. Ours use that much only for an extraction or a rewrite. */
 const USUAL_REPLY_BYTES = 5000;
+/** Where the result is the point, and not a comment on the evidence. */
+const WORK_PROSE_SHARE = 0.7;
 /** Under the minute at which many clients give up. */
 const THOROUGH_WAIT_SECONDS = 45;
 
@@ -77,6 +80,8 @@ export const delegate = (name: string, given: Delegation) =>
       } = given;
       // A task with no context is its own input.
       const inputs = yield* path === undefined ? inputsOf(context ?? objective, []) : inputsOf(undefined, [path]);
+      if (inputs[0]?.format === "folder")
+        return yield* new InputError({ message: `${path} is a folder. Name a file in it.` });
       const file = path === undefined || !inputs[0] ? undefined : fileFields(inputs[0], given);
       if (name === "delegate_pdf" && file?.kind !== undefined)
         return yield* new InputError({ message: `${path} is not a PDF. Use delegate_file.` });
@@ -84,20 +89,30 @@ export const delegate = (name: string, given: Delegation) =>
       const goal = `Do the task from the passages.${expected_output ? ` The answer should be: ${expected_output}` : ""}`;
       const job = yield* jobOver(objective, inputs, explain(goal, { unabridged: path === undefined }), "an objective");
       const thorough = needsEveryPassage(objective);
+      const isWork = thorough || isRewrite(objective);
       const bytes = Math.max(
         OUTPUT_BYTES.least,
-        Math.min(maxTokens * CHARS_PER_TOKEN, thorough ? Infinity : USUAL_REPLY_BYTES),
+        Math.min(maxTokens * CHARS_PER_TOKEN, isWork ? Infinity : USUAL_REPLY_BYTES),
       );
       const present: Present<WorkerReply> = (draft, { code, counters }) => {
-        const mustSee = thorough && !draft.answer?.facts ? draft.passages.length + draft.beyond : undefined;
-        return fitWorkerReply(draft, { maxTokens, file, code, counters, mustSee }, bytes);
+        const mustSee = isWork && !draft.answer?.facts ? draft.passages.length + draft.beyond : undefined;
+        return fitWorkerReply(
+          { ...draft, proseShare: isWork || !file ? WORK_PROSE_SHARE : undefined },
+          { maxTokens, file, code, counters, mustSee },
+          bytes,
+        );
       };
 
       // The cache ignores the case and spacing of an objective, as Local Worker's does.
       const args = { ...given, objective: objective.toLowerCase().split(/\s+/).filter(Boolean).join(" "), thorough };
       const wait_seconds = thorough ? Math.min(THOROUGH_WAIT_SECONDS, config.timeout_seconds) : Infinity;
       return yield* runPipeline({ id, name, tool: "summarize_context", args, job }, record, present).pipe(
-        Effect.provideService(Settings, { ...config, max_output_bytes: bytes, wait_seconds }),
+        Effect.provideService(Settings, {
+          ...config,
+          max_output_bytes: bytes,
+          max_output_tokens: Math.max(maxTokens, config.max_output_tokens),
+          wait_seconds,
+        }),
       );
     }),
   );

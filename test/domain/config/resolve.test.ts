@@ -36,6 +36,7 @@ it("names the nearest key, the bad value's place and the bad variable", () => {
   expect(problem({ model_registry: [{ name: "a", strenght: 1 }] })).toContain('"model_registry.strength"');
   expect(problem({ adaptive: { max_attempts: 4 } })).toMatch(/config\.toml: .*3.* at adaptive\.max_attempts/);
   expect(problem({}, { CACHE_TTL_DAYS: "soon" })).toContain("CACHE_TTL_DAYS must be a number");
+  expect(problem({}, { CACHE_TTL_DAYS: "0" })).toContain("CACHE_TTL_DAYS");
   expect(problem({ adaptive: { preferred_model: "qwen3:4b-instruct" } })).toContain("lightweight_model");
 });
 

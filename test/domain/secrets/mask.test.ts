@@ -1,4 +1,4 @@
-import { generateKeyPairSync } from "node:crypto";
+import { hash } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { isSecretFile } from "../../../src/domain/secrets/files.ts";
 import { maskSecrets } from "../../../src/domain/secrets/mask.ts";
@@ -19,6 +19,23 @@ describe("masks", () => {
     ['{"api_key": "%s"}', "not-a-word"],
     ["password: %s", "s3cr3tpass"],
     ["deploy --token=%s", "SECRET"],
+    ["password: %s", "Xk9$mQ2&vL7p"],
+    ["  password: %s # staging", "correcthorsebattery"],
+    ["spring.datasource.password=%s", "Tr0ub4&dor3"],
+    ["password = %s", "Summer.Time2024"],
+    ["<password>%s</password>", "opensesame"],
+    ["Server=db;Uid=app;Pwd=%s;", "opensesame"],
+    ["- name: DB_PASSWORD\n  value: %s", "opensesame"],
+    ['password: str = "%s"', "opensesame"],
+    ['DB_PASS = "%s"', "open sesame now"],
+    ["define('DB_PASSWORD', '%s');", "opensesame"],
+    ["secret_key_base: %s", "9f86d081884c7d659a2feaa0c55ad015"],
+    ["ENV DB_PASSWORD %s", "opensesame"],
+    ["CREATE USER app WITH PASSWORD '%s';", "opensesame"],
+    ["curl -s -u admin:%s localhost", "opensesame"],
+    ["mysql -u root -p%s shop", "opensesame"],
+    ["postgres://app:%s@db/shop", "p@ssW0rd99"],
+    ['const token = "%s";', filler(24)],
     ["redis://:%s@localhost:6379", "p4ss!word"],
   ])("%s", async (template, secret) => {
     const masked = await maskSecrets(template.replace("%s", secret));
@@ -27,16 +44,32 @@ describe("masks", () => {
       expect(masked.replace("AWS_SECRET", "")).not.toContain(part);
   });
 
-  it("a private key, whole or in any window, plain or in a diff, and keeps the line count", async () => {
-    const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs8", format: "pem" });
-    const lines = key.toString().trim().split("\n");
+  it.each([
+    ["plain", (lines) => lines.join("\n")],
+    ["in a diff", (lines) => lines.map((line) => `+${line}`).join("\n")],
+    ["in a log", (lines) => lines.map((line) => `app_1  | ${line}`).join("\n")],
+    ["in one JSON string", (lines) => JSON.stringify(lines.join("\n"))],
+    ["as joined literals", (lines) => lines.map((line) => `  "${line}\\n" +`).join("\n")],
+  ])("a private key %s, whole or in any window, and keeps the line count", async (_, spell) => {
+    const body = Array.from({ length: 19 }, (_, block) => hash("sha512", `${block}`, "buffer"));
+    const lines = [
+      `-----BEGIN ${"PRIVATE"} KEY-----`,
+      ...Buffer.concat(body)
+        .toString("base64")
+        .match(/.{1,64}/g),
+      "-----END PRIVATE KEY-----",
+    ];
     for (const window of [lines, lines.slice(0, 5), lines.slice(8, 12), lines.slice(-4)]) {
-      for (const mark of ["", "+"]) {
-        const masked = await maskSecrets(window.map((line) => mark + line).join("\n"));
-        expect(masked.split("\n")).toHaveLength(window.length);
-        for (const line of window.filter((each) => !each.startsWith("-----"))) expect(masked).not.toContain(line);
-      }
+      const masked = await maskSecrets(spell(window));
+      expect(masked.split("\n")).toHaveLength(spell(window).split("\n").length);
+      for (const line of window.filter((each) => !each.startsWith("-----")))
+        expect(masked).not.toContain(line.slice(2, 14));
     }
+  });
+
+  it("no longer name, and no path, that merely holds a secret's letters", async () => {
+    const evidence = { path: "myapp_dev1/compose.yml", text: "POSTGRES_PASSWORD=myapp_dev1 myapp_dev12" };
+    expect(await maskSecrets(evidence)).toEqual({ ...evidence, text: "POSTGRES_PASSWORD=[secret] myapp_dev12" });
   });
 
   it("a secret wherever it recurs in the same data", async () => {
@@ -51,6 +84,21 @@ it.each([
   "const token = lexer.nextToken();",
   "token = tokens[i + 1]",
   "password: string;",
+  "password: SecretStr",
+  "['USER', 'PASSWORD', 'HOST']",
+  'args << "--password=#{config[:password]}"',
+  "SecurePassword::MAX_LENGTH",
+  "self.password = password",
+  "password = request.form.password",
+  "password = getpass()",
+  '{ password: "Required", isRequired: true }',
+  'password: "Enter your password"',
+  "let token: OAuth2Token",
+  'token = "identifier"',
+  "Client(API_KEY=api_key, TOKEN=settings.GITHUB_TOKEN)",
+  "password: ${{ secrets.DB_PASSWORD }}",
+  "if (password === confirmation) return;",
+  "PWD=/home/user/project",
   "token: Uint8Array",
   "secret = config.oauth2.secret",
   "PASSWORD=$DB_PASSWORD",

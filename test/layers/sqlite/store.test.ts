@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { expect, it, vi } from "vitest";
@@ -64,8 +64,7 @@ it("answers with a newer version's database, and leaves it untouched", async () 
 
 it("answers when neither of its folders can be made", async () => {
   await using lab = await bridge();
-  for (const folder of [lab.box.env.LAB_DATA_DIR, lab.box.env.LAB_CACHE_DIR])
-    writeFileSync(folder, "a file is in the way");
+  writeFiles(lab.box.root, { data: "a file is in the way", cache: "and here" });
   await answered(lab);
   await answered(lab);
 });

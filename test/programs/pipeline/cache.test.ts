@@ -64,6 +64,16 @@ it("keeps entries private, takes a damaged one for a miss, and clears only its o
   expect(readdirSync(folder)).toContain("notes.txt");
 });
 
+it("leaves the user's files alone when cache_dir is a folder of theirs", async () => {
+  await using lab = await bridge({
+    files: { "mine/documents/thesis.docx": "years of work" },
+    env: { LAB_CACHE_DIR: "mine" },
+  });
+  await lab.box.cli(["cache", "clear"]);
+  await lab.box.cli(["setup", "--undo", "--purge", "--yes"], { env: { PATH: "" } });
+  expect(readdirSync(join(lab.box.project, "mine", "documents"))).toEqual(["thesis.docx"]);
+});
+
 it("evicts the expired, then the never reused, then the oldest, and never the persistent", () => {
   const day = 86_400_000;
   const file = (path, days, reused, shelf = "answers") => ({

@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it, vi } from "vitest";
 import { bridge, paragraphs, rowsOf } from "../../support/bridge.ts";
+import { writeFiles } from "../../support/scratch.ts";
 
 const files = { "a.txt": paragraphs(120) };
 const ask = { task: "the item", file_paths: ["a.txt"], use_model: false };
@@ -71,4 +73,38 @@ it("has the model read every passage when thorough, and passes on each finding o
   }
   expect([claims.length, new Set(claims).size]).toEqual([120, 120]);
   expect(lab.backend.chats.every(({ messages }) => messages[1].content.length < 5300)).toBe(true);
+});
+
+it("gives calls made at once a page each", async () => {
+  await using lab = await bridge({ files });
+  const { request_id } = (await lab.call("summarize_context", ask))._meta;
+  const pages = await Promise.all([1, 2, 3].map(() => lab.call("expand", { request_id })));
+  expect(new Set(pages.map((page) => numbersIn(page)[0])).size).toBe(3);
+});
+
+it("reaches the passages that a search left out", async () => {
+  const source = Array.from(
+    { length: 60 },
+    (_, at) => `export function n${at}x() {\n${"  step();\n".repeat(20)}  return ${at};\n}\n`,
+  ).join("\n");
+  await using lab = await bridge({ files: { "many.js": source } });
+  const first = await lab.call("find_relevant_context", { task: "function return step", use_model: false });
+  const seen = new Set(numbersIn(first));
+  for (let page = 0; page < 5; page++)
+    for (const name of numbersIn(await lab.call("expand", { request_id: first._meta.request_id }))) seen.add(name);
+  expect(seen.size).toBeGreaterThan(20);
+});
+
+it("reads a path in the folder that was searched, and never in another project", async () => {
+  await using lab = await bridge({ files: { "docs/a.md": "the project's own" }, env: { ALLOWED_PATHS: "../other" } });
+  const other = join(lab.box.root, "other");
+  writeFiles(other, { "docs/a.md": "the other's needle" });
+  const { request_id } = (await lab.call("find_relevant_context", { task: "needle", scope: other, use_model: false }))
+    ._meta;
+  expect((await lab.call("expand", { request_id, path: "docs/a.md" })).evidence[0].text).toBe("the other's needle");
+  const elsewhere = await lab.box.cli(["expand", request_id, "--query", "needle"], {
+    cwd: other,
+    env: { LAB_CONFIG: "" },
+  });
+  expect(elsewhere).toMatchObject({ code: 1, stderr: expect.stringContaining("Expand it from there") });
 });

@@ -162,3 +162,43 @@ it("reads every passage for an extraction, and goes on where it was when the cal
   expect(reply).toMatchObject({ status: "success", model_saw: "120 of 120 passages" });
   expect(lab.backend.chats.flatMap(({ messages }) => messages[1].content.match(/n\d+x/g))).toHaveLength(120);
 });
+
+it("extracts every item of a dense text, and is partial when they do not fit the reply", async () => {
+  const script = ({ messages }) => ({
+    findings: messages[1].content
+      .match(/user\d+@example/g)
+      .slice(0, 12)
+      .map((claim) => ({ id: "A", claim })),
+  });
+  await using lab = await worker({ script });
+  const extract = (count: number) =>
+    lab.call("delegate_task", {
+      objective: "Extract the addresses",
+      context: Array.from({ length: count }, (_, at) => `user${at}@example`).join("\n"),
+    });
+  const few = await extract(100);
+  expect([few.status, few.findings.length]).toEqual(["success", 100]);
+  expect(await extract(900)).toMatchObject({ status: "partial", reason: expect.stringContaining("max_output_tokens") });
+});
+
+it("returns a long translation whole, and is partial if the model saw only some of the text", async () => {
+  const answer = "Une phrase. ".repeat(300).trim();
+  await using lab = await worker({ script: () => ({ answer }) });
+  const translate = (count: number) =>
+    lab.call("delegate_task", {
+      objective: "Translate to French",
+      context: paragraphs(count),
+      max_output_tokens: 5000,
+    });
+  expect(await translate(7)).toMatchObject({ status: "success", result: answer });
+  expect(lab.backend.chats[0].options.num_predict).toBe(5000);
+  expect((await translate(60)).status).toBe("partial");
+});
+
+it("names the cause when the backend fails half-way through", async () => {
+  await using lab = await worker({
+    script: (_, response) => (lab.backend.chats.length > 1 ? void response.writeHead(503).end() : {}),
+  });
+  const reply = await lab.call("delegate_task", { objective: "Extract the items", context: paragraphs(60) });
+  expect(reply).toMatchObject({ status: "partial", uncertainties: [expect.stringContaining("HTTP 503")] });
+});
