@@ -26,13 +26,9 @@ const rarityIn = (corpus: Corpus, wanted: Field, terms: ReadonlyArray<Term>) => 
 };
 
 const textSignals = ({ trigrams }: Lexicon, matches: ReadonlyArray<ChunkMatch>) => {
-  const [first = 0, second = 0, third = 0] = matches
-    .map(({ words, name }) => words + NAME_WEIGHT * name)
-    .sort((a, b) => b - a);
   const quoted = highest(matches.map((match) => match.quoted));
   return {
-    bestChunk: first,
-    topChunks: first + second + third,
+    bestChunk: highest(matches.map(({ words, name }) => words + NAME_WEIGHT * name)),
     bestName: highest(matches.map(({ name }) => name)),
     pairs: highest(matches.map(({ pairs }) => pairs)),
     quoted: Math.log1p(quoted) / 2,

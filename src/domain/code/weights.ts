@@ -17,7 +17,7 @@ const FILE_SIGNALS = {
   defined: [1.9, 0.7],
   /** The words in its path. */
   path: [0.6, 0.6],
-  size: [1.3, 0.5],
+  size: [1.3, 0],
   /** How much of its name the task says, and how much of the task that is. */
   nameShare: [1.6, 1.6],
   nameWorth: [1.7, 0.9],
@@ -27,8 +27,7 @@ const FILE_SIGNALS = {
   /** A short task gives its path; a long one has it somewhere. */
   pathGiven: [9, 9],
   pathInText: [3, 2],
-  bestChunk: [0, 1.5],
-  topChunks: [0, 0.4],
+  bestChunk: [0, 1.9],
   bestName: [0, 0.3],
   pairs: [0, 0.5],
   /** The task quotes it, as an error message or a pasted snippet does. */
@@ -83,7 +82,7 @@ export const FILE_WEIGHTS = column(1);
 
 /** These have no scale of their own, so each is divided by the best among the candidates. */
 const RELATIVE = new Set(
-  "share likelihood density defined path bestChunk topChunks bestName pairs typeName words localWords name".split(" "),
+  "share likelihood density defined path bestChunk bestName pairs typeName words localWords name".split(" "),
 );
 const MAX_RELATIVE = 1.5;
 
