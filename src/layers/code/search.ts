@@ -17,7 +17,7 @@ import { withinLimits } from "./within-limits.ts";
 import type { Target, Workspace } from "./workspaces.ts";
 
 /** Later pages read one more file for this many passages, up to a limit. */
-const [PASSAGES_PER_FILE, MAX_READ_FILES] = [3, 600];
+const [PASSAGES_PER_FILE, MAX_READ_FILES] = [4, 600];
 
 /** The first files may show several passages each; the others show one. */
 const [LEADING_FILES, LEADING_CHUNKS] = [3, 4];
@@ -56,7 +56,7 @@ const answer = async (target: Target, corpus: Corpus<CorpusFile>, query: Query, 
     file.document = await parsedAround(file.document, best);
     await pace.breathe(() => `Reading ${file.file.path}`);
   }
-  const { passages, total, layout } = arrange(lexicon, files, named, query);
+  const { passages, total, layout } = arrange(lexicon, files, target.search, query);
   return {
     passages,
     // Each file that was not opened has a passage at least.

@@ -97,6 +97,15 @@ describe("with a model", () => {
     expect(pathsOf(helped)).toEqual(pathsOf(await find("parse a range")));
   });
 
+  it("loses no file when the model picks the last candidates", async () => {
+    await using backend = await scriptedBackend({ script: () => ({ ids: ["K", "L"], answer: "word ".repeat(39) }) });
+    await using box = scratch({ files, env: backend.env });
+    const { paths } = await finder(box);
+    const helped = await paths("step input", { use_model: true });
+    expect(helped).toHaveLength(12);
+    expect(helped.slice(0, 10)).toEqual(await paths("step input"));
+  });
+
   it("searches once more with the model's words when none of the task's matched", async () => {
     await using backend = await scriptedBackend({
       script: ({ format }) => (format.properties!.terms ? { terms: ["backoff"] } : {}),
