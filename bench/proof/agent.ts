@@ -1,6 +1,7 @@
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { callBridge, code, codex, NAMESPACE, resultsOf, toolsOf, trustHooks } from "../../test/support/codex.ts";
-import { scratch, writeFiles } from "../../test/support/scratch.ts";
+import { repository, scratch, writeFiles } from "../../test/support/scratch.ts";
 import { readParts, tokens, unescaped } from "./measures.ts";
 import type { Move, Steps, Task } from "./task.ts";
 
@@ -37,7 +38,8 @@ export async function agent(setupFlags?: string[]) {
     return move && stepOf(move);
   };
   const { LAB_DATA_DIR = "", LAB_CACHE_DIR = "", OLLAMA_HOST = "", TMPDIR = "" } = box.env;
-  const env = { LAB_DATA_DIR, LAB_CACHE_DIR, OLLAMA_HOST, TMPDIR };
+  symlinkSync(join(repository, "bin", "localagentbridge.js"), join(box.home, "localagentbridge"));
+  const env = { LAB_DATA_DIR, LAB_CACHE_DIR, OLLAMA_HOST, TMPDIR, PATH: `${box.home}:${box.env.PATH}` };
   const session = await codex({ script, top: TOP, env, timeoutMs: 300_000 });
 
   if (setupFlags) {

@@ -52,10 +52,7 @@ function testRun(parent: string, each: Case, hooks: boolean): Task {
     folder: project(parent, { "package.json": manifest, ".recorded": scorer.readLog(each, folder) }),
     hooks,
     plain,
-    *bridged() {
-      if (!hooks) yield { shell: save };
-      yield* toolFirst(hooks ? { shell: "npm test" } : analyze("run.log"), plain);
-    },
+    bridged: () => toolFirst({ shell: hooks ? "npm test" : "localagentbridge run -- npm test" }, plain),
   };
 }
 

@@ -63,6 +63,7 @@ export default async function documents() {
     );
     return {
       ...score((item) => evidence(item).map(({ page }) => page!)),
+      "mean reply bytes": sum([...replies.values()].map((reply) => JSON.stringify(reply).length)) / replies.size,
       ...(pypdf && { [`answer quoted, of ${printed.length} printed as such`]: quoted.length / printed.length }),
     };
   };

@@ -15,6 +15,8 @@ const SYMBOL_AND_KEYS_BYTES = 35;
 const MIN_EXCERPT_BYTES = 140;
 const MAX_EXCERPT_BYTES = 1200;
 const MIN_SHARE_OF_BEST = 0.25;
+/** A page that scores under this share of the best gets only its best line. */
+const NEAR_THE_BEST = 0.75;
 const MAX_SLICE_WINDOWS = 2000;
 const EXCERPTED_PAGES = 6;
 /** A query with a larger limit wants all of the text, once, and so gets no excerpts. */
@@ -53,7 +55,9 @@ const excerpts = (best: ReadonlyArray<Ranked>, path: string | undefined, budget:
   const room = budget - shares.length * (entryBytes({ path, page: 100 }) + SYMBOL_AND_KEYS_BYTES);
   const shared = shares.reduce((sum, share) => sum + share, 0);
   return best.map((ranked, place) => {
-    const bytes = Math.min(MAX_EXCERPT_BYTES, Math.max(MIN_EXCERPT_BYTES, (room * (shares[place] ?? 0)) / shared));
+    const isNear = ranked.score >= (best[0]?.score ?? 0) * NEAR_THE_BEST;
+    const share = isNear ? (room * (shares[place] ?? 0)) / shared : 0;
+    const bytes = Math.min(MAX_EXCERPT_BYTES, Math.max(MIN_EXCERPT_BYTES, share));
     const { lines, ...excerpt } = excerptOf(ranked, bytes);
     return { lines, passage: { ...excerpt, page: ranked.indexed.part.page, score: ranked.score } };
   });
@@ -108,7 +112,7 @@ export function* selectFrom(
     total: passages.length + index.windows.length - windows.length,
     facts,
     notes: gist || isTiny || ranked.length > 0 ? notes : [...notes, NOTHING_MATCHED],
-    layout: gist ? { quoted: 6, located: 6 } : { quoted: 3, located: 5 },
+    layout: gist ? { quoted: 6, located: 6 } : { quoted: 3, located: 5, ...(isExcerpted && { most: SHARES.length }) },
   };
 }
 

@@ -67,8 +67,8 @@ const chooseEvidence = ({ passages, beyond, layout }: Draft, cites: ReadonlyArra
   const matching = inOrder.filter((passage) => passage.score > 0 || cited.has(identityOf(passage)));
   const offered = allFit || !passages.some(({ score }) => score > 0) ? inOrder : matching;
   const first = offered.filter((passage, at) => at === 0 || cited.has(identityOf(passage)));
-  const { quoted = 1, located = 1 } = layout ?? {};
-  const fitted = fitEvidence([...new Set([...first, ...offered])], room, {
+  const { quoted = 1, located = 1, most } = layout ?? {};
+  const fitted = fitEvidence([...new Set([...first, ...offered.slice(0, most)])], room, {
     quoted: Math.max(quoted, Math.min(first.length, MAX_CITES)),
     located: Math.max(located, first.length),
   }).toSorted((a, b) => inOrder.indexOf(a.passage) - inOrder.indexOf(b.passage));

@@ -20,6 +20,8 @@ export interface Layout {
   readonly quoted: number;
   /** Room is kept so that at least this many are named, the late ones without text. */
   readonly located: number;
+  /** No more are named, though there be room. The others are still shown to the model, and by `expand`. */
+  readonly most?: number;
 }
 
 /**
