@@ -69,6 +69,12 @@ export const tableFact = (scan: Scan, sheet: string | undefined, bytes: number) 
   };
 };
 
+/** The `table` beside a plan's result, which says more than common values and picked cells would. */
+export const briefTableFact = (scan: Scan, sheet: string | undefined) => {
+  const { rows, columns } = tableFact(scan, sheet, 0);
+  return { sheet, rows, columns: columns.map((column) => ({ ...column, values: undefined })) };
+};
+
 /** A sheet that the question is not about. Its figures are left for when it is named, unless they are few. */
 export const otherSheetFact = (scan: Scan, sheet: string | undefined, bytes: number) => {
   const whole = tableFact(scan, sheet, 0);

@@ -1,7 +1,7 @@
 import { Effect } from "effect";
 import type { Query } from "../../domain/reply/selection.ts";
 import { passagesOf, rangeKeeper } from "../../domain/tables/evidence.ts";
-import { notesOf, otherSheetFact, tableFact } from "../../domain/tables/facts.ts";
+import { briefTableFact, notesOf, otherSheetFact, tableFact } from "../../domain/tables/facts.ts";
 import { unusedWords } from "../../domain/tables/plan/doubts.ts";
 import { keywordPlan } from "../../domain/tables/plan/keywords.ts";
 import { decodePlan, looksLikePlan } from "../../domain/tables/plan/plan.ts";
@@ -48,12 +48,17 @@ const readingOf = (source: Source, query: Query, first: ScannedTable, others: Re
   };
 };
 
+const besidePlan = ({ facts }: Reading, { scan, sheet }: ScannedTable) => ({
+  ...facts,
+  table: briefTableFact(scan, sheet),
+});
+
 const withCallersPlan = Effect.fnUntraced(function* (reading: Reading, table: ScannedTable, task: string) {
   const invalid = ({ message }: Error) => new InputError({ message: `The task is not a valid plan: ${message}` });
   const plan = yield* Effect.mapError(decodePlan(task), invalid);
   const outcome = yield* runPlan(table, plan);
-  const facts = { query: queryFact(plan, "caller", outcome), ...reading.facts };
-  return { ...reading, facts, passages: evidenceFor(table, outcome), ask: alreadyRun(table, plan, outcome) };
+  const facts = { query: queryFact(plan, "caller", outcome), ...besidePlan(reading, table) };
+  return { ...reading, facts, passages: evidenceFor(table, plan, outcome), ask: alreadyRun(table, plan, outcome) };
 });
 
 const withKeywordPlan = Effect.fnUntraced(function* (reading: Reading, table: ScannedTable, task: string) {
@@ -64,9 +69,9 @@ const withKeywordPlan = Effect.fnUntraced(function* (reading: Reading, table: Sc
   const unused = unusedWords(plan, task, table.scan.mentions);
   const facts = {
     query: { ...queryFact(plan, "keywords", outcome), ...(unused.length > 0 && { unused }) },
-    ...reading.facts,
+    ...besidePlan(reading, table),
   };
-  return { ...reading, facts, passages: evidenceFor(table, outcome) };
+  return { ...reading, facts, passages: evidenceFor(table, plan, outcome) };
 });
 
 /** JSON that is indented, or not JSON at all, is still worth searching. */

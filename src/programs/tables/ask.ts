@@ -3,7 +3,7 @@ import type { Answer } from "../../domain/reply/answer.ts";
 import { passagesOf } from "../../domain/tables/evidence.ts";
 import { doubtsAbout } from "../../domain/tables/plan/doubts.ts";
 import type { Outcome } from "../../domain/tables/plan/execute.ts";
-import type { Plan } from "../../domain/tables/plan/plan.ts";
+import { listsRows, type Plan } from "../../domain/tables/plan/plan.ts";
 import { planOf, planPrompt } from "../../domain/tables/plan/prompt.ts";
 import { queryFact, sentenceOf } from "../../domain/tables/plan/report.ts";
 import { withoutArithmetic } from "../../domain/tables/prose.ts";
@@ -17,14 +17,23 @@ import { originOf, runPlan, type ScannedTable } from "./passes.ts";
 /** The longest header that is quoted, with its location. */
 const HEADER_CHARS = 800;
 
+/** Beside a figure, rows only show what the filter let through. */
+const EXAMPLE_ROWS = 3;
+/** Work on each row's words, which no plan does. */
+const JUDGES_ROWS =
+  /\b(?:classify|categori[sz]e|translate|sentiment|(?:label|tag|rate|summari[sz]e) (?:all|each|every))\b/i;
+
 /** The header and the rows that a plan matched; if it matched none, the rows that come closest. */
-export const evidenceFor = (table: ScannedTable, { rows }: Outcome) =>
-  passagesOf(table.scan, rows.length > 0 ? rows.map((row) => ({ row, score: 1 })) : table.scan.ranked, originOf(table));
+export const evidenceFor = (table: ScannedTable, plan: Plan, { rows }: Outcome) => {
+  const shown = listsRows(plan) ? Infinity : plan.filter.length > 0 ? EXAMPLE_ROWS : 1;
+  const matched = rows.map((row, at) => ({ row, score: at < shown ? 1 : 0 }));
+  return passagesOf(table.scan, rows.length > 0 ? matched : table.scan.ranked, originOf(table));
+};
 
 const answerOf = (table: ScannedTable, plan: Plan, author: "model" | "caller", outcome: Outcome): Answer => ({
   text: sentenceOf(plan, outcome),
   facts: { query: queryFact(plan, author, outcome) },
-  passages: evidenceFor(table, outcome),
+  passages: evidenceFor(table, plan, outcome),
   // The figures are exact; that the plan is what the question meant is the model's word.
   confidence: author === "model" ? "medium" : "high",
   seen: table.scan.profile.rows + 1,
@@ -64,7 +73,8 @@ export const askTable = (table: ScannedTable, thorough: boolean): Strategy =>
     const { task, promptChars, chat } = attempt;
     const { mentions } = table.scan;
     const read = thorough ? readEveryRow(table) : readRows;
-    if (focusWords(task).length === 0 || mentions.length === 0) return yield* read(attempt);
+    const needsNoPlan = focusWords(task).length === 0 || mentions.length === 0 || (thorough && JUDGES_ROWS.test(task));
+    if (needsNoPlan) return yield* read(attempt);
     const draft = yield* chat(planPrompt(task, table.scan, promptChars));
     if (draft.action === "read") return yield* read(attempt);
 

@@ -172,7 +172,7 @@ describe("with a model", () => {
       query: { by: "model", matched: 5, skipped: 1 },
       table: { rows: 6 },
     });
-    expect(reply.evidence.map(({ start }: { start: number }) => start)).toEqual([1, 2, 3, 4, 5, 7]);
+    expect(reply.evidence.map(({ start }: { start: number }) => start)).toEqual([1, 2, 3, 4]);
     expect(server.chats).toHaveLength(1);
   });
 
@@ -208,12 +208,26 @@ describe("with a model", () => {
     expect(reply._meta.model_saw).toBe("151 of 151 passages");
   });
 
+  it("asks for no plan to classify every row", async () => {
+    await using server = await serve({ "a.csv": "id,comment\n1,late parcel\n2,fine\n" }, {});
+    await server.ask("Classify each comment", "a.csv", { thorough: true });
+    expect(server.chats[0]?.messages[1]?.content).toContain("1,late parcel");
+  });
+
   it("explains rows where no plan fits, without figures of its own", async () => {
     const log = '{"level":"info","msg":"started"}\n{"level":"error","msg":"disk 7 is full"}\n';
-    const said = { ids: ["A"], answer: "Disk 7 is full.", findings: [{ id: "A", claim: "It failed 12 times." }] };
+    const said = { ids: ["B"], answer: "Disk 7 is full.", findings: [{ id: "B", claim: "It failed 12 times." }] };
     await using server = await serve({ "app.jsonl": log }, draft({ action: "read" }), said);
     const reply = await server.ask("Why did it fail?");
     expect(reply).toMatchObject({ status: "ok", answer: "Disk 7 is full." });
     expect(JSON.stringify(reply)).not.toContain("12 times");
   });
+});
+
+it("answers 'which has most' with the first groups, of the column that was named, and one row", async () => {
+  const rows = Array.from({ length: 400 }, (_, at) => `bird ${"abcdefghijklmnop"[at % 16]}x,${at},${at + 1}\n`);
+  await using server = await serve({ "a.csv": `Species,Cost Repair,Cost Total\n${rows.join("")}` });
+  const reply = await server.ask("Which species has the highest total repair cost?", "a.csv", { use_model: false });
+  expect(reply.query.plan.aggregate).toEqual([{ fn: "sum", column: "Cost Repair" }, { fn: "count" }]);
+  expect([reply.query.groups, reply.query.result.length, reply.evidence.length]).toEqual([16, 5, 2]);
 });

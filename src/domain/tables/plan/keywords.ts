@@ -15,6 +15,7 @@ const DISTINCT = /\b(?:distinct|unique|different)\b/i;
 const PERIOD = /\b(?:(?:by|per|each|which|what) (year|month|day)|(year|month)ly)\b/i;
 const TOP = /\b(?:top|bottom) (\d{1,3})\b|\b(\d{1,3}) (?:most|least|highest|lowest|largest|smallest|biggest)\b/i;
 const YEAR = /\b(?:in|for|during|of) ((?:19|20)\d\d)\b(?!-)/i;
+const PICKS_ONE = /^(?!.*\b(?:by|per|each|every)\b).*\b(?:which|what)\b/is;
 const GROUPING = new Set(words("by per each every which what"));
 /** Conditions that keywords cannot carry. A plan that left one out would answer another question. */
 const BEYOND_KEYWORDS = new Set(
@@ -94,6 +95,7 @@ const planFrom = (task: string, mentions: ReadonlyArray<Mention>, filter: Readon
   const isInProfile = filter.length + group.length === 0 && !asked.includes("median");
   if (!computes || isInProfile) return undefined;
   const implied: ReadonlyArray<Aggregate["fn"]> = order && !counts ? ["sum", order === "asc" ? "min" : "max"] : ["sum"];
+  const groupLimit = limit ?? (order && group.length === 1 && PICKS_ONE.test(task) ? DEFAULT_TOP : undefined);
   const figures = numbers
     .slice(0, 2)
     .flatMap((column) => (asked.length > 0 ? asked : implied).map((fn) => ({ fn, column })));
@@ -102,7 +104,7 @@ const planFrom = (task: string, mentions: ReadonlyArray<Mention>, filter: Readon
     group,
     aggregate: [...figures, { fn: "count" }],
     ...(order && { sort: { order } }),
-    ...(limit && { limit }),
+    ...(groupLimit && { limit: groupLimit }),
   };
 };
 
