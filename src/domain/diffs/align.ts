@@ -1,15 +1,12 @@
 import { diffArrays } from "diff/lib/diff/array.js";
 import { type Change, compareLines } from "./compare.ts";
 import type { DiffLine } from "./parser.ts";
-import type { Syntax } from "./syntax.ts";
+import { essence, type Syntax } from "./syntax.ts";
 
 /** Smaller runs are compared whole. */
 const MIN_ANCHORED_LINES = 12;
 const MIN_ANCHOR_CHARS = 4;
 const MAX_REORDERED_LINES = 200;
-
-/** A line as every formatter would leave it. */
-const essence = ({ code }: DiffLine) => code.replace(/[\s;,"']+/g, "");
 
 /** Each line's place by its essence, for those that occur once. */
 const uniquePlaces = (lines: ReadonlyArray<DiffLine>) => {

@@ -2,7 +2,7 @@ import { Hash } from "effect";
 import type { Change, Replacement } from "./compare.ts";
 import { BRANCH, DECISIVE, GUARD, HAZARD, IMPORT, OUTPUT } from "./hazards.ts";
 import type { DiffLine } from "./parser.ts";
-import { isIndent, type Syntax } from "./syntax.ts";
+import { essence, isIndent, type Syntax } from "./syntax.ts";
 
 /** How likely each kind of edit is to change behaviour by mistake, on a scale that only orders them. */
 export const RISK = {
@@ -110,9 +110,9 @@ const replacementEdit = ({ before, after, line }: Replacement, syntax: Syntax): 
 };
 
 /** A removed line's key is the complement of the key that it would have if it were added. */
-export const lineKey = ({ kind, code }: DiffLine) => {
-  const content = Hash.string(code.replace(/\s+/g, ""));
-  return kind === "added" ? content : ~content;
+export const lineKey = (line: DiffLine) => {
+  const content = Hash.string(essence(line));
+  return line.kind === "added" ? content : ~content;
 };
 
 const wholeLineEdit = (line: DiffLine, risk: number): Edit => ({

@@ -16,6 +16,7 @@ const CONTEXT_CHARS = 130;
 /** A longer run of changed lines is read in parts, so that no file can exhaust memory. */
 const RUN_CHARS = 128_000;
 const CHANCE_LINES = 6;
+const LONG_RUN_LINES = 24;
 
 const sizeOf = (lines: ReadonlyArray<DiffLine>) => lines.reduce((sum, { text }) => sum + text.length + 1, 0);
 
@@ -84,9 +85,12 @@ const piecePacker = (onPiece: (piece: Piece) => void) => {
   };
 };
 
-/** Context that git may have matched by chance: braces, blank lines and at most one line with words. */
-const isChance = (gap: ReadonlyArray<DiffLine>) =>
-  gap.length <= CHANCE_LINES && gap.filter(({ code }) => /\w/.test(code)).length <= 1;
+/**
+ * Context that git may have matched by chance: braces, blank lines and at most one line with words. In a long run of
+ * changes, as when a file is indented anew, any few lines may be.
+ */
+const isChance = (gap: ReadonlyArray<DiffLine>, run: ReadonlyArray<DiffLine>) =>
+  gap.length <= CHANCE_LINES && (run.length >= LONG_RUN_LINES || gap.filter(({ code }) => /\w/.test(code)).length <= 1);
 
 /** Cuts one file's hunks into pieces. Changes of white space alone are counted and left out. */
 export const pieceCutter = (syntax: Syntax, onPiece: (piece: Piece) => void, onWhiteSpace: (lines: number) => void) => {
@@ -111,7 +115,7 @@ export const pieceCutter = (syntax: Syntax, onPiece: (piece: Piece) => void, onW
     line(line: DiffLine) {
       if (line.kind === "context") {
         gap.push(line);
-        if (run.length === 0 || !isChance(gap) || size > RUN_CHARS / 2) closeRun();
+        if (run.length === 0 || !isChance(gap, run) || size > RUN_CHARS / 2) closeRun();
       } else {
         if (size > RUN_CHARS) closeRun();
         run.push(...gap.splice(0), line);

@@ -15,6 +15,7 @@ export interface Hunk {
   readonly note: string | undefined;
   /** False for a hunk whose header gives no line. */
   readonly numbered: boolean;
+  readonly reformatted: boolean;
   readonly weight: number;
   readonly lines: ReadonlyArray<DiffLine>;
   readonly edits: ReadonlyArray<Edit>;
@@ -36,10 +37,19 @@ const RELEVANCE = 8;
 /** How many hunks are sure of a place for the task's words alone, and how rare those must be. */
 const ASKED_HUNKS = 2;
 const MIN_RELEVANCE = 0.2;
+/** With this share of the best match's relevance, a hunk may be part of the answer to a question of fact. */
+const ANSWERING = 0.7;
 
 /** Words that ask for a review and say nothing of where to look. */
 const ASKING =
   /\b(?:review\w*|check\w*|find|look\w*|bugs?|chang\w+|diffs?|patch\w*|commits?|pr|code|issues?|problems?|mistakes?|regressions?|risk\w*|correct\w*|behaviou?r\w*|refactor\w*|introduc\w+|anything|wrong|broken?|sure|only|not?)\b/gi;
+
+/** A question of fact, such as "What is the default now?", wants its answer and not the diff's risks. */
+const isLookup = (task: string) =>
+  /^\s*(?:what|where|which|when|who|how)\b/i.test(task) &&
+  !/\b(?:review|bug|wrong|risk|break|broke|issue|problem|mistake|regress|fault|fail|safe|secur|miss|danger)/i.test(
+    task,
+  );
 
 /** Lets the task and the risks take turns at the top, so that neither crowds the other out. */
 const inTurns = <A>(asked: ReadonlyArray<A>, ranked: ReadonlyArray<A>) => {
@@ -95,7 +105,7 @@ export const hunkRanker = (query: Query) => {
   };
 
   const passageOf = ({ hunk, words, score }: Candidate): Passage => {
-    const { risk, edit, count = 1, isMove } = census.weigh(hunk);
+    const { risk, edit, count = 1, move } = census.weigh(hunk);
     const [word, line] = [...words].sort(([a], [b]) => rarity(b) - rarity(a))[0] ?? [];
     const asked = word !== undefined && line && RELEVANCE * rarity(word) ** 2 > risk;
     const { text, focus } = quoteLines(hunk.lines, asked && line !== edit?.line ? { line, column: 0 } : edit);
@@ -104,7 +114,7 @@ export const hunkRanker = (query: Query) => {
       ...(hunk.numbered && spanOf(hunk.lines)),
       symbol: symbolOf(hunk.heading),
       count: count > 1 ? count : undefined,
-      note: [hunk.note, isMove && "moved"].filter(Boolean).join(", ") || undefined,
+      note: [hunk.note, move].filter(Boolean).join(", ") || undefined,
       text: detached(text),
       focus,
       score,
@@ -119,7 +129,19 @@ export const hunkRanker = (query: Query) => {
       .filter((candidate) => relevance(candidate) >= MIN_RELEVANCE)
       .sort((a, b) => relevance(b) - relevance(a))
       .slice(0, ASKED_HUNKS);
-    return { passages: inTurns(asked, candidates).slice(0, query.limit).map(passageOf), total };
+    const least = asked[0] && isLookup(query.task) ? relevance(asked[0]) * ANSWERING : 0;
+    const answering = candidates.filter((candidate) => relevance(candidate) >= least);
+    const others = candidates
+      .filter((candidate) => relevance(candidate) < least)
+      .map((each) => ({ ...each, score: 0 }));
+    const ranked = [
+      ...inTurns(
+        asked.filter((each) => answering.includes(each)),
+        answering,
+      ),
+      ...others,
+    ];
+    return { passages: ranked.slice(0, query.limit).map(passageOf), total, isAnswered: least > 0 };
   };
 
   return { add, finish, noteRemoved: census.record };

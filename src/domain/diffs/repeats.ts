@@ -10,6 +10,12 @@ const FURTHER_WEIGHT = 0.15;
 const FURTHER_EDITS = 3;
 const SHOWN_WEIGHT = 0.03;
 
+interface Weighed {
+  readonly edits: ReadonlyArray<Edit>;
+  readonly path: string | undefined;
+  readonly reformatted: boolean;
+}
+
 /**
  * Weighs edits against the whole diff. A large change is mostly one edit made many times, or code that moved;
  * the mistake in it is the edit that nothing else repeats.
@@ -28,16 +34,15 @@ export const editCensus = () => {
   };
 
   /** A piece's risk, and the edit that it mostly comes from. Edits in `shown` count for little. */
-  const weigh = (
-    { edits, path }: { readonly edits: ReadonlyArray<Edit>; readonly path: string | undefined },
-    shown?: ReadonlySet<number>,
-  ) => {
+  const weigh = ({ edits, path, reformatted }: Weighed, shown?: ReadonlySet<number>) => {
     const moved = edits.filter(isMoved).length;
     const leftTheFile = moved === edits.length && edits.some(({ key }) => seen.get(~key)?.path !== path);
     const isMove = leftTheFile || (moved >= MIN_MOVED_LINES && moved >= edits.length * MOVED_SHARE);
     const riskOf = (edit: Edit) => {
       if (isMove && isMoved(edit)) return RISK.moved;
-      const risk = isMove && edit.risk >= RISK.newCode ? Math.max(edit.risk, RISK.alteredInMove) : edit.risk;
+      // Among lines that git paired wrongly after a formatter, one that seems altered was as a rule wrapped anew.
+      const isAltered = isMove && !reformatted && edit.risk >= RISK.newCode;
+      const risk = isAltered ? Math.max(edit.risk, RISK.alteredInMove) : edit.risk;
       return (
         (risk * (shown?.has(edit.key) ? SHOWN_WEIGHT : 1)) /
         (edit.risk === RISK.hazard ? 1 : 1 + Math.log2(countOf(edit)))
@@ -49,7 +54,7 @@ export const editCensus = () => {
       risk: (top?.risk ?? RISK.style) + further,
       edit: top?.edit,
       count: top && !top.edit.whole ? countOf(top.edit) : undefined,
-      isMove: isMove && moved === edits.length,
+      move: isMove ? (moved === edits.length ? "moved" : "mostly moved") : undefined,
     };
   };
 

@@ -27,6 +27,9 @@ const QUOTED_HUNKS = 5;
 /** Past this, files are still read and counted, but not listed. */
 const MAX_LISTED_FILES = 100_000;
 
+/** With so many lines changed in white space alone, a formatter has been over the file. */
+const REFORMATTED_LINES = 40;
+
 const UNSIGNED = "not read: no line has + or -, as in a --word-diff";
 
 type Ranker = ReturnType<typeof hunkRanker>;
@@ -40,7 +43,8 @@ const fileReader = (file: FileHeader, ranker: Ranker, onEnd: (tally: FileTally) 
     ({ lines, changes }) => {
       tally.pieces++;
       const edits = changes.flatMap((change) => editsOf(change, syntax));
-      ranker.add({ path: file.path, heading: headings.over(lines), numbered, note, weight, lines, edits });
+      const [heading, reformatted] = [headings.over(lines), tally.whiteSpace >= REFORMATTED_LINES];
+      ranker.add({ path: file.path, heading, numbered, reformatted, note, weight, lines, edits });
     },
     (lines) => void (tally.whiteSpace += lines),
   );
@@ -93,6 +97,8 @@ export const diffSelector = (query: Query) => {
   const folded: Array<Passage> = [];
   const sum = { files: 0, added: 0, removed: 0, folded: 0, whiteSpace: 0, bytes: 0 };
 
+  const isNamed = (path = "") => hits(path).length > 0;
+
   const closeFile = (file: FileHeader, tally: FileTally) => {
     const { path } = file;
     sum.added += tally.added;
@@ -128,13 +134,14 @@ export const diffSelector = (query: Query) => {
   };
 
   const finish = (compared?: string): Selection => {
-    const { passages: hunks, total } = ranker.finish();
+    const { passages: hunks, total, isAnswered } = ranker.finish();
     folded.sort((a, b) => b.score - a.score);
+    const files = isAnswered ? folded.map((file) => (isNamed(file.path) ? file : { ...file, score: 0 })) : folded;
     const passages = [
       ...hunks.slice(0, LEADING_HUNKS),
-      ...folded.slice(0, LEADING_FILES),
+      ...files.slice(0, LEADING_FILES),
       ...hunks.slice(LEADING_HUNKS),
-      ...folded.slice(LEADING_FILES, query.limit),
+      ...files.slice(LEADING_FILES, query.limit),
     ].slice(0, query.limit);
     const fitsWhole = passages.reduce((bytes, passage) => bytes + entryBytes(passage), 0) <= query.budget;
     const leading = Math.min(hunks.length, QUOTED_HUNKS) + Math.min(folded.length, LEADING_FILES);

@@ -11,7 +11,7 @@ export interface Syntax {
 const STRING = String.raw`"(?:[^"\\]|\\.){0,400}"|'(?:[^'\\]|\\.){0,400}'`;
 /** The text of a template, up to or between its `${}`. */
 const TEMPLATE = String.raw`(?:\x60|\}(?<=\$\{[^{}]{0,80}\}))[^\x60]{0,400}?(?:\$\{|\x60)`;
-const PATTERN = String.raw`/(?<=[(=,:] ?/|^\s*/)(?![/*])(?:[^/\\]|\\.){1,400}/[a-z]*`;
+const PATTERN = String.raw`/(?<=(?:[(=,:[?!]|=>|&&|\|\||\breturn) ?/|^\s*/)(?![/*])(?:[^/\\]|\\.){1,400}/[a-z]*`;
 const WORD = String.raw`\d[\w.]*|[\p{L}\p{M}\p{N}_$]+`;
 const OPERATOR = String.raw`[=!]==?|[-+*/%&|^<>:]=|&&|\|\||\?\?|\?\.|=>|->|\+\+|--|<<|\S`;
 
@@ -46,7 +46,13 @@ const BY_EXTENSION = new Map(
 /** Of an unknown language, all spacing is taken to matter: to show too much is the safer mistake. */
 export const syntaxOf = (path: string | undefined) => BY_EXTENSION.get(extensionOf(path ?? "")) ?? unknown;
 
+/** A line as every formatter would leave it. */
+export const essence = ({ code }: { readonly code: string }) => code.replace(/[\s;,"']+/g, "");
+
 export const isIndent = (token: string) => token.startsWith("\n");
+
+/** The tokens that a type can follow. It is empty where the lines before are out of sight. */
+const BEFORE_UNION = new Set(["", ":", "=", "<", "(", ",", "=>"]);
 
 /** Each line's tokens. Where indentation matters it is one more token, except inside brackets. */
 export const tokensOf = (lines: ReadonlyArray<{ readonly code: string }>, { token, indented }: Syntax) => {
@@ -55,7 +61,7 @@ export const tokensOf = (lines: ReadonlyArray<{ readonly code: string }>, { toke
   return lines.map(({ code }) => {
     const tokens = (code.match(token) ?? []).map((text) => text.trim() || " ");
     // A formatter puts a bar before the first member of a union that it wraps.
-    if (tokens[0] === "|" && (last === ":" || last === "=")) tokens.shift();
+    if (tokens[0] === "|" && BEFORE_UNION.has(last)) tokens.shift();
     last = tokens.at(-1) ?? last;
     if (!indented || tokens.length === 0) return tokens;
     const indent = depth > 0 ? [] : [`\n${code.slice(0, code.length - code.trimStart().length)}`];

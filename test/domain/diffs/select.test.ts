@@ -140,3 +140,29 @@ it("finds the odd edit after twelve thousand hunks of one kind", () => {
   const many = linesOf(12_000, (at) => hunk(at + 1, "if (priceOf(a) > b) go();"));
   expect(best(`--- a/a.ts\n+++ b/a.ts\n${many}${hunk(12_001, "if (priceOf(a) < b) go();")}\n`)?.text).toContain("< b");
 });
+
+it("pairs re-indented lines anew where git matched some by chance", () => {
+  const calls = (indent: string, end: string) =>
+    linesOf(40, (at) => `${indent}send${at}({\n${indent}  ctx,\n${indent}  info,\n${indent}})${end}`);
+  const nested = (indent: string, end: string) =>
+    calls(indent, end) + calls(indent + indent, end).replaceAll("send", "post");
+  const [before, after] = [`${nested("  ", ";")}host(/shop$/);\n`, `${nested("    ", "")}host(/shop/)\n`];
+  expect(best(patch("a.ts", before, after))?.text).toContain("+host(/shop/)");
+});
+
+it("answers a question of fact with its hunks alone, and a question of risk with the risks too", () => {
+  const diff =
+    patch("a.ts", "set('parser', 'extended');\n", "set('parser', 'simple');\n") +
+    patch("b.ts", "if (a > b) go();\n", "if (a < b) go();\n");
+  const shown = (task: string) =>
+    selectDiff(diff, { task }).passages.flatMap(({ path, score }) => (score > 0 ? [path] : []));
+  expect(shown("What is the parser now?")).toEqual(["a.ts"]);
+  expect(shown("What does the new parser break?")).toEqual(["a.ts", "b.ts"]);
+});
+
+it.each([
+  ["a pattern", "const f = (a) => /^x+\\.y$/.test(a);\n", "const f = (a) =>\n  /^x+\\.y$/.test(a);\n"],
+  ["a union", "let a: Awaited<B | C>;\n", "let a: Awaited<\n  | B\n  | C\n>;\n"],
+])("folds %s that a formatter wrapped", (_, before, after) =>
+  expect(best(patch("a.ts", before, after))?.note).toContain("white space only"),
+);
