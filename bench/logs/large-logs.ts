@@ -15,6 +15,16 @@ const testLine = (n: number) =>
     ? `2025-03-01T10:00:00.${n % 1000}Z WARN retry ${n % 5} of ${word(n)} ${n} failed, trying again\n`
     : `tests/${word(n >> 8)}/test_${word(n >> 4)}.py::test_${word(n)}_${word(n >> 2)}[${n}] PASSED [ ${n % 100}%]\n`;
 
+const nameOf = (n: number) => String(n).replace(/\d/g, (digit) => "bcdfghjklm"[Number(digit)]!);
+
+/** No two are alike, even with their numbers masked. */
+const failureLine = (n: number) =>
+  [
+    `FAILED tests/test_${nameOf(n >> 5)}.py::test_${nameOf(n)} - KeyError: '${word(n)}'\n`,
+    `src/${nameOf(n)}.ts(${n % 300},5): error TS2304: Cannot find name '${word(n)}'.\n`,
+    `2025-03-01 10:00:00 ERROR request ${nameOf(n)} failed: could not reach ${word(n)} after retry\n`,
+  ][n % 3]!;
+
 const megabyteOf = (line: (n: number) => string) => {
   let n = 0;
   return () => {
@@ -26,6 +36,7 @@ const megabyteOf = (line: (n: number) => string) => {
 
 export const pieces = {
   tests: () => megabyteOf(testLine),
+  failures: () => megabyteOf(failureLine),
   oneLine: () => megabyteOf((n) => `{"id":${n},"name":"${word(n)}"},`),
   /** Real CI logs, end to end: colours, progress bars and thousands of different errors. */
   real() {

@@ -78,12 +78,17 @@ async function throughput() {
   await using box = scratch();
   const server = await box.connect({ cwd: logFolder });
   const rows = [];
-  for (const [log, kind] of [
+  for (const [log, kind, task] of [
     ["generated tests", "tests"],
     ["real CI logs, end to end", "real"],
+    ["a different failure on each line", "failures"],
+    ["generated tests, with a question that most lines match", "tests", "invoice refund"],
+    ["real CI logs, with a question", "real", "test warning"],
   ] as const) {
     const path = largeLog(kind, 100);
-    const ms = await race(3, { readline: () => countLines(path), ours: () => analyze(server, { file_paths: [path] }) });
+    const input = { file_paths: [path], use_model: false };
+    const ours = () => (task ? server.call("summarize_context", { ...input, task }) : analyze(server, input));
+    const ms = await race(3, { readline: () => countLines(path), ours });
     rows.push({
       "100 MB of": log,
       "readline, ms": ms.readline,

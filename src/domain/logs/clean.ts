@@ -35,6 +35,10 @@ export const plainText = (raw: string) => {
   return withoutRunner(CONTROL.test(raw) || raw.includes("^[[") ? raw.replace(ESCAPES, "") : raw);
 };
 
+/** Most lines have nothing that cleaning would change, and these two tests cost less than finding that out. */
+export const isClean = (raw: string) =>
+  !/[\x00-\x1f\x7f\ufeff^]/.test(raw) && !/^(?:[{[\d]| *(?:travis|section)_)/.test(raw);
+
 export const isFoldMarker = (text: string) => FOLD_MARKER.test(text);
 
 export const isRed = (raw: string) => RED.test(raw);

@@ -9,6 +9,8 @@ import { LINE_CHARS, shorten } from "./read-line.ts";
 const CONTEXT_CHARS = 240;
 /** Chosen lines that are nearer than this share an entry, with `…` for those between. */
 const JOIN_LINES = 30;
+/** GitHub prints a step's script before its output. */
+const SCRIPT_END = "##[endgroup]";
 /** Up to so many failures with one cause need no count. */
 export const UNCOUNTED = 3;
 
@@ -32,11 +34,13 @@ export const entriesOf = ({ lines, blockAt, ownerAt, values }: Analysis, { path,
   const quote = (at: number) =>
     shorten(textAt(at), blockAt[at]?.cause === at && blockAt[at].leads ? LINE_CHARS : CONTEXT_CHARS);
 
-  /** An entry has one count, and an error does not hide behind the warnings above it. */
+  /** An entry has one count, and an error does not hide behind the warnings or the script above it. */
   const together = (above: number, below: number) => {
     const [first, second] = [ownerAt[above], ownerAt[below]];
+    const isFar = numberAt(below) - numberAt(above) > JOIN_LINES;
+    if (!isFar && lines.slice(above, below).some(({ text }) => text === SCRIPT_END)) return false;
     if (first && first === second) return true;
-    if (numberAt(below) - numberAt(above) > JOIN_LINES) return false;
+    if (isFar) return false;
     if (first?.group === second?.group) return true;
     return !isCounted(first) && !isCounted(second) && !(first?.kind === "warning" && second?.kind === "diagnostic");
   };

@@ -38,7 +38,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
   [
     "progress",
     [
-      /^(?:=== (?:RUN|PAUSE|CONT)|\[ +RUN +\]|# Subtest: |TEST \d+\/\d+ |Start +\d+: \S+$|=+ test session starts|RUN +v\d|TAP version)/,
+      /^(?:=== (?:RUN|PAUSE|CONT)|\[ +RUN +\]|# Subtest: |TEST \d+\/\d+ |Start +\d+: \S+$|console\.(?:log|info|debug|warn|error)$|=+ test session starts|RUN +v\d|TAP version)/,
       /^(?:Download(?:ing|ed)|Compiling|Checking|Installing|Fetching|Unpacking|Collecting|Running|running \d+ tests?)\b(?!.*\b(?:failed|FAILED|ERROR|[Ee]rror)\b)/,
       /^=+ (?:FAILURES|ERRORS|warnings summary|short test summary info) =+$/,
       /^(?:\[ *\d+%\]|\[ *\d+(?:\/| of )\d+\]) (?:Buil|Compil|Link|Generat)/,

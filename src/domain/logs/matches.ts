@@ -1,7 +1,7 @@
 import type { Passage } from "../reply/passage.ts";
 import type { LineSelector, Query } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
-import { matcherOf } from "../text/matcher.ts";
+import { type Hit, matcherOf } from "../text/matcher.ts";
 import { passageRanker } from "../text/ranker.ts";
 import { lineWindows } from "../text/windows.ts";
 import { shapeOf } from "./cues.ts";
@@ -36,6 +36,8 @@ export const focusLine = ({ text, focus = 0, start = 1 }: Passage) => {
   return { text: text.split("\n")[index] ?? "", number: start + index };
 };
 
+const withKey = (hash: number, { key }: Hit) => (Math.imul(hash, 31) + key + 1) & 0x3fffffff;
+
 /** Ranks windows of a log by a query, without letting a line that recurs ten thousand times crowd out a rare one. */
 export const matchSelector = (path: string | undefined, query: Query): LineSelector<Matches> => {
   const { hits } = matcherOf(query);
@@ -49,7 +51,7 @@ export const matchSelector = (path: string | undefined, query: Query): LineSelec
   let [unranked, contextUntil] = [0, 0];
 
   /** A hash of the query's words in a line, or 0 if it has none. */
-  const wordsIn = (text: string) => hits(text).reduce((sum, { key }) => (Math.imul(sum, 31) + key + 1) & 0x3fffffff, 0);
+  const wordsIn = (text: string) => hits(text).reduce(withKey, 0);
 
   /** A number that the query names sets its line apart from those of the same shape. */
   const groupKey = (text: string, words: number) => shapeOf(text, false) ^ words;

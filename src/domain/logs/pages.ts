@@ -1,8 +1,9 @@
 import type { Passage } from "../reply/passage.ts";
 import type { Analysis } from "./analysis.ts";
 import { gistOf } from "./causes.ts";
+import { indentOf } from "./classify.ts";
 import { type Entries, entriesOf, type Style, UNCOUNTED } from "./entries.ts";
-import { FRAMES, kindsOf } from "./kinds.ts";
+import { FRAMES, kindsOf, type Line } from "./kinds.ts";
 import { DEFINITE, type RankedBlock } from "./rank.ts";
 
 /** A page is full when so many lines did not fit. */
@@ -12,13 +13,16 @@ const FOLDED_LINES = 10;
 /** Up to so many failures with one cause are all shown if there is room. */
 const FEW = 12;
 /** Below this share of the best line's value, a line is not worth a first reply's room. */
-const FAINT = 0.002;
+const FAINT = 0.005;
 const FAINT_ROUTINE = 0.1;
 const ROUTINE = kindsOf("testPassed", "progress", "advice");
 /** The gists of further failures take up to this share of a page, if they have this share of the best one's weight. */
 const GISTS = { room: 0.45, weight: 0.15 };
 /** The lines above a passing summary that go with it. */
 const LEAD_IN_LINES = 8;
+const LIBRARY_FRAMES = 8;
+const CONSOLE = /^ +console\.\w+$/;
+const PRINTED_LINES = 40;
 const CYCLE_LINES = 8;
 const SAYS_SOMETHING = /[\p{L}\p{N}^]/u;
 
@@ -59,6 +63,20 @@ const isRecursion = ({ lines }: Analysis, at: number) =>
   FRAMES.has(lines[at]?.kind ?? "blank") &&
   lines.slice(Math.max(0, at - CYCLE_LINES), at).filter(({ text }) => text === lines[at]?.text).length > 1;
 
+/** Whether a line is under Jest's heading for what a test wrote to the console. */
+const isPrinted = (lines: ReadonlyArray<Line>, at: number) => {
+  const above = lines.slice(Math.max(0, at - PRINTED_LINES), at + 1);
+  const heading = above.findLastIndex(({ text }) => CONSOLE.test(text));
+  const margin = indentOf(above[heading]?.text ?? "");
+  return (
+    heading !== -1 && above.slice(heading + 1).every(({ kind, text }) => kind === "blank" || indentOf(text) > margin)
+  );
+};
+
+/** Whether a frame is far down in a library's part of a stack. */
+const isDeep = (lines: ReadonlyArray<Line>, at: number) =>
+  at >= LIBRARY_FRAMES && lines.slice(at - LIBRARY_FRAMES, at + 1).every(({ kind }) => kind === "libraryFrame");
+
 /** The result leads a run that passed. After a failure it comes second, where a reply that shrinks still holds it. */
 const withResultEarly = ({ lines, summary, outcome }: Analysis, passages: ReadonlyArray<Passage>) => {
   const isResult = ({ start = 0, end = 0 }: Passage) =>
@@ -84,7 +102,8 @@ const newsFilter = (analysis: Analysis) => {
   const explained = outcome === "failed" && blocks.slice(0, 1).some(({ kind }) => DEFINITE.has(kind));
   return (at: number) =>
     (values[at] ?? 0) > best * (ROUTINE.has(lines[at]?.kind ?? "blank") ? FAINT_ROUTINE : FAINT) &&
-    !(explained && blockAt[at]?.kind === "warning") &&
+    !(explained && (blockAt[at]?.kind === "warning" || isPrinted(lines, at))) &&
+    !isDeep(lines, at) &&
     !isRepeat(analysis, at) &&
     !isRecursion(analysis, at);
 };

@@ -1,6 +1,6 @@
 import { wholeCharacters } from "../text/lines.ts";
 import { classify } from "./classify.ts";
-import { isFoldMarker, plainText } from "./clean.ts";
+import { isClean, isFoldMarker, plainText } from "./clean.ts";
 import { hasCue } from "./cues.ts";
 import { kindsOf } from "./kinds.ts";
 
@@ -40,6 +40,7 @@ const isRedrawn = (text: string) => text.includes("\r") || isFoldMarker(text);
 
 /** A line as a person should read it. */
 export const cleanLine = (raw: string) => {
+  if (isClean(raw)) return raw;
   const text = plainText(raw);
   return isRedrawn(text) ? visible(text).join(" … ") : text;
 };

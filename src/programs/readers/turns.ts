@@ -6,8 +6,8 @@ import type { Source } from "../../services/fs.ts";
 import { LeanHeap } from "../../services/lean-heap.ts";
 import { foldLines } from "./sources.ts";
 
-/** From so many characters on, a pass is long enough for the heap to grow. */
-const LONG_PASS_CHARS = 4_000_000;
+/** From so many turns on, a pass is long enough for the heap to grow. */
+const LONG_PASS_TURNS = 16;
 
 /** A progress bar, unlike a file with CR line ends, starts with a CR or stands among lines that end in LF. */
 const hasCrLineEnds = (head: string) => head.indexOf("\r") > 0 && !head.slice(0, -1).includes("\n");
@@ -36,11 +36,10 @@ export const foldInTurns = Effect.fnUntraced(function* <A>(
   turnChars: number,
 ) {
   const holdLeanHeap = Scope.provide(yield* LeanHeap, yield* Effect.scope);
-  let chars = 0;
+  let turns = 0;
   const turn = Effect.fnUntraced(function* (piece: string) {
-    if (chars > 0) yield* Effect.yieldNow;
-    if (chars < LONG_PASS_CHARS && chars + piece.length >= LONG_PASS_CHARS) yield* holdLeanHeap;
-    chars += piece.length;
+    if (turns++ > 0) yield* Effect.yieldNow;
+    if (turns === LONG_PASS_TURNS) yield* holdLeanHeap;
     return piece;
   });
   const text = withLfLineEnds(source.text).pipe(

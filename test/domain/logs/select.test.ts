@@ -269,3 +269,17 @@ describe("where every line is a different failure", () => {
     });
   });
 });
+
+test("what tests wrote to the console is left out beside a test that failed", () => {
+  const printed = "  console.error\n    Error: gateway timed out\n\n      at Object.error (test/a.test.js:14:13)\n\n";
+  const failure = "  ● refunds › needs a card\n\n    TypeError: no card\n\n      at pay (src/pay.js:3:1)\n\n";
+  const { text } = read(`${printed}${failure}${printed}Tests:       1 failed, 2 passed, 3 total\n`);
+  expect(text).toContain("TypeError: no card");
+  expect(text).not.toContain("gateway");
+});
+
+test("a step's error comes before the script that GitHub printed above it", () => {
+  const script = repeat(60, (at) => `check(${nameOf(at)});`);
+  const { shown } = read(`##[group]Run check\n${script}##[endgroup]\n##[error]Add a changelog entry\n`);
+  expect(shown[0]?.text).toBe("##[error]Add a changelog entry");
+});
