@@ -92,17 +92,19 @@ const withResultEarly = ({ lines, summary, outcome }: Analysis, passages: Readon
  * passed, only its end and one line of each error or warning do.
  */
 const newsFilter = (analysis: Analysis) => {
-  const { lines, values, blockAt, blocks, outcome, summary } = analysis;
+  const { lines, values, blockAt, ownerAt, blocks, outcome, summary } = analysis;
   if (outcome === "passed" && summary.length > 0) {
     const isMessage = (at: number) =>
       blockAt[at]?.cause === at && blockAt[at].repeat === 0 && lines[at]?.kind !== "trouble";
     return (at: number) => at >= (summary[0] ?? 0) - LEAD_IN_LINES || isMessage(at);
   }
   const best = values.reduce((most, value) => Math.max(most, value), 0);
+  // The details above a failed test's name may start with a warning.
+  const isWarning = (at: number) => blockAt[at]?.kind === "warning" && !ownerAt[at]?.bare;
   const explained = outcome === "failed" && blocks.slice(0, 1).some(({ kind }) => DEFINITE.has(kind));
   return (at: number) =>
     (values[at] ?? 0) > best * (ROUTINE.has(lines[at]?.kind ?? "blank") ? FAINT_ROUTINE : FAINT) &&
-    !(explained && (blockAt[at]?.kind === "warning" || isPrinted(lines, at))) &&
+    !(explained && (isWarning(at) || isPrinted(lines, at))) &&
     !isDeep(lines, at) &&
     !isRepeat(analysis, at) &&
     !isRecursion(analysis, at);

@@ -60,6 +60,15 @@ const spreadDown = (lines: Lines, block: RankedBlock, weights: Weights, raise: R
   });
 };
 
+/** Details above a test's name are one report, which says most at its start. */
+const spreadFromStart = (lines: Lines, start: number, end: number, weights: Weights, raise: Raise) => {
+  const { bareFirst, bareFade } = weights.above;
+  const shareOf = walk(weights);
+  lines
+    .slice(start, end)
+    .forEach((line, offset) => raise(start + offset, bareFirst * shareOf(line, offset * bareFade)));
+};
+
 const spreadUp = (lines: Lines, block: RankedBlock, from: number, weights: Weights, raise: Raise) => {
   const { above } = weights;
   const detailsAbove = block.bare || (block.title ?? 0) > block.from;
@@ -71,6 +80,7 @@ const spreadUp = (lines: Lines, block: RankedBlock, from: number, weights: Weigh
     if (at === from) continue;
     if (fade > OUT_OF_REACH || anothersFrame) return;
     raise(at, first * shareOf(line, fade));
+    if (BOUNDARIES.has(line.kind) && detailsAbove) spreadFromStart(lines, at + 1, from, weights, raise);
     if (BOUNDARIES.has(line.kind)) return;
   }
 };

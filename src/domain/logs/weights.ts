@@ -22,6 +22,8 @@ export const WEIGHTS = {
     /** ...not printed in red. */
     uncoloured: 0.8,
   },
+  /** What an error outside any test gains by a frame in the user's code. */
+  gain: { traced: 1.6 },
   /** The lines over which a block becomes far. */
   reach: { lines: 150 },
   /** How fast a block loses weight with each earlier one of its kind, and with each earlier one like it. */

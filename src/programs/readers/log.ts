@@ -11,7 +11,7 @@ import { foldInTurns, stagesInTurns } from "./turns.ts";
 /** The most of a reply's evidence that may be source code. */
 const SOURCE_SHARE = 0.25;
 /** A few milliseconds of skimming. */
-const TURN_CHARS = 65_536;
+const TURN_CHARS = 32_768;
 
 /** `exitCode` is that of the command that wrote the log, where it is known. */
 export const readLog = Effect.fnUntraced(function* (source: Source, query: Query, exitCode?: number) {

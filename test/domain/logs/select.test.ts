@@ -283,3 +283,9 @@ test("a step's error comes before the script that GitHub printed above it", () =
   const { shown } = read(`##[group]Run check\n${script}##[endgroup]\n##[error]Add a changelog entry\n`);
   expect(shown[0]?.text).toBe("##[error]Add a changelog entry");
 });
+
+test("the details above a failed test's name are shown from their start, though they open with a warning", () => {
+  const details = `Warning: address in use\n${repeat(110, (at) => `${at}- field ${nameOf(at)} of the message that was sent`)}`;
+  const { text } = read(`${passing(5)}${details}FAIL receives [t/receive.phpt]\n${passing(400)}`, { exitCode: 1 });
+  expect(text).toContain("0- field b of");
+});
