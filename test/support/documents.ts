@@ -29,6 +29,11 @@ export function pdfOf(pages: ReadonlyArray<ReadonlyArray<string> | null>, { pass
       `<< /Length ${drawn(lines ?? []).length} >>\nstream\n${drawn(lines ?? [])}\nendstream`,
     ]),
   ];
+  return pdfFile(objects, password);
+}
+
+/** A PDF of the given objects, numbered from 1. The first is its catalog. */
+export function pdfFile(objects: ReadonlyArray<string>, password = false) {
   let file = "%PDF-1.4\n";
   const entries = objects.map((object, at) => {
     const entry = `${String(file.length).padStart(10, "0")} 00000 n \n`;

@@ -8,10 +8,11 @@ import { InputError, type Source } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { runWorker } from "../node/worker.ts";
 import type { DocxResult } from "../workers/docx.ts";
+import { gunzipped } from "./gzip.ts";
 import { makePdfReader } from "./pdf-reader.ts";
 
 /** Part of the cache's key: raise it when the text or the headings of a file would come out differently. */
-const EXTRACTION_VERSION = 1;
+const EXTRACTION_VERSION = 2;
 const MAX_FILE_BYTES = 250_000_000;
 const DOCX_SECONDS = 60;
 const DOCX_HEAP_MB = 1500;
@@ -56,7 +57,9 @@ export const makeExtraction = Effect.gen(function* () {
     const refuse = (problem: string) => new InputError({ message: `${source.path} ${problem}` });
     if (source.size === 0) return yield* refuse("is empty.");
     if (source.size > MAX_FILE_BYTES) return yield* refuse(`is larger than the limit of ${MAX_FILE_BYTES / 1e6} MB.`);
-    const { bytes, digest } = yield* paced(share(yield* source.bytes));
+    const { bytes, digest } = yield* paced(
+      share(yield* Effect.mapError(gunzipped(yield* source.bytes, MAX_FILE_BYTES), refuse)),
+    );
     const key = `${digest}-${format}-${EXTRACTION_VERSION}`;
     const known = cache && (yield* cache.get("documents", key));
     if (isParts(known)) return known;

@@ -9,6 +9,7 @@ import { workerPath } from "../node/package-files.ts";
 import type { PagesReply, PagesRequest } from "../workers/pdf.ts";
 
 const WORKERS = Math.min(4, availableParallelism());
+const HEAP_MB = 256;
 const IDLE_SECONDS = 60;
 /** Small, so that workers finish together and a short PDF never waits for a long one. */
 const BATCH_PAGES = 6;
@@ -19,13 +20,19 @@ const MAX_CHARACTERS = 50_000_000;
 
 const PROBLEMS = {
   encrypted: "is encrypted and needs a password. Save a copy without one.",
-  stopped: `could not be opened: the PDF engine crashed, or took more than ${BATCH_SECONDS} s.`,
+  stopped: `could not be opened: the PDF engine crashed, ran out of memory or took more than ${BATCH_SECONDS} s.`,
   damaged: "is damaged, or is not a PDF.",
 };
 
 const startWorker = Effect.acquireRelease(
   // Its output is kept apart: the server's carries the protocol. `ask` handles an error; one at rest needs no handling.
-  Effect.sync(() => new Worker(workerPath("pdf"), { stdout: true, stderr: true }).on("error", () => {})),
+  Effect.sync(() =>
+    new Worker(workerPath("pdf"), {
+      stdout: true,
+      stderr: true,
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+    }).on("error", () => {}),
+  ),
   (worker) => Effect.sync(() => void worker.terminate()),
 );
 

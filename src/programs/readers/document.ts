@@ -11,6 +11,7 @@ import { InputError, type Source } from "../../services/fs.ts";
 import type { Reader } from "../pipeline/job.ts";
 import { foldLines } from "./sources.ts";
 import { reader as plain } from "./text.ts";
+import { asDeclared } from "./web-page.ts";
 
 /** A text format with more text than this is not held in memory, but searched as a stream of plain lines. */
 const MAX_TEXT_CHARS = 10_000_000;
@@ -48,16 +49,17 @@ const formatOf = ({ path = "", absolute }: Source) => {
 };
 
 /** Undefined if there is too much text to hold. */
-const readParts = Effect.fnUntraced(function* (source: Source, { load, verbatim }: TextFormat) {
-  if (verbatim && source.size > MAX_TEXT_CHARS * 2) return undefined;
+const readParts = Effect.fnUntraced(function* (source: Source, format: TextFormat) {
+  if (format.verbatim && source.size > MAX_TEXT_CHARS * 2) return undefined;
   const parts: Array<Part> = [];
   let characters = 0;
   const fits = () => characters <= MAX_TEXT_CHARS && parts.length <= MAX_PARTS;
-  const reader = (yield* Effect.promise(load))((part) => {
+  const reader = (yield* Effect.promise(format.load))((part) => {
     characters += part.text.length;
     if (fits()) parts.push(part);
   });
-  yield* foldLines({ ...source, text: Stream.takeWhile(source.text, fits) }, { step: reader.step, finish: reader.end });
+  const { text } = format === html ? yield* asDeclared(source) : source;
+  yield* foldLines({ ...source, text: Stream.takeWhile(text, fits) }, { step: reader.step, finish: reader.end });
   return fits() ? parts : undefined;
 });
 

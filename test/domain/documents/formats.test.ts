@@ -28,6 +28,12 @@ describe("Markdown", () => {
     expect(parts.flatMap(({ headings }) => headings)).toHaveLength(1);
   });
 
+  it("takes an opening rule with no key after it for a rule", () => {
+    expect(holding(partsOf(readMarkdown, "---\n# Guide\n## Refunds\nNine days."), "Nine").symbol).toBe(
+      "Guide > Refunds",
+    );
+  });
+
   it("gives a late row its table's columns", () => {
     const table = ["| Name | Price |", "|---|--:|", ...rows.map((row) => `| ${row.join(" | ")} |`)];
     const parts = partsOf(readMarkdown, [...table, "", ...filler(1)].join("\n"));
@@ -49,6 +55,16 @@ describe("HTML", () => {
     const body = rows.map(([name, price]) => `<tr><td><p>${name}</p>\n<td>${price}`).join("\n");
     const part = holding(partsOf(readHtml, `<table><tr><th>Name<th>Price\n${body}</table>`), "part-70 | 210");
     expect(part.note).toBe("columns: Name | Price");
+  });
+
+  it.each([
+    ["10<sup>3</sup> or 10<sup><i>-6</i></sup>, 101<sub>2</sub>", "10^3 or 10^-6, 101_2"],
+    ["the 1<sup>st</sup> m<sup>2</sup> of H<sub>2</sub>O", "the 1st m2 of H2O"],
+    ["<sup>1</sup>250 units", "1 250 units"],
+    ["Now <del>4<b>0</b></del><ins>50</ins>", "Now ~~40~~50"],
+    ["<s><p>One<p>Two</p></s><p>Three", "~~One~~\n~~Two~~\nThree"],
+  ])("does not change the meaning of %s", (html, text) => {
+    expect(partsOf(readHtml, html)).toMatchObject([{ text }]);
   });
 
   it("takes a short bold paragraph for a heading", () => {

@@ -9,23 +9,47 @@ const BLOCKS = tags(
 );
 const CELLS = tags("td th");
 const BOLD = tags("b strong");
+const STRUCK = tags("del s strike");
+/** What parts raised or lowered digits from the number before them: unmarked, 10³ would be quoted as 103. */
+const SHIFTS = new Map([
+  ["sup", "^"],
+  ["sub", "_"],
+]);
 const MAX_BOLD_HEADING_CHARS = 100;
 const MAX_ROW_CHARS = 8 * PART_CHARS;
 /** The parser's work for a tag grows with the depth, so it starts afresh here: only unclosed tags nest this far. */
 const MAX_DEPTH = 500;
 const STEP_CHARS = 4096;
 
+const emptyBlock = () => ({
+  text: "",
+  start: 0,
+  end: 0,
+  bold: true,
+  struck: false,
+  afterDigit: false,
+  level: 0,
+  cells: 0,
+});
+
 /** The text that a browser would show, a line for each paragraph, item or table row, at the file's own lines. */
 export const readHtml: PartReader = (onPart) => {
   const builder = partBuilder(onPart);
-  const inside = { any: 0, unseen: 0, pre: 0, row: 0, bold: 0 };
-  let block = { text: "", start: 0, end: 0, bold: true, level: 0, cells: 0 };
-  let [line, hasHeader] = [1, false];
+  const inside = { any: 0, unseen: 0, pre: 0, row: 0, bold: 0, struck: 0 };
+  let block = emptyBlock();
+  let [line, hasHeader, shift] = [1, false, ""];
+
+  /** Struck text is quoted as Markdown writes it, so that it is not taken for what holds. */
+  const strike = (struck: boolean) => {
+    if (struck !== block.struck) block.text += "~~";
+    block.struck = struck;
+  };
 
   const endBlock = () => {
+    strike(false);
     const { start, end, bold, level, cells } = block;
     const text = inside.pre > 0 ? block.text.trimEnd() : block.text.replace(/\s+/g, " ").trim();
-    block = { text: "", start: 0, end: 0, bold: true, level: 0, cells: 0 };
+    block = emptyBlock();
     if (start === 0) return;
     // Writers often make a heading by setting a short paragraph in bold.
     const heading = level || (bold && cells === 0 && text.length <= MAX_BOLD_HEADING_CHARS ? DEEPEST_LEVEL : 0);
@@ -39,8 +63,12 @@ export const readHtml: PartReader = (onPart) => {
   const append = (text: string) => {
     if (inside.unseen > 0) return;
     if (inside.pre > 0 && inside.row === 0 && text === "\n") return endBlock();
-    block.text += text;
-    if (!/\S/.test(text)) return;
+    const blank = !/\S/.test(text);
+    if (!blank) strike(inside.struck > 0);
+    block.text += block.afterDigit && /^[\d+−–-]/.test(text) ? shift + text : text;
+    block.afterDigit = /\d/.test(text.slice(-1));
+    shift = "";
+    if (blank) return;
     block.start ||= line;
     block.end = line;
     block.bold &&= inside.bold > 0;
@@ -50,6 +78,8 @@ export const readHtml: PartReader = (onPart) => {
     inside.any += step;
     if (UNSEEN.has(name)) inside.unseen += step;
     if (BOLD.has(name)) inside.bold += step;
+    if (STRUCK.has(name) && (inside.struck += step) === 0) strike(false);
+    if (SHIFTS.has(name)) shift = step === 1 ? (SHIFTS.get(name) ?? "") : " ";
     // A row stays one line whatever its cells hold, unless the table lays out a whole page.
     const inRow = inside.row > 0 && name !== "tr" && name !== "table" && block.text.length < PART_CHARS;
     if (BLOCKS.has(name) && inRow) append(" ");

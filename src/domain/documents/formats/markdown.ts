@@ -4,6 +4,8 @@ const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 const HASHES = /^ {0,3}(#{1,6})[ \t]/;
 const UNDERLINE = /^ {0,3}(?:={2,}|-{2,})$/;
 const TABLE_RULE = /^[ |:-]+$/;
+const FRONT_MATTER = "---";
+const KEY = /^[^\s:#][^:]{0,80}:/;
 const MAX_HEADING_CHARS = 300;
 
 const titleOf = (line: string) =>
@@ -17,6 +19,7 @@ export const markdownLines = (builder: PartBuilder) => {
   let held: { text: string; number: number; plain: boolean } | undefined;
   /** What ends the code block or the front matter that is open. */
   let closer: string | undefined;
+  let count = 0;
 
   const release = () => {
     if (held) builder.add(held.text, held.number);
@@ -25,13 +28,16 @@ export const markdownLines = (builder: PartBuilder) => {
 
   const step = (text: string, number: number) => {
     const line = text.trimEnd();
+    count++;
+    // A rule on the first line opens front matter only if a key follows it.
+    if (closer === FRONT_MATTER && count === 2 && !KEY.test(line)) closer = undefined;
     const before = held?.plain ? held : undefined;
     if (before && UNDERLINE.test(line)) {
       builder.heading(line.endsWith("=") ? 1 : 2, titleOf(before.text), before.text, before.number);
       return void (held = { text, number, plain: false });
     }
     release();
-    const opener = number === 1 && line === "---" ? line : FENCE.exec(line)?.[1];
+    const opener = count === 1 && line === FRONT_MATTER ? line : FENCE.exec(line)?.[1];
     if (closer !== undefined || opener !== undefined) {
       closer = closer === undefined ? opener : line.trim().startsWith(closer) && !/\w/.test(line) ? undefined : closer;
       return builder.add(text, number);
@@ -47,6 +53,7 @@ export const markdownLines = (builder: PartBuilder) => {
   const end = () => {
     release();
     closer = undefined;
+    count = 0;
   };
 
   return { step, end };

@@ -28,8 +28,8 @@ export const readNotebook: PartReader = (onPart) => {
     builder.enter((name = own));
     const add = cell === markdownCell ? markdown.step : builder.add;
     for (const text of stripVTControlCharacters(value)
-      .replace(/\r?\n$/, "")
-      .split(/\r?\n/))
+      .replace(/(?:\r?\n|\r)$/, "")
+      .split(/\r\n?|\n/))
       add(text, line);
   };
 

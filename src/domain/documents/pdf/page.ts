@@ -68,8 +68,8 @@ const headingWeight = ({ text, first, last }: SetLine, body: Pick<Glyph, "size" 
 
 export const failedPage = (page: number): Part => ({ page, text: "", headings: [], problem: "failed" });
 
-/** A page's text, a line for each line on the page, with the headings that its typography shows. */
-export const pageOf = (page: number, setLines: ReadonlyArray<SetLine>): Part => {
+/** A page's text, a line for each line on the page, with the headings that its typography shows, and then its form's `entries`. */
+export const pageOf = (page: number, setLines: ReadonlyArray<SetLine>, entries: ReadonlyArray<string> = []): Part => {
   const raw = setLines.map(({ text }) => text).join("");
   const lines = joinBaselines(setLines.map((line) => ({ ...line, text: clean(line.text) })).filter(({ text }) => text));
   const body = bodyStyle(lines);
@@ -80,7 +80,7 @@ export const pageOf = (page: number, setLines: ReadonlyArray<SetLine>): Part => 
     if (weight > 0) headings.push({ line: at, weight });
     at += line.text.split("\n").length;
   }
-  const text = lines.map((line) => line.text).join("\n");
+  const text = [...lines.map((line) => line.text), ...entries.map(clean).filter(Boolean)].join("\n");
   const garbled = (raw.match(UNREADABLE)?.length ?? 0) > raw.length * GARBLED_SHARE;
   return { page, text, headings, problem: garbled ? "garbled" : text === "" ? "empty" : undefined };
 };
