@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { programName } from "../../domain/setup/hooks/commands.ts";
+import { programName, type Scripts } from "../../domain/setup/hooks/commands.ts";
 import { claudeRuleCovers } from "../../domain/setup/hooks/rewrite.ts";
 
 type Words = ReadonlyArray<string>;
@@ -15,12 +15,12 @@ const upwards = (folder: string): Words =>
 
 const textOf = (file: string) => readFileSync(file, "utf8").replace(/^\uFEFF/, "");
 
-/** The body of a script in the nearest package.json; empty if there is none. */
-export const packageScript = (cwd: string, name: string): string => {
+/** The scripts of the nearest package.json. */
+export const packageScripts = (cwd: string): Scripts => {
   const file = upwards(cwd)
     .map((folder) => join(folder, "package.json"))
     .find(existsSync);
-  return (file && JSON.parse(textOf(file)).scripts?.[name]) ?? "";
+  return (file && JSON.parse(textOf(file)).scripts) ?? {};
 };
 
 /** Whether one of Codex's rules matches. An `allow` rule lifts the sandbox, which a rewritten command would lose. */

@@ -4,7 +4,7 @@ import { isTestOrBuild } from "../../domain/setup/hooks/commands.ts";
 import { throughRunner } from "../../domain/setup/hooks/rewrite.ts";
 import { type Shell, simpleWords } from "../../domain/setup/shell.ts";
 import { programPath } from "../../layers/node/package-files.ts";
-import { claudeAllows, codexRuleMatches, packageScript } from "../../layers/setup/permission-rules.ts";
+import { claudeAllows, codexRuleMatches, packageScripts } from "../../layers/setup/permission-rules.ts";
 
 const HELP = `Usage: localagentbridge hook codex|claude
 
@@ -49,8 +49,7 @@ const dialects = new Map<string | undefined, Dialect>(
 const answer = ({ shell, wouldLosePermission, decision }: Dialect, event: HookEvent) => {
   const { tool_input: input, cwd } = event;
   const words = event.tool_name === "Bash" && !input.run_in_background && simpleWords(input.command.trim(), shell);
-  if (!words || !isTestOrBuild(words, (name) => packageScript(cwd, name)) || wouldLosePermission(event, words))
-    return undefined;
+  if (!words || !isTestOrBuild(words, () => packageScripts(cwd)) || wouldLosePermission(event, words)) return undefined;
   const command = throughRunner(input.command.trim(), [process.execPath, programPath("run")], shell);
   return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision, updatedInput: { ...input, command } } };
 };

@@ -5,9 +5,9 @@ import { isTestOrBuild } from "../../../src/domain/setup/hooks/commands.ts";
 import { claudeRuleCovers, throughRunner } from "../../../src/domain/setup/hooks/rewrite.ts";
 import { commandLine, type Shell, simpleWords } from "../../../src/domain/setup/shell.ts";
 
-const isRewritten = (command: string, shell: Shell = "posix", script = "") => {
+const isRewritten = (command: string, shell: Shell = "posix", scripts = {}) => {
   const words = simpleWords(command, shell);
-  return words !== undefined && isTestOrBuild(words, () => script);
+  return words !== undefined && isTestOrBuild(words, () => scripts);
 };
 
 describe("which commands go through run", () => {
@@ -58,16 +58,30 @@ describe("which commands go through run", () => {
     "./gradlew test -t",
     "./gradlew bootRun",
     "make install",
+    "make -n all",
+    "ctest -N",
+    "tox -l",
+    "uv run pytest -f",
+    "pytest --fixtures",
+    "cargo build --message-format json",
+    "npm test --prefix app",
+    "pnpm test --filter=app",
     "cargo run",
     "echo npm test",
     "node run.js -- npm test",
     "",
   ])("%j does not", (command) => expect(isRewritten(command)).toBe(false));
 
-  it("a script that watches does not, whatever its name", () => {
-    expect(isRewritten("npm test", "posix", "jest --watchAll")).toBe(false);
-    expect(isRewritten("npm test", "posix", "react-scripts test")).toBe(false);
-    expect(isRewritten("npm test", "posix", "jest --ci")).toBe(true);
+  it.each([
+    [{ test: "jest --watchAll" }, false],
+    [{ test: "react-scripts test" }, false],
+    [{ test: "vitest --coverage && npm run lint" }, false],
+    [{ test: "npm run unit", unit: "jest --watch" }, false],
+    [{ test: "jest", pretest: "tsc --watch" }, false],
+    [{ test: "jest --ci", dev: "vite" }, true],
+    [{ test: "npm run unit", unit: "vitest run test" }, true],
+  ])("npm test with the scripts %j: %s", (scripts, rewritten) => {
+    expect(isRewritten("npm test", "posix", scripts)).toBe(rewritten);
   });
 
   it("PowerShell's own syntax is left alone", () => {

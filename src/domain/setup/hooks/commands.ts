@@ -1,6 +1,10 @@
 /** Words that make a command wait, talk, or print something that is wanted whole. */
 const NOT_A_BATCH_RUN =
-  /watch|^-[whi]$|^--(?:help|version|continuous|looponfail|interactive|ui|headed|pdb|trace|debug|inspect|list|collect-only|co$|dry-run|json|show)|^-(?:json|list)|[=:]json/i;
+  /watch|^-[whi]$|^--(?:help|version|continuous|looponfail|interactive|ui|headed|pdb|trace|debug|inspect|list|collect-only|co$|dry-run|json|show|fixtures|markers)|^-(?:json|list)|[=:]json|^json$/i;
+
+/** The same in short flags, whose meaning depends on the program. */
+const NOT_A_BATCH_FLAG =
+  /^(?:(?:g?make|ninja|go) (?:.* )?-n|ctest (?:.* )?-N|[tn]ox (?:.* )?-[al]|pytest (?:.* )?-f|gradlew? (?:.* )?-[tm])(?: |$)/;
 
 /** Programs that only start the words after them. */
 const LAUNCHER =
@@ -20,7 +24,9 @@ const BUILD_TARGET = /^(?:\d+|(?:[\w-]*:)*(?:all|clean|build|compile|assemble|pa
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const CHECK_SCRIPT = /^(?:test|build|compile|lint|check|type-?check)(?:[:-]|$)/;
 const WAITING_SCRIPT =
-  /watch|nodemon|\s-w\b|\b(?:dev|serve|open|ui|debug|inspect)\b|\b(?:ng|react-scripts|craco) test/i;
+  /watch|nodemon|\s-w\b|\b(?:dev|serve|open|ui|debug|inspect)\b|\b(?:ng|react-scripts|craco) test|\bvitest\b(?![^&|;\n]*\brun\b)/i;
+/** With these the script is another package's, which is not read. */
+const OTHER_PACKAGE = /^(?:--(?:prefix|workspaces?|filter|recursive|cwd|dir)(?:=|$)|-(?:ws|[CFr])$)/;
 
 /** `./node_modules/.bin/jest.cmd` is `jest`. */
 export const programName = (path: string) => path.replace(/^.*[/\\]/, "").replace(/\.(?:exe|cmd|bat)$/i, "");
@@ -35,15 +41,29 @@ const withoutLaunchers = (line: string): string =>
   LAUNCHER.test(line) ? withoutLaunchers(line.replace(LAUNCHER, "")) : line;
 
 const isBuild = ([program = "", ...args]: ReadonlyArray<string>) =>
-  BUILD_TOOL.test(program) &&
-  // Gradle's -t is its watch mode.
-  args.every((arg) => (arg.startsWith("-") ? arg !== "-t" : BUILD_TARGET.test(arg)));
+  BUILD_TOOL.test(program) && args.every((arg) => arg.startsWith("-") || BUILD_TARGET.test(arg));
 
-/** Whether the words run tests or a build and then end. `script` gives the body of one in package.json. */
-export const isTestOrBuild = ([path = "", ...args]: ReadonlyArray<string>, script: (name: string) => string) => {
+export type Scripts = Readonly<Record<string, string>>;
+
+/** Whether a script watches or serves, or one that it may start does. */
+const waits = (name: string, scripts: Scripts) => {
+  const bodies = new Map(Object.entries(scripts));
+  const reached = new Set([name]);
+  for (const each of reached) {
+    const body = bodies.get(each) ?? "";
+    if (WAITING_SCRIPT.test(`${each} ${body}`)) return true;
+    const named = [`pre${each}`, `post${each}`, ...body.replaceAll("npm:", "").split(/[\s"'&|;]+/)];
+    for (const other of named) if (bodies.has(other)) reached.add(other);
+  }
+  return false;
+};
+
+/** Whether the words run tests or a build and then end. `scripts` gives those of package.json. */
+export const isTestOrBuild = ([path = "", ...args]: ReadonlyArray<string>, scripts: () => Scripts) => {
   if (path.includes("=") || args.some((arg) => NOT_A_BATCH_RUN.test(arg))) return false;
   const words = [programName(path), ...args];
   const name = scriptOf(words);
-  if (name !== undefined) return !WAITING_SCRIPT.test(`${name} ${script(name)}`);
-  return isBuild(words) || CHECKERS.test(withoutLaunchers(words.join(" ")));
+  if (name !== undefined) return !args.some((arg) => OTHER_PACKAGE.test(arg)) && !waits(name, scripts());
+  const line = withoutLaunchers(words.join(" "));
+  return (isBuild(words) || CHECKERS.test(line)) && !NOT_A_BATCH_FLAG.test(line);
 };
