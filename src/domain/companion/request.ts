@@ -1,4 +1,5 @@
 import { Schema } from "effect";
+import { decodeStrictly } from "../input/decode.ts";
 
 /** For each tool, the arguments that take a request's objective and its content. */
 const ARGUMENT_NAMES = {
@@ -29,6 +30,10 @@ export const ReportRequest = Schema.Struct({
   arguments: Schema.optionalKey(Schema.Record(Schema.String, Schema.Unknown)),
 });
 export type ReportRequest = typeof ReportRequest.Type;
+
+const UsagePeriod = Schema.Struct({ since: Schema.optionalKey(Schema.String) });
+
+export const usagePeriodOf = (request: ReportRequest) => decodeStrictly(UsagePeriod, request.arguments ?? {});
 
 export const argumentsOf = (tool: keyof typeof ARGUMENT_NAMES, request: ReportRequest) => {
   const [objective, content = "content"] = ARGUMENT_NAMES[tool];

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { Clock, Effect } from "effect";
+import { Clock, Effect, Result } from "effect";
 import { messageOf } from "../../domain/companion/message.ts";
 import type { Report } from "../../domain/companion/queue.ts";
-import { argumentsOf, type ReportRequest } from "../../domain/companion/request.ts";
+import { argumentsOf, type ReportRequest, usagePeriodOf } from "../../domain/companion/request.ts";
 import type { Config } from "../../domain/config/config.ts";
 import { replyText } from "../../domain/reply/fit.ts";
 import { CompanionError, ReportFiles, ReportQueue } from "../../services/companion.ts";
@@ -17,10 +17,12 @@ import { blockOn, openRun } from "./runs.ts";
 const pinnedTo = (model: string | null) => (config: Config) =>
   model === null ? config : { ...config, model, roles: {}, adaptive: { ...config.adaptive, enabled: false } };
 
+const notQueued = (reason = "") => new CompanionError({ message: `Nothing was queued. ${reason}` });
+
 const resultOf = Effect.fnUntraced(function* (request: ReportRequest) {
   if (request.tool === "usage") {
-    const since = request.arguments?.["since"];
-    return { text: statsText(yield* statsReport(typeof since === "string" ? { since } : {})), call: null };
+    const period = yield* Effect.fromResult(Result.mapError(usagePeriodOf(request), notQueued));
+    return { text: statsText(yield* statsReport(period)), call: null };
   }
   const { model } = yield* ReportQueue.use((queue) => queue.state);
   const reply = yield* Effect.updateService(
@@ -28,7 +30,7 @@ const resultOf = Effect.fnUntraced(function* (request: ReportRequest) {
     Settings,
     pinnedTo(model),
   );
-  if (reply.status === "error") return yield* new CompanionError({ message: `Nothing was queued. ${reply.reason}` });
+  if (reply.status === "error") return yield* notQueued(reply.reason);
   const byModel = reply.status === "ok" && reply._meta?.model_saw !== undefined;
   return { text: replyText(reply), call: byModel ? (reply._meta?.request_id ?? null) : null };
 });

@@ -37,6 +37,15 @@ it("queues a task key once, until that report is cancelled", async () => {
   expect(await statuses()).toEqual(["cancelled", "queued"]);
 });
 
+it("refuses a file for the usage review, which would not read it", async () => {
+  await using box = scratch();
+  const { run, statuses } = companionIn(box);
+  const refused = await run("submit", "usage", "--file", "notes.txt");
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("file_paths") });
+  expect((await run("submit", "usage", "--since", "7d")).code).toBe(0);
+  expect(await statuses()).toEqual(["queued"]);
+});
+
 it("says so when a queued report's text is gone", async () => {
   await using box = scratch();
   const { run, submit, statuses } = companionIn(box);

@@ -50,13 +50,15 @@ const requestOf = (given: Command.Command.Config.Infer<typeof flags>) => {
       new CompanionError({ message: `Pass either --request FILE or one of: ${ReportKind.literals.join(", ")}.` }),
     );
   }
+  const { terms, ...reading } = readingArguments(given);
   const file_paths = files.map((file) => (existsSync(file) ? resolve(file) : file));
   return Effect.succeed<ReportRequest>({
     tool,
     ...(key && { task_key: key }),
     ...(task && { objective: task }),
     arguments: {
-      ...readingArguments(given),
+      ...reading,
+      ...(terms.length > 0 && { terms }),
       ...(files.length > 0 && { file_paths }),
       ...(range && { git_range: range }),
       ...(since && { since }),
