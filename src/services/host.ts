@@ -20,6 +20,8 @@ export class Host extends Context.Service<
     isFolder(path: string): boolean;
     /** Whether this user may write there, or make it. */
     isWritable(folder: string): boolean;
+    /** Whether the disk that holds a folder has no room left. */
+    isFull(folder: string): boolean;
     /** Gives what it printed. */
     run(program: string, args: ReadonlyArray<string>): Effect.Effect<string, SetupError>;
     /** Nothing for a file that does not exist. */

@@ -2,8 +2,9 @@ import { Struct } from "effect";
 import type { Config } from "../config/config.ts";
 import { isLoopback } from "../config/endpoint.ts";
 import type { Table } from "../config/environment.ts";
-import { readToml, removeToml, replaceToml, setToml } from "./edits/toml.ts";
-import { stringsAt, tableAt } from "./edits/values.ts";
+import { readToml } from "./edits/toml-syntax.ts";
+import { removeToml, replaceToml, setToml } from "./edits/toml.ts";
+import { stringsAt, tableAt, valueAt } from "./edits/values.ts";
 
 export type Address = Pick<Config, "endpoint" | "provider">;
 
@@ -17,22 +18,19 @@ export const useAddress = (text: string, { endpoint, provider }: Address) =>
   setToml(text, [], { endpoint, provider, ...(!isLoopback(endpoint) && { allow_remote: true }) });
 
 /** The keys that name models, besides `model`. */
-const MODEL_CHOICES = [
-  ["roles"],
-  ["model_registry"],
+const FAVOURITES = [
   ["adaptive", "preferred_model"],
   ["adaptive", "lightweight_model"],
 ];
+const MODEL_CHOICES = [["roles"], ["model_registry"], ...FAVOURITES];
 
 export const useModel = (text: string, model: string) => setToml(MODEL_CHOICES.reduce(removeToml, text), [], { model });
 
 /** Takes a profile's models and limits. The user's folders, endpoint and other keys stay. */
 export const useProfile = (text: string, profile: Table) => {
-  const own = Struct.omit(tableAt(readToml(text), ["adaptive"]), ["preferred_model", "lightweight_model"]);
-  return replaceToml(removeToml(text, ["model"]), {
-    ...Struct.pick(profile, ["wait_seconds", "consensus_roles", "roles", "model_registry"]),
-    adaptive: { ...own, ...tableAt(profile, ["adaptive"]) },
-  });
+  const outdated = [["model"], ...FAVOURITES].filter((path) => valueAt(profile, path) === undefined);
+  const models = Struct.pick(profile, ["wait_seconds", "consensus_roles", "roles", "model_registry"]);
+  return setToml(replaceToml(outdated.reduce(removeToml, text), models), ["adaptive"], tableAt(profile, ["adaptive"]));
 };
 
 /** Every model that a configuration may call. */

@@ -1,8 +1,9 @@
-import { Predicate } from "effect";
+import { Predicate, Struct } from "effect";
 import type { Config } from "../config/config.ts";
 import { environmentVariables, type Table } from "../config/environment.ts";
 import { readJson, removeJson, setJson } from "./edits/json.ts";
-import { insertTomlLines, readToml, removeToml, setToml, tomlPairs, tomlTable } from "./edits/toml.ts";
+import { readToml, tomlPairs, tomlTable } from "./edits/toml-syntax.ts";
+import { addTopLines, removeToml, setToml } from "./edits/toml.ts";
 import { listAt, stringsAt, tableAt, valueAt } from "./edits/values.ts";
 
 export const SERVER_NAME = "localagentbridge";
@@ -33,7 +34,7 @@ export const toolTimeoutSeconds = (config: Pick<Config, "timeout_seconds">) =>
 const OWN_FLAGS = ["--config", "--tools"];
 
 /** A new launch with the user's choices from the old one. */
-export const keepingChoices = (launch: Launch, old: Launch | undefined, defaultSeconds = Infinity): Launch => {
+const keepingChoices = (launch: Launch, old: Launch | undefined, defaultSeconds = Infinity): Launch => {
   if (!old) return launch;
   const kept = OWN_FLAGS.filter((flag) => !launch.args.includes(flag)).flatMap((flag) =>
     old.args.flatMap((arg, at) =>
@@ -51,6 +52,9 @@ const argv = (entry: Table) => {
 
 const isOff = (entry: Table) => (entry["enabled"] === false ? ["It is disabled"] : []);
 
+/** Keys of an entry that is reached over HTTP. Beside a command, they keep Codex from starting at all. */
+const HTTP_KEYS = ["url", "httpUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var"];
+
 const CODEX_TABLE = ["mcp_servers", SERVER_NAME];
 const CODEX_DEFAULT_SECONDS = 300;
 /** Without both, Codex shows its model the server's name and none of its tools. */
@@ -63,7 +67,7 @@ const codexEntry = (launch: Launch, old: Table = {}) => ({
   command: launch.command,
   args: launch.args,
   omit_tools_from: DIRECT,
-  startup_timeout_sec: old["startup_timeout_sec"] ?? 20,
+  ...(!("startup_timeout_sec" in old || "startup_timeout_ms" in old) && { startup_timeout_sec: 20 }),
   tool_timeout_sec: launch.timeoutSeconds,
   env_vars: [...new Set([...listAt(old, ["env_vars"]), ...environmentVariables])],
 });
@@ -84,7 +88,8 @@ export const codexRegistration: RegistrationFormat = {
     const entry = codexEntry(keepingChoices(launch, codexRegistration.find(text), CODEX_DEFAULT_SECONDS), old);
     const patient = Object.keys(GRACE).some((key) => key in settings);
     const values = { ...entry, ...("enabled" in old && { enabled: true }) };
-    return setToml(patient ? text : insertTomlLines(text, [], `${GRACE_LINE}\n`), CODEX_TABLE, values);
+    const added = setToml(patient ? text : addTopLines(text, `${GRACE_LINE}\n`), CODEX_TABLE, values);
+    return HTTP_KEYS.reduce((rest, key) => removeToml(rest, [...CODEX_TABLE, key]), added);
   },
   remove: (text) =>
     (text.includes(GRACE_LINE) ? Object.keys(GRACE) : []).reduce(
@@ -112,7 +117,7 @@ export const jsonRegistration = ({ servers, defaultSeconds, entry, faults = () =
   const entryFor = (text: string, given: Launch): Table => {
     const launch = keepingChoices(given, find(text), defaultSeconds);
     const timeout = defaultSeconds !== undefined && { timeout: launch.timeoutSeconds * 1000 };
-    return { ...tableAt(readJson(text), path), ...entry(launch), ...timeout };
+    return { ...Struct.omit(tableAt(readJson(text), path), HTTP_KEYS), ...entry(launch), ...timeout };
   };
   const add = (text: string, launch: Launch) => setJson(text, path, entryFor(text, launch));
   return { find, entryFor, add, remove: (text: string) => removeJson(text, path) };

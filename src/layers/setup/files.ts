@@ -53,7 +53,19 @@ export const isFolder = (path: string) => fs.existsSync(path) && fs.statSync(pat
 
 export const list = (folder: string) => (isFolder(folder) ? fs.readdirSync(folder) : []);
 
-export const isWritable = (folder: string): boolean =>
-  fs.existsSync(folder) || dirname(folder) === folder
-    ? isFolder(folder) && mayAccess(folder, fs.constants.W_OK)
-    : isWritable(dirname(folder));
+const nearestExisting = (path: string): string =>
+  fs.existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
+
+export const isWritable = (folder: string) => {
+  const nearest = nearestExisting(folder);
+  return isFolder(nearest) && mayAccess(nearest, fs.constants.W_OK);
+};
+
+/** About what opening the database takes. */
+const MIN_FREE_BYTES = 256 * 1024;
+
+export const isFull = (folder: string) => {
+  const { blocks, bavail, bsize } = fs.statfsSync(nearestExisting(folder));
+  // A file system with no size of its own reports no blocks at all.
+  return blocks > 0 && bavail * bsize < MIN_FREE_BYTES;
+};

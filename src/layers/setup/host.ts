@@ -6,7 +6,7 @@ import { Effect, Layer } from "effect";
 import { GIB } from "../../domain/routing/candidates.ts";
 import { Host } from "../../services/host.ts";
 import { userConfigFile, userFolders } from "../node/folders.ts";
-import { attempt, isFolder, isWritable, list, mayAccess, readSettingsFile, writeWhole } from "./files.ts";
+import { attempt, isFolder, isFull, isWritable, list, mayAccess, readSettingsFile, writeWhole } from "./files.ts";
 
 const RUN_TIMEOUT_MS = 60_000;
 /** What macOS lets the GPU take of the memory that it shares with the processor. */
@@ -63,6 +63,7 @@ export const hostLayer = Layer.sync(Host, () => ({
   hardware,
   which,
   isFolder,
+  isFull,
   isWritable,
   run,
   read: (file) => attempt(`read ${file}`, () => readSettingsFile(file)),

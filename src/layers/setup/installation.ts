@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { Layer } from "effect";
 import envPaths from "env-paths";
-import { readToml } from "../../domain/setup/edits/toml.ts";
+import { readToml } from "../../domain/setup/edits/toml-syntax.ts";
 import { stringsAt } from "../../domain/setup/edits/values.ts";
 import { commandScript, isRunnerCache, isTransient, nodeScript } from "../../domain/setup/launcher.ts";
 import { Installation } from "../../services/installation.ts";

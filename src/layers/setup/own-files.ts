@@ -7,7 +7,7 @@ import { SHELVES } from "../node/cache-folder.ts";
 import { userConfigFile } from "../node/folders.ts";
 import { isFolder, list } from "./files.ts";
 
-const DATA = /^(?:bridge\.(?:db|log)(?:[.-].*)?|dashboard\.link|tray|benchmarks|companion)$/;
+const DATA = /^(?:bridge\.(?:db|log)(?:[.-].*)?|collector\.(?:lock|pid)|dashboard\.link|tray|benchmarks|companion)$/;
 const CACHE = new Set([...SHELVES, "last-cleanup"]);
 
 /** A folder that holds nothing else goes whole; the user may have pointed us at one that does. */

@@ -27,14 +27,17 @@ export const checkConfig = Effect.gen(function* () {
 
 export const checkFolders = Effect.gen(function* () {
   const [host, config, store] = [yield* Host, yield* Settings, yield* Store];
-  const unwritable = (key: "data_dir" | "cache_dir") =>
-    `${config[key]} cannot be written. Change its permissions, or set ${key} in ${config.file ?? host.userConfigFile}.`;
+  const [data, cache] = (["data_dir", "cache_dir"] as const).map((key) => {
+    const move = `or set ${key} in ${config.file ?? host.userConfigFile}.`;
+    if (!host.isWritable(config[key])) return `${config[key]} cannot be written. Change its permissions, ${move}`;
+    return host.isFull(config[key]) ? `The disk of ${config[key]} is full. Free some space, ${move}` : undefined;
+  });
   const opening = Effect.match(store.findCall(""), {
     onSuccess: () => ok("data directory", config.data_dir),
     onFailure: ({ message }) => error("data directory", message),
   });
   return [
-    host.isWritable(config.data_dir) ? yield* opening : error("data directory", unwritable("data_dir")),
-    host.isWritable(config.cache_dir) ? ok("cache", config.cache_dir) : warning("cache", unwritable("cache_dir")),
+    data ? error("data directory", data) : yield* opening,
+    cache ? warning("cache", cache) : ok("cache", config.cache_dir),
   ];
 });

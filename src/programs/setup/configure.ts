@@ -1,7 +1,7 @@
 import { Console, Effect } from "effect";
 import { DEFAULT_ENDPOINT, isLoopback } from "../../domain/config/endpoint.ts";
 import { allowFolders, useAddress } from "../../domain/setup/config-edits.ts";
-import { readToml } from "../../domain/setup/edits/toml.ts";
+import { readToml } from "../../domain/setup/edits/toml-syntax.ts";
 import { Host, SetupError } from "../../services/host.ts";
 import { applyChange, editing, isNeeded, offer, planChange } from "./changes.ts";
 import { chooseModels } from "./choose-models.ts";

@@ -4,7 +4,7 @@ import { parse } from "smol-toml";
 import { reversalOf, rewind } from "../../../src/domain/setup/edits/journal.ts";
 import { readJson, removeJson, setJson } from "../../../src/domain/setup/edits/json.ts";
 import { preview } from "../../../src/domain/setup/edits/preview.ts";
-import { removeToml, setToml } from "../../../src/domain/setup/edits/toml.ts";
+import { pushToml, removeToml, setToml } from "../../../src/domain/setup/edits/toml.ts";
 import { valueAt } from "../../../src/domain/setup/edits/values.ts";
 import { addPolicy, POLICY, removePolicy } from "../../../src/domain/setup/policy.ts";
 
@@ -33,6 +33,7 @@ describe("TOML", () => {
 
   it("puts a top-level key before every table", () => {
     expect(setToml("[a]\nb = 1\n", [], { top: 1 })).toBe("top = 1\n[a]\nb = 1\n");
+    expect(setToml("#:schema a\n[a]\n", [], { top: 1 })).toBe("#:schema a\ntop = 1\n[a]\n");
     expect(setToml("x = 1", [], { top: 1 })).toBe("x = 1\ntop = 1\n");
   });
 
@@ -46,6 +47,46 @@ describe("TOML", () => {
     expect(parse(removeToml(text, path))).toEqual({ servers: { other: { a: 1 } } });
   });
 
+  it.each(
+    [
+      `servers = { ours = { mine = 1 }, other = { a = 1 } } # why\n`,
+      `servers = { other.a = 1, ours.mine = 1 } # why\n`,
+      `[servers]\nours = { mine = 1 } # why\nother.a = 1\n`,
+      `[servers]\nours.mine = 1 # why\nother.a = 1\n`,
+      `servers.ours.mine = 1 # why\n[servers.other]\na = 1\n`,
+    ].flatMap(asSaved),
+  )("adds a key in the table's own spelling, and takes it out again to the byte: %j", (text) => {
+    const added = setToml(text, path, { env: ["A", { name: "B" }] });
+    expect(parse(added.replace("\uFEFF", ""))).toEqual({
+      servers: { ours: { mine: 1, env: ["A", { name: "B" }] }, other: { a: 1 } },
+    });
+    expect(removeToml(added, [...path, "env"])).toBe(text);
+  });
+
+  it.each([`servers = {}\n`, `servers = { other = {} } # why\n`])("adds a table to an inline one: %j", (text) => {
+    const added = setToml(text, path, { command: "new" });
+    expect(valueAt(parse(added), path)).toEqual({ command: "new" });
+    expect(removeToml(added, path)).toBe(text);
+  });
+
+  it("gives a header to a table that has only sub-tables, and leaves those", () => {
+    const text = `[servers.ours.env]\nA = "1" # why\n`;
+    expect(setToml(text, path, { a: 1, b: 2 })).toBe(`${text}\n[servers.ours]\na = 1\nb = 2\n`);
+  });
+
+  it.each([`[[a.list]]\nx = 0\n`, `a = { list = [{ x = 0 }] }\n`, `[a]\nlist = [\n  { x = 0 }, # why\n]\n`])(
+    "adds an item at the end of an array, and takes it out again to the byte: %j",
+    (text) => {
+      const added = pushToml(text, ["a", "list"], { inner: [{ x: 1 }] });
+      expect(parse(added)).toEqual({ a: { list: [{ x: 0 }, { inner: [{ x: 1 }] }] } });
+      expect(removeToml(added, ["a", "list", 1])).toBe(text);
+    },
+  );
+
+  it("keeps the comments around an item that it takes out", () => {
+    expect(removeToml("a = [1, # one\n2 # two, too\n, 3]", ["a", 1])).toBe("a = [1, # one\n # two, too\n3]");
+  });
+
   it("removes sub-tables wherever they are, and no table of a like name", () => {
     const text = `[servers.ours]\na = 1\n[servers.ours2]\nb = 1\n[servers.ours.env]\nX = "1"\n`;
     expect(removeToml(text, path)).toBe("[servers.ours2]\nb = 1\n");
@@ -53,7 +94,7 @@ describe("TOML", () => {
 
   it("refuses what it cannot follow, and says where", () => {
     expect(() => setToml("a = 1\nb = \n", path, { c: 1 })).toThrow(/line \d is not TOML/);
-    expect(() => setToml("servers = { other = {} }\n", path, { c: 1 })).toThrow("written inline");
+    expect(() => setToml("servers = 1\n", path, { c: 1 })).toThrow("[servers.ours] cannot be added");
   });
 
   it.prop(
@@ -112,7 +153,7 @@ describe("JSON with comments", () => {
 });
 
 describe("the policy", () => {
-  it("is five lines", () => expect(POLICY.split("\n")).toHaveLength(5));
+  it("is five lines under a heading", () => expect(POLICY.split("\n").slice(1)).toHaveLength(5));
 
   it.each(["", ...asSaved("# Mine\n\nBe brief.\n")])("goes in once and comes out to the byte: %j", (text) => {
     const added = addPolicy(text);

@@ -43,6 +43,14 @@ describe.skipIf(notLinux)("doctor", () => {
     expect((await doctor(box)).problems).toBe("");
   });
 
+  it("names a full disk", async () => {
+    const full = `import fs from "node:fs"; import { syncBuiltinESMExports } from "node:module";
+      fs.statfsSync = () => ({ blocks: 9, bavail: 0, bsize: 4096 }); syncBuiltinESMExports();`;
+    await using box = machine({ ...NO_MODEL, "full.mjs": full });
+    box.env.NODE_OPTIONS = `--import ${join(box.home, "full.mjs")}`;
+    expect(await doctor(box)).toEqual({ code: 1, problems: expect.stringMatching(/^error data dir.* is full\. Free/) });
+  });
+
   it("notices a command that is gone and a hook that is not trusted yet", async () => {
     await using box = machine({ ...NO_MODEL, [CODEX]: "" });
     await box.setup("--yes", "--hooks");

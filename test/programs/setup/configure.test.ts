@@ -69,7 +69,9 @@ describe.skipIf(notLinux)("setup's configuration", () => {
   });
 
   it("moves between profiles and models, keeping the user's own keys, and never pins source_root", async () => {
-    await using box = machine({ [CONFIG]: `num_ctx = 4096 # mine\nmodel = "old"\n\n[adaptive]\nmax_attempts = 3\n` });
+    await using box = machine({
+      [CONFIG]: `num_ctx = 4096 # mine\nmodel = "old"\n\n[adaptive]\nmax_attempts = 3 # why\n`,
+    });
     box.write({ "config.toml": `source_root = "."\n` });
     const names = async (...args: string[]) => {
       await box.setup("--yes", ...args);
@@ -81,7 +83,7 @@ describe.skipIf(notLinux)("setup's configuration", () => {
     expect(box.read(CONFIG)).toBe(once);
     expect(await names("--profile", "starter")).toEqual(["qwen3:4b-instruct"]);
     expect(await names("--model", "new")).toEqual(["new"]);
-    expect(box.read(CONFIG)).toMatch(/^num_ctx = 4096 # mine\n.*max_attempts = 3/s);
+    expect(box.read(CONFIG)).toMatch(/^num_ctx = 4096 # mine\n.*max_attempts = 3 # why/s);
     expect(box.read(CONFIG)).not.toContain("source_root");
   });
 

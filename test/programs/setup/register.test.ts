@@ -63,6 +63,31 @@ describe.skipIf(notLinux)("setup", () => {
     expect(box.snapshot()).toEqual(lived);
   });
 
+  it("follows a Codex file that spells its tables inline", async () => {
+    const mine = { [CODEX]: `mcp_servers = { other = { command = "x" } } # why\nhooks = { Stop = [] }\n` };
+    await using box = machine(mine);
+    expect((await box.setup("--yes", "--hooks", "--no-policy")).code).toBe(0);
+    expect(box.toml(CODEX)).toMatchObject({
+      mcp_servers: { other: { command: "x" }, localagentbridge: { args: [program("server")] } },
+      hooks: { Stop: [], PreToolUse: [{ matcher: "Bash" }] },
+    });
+    writeFiles(box.home, { [CODEX]: `${box.read(CODEX)}# later\n` });
+    await box.setup("--undo", "--yes");
+    expect(box.toml(CODEX)).toEqual({ mcp_servers: { other: { command: "x" } }, hooks: { Stop: [], PreToolUse: [] } });
+    expect(box.read(CODEX)).toMatch(/# why\n.*# later/s);
+  });
+
+  it("leaves no URL beside the command, and no second startup timeout", async () => {
+    const url = "http://127.0.0.1:0/mcp";
+    await using box = machine({
+      [CODEX]: `[mcp_servers.localagentbridge]\nurl = "${url}"\nstartup_timeout_ms = 60000\n`,
+      ".cursor/mcp.json": JSON.stringify({ mcpServers: { localagentbridge: { url } } }),
+    });
+    expect((await box.setup("--yes")).code).toBe(0);
+    expect(box.read(CODEX)).toContain("startup_timeout_ms = 60000");
+    expect(box.read(CODEX) + box.read(".cursor/mcp.json")).not.toMatch(/\burl\b|startup_timeout_sec/);
+  });
+
   it("row 30: --undo takes out the registration, the hook and the policy, and keeps what came later", async () => {
     await using box = machine({ [CODEX]: "# mine\n", [CONFIG]: "wait_seconds = 5\n" });
     await box.setup("--yes", "--hooks");
@@ -163,11 +188,12 @@ describe.skipIf(notLinux)("setup", () => {
   it("--purge deletes our files and none that share their folders, even with a broken configuration", async () => {
     await using box = machine({ [CODEX]: "" });
     await box.setup("--yes");
+    await box.cli(["collector", "--once"]);
     writeFiles(box.root, { "data/thesis.txt": "mine", [`home/${CONFIG}`]: "no_such_key = 1" });
     expect((await box.setup("--undo", "--purge", "--yes")).code).toBe(0);
     expect(box.snapshot()).toEqual({ [CODEX]: "" });
     expect(readdirSync(join(box.root, "data"))).toEqual(["thesis.txt"]);
-    expect(existsSync(join(box.root, "cache"))).toBe(false);
+    expect(existsSync(box.env.LAB_CACHE_DIR!)).toBe(false);
   });
 
   it("the launcher outlives the Node that ran setup", async () => {

@@ -1,11 +1,11 @@
 export type Span = readonly [start: number, end: number];
 
-export const BOM = "\uFEFF";
+const BOM = "\uFEFF";
 
 /** For a parser that refuses a byte-order mark. Offsets stay as they are. */
 export const blankingBom = (text: string) => (text.startsWith(BOM) ? ` ${text.slice(1)}` : text);
 
-export const lineEnd = (text: string) => (text.includes("\r\n") ? "\r\n" : "\n");
+const lineEnd = (text: string) => (text.includes("\r\n") ? "\r\n" : "\n");
 
 export const splice = (text: string, [start, end]: Span, piece = "") => text.slice(0, start) + piece + text.slice(end);
 

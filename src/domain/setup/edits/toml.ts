@@ -1,103 +1,118 @@
+// Edits that keep every other byte, and follow the file's own spelling of a table.
 import { isDeepStrictEqual } from "node:util";
 import { Predicate } from "effect";
 import { stringify } from "smol-toml";
-import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import type { Table } from "../../config/environment.ts";
-import { appendBlock, blankingBom, BOM, removeBlock, splice, spliceLines, wholeLines } from "./splice.ts";
-import { type Path, tableAt } from "./values.ts";
+import { appendBlock, removeBlock, splice, spliceLines, wholeLines } from "./splice.ts";
+import {
+  entriesOf,
+  type Entry,
+  type Inline,
+  inlineToml,
+  isInline,
+  membersOf,
+  parseToml,
+  readToml,
+  tomlPairs,
+  tomlTable,
+} from "./toml-syntax.ts";
+import { type Path, valueAt } from "./values.ts";
 
-const parse = (text: string) => {
-  try {
-    return parseTOML(blankingBom(text), { tomlVersion: "1.1" });
-  } catch (error) {
-    throw error instanceof ParseError ? new Error(`line ${error.lineNumber} is not TOML: ${error.message}`) : error;
-  }
-};
+/** What has to stay first: a byte-order mark, and directives such as `#:schema`. */
+const OPENING = /^\uFEFF?(?:#:[^\n]*\n)*/;
+const NEXT_COMMA = /^((?:\s|#[^\n]*\n)*),[ \t]*/;
 
-export const readToml = (text: string): Table => tableAt(getStaticTOMLValue(parse(text)), []);
-
-const nodesOf = (text: string) => parse(text).body[0].body;
-const keysOf = (pair: AST.TOMLKeyValue) => getStaticTOMLValue(pair.key);
 const startsWith = (path: Path, prefix: Path) => prefix.every((key, at) => key === path[at]);
 
-const inline = (value: unknown): string => {
-  if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
-  return stringify({ value }).slice("value = ".length).trimEnd();
-};
-
-/** `key = value` lines, for values that are not tables. */
-export const tomlPairs = (values: Table) =>
-  Object.entries(values)
-    .map(([key, value]) => `${key} = ${inline(value)}\n`)
-    .join("");
-
-export const tomlTable = (path: Path, values: Table) => `[${path.join(".")}]\n${tomlPairs(values)}`;
-
-/** Adds whole tables at the end. A parent that the file spells inline cannot be extended so. */
-export const appendToml = (text: string, tables: string) => {
+const appendTables = (text: string, tables: string) => {
   const extended = appendBlock(text, tables);
   try {
-    parse(extended);
+    parseToml(extended);
   } catch {
-    throw new Error(
-      `${tables.split("\n")[0]} cannot be added, since its parent is written inline. Make that a [table].`,
-    );
+    throw new Error(`${tables.split("\n")[0]} cannot be added, since the file uses that name for something else.`);
   }
   return extended;
 };
 
-/** Takes out every table and key at or under `path`, however the file spells them. */
-export const removeToml = (text: string, path: Path) => {
-  const found = nodesOf(text).flatMap((node): Array<AST.TOMLTable | AST.TOMLKeyValue> => {
-    if (node.type === "TOMLKeyValue") return startsWith(keysOf(node), path) ? [node] : [];
-    if (startsWith(node.resolvedKey, path)) return [node];
-    return node.body.filter((pair) => startsWith([...node.resolvedKey, ...keysOf(pair)], path));
-  });
-  return found.reduceRight(
-    (rest, node) =>
-      node.type === "TOMLTable" ? removeBlock(rest, node.range) : splice(rest, wholeLines(rest, node.range)),
-    text,
+const addLinesAfter = (text: string, { node }: Entry, lines: string) => {
+  const [, at] = wholeLines(text, node.range);
+  return spliceLines(text, [at, at], text[at - 1] === "\n" ? lines : `\n${lines}`);
+};
+
+/** Adds lines after the last key of the top level. */
+export const addTopLines = (text: string, lines: string) => {
+  const last = entriesOf(text).findLast(({ depth, value }) => depth === 0 && value);
+  const at = OPENING.exec(text)?.[0].length ?? 0;
+  return last ? addLinesAfter(text, last, lines) : spliceLines(text, [at, at], lines);
+};
+
+const addMember = (text: string, container: Inline, member: string) => {
+  const last = membersOf(container).at(-1);
+  const at = last ? last.range[1] : container.range[0] + 1;
+  return splice(text, [at, at], last ? `, ${member}` : member);
+};
+
+/** Adds a key inside the innermost inline table on its path, since nothing outside can extend one. */
+const addInline = (text: string, path: Path, value: unknown) => {
+  const host = entriesOf(text).findLast((entry) => entry.value && startsWith(path, entry.path));
+  if (host?.value?.type !== "TOMLInlineTable") return undefined;
+  return addMember(text, host.value, `${path.slice(host.path.length).join(".")} = ${inlineToml(value)}`);
+};
+
+const setKey = (text: string, table: Path, key: string, value: unknown) => {
+  const [entries, path] = [entriesOf(text), [...table, key]];
+  if (isDeepStrictEqual(valueAt(readToml(text), path), value)) return text;
+  const old = entries.find((entry) => isDeepStrictEqual(entry.path, path))?.value;
+  if (old) return splice(text, old.range, inlineToml(value));
+  if (table.length === 0) return addTopLines(text, tomlPairs({ [key]: value }));
+  const inlined = addInline(text, path, value);
+  if (inlined !== undefined) return inlined;
+
+  const neighbour = entries.findLast((entry) =>
+    entry.value ? entry.depth <= table.length && startsWith(entry.path, table) : isDeepStrictEqual(entry.path, table),
   );
+  if (!neighbour) return appendTables(text, tomlTable(table, { [key]: value }));
+  const dotted = path.slice(neighbour.value ? neighbour.depth : table.length).join(".");
+  return addLinesAfter(text, neighbour, tomlPairs({ [dotted]: value }));
 };
 
-/** The table's own keys, and its header unless it is the top level. Nothing if it has no header of its own. */
-const sectionOf = (text: string, path: Path) => {
-  const nodes = nodesOf(text);
-  if (path.length === 0) return { pairs: nodes.filter((node) => node.type === "TOMLKeyValue"), header: undefined };
-  const table = nodes.filter((node) => node.type === "TOMLTable").find((t) => isDeepStrictEqual(t.resolvedKey, path));
-  return table && { pairs: table.body, header: table.key };
+/** Sets keys of one table, making it if need be. */
+export const setToml = (text: string, table: Path, values: Table) => {
+  if (valueAt(readToml(text), table) === undefined)
+    return addInline(text, table, values) ?? appendTables(text, tomlTable(table, values));
+  return Object.entries(values).reduce((rest, [key, value]) => setKey(rest, table, key, value), text);
 };
 
-/** Adds lines after the last key of a table that has a header, or of the top level. */
-export const insertTomlLines = (text: string, path: Path, lines: string) => {
-  const section = sectionOf(text, path);
-  const last = section?.pairs.at(-1) ?? section?.header;
-  const at = last ? wholeLines(text, last.range)[1] : text.startsWith(BOM) ? 1 : 0;
-  return spliceLines(text, [at, at], last && text[at - 1] !== "\n" ? `\n${lines}` : lines);
+/** Adds a table at the end of an array of tables. */
+export const pushToml = (text: string, path: Path, item: Table) => {
+  const array = entriesOf(text).find((entry) => isDeepStrictEqual(entry.path, path))?.value;
+  if (array?.type === "TOMLArray") return addMember(text, array, inlineToml(item));
+  const nested = path.reduceRight<unknown>((inner, key) => ({ [key]: inner }), [item]);
+  return addInline(text, path, [item]) ?? appendTables(text, stringify(nested));
 };
 
-const setKey = (text: string, path: Path, key: string, value: unknown) => {
-  const pair = sectionOf(text, path)?.pairs.find((each) => isDeepStrictEqual(keysOf(each), [key]));
-  if (!pair) return insertTomlLines(text, path, tomlPairs({ [key]: value }));
-  return isDeepStrictEqual(getStaticTOMLValue(pair.value), value)
-    ? text
-    : splice(text, pair.value.range, inline(value));
+const removeMember = (text: string, container: Inline, node: Entry["node"]) => {
+  const [members, [start, end]] = [membersOf(container), node.range];
+  const previousEnd = members[members.indexOf(node) - 1]?.range[1] ?? start;
+  if (text.slice(previousEnd, start).trim() === ",") return splice(text, [previousEnd, end]);
+  return text.slice(0, start) + text.slice(end).replace(NEXT_COMMA, "$1");
 };
 
-/** Sets keys of one table. Every other byte stays, unless the table has no header yet: it is then written out with one. */
-export const setToml = (text: string, path: Path, values: Table): string => {
-  if (sectionOf(text, path))
-    return Object.entries(values).reduce((rest, [key, value]) => setKey(rest, path, key, value), text);
-  const old = tableAt(readToml(text), path);
-  if (Object.keys(old).length === 0) return appendToml(text, tomlTable(path, values));
-  const nested = path.reduceRight<Table>((inner, key) => ({ [key]: inner }), { ...old, ...values });
-  return appendToml(removeToml(text, path), stringify(nested));
+const removeEntry = (text: string, { node }: Entry) => {
+  if (node.type === "TOMLTable") return removeBlock(text, node.range);
+  return isInline(node.parent) ? removeMember(text, node.parent, node) : splice(text, wholeLines(text, node.range));
 };
+
+/** Takes out every table, key and item at or under `path`. */
+export const removeToml = (text: string, path: Path) =>
+  entriesOf(text)
+    .filter((entry) => entry.depth < path.length && startsWith(entry.path, path))
+    .reduceRight(removeEntry, text);
 
 /** Replaces top-level keys and whole tables. */
 export const replaceToml = (text: string, values: Table) =>
   Object.entries(values).reduce((rest, [key, value]) => {
     if (isDeepStrictEqual(readToml(rest)[key], value)) return rest;
     const isTable = Predicate.isObject(Array.isArray(value) ? value[0] : value);
-    return isTable ? appendToml(removeToml(rest, [key]), stringify({ [key]: value })) : setKey(rest, [], key, value);
+    return isTable ? appendTables(removeToml(rest, [key]), stringify({ [key]: value })) : setKey(rest, [], key, value);
   }, text);

@@ -1,5 +1,6 @@
 import { removeJson, readJson, setJson } from "../edits/json.ts";
-import { appendToml, readToml, removeToml, setToml, tomlPairs } from "../edits/toml.ts";
+import { readToml } from "../edits/toml-syntax.ts";
+import { pushToml, removeToml, setToml } from "../edits/toml.ts";
 import { listAt, type Path, tableAt, valueAt } from "../edits/values.ts";
 
 /** How the hook goes into, and comes out of, an agent's settings. */
@@ -14,8 +15,7 @@ export interface HookFormat {
 export const HOOK_MARK = "localagentbridge";
 
 const GROUPS = ["hooks", "PreToolUse"];
-const group = { matcher: "Bash" };
-const handler = (command: string) => ({ type: "command", command, timeout: 10 });
+const group = (command: string) => ({ matcher: "Bash", hooks: [{ type: "command", command, timeout: 10 }] });
 
 const OURS = new RegExp(`hook\\.js'? \\w+ ${HOOK_MARK}$`);
 
@@ -44,9 +44,7 @@ export const codexHook: HookFormat = {
   },
   add: (text, command) => {
     const found = locate(readToml(text));
-    if (found) return setToml(text, found.path, { command });
-    const name = GROUPS.join(".");
-    return appendToml(text, `[[${name}]]\n${tomlPairs(group)}[[${name}.hooks]]\n${tomlPairs(handler(command))}`);
+    return found ? setToml(text, found.path, { command }) : pushToml(text, GROUPS, group(command));
   },
   remove: (text) => {
     const settings = readToml(text);
@@ -67,7 +65,7 @@ export const claudeHook: HookFormat = {
     const found = locate(settings);
     return found
       ? setJson(text, [...found.path, "command"], command)
-      : setJson(text, [...GROUPS, listAt(settings, GROUPS).length], { ...group, hooks: [handler(command)] });
+      : setJson(text, [...GROUPS, listAt(settings, GROUPS).length], group(command));
   },
   remove: (text) => {
     const found = locate(readJson(text));
