@@ -1,6 +1,7 @@
 // Rollouts in the shapes that Codex writes, with known totals.
 import { appendFileSync, mkdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { line as rolloutLine, usage } from "../../test/support/rollouts.ts";
 
 const DAY_MS = 86_400_000;
 const FIRST_DAY = Date.UTC(2025, 0, 1, 12);
@@ -18,34 +19,25 @@ export interface Shape {
   outputBytes: number;
 }
 
-const usage = (input: number, cached: number, output: number, reasoning: number) => ({
-  input_tokens: input,
-  cached_input_tokens: cached,
-  cache_write_input_tokens: 0,
-  output_tokens: output,
-  reasoning_output_tokens: reasoning,
-  total_tokens: input + output,
-});
-
 function* threadLines(id: string, number: number, start: number, shape: Shape, truth: Truth) {
   let ordinal = 0;
   const line = (type: string, payload: object) =>
-    `${JSON.stringify({ timestamp: new Date(start + ordinal * 50).toISOString(), ordinal: ordinal++, type, payload })}\n`;
+    rolloutLine(type, payload, new Date(start + ordinal * 50).toISOString(), ordinal++);
   const model = number % 3 === 0 ? "gpt-5.5" : "gpt-5.2-codex";
   const instructions = { text: prose(shape.preambleBytes / 3) };
   yield line("session_meta", { session_id: id, id, cli_version: "0.177.4", base_instructions: instructions });
   yield line("response_item", { type: "message", role: "developer", content: prose((shape.preambleBytes * 2) / 3) });
   yield line("turn_context", { turn_id: id, cwd: "/home/user/project", model });
-  let total = usage(0, 0, 0, 0);
+  let total = usage([0, 0, 0, 0]);
   for (let index = 0; index < shape.responses; index++) {
     const seed = scatter(truth.responses++);
-    const last = usage(9000 + (seed % 90_000), seed % 9000, 100 + (seed % 900), seed % 100);
-    total = usage(
+    const last = usage([9000 + (seed % 90_000), seed % 9000, 100 + (seed % 900), seed % 100]);
+    total = usage([
       total.input_tokens + last.input_tokens,
       total.cached_input_tokens + last.cached_input_tokens,
       total.output_tokens + last.output_tokens,
       total.reasoning_output_tokens + last.reasoning_output_tokens,
-    );
+    ]);
     const ids = { thread_id: id, turn_id: id, session_id: id, root_turn_id: id };
     const sums = { usage: last, turn_token_usage: total, thread_token_usage: total };
     yield line("token_usage_record", { ...ids, response_id: `resp_${hex(seed, 8).repeat(4)}`, model, ...sums });

@@ -4,48 +4,8 @@ import { dirname, join } from "node:path";
 import { expect, vi } from "vitest";
 import type { CodexUsage, StatsReport } from "../../src/domain/usage/report.ts";
 import { freePort } from "./ollama.ts";
+import { type Counts, NOON, threadId } from "./rollouts.ts";
 import { scratch } from "./scratch.ts";
-
-/** Input, cached input, output and reasoning output. */
-export type Counts = readonly [number, number, number, number];
-
-export const NOON = "2027-01-02T12:00:00.000Z";
-export const threadId = (number: number) => `${String(number).padStart(8, "0")}-0000-7000-8000-000000000000`;
-
-const usage = ([input, cached, output, reasoning]: Counts) => ({
-  input_tokens: input,
-  cached_input_tokens: cached,
-  cache_write_input_tokens: 0,
-  output_tokens: output,
-  reasoning_output_tokens: reasoning,
-  total_tokens: input + output,
-});
-
-export const line = (type: string, payload: object, timestamp = NOON) =>
-  `${JSON.stringify({ timestamp, ordinal: 1, type, payload })}\n`;
-
-export const session = (thread: number, parent?: number) =>
-  line("session_meta", {
-    id: threadId(thread),
-    ...(parent !== undefined && { forked_from_id: threadId(parent) }),
-    base_instructions: { text: "CANARY instructions" },
-  });
-
-export const turn = (model: string) => line("turn_context", { cwd: "/home/CANARY", model });
-
-export const record = (thread: number, response: string, counts: Counts, { at = NOON, model = "gpt-a" } = {}) =>
-  line(
-    "token_usage_record",
-    { thread_id: threadId(thread), turn_id: "t", response_id: response, model, usage: usage(counts) },
-    at,
-  );
-
-export const tokenCount = (last: Counts, total: Counts = last, at = NOON) =>
-  line(
-    "event_msg",
-    { type: "token_count", info: { total_token_usage: usage(total), last_token_usage: usage(last) } },
-    at,
-  );
 
 /** An OTLP export, as JSON, of one usage event. */
 export function otlpEvent(thread: number, [input, cached, output, reasoning]: Counts, at = NOON) {

@@ -18,7 +18,7 @@ const summer =
   (key: NumberKey<Row>) =>
     sum(rows, (row) => row[key] as number | null);
 
-export function localUsage({ calls, attempts }: Omit<Tallies, "codex">): LocalUsage {
+function localUsage({ calls, attempts }: Omit<Tallies, "codex">): LocalUsage {
   const ofCalls = (key: NumberKey<(typeof calls)[number]>) => summer(calls)(key) ?? 0;
   const ofAttempts = summer(attempts);
   const [input, returned] = [ofCalls("inputBytes"), ofCalls("returnedBytes")];
@@ -50,7 +50,7 @@ export function localUsage({ calls, attempts }: Omit<Tallies, "codex">): LocalUs
   };
 }
 
-export function codexUsage(tallies: ReadonlyArray<CodexTally>): CodexUsage {
+function codexUsage(tallies: ReadonlyArray<CodexTally>): CodexUsage {
   const total = summer(tallies);
   return {
     responses: total("responses") ?? 0,

@@ -7,7 +7,7 @@ const titles: Record<Popup["kind"], string> = {
   failure: "A call failed",
 };
 
-export const canNotify = () => "Notification" in window && Notification.permission === "granted";
+const canNotify = () => "Notification" in window && Notification.permission === "granted";
 
 export const askToNotify = () => "Notification" in window && void Notification.requestPermission();
 

@@ -11,12 +11,15 @@ it.each([
   ["24h", now - 86_400_000],
   ["7 days ago", now - 7 * 86_400_000],
   ["2027-01-31", new Date(2027, 0, 31).getTime()],
+  ["2027-1-2 8:15", new Date(2027, 0, 2, 8, 15).getTime()],
+  ["2027.01.31", new Date(2027, 0, 31).getTime()],
+  ["2027-01-31 08:15:00 +0200", Date.UTC(2027, 0, 31, 6, 15)],
   ["20270131", new Date(2027, 0, 31).getTime()],
   ["2027-01-31 08:15", new Date(2027, 0, 31, 8, 15).getTime()],
   ["2027-01-31T08:15:00+02:00", Date.UTC(2027, 0, 31, 6, 15)],
 ])("reads --since %s", (text, start) => expect(parseSince(text, now)).toBe(start));
 
-it.each(["", "7", "-3d", "2027-02-30", "2027-13-01", "01/02/2027", "2027-01-31T25:00", "2 months"])(
+it.each(["", "7", "-3d", "2027-02-30", "2027-13-01", "01/02/2027", "2027-01-31T25:00", "2 months", "3M"])(
   "refuses --since %j",
   (text) => expect(parseSince(text, now)).toBeUndefined(),
 );

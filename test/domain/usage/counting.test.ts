@@ -5,7 +5,8 @@ import { readOtlp } from "../../../src/domain/usage/otlp.ts";
 import { responsesOf } from "../../../src/domain/usage/reconcile.ts";
 import { parseLine, parseWholeLine } from "../../../src/domain/usage/rollout-line.ts";
 import { MAX_LINE_BYTES, rolloutReader, startOf } from "../../../src/domain/usage/rollout.ts";
-import { type Counts, line, otlpEvent, record, session, tokenCount, turn } from "../../support/usage.ts";
+import { type Counts, line, record, session, tokenCount, turn } from "../../support/rollouts.ts";
+import { otlpEvent } from "../../support/usage.ts";
 
 function rollout(...lines: string[]) {
   const found: Ledgers = new Map();

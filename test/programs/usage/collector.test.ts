@@ -7,17 +7,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { writeRollouts } from "../../../bench/usage/rollouts.ts";
-import {
-  type Counts,
-  eventually,
-  exited,
-  otlpEvent,
-  record,
-  session,
-  tokenCount,
-  totalsOf,
-  usageBox,
-} from "../../support/usage.ts";
+import { type Counts, record, session, tokenCount } from "../../support/rollouts.ts";
+import { eventually, exited, otlpEvent, totalsOf, usageBox } from "../../support/usage.ts";
 
 const A: Counts = [900, 0, 100, 10];
 const B: Counts = [350, 200, 50, 5];

@@ -8,7 +8,8 @@ import { localTime } from "../../../src/domain/usage/calendar.ts";
 import { databaseAt } from "../../../src/layers/sqlite/database.ts";
 import { usageStoreLayer } from "../../../src/layers/sqlite/usage-store.ts";
 import { usageByHour } from "../../../src/programs/usage/stats-report.ts";
-import { NOON, record, session, usageBox } from "../../support/usage.ts";
+import { NOON, record, session } from "../../support/rollouts.ts";
+import { usageBox } from "../../support/usage.ts";
 
 type Box = Awaited<ReturnType<typeof usageBox>>;
 type Row = Record<string, string | number | null>;
