@@ -15,7 +15,7 @@ import {
   withoutBlanket,
   withPatterns,
 } from "./ignore-rules.ts";
-import { type ListedFile, listFile, statOf } from "./listed-file.ts";
+import { isMisspelt, type ListedFile, listFile, statOf } from "./listed-file.ts";
 import type { Pace } from "./pace.ts";
 import { attempt } from "./read-file.ts";
 import { folderWatchers } from "./watchers.ts";
@@ -138,7 +138,7 @@ export const fileTree = (root: string, scope: string, limits: Pick<Config["searc
     const all = isFolder ? attempt(() => readdirSync(folder.absolute, { withFileTypes: true })) : [];
     const isMarked = folder !== top && all?.some(({ name }) => MARKERS.has(name));
     const found = isMarked || !all ? [] : all.slice(0, limits.max_entries - entries);
-    folder.isUnreadable = all === undefined;
+    folder.isUnreadable = all === undefined || (!isFolder && isMisspelt(folder.prefix));
     entries += found.length;
     listFiles(folder, found, renew(folder, found));
 

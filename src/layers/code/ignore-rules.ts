@@ -1,8 +1,8 @@
 import { type Dirent, existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, relative, sep } from "node:path";
 import { IgnoreFile, PathFilter, RegExp as Patterns } from "effect";
 import { ancestorsOf } from "./ancestors.ts";
+import { gitExcludes } from "./git-excludes.ts";
 import { readTextFile } from "./read-file.ts";
 
 const MAX_IGNORE_BYTES = 1_000_000;
@@ -44,10 +44,7 @@ export const ignores = ({ filter, anyHint }: Rules, folder: string, name: string
 export const readPatterns = (file: string) => (existsSync(file) && readTextFile(file, MAX_IGNORE_BYTES)) || "";
 
 /** The patterns that hold for a whole repository, before its .gitignore files. */
-export const repositoryPatterns = (top: string) => {
-  const global = join(process.env["XDG_CONFIG_HOME"] || join(homedir(), ".config"), "git", "ignore");
-  return [USUALLY_IGNORED, readPatterns(global), readPatterns(join(top, ".git", "info", "exclude"))].join("\n");
-};
+const repositoryPatterns = (top: string) => `${USUALLY_IGNORED}\n${gitExcludes(top)}`;
 
 export const slashed = (path: string) => path.replaceAll(sep, "/");
 

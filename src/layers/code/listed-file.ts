@@ -21,9 +21,14 @@ const stampOf = ({ ctimeMs, mtimeMs, size, ino }: Stats) => {
 
 export const statOf = (absolute: string) => attempt(() => lstatSync(absolute, { throwIfNoEntry: false }));
 
+/** A name that is not UTF-8 is listed with U+FFFD in it, and cannot be opened by that. */
+export const isMisspelt = (path: string) => path.includes("\uFFFD");
+
 /** A regular file as it is now: `known` itself if that has not changed. */
 export const listFile = (absolute: string, path: string, known?: ListedFile): ListedFile | undefined => {
   const stats = statOf(absolute);
+  // Kept, so that it is counted as skipped.
+  if (!stats && isMisspelt(path)) return known ?? { path, size: 1, stamp: 0 };
   if (!stats?.isFile()) return undefined;
   const stamp = stampOf(stats);
   return known?.stamp === stamp ? known : { path, size: stats.size, stamp };
