@@ -1,4 +1,4 @@
-import { Effect, Layer, Logger } from "effect";
+import { Effect, Layer } from "effect";
 import { Command } from "effect/cli";
 import { leanHeapLayer } from "../../layers/node/lean-heap.ts";
 import { LeanHeap } from "../../services/lean-heap.ts";
@@ -8,6 +8,7 @@ import { printable } from "../reports/layout.ts";
 import { collectOnce, runCollector } from "../usage/collector.ts";
 import type { Scan } from "../usage/scan.ts";
 import { config, json, mainOf, report, toggle, withLayers } from "./cli.ts";
+import { logInSentences } from "./sentences.ts";
 
 const once = toggle("once", "Read the rollouts and exit, without listening for OTLP");
 const backfill = toggle("backfill", "Read all rollouts, not only those written since collection began");
@@ -23,9 +24,6 @@ const scanText = ({ rollouts, read, older, problems }: ReturnType<typeof summari
     ].join("\n"),
   );
 
-/** The collector speaks to a person at a terminal, in sentences. */
-const sentences = Logger.layer([Logger.withConsoleError(Logger.make(({ message }) => printable(String(message))))]);
-
 const collector = Command.make("collector", { config, once, backfill, json }, (flags) =>
   Effect.gen(function* () {
     yield* yield* LeanHeap;
@@ -33,7 +31,7 @@ const collector = Command.make("collector", { config, once, backfill, json }, (f
     yield* report(flags, summarize(yield* collectOnce(flags)), scanText);
   }).pipe(
     Effect.scoped,
-    withLayers(flags, Layer.mergeAll(Layer.provide(usageLayer, databaseLayer), leanHeapLayer, sentences)),
+    withLayers(flags, Layer.mergeAll(Layer.provide(usageLayer, databaseLayer), leanHeapLayer, logInSentences)),
   ),
 ).pipe(Command.withDescription("Collect Codex's usage from its rollouts and OTLP logs"));
 

@@ -13,6 +13,7 @@ import { serveDashboard, type ServeOptions } from "../dashboard/serve.ts";
 import { windowsLayer } from "../dashboard/windows.ts";
 import { config, mainOf, toggle, withLayers } from "./cli.ts";
 import { routingLayer } from "./layers.ts";
+import { logInSentences } from "./sentences.ts";
 
 const Port = Schema.Int.check(Schema.isBetween({ minimum: 0, maximum: 65_535 }));
 
@@ -57,7 +58,7 @@ export const dashboardCommand = (view: View, description: string) =>
       for (const part of given.install) yield* changePart(part, true);
       if (given.install.length + given.remove.length > 0) return;
       yield* start(given.port, { page: assetPath("web"), view: given.noOpen ? undefined : view, tray: !given.noTray });
-    }).pipe(withLayers(given, desktopLayer(given.config))),
+    }).pipe(withLayers(given, Layer.merge(desktopLayer(given.config), logInSentences))),
   ).pipe(Command.withDescription(description));
 
 export const main = mainOf(dashboardCommand("dashboard", "Show live calls, usage and models, and set the compute cap"));

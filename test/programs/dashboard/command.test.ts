@@ -2,12 +2,20 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { dashboardHome, PATIENTLY, recordOpenedLinks, startDashboard } from "../../support/dashboard.ts";
+import { scriptedBackend } from "../../support/scripted-backend.ts";
 
 test("a port that is taken is an error that says so", async () => {
   await using box = dashboardHome();
   const { port } = await startDashboard(box);
   const second = await box.cli(["dashboard", "--port", `${port}`, "--no-open"]);
   expect(second).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining(`${port}: it is in use`) });
+});
+
+test("a collector's port that is taken is told in a plain sentence", async () => {
+  await using other = await scriptedBackend();
+  await using box = dashboardHome({ files: { "own.toml": `[monitor]\notel_port = ${new URL(other.url).port}\n` } });
+  const { output } = await startDashboard(box, { args: ["--port", "0", "--no-open", "--config", "own.toml"] });
+  await expect.poll(() => output.stderr, PATIENTLY).toMatch(/^Port \d+ is in use/);
 });
 
 test("a second start prints the link of the first, and exits", async () => {

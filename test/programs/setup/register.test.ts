@@ -193,7 +193,7 @@ describe.skipIf(notLinux)("setup", () => {
     expect((await box.setup("--undo", "--purge", "--yes")).code).toBe(0);
     expect(box.snapshot()).toEqual({ [CODEX]: "" });
     expect(readdirSync(join(box.root, "data"))).toEqual(["thesis.txt"]);
-    expect(existsSync(box.env.LAB_CACHE_DIR!)).toBe(false);
+    expect(readdirSync(join(box.root, "cache"))).toEqual([]);
   });
 
   it("the launcher outlives the Node that ran setup", async () => {
