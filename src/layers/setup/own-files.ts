@@ -8,7 +8,8 @@ import { userConfigFile } from "../node/folders.ts";
 import { isFolder, list } from "./files.ts";
 
 const DATA = /^(?:bridge\.(?:db|log)(?:[.-].*)?|collector\.(?:lock|pid)|dashboard\.link|tray|benchmarks|companion)$/;
-const CACHE = new Set([...SHELVES, "last-cleanup"]);
+/** A server that is killed may leave the stamp's draft. */
+const CACHE_STAMP = /^last-cleanup(?:\.\d+\.tmp)?$/;
 
 /** A folder that holds nothing else goes whole; the user may have pointed us at one that does. */
 const oursIn = (folder: string, isOurs: (name: string) => boolean) => {
@@ -21,7 +22,7 @@ export const ownFiles = ({ data_dir, cache_dir }: Config) => {
   return [
     ...oursIn(dirname(userConfigFile), (name) => name === "config.toml"),
     ...oursIn(data_dir, (name) => DATA.test(name)),
-    ...oursIn(cache_dir, (name) => CACHE.has(name)),
+    ...oursIn(cache_dir, (name) => SHELVES.includes(name) || CACHE_STAMP.test(name)),
     ...entryPaths("launcher", machine),
     ...entryPaths("login", machine),
   ].filter(existsSync);
