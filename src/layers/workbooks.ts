@@ -1,7 +1,6 @@
 import { Effect, Layer, Stream } from "effect";
 import { InputError, type Source } from "../services/fs.ts";
 import { type Sheet, Workbooks } from "../services/workbooks.ts";
-import { leanHeapLayer } from "./node/lean-heap.ts";
 import { runWorker } from "./node/worker.ts";
 import type { WorkbookResult } from "./workers/workbook.ts";
 
@@ -26,7 +25,7 @@ const unpack = Effect.fnUntraced(function* (source: Source) {
 });
 
 /** Keeps the last workbook, since the next question and `expand` are as a rule about the same one. */
-const lastWorkbookLayer = Layer.sync(Workbooks, () => {
+export const workbooksLayer = Layer.sync(Workbooks, () => {
   let last: { readonly key: string; readonly sheets: ReadonlyArray<Sheet> } | undefined;
   return {
     sheets: Effect.fnUntraced(function* (source: Source) {
@@ -38,6 +37,3 @@ const lastWorkbookLayer = Layer.sync(Workbooks, () => {
     }),
   };
 });
-
-/** What the table reader needs of the runtime. */
-export const workbooksLayer = Layer.merge(lastWorkbookLayer, leanHeapLayer);

@@ -20,7 +20,7 @@ export const gather = (answers: ReadonlyArray<Answer>, total: number, failure?: 
   const isFull = answers.some((answer) => answer.isFull);
   const crowded = isFull ? ["Some lines hold more items than one answer can, so some may be missing."] : [];
   return {
-    text: `The model read ${seen} of ${total} passages and made ${byClaim.size} findings.`,
+    text: `The model read ${seen} of ${total} passages. Findings: ${byClaim.size}.`,
     findings: [...byClaim].map(([claim, group]) => ({ claim, cites: group.flatMap(({ cites }) => cites) })),
     suggestions: [...new Set(useful.flatMap(({ suggestions = [] }) => suggestions))],
     uncertainties: [...new Set([...unread, ...crowded, ...useful.flatMap(({ uncertainties = [] }) => uncertainties)])],

@@ -42,6 +42,8 @@ export const cutAround = (
     const upwards = cost(last + 1) > left || (cost(first - 1) <= left && last - centre >= 2 * (centre - first + 1));
     left -= upwards ? cost(--first) : cost(++last);
   }
+  // A paragraph may be one long line, which is better begun than left out.
+  if (left > bytes / 2 && last < lines.length - 1) lines[++last] = cutLine(lines[last] ?? "", 0, left - 2);
   const kept = lines.slice(first, last + 1).join("\n");
   if (kept === "") return "";
   return `${first > 0 && !kept.startsWith("…") ? "…\n" : ""}${kept}${last < lines.length - 1 && !kept.endsWith("…") ? "\n…" : ""}`;

@@ -26,6 +26,8 @@ const ruleSetSpans = async (content: string): Promise<ReadonlyArray<Span>> => {
   }));
 };
 
+/** Between two strings. No rule matches across it, as one for a whole private key would across line ends. */
+const BOUNDARY = "\n\0\n";
 const MAX_RECURRING = 1000;
 const isWordAt = (text: string, offset: number) => /\w/.test(text.charAt(offset));
 
@@ -56,7 +58,7 @@ const mapStrings = <A>(value: A, change: (text: string) => string): A => {
 export const maskSecrets = async <A>(value: A): Promise<A> => {
   const texts: Array<string> = [];
   mapStrings(value, (text) => (texts.push(text), text));
-  const all = `${texts.join("\n")}\n`;
+  const all = texts.join(BOUNDARY) + BOUNDARY;
   const found = [...patternSpans(all), ...(await ruleSetSpans(all))];
   if (found.length === 0) return value;
 
@@ -65,7 +67,7 @@ export const maskSecrets = async <A>(value: A): Promise<A> => {
   let offset = 0;
   return mapStrings(value, (text) => {
     const own = hidden.subarray(offset, offset + text.length);
-    offset += text.length + 1;
+    offset += text.length + BOUNDARY.length;
     let masked = "";
     let at = 0;
     for (let from = own.indexOf(1); from !== -1; from = own.indexOf(1, at)) {

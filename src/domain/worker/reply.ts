@@ -71,6 +71,7 @@ const stateOf = (reply: Reply, draft: Draft, { code, mustSee = 0 }: Shape): Work
   if (reply.answer !== draft.answer?.text || reply.omitted?.["findings"] || draft.answer?.isFull) {
     return fallback("partial", "The result is larger than one reply holds. Ask for less, or raise max_output_tokens.");
   }
+  if (draft.passages.length === 0 && !draft.answer) return fallback("partial", "No text could be read from it.");
   const failed = pdfOf(draft)?.failed_pages.length ?? 0;
   return failed > 0 ? fallback("partial", `${failed} pages could not be read.`) : { status: "success" };
 };

@@ -22,7 +22,7 @@ const environment = () => ({
 const OVERRIDES = ["core.fsmonitor=", `core.hooksPath=${devNull}`];
 
 const explain = ({ code, killed, message }: ExecFileException, stderr: Buffer) => {
-  if (code === "ENOENT") return "git is not on the PATH. Install it, or pass the diff as diff or file_paths.";
+  if (code === "ENOENT") return "git is not on the PATH. Install it.";
   if (code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return `The diff is over ${MAX_OUTPUT_MB} MB. Narrow git_range.`;
   if (killed) return `git did not finish in ${TIMEOUT_SECONDS} s.`;
   return `git failed: ${(stderr.toString().trim() || message).slice(0, 400)}`;

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, parse, resolve } from "node:path";
+import { dirname, extname, isAbsolute, parse, resolve } from "node:path";
 import { Effect, Layer } from "effect";
 import type { Config } from "../../domain/config/config.ts";
 import { expandHome } from "../../domain/config/resolve.ts";
@@ -32,10 +32,10 @@ const readable = (config: Config, offered: ReadonlyArray<string>, target: string
 };
 
 const refusal = (config: Config, given: string, target: string) => {
-  const fix =
-    config.front === "worker"
-      ? "Add its folder to ALLOWED_PATHS."
-      : `To allow it, the user can run: localagentbridge setup --allow ${JSON.stringify(dirname(target))}`;
+  // By its name alone, since whether it exists is not ours to tell.
+  const folder = extname(target) === "" ? target : dirname(target);
+  const allow = `To allow it, the user can run: localagentbridge setup --allow ${JSON.stringify(folder)}`;
+  const fix = config.front === "worker" ? "Add its folder to ALLOWED_PATHS." : isDisk(folder) ? SET_THE_ROOT : allow;
   return new InputError({ message: `${given.slice(0, 300)} is outside the readable folders. ${fix}` });
 };
 

@@ -89,7 +89,7 @@ export const databaseAt = (file: string) =>
       });
       const explain = (error: SqlError) => {
         const cause = error.reason.cause instanceof Error ? error.reason.cause.message : error.message;
-        return new StoreError({ message: `Cannot use ${file}: ${cause}` });
+        return new StoreError({ message: `Cannot use ${file}: ${cause}. For the fix, run: localagentbridge doctor` });
       };
       return Database.of({
         use: <A, E>(body: (sql: SqlClient) => Effect.Effect<A, E | SqlError>) =>

@@ -5,11 +5,10 @@ import { CliError, Command, Flag } from "effect/cli";
 import { version } from "../../domain/version.ts";
 import { settingsLayer } from "../../layers/node/settings.ts";
 
-export const config = Flag.String("config").pipe(
-  Flag.withDescription("The config.toml to use"),
-  Flag.optional,
-  Flag.map(Option.getOrUndefined),
-);
+export const optional = <A>(flag: Flag.Flag<A>, description: string) =>
+  flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined));
+
+export const config = optional(Flag.String("config"), "The config.toml to use");
 
 export const toggle = (name: string, description: string) =>
   Flag.Boolean(name).pipe(Flag.withDescription(description), Flag.withDefault(false));

@@ -6,6 +6,7 @@ import { extractorLayer } from "../../layers/extractor.ts";
 import { gitLayer } from "../../layers/git.ts";
 import { cacheFolderLayer } from "../../layers/node/cache-folder.ts";
 import { fsLayer } from "../../layers/node/fs.ts";
+import { leanHeapLayer } from "../../layers/node/lean-heap.ts";
 import { spoolLayer } from "../../layers/spool.ts";
 import { databaseLayer } from "../../layers/sqlite/database.ts";
 import { storeLayer } from "../../layers/sqlite/store.ts";
@@ -20,10 +21,14 @@ export const stateLayer = Layer.provideMerge(storeLayer, databaseLayer);
 /** What routing and its reports need. */
 export const routingLayer = Layer.merge(stateLayer, backendLayer);
 
-export const readingLayer = Layer.mergeAll(codeIndexLayer, gitLayer, extractorLayer, workbooksLayer, spoolLayer).pipe(
-  Layer.provideMerge(outlinerLayer),
-  Layer.provideMerge(Layer.merge(fsLayer, cacheFolderLayer)),
-);
+export const readingLayer = Layer.mergeAll(
+  codeIndexLayer,
+  gitLayer,
+  extractorLayer,
+  workbooksLayer,
+  spoolLayer,
+  leanHeapLayer,
+).pipe(Layer.provideMerge(outlinerLayer), Layer.provideMerge(Layer.merge(fsLayer, cacheFolderLayer)));
 
 /** What the tools need, but for the backend. Background work is built last, so that it stops while its end can still be recorded. */
 export const toolsLayerOver = <A, E, R>(backend: Layer.Layer<A, E, R>) =>

@@ -6,11 +6,8 @@ import { backendsLayer } from "../../layers/setup/backends.ts";
 import { dialogLayer } from "../../layers/setup/dialog.ts";
 import { trialLayer } from "../../layers/setup/trial.ts";
 import { setup } from "../setup/setup.ts";
-import { config, mainOf, toggle } from "./cli.ts";
+import { config, mainOf, optional, toggle } from "./cli.ts";
 import { machineLayer } from "./setup-layers.ts";
-
-const optional = <A>(flag: Flag.Flag<A>, description: string) =>
-  flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined));
 
 const agents = AGENT_IDS.join(", ");
 

@@ -1,4 +1,4 @@
-import { Console, Effect, Layer, Option } from "effect";
+import { Console, Effect, Layer } from "effect";
 import { Command, Flag } from "effect/cli";
 import { SINCE_FORMS } from "../../domain/usage/calendar.ts";
 import { databaseLayer } from "../../layers/sqlite/database.ts";
@@ -6,13 +6,9 @@ import { usageLayer } from "../../layers/usage/usage.ts";
 import { InputError } from "../../services/fs.ts";
 import { statsReport } from "../usage/stats-report.ts";
 import { statsText } from "../usage/stats-text.ts";
-import { config, json, mainOf, report, toggle, withLayers } from "./cli.ts";
+import { config, json, mainOf, optional, report, toggle, withLayers } from "./cli.ts";
 
-const since = Flag.String("since").pipe(
-  Flag.withDescription(`The start of the period: ${SINCE_FORMS}`),
-  Flag.optional,
-  Flag.map(Option.getOrUndefined),
-);
+const since = optional(Flag.String("since"), `The start of the period: ${SINCE_FORMS}`);
 const csv = toggle("csv", "Print CSV for a spreadsheet");
 const backfill = toggle("backfill", "First read all of Codex's older rollouts too");
 

@@ -1,4 +1,4 @@
-import { Console, Effect, Option } from "effect";
+import { Console, Effect } from "effect";
 import { Flag } from "effect/cli";
 import { replyText } from "../../domain/reply/fit.ts";
 import { Settings } from "../../services/settings.ts";
@@ -6,9 +6,6 @@ import { replyForPerson } from "../reports/reply-text.ts";
 import { callTool } from "../tools/bridge.ts";
 import { config, failExit, json, toggle, withLayers } from "./cli.ts";
 import { toolsLayer } from "./layers.ts";
-
-export const optional = <A>(flag: Flag.Flag<A>, description: string) =>
-  flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined));
 
 export const readingFlags = {
   config,

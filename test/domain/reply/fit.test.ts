@@ -97,6 +97,13 @@ it("keeps bookkeeping under 400 bytes and the model's prose under 900", () => {
   expect(jsonBytes(evidence)).toBeGreaterThan(1500);
 });
 
+it("begins a long paragraph rather than quote its heading alone", () => {
+  const passage = { text: `Heading\n${"A long paragraph. ".repeat(400)}`, score: 1 };
+  expect(fitReply({ ...draft, passages: [passage] }, 3000).body.evidence[0].text).toMatch(
+    /^Heading\n(A long paragraph\. ){100}.*…$/,
+  );
+});
+
 it("quotes the best few and names the rest", () => {
   const { evidence } = fitReply({ ...draft, layout: { quoted: 3, located: 10 } }, 3000).body;
   expect(evidence.map(({ path }) => path)).toEqual(passages.slice(0, 10).map(({ path }) => path));

@@ -67,6 +67,16 @@ describe("masks", () => {
     }
   });
 
+  it("a key that spans two strings, and nothing that stands between them", async () => {
+    const body = `MII${filler(61)}\n`.repeat(4);
+    const [first, between] = await maskSecrets([
+      { text: `-----BEGIN ${"PRIVATE"} KEY-----\n${body}` },
+      { text: "plain" },
+      { text: `${body}-----END PRIVATE KEY-----` },
+    ]);
+    expect([first.text.includes("MII"), between]).toEqual([false, { text: "plain" }]);
+  });
+
   it("no longer name, and no path, that merely holds a secret's letters", async () => {
     const evidence = { path: "myapp_dev1/compose.yml", text: "POSTGRES_PASSWORD=myapp_dev1 myapp_dev12" };
     expect(await maskSecrets(evidence)).toEqual({ ...evidence, text: "POSTGRES_PASSWORD=[secret] myapp_dev12" });

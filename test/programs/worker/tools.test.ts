@@ -141,6 +141,11 @@ it("caches by content and objective, refreshes on demand, and keeps persistent e
   expect((await lab.call("cache_clear", { include_persistent: true })).removed).toBe(1);
 });
 
+it("is no success on a file with no text", async () => {
+  await using lab = await worker({ files: { "notes.txt": "\n" } });
+  expect(await lab.call("delegate_file", ask)).toMatchObject({ status: "partial", fallback_recommended: true });
+});
+
 it("bounds a reply by max_output_tokens", async () => {
   await using lab = await worker();
   expect(

@@ -4,8 +4,13 @@ import { replyText } from "../../../domain/reply/fit.ts";
 import type { Handlers } from "../../../layers/mcp/server.ts";
 import { settingsLayer } from "../../../layers/node/settings.ts";
 import { ClientRoots, Progress } from "../../../services/caller.ts";
+import { LeanHeap } from "../../../services/lean-heap.ts";
 import type { ToolServices } from "../../tools/tool.ts";
 import { toolsLayer } from "../layers.ts";
+
+/** Many small calls grow the heap as one long pass does. Not sooner, since code loaded after the change compiles slower. */
+const LONG_SESSION_CALLS = 100;
+const stayLean = Effect.scoped(LeanHeap.use((hold) => Effect.andThen(hold, Effect.never)));
 
 /** One set of tools, as the server calls it. */
 export interface ToolSet {
@@ -20,6 +25,7 @@ export const handlersFor = (front: Front, tools: ToolSet, file: string | undefin
     Layer.provideMerge(Layer.succeed(Logger.LogToStderr, true)),
   );
   let runtime = ManagedRuntime.make(layer);
+  let calls = 0;
 
   const explain = (cause: Cause.Cause<{ readonly message: string }>) => {
     const error = Cause.squash(cause) as Error;
@@ -32,6 +38,7 @@ export const handlersFor = (front: Front, tools: ToolSet, file: string | undefin
 
   return {
     async call({ name, args, roots, signal, progress }) {
+      if (++calls === LONG_SESSION_CALLS) runtime.runFork(stayLean);
       const exit = await runtime.runPromiseExit(
         tools.call(name, args).pipe(
           Effect.provideService(ClientRoots, roots),
