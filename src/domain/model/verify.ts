@@ -36,6 +36,9 @@ export const groundingIn = (shown: ReadonlyArray<Passage>, task: string) => {
   };
 };
 
+/** Punctuation alone says nothing. */
+const prose = (text: string) => (/[\p{L}\p{N}]/u.test(text) ? text.trim() : "");
+
 const distinct = (findings: ReadonlyArray<Finding>, answer: string) =>
   [...Map.groupBy(findings, ({ claim }) => claim)]
     .filter(([claim]) => claim !== answer)
@@ -63,9 +66,9 @@ export const verify = (
 
   const { inventsPath, unchecked } = groundingIn(shown, task);
   const claims = analysis.findings
-    .map(({ id, claim }) => ({ claim: claim.trim(), cites: cited(id) }))
+    .map(({ id, claim }) => ({ claim: prose(claim), cites: cited(id) }))
     .filter(({ claim }) => claim !== "");
-  const said = analysis.answer.trim();
+  const said = prose(analysis.answer);
   const text = inventsPath(said) ? "" : said;
   const borneOut = claims.filter(({ claim, cites }) => cites.length > 0 && !inventsPath(claim));
   const findings = distinct(borneOut, text);
@@ -79,7 +82,7 @@ export const verify = (
     ...(dropped > 0 ? [`Dropped ${dropped} of the model's claims, for naming what it was not shown.`] : []),
     ...(doubts.length > 0 ? [`Unchecked, not in the passages: ${doubts.slice(0, 6).join(", ")}.`] : []),
   ];
-  const suggestion = analysis.suggestion.trim();
+  const suggestion = prose(analysis.suggestion);
   return Result.succeed({
     text: text || undefined,
     cites: chosen,

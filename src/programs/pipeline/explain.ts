@@ -8,7 +8,7 @@ import type { Strategy } from "./job.ts";
 export const explain =
   (goal: string, options: AnalysisOptions = {}): Strategy =>
   ({ task, selection, promptChars, exhaustive, chat }) => {
-    const shown = exhaustive ? selection.passages : passagesToShow(selection, promptChars);
+    const shown = exhaustive ? selection.passages : passagesToShow(selection, task, promptChars);
     return Effect.flatMap(chat(analysisPrompt(goal, task, shown, { ...options, exhaustive })), (analysis) =>
       Effect.mapError(
         Effect.fromResult(verify(analysis, shown, task)),

@@ -40,6 +40,8 @@ it("keeps but lists an identifier or number that was not shown", () => {
   });
 });
 
+it("takes the prompt's own dots for no answer", () => expect(Result.isFailure(check({ answer: "..." }))).toBe(true));
+
 it("reads no id as abstaining", () => {
   expect(Result.getOrThrow(check({ ids: [] }))).toMatchObject({ confidence: "low" });
   expect(Result.getOrThrow(check({ ids: [] })).text).toBeUndefined();

@@ -125,6 +125,14 @@ it("shows the model only what matched of a large input, and a small one in the s
   expect(await shown("n4x", paragraphs(6))).toEqual(await shown("n2x", paragraphs(6)));
 });
 
+it("shows the model a short log's failure without the lines that went well", async () => {
+  await using lab = await bridge();
+  const steps = Array.from({ length: 200 }, (_, step) => `compiled module_${step}`).join("\n");
+  await lab.call("analyze_test_output", { output: `${steps}\nError: no space left` });
+  expect(lab.backend.chats[0].messages[1].content).toContain("no space left");
+  expect(lab.backend.chats[0].messages[1].content).not.toContain("module_50");
+});
+
 describe("feedback", () => {
   it("excludes a model for one tool after three rejections, until the reset", async () => {
     await using lab = await bridge({ config: LADDER, models });
