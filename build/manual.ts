@@ -37,7 +37,11 @@ const typeOf = (node: Node): string => {
 
 const toolSection = ({ name, description, input }: Tool<unknown>) => {
   const node = describe(input);
-  const rows = fieldsOf(node).map(([key, field]) => [code(key), typeOf(field), node.required?.includes(key) ? "yes" : ""]);
+  const rows = fieldsOf(node).map(([key, field]) => [
+    code(key),
+    typeOf(field),
+    node.required?.includes(key) ? "yes" : "",
+  ]);
   return `### ${code(name)}\n\n${description}\n\n${rows.length > 0 ? table(["argument", "type", "required"], rows) : "No arguments."}`;
 };
 
@@ -45,11 +49,18 @@ const config = describe(ConfigFile);
 const isTable = ([key, node]: [string, Node]) => node.type === "object" || key === "model_registry";
 const configTables = [
   { header: "", fields: fieldsOf(config).filter((field) => !isTable(field)) },
-  ...fieldsOf(config).filter(isTable).map(([key, node]) => ({ header: node.items ? `[[${key}]]` : `[${key}]`, fields: fieldsOf(node.items ?? node) })),
+  ...fieldsOf(config)
+    .filter(isTable)
+    .map(([key, node]) => ({ header: node.items ? `[[${key}]]` : `[${key}]`, fields: fieldsOf(node.items ?? node) })),
 ];
 
 const keysSection = configTables.map(({ header, fields }) => {
-  const rows = fields.map(([key, node]) => [code(key), typeOf(node), node.default === undefined ? "" : code(JSON.stringify(node.default)), node.description ?? ""]);
+  const rows = fields.map(([key, node]) => [
+    code(key),
+    typeOf(node),
+    node.default === undefined ? "" : code(JSON.stringify(node.default)),
+    node.description ?? "",
+  ]);
   return `### ${header ? code(header) : "Top level"}\n\n${table(["key", "type", "default", "meaning"], rows)}`;
 });
 
@@ -57,14 +68,20 @@ const variablesSection = table(
   ["variable", "meaning"],
   [
     ...Object.entries(otherVariables).map(([name, meaning]) => [code(name), meaning]),
-    ...Object.entries(variableKeys).map(([name, targets]) => [code(name), `Sets ${targets.map(([key]) => code(key)).join(", ")}.`]),
+    ...Object.entries(variableKeys).map(([name, targets]) => [
+      code(name),
+      `Sets ${targets.map(([key]) => code(key)).join(", ")}.`,
+    ]),
   ],
 );
 
 const exampleTable = ({ header, fields }: (typeof configTables)[number]) =>
   [
     header.startsWith("[[") ? `# ${header}` : header,
-    ...fields.map(([key, node]) => `# ${node.description}\n# ${node.default === undefined ? `${key} =` : stringify({ [key]: node.default }).trim()}`),
+    ...fields.map(
+      ([key, node]) =>
+        `# ${node.description}\n# ${node.default === undefined ? `${key} =` : stringify({ [key]: node.default }).trim()}`,
+    ),
   ].join("\n");
 
 const example = `# Every key of config.toml, at its default. No file is needed: copy this one and uncomment what you change.
@@ -72,14 +89,18 @@ const example = `# Every key of config.toml, at its default. No file is needed: 
 ${configTables.map(exampleTable).join("\n\n")}\n`;
 
 const withSections = (path: string, sections: Readonly<Record<string, string>>) =>
-  readFileSync(path, "utf8").replace(/(<!-- npm run docs: (\w+) -->)[^]*?(<!-- end -->)/g, (_, open: string, name: string, close: string) =>
-    [open, sections[name], close].join("\n\n"),
+  readFileSync(path, "utf8").replace(
+    /(<!-- npm run docs: (\w+) -->)[^]*?(<!-- end -->)/g,
+    (_, open: string, name: string, close: string) => [open, sections[name], close].join("\n\n"),
   );
 
 const pages = {
   "docs/tools.md": withSections("docs/tools.md", { tools: bridgeTools.map(toolSection).join("\n\n") }),
   "docs/local-worker.md": withSections("docs/local-worker.md", { tools: workerTools.map(toolSection).join("\n\n") }),
-  "docs/configuration.md": withSections("docs/configuration.md", { keys: keysSection.join("\n\n"), variables: variablesSection }),
+  "docs/configuration.md": withSections("docs/configuration.md", {
+    keys: keysSection.join("\n\n"),
+    variables: variablesSection,
+  }),
   "config.example.toml": example,
 };
 

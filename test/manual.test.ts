@@ -11,7 +11,8 @@ import { repository, scratch } from "./support/scratch.ts";
 const read = (path: string) => readFileSync(join(repository, path), "utf8");
 const node = (...args: string[]) => spawnSync(process.execPath, args, { cwd: repository, encoding: "utf8" });
 
-it("has references that match the schemas", () => expect(node("build/manual.ts", "--check")).toMatchObject({ status: 0, stderr: "" }));
+it("has references that match the schemas", () =>
+  expect(node("build/manual.ts", "--check")).toMatchObject({ status: 0, stderr: "" }));
 
 it("has example files that hold the defaults", () => {
   expect(configOf(parse(read("config.example.toml")))).toEqual(configOf());
@@ -21,11 +22,20 @@ it("has example files that hold the defaults", () => {
 });
 
 it("links only to files and headings that exist", () => {
-  const anchors = (page: string) => [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+  const anchors = (page: string) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
   for (const page of globSync(["*.md", "docs/*.md", "examples/*.md"], { cwd: repository })) {
     for (const [link, file, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)) {
       const target = file ? join(dirname(page), file) : page;
-      expect(existsSync(join(repository, target)) && (!anchor || anchors(target).includes(anchor)), `${page}: ${link}`).toBe(true);
+      expect(
+        existsSync(join(repository, target)) && (!anchor || anchors(target).includes(anchor)),
+        `${page}: ${link}`,
+      ).toBe(true);
     }
   }
 });
@@ -33,9 +43,22 @@ it("links only to files and headings that exist", () => {
 it("shows a library example that type-checks against the package and runs", async () => {
   const example = "examples/own-backend.ts";
   expect(read("docs/architecture.md")).toContain(read(example));
-  const strictly = ["--ignoreConfig", "--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--types", "node"];
+  const strictly = [
+    "--ignoreConfig",
+    "--noEmit",
+    "--strict",
+    "--skipLibCheck",
+    "--module",
+    "nodenext",
+    "--types",
+    "node",
+  ];
   expect(node("node_modules/typescript/bin/tsc", ...strictly, example)).toMatchObject({ status: 0, stdout: "" });
   await using box = scratch();
-  const output = execFileSync(process.execPath, [join(repository, example)], { cwd: box.project, env: box.env, encoding: "utf8" });
+  const output = execFileSync(process.execPath, [join(repository, example)], {
+    cwd: box.project,
+    env: box.env,
+    encoding: "utf8",
+  });
   expect(JSON.parse(output)).toMatchObject({ status: "ok", answer: "The door is green." });
 });

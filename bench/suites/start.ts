@@ -64,27 +64,37 @@ async function starts(box: ReturnType<typeof scratch>, plain: string) {
   );
 }
 
+type Call = (tool: string, input: object) => Promise<unknown>;
+
+/** Each kind in its own run of calls, so that what a call leaves to write in the background slows its own kind. */
+async function warmCalls(client: string, ours: Call, echo: Call) {
+  let asked = 0;
+  const fresh = () => ({ text, task: `${question.task} ${asked++}` });
+  const contenders = {
+    "plain SDK, echo": () => echo("echo0", { text }),
+    "ours, evidence alone": () => ours("summarize_context", { ...fresh(), use_model: false }),
+    "ours, with a model that answers at once": () => ours("summarize_context", fresh()),
+  };
+  const rows: Array<{ client: string; call: string; ms: number }> = [];
+  for (const [call, run] of Object.entries(contenders)) {
+    rows.push({ client, call, ms: (await race(WARM_CALLS, { run })).run });
+    await sleep(500);
+  }
+  return rows.map((row) => ({ ...row, "against the echo": row.ms / rows[0]!.ms }));
+}
+
 export default async function start() {
   await using backend = await scriptedBackend();
   await using box = scratch({ env: backend.env });
   const plain = join(import.meta.dirname, "..", "speed", "plain-server.js");
   await starts(box, plain);
 
-  await using ours = await openServer({ args: [program("server")], env: box.env, cwd: box.project });
-  await using echo = await openServer({ args: [plain], env: box.env, cwd: box.project });
-  let asked = 0;
-  const contenders = {
-    "plain SDK, echo": () => echo.call("echo0", { text }),
-    "ours, evidence alone": () => ours.call("summarize_context", question),
-    "ours, with a model that answers at once": () =>
-      ours.call("summarize_context", { text, task: `${question.task} ${asked++}` }),
-  };
-  // Each in its own run of calls, so that what a call leaves to write in the background slows its own kind.
-  const rows = [];
-  for (const [call, run] of Object.entries(contenders)) {
-    rows.push({ call, ms: (await race(WARM_CALLS, { run })).run });
-    await sleep(500);
-  }
+  const [ours, echo] = [await box.connect(), await box.connect({ entry: plain })];
+  await using bareOurs = await openServer({ args: [program("server")], env: box.env, cwd: box.project });
+  await using bareEcho = await openServer({ args: [plain], env: box.env, cwd: box.project });
   console.log(`Medians of ${WARM_CALLS} small warm calls.\n`);
-  printTable(rows.map((row) => ({ ...row, "against the echo": row.ms / rows[0]!.ms })));
+  printTable([
+    ...(await warmCalls("the SDK's", ours.raw, echo.raw)),
+    ...(await warmCalls("bare JSON lines", bareOurs.call, bareEcho.call)),
+  ]);
 }

@@ -68,10 +68,15 @@ export function scratch({ files = {} as Files, env: extra = {} as Variables } = 
   }
 
   /** Starts the server and connects an independent MCP client. `call` gives the parsed reply, `raw` its text. */
-  async function connect({ args = [] as string[], cwd = project, env: more = {} as Variables } = {}) {
+  async function connect({
+    entry = program("server"),
+    args = [] as string[],
+    cwd = project,
+    env: more = {} as Variables,
+  } = {}) {
     const transport = new StdioClientTransport({
       command: process.execPath,
-      args: [program("server"), ...args],
+      args: [entry, ...args],
       cwd,
       env: { ...env, ...more },
     });
