@@ -165,6 +165,8 @@ test("a wrong link, and then a stopped dashboard, are each explained", async () 
   await tab.go("Settings");
   await tab.page.getByRole("button", { name: "Quit" }).click();
   await tab.page.getByText("The dashboard has stopped").waitFor();
+  // The page hears of the end a moment before the process stops answering.
+  await expect.poll(() => dashboard.child.exitCode, PATIENTLY).toBe(0);
   const keepOpen = tab.page.getByRole("switch", { name: "Keep open" });
   await keepOpen.click();
   await tab.shows("Widget", /does not answer/);
