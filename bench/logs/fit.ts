@@ -4,7 +4,7 @@ import { analyse } from "../../src/domain/logs/analysis.ts";
 import { outcomeOf } from "../../src/domain/logs/outcome.ts";
 import { pagesOf } from "../../src/domain/logs/pages.ts";
 import { skimmer } from "../../src/domain/logs/skim.ts";
-import { finished } from "../../src/domain/logs/stages.ts";
+import { finished } from "../../src/domain/work/work.ts";
 import { WEIGHTS } from "../../src/domain/logs/weights.ts";
 import { lineSplitter } from "../../src/domain/text/lines.ts";
 import { printTable } from "../support/measure.ts";

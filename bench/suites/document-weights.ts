@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Effect } from "effect";
-import { paced } from "../../src/domain/documents/pace.ts";
+import { paced } from "../../src/domain/work/paced.ts";
 import { withSections } from "../../src/domain/documents/pdf/sections.ts";
 import { namedPages } from "../../src/domain/documents/ranking/named-pages.ts";
 import { ORIGINS } from "../../src/domain/documents/ranking/sought.ts";

@@ -1,5 +1,5 @@
 import { strToU8, zipSync } from "fflate";
-import type { Part, Work } from "../../src/domain/documents/document.ts";
+import type { Part } from "../../src/domain/documents/document.ts";
 import type { PartReader } from "../../src/domain/documents/formats/builder.ts";
 import { lineSplitter } from "../../src/domain/text/lines.ts";
 
@@ -82,8 +82,4 @@ export function partsOf(read: PartReader, text: string) {
   lines.end();
   reader.end();
   return parts;
-}
-
-export function finish<A>(work: Work<A>) {
-  for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
 }

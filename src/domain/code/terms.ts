@@ -51,7 +51,7 @@ const stemmed = (part: Term, text: string, from: number, to: number) => {
 };
 
 /** The terms of any token. `scanText` computes the same for ASCII without making strings. */
-export const termsOfToken = (token: string): ReadonlyArray<Term> => {
+const termsOfToken = (token: string): ReadonlyArray<Term> => {
   if (/^\d\w*$/.test(token)) return token.length > 1 ? [termOf(token.toLowerCase().replaceAll("_", ""))] : [];
   const parts = partsOf(token);
   const words = parts.filter((part) => !/^\w$/.test(part)).map(stem);

@@ -21,13 +21,3 @@ export const Part = Schema.Struct({
 });
 export type Part = typeof Part.Type;
 export type Heading = Part["headings"][number];
-
-/** Long work that pauses at each `yield`, so that whoever runs it can let other calls through. */
-export type Work<A> = Generator<void, A>;
-
-/** `items.map(transform)` as work. */
-export function* mapping<A, B>(items: ReadonlyArray<A>, transform: (item: A, at: number) => B): Work<Array<B>> {
-  const results: Array<B> = [];
-  for (const item of items) if (results.push(transform(item, results.length)) % 8 === 0) yield;
-  return results;
-}

@@ -1,5 +1,5 @@
 import { spread } from "../text/sample.ts";
-import { mapping, type Work } from "./document.ts";
+import { mapping, type Work } from "../work/work.ts";
 import { isContentsEntry } from "./lines.ts";
 import type { Window } from "./windows.ts";
 

@@ -5,7 +5,7 @@ const YEAR = /^(?:19|20)\d\d$/;
 const MAX_CELL_CHARS = 24;
 
 /** The figures that end a line, last first. */
-export const trailingFigures = (line: string) => {
+const trailingFigures = (line: string) => {
   const figures: Array<string> = [];
   for (let end = line.length; end > 0;) {
     const start = line.lastIndexOf(" ", end - 1) + 1;

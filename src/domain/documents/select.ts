@@ -1,7 +1,7 @@
 import { entryBytes, type Passage, type Range } from "../reply/passage.ts";
 import type { Query, Selection } from "../reply/selection.ts";
 import { NOTHING_MATCHED } from "../text/ranker.ts";
-import { mapping, type Work } from "./document.ts";
+import { mapping, type Work } from "../work/work.ts";
 import { coverageOf } from "./pdf/coverage.ts";
 import { excerptOf, quote } from "./pdf/excerpt.ts";
 import { asksForGist } from "./ranking/wants-gist.ts";

@@ -2,7 +2,7 @@ import type { Line } from "./kinds.ts";
 import type { Outcome } from "./outcome.ts";
 import { rankBlocks, type RankedBlock } from "./rank.ts";
 import type { Skim } from "./skim.ts";
-import type { Stages } from "./stages.ts";
+import type { Work } from "../work/work.ts";
 import { type Step, stepsOf } from "./steps.ts";
 import { spreadBlock, spreadHead, spreadTail, worthOf } from "./values.ts";
 import { WEIGHTS } from "./weights.ts";
@@ -36,7 +36,7 @@ const summaryOf = (lines: ReadonlyArray<Line>, { from, to }: Step) => {
   return [...failed, ...ended, ...(failed.length + ended.length === 0 ? lastOf("summaryPassed", 2) : [])];
 };
 
-export function* analyse(skim: Skim, outcome: Outcome, weights = WEIGHTS): Stages<Analysis> {
+export function* analyse(skim: Skim, outcome: Outcome, weights = WEIGHTS): Work<Analysis> {
   const { lines } = skim;
   const steps = stepsOf(lines, weights);
   const blocks: Array<RankedBlock> = [];

@@ -2,7 +2,7 @@ import { type Block, blocksOf, isBare, isListItem } from "./blocks.ts";
 import { familyKey, groupByCause } from "./causes.ts";
 import { kindsOf, type Line } from "./kinds.ts";
 import type { Skim } from "./skim.ts";
-import type { Stages } from "./stages.ts";
+import type { Work } from "../work/work.ts";
 import type { Step } from "./steps.ts";
 import type { Weights } from "./weights.ts";
 
@@ -49,7 +49,7 @@ const looseShare = (lines: ReadonlyArray<Line>, last: Block, step: Step, { share
 };
 
 /** The blocks of one step, weighed by their kind, their place and their novelty. */
-export function* rankBlocks({ lines, unkept }: Skim, step: Step, weights: Weights): Stages<ReadonlyArray<RankedBlock>> {
+export function* rankBlocks({ lines, unkept }: Skim, step: Step, weights: Weights): Work<ReadonlyArray<RankedBlock>> {
   const { share, order, power } = weights;
   const blocks = blocksOf(lines, step);
   const isLong = step.to - step.from > STAGE_LINES;

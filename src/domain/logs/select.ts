@@ -9,7 +9,7 @@ import { pagesOf, passageOfBlock } from "./pages.ts";
 import { DEFINITE } from "./rank.ts";
 import { type Reference, referencesOf } from "./references.ts";
 import { skimmer } from "./skim.ts";
-import type { Stages } from "./stages.ts";
+import type { Work } from "../work/work.ts";
 
 type Passages = ReadonlyArray<Passage>;
 
@@ -84,12 +84,12 @@ export const logSelector = (
   path: string | undefined,
   query: Query,
   exitCode?: number,
-): LineSelector<Stages<Findings>> => {
+): LineSelector<Work<Findings>> => {
   const { failures, search } = intentOf(query);
   const skim = skimmer();
   const matcher = search || !failures ? matchSelector(path, search ?? { ...query, task: "" }) : undefined;
 
-  function* finish(inputBytes: number): Stages<Findings> {
+  function* finish(inputBytes: number): Work<Findings> {
     const skimmed = skim.finish(inputBytes);
     const outcome = outcomeOf(skimmed.lines, exitCode);
     yield;

@@ -21,7 +21,7 @@ const comparable = (text: string) =>
     .replace(/(?<=\d),(?=\d{3})/g, "");
 
 /** Checks a model's prose against what it was shown. */
-export const groundingIn = (shown: ReadonlyArray<Passage>, task: string) => {
+const groundingIn = (shown: ReadonlyArray<Passage>, task: string) => {
   const known = comparable(`${renderPassages(shown)}\n${task}`);
   const holds = (name: string) =>
     /^[\d.]+$/.test(name)

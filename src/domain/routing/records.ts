@@ -79,7 +79,8 @@ export const noCounters: Counters = {
   generationMs: null,
 };
 
-const plus = (a: number | null, b: number | null) => (a === null && b === null ? null : (a ?? 0) + (b ?? 0));
+/** Null only if neither was reported. */
+export const plus = (a: number | null, b: number | null) => (a === null ? b : a + (b ?? 0));
 
 export const addCounters = (a: Counters, b: Counters): Counters => ({
   promptTokens: plus(a.promptTokens, b.promptTokens),

@@ -1,5 +1,5 @@
 /** A longer line is handed on in pieces, so that no line can exhaust memory. */
-export const MAX_LINE_CHARS = 65_536;
+const MAX_LINE_CHARS = 65_536;
 
 /** Moves a cut that would fall between the halves of a surrogate pair. */
 export const wholeCharacters = (text: string, offset: number) =>

@@ -1,5 +1,6 @@
+import { plus } from "../routing/records.ts";
 import type { CodexUsage, ContextBalance, LocalUsage, StatsReport } from "./report.ts";
-import { type CodexTally, plus, type Tallies } from "./tallies.ts";
+import type { CodexTally, Tallies } from "./tallies.ts";
 
 function sum<Row>(rows: ReadonlyArray<Row>, pick: (row: Row) => number | null) {
   let total: number | null = null;

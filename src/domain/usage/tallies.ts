@@ -1,4 +1,5 @@
 // Sums over one day or hour: the rows that the store keeps and a report is made from.
+import { plus } from "../routing/records.ts";
 import type { Calendar } from "./calendar.ts";
 import type { Sighting } from "./ledger.ts";
 
@@ -57,9 +58,6 @@ export interface Tallies {
   readonly attempts: ReadonlyArray<AttemptTally>;
   readonly codex: ReadonlyArray<CodexTally>;
 }
-
-/** Null only if neither was reported. */
-export const plus = (a: number | null, b: number | null) => (a === null ? b : a + (b ?? 0));
 
 const UNREPORTED = { input: null, cachedInput: null, output: null, reasoningOutput: null };
 

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { Effect, Schema } from "effect";
-import { Part, type Work } from "../../domain/documents/document.ts";
-import { paced } from "../../domain/documents/pace.ts";
+import { Part } from "../../domain/documents/document.ts";
+import type { Work } from "../../domain/work/work.ts";
+import { paced } from "../../domain/work/paced.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
 import { Progress } from "../../services/caller.ts";
 import { InputError, type Source } from "../../services/fs.ts";

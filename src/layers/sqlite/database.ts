@@ -72,7 +72,7 @@ const connect = Effect.fnUntraced(function* (file: string) {
 
 const inodeOf = (file: string) => (existsSync(file) ? statSync(file, { throwIfNoEntry: false })?.ino : undefined);
 
-export const databaseFile = (dataDir: string) => join(dataDir, "bridge.db");
+const databaseFile = (dataDir: string) => join(dataDir, "bridge.db");
 
 export const databaseAt = (file: string) =>
   Layer.effect(

@@ -40,10 +40,8 @@ const selectAttempts = (sql: SqlClient, taskId: string) => sql<AttemptClaim>`
 const saveSetting = (sql: SqlClient, key: string, value: string) =>
   sql`INSERT OR REPLACE INTO settings VALUES (${key}, ${value})`;
 
-/** Needs a `Database`. `log` is also told of each call. */
-export const makeStore = Effect.fnUntraced(function* (
-  log: (call: CallRecord) => Effect.Effect<void> = () => Effect.void,
-) {
+const makeStore = Effect.gen(function* () {
+  const log = yield* makeMetadataLog;
   const { adaptive } = yield* Settings;
   const database = yield* Database;
   const transaction = <A>(statement: Statement<A>) => database.use((sql) => sql.withTransaction(statement(sql)));
@@ -140,4 +138,4 @@ export const makeStore = Effect.fnUntraced(function* (
 });
 
 /** The store and bridge.log of the configured data directory. Needs a `Database`. */
-export const storeLayer = Layer.effect(Store, Effect.flatMap(makeMetadataLog, makeStore));
+export const storeLayer = Layer.effect(Store, makeStore);

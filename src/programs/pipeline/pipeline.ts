@@ -26,6 +26,8 @@ const TYPICAL_PASSAGE_CHARS = 250;
 /** A selection that takes longer than this is worth overlapping with the model's load. */
 const WARM_UP_AFTER = "100 millis";
 
+const noModel: Outcome = { status: "ok" };
+
 export const queryOf = (task: string, { terms = [], thorough }: Call["args"], config: Config): Query => ({
   task,
   terms,
@@ -77,7 +79,7 @@ export const runPipeline = Effect.fnUntraced(function* <Body extends object>(
   const { outcome, late } =
     useModel && (reading.passages.length > 0 || reading.ask)
       ? yield* withPatience(call.consult ?? cached(escalate), { call, task, reading }, waitSeconds(call, config))
-      : { outcome: { status: "ok" } satisfies Outcome as Outcome, late: undefined };
+      : { outcome: noModel, late: undefined };
 
   const cap = yield* (yield* Store).cap;
   const { meta, ...ofModel } = modelPart(outcome, call.id, reading.total, cap);

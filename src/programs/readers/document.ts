@@ -1,7 +1,7 @@
 import { Effect, Stream } from "effect";
 import type { Part } from "../../domain/documents/document.ts";
 import type { PartReader } from "../../domain/documents/formats/builder.ts";
-import { paced } from "../../domain/documents/pace.ts";
+import { paced } from "../../domain/work/paced.ts";
 import { indexOf } from "../../domain/documents/ranking/word-index.ts";
 import { selectFrom, sliceOf } from "../../domain/documents/select.ts";
 import { extensionOf } from "../../domain/text/formats.ts";

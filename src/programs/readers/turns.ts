@@ -1,5 +1,4 @@
 import { Effect, Scope, Stream } from "effect";
-import type { Stages } from "../../domain/logs/stages.ts";
 import type { LineSelector } from "../../domain/reply/selection.ts";
 import { wholeCharacters } from "../../domain/text/lines.ts";
 import type { Source } from "../../services/fs.ts";
@@ -49,12 +48,3 @@ export const foldInTurns = Effect.fnUntraced(function* <A>(
   );
   return yield* foldLines({ ...source, text }, selector);
 }, Effect.scoped);
-
-/** Runs work that is written in stages, with a turn for the client's other requests after each. */
-export const stagesInTurns = Effect.fnUntraced(function* <A>(stages: Stages<A>) {
-  while (true) {
-    const stage = stages.next();
-    if (stage.done) return stage.value;
-    yield* Effect.yieldNow;
-  }
-});

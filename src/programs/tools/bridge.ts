@@ -1,13 +1,10 @@
 import { Effect } from "effect";
-import { clip } from "../../domain/reply/cut.ts";
 import { errorReply, type Reply } from "../../domain/reply/reply.ts";
-import { masked } from "../pipeline/masking.ts";
+import { safeReason } from "../pipeline/masking.ts";
 import { expand } from "./expand.ts";
 import { readingTools } from "./reading-tools.ts";
 import type { Tool } from "./tool.ts";
 import { triageTask } from "./triage-task.ts";
-
-const MAX_REASON_BYTES = 700;
 
 export const instructions = `Reads large inputs locally and returns 3 KB of quotes with locations. \
 Use it for long logs, diffs, PDFs, tables and unfamiliar repositories; use your shell for small files and known places. \
@@ -17,8 +14,7 @@ routing: {complexity: simple|moderate|complex, stronger, auto_escalate, previous
 
 export const bridgeTools: ReadonlyArray<Tool<Reply>> = [...readingTools, triageTask, expand];
 
-export const refuse = (reason: string) =>
-  Effect.map(masked(reason), (safe) => errorReply(clip(safe, MAX_REASON_BYTES)));
+export const refuse = (reason: string) => Effect.map(safeReason(reason), errorReply);
 
 /** Runs one of the bridge's tools. Bad input is a reply too. */
 export const callTool = (name: string, args: unknown) =>

@@ -21,7 +21,7 @@ export const triageTask = defineTool({
     if (task === undefined && feedback.length === 0)
       return yield* new InputError({ message: "Pass a task, feedback or both." });
     const feedback_recorded = yield* recordFeedback(feedback);
-    if (task === undefined) return { status: "ok", feedback_recorded } satisfies Reply as Reply;
+    if (task === undefined) return { status: "ok" as const, feedback_recorded };
 
     const config = yield* Settings;
     const decision = triage(assessment, config);

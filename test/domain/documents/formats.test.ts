@@ -7,7 +7,8 @@ import { readMarkdown } from "../../../src/domain/documents/formats/markdown.ts"
 import { readNotebook } from "../../../src/domain/documents/formats/notebook.ts";
 import { indexOf } from "../../../src/domain/documents/ranking/word-index.ts";
 import { selectFrom } from "../../../src/domain/documents/select.ts";
-import { filler, finish, partsOf } from "../../support/documents.ts";
+import { finished } from "../../../src/domain/work/work.ts";
+import { filler, partsOf } from "../../support/documents.ts";
 
 const holding = (parts: ReturnType<typeof partsOf>, text: string) => parts.find((part) => part.text.includes(text))!;
 const rows = Array.from({ length: 80 }, (_, at) => [`part-${at}`, `${at * 3}`]);
@@ -101,8 +102,8 @@ describe("JSON", () => {
 
   it.each(["Zürich", "refund"])("is searched for %s as it reads without its escapes", (task) => {
     const file = JSON.stringify({ users, note: "CITY\nrefund" }).replace("CITY", "Z\\u00fcrich");
-    const index = finish(indexOf(partsOf(readJson, file)));
-    const { passages } = finish(selectFrom(index, undefined, { task, terms: [], limit: 40, budget: 2600 }));
+    const index = finished(indexOf(partsOf(readJson, file)));
+    const { passages } = finished(selectFrom(index, undefined, { task, terms: [], limit: 40, budget: 2600 }));
     expect(passages[0]?.text).toContain("Z\\u00fcrich\\nrefund");
   });
 
@@ -210,8 +211,10 @@ it.each([" ", "\n", "# a\n", "a\n", "[", '"\\', "1 ", "<b>", "</i>", "<td>", "|-
   (unit) => {
     const text = `x${unit.repeat(200_000 / unit.length)}`;
     for (const read of [readMarkdown, readJson, readHtml, readNotebook]) {
-      const index = finish(indexOf(partsOf(read, text)));
-      const { passages } = finish(selectFrom(index, undefined, { task: text, terms: [text], limit: 40, budget: 2600 }));
+      const index = finished(indexOf(partsOf(read, text)));
+      const { passages } = finished(
+        selectFrom(index, undefined, { task: text, terms: [text], limit: 40, budget: 2600 }),
+      );
       expect(passages.length).toBeLessThanOrEqual(40);
     }
   },

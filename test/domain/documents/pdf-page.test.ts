@@ -3,7 +3,8 @@ import { coverageOf } from "../../../src/domain/documents/pdf/coverage.ts";
 import { failedPage, pageOf, type SetLine } from "../../../src/domain/documents/pdf/page.ts";
 import { withSections } from "../../../src/domain/documents/pdf/sections.ts";
 import { headerOf } from "../../../src/domain/documents/pdf/table-header.ts";
-import { filler, finish } from "../../support/documents.ts";
+import { finished } from "../../../src/domain/work/work.ts";
+import { filler } from "../../support/documents.ts";
 
 const set = (text: string, y: number, { x = 0, size = 10, bold = false } = {}): SetLine => ({
   text,
@@ -62,7 +63,7 @@ it("carries a heading over to the next page, and takes a running head for text",
       ...(at === 2 ? [set("Leases", 400, { size: 14 })] : []),
     ]),
   );
-  const [, , third, fourth] = finish(withSections(pages));
+  const [, , third, fourth] = finished(withSections(pages));
   expect(third?.headings).toHaveLength(1);
   expect(fourth).toMatchObject({ symbol: "Leases", headings: [] });
 });

@@ -3,7 +3,8 @@ import type { Part } from "../../../src/domain/documents/document.ts";
 import { indexOf } from "../../../src/domain/documents/ranking/word-index.ts";
 import { selectFrom } from "../../../src/domain/documents/select.ts";
 import { NOTHING_MATCHED } from "../../../src/domain/text/ranker.ts";
-import { filler, finish } from "../../support/documents.ts";
+import { finished } from "../../../src/domain/work/work.ts";
+import { filler } from "../../support/documents.ts";
 
 /** Thirty pages of filler, with some lines put at the top of some. A heading starts with "# ". */
 function documentWith(own: Record<number, string[]>) {
@@ -12,9 +13,9 @@ function documentWith(own: Record<number, string[]>) {
     const headings = lines.flatMap((text, line) => (text.startsWith("# ") ? [{ line, weight: 30 }] : []));
     return { page: at + 1, text: lines.map((line) => line.replace(/^# /, "")).join("\n"), headings };
   });
-  const index = finish(indexOf(pages));
+  const index = finished(indexOf(pages));
   const ask = (task: string, { terms = [] as string[], limit = 40 } = {}) =>
-    finish(selectFrom(index, "a.pdf", { task, terms, limit, budget: 2600 }));
+    finished(selectFrom(index, "a.pdf", { task, terms, limit, budget: 2600 }));
   return { pages, ask, best: (task: string, terms: string[] = []) => ask(task, { terms }).passages[0]! };
 }
 

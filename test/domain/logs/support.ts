@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { logSelector } from "../../../src/domain/logs/select.ts";
-import { finished } from "../../../src/domain/logs/stages.ts";
+import { finished } from "../../../src/domain/work/work.ts";
 import type { Query } from "../../../src/domain/reply/selection.ts";
 import { lineSplitter } from "../../../src/domain/text/lines.ts";
 

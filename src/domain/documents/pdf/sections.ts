@@ -1,5 +1,6 @@
 import { clip } from "../../reply/cut.ts";
-import { mapping, type Part, type Work } from "../document.ts";
+import type { Part } from "../document.ts";
+import { mapping, type Work } from "../../work/work.ts";
 
 const MAX_SYMBOL_BYTES = 60;
 /** A heading on more than this share of the pages is a running head or foot. */

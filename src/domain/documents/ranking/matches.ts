@@ -1,6 +1,6 @@
 import type { Query } from "../../reply/selection.ts";
 import { inverseFrequency } from "../../text/bm25.ts";
-import { mapping, type Work } from "../document.ts";
+import { mapping, type Work } from "../../work/work.ts";
 import { isNumber, soughtOf } from "./question.ts";
 import type { Origin } from "./sought.ts";
 import type { IndexedPart, WordIndex } from "./word-index.ts";

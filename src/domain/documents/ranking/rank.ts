@@ -1,5 +1,5 @@
 import type { Query } from "../../reply/selection.ts";
-import { mapping, type Work } from "../document.ts";
+import { mapping, type Work } from "../../work/work.ts";
 import type { Hit, Key } from "./matches.ts";
 import { namedPages } from "./named-pages.ts";
 import type { Origin } from "./sought.ts";

@@ -1,6 +1,6 @@
 import type { Query } from "../../reply/selection.ts";
 import { saturation } from "../../text/bm25.ts";
-import { mapping, type Work } from "../document.ts";
+import { mapping, type Work } from "../../work/work.ts";
 import { findMatches, type Hit, type Key } from "./matches.ts";
 import { ORIGINS } from "./sought.ts";
 import type { IndexedLine, IndexedPart, WordIndex } from "./word-index.ts";

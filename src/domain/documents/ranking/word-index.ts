@@ -1,5 +1,6 @@
 import { TOKEN, wordsOfToken } from "../../text/words.ts";
-import { mapping, type Part, type Work } from "../document.ts";
+import type { Part } from "../document.ts";
+import { mapping, type Work } from "../../work/work.ts";
 import { gistOrder } from "../gist.ts";
 import { isContentsEntry, isRow } from "../lines.ts";
 import { type Window, windowsOf } from "../windows.ts";

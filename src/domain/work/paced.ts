@@ -1,5 +1,5 @@
 import { Clock, Effect } from "effect";
-import type { Work } from "./document.ts";
+import type { Work } from "./work.ts";
 
 const SLICE_MS = 5;
 
