@@ -1,6 +1,7 @@
 // The largest real model: its answers to the seven examples, and a second question on the same passages against the first.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { rowsOf } from "../../test/support/bridge.ts";
 import { examples } from "../../test/support/examples.ts";
 import { repository, scratch } from "../../test/support/scratch.ts";
@@ -20,7 +21,7 @@ export default async function model() {
   async function row(call: string, tool: string, input: object) {
     let reply = { status: "", _meta: { request_id: "" } } as Awaited<ReturnType<typeof server.call>>;
     const seconds = (await time(async () => (reply = await server.call(tool, input)))) / 1000;
-    await server.client.ping();
+    await sleep(200);
     const [tokens] = rowsOf(
       box,
       `SELECT prompt_tokens || ' + ' || output_tokens AS spent FROM attempts WHERE call_id = '${reply._meta.request_id}'`,

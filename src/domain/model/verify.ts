@@ -2,7 +2,7 @@ import { Result } from "effect";
 import { type Answer, type Finding, lowerConfidence } from "../reply/answer.ts";
 import type { Passage } from "../reply/passage.ts";
 import { formatOf } from "../text/formats.ts";
-import { type Analysis, MAX_BATCH_FINDINGS, passageId, renderPassages } from "./analysis.ts";
+import { type Analysis, EXAMPLE_ANSWER, MAX_BATCH_FINDINGS, passageId, renderPassages } from "./analysis.ts";
 
 const NAME = /[\p{L}\p{N}_][\p{L}\p{N}_./\\-]*[\p{L}\p{N}_]|\p{N}/gu;
 /** Products that are spelt like source files. */
@@ -36,8 +36,8 @@ const groundingIn = (shown: ReadonlyArray<Passage>, task: string) => {
   };
 };
 
-/** Punctuation alone says nothing. */
-const prose = (text: string) => (/[\p{L}\p{N}]/u.test(text) ? text.trim() : "");
+/** Punctuation alone says nothing, and nor does the prompt's own example. */
+const prose = (text: string) => (/[\p{L}\p{N}]/u.test(text) && !text.includes(EXAMPLE_ANSWER) ? text.trim() : "");
 
 const distinct = (findings: ReadonlyArray<Finding>, answer: string) =>
   [...Map.groupBy(findings, ({ claim }) => claim)]

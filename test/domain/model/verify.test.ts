@@ -1,6 +1,6 @@
 import { Result } from "effect";
 import { expect, it } from "vitest";
-import { analysisPrompt } from "../../../src/domain/model/analysis.ts";
+import { analysisPrompt, EXAMPLE_ANSWER } from "../../../src/domain/model/analysis.ts";
 import { verify } from "../../../src/domain/model/verify.ts";
 
 const shown = [
@@ -40,7 +40,9 @@ it("keeps but lists an identifier or number that was not shown", () => {
   });
 });
 
-it("takes the prompt's own dots for no answer", () => expect(Result.isFailure(check({ answer: "..." }))).toBe(true));
+it.each(["...", EXAMPLE_ANSWER])("takes %j for no answer", (answer) =>
+  expect(Result.isFailure(check({ answer }))).toBe(true),
+);
 
 it("reads no id as abstaining", () => {
   expect(Result.getOrThrow(check({ ids: [] }))).toMatchObject({ confidence: "low" });
