@@ -53,7 +53,7 @@ const besidePlan = ({ facts }: Reading, { scan, sheet }: ScannedTable) => ({
   table: briefTableFact(scan, sheet),
 });
 
-const withCallersPlan = Effect.fnUntraced(function* (reading: Reading, table: ScannedTable, task: string) {
+const withCallersPlan = Effect.fnUntraced(function* (reading: Reading, table: ScannedTable, { task }: Query) {
   const invalid = ({ message }: Error) => new InputError({ message: `The task is not a valid plan: ${message}` });
   const plan = yield* Effect.mapError(decodePlan(task), invalid);
   const outcome = yield* runPlan(table, plan);
@@ -61,7 +61,11 @@ const withCallersPlan = Effect.fnUntraced(function* (reading: Reading, table: Sc
   return { ...reading, facts, passages: evidenceFor(table, plan, outcome), ask: alreadyRun(table, plan, outcome) };
 });
 
-const withKeywordPlan = Effect.fnUntraced(function* (reading: Reading, table: ScannedTable, task: string) {
+const withKeywordPlan = Effect.fnUntraced(function* (
+  reading: Reading,
+  table: ScannedTable,
+  { task, thorough = false }: Query,
+) {
   const plan = reading.inputBytes > MAX_KEYWORD_PLAN_BYTES ? undefined : keywordPlan(task, table.scan);
   // Nobody asked for this plan, so its being past a limit is no error.
   const outcome = plan && (yield* Effect.orElseSucceed(runPlan(table, plan), () => undefined));
@@ -71,7 +75,8 @@ const withKeywordPlan = Effect.fnUntraced(function* (reading: Reading, table: Sc
     query: { ...queryFact(plan, "keywords", outcome), ...(unused.length > 0 && { unused }) },
     ...besidePlan(reading, table),
   };
-  return { ...reading, facts, passages: evidenceFor(table, plan, outcome) };
+  const ask = askTable(table, thorough, unused.length === 0 ? outcome : undefined);
+  return { ...reading, facts, passages: evidenceFor(table, plan, outcome), ask };
 });
 
 /** JSON that is indented, or not JSON at all, is still worth searching. */
@@ -88,7 +93,7 @@ export const reader: Reader = {
     const { profile, ranked } = first.scan;
     if (first.syntax === "json_lines" && profile.rows === 0 && ranked.length > 0) return yield* asText(source, query);
     const reading = readingOf(source, query, first, others);
-    return yield* (looksLikePlan(query.task) ? withCallersPlan : withKeywordPlan)(reading, first, query.task);
+    return yield* (looksLikePlan(query.task) ? withCallersPlan : withKeywordPlan)(reading, first, query);
   }),
 
   /** In a workbook, `page` is a sheet's number. */

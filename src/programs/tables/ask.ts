@@ -2,7 +2,7 @@ import { Effect } from "effect";
 import type { Answer } from "../../domain/reply/answer.ts";
 import { passagesOf } from "../../domain/tables/evidence.ts";
 import { doubtsAbout } from "../../domain/tables/plan/doubts.ts";
-import type { Outcome } from "../../domain/tables/plan/execute.ts";
+import { agree, type Outcome } from "../../domain/tables/plan/execute.ts";
 import { listsRows, type Plan } from "../../domain/tables/plan/plan.ts";
 import { planOf, planPrompt } from "../../domain/tables/plan/prompt.ts";
 import { queryFact, sentenceOf } from "../../domain/tables/plan/report.ts";
@@ -67,8 +67,11 @@ const readEveryRow =
 
 const unverified = (message: string) => new AttemptFailed({ code: "unverified", message });
 
-/** The model writes a plan, code checks it against the question and runs it, and code words the answer. */
-export const askTable = (table: ScannedTable, thorough: boolean): Strategy =>
+/**
+ * The model writes a plan, code checks it against the question and runs it, and code words the answer.
+ * `known` is the result of a plan that code made from every word of the question.
+ */
+export const askTable = (table: ScannedTable, thorough: boolean, known?: Outcome): Strategy =>
   Effect.fnUntraced(function* (attempt) {
     const { task, promptChars, chat } = attempt;
     const { mentions } = table.scan;
@@ -82,5 +85,7 @@ export const askTable = (table: ScannedTable, thorough: boolean): Strategy =>
     const [doubt] = doubtsAbout(plan, task, mentions);
     if (doubt !== undefined) return yield* unverified(doubt);
     const outcome = yield* Effect.mapError(runPlan(table, plan), ({ message }) => unverified(message));
+    if (known && !agree(known, outcome))
+      return yield* unverified("The model's plan disagrees with the question's own words.");
     return answerOf(table, plan, "model", outcome);
   });

@@ -186,6 +186,12 @@ describe("with a model", () => {
     expect(query.unmatched[0].values).toEqual(["North", "South", "East", "West"]);
   });
 
+  it("hands off a plan whose result differs from what the question's own words give", async () => {
+    const filter = [{ column: "region", op: "!=", value: "North" }];
+    await using server = await serve({ "a.csv": ORDERS }, draft({ filter, aggregate: sumOfPrice }));
+    expect(await server.ask("Total price in North?")).toMatchObject({ status: "handoff", query: { by: "keywords" } });
+  });
+
   it("hands off a plan for another question, and still answers from keywords", async () => {
     await using server = await serve({ "a.csv": ORDERS }, draft({ aggregate: sumOfPrice }));
     const reply = await server.ask("Total price in North?");

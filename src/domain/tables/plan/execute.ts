@@ -135,3 +135,9 @@ export const executor = (columns: ReadonlyArray<Column>, plan: Plan) => {
 
   return { row, finish };
 };
+
+const figuresOf = ({ result }: Outcome) => new Set(result.flat().filter((cell) => typeof cell === "number"));
+
+/** Whether two plans took the same rows to the same figures. One may show more of them than the other. */
+export const agree = (a: Outcome, b: Outcome) =>
+  a.matched === b.matched && (figuresOf(a).isSubsetOf(figuresOf(b)) || figuresOf(b).isSubsetOf(figuresOf(a)));
