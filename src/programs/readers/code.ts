@@ -25,7 +25,7 @@ const selectAll = Effect.fnUntraced(function* (sources: ReadonlyArray<Source>, q
     else files.push({ path: source.path, text });
   }
   const all = files.length > 0 ? [yield* (yield* Outliner).digest(files, query), ...streamed] : streamed;
-  return (all.length === 1 && all[0]) || mergeSelections(all, query);
+  return mergeSelections(all, query);
 });
 
 export const reader: Reader = {
