@@ -1,10 +1,11 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { benchFolder } from "../support/measure.ts";
-import { canCutNetwork } from "./stdio-client.ts";
 
 const PACKAGES = ["context-mode@1.0.169", "@houtini/lm@3.2.4"];
+
+export const canCutNetwork = spawnSync("unshare", ["--net", "true"]).status === 0;
 
 /** The entry files of the peer servers. Both reach for the internet as they start, so they run only where that can be cut. */
 export function peerServers(): Record<string, string> {

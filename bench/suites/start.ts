@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { program, scratch } from "../../test/support/scratch.ts";
 import { scriptedBackend } from "../../test/support/scripted-backend.ts";
-import { peerServers } from "../speed/peers.ts";
-import { canCutNetwork, type Launch, openServer, startNode } from "../speed/stdio-client.ts";
+import { canCutNetwork, peerServers } from "../speed/peers.ts";
+import { type Launch, openServer, startNode } from "../speed/stdio-client.ts";
 import { median, memoryMb, printTable, race, time } from "../support/measure.ts";
 
 const STARTS = 21;
@@ -30,7 +30,12 @@ async function startOnce(launch: Launch, firstCall?: FirstCall) {
 }
 
 async function starts(box: ReturnType<typeof scratch>, plain: string) {
-  const launch = (...args: string[]): Launch => ({ args, env: box.env, cwd: box.project, offline: canCutNetwork });
+  const launch = (...args: string[]): Launch => ({
+    args,
+    env: box.env,
+    cwd: box.project,
+    under: canCutNetwork ? ["unshare", "--net"] : [],
+  });
   const firstCalls: Record<string, FirstCall> = {
     ours: ["summarize_context", question],
     "plain SDK": ["echo0", { text }],
