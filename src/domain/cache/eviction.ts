@@ -1,6 +1,5 @@
 import type { Config } from "../config/config.ts";
-
-const DAY_MS = 86_400_000;
+import { DAY_MS } from "../time.ts";
 
 export interface CachedFile {
   readonly shelf: string;

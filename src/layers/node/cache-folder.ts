@@ -2,12 +2,12 @@ import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "n
 import { dirname, join } from "node:path";
 import { Clock, Effect, Layer } from "effect";
 import { type CachedFile, evictions, isExpired, limitBytes, totalBytes } from "../../domain/cache/eviction.ts";
+import { HOUR_MS } from "../../domain/time.ts";
 import { CacheFolder, type Shelf } from "../../services/cache-folder.ts";
 import { Settings } from "../../services/settings.ts";
 import { writeBehind } from "./write-behind.ts";
 
 export const SHELVES = ["answers", "kept", "replies", "index", "documents"];
-const HOUR_MS = 3_600_000;
 /** The folder is measured again whenever this share of its limit has been written. */
 const SHARE_BETWEEN_SWEEPS = 0.02;
 const REUSE_MARGIN_MS = 20;

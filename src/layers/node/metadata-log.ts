@@ -2,11 +2,11 @@ import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } 
 import { join } from "node:path";
 import { Clock, Effect } from "effect";
 import type { CallRecord } from "../../domain/routing/records.ts";
+import { DAY_MS } from "../../domain/time.ts";
 import { Settings } from "../../services/settings.ts";
 import { StoreError } from "../../services/store.ts";
 import { writeBehind } from "./write-behind.ts";
 
-const DAY_MS = 86_400_000;
 const ROTATED = /^bridge\.log\.(\d+)$/;
 /** With the live file, four of a quarter of the limit each. */
 const ROTATED_FILES = 3;

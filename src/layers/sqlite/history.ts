@@ -2,8 +2,9 @@ import { Clock, Effect } from "effect";
 import type { SqlClient } from "effect/sql/SqlClient";
 import type { ModelHistory } from "../../domain/routing/records.ts";
 import { type Review, RoutedTool } from "../../domain/routing/vocabulary.ts";
+import { DAY_MS } from "../../domain/time.ts";
 
-const HISTORY_MS = 30 * 86_400_000;
+const HISTORY_MS = 30 * DAY_MS;
 /** Timings are the mean of the latest attempts, so that routing costs the same however many there are. */
 const TIMED_ATTEMPTS = 50;
 
