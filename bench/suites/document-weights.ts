@@ -8,7 +8,7 @@ import { ORIGINS } from "../../src/domain/documents/ranking/sought.ts";
 import { NAMED_PAGE_SCORE, weigh } from "../../src/domain/documents/ranking/rank.ts";
 import { PRIORS, type Signals, signalsOf, VIEWS } from "../../src/domain/documents/ranking/signals.ts";
 import { indexOf, type WordIndex } from "../../src/domain/documents/ranking/word-index.ts";
-import { loadPdfium, type OpenPdf } from "../../src/layers/documents/pdfium.ts";
+import { loadPdfium, type OpenPdf } from "../../src/layers/documents/pdf/pdfium.ts";
 import { assetPath } from "../../src/layers/node/package-files.ts";
 import { type Case, folder, loadCases } from "../documents/cases.ts";
 import { printTable } from "../support/measure.ts";

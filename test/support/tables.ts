@@ -1,5 +1,5 @@
 import { strToU8, zipSync } from "fflate";
-import { notesOf, tableFact } from "../../src/domain/tables/facts.ts";
+import { notesOf, tableFact } from "../../src/domain/tables/reply/facts.ts";
 import { executor } from "../../src/domain/tables/plan/execute.ts";
 import type { Plan } from "../../src/domain/tables/plan/plan.ts";
 import { type Pass, passOver, scanner, type Syntax } from "../../src/domain/tables/scan.ts";

@@ -1,10 +1,10 @@
 import type { Query } from "../reply/selection.ts";
-import { csvParser } from "./csv.ts";
-import { jsonLinesParser } from "./json-lines.ts";
-import { type Profile, profiler } from "./profile.ts";
-import { type Mention, mentionsOf } from "./question.ts";
+import { csvParser } from "./parse/csv.ts";
+import { jsonLinesParser } from "./parse/json-lines.ts";
+import { type Profile, profiler } from "./profile/profile.ts";
+import { type Mention, mentionsOf } from "./question/mentions.ts";
 import type { RowSink, Shape } from "./row.ts";
-import { type RankedRow, rowRanker } from "./row-ranker.ts";
+import { type RankedRow, rowRanker } from "./question/row-ranker.ts";
 
 /** A `sheet` is the CSV that a workbook's sheet is turned into, a line for each of its rows. */
 export type Syntax = "delimited" | "json_lines" | "sheet";

@@ -10,7 +10,7 @@ import { Settings } from "../../services/settings.ts";
 import { runWorker } from "../node/worker.ts";
 import type { DocxResult } from "../workers/docx.ts";
 import { gunzipped } from "./gzip.ts";
-import { makePdfReader } from "./pdf-reader.ts";
+import { makePdfReader } from "./pdf/reader.ts";
 
 /** Part of the cache's key: raise it when the text or the headings of a file would come out differently. */
 const EXTRACTION_VERSION = 2;

@@ -1,12 +1,12 @@
 import { Effect } from "effect";
 import type { Answer } from "../../domain/reply/answer.ts";
-import { passagesOf } from "../../domain/tables/evidence.ts";
-import { doubtsAbout } from "../../domain/tables/plan/doubts.ts";
+import { passagesOf } from "../../domain/tables/reply/evidence.ts";
+import { doubtsAbout } from "../../domain/tables/model/doubts.ts";
 import { agree, type Outcome } from "../../domain/tables/plan/execute.ts";
 import { listsRows, type Plan } from "../../domain/tables/plan/plan.ts";
-import { planOf, planPrompt } from "../../domain/tables/plan/prompt.ts";
-import { queryFact, sentenceOf } from "../../domain/tables/plan/report.ts";
-import { withoutArithmetic } from "../../domain/tables/prose.ts";
+import { planOf, planPrompt } from "../../domain/tables/model/prompt.ts";
+import { queryFact, sentenceOf } from "../../domain/tables/reply/report.ts";
+import { withoutArithmetic } from "../../domain/tables/model/prose.ts";
 import { focusWords } from "../../domain/text/words.ts";
 import { AttemptFailed } from "../../services/ollama.ts";
 import { explain } from "../pipeline/explain.ts";

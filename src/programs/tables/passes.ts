@@ -1,5 +1,5 @@
 import { Effect, Stream } from "effect";
-import type { Origin } from "../../domain/tables/evidence.ts";
+import type { Origin } from "../../domain/tables/reply/evidence.ts";
 import { executor } from "../../domain/tables/plan/execute.ts";
 import type { Plan } from "../../domain/tables/plan/plan.ts";
 import { TableError } from "../../domain/tables/row.ts";

@@ -1,8 +1,8 @@
 import { Effect } from "effect";
 import type { Query } from "../../domain/reply/selection.ts";
 import { looksLikePlan } from "../../domain/tables/plan/plan.ts";
-import type { Profile } from "../../domain/tables/profile.ts";
-import { mentionsOf } from "../../domain/tables/question.ts";
+import type { Profile } from "../../domain/tables/profile/profile.ts";
+import { mentionsOf } from "../../domain/tables/question/mentions.ts";
 import { type Scan, scanner } from "../../domain/tables/scan.ts";
 import type { Source } from "../../services/fs.ts";
 import { runPass, type ScannedTable, type Table, tablesOf } from "./passes.ts";

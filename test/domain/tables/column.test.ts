@@ -1,8 +1,8 @@
 import { describe, expect, it } from "@effect/vitest";
 import { BigDecimal, Schema } from "effect";
-import { readDate } from "../../../src/domain/tables/dates.ts";
-import { decimal, Totals } from "../../../src/domain/tables/decimal.ts";
-import { readNumber } from "../../../src/domain/tables/numbers.ts";
+import { readDate } from "../../../src/domain/tables/cells/dates.ts";
+import { decimal, Totals } from "../../../src/domain/tables/cells/decimal.ts";
+import { readNumber } from "../../../src/domain/tables/cells/numbers.ts";
 import { columnOf, profileOf } from "../../support/tables.ts";
 
 const counting = (length: number) => Array.from({ length }, (_, at) => String(at + 1));

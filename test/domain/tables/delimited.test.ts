@@ -1,8 +1,8 @@
 import { expect, it } from "@effect/vitest";
 import { Schema } from "effect";
 import Papa from "papaparse";
-import { delimitedRows } from "../../../src/domain/tables/delimited.ts";
-import { passagesOf } from "../../../src/domain/tables/evidence.ts";
+import { delimitedRows } from "../../../src/domain/tables/parse/delimited.ts";
+import { passagesOf } from "../../../src/domain/tables/reply/evidence.ts";
 import { MAX_ROW_CHARS, type Row } from "../../../src/domain/tables/row.ts";
 import { scanOf } from "../../support/tables.ts";
 

@@ -1,10 +1,10 @@
 import { Schema } from "effect";
 import { describe, expect, it } from "vitest";
-import { draftSchema } from "../../../src/domain/tables/plan/choices.ts";
-import { doubtsAbout } from "../../../src/domain/tables/plan/doubts.ts";
-import { keywordPlan } from "../../../src/domain/tables/plan/keywords.ts";
+import { draftSchema } from "../../../src/domain/tables/model/choices.ts";
+import { doubtsAbout } from "../../../src/domain/tables/model/doubts.ts";
+import { keywordPlan } from "../../../src/domain/tables/question/keywords.ts";
 import type { Filter, Plan } from "../../../src/domain/tables/plan/plan.ts";
-import { sentenceOf } from "../../../src/domain/tables/plan/report.ts";
+import { sentenceOf } from "../../../src/domain/tables/reply/report.ts";
 import { ORDERS, outcomeOf, scanOf } from "../../support/tables.ts";
 
 const where = (column: string, op: Filter["op"], value?: string) => ({ column, op, ...(value && { value }) });

@@ -1,6 +1,6 @@
 import { Schema } from "effect";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { planPrompt } from "../../../src/domain/tables/plan/prompt.ts";
+import { planPrompt } from "../../../src/domain/tables/model/prompt.ts";
 import { realOllama } from "../../support/ollama.ts";
 import { ORDERS, scanOf } from "../../support/tables.ts";
 

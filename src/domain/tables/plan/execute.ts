@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
-import type { Column } from "../column.ts";
+import type { Column } from "../profile/column.ts";
 import { type Row, TableError } from "../row.ts";
-import { folded, shortened } from "../values.ts";
+import { folded, shortened } from "../cells/values.ts";
 import { type Cell, cellOf, columnField, examplesOf, type Field, fieldOf, orderOf, type Value } from "./fields.ts";
 import { conditionsOf } from "./filters.ts";
 import { grouper } from "./groups.ts";

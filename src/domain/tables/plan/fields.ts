@@ -1,12 +1,12 @@
 import { MASK } from "../../secrets/mask.ts";
 import { detached } from "../../text/lines.ts";
-import type { Column } from "../column.ts";
-import { readDate } from "../dates.ts";
-import { compareDecimals, type Decimal, multiply, printable } from "../decimal.ts";
-import { isCurrency, readNumber } from "../numbers.ts";
+import type { Column } from "../profile/column.ts";
+import { readDate } from "../cells/dates.ts";
+import { compareDecimals, type Decimal, multiply, printable } from "../cells/decimal.ts";
+import { isCurrency, readNumber } from "../cells/numbers.ts";
 import { type Row, TableError } from "../row.ts";
 import { isSecretColumn } from "../secret-columns.ts";
-import { folded, plainText, shortened } from "../values.ts";
+import { folded, plainText, shortened } from "../cells/values.ts";
 
 /** A number, or text; a date is ISO text. Absent for a cell that is empty or not of its column's type. */
 export type Value = Decimal | string | undefined;

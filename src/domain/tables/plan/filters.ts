@@ -1,8 +1,8 @@
-import type { Column } from "../column.ts";
-import { monthNumber, readDate } from "../dates.ts";
-import { readNumber } from "../numbers.ts";
+import type { Column } from "../profile/column.ts";
+import { monthNumber, readDate } from "../cells/dates.ts";
+import { readNumber } from "../cells/numbers.ts";
 import { isBlank, TableError } from "../row.ts";
-import { folded } from "../values.ts";
+import { folded } from "../cells/values.ts";
 import { compareValues, type Field, fieldOf, memoized, type Value } from "./fields.ts";
 import { alternatives, type Filter } from "./plan.ts";
 

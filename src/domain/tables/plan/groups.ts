@@ -1,7 +1,7 @@
 import { detached } from "../../text/lines.ts";
-import type { Column } from "../column.ts";
-import { type Decimal, decimal, multiply, printable, Totals } from "../decimal.ts";
-import { readNumber } from "../numbers.ts";
+import type { Column } from "../profile/column.ts";
+import { type Decimal, decimal, multiply, printable, Totals } from "../cells/decimal.ts";
+import { readNumber } from "../cells/numbers.ts";
 import { TableError } from "../row.ts";
 import { compareValues, type Field, fieldOf, type Value } from "./fields.ts";
 import { type Aggregate, labelOf, type Plan } from "./plan.ts";

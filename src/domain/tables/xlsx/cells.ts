@@ -1,4 +1,4 @@
-import { serialDate } from "../dates.ts";
+import { serialDate } from "../cells/dates.ts";
 import { elements, type Parts } from "./xml.ts";
 
 /** Turns the number that a cell stores into its text. */

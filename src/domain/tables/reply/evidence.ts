@@ -1,10 +1,10 @@
-import { cutAround } from "../reply/cut.ts";
-import type { Location, Passage, Range } from "../reply/passage.ts";
-import { lineWindows } from "../text/windows.ts";
-import type { Row, Shape } from "./row.ts";
-import type { RankedRow } from "./row-ranker.ts";
-import type { Scan } from "./scan.ts";
-import { rowQuoter } from "./secret-columns.ts";
+import { cutAround } from "../../reply/cut.ts";
+import type { Location, Passage, Range } from "../../reply/passage.ts";
+import { lineWindows } from "../../text/windows.ts";
+import type { Row, Shape } from "../row.ts";
+import type { RankedRow } from "../question/row-ranker.ts";
+import type { Scan } from "../scan.ts";
+import { rowQuoter } from "../secret-columns.ts";
 
 /** The file, and the sheet as the `symbol`. */
 export type Origin = Pick<Location, "path" | "symbol">;

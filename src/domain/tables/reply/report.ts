@@ -1,5 +1,5 @@
-import type { Outcome } from "./execute.ts";
-import { alternatives, type Filter, listsRows, type Plan } from "./plan.ts";
+import type { Outcome } from "../plan/execute.ts";
+import { alternatives, type Filter, listsRows, type Plan } from "../plan/plan.ts";
 
 const SAID_GROUPS = 3;
 

@@ -1,5 +1,5 @@
 import { type Dialect, delimitedRows } from "./delimited.ts";
-import type { Row } from "./row.ts";
+import type { Row } from "../row.ts";
 
 /** In order of trust: a steady count of tabs or semicolons is rarely chance, while commas also mark decimals. */
 const DELIMITERS = ["\t", ";", ",", "|"];

@@ -1,12 +1,12 @@
 import { RegExp as Patterns } from "effect";
-import type { Query } from "../reply/selection.ts";
-import { inverseFrequency } from "../text/bm25.ts";
-import { detached } from "../text/lines.ts";
-import { type Hit, matcherOf } from "../text/matcher.ts";
-import { evenSample, spread } from "../text/sample.ts";
-import { partsOf, TOKEN } from "../text/words.ts";
-import { subjectOf } from "./question.ts";
-import type { Row } from "./row.ts";
+import type { Query } from "../../reply/selection.ts";
+import { inverseFrequency } from "../../text/bm25.ts";
+import { detached } from "../../text/lines.ts";
+import { type Hit, matcherOf } from "../../text/matcher.ts";
+import { evenSample, spread } from "../../text/sample.ts";
+import { partsOf, TOKEN } from "../../text/words.ts";
+import { subjectOf } from "./mentions.ts";
+import type { Row } from "../row.ts";
 
 export interface RankedRow {
   readonly row: Row;

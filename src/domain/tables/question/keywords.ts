@@ -1,9 +1,9 @@
 import { words } from "../../text/words.ts";
-import type { Mention } from "../question.ts";
+import type { Mention } from "./mentions.ts";
 import type { Scan } from "../scan.ts";
-import { ignoredNames } from "./doubts.ts";
-import type { Aggregate, Filter, Plan } from "./plan.ts";
-import { LARGEST, SMALLEST } from "./wording.ts";
+import { ignoredNames } from "../model/doubts.ts";
+import type { Aggregate, Filter, Plan } from "../plan/plan.ts";
+import { LARGEST, SMALLEST } from "../model/wording.ts";
 
 const FUNCTIONS: ReadonlyArray<readonly [RegExp, Aggregate["fn"]]> = [
   [/\b(?:average|mean|avg)\b/i, "mean"],

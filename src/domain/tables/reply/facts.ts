@@ -1,8 +1,8 @@
-import { jsonBytes } from "../reply/passage.ts";
-import { cellOf, columnField } from "./plan/fields.ts";
-import type { Mention } from "./question.ts";
-import type { Scan } from "./scan.ts";
-import { shortened } from "./values.ts";
+import { jsonBytes } from "../../reply/passage.ts";
+import { cellOf, columnField } from "../plan/fields.ts";
+import type { Mention } from "../question/mentions.ts";
+import type { Scan } from "../scan.ts";
+import { shortened } from "../cells/values.ts";
 
 /** Up to this many columns fit in a reply in their own order, and a row can be read beside the header. */
 const NARROW_COLUMNS = 10;

@@ -1,10 +1,10 @@
-import { type DateOrder, readDate, serialDate } from "./dates.ts";
-import { printable, Totals } from "./decimal.ts";
-import { isCurrency } from "./numbers.ts";
-import type { DecimalMark } from "./row.ts";
-import { isSecretColumn } from "./secret-columns.ts";
+import { type DateOrder, readDate, serialDate } from "../cells/dates.ts";
+import { printable, Totals } from "../cells/decimal.ts";
+import { isCurrency } from "../cells/numbers.ts";
+import type { DecimalMark } from "../row.ts";
+import { isSecretColumn } from "../secret-columns.ts";
 import type { Example, NumberReading, Tally } from "./tally.ts";
-import { folded, isBoolean, plainText } from "./values.ts";
+import { folded, isBoolean, plainText } from "../cells/values.ts";
 
 /** A column's type, with what it takes to read its cells. */
 export type Format =

@@ -1,10 +1,10 @@
 import { focusWords, TOKEN, words } from "../../text/words.ts";
-import { monthNumber } from "../dates.ts";
-import { isCurrency } from "../numbers.ts";
-import { type Mention, subjectOf } from "../question.ts";
-import { folded } from "../values.ts";
-import { type Filter, listsRows, type Plan } from "./plan.ts";
-import { conditionOf } from "./report.ts";
+import { monthNumber } from "../cells/dates.ts";
+import { isCurrency } from "../cells/numbers.ts";
+import { type Mention, subjectOf } from "../question/mentions.ts";
+import { folded } from "../cells/values.ts";
+import { type Filter, listsRows, type Plan } from "../plan/plan.ts";
+import { conditionOf } from "../reply/report.ts";
 import { unmetCalls } from "./wording.ts";
 
 const FILE_NAME = /(?<!\S)\S{1,200}\.(?:csv|tsv|jsonl|ndjson|xlsx)\b/gi;

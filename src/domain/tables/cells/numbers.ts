@@ -1,5 +1,5 @@
 import { type Decimal, decimal } from "./decimal.ts";
-import type { DecimalMark } from "./row.ts";
+import type { DecimalMark } from "../row.ts";
 
 /** A number as a cell has it: `$1,200` has the unit `$`. */
 export interface Quantity extends Decimal {

@@ -1,4 +1,4 @@
-import { MAX_ROW_CHARS, oddity, type Row, rowTooLong } from "./row.ts";
+import { MAX_ROW_CHARS, oddity, type Row, rowTooLong } from "../row.ts";
 
 export interface Dialect {
   readonly delimiter: string;

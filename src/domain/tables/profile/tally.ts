@@ -1,9 +1,9 @@
-import { detached } from "../text/lines.ts";
-import { hasYearLast, readDate } from "./dates.ts";
-import { Totals } from "./decimal.ts";
-import { isCode, type Quantity, readNumber } from "./numbers.ts";
-import type { DecimalMark } from "./row.ts";
-import { isPlaceholder, shortened } from "./values.ts";
+import { detached } from "../../text/lines.ts";
+import { hasYearLast, readDate } from "../cells/dates.ts";
+import { Totals } from "../cells/decimal.ts";
+import { isCode, type Quantity, readNumber } from "../cells/numbers.ts";
+import type { DecimalMark } from "../row.ts";
+import { isPlaceholder, shortened } from "../cells/values.ts";
 
 /** A cell to name in a note. */
 export interface Example {

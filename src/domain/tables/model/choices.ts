@@ -1,10 +1,10 @@
 import { Schema } from "effect";
 import { focusWords } from "../../text/words.ts";
-import { monthNumber } from "../dates.ts";
-import { type Mention, subjectOf } from "../question.ts";
+import { monthNumber } from "../cells/dates.ts";
+import { type Mention, subjectOf } from "../question/mentions.ts";
 import { namesColumn } from "./doubts.ts";
-import { PERIODS } from "./fields.ts";
-import { Aggregate, Filter, type Operator } from "./plan.ts";
+import { PERIODS } from "../plan/fields.ts";
+import { Aggregate, Filter, type Operator } from "../plan/plan.ts";
 import { isAskedFigure, isAskedGroup } from "./wording.ts";
 
 /** A plan as a model writes it: flat, with every key required. */

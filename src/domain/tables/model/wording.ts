@@ -1,7 +1,7 @@
 import { words } from "../../text/words.ts";
-import type { Mention } from "../question.ts";
-import { PERIODS } from "./fields.ts";
-import { type Aggregate, listsRows, type Operator, type Plan } from "./plan.ts";
+import type { Mention } from "../question/mentions.ts";
+import { PERIODS } from "../plan/fields.ts";
+import { type Aggregate, listsRows, type Operator, type Plan } from "../plan/plan.ts";
 
 export const LARGEST = /\b(?:top|(?<!at )most|highest|largest|biggest|longest|max(?:imum)?)\b/i;
 export const SMALLEST = /\b(?:bottom|(?<!at )least|fewest|lowest|smallest|shortest|cheapest|min(?:imum)?)\b/i;

@@ -1,6 +1,6 @@
-import type { Query } from "../reply/selection.ts";
-import { focusWords } from "../text/words.ts";
-import type { Scan } from "./scan.ts";
+import type { Query } from "../../reply/selection.ts";
+import { focusWords } from "../../text/words.ts";
+import type { Scan } from "../scan.ts";
 
 interface Candidate {
   readonly sheet: string | undefined;

@@ -1,7 +1,7 @@
 import { Predicate } from "effect";
-import { detached, lineSplitter } from "../text/lines.ts";
+import { detached, lineSplitter } from "../../text/lines.ts";
 import { columnNames } from "./header.ts";
-import { MAX_ROW_CHARS, oddity, type RowSink, rowTooLong, type TableParser } from "./row.ts";
+import { MAX_ROW_CHARS, oddity, type RowSink, rowTooLong, type TableParser } from "../row.ts";
 
 /** Objects keyed by id would otherwise add columns without end. */
 const MAX_KEYS = 2000;

@@ -1,7 +1,7 @@
-import { readDate } from "./dates.ts";
-import { isCode, readNumber } from "./numbers.ts";
-import { isBlank, type Row } from "./row.ts";
-import { isPlaceholder, plainText } from "./values.ts";
+import { readDate } from "../cells/dates.ts";
+import { isCode, readNumber } from "../cells/numbers.ts";
+import { isBlank, type Row } from "../row.ts";
+import { isPlaceholder, plainText } from "../cells/values.ts";
 
 /** Where a table starts. Rows are counted from 0, blank ones included. */
 export interface Heading {

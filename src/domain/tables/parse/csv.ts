@@ -2,7 +2,7 @@ import { tableBody } from "./body.ts";
 import { type Dialect, delimitedRows } from "./delimited.ts";
 import { dialectOf, sampleRows } from "./dialect.ts";
 import { columnNames, findHeading } from "./header.ts";
-import { isBlank, type RowSink, type TableParser } from "./row.ts";
+import { isBlank, type RowSink, type TableParser } from "../row.ts";
 
 /** The dialect and the header are told from this much of the start. */
 const HEAD_CHARS = 262_144;

@@ -1,10 +1,10 @@
-import type { Query } from "../reply/selection.ts";
-import { inverseFrequency } from "../text/bm25.ts";
-import { focusWords, TOKEN, words } from "../text/words.ts";
-import type { Column } from "./column.ts";
-import type { Row } from "./row.ts";
-import { isSecretColumn } from "./secret-columns.ts";
-import { plainText } from "./values.ts";
+import type { Query } from "../../reply/selection.ts";
+import { inverseFrequency } from "../../text/bm25.ts";
+import { focusWords, TOKEN, words } from "../../text/words.ts";
+import type { Column } from "../profile/column.ts";
+import type { Row } from "../row.ts";
+import { isSecretColumn } from "../secret-columns.ts";
+import { plainText } from "../cells/values.ts";
 
 /** Words that say what to compute, not what a row holds. */
 const OPERATION =

@@ -1,8 +1,8 @@
-import type { Part } from "../../domain/documents/document.ts";
-import { failedPage, type Glyph, pageOf, type SetLine } from "../../domain/documents/pdf/page.ts";
-import { withRaisedDigits } from "../../domain/documents/pdf/raised-digits.ts";
-import { startEngine } from "./pdfium-engine.ts";
-import { openEntries } from "./pdfium-entries.ts";
+import type { Part } from "../../../domain/documents/document.ts";
+import { failedPage, type Glyph, pageOf, type SetLine } from "../../../domain/documents/pdf/page.ts";
+import { withRaisedDigits } from "../../../domain/documents/pdf/raised-digits.ts";
+import { startEngine } from "./engine.ts";
+import { openEntries } from "./entries.ts";
 
 /** FPDF_ERR_PASSWORD and FPDF_ERR_SECURITY. */
 const ENCRYPTION_ERRORS = [4, 5];

@@ -1,10 +1,10 @@
 import type { Prompt } from "../../model/prompt.ts";
-import type { Mention } from "../question.ts";
+import type { Mention } from "../question/mentions.ts";
 import type { Scan } from "../scan.ts";
-import { shortened } from "../values.ts";
+import { shortened } from "../cells/values.ts";
 import { BY_RESULT, type Draft, draftSchema, NO_SORT, periods, products } from "./choices.ts";
-import { columnField, examplesOf } from "./fields.ts";
-import { type Aggregate, labelOf, type Plan } from "./plan.ts";
+import { columnField, examplesOf } from "../plan/fields.ts";
+import { type Aggregate, labelOf, type Plan } from "../plan/plan.ts";
 
 const MAX_COLUMNS = 40;
 const SHOWN_VALUES = 8;

@@ -1,5 +1,5 @@
-import type { Answer } from "../reply/answer.ts";
-import type { Passage } from "../reply/passage.ts";
+import type { Answer } from "../../reply/answer.ts";
+import type { Passage } from "../../reply/passage.ts";
 
 const numbersIn = (text: string) => text.match(/\d+(?:[.,]\d+)*/g) ?? [];
 const CLAIMS_A_FIGURE = /\b(?:totals?|sum|average|mean|median|count|there (?:are|were)|rows|records|entries)\b/i;

@@ -1,4 +1,4 @@
-import { isBlank, oddity, type Row, type RowSink, TableError } from "./row.ts";
+import { isBlank, oddity, type Row, type RowSink, TableError } from "../row.ts";
 
 const MAX_COLUMNS = 20_000;
 const MAX_FOOTER_ROWS = 20;

@@ -1,5 +1,5 @@
 import { type Column, columnOf, provenMark } from "./column.ts";
-import type { Row, Shape } from "./row.ts";
+import type { Row, Shape } from "../row.ts";
 import { Tally } from "./tally.ts";
 
 /** What is true of a whole table. */

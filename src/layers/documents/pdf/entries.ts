@@ -1,4 +1,4 @@
-import type { Engine } from "./pdfium-engine.ts";
+import type { Engine } from "./engine.ts";
 
 /** FPDF_ANNOT_FREETEXT and FPDF_ANNOT_WIDGET. */
 const [TEXT_BOX, FIELD] = [3, 20];
