@@ -4,16 +4,15 @@ import type { Query, Selection } from "../reply/selection.ts";
 import { inverseFrequency } from "../text/bm25.ts";
 import { NOTHING_MATCHED } from "../text/ranker.ts";
 import { focusWords, TOKEN } from "../text/words.ts";
-import { matchChunks } from "./chunk-matches.ts";
-import type { Chunk } from "./chunks.ts";
-import type { Document } from "./document.ts";
+import { matchChunks } from "./ranking/chunk-matches.ts";
+import type { Chunk } from "./outline/chunks.ts";
+import type { Document } from "./outline/document.ts";
 import { roleOf } from "./file-roles.ts";
-import { type Lexicon, lexiconOf, matchName } from "./lexicon.ts";
-import { type Definition, textOfLines } from "./outline.ts";
-import { chunkSignals, passageOf } from "./passages.ts";
-
-import { type Question, questionOf } from "./question.ts";
-import { CHUNK_WEIGHTS, scored } from "./weights.ts";
+import { type Lexicon, lexiconOf, matchName } from "./question/lexicon.ts";
+import { type Definition, textOfLines } from "./outline/outline.ts";
+import { chunkSignals, passageOf } from "./ranking/passages.ts";
+import { type Question, questionOf } from "./question/question.ts";
+import { CHUNK_WEIGHTS, scored } from "./ranking/weights.ts";
 
 interface Piece {
   readonly document: Document;

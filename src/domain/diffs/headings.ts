@@ -1,4 +1,4 @@
-import type { DiffLine } from "./parser.ts";
+import type { DiffLine } from "./format/parser.ts";
 
 const HEADING_CHARS = 200;
 

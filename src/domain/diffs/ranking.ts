@@ -3,11 +3,11 @@ import type { Query } from "../reply/selection.ts";
 import { inverseFrequency } from "../text/bm25.ts";
 import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
-import type { Edit } from "./edits.ts";
+import type { Edit } from "./edits/edits.ts";
 import { symbolOf } from "./headings.ts";
-import type { DiffLine } from "./parser.ts";
+import type { DiffLine } from "./format/parser.ts";
 import { quoteLines, spanOf } from "./quote.ts";
-import { editCensus } from "./repeats.ts";
+import { editCensus } from "./edits/repeats.ts";
 
 export interface Hunk {
   readonly path: string | undefined;

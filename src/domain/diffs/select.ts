@@ -3,7 +3,7 @@ import type { LineSelector, Query, Selection } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
 import { coverageOf } from "./coverage.ts";
-import { editsOf, lineKey } from "./edits.ts";
+import { editsOf, lineKey } from "./edits/edits.ts";
 import {
   describeFile,
   type FileTally,
@@ -13,12 +13,12 @@ import {
   SECRET,
   weightOfFile,
 } from "./files.ts";
-import type { FileHeader } from "./headers.ts";
+import type { FileHeader } from "./format/headers.ts";
 import { headingTracker } from "./headings.ts";
-import { diffParser, type FileVisitor } from "./parser.ts";
+import { diffParser, type FileVisitor } from "./format/parser.ts";
 import { pieceCutter } from "./pieces.ts";
 import { hunkRanker } from "./ranking.ts";
-import { syntaxOf } from "./syntax.ts";
+import { syntaxOf } from "./edits/syntax.ts";
 
 /** The hunks that come before the folded files, and the folded files that come before all other hunks. */
 const LEADING_HUNKS = 4;

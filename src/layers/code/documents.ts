@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { type Document, documentOf, type SourceText } from "../../domain/code/document.ts";
-import { regionsAround, type Span, wholeOf, withParsed } from "../../domain/code/regions.ts";
-import type { ListedFile } from "./listed-file.ts";
+import { type Document, documentOf, type SourceText } from "../../domain/code/outline/document.ts";
+import { regionsAround, type Span, wholeOf, withParsed } from "../../domain/code/outline/regions.ts";
+import type { ListedFile } from "./listing/listed-file.ts";
 import { parse } from "./parser.ts";
 import { attempt, readTextFile } from "./read-file.ts";
 

@@ -1,19 +1,18 @@
 import { relative } from "node:path";
-import { arrange } from "../../domain/code/arrange.ts";
-import type { Corpus } from "../../domain/code/corpus.ts";
+import { arrange } from "../../domain/code/ranking/arrange.ts";
+import type { Corpus } from "../../domain/code/index/corpus.ts";
 import { digest, hasSubject } from "../../domain/code/digest.ts";
-import { absentSymbols } from "../../domain/code/look-ups.ts";
-import { rankChunks } from "../../domain/code/passages.ts";
-
-import { questionOf } from "../../domain/code/question.ts";
-import { rerank } from "../../domain/code/rerank.ts";
-import { landmarks, SHORTLIST, shortlist } from "../../domain/code/shortlist.ts";
+import { absentSymbols } from "../../domain/code/ranking/look-ups.ts";
+import { rankChunks } from "../../domain/code/ranking/passages.ts";
+import { questionOf } from "../../domain/code/question/question.ts";
+import { rerank } from "../../domain/code/ranking/rerank.ts";
+import { landmarks, SHORTLIST, shortlist } from "../../domain/code/ranking/shortlist.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { parsedAround, readDocument } from "./documents.ts";
-import type { CorpusFile } from "./folder-index.ts";
-import { slashed } from "./ignore-rules.ts";
+import type { CorpusFile } from "./index/folder-index.ts";
+import { slashed } from "./listing/ignore-rules.ts";
 import type { Pace } from "./pace.ts";
-import { withinLimits } from "./within-limits.ts";
+import { withinLimits } from "./listing/within-limits.ts";
 import type { Target, Workspace } from "./workspaces.ts";
 
 /** Later pages read one more file for this many passages, up to a limit. */

@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Effect } from "effect";
-import { newFileDiff, unreadFileDiff } from "../../domain/diffs/untracked.ts";
+import { newFileDiff, unreadFileDiff } from "../../domain/diffs/format/untracked.ts";
 import { Fs } from "../../services/fs.ts";
 import { decodeText, isBinary } from "../node/decode.ts";
 import { namesOf, type Run } from "./repository.ts";

@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
 import { digest } from "../../../src/domain/code/digest.ts";
-import { documentOf } from "../../../src/domain/code/document.ts";
+import { documentOf } from "../../../src/domain/code/outline/document.ts";
 import { roleOf } from "../../../src/domain/code/file-roles.ts";
 
-import { questionOf } from "../../../src/domain/code/question.ts";
+import { questionOf } from "../../../src/domain/code/question/question.ts";
 import { seeded } from "../../support/seeded.ts";
 
 const ask = (task: string) => questionOf({ task, terms: [] });

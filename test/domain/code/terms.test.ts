@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { Field, postingsBuilder, visitPostings } from "../../../src/domain/code/postings.ts";
-import { scanText, termOf, termsOf } from "../../../src/domain/code/terms.ts";
+import { Field, postingsBuilder, visitPostings } from "../../../src/domain/code/index/postings.ts";
+import { scanText, termOf, termsOf } from "../../../src/domain/code/index/terms.ts";
 import { seeded } from "../../support/seeded.ts";
 
 const PIECES = [..."aAsSzZ09_ \n.(é中".split(""), "😀", "HTTP", "URLs", "parse", "Ranges", "0x1F", "\r\n", "—"];

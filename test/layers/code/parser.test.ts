@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { documentOf } from "../../../src/domain/code/document.ts";
-import { enclosing } from "../../../src/domain/code/outline.ts";
+import { documentOf } from "../../../src/domain/code/outline/document.ts";
+import { enclosing } from "../../../src/domain/code/outline/outline.ts";
 import { parsedAround, parsedDocument } from "../../../src/layers/code/documents.ts";
 
 const outline = async (path: string, text: string) =>

@@ -1,0 +1,87 @@
+import { isSourcePath } from "../file-roles.ts";
+
+/** What a task names outright. */
+export interface Mentions {
+  /** Identifiers in lower case, with how much each counts. `cart.total` stands beside `cart` and `total`. */
+  readonly names: ReadonlyMap<string, number>;
+  /** The identifiers that are the whole task or a whole term, as written, with dots between their parts. */
+  readonly symbols: ReadonlyArray<string>;
+  /** The most telling first: in a stack trace, that is the innermost frame. */
+  readonly paths: ReadonlyArray<PathMention>;
+}
+
+export interface PathMention {
+  /** The names along the path in lower case, the last with its extension if it was given. */
+  readonly parts: ReadonlyArray<string>;
+  readonly line: number | undefined;
+}
+
+const BODY_WEIGHT = 0.4;
+const MAX_PATHS = 60;
+const MAX_PATH_CHARS = 300;
+
+const SEPARATOR = /\.|::|#|->/g;
+const CHAIN = new RegExp(
+  String.raw`[\p{L}_$][\p{L}\p{N}_$]*(?:(?:${SEPARATOR.source})[\p{L}_$][\p{L}\p{N}_$]*)*`,
+  "gu",
+);
+const LOOKS_LIKE_CODE = /[_$.:#>]|.\p{Lu}/u;
+const PATH = /([\p{L}\p{N}_@+~./\\-]+)(?:(?::|", line | on line |#L|\(|:line )(\d+))?/gu;
+/** The words around a symbol in "where is `total()` defined?" */
+const ASKING =
+  /\b(?:where|what|is|find|show|the|of|definition|declaration|implementation|defined|declared|implemented|function|method|class) |[`'"?]|\(\)|[.?]$| (?:defined|declared|implemented|definition|function|method|class)\b/gi;
+
+const namesIn = (text: string, weight: number) => {
+  const chains = [...text.matchAll(CHAIN)];
+  return chains.flatMap(({ 0: chain, index }) => {
+    const isMarked = text[index + chain.length] === "(" || /[`.]/.test(text.charAt(index - 1));
+    const isProper = /^\p{Lu}/u.test(chain) && /[\p{L},] $/u.test(text.slice(Math.max(0, index - 2), index));
+    if (!(isMarked || isProper || chains.length === 1 || LOOKS_LIKE_CODE.test(chain))) return [];
+    const links = chain.toLowerCase().split(SEPARATOR);
+    const pairs = links.slice(1).map((link, at) => `${links[at]}.${link}`);
+    return [...links, ...pairs].map((name) => [name, weight] as const);
+  });
+};
+
+const symbolIn = (text: string) => {
+  const bare = text.replace(ASKING, "").trim();
+  return bare.match(CHAIN)?.[0] === bare ? [bare.replace(SEPARATOR, ".")] : [];
+};
+
+const pathsIn = (text: string) =>
+  [...text.matchAll(PATH)].flatMap(([, written = "", line]): ReadonlyArray<PathMention> => {
+    const path = written.toLowerCase().slice(-MAX_PATH_CHARS).replace(/\.$/, "");
+    const parts = path.split(/[/\\]/).filter((part) => /[^.]/.test(part));
+    const asFile = { parts, line: line === undefined ? undefined : Number(line) };
+    if (parts.length !== 1 || isSourcePath(path)) return parts.length > 0 ? [asFile] : [];
+    if (!/\.|^(?:\w+file|readme|changelog|license)$/.test(path)) return [];
+    // A dotted name may be a module: `shop.cart.Cart.total` is in shop/cart.py or shop/cart/Cart.java.
+    const links = path.split(".");
+    const modules = [0, 1, 2]
+      .map((cut) => links.slice(0, Math.max(0, links.length - cut)))
+      .filter(({ length }) => length > 1);
+    return [asFile, ...modules.map((module) => ({ parts: module, line: undefined }))];
+  });
+
+export const mentionsIn = (title: string, body: string, terms: ReadonlyArray<string>): Mentions => {
+  const headlines = [title, ...terms];
+  const below = pathsIn(body);
+  const frames = below.filter(({ line }) => line !== undefined);
+  // Python prints the innermost frame last; other languages print it first.
+  if (/", line \d/.test(body)) frames.reverse();
+  return {
+    names: new Map([...namesIn(body, BODY_WEIGHT), ...headlines.flatMap((text) => namesIn(text, 1))]),
+    symbols: (body === "" ? headlines : terms).flatMap(symbolIn),
+    paths: [...new Set([...headlines.flatMap(pathsIn), ...frames, ...below])].slice(0, MAX_PATHS),
+  };
+};
+
+/** How many names at the end of a file's path a mention gets right. Without an extension it must get two. */
+export const sharedEnding = ({ parts }: PathMention, path: string) => {
+  const names = path.toLowerCase().split("/");
+  const [said = "", file = ""] = [parts.at(-1), names.at(-1)];
+  if (said !== file && !file.startsWith(`${said}.`)) return 0;
+  let shared = 1;
+  while (shared < parts.length && parts.at(-1 - shared) === names.at(-1 - shared)) shared++;
+  return said === file || shared > 1 || (parts.length === 1 && !said.includes(".")) ? shared : 0;
+};

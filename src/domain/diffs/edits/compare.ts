@@ -1,0 +1,123 @@
+import { diffArrays } from "diff/lib/diff/array.js";
+import type { DiffLine } from "../format/parser.ts";
+import { type Syntax, tokensOf } from "./syntax.ts";
+
+/** Tokens that others replaced. One side may be empty. */
+export interface Replacement {
+  readonly before: ReadonlyArray<string>;
+  readonly after: ReadonlyArray<string>;
+  readonly line: DiffLine;
+}
+
+/** Some old lines and the new lines that they became. */
+export interface Change {
+  readonly removed: ReadonlyArray<DiffLine>;
+  readonly added: ReadonlyArray<DiffLine>;
+  /** Empty when only white space differs; absent when the lines are too unlike to compare. */
+  readonly replacements?: ReadonlyArray<Replacement> | undefined;
+  /** Cut from a change that was too large to quote. */
+  readonly isPart?: boolean;
+}
+
+/** Comparing takes time with the square of this. */
+const MAX_TOKEN_EDITS = 240;
+const MAX_COMPARED_CHARS = 60_000;
+/** Under this share of tokens in common, two texts are different code and not two versions of the same. */
+const MIN_LIKENESS = 0.5;
+
+type Tokens = ReadonlyArray<string>;
+
+const likeness = (before: Tokens, after: Tokens) => {
+  const left = new Map<string, number>();
+  for (const token of before) left.set(token, (left.get(token) ?? 0) + 1);
+  let common = 0;
+  for (const token of after) {
+    const count = left.get(token) ?? 0;
+    if (count > 0) common++;
+    left.set(token, count - 1);
+  }
+  return before.length + after.length === 0 ? 1 : (2 * common) / (before.length + after.length);
+};
+
+/** A position in one side's tokens, and the lines passed since the last change was closed. */
+const cursorOver = (lines: ReadonlyArray<DiffLine>, tokens: ReadonlyArray<Tokens>) => {
+  let [from, row, column] = [0, 0, 0];
+  const settle = () => {
+    for (let size = tokens[row]?.length; size !== undefined && column >= size; size = tokens[row]?.length) {
+      column -= size;
+      row++;
+    }
+  };
+  settle();
+  return {
+    line: () => lines[row],
+    atLineStart: () => column === 0,
+    advance(count: number) {
+      column += count;
+      settle();
+    },
+    takeLines: () => lines.slice(from, (from = row)),
+  };
+};
+
+/** Compares by tokens, and closes a change wherever both sides reach the end of a line together. */
+const compare = ({ removed, added }: Change, before: ReadonlyArray<Tokens>, after: ReadonlyArray<Tokens>) => {
+  const parts = diffArrays(before.flat(), after.flat(), { maxEditLength: MAX_TOKEN_EDITS });
+  if (!parts) return undefined;
+  const [old, now] = [cursorOver(removed, before), cursorOver(added, after)];
+  const changes: Array<Change> = [];
+  let replacements: Array<Replacement> = [];
+  const closeAtLineEnds = () => {
+    if (!old.atLineStart() || !now.atLineStart()) return;
+    const [removed, added] = [old.takeLines(), now.takeLines()];
+    const compared = replacements.length === 0 || (removed.length > 0 && added.length > 0);
+    if (removed.length + added.length > 0) changes.push({ removed, added, ...(compared && { replacements }) });
+    replacements = [];
+  };
+  for (const [at, part] of parts.entries()) {
+    if (part.added || part.removed) {
+      if (part.removed && parts[at + 1]?.added) continue;
+      const gone = part.removed ? part : parts[at - 1];
+      const [before, after] = [gone?.removed ? gone.value : [], part.added ? part.value : []];
+      const line = (part.added ? now : old).line();
+      if (line) replacements.push({ before, after, line });
+      old.advance(before.length);
+      now.advance(after.length);
+      closeAtLineEnds();
+    } else {
+      for (let left = part.count; left > 0; left--) {
+        old.advance(1);
+        now.advance(1);
+        closeAtLineEnds();
+      }
+    }
+  }
+  closeAtLineEnds();
+  return changes;
+};
+
+const characters = (lines: ReadonlyArray<DiffLine>) => lines.reduce((sum, { code }) => sum + code.length, 0);
+
+/** What became of some lines, token by token. */
+export const compareLines = (block: Change, syntax: Syntax): ReadonlyArray<Change> => {
+  const { removed, added } = block;
+  if (removed.length === 0 || added.length === 0) {
+    return [[...removed, ...added].every(({ code }) => code.trim() === "") ? { ...block, replacements: [] } : block];
+  }
+  if (removed.length === 1 && added.length === 1 && removed[0] === added[0]) return [{ ...block, replacements: [] }];
+  if (characters(removed) + characters(added) > MAX_COMPARED_CHARS) return [block];
+  const [before, after] = [tokensOf(removed, syntax), tokensOf(added, syntax)];
+  const lineByLine = () =>
+    removed.flatMap((line, at) => {
+      const pair = { removed: [line], added: added.slice(at, at + 1) };
+      return compare(pair, before.slice(at, at + 1), after.slice(at, at + 1)) ?? [pair];
+    });
+  if (removed.length === added.length) {
+    if (removed.length === 1) return lineByLine();
+    const sameShape = (tokens: Tokens, other: Tokens = []) =>
+      tokens.length === other.length && likeness(tokens, other) >= MIN_LIKENESS;
+    if (before.every((tokens, at) => sameShape(tokens, after[at]))) return lineByLine();
+  }
+  if (likeness(before.flat(), after.flat()) < MIN_LIKENESS) return [block];
+  return compare(block, before, after) ?? (removed.length === added.length ? lineByLine() : [block]);
+};

@@ -1,0 +1,148 @@
+import { Hash } from "effect";
+import type { Change, Replacement } from "./compare.ts";
+import { BRANCH, DECISIVE, GUARD, HAZARD, IMPORT, OUTPUT } from "./hazards.ts";
+import type { DiffLine } from "../format/parser.ts";
+import { essence, isIndent, type Syntax } from "./syntax.ts";
+
+/** How likely each kind of edit is to change behaviour by mistake, on a scale that only orders them. */
+export const RISK = {
+  comment: 0.05,
+  style: 0.1,
+  moved: 0.1,
+  routine: 0.3,
+  wording: 0.7,
+  newCode: 1,
+  insertion: 2,
+  rewrite: 2,
+  removal: 2.5,
+  newBranch: 3,
+  smallEdit: 3.5,
+  alteredInMove: 5,
+  guardRemoved: 5,
+  logic: 6,
+  hazard: 7,
+};
+
+/** The smallest thing that a diff does, and the unit in which repeats are counted. */
+export interface Edit {
+  /** Equal for the same edit in another place. */
+  readonly key: number;
+  readonly risk: number;
+  readonly line: DiffLine;
+  /** Where in the line it is, as nearly as is known. */
+  readonly column: number;
+  /** A line that was added or removed whole, and so may have moved. */
+  readonly whole: boolean;
+}
+
+/** Past this, a line is data. */
+const EXAMINED_CHARS = 1000;
+/** A replacement of more tokens is a rewrite, in which an operator or a number is nothing special. */
+const SMALL_EDIT_TOKENS = 6;
+
+/** A sentence in a block comment or a docstring whose start is out of sight. */
+const PROSE =
+  /^\s*(?!(?:return|raise|assert|yield|del|import|from|if|and|or|not|[A-Z]{2,})\b)(?:[\p{L}'`-]+[,.:]? ){4}[^=;{}]*$/u;
+
+const isString = (token: string) => token.length > 1 && /^["'`]/.test(token);
+
+/** What a formatter leaves alone. */
+const substance = (tokens: ReadonlyArray<string>) =>
+  tokens
+    .filter((token) => !" ,;(){}".includes(token))
+    .map((token) => (isString(token) ? `"${token.slice(1, -1).replace(/\\(?=["'])/g, "")}` : token));
+
+/** A replacement without the changes of style at its ends, so that the same edit looks the same everywhere. */
+const core = (before: ReadonlyArray<string>, after: ReadonlyArray<string>) => {
+  const [old, now] = [substance(before), substance(after)];
+  let [head, tail] = [0, 0];
+  const shorter = Math.min(old.length, now.length);
+  while (head < shorter && old[head] === now[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  return { old: old.slice(head, old.length - tail), now: now.slice(head, now.length - tail) };
+};
+
+const isHazard = ({ kind, code }: DiffLine) => kind === "added" && HAZARD.test(code.slice(0, EXAMINED_CHARS));
+
+const lineRisk = (line: DiffLine, syntax: Syntax) => {
+  const code = line.code.slice(0, EXAMINED_CHARS);
+  if (syntax.comment.test(code) || PROSE.test(code)) return RISK.comment;
+  if (isHazard(line)) return RISK.hazard;
+  if (!/[\p{L}\p{N}]/u.test(code)) return RISK.style;
+  if (IMPORT.test(code) || OUTPUT.test(code)) return RISK.routine;
+  if (line.kind === "added") return RISK.newCode;
+  return GUARD.test(code) ? RISK.guardRemoved : RISK.removal;
+};
+
+/** `const a: Map<K, V> =` and `def f(a: int) -> str` add what looks like operators, and change nothing. */
+const isAnnotation = (tokens: ReadonlyArray<string>) => tokens[0] === ":" || tokens[0] === "->" || tokens[0] === "as";
+
+const tokenRisk = ({ old, now }: ReturnType<typeof core>) => {
+  const all = [...old, ...now];
+  if (old.length === 0 && isAnnotation(now)) return RISK.routine;
+  if (all.length <= SMALL_EDIT_TOKENS && all.some((token) => DECISIVE.test(token) || isIndent(token)))
+    return RISK.logic;
+  if (all.every(isString)) {
+    if (!all.every((token) => token.includes(" "))) return RISK.smallEdit;
+    return /\b(?:SELECT|UPDATE|DELETE|WHERE)\b/.test(old.join(" ")) ? RISK.logic : RISK.wording;
+  }
+  const lostGuard = old.some((token) => !isString(token) && GUARD.test(token)) && !GUARD.test(now.join(" "));
+  if (lostGuard || (now.length === 0 && old.some((token) => DECISIVE.test(token)))) return RISK.guardRemoved;
+  if (now.length === 0) return RISK.smallEdit;
+  if (old.length === 0) return RISK.insertion;
+  return all.length <= SMALL_EDIT_TOKENS ? RISK.smallEdit : RISK.rewrite;
+};
+
+const replacementEdit = ({ before, after, line }: Replacement, syntax: Syntax): Edit => {
+  const isCode = (token: string) => token === "*" || !syntax.comment.test(token);
+  const tokens = core(before.filter(isCode), after.filter(isCode));
+  const all = [...tokens.old, ...tokens.now];
+  const code = line.code.slice(0, EXAMINED_CHARS);
+  const riskOf = () => {
+    // Parentheses can change the order of operations, though as a rule a formatter moved them.
+    if (all.length === 0) return [...before, ...after].includes("(") ? RISK.wording : RISK.style;
+    if (PROSE.test(code) || (all.every(isIndent) && tokens.old.length !== tokens.now.length)) return RISK.comment;
+    return Math.min(tokenRisk(tokens), IMPORT.test(code) || OUTPUT.test(code) ? RISK.routine : Infinity);
+  };
+  const [old, now] = all.length === 0 ? [before, after] : [tokens.old, tokens.now];
+  const column = Math.max(0, line.code.indexOf(after[0] ?? before[0] ?? ""));
+  return { key: Hash.string(`${old.join(" ")}\0${now.join(" ")}`), risk: riskOf(), line, column, whole: false };
+};
+
+/** A removed line's key is the complement of the key that it would have if it were added. */
+export const lineKey = (line: DiffLine) => {
+  const content = Hash.string(essence(line));
+  return line.kind === "added" ? content : ~content;
+};
+
+const wholeLineEdit = (line: DiffLine, risk: number): Edit => ({
+  key: lineKey(line),
+  risk,
+  line,
+  column: 0,
+  whole: true,
+});
+
+/** A few lines put into old code can break it; a long stretch of new code is, line for line, less likely to. */
+const FEW_LINES = 4;
+
+const wholeLineEdits = ({ removed, added, isPart }: Change, syntax: Syntax) => {
+  const lines = [...removed, ...added].filter(({ kind, code }) => kind !== "context" && code.trim() !== "");
+  // A guard that the new lines seem to have too was rewritten, not removed.
+  const isRewrite = removed.length > 0 && added.some(({ code }) => GUARD.test(code));
+  return lines.map((line) => {
+    const risk = lineRisk(line, syntax);
+    if (line.kind === "removed") return wholeLineEdit(line, isRewrite ? Math.min(risk, RISK.rewrite) : risk);
+    if (risk !== RISK.newCode || isPart || added.length > FEW_LINES) return wholeLineEdit(line, risk);
+    return wholeLineEdit(line, BRANCH.test(line.code) ? RISK.newBranch : RISK.insertion);
+  });
+};
+
+export const editsOf = (change: Change, syntax: Syntax): ReadonlyArray<Edit> => {
+  const { removed, added, replacements } = change;
+  if (!replacements) return wholeLineEdits(change, syntax);
+  const edits = replacements.map((replacement) => replacementEdit(replacement, syntax));
+  const hazards = added.filter(isHazard);
+  if (hazards.length === 0 || removed.some(({ code }) => HAZARD.test(code.slice(0, EXAMINED_CHARS)))) return edits;
+  return [...edits, ...hazards.map((line) => wholeLineEdit(line, lineRisk(line, syntax)))];
+};
