@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { program, scratch } from "../../test/support/scratch.ts";
 import { scriptedBackend } from "../../test/support/scripted-backend.ts";
-import { canCutNetwork, peerServers } from "../speed/peers.ts";
+import { canCutNetwork, peerServers } from "../peers/install.ts";
 import { type Launch, openServer, startNode } from "../speed/stdio-client.ts";
 import { median, memoryMb, printTable, race, time } from "../support/measure.ts";
 

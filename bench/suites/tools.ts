@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { program, scratch } from "../../test/support/scratch.ts";
 import { openServer, type Server } from "../speed/stdio-client.ts";
-import { type Workload, workloads } from "../speed/workloads.ts";
+import { commandLine, toolCall, type Workload, workloads } from "../speed/workloads.ts";
 import { memoryMb, printTable, race, time } from "../support/measure.ts";
 
 const smallCall = (server: Server) =>
@@ -19,7 +19,10 @@ async function longestWait(server: Server, work: Promise<unknown>) {
   return longest;
 }
 
-async function measure({ name, root, tool, input, command }: Workload) {
+async function measure(workload: Workload) {
+  const { name, root, tasks } = workload;
+  const [tool, input] = toolCall(workload, tasks[0]);
+  const command = commandLine(workload);
   await using box = scratch();
   await using server = await openServer({ args: [program("server")], env: box.env, cwd: root });
   await smallCall(server);
