@@ -1,9 +1,10 @@
 // npm run build: one lazy bundle with an entry for each command and worker, and then the assets.
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
-import { parse, resolve } from "node:path";
-import { build, type BuildOptions, type Plugin } from "rolldown";
+import { parse } from "node:path";
+import { build, type BuildOptions } from "rolldown";
 import { buildLibrary } from "./library.ts";
 import { writeLicences } from "./licences.ts";
+import { lazyBuiltins, withoutAjv } from "./plugins.ts";
 
 const entries = (folder: string, target: string) =>
   readdirSync(folder)
@@ -28,16 +29,12 @@ const bundle = async (
 ) => {
   const { output } = await build({
     ...common,
+    plugins: [lazyBuiltins],
     ...options,
     input: Object.fromEntries(inputs),
     output: { dir: "dist", chunkFileNames: `chunks/${name}/[name]-[hash].js`, minify: true, ...own },
   });
   return output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
-};
-
-const withoutAjv: Plugin = {
-  name: "without-ajv",
-  resolveId: { filter: { id: /validation\/ajv-provider\.js$/ }, handler: () => resolve("build/no-validator.js") },
 };
 
 /** One chunk for the handshake, and one for all that the first call of any tool needs. */
@@ -51,7 +48,7 @@ const programs = entries("src/programs", "programs");
 const isServer = ([name]: readonly [string, string]) => name === "programs/server";
 const modules = [
   ...(await bundle("server", programs.filter(isServer), {
-    plugins: [withoutAjv],
+    plugins: [lazyBuiltins, withoutAjv],
     output: { codeSplitting: { groups: serverChunks } },
   })),
   ...(await bundle(
