@@ -14,7 +14,7 @@ export interface Source {
   readonly version: string;
   /** Epoch milliseconds; 0 for inline text. */
   readonly modifiedAt: number;
-  /** The decoded text in chunks, gunzipped if need be. Fails on a binary file. Each run reads from the start. */
+  /** The decoded text in chunks, gunzipped if need be, with LF for bare CR line ends. Fails on a binary file. Each run reads from the start. */
   readonly text: Stream.Stream<string, InputError>;
   /** The whole content as it is stored. Check `size` first. */
   readonly bytes: Effect.Effect<Uint8Array, InputError>;

@@ -6,7 +6,7 @@ import type { Selection } from "../reply/selection.ts";
 import type { Prompt } from "./prompt.ts";
 
 /** Part of the cache's key: raise it when any prompt or check changes. */
-export const PROMPT_VERSION = 1;
+export const PROMPT_VERSION = 2;
 
 /** As many as fit in the default budget of output tokens. */
 export const MAX_BATCH_FINDINGS = 12;

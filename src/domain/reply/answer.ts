@@ -29,8 +29,10 @@ export interface Answer {
   readonly verdict?: Verdict | undefined;
   /** Replaces the selection's passages, for a strategy that finds more evidence. */
   readonly passages?: ReadonlyArray<Passage> | undefined;
-  /** Laid over the selection's facts. */
+  /** These three are laid over the selection's. */
   readonly facts?: Facts | undefined;
+  readonly later?: Facts | undefined;
+  readonly omitted?: Readonly<Record<string, number>> | undefined;
   /** The model made as many findings as one answer holds, so there may be more. */
   readonly isFull?: boolean | undefined;
   /** How many of the input's passages the model was shown. */

@@ -106,7 +106,12 @@ const compose = (draft: Draft, maxBytes: number, scale: number): Page => {
       evidence: parts.evidence,
       confidence: answer?.confidence,
       uncertainties,
-      omitted: counted({ ...draft.omitted, uncertainties: doubts.length - uncertainties.length, ...omitted }),
+      omitted: counted({
+        ...draft.omitted,
+        ...answer?.omitted,
+        uncertainties: doubts.length - uncertainties.length,
+        ...omitted,
+      }),
       _meta: draft.meta,
       _routing:
         routing &&
@@ -146,7 +151,7 @@ const compose = (draft: Draft, maxBytes: number, scale: number): Page => {
   const counts = { passages: draft.beyond + unshown, findings: later.length, ...facts.omitted };
   return {
     body: reply({ findings, evidence: fitted.map(({ entry }) => entry) }, { ...facts.facts, ...covered }, counts),
-    rest: { passages: rest, findings: later, facts: facts.rest },
+    rest: { passages: rest, findings: later, facts: { ...draft.later, ...answer?.later, ...facts.rest } },
   };
 };
 

@@ -52,6 +52,7 @@ export interface Draft {
   readonly notes?: ReadonlyArray<string> | undefined;
   readonly omitted?: Readonly<Record<string, number>> | undefined;
   readonly facts?: Facts | undefined;
+  readonly later?: Facts | undefined;
   readonly coverage?: Coverage | undefined;
   readonly layout?: Layout | undefined;
   /** The part of the reply that the model's prose may take, where that is itself the work asked for. */

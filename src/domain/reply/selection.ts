@@ -49,6 +49,8 @@ export interface Selection {
   /** Counts, beside that of passages, for the reply's `omitted`. */
   readonly omitted?: Readonly<Record<string, number>> | undefined;
   readonly facts?: Facts | undefined;
+  /** Facts that are held back for `expand`. */
+  readonly later?: Facts | undefined;
   readonly coverage?: Coverage | undefined;
   readonly layout?: Layout | undefined;
 }

@@ -12,6 +12,7 @@ import {
 import { pipeline } from "node:stream";
 import { promisify } from "node:util";
 import { Effect, Stream } from "effect";
+import { lineEndMender } from "../../domain/text/line-ends.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import { isBinary, streamDecoder } from "./decode.ts";
 
@@ -71,14 +72,15 @@ async function* content(fd: number, size: number, label: string): AsyncGenerator
 
 async function* decoded(chunks: AsyncIterable<Uint8Array>, label: string) {
   let decode: ReturnType<typeof streamDecoder> | undefined;
+  const mend = lineEndMender();
   for await (const chunk of chunks) {
     if (!decode && isBinary(chunk))
       throw new InputError({ message: `${label} is binary, not text (or UTF-16 with no byte-order mark).` });
     decode ??= streamDecoder(chunk);
-    yield decode(chunk);
+    yield mend(decode(chunk));
   }
   const last = decode?.();
-  if (last) yield last;
+  if (last) yield mend(last);
 }
 
 /** A Source for a file that has been checked. */

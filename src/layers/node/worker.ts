@@ -4,6 +4,9 @@ import { Progress } from "../../services/caller.ts";
 import { workerPath } from "./package-files.ts";
 import type { WorkerMessage } from "./worker-job.ts";
 
+/** V8 would reserve 512 MB for each thread's compiled code, and that counts against a cap on the process's memory. */
+export const CODE_RANGE_MB = 32;
+
 /** The job threw, or its thread died. */
 export class WorkerFailed extends Schema.TaggedError<WorkerFailed>()("WorkerFailed", { message: Schema.String }) {}
 
@@ -16,11 +19,12 @@ export const runWorker = Effect.fnUntraced(function* <A>(
   input: unknown,
   options: Pick<WorkerOptions, "resourceLimits" | "transferList"> = {},
 ) {
+  const resourceLimits = { codeRangeSizeMb: CODE_RANGE_MB, ...options.resourceLimits };
   const report = yield* Progress;
   const messages = yield* Queue.unbounded<WorkerMessage<A>>();
   const worker = yield* Effect.acquireRelease(
     // Its stdout is kept apart: the server's carries the protocol.
-    Effect.sync(() => new Worker(workerPath(name), { ...options, workerData: input, stdout: true })),
+    Effect.sync(() => new Worker(workerPath(name), { ...options, resourceLimits, workerData: input, stdout: true })),
     (thread) => Effect.sync(() => void thread.terminate()),
   );
   worker

@@ -5,12 +5,12 @@ import type { Outcome } from "./call.ts";
 
 /** The part of a reply that tells of the model. */
 export const modelPart = (outcome: Outcome, id: string, total: number, cap: Tier) => {
-  const { status, reason, answer, attempts, cache } = outcome;
+  const { status, reason, answer, attempts, cache, by } = outcome;
   return {
     status,
     answer,
     reason: status === "unavailable" ? reason : undefined,
-    meta: { request_id: id, cache, model_saw: answer && `${Math.min(answer.seen, total)} of ${total} passages` },
+    meta: { request_id: id, cache, model_saw: by && answer && `${Math.min(answer.seen, total)} of ${total} passages` },
     routing: {
       cap,
       handoff_to_codex: status === "handoff",

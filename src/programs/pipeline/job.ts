@@ -38,6 +38,8 @@ export type Strategy = (attempt: Attempt) => Effect.Effect<Answer, ChatError | I
 export interface Reading extends Selection {
   /** Replaces the tool's strategy, for a format that needs its own. */
   readonly ask?: Strategy | undefined;
+  /** The whole answer, where code has worked it out, so that no model is asked. */
+  readonly settled?: string | undefined;
 }
 
 /** What the pipeline knows of one format. */

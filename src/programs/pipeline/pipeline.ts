@@ -26,7 +26,10 @@ const TYPICAL_PASSAGE_CHARS = 250;
 /** A selection that takes longer than this is worth overlapping with the model's load. */
 const WARM_UP_AFTER = "100 millis";
 
-const noModel: Outcome = { status: "ok" };
+const withoutModel = (settled: string | undefined, { total }: Reading): Outcome => ({
+  status: "ok",
+  answer: settled === undefined ? undefined : { text: settled, confidence: "high", seen: total },
+});
 
 export const queryOf = (task: string, { terms = [], thorough }: Call["args"], config: Config): Query => ({
   task,
@@ -76,10 +79,11 @@ export const runPipeline = Effect.fnUntraced(function* <Body extends object>(
   const reading = yield* select(call.job, query);
   if (warming) yield* Fiber.interrupt(warming);
 
+  const settled = useModel && !call.consult ? reading.settled : undefined;
   const { outcome, late } =
-    useModel && (reading.passages.length > 0 || reading.ask)
+    useModel && settled === undefined && (reading.passages.length > 0 || reading.ask)
       ? yield* withPatience(call.consult ?? cached(escalate), { call, task, reading }, waitSeconds(call, config))
-      : { outcome: noModel, late: undefined };
+      : { outcome: withoutModel(settled, reading), late: undefined };
 
   const cap = yield* (yield* Store).cap;
   const { meta, ...ofModel } = modelPart(outcome, call.id, reading.total, cap);

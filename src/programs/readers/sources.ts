@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { Effect, Stream } from "effect";
 import type { LineSelector } from "../../domain/reply/selection.ts";
+import { mendLineEnds } from "../../domain/text/line-ends.ts";
 import { lineSplitter } from "../../domain/text/lines.ts";
 import type { Source } from "../../services/fs.ts";
 
@@ -11,7 +12,7 @@ export const inlineSource = (content: string, path?: string): Source => ({
   size: Buffer.byteLength(content),
   version: hash("sha256", content, "base64url"),
   modifiedAt: 0,
-  text: Stream.succeed(content),
+  text: Stream.succeed(mendLineEnds(content)),
   bytes: Effect.sync(() => Buffer.from(content)),
 });
 

@@ -8,27 +8,12 @@ import { foldLines } from "./sources.ts";
 /** From so many turns on, a pass is long enough for the heap to grow. */
 const LONG_PASS_TURNS = 16;
 
-/** A progress bar, unlike a file with CR line ends, starts with a CR or stands among lines that end in LF. */
-const hasCrLineEnds = (head: string) => head.indexOf("\r") > 0 && !head.slice(0, -1).includes("\n");
-
-const withLfLineEnds = (text: Source["text"]) =>
-  Stream.suspend(() => {
-    let crEnds: boolean | undefined;
-    return Stream.map(text, (chunk) => {
-      crEnds = crEnds === undefined ? hasCrLineEnds(chunk) : crEnds && !chunk.includes("\n");
-      return crEnds ? chunk.replace(/\r\n?/g, "\n") : chunk;
-    });
-  });
-
 const piecesOf = (chunk: string, size: number) =>
   Array.from({ length: Math.ceil(chunk.length / size) }, (_, at) =>
     chunk.slice(wholeCharacters(chunk, at * size), wholeCharacters(chunk, (at + 1) * size)),
   );
 
-/**
- * `foldLines` for what a program printed, whose lines may end in a bare CR. After every `turnChars` characters the
- * client's other requests get a turn.
- */
+/** `foldLines` for a costly selector. After every `turnChars` characters the client's other requests get a turn. */
 export const foldInTurns = Effect.fnUntraced(function* <A>(
   source: Source,
   selector: LineSelector<A>,
@@ -41,7 +26,7 @@ export const foldInTurns = Effect.fnUntraced(function* <A>(
     if (turns === LONG_PASS_TURNS) yield* holdLeanHeap;
     return piece;
   });
-  const text = withLfLineEnds(source.text).pipe(
+  const text = source.text.pipe(
     Stream.flatMap((chunk) => Stream.fromIterable(piecesOf(chunk, turnChars))),
     Stream.rechunk(1),
     Stream.mapEffect(turn),

@@ -109,6 +109,7 @@ describe("a file's text", () => {
       utf16be: Buffer.from(`\uFEFF${text}`, "utf16le").swap16(),
       windows: Buffer.from(text.replaceAll("€", "\x80"), "latin1"),
       gzipped: gzipSync(text),
+      oldMac: text.replaceAll("\n", "\r"),
     };
     await using box = scratch({ files: { ...saved, unspaced: "日".repeat(90_000) } });
     for (const name of Object.keys(saved)) expect((await textOf(open(box, name))) === text, name).toBe(true);
