@@ -19,7 +19,7 @@ export const lazyBuiltins: Plugin = {
       const bindings = specifiers.map((specifier) => {
         const member =
           specifier.type === "ImportSpecifier" ? code.slice(specifier.imported.start, specifier.imported.end) : "";
-        return `const ${specifier.local.name} = process.getBuiltinModule(${source.raw})${member && `.${member}`};`;
+        return `const ${specifier.local.name} = globalThis.process.getBuiltinModule(${source.raw})${member && `.${member}`};`;
       });
       code = code.slice(0, start) + bindings.join("") + code.slice(end);
     }
