@@ -11,14 +11,23 @@ export const SHELVES = ["answers", "kept", "replies", "index", "documents"];
 /** The folder is measured again whenever this share of its limit has been written. */
 const SHARE_BETWEEN_SWEEPS = 0.02;
 const REUSE_MARGIN_MS = 20;
+/** On a full or read-only disk the latest entries stay in memory, so that `expand` still works. */
+const MAX_UNWRITABLE = 100;
 
 const orElse = <A>(fallback: A, run: () => Promise<A>) => Effect.promise(() => run().catch(() => fallback));
 
+/** Whether it could be written. */
 const writePrivately = async (path: string, content: string) => {
   const partial = `${path}.${process.pid}.tmp`;
   const write = () => writeFile(partial, content, { mode: 0o600 });
-  await write().catch(() => mkdir(dirname(path), { recursive: true, mode: 0o700 }).then(write));
-  await rename(partial, path);
+  try {
+    await write().catch(() => mkdir(dirname(path), { recursive: true, mode: 0o700 }).then(write));
+    await rename(partial, path);
+    return true;
+  } catch {
+    await rm(partial, { force: true }).catch(() => {});
+    return false;
+  }
 };
 
 const filesOf = async (folder: string, shelf: string) => {
@@ -50,7 +59,13 @@ export const cacheFolderLayer = Layer.effect(
     const stamp = join(folder, "last-cleanup");
     /** Entries that are not on disk yet. */
     const unwritten = new Map<string, object>();
+    const unwritable = new Set<string>();
     let writtenSinceSweep = 0;
+
+    const keepInMemory = (path: string) => {
+      const [oldest = path] = unwritable.add(path);
+      if (unwritable.size > MAX_UNWRITABLE && unwritable.delete(oldest)) unwritten.delete(oldest);
+    };
 
     const list = Effect.promise(async () => (await Promise.all(SHELVES.map((shelf) => filesOf(folder, shelf)))).flat());
     const remove = (files: ReadonlyArray<CachedFile>) =>
@@ -62,7 +77,7 @@ export const cacheFolderLayer = Layer.effect(
     const sweep = Effect.gen(function* () {
       writtenSinceSweep = 0;
       const removed = yield* remove(evictions(yield* list, rules, yield* Clock.currentTimeMillis));
-      yield* orElse(undefined, () => writePrivately(stamp, ""));
+      yield* Effect.promise(() => writePrivately(stamp, ""));
       return removed;
     });
 
@@ -72,8 +87,8 @@ export const cacheFolderLayer = Layer.effect(
           const value = unwritten.get(path);
           if (value === undefined) continue;
           const content = JSON.stringify(value);
-          yield* orElse(undefined, () => writePrivately(path, content));
-          if (unwritten.get(path) === value) unwritten.delete(path);
+          if (!(yield* Effect.promise(() => writePrivately(path, content)))) keepInMemory(path);
+          else if (unwritten.get(path) === value) unwritten.delete(path);
           writtenSinceSweep += content.length;
         }
         if (writtenSinceSweep > limitBytes(rules) * SHARE_BETWEEN_SWEEPS) yield* sweep;
@@ -116,6 +131,7 @@ export const cacheFolderLayer = Layer.effect(
       cleanup: Effect.andThen(writer.flush, sweep),
       clear: ({ persistentToo }) =>
         Effect.andThen(writer.flush, list).pipe(
+          Effect.tap(() => Effect.sync(() => unwritable.forEach((path) => unwritten.delete(path)))),
           Effect.flatMap((files) => remove(files.filter(({ shelf }) => persistentToo || shelf !== "kept"))),
         ),
     });
