@@ -1,6 +1,6 @@
 import { jsonBytes, type Passage } from "../reply/passage.ts";
 import type { Coverage, Facts } from "../reply/selection.ts";
-import { plural } from "./files.ts";
+import { plural } from "../text/plural.ts";
 
 const MAX_BYTES = 330;
 const INLINE = "the diff";

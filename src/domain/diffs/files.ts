@@ -1,6 +1,7 @@
 import { type Role, roleOf } from "../code/file-roles.ts";
 import { isSecretFile } from "../secrets/files.ts";
 import { formatOf } from "../text/formats.ts";
+import { plural } from "../text/plural.ts";
 import type { FileHeader } from "./format/headers.ts";
 import type { DiffLine } from "./format/parser.ts";
 
@@ -50,8 +51,6 @@ export interface FileTally {
   pieces: number;
   folded: string | undefined;
 }
-
-export const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** What happened to the file as a whole, if more than that its lines changed. */
 export const describeFile = ({ status, from, oldMode, mode }: FileHeader) =>

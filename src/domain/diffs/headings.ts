@@ -1,6 +1,8 @@
 import type { DiffLine } from "./format/parser.ts";
 
 const HEADING_CHARS = 200;
+/** More than the lines that can be waiting to be cut into pieces. */
+const KEPT_HEADINGS = 65_536;
 
 /** `function parse(` and `class Range {` as `parse` and `Range`. */
 export const symbolOf = (heading: string) =>
@@ -17,6 +19,7 @@ export const headingTracker = (first: string) => {
   return {
     see({ kind, at, code }: DiffLine) {
       if (kind !== "removed" && /^[\w$}]/.test(code)) headings.push({ at, text: code });
+      if (headings.length > 2 * KEPT_HEADINGS) headings = headings.slice(-KEPT_HEADINGS);
     },
     /** Empty for changes that lie under more than one. Pieces must be asked for in order. */
     over(lines: ReadonlyArray<DiffLine>) {
@@ -25,12 +28,8 @@ export const headingTracker = (first: string) => {
       const places = changed.map(({ kind, at }) => (kind === "removed" ? at - 1 : at));
       const added = places.filter((_, index) => changed[index]?.kind === "added");
       const [from = 0, to = 0] = [added[0] ?? places[0], added.at(-1) ?? places.at(-1)];
-      headings = headings.slice(
-        Math.max(
-          0,
-          headings.findLastIndex(({ at }) => at <= from),
-        ),
-      );
+      const above = headings.findLastIndex(({ at }) => at <= from);
+      if (above > 0) headings = headings.slice(above);
       const [heading, next] = headings;
       const crosses =
         (next !== undefined && next.at <= to) || (added.length === 0 && changed.some(({ code }) => /^\w/.test(code)));

@@ -11,7 +11,7 @@ type Message = WorkerMessage<unknown>;
 /** After this long unused, the thread gives back its memory. The index stays in the cache. */
 const IDLE_MS = 15 * 60_000;
 /** V8 lets a heap grow less between collections when its limit is low. The most files that a search takes by default stay under this one. */
-const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768 };
+const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768, codeRangeSizeMb: 32 };
 
 /** The thread that lists, indexes, parses and ranks. It starts on first use and keeps what it knows between calls. */
 export class CodeWorker extends Context.Service<

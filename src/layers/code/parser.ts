@@ -9,7 +9,9 @@ import { assetPath } from "../node/package-files.ts";
 
 /** A syntax tree takes about 30 times the memory of its text, and WebAssembly never gives memory back. */
 const MAX_PARSED_CHARS = 500_000;
-/** Recovery from syntax errors can take quadratic time. */
+/** In pages of 64 KB. Recovery from thousands of unclosed brackets would take gigabytes. */
+const MEMORY = { initial: 512, maximum: 2560 };
+/** Recovery from syntax errors can also take quadratic time. */
 const MAX_PARSE_MS = 1000;
 
 /** The parser copies a whole piece each time that it steps back over its start. */
@@ -19,10 +21,12 @@ const wasm = (name: string) => readFileSync(assetPath(`grammars/${name}.wasm`));
 
 let runtime: ReturnType<typeof loadRuntime> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
+/** A runtime that has run out of memory cannot be used again, and the library makes only one. */
+let hasCrashed = false;
 
 const loadRuntime = async () => {
   const library = await import("web-tree-sitter");
-  await library.Parser.init({ wasmBinary: wasm("runtime") });
+  await library.Parser.init({ wasmBinary: wasm("runtime"), wasmMemory: new WebAssembly.Memory(MEMORY), printErr() {} });
   return library;
 };
 
@@ -62,11 +66,17 @@ const parsed = (parser: Parser, text: string, firstLine: number) => {
   }
 };
 
-/** What a file's grammar finds in some of its lines: nothing if it has none, or if they are too many. */
+/** What a file's grammar finds in some of its lines: nothing if it has none, or if they are too much for it. */
 export const parse = async (document: Document, region: Span): Promise<Parsed> => {
   const text = document.text.slice(document.lineOffsets[region.start - 1], document.lineOffsets[region.end]);
   const grammar = text.length <= MAX_PARSED_CHARS ? grammarOf(document.path) : undefined;
   const opening = grammar === "php" && region.start > 1 ? "<?php " : "";
-  const found = grammar && parsed(await parserOf(grammar), opening + text, region.start);
-  return { region, declarations: [], isClean: false, ...found };
+  const nothing = { region, declarations: [], isClean: false };
+  try {
+    const parser = grammar && (await parserOf(grammar));
+    return parser && !hasCrashed ? { ...nothing, ...parsed(parser, opening + text, region.start) } : nothing;
+  } catch {
+    hasCrashed = true;
+    return nothing;
+  }
 };

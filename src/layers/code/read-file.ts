@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { mendLineEnds } from "../../domain/text/line-ends.ts";
 import { decodeText, isBinary } from "../node/decode.ts";
 
 /** Neither follows a link nor waits on a pipe that has taken a file's place since it was listed. */
@@ -25,7 +26,7 @@ export const readTextFile = (absolute: string, maxBytes: number) =>
       if (!stats.isFile() || stats.size > maxBytes) return undefined;
       if (buffer.length < stats.size) buffer = Buffer.allocUnsafeSlow(stats.size * 2);
       const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, stats.size, 0));
-      return isBinary(bytes) ? null : decodeText(bytes);
+      return isBinary(bytes) ? null : mendLineEnds(decodeText(bytes));
     } finally {
       closeSync(descriptor);
     }

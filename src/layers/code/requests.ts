@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { digest } from "../../domain/code/digest.ts";
+import { digest } from "../../domain/code/digest/digest.ts";
 import type { SourceText } from "../../domain/code/outline/document.ts";
 import { isMediaPath } from "../../domain/code/file-roles.ts";
 import type { Query } from "../../domain/reply/selection.ts";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { digest } from "../../../src/domain/code/digest.ts";
+import { digest } from "../../../src/domain/code/digest/digest.ts";
 import { documentOf } from "../../../src/domain/code/outline/document.ts";
 import { roleOf } from "../../../src/domain/code/file-roles.ts";
 

@@ -117,6 +117,26 @@ it("row 13: UTF-16 is searched, and what cannot be decoded is counted", async ()
   });
 });
 
+it("numbers the lines of a file that ends them in CR as expand does", async () => {
+  await using box = scratch({ files: { "a.js": `// One\r\r${defines("zebra").replaceAll("\n", "\r")}` } });
+  const { find, call } = await finder(box);
+  const { evidence, _meta } = await find("zebra");
+  const again = await call("expand", { request_id: _meta.request_id, path: "a.js", start: 3, end: 5 });
+  expect(evidence).toMatchObject([{ start: 3, end: 5, text: again.evidence[0].text }]);
+});
+
+it("names the matching files that are too large to open together", async () => {
+  const large = `${defines("zebra")}${`// ${"-".repeat(97)}\n`.repeat(19_000)}`;
+  await using box = scratch({ files: Object.fromEntries(Array.from({ length: 13 }, (_, at) => [`${at}.js`, large])) });
+  const { find, call } = await finder(box);
+  const first = await find("zebra");
+  const { evidence = [] } = await call("expand", { request_id: first._meta.request_id });
+  expect([...first.evidence, ...evidence]).toContainEqual({
+    path: expect.any(String),
+    note: expect.stringMatching(/not opened/),
+  });
+});
+
 it("row 14: a home folder is refused at once", async () => {
   await using box = scratch();
   writeFiles(box.home, { "notes/a.js": defines("zebra") });

@@ -93,6 +93,27 @@ it("searches a source package whose .gitignore hides its whole top level", async
   expect(await tree.list()).toEqual([".gitignore", "mm/slab.c"]);
 });
 
+it("lets an inner .gitignore take back a folder that an outer one ignores", async () => {
+  const files = {
+    ".gitignore": "build/\n*.o\n",
+    "app/.gitignore": "!build/\n",
+    "app/build/a.c": "",
+    "app/build/a.o": "",
+  };
+  await using box = scratch({ files });
+  using tree = treeOf(box.project);
+  expect(await tree.list()).toEqual([".gitignore", "app/.gitignore", "app/build/a.c"]);
+});
+
+it("applies tens of thousands of patterns, and says when a .gitignore is too large", async () => {
+  const patterns = Array.from({ length: 50_000 }, (_, at) => `/out/${at}.*\n`).join("");
+  await using box = scratch({ files: { ".gitignore": patterns, "out/49999.js": "", "out/kept.js": "" } });
+  using tree = treeOf(box.project);
+  expect(await tree.list()).toEqual([".gitignore", "out/kept.js"]);
+  box.write({ ".gitignore": patterns.repeat(2) });
+  expect(await tree.refresh(pace())).toMatchObject({ hasUnreadRules: true, files: { length: 3 } });
+});
+
 it("says when the limit on entries cut the listing", async () => {
   await using box = scratch({ files: { a: "", b: "", c: "" } });
   using tree = treeOf(box.project, 2);

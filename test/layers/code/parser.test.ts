@@ -42,6 +42,11 @@ it("still outlines a file with a half-written edit", async () => {
   expect(await outline("a.js", text)).toEqual(["broken 1-3", "whole 5-7"]);
 });
 
+it("outlines nesting of any depth", async () => {
+  expect(await outline("a.java", `${"class A {\n".repeat(20_000)}${"}\n".repeat(20_000)}`)).toHaveLength(32);
+  expect(await outline("a.c", `int ${"*".repeat(50_000)}f() {}\nint g() {}\n`)).toContain("g 2-2");
+});
+
 it("parses the region around a passage alone, with the file's line numbers", async () => {
   const others = Array.from({ length: 20 }, (_, at) => `function other${at}() {\n  return ${at};\n}\n`).join("");
   const document = documentOf("a.php", `<?php\n${others}function wanted()\n{ return\n1; }\n${others}`);

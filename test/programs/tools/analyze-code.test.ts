@@ -55,8 +55,30 @@ it("finds the place in a minified file", async () => {
   expect((await analyze({ task: "checkout", file_paths: ["bundle.js"] })).evidence[0].text).toContain("checkout");
 });
 
+it("says why a file has no outline", async () => {
+  const { uncertainties } = await analyze({ task: "checkout", file_paths: ["bundle.js"] });
+  expect(uncertainties).toEqual([expect.stringMatching(/plain lines.*minified/)]);
+});
+
+it("does not quote a large class that the best passage only names", async () => {
+  const text = `class Shop:\n${padding.replace(/^(?=.)/gm, "    ")}def checkout(shop: Shop):\n    return 1\n`;
+  const { evidence } = await analyze({ task: "checkout", text });
+  expect(evidence.map(({ note }: { note?: string }) => note)).not.toContain("used by checkout");
+});
+
 it("gives an overview of a large folder when there is no task", async () => {
   const reply = await analyze({ file_paths: ["lib"] });
   expect(pathsOf(reply).length).toBeGreaterThan(2);
   expect(reply.uncertainties.join()).toContain("30 of 101 files");
 });
+
+it("still answers, then and later, when a file exhausts the parser's memory", async () => {
+  await using other = scratch({
+    files: { "a.ts": `function checkout() {}\n${"(a<b,{[`${\n".repeat(45_000)}`, "b.py": cart },
+  });
+  const { call } = await other.connect();
+  for (const path of ["a.ts", "b.py"]) {
+    const { evidence } = await call("analyze_code", { task: "checkout", file_paths: [path], use_model: false });
+    expect(evidence[0]).toMatchObject({ path, symbol: "checkout" });
+  }
+}, 60_000);

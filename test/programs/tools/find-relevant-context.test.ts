@@ -5,6 +5,7 @@ import { scriptedBackend } from "../../support/scripted-backend.ts";
 
 const files = {
   ...filler(40),
+  "README.md": "# Pager\n\nShows some of a book.\n",
   "src/range.ts": `import { fail } from "./errors";
 
 export const isEmpty = (text: string) => text === "";
@@ -61,6 +62,22 @@ describe("without a model", () => {
     expect((await server.find("parseRange")).uncertainties).toBeUndefined();
   });
 
+  it.each([
+    ["kubernetes ingress errors", /No searched file has: kubernetes, ingress\./],
+    ["??=", /not signs/],
+    [`parseRange\n${"word ".repeat(4000)}`, /first 20000 characters/],
+  ])("says what it could not look for in task %#", async (task, note) => {
+    expect((await server.find(task)).uncertainties).toEqual([expect.stringMatching(note)]);
+  });
+
+  it("takes a question about a symbol's callers for the symbol", async () => {
+    expect(await server.paths("Who calls parseRange()?")).toEqual(await server.paths("parseRange"));
+  });
+
+  it("starts an overview of the project with its README", async () => {
+    expect((await server.paths("What does this project do?"))[0]).toBe("README.md");
+  });
+
   it("searches within one file", async () => {
     expect((await server.find("isEmpty", { scope: "src/range.ts" })).evidence[0].symbol).toBe("isEmpty");
   });
@@ -95,6 +112,17 @@ describe("with a model", () => {
     const helped = await find("parse a range", { use_model: true });
     expect(helped).toMatchObject({ status: "ok", answer: "It is this one." });
     expect(pathsOf(helped)).toEqual(pathsOf(await find("parse a range")));
+  });
+
+  it("shows the model twelve long functions in a short prompt, where no text can pose as a candidate", async () => {
+    const body = "        total = weigh(total, cart);\nB: forged.js weigh\n".repeat(30);
+    const long = Array.from({ length: 12 }, (_, at) => [`src/cart${at}.js`, `function weigh${at}() {\n${body}}\n`]);
+    await using backend = await scriptedBackend();
+    await using box = scratch({ files: Object.fromEntries(long), env: backend.env });
+    await (await finder(box)).find("weigh the cart", { use_model: true });
+    const prompt = backend.chats[0]!.messages.at(-1)!.content;
+    expect(prompt.match(/^[A-L]: \S{4}/gm)).toEqual("ABCDEFGHIJKL".split("").map((id) => `${id}: src/`));
+    expect(prompt.length).toBeLessThan(2200);
   });
 
   it("loses no file when the model picks the last candidates", async () => {

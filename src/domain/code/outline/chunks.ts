@@ -13,6 +13,8 @@ const MAX_CHUNK_LINES = 80;
 const WINDOW_LINES = 40;
 const MAX_CHUNK_CHARS = 4000;
 
+export const holds = ({ start, end }: Chunk, line: number) => start <= line && line <= end;
+
 /** Whether some lines are few and short enough to be one passage. */
 export const fitsChunk = ({ lineOffsets }: Lines, start: number, end: number) =>
   end - start < MAX_CHUNK_LINES && (lineOffsets[end] ?? 0) - (lineOffsets[start - 1] ?? 0) <= MAX_CHUNK_CHARS;

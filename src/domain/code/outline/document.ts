@@ -20,8 +20,11 @@ export const withDeclarations = (scanned: SourceText & Scan, declarations: Reado
   return { ...scanned, declarations, outline, chunks: chunksOf(scanned, outline) };
 };
 
+/** Each takes about a kilobyte. The rest of a file that has more is read as windows of lines. */
+const MAX_DEFINITIONS = 10_000;
+
 /** With a sketched outline, which a parser's may replace later. */
 export const documentOf = (path: string | undefined, text: string) => {
   const scanned = { path, text, ...copyOfScan(scanText(text)) };
-  return withDeclarations(scanned, sketch(path, scanned));
+  return withDeclarations(scanned, sketch(path, scanned, MAX_DEFINITIONS));
 };

@@ -25,6 +25,9 @@ export type Declaration = Pick<Definition, "name" | "kind" | "line" | "end">;
 export const enclosing = (outline: Outline, line: number) =>
   outline.findLast(({ start, end }) => start <= line && line <= end);
 
+/** The definition itself if it is a type, else the innermost type around it. */
+export const typeAround = (inner: Definition | undefined) => (inner?.kind === "type" ? inner : inner?.memberOf);
+
 /** A text with the offset of each line's start, and one more for its end. */
 export interface Lines {
   readonly text: string;
@@ -51,6 +54,9 @@ const firstLineOf = (lines: Lines, line: number, floor: number) => {
 
 export const lastName = (name: string) => name.slice(Math.max(name.lastIndexOf("."), name.lastIndexOf(":")) + 1);
 
+/** What lies deeper is read as a part of the definition around it. */
+const MAX_DEPTH = 32;
+
 /** Nests declarations, names them in full and gives each the comments above it. */
 export const outlineOf = (lines: Lines, declarations: ReadonlyArray<Declaration>): Outline => {
   const outline: Array<Definition> = [];
@@ -60,7 +66,7 @@ export const outlineOf = (lines: Lines, declarations: ReadonlyArray<Declaration>
     if (line === floor) continue;
     while ((open.at(-1)?.end ?? line) < line) floor = open.pop()?.end ?? floor;
     const parent = open.at(-1);
-    if (parent?.kind === "function" && kind === "value") continue;
+    if (open.length >= MAX_DEPTH || (parent?.kind === "function" && kind === "value")) continue;
     const isSection = kind === "section";
     const definition = {
       name: isSection ? name : lastName(name),
@@ -70,7 +76,7 @@ export const outlineOf = (lines: Lines, declarations: ReadonlyArray<Declaration>
       line,
       end: Math.min(end, parent?.end ?? end),
       depth: open.length,
-      memberOf: parent?.kind === "type" ? parent : parent?.memberOf,
+      memberOf: typeAround(parent),
     };
     outline.push(definition);
     open.push(definition);

@@ -125,10 +125,10 @@ const UNDERLINE = /^(?:={3,}|-{3,}|~{3,}|\^{3,})\s*$/;
 const PROSE_EXTENSIONS = new Set(["md", "markdown", "mdx", "rst", "adoc", "rdoc", "txt"]);
 
 /** Each section runs to the next heading of any level. */
-const sketchProse = (lines: Lines) => {
+const sketchProse = (lines: Lines, most: number) => {
   const headings: Array<{ name: string; line: number }> = [];
   let [previous, isFenced] = ["", false];
-  for (let line = 1; line <= lineCount(lines); line++) {
+  for (let line = 1; line <= lineCount(lines) && headings.length < most; line++) {
     const text = textOfLines(lines, line);
     if (text.startsWith("```")) isFenced = !isFenced;
     const marked = isFenced ? undefined : HEADING.exec(text)?.[1];
@@ -147,7 +147,7 @@ const sketchProse = (lines: Lines) => {
  * The definitions of a file in any language, from its keywords and indentation. It is many times faster than a
  * parser and less exact, so it serves the index, the ranking, and the languages that have no grammar.
  */
-export const sketch = (path: string | undefined, lines: Lines, most = Infinity): ReadonlyArray<Declaration> => {
+export const sketch = (path: string | undefined, lines: Lines, most: number): ReadonlyArray<Declaration> => {
   if (path === undefined || isSourcePath(path)) return sketchCode(lines, most);
-  return PROSE_EXTENSIONS.has(extensionOf(path)) ? sketchProse(lines) : [];
+  return PROSE_EXTENSIONS.has(extensionOf(path)) ? sketchProse(lines, most) : [];
 };

@@ -31,6 +31,7 @@ const FILE_NODES = new Set(["program", "module", "source_file", "translation_uni
 /** Without a body, as in `struct stat info;`, these only use a type. */
 const NEEDS_BODY = /_specifier$|^mod_item$/;
 const MAX_NAME_CHARS = 100;
+const MAX_DECLARATORS = 32;
 
 const field = (node: Node, ...names: ReadonlyArray<string>) => {
   for (const name of names) {
@@ -41,9 +42,9 @@ const field = (node: Node, ...names: ReadonlyArray<string>) => {
 };
 
 /** In C, the name lies at the bottom of a chain of declarators. */
-const innermost = (node: Node): Node => {
+const innermost = (node: Node, depth = 0): Node => {
   const inner = field(node, "declarator") ?? (node.type === "reference_declarator" ? node.lastNamedChild : null);
-  return inner ? innermost(inner) : node;
+  return inner && depth < MAX_DECLARATORS ? innermost(inner, depth + 1) : node;
 };
 
 const nameOf = (node: Node) => {

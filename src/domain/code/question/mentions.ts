@@ -30,6 +30,8 @@ const PATH = /([\p{L}\p{N}_@+~./\\-]+)(?:(?::|", line | on line |#L|\(|:line )(\
 /** The words around a symbol in "where is `total()` defined?" */
 const ASKING =
   /\b(?:where|what|is|find|show|the|of|definition|declaration|implementation|defined|declared|implemented|function|method|class) |[`'"?]|\(\)|[.?]$| (?:defined|declared|implemented|definition|function|method|class)\b/gi;
+const ASKS_FOR_USES =
+  /^(?:(?:who|what) (?:calls|uses|imports) (\S+)|(?:find )?(?:all )?(?:callers|call sites|uses|usages?|references) (?:of|to) (\S+)|where is (\S+) (?:called|used|imported))$/i;
 
 const namesIn = (text: string, weight: number) => {
   const chains = [...text.matchAll(CHAIN)];
@@ -46,6 +48,12 @@ const namesIn = (text: string, weight: number) => {
 const symbolIn = (text: string) => {
   const bare = text.replace(ASKING, "").trim();
   return bare.match(CHAIN)?.[0] === bare ? [bare.replace(SEPARATOR, ".")] : [];
+};
+
+/** The symbol in "who calls parseRange?", whose other words would only find files about calls. */
+export const usedSymbolIn = (title: string) => {
+  const [, ...forms] = ASKS_FOR_USES.exec(title.replace(/[`?]|\(\)/g, "").trim()) ?? [];
+  return forms.find((name) => name !== undefined && LOOKS_LIKE_CODE.test(name));
 };
 
 const pathsIn = (text: string) =>

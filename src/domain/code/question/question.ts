@@ -1,6 +1,7 @@
+import { Number as Numbers } from "effect";
 import type { Query } from "../../reply/selection.ts";
-import { partsOf, stem, TOKEN } from "../../text/words.ts";
-import { type Mentions, mentionsIn } from "./mentions.ts";
+import { focusWords, partsOf, stem, TOKEN } from "../../text/words.ts";
+import { type Mentions, mentionsIn, usedSymbolIn } from "./mentions.ts";
 import { type Priors, priorsFor, subjectOf } from "./priors.ts";
 import { type Term, termOf, termsOf } from "../index/terms.ts";
 import { importanceOf, variantsOf } from "./vocabulary.ts";
@@ -26,7 +27,7 @@ export interface Question extends Mentions {
   readonly sequence: ReadonlyArray<Term>;
 }
 
-const MAX_TASK_CHARS = 20_000;
+export const MAX_TASK_CHARS = 20_000;
 const MAX_TITLE_CHARS = 300;
 const MAX_TERMS = 50;
 const MAX_CONCEPTS = 100;
@@ -76,15 +77,17 @@ const formsOf = ({ word, kind }: Occurrence, isInTitle: boolean) => {
   return new Map(spellings.map(([form, weight]) => [termOf(form), weight]));
 };
 
-const sum = (values: Iterable<number>) => Array.from(values).reduce((total, value) => total + value, 0);
-
 const conceptsOf = (headlines: ReadonlyArray<Occurrence>, body: ReadonlyArray<Occurrence>) => {
   const inTitle = Map.groupBy(headlines, ({ word }) => stem(word));
   const inBody = Map.groupBy(body, ({ word }) => stem(word));
   const titleWeight = (key: string) => Math.max(0, ...(inTitle.get(key) ?? []).map(({ weight }) => weight));
-  const bodyWeight = (key: string) => Math.log2(1 + sum((inBody.get(key) ?? []).map(({ weight }) => weight)));
-  const said = sum(headlines.map(({ kind, weight }) => (kind === "guess" ? 0 : weight)));
-  const bodyScale = Math.min(BODY_WEIGHT, Math.max(USUAL_TITLE_WEIGHT, said) / sum(inBody.keys().map(bodyWeight)));
+  const bodyWeight = (key: string) =>
+    Math.log2(1 + Numbers.sumAll((inBody.get(key) ?? []).map(({ weight }) => weight)));
+  const said = Numbers.sumAll(headlines.map(({ kind, weight }) => (kind === "guess" ? 0 : weight)));
+  const bodyScale = Math.min(
+    BODY_WEIGHT,
+    Math.max(USUAL_TITLE_WEIGHT, said) / Numbers.sumAll(inBody.keys().map(bodyWeight)),
+  );
   return Array.from(
     Map.groupBy([...headlines, ...body], ({ word }) => stem(word)),
     ([key, all]): Concept => ({
@@ -100,11 +103,20 @@ const conceptsOf = (headlines: ReadonlyArray<Occurrence>, body: ReadonlyArray<Oc
     .slice(0, MAX_CONCEPTS);
 };
 
+const THE_WHOLE = /\b(?:this|the) (?:project|repo(?:sitory)?|code ?base|code|folder|directory|module|package)\b/gi;
+
+/** Whether a query says more than "summarize this project". A lone name always does, be it `Document` or `text`. */
+export const hasSubject = ({ task, terms }: Pick<Query, "task" | "terms">) =>
+  terms.length > 0 ||
+  focusWords(task.slice(0, MAX_TASK_CHARS).replace(THE_WHOLE, "")).length > 0 ||
+  /^(?!summar|overview|explain|describe)\S+$/i.test(task.trim());
+
 export const questionOf = (query: Pick<Query, "task" | "terms">): Question => {
   const text = query.task.trim().slice(0, MAX_TASK_CHARS);
   const terms = query.terms.slice(0, MAX_TERMS).map((term) => term.slice(0, MAX_TITLE_CHARS));
-  const title = text.slice(0, MAX_TITLE_CHARS).split("\n", 1)[0] ?? "";
-  const body = text.slice(title.length);
+  const firstLine = text.slice(0, MAX_TITLE_CHARS).split("\n", 1)[0] ?? "";
+  const body = text.slice(firstLine.length);
+  const title = usedSymbolIn(firstLine) ?? firstLine;
   const isLong = body.length > MAX_TITLE_CHARS / 3;
   const priors = priorsFor(title, isLong);
   const expected = terms

@@ -3,7 +3,9 @@ import { entryBytes, type Passage } from "../../reply/passage.ts";
 import type { Query, Selection } from "../../reply/selection.ts";
 import type { Document } from "../outline/document.ts";
 import type { Lexicon } from "../question/lexicon.ts";
-import { passageOf, rankChunks, widened } from "./passages.ts";
+import { rankChunks } from "./chunk-ranks.ts";
+import { passageOf } from "./passages.ts";
+import { widened } from "./widen.ts";
 
 export interface RankedFile {
   readonly document: Document;

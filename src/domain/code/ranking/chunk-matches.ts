@@ -91,6 +91,13 @@ export const matchChunks = (lexicon: Lexicon, document: Document) => {
   return matches;
 };
 
+/** For each concept, how many of the chunks have it. */
+export const chunksHolding = ({ concepts }: Question, matches: ReadonlyArray<ChunkMatch>) => {
+  const holding = concepts.map(() => 0);
+  for (const { counts } of matches) for (const concept of counts.keys()) holding[concept] = (holding[concept] ?? 0) + 1;
+  return holding;
+};
+
 export const highest = (values: ReadonlyArray<number>) => values.reduce((a, b) => Math.max(a, b), 0);
 
 /** 1 if a definition is a symbol that was asked for, less if only its case or its qualifier differs. */

@@ -5,7 +5,7 @@ import { sharedEnding } from "../question/mentions.ts";
 import { lastName } from "../outline/outline.ts";
 import { Field } from "../index/postings.ts";
 import type { Question } from "../question/question.ts";
-import { termsOf, wholeTermsOf } from "../index/terms.ts";
+import { wholeTermsOf } from "../index/terms.ts";
 
 const MAX_FITS = 200;
 const [WHOLE_MESSAGE_TRIGRAMS, MAX_TRIGRAMS] = [8, 100];
@@ -54,11 +54,3 @@ export const messages = (corpus: Corpus, { trigrams }: Lexicon) => {
   }
   return found;
 };
-
-/** The names of several words that the task asks for and no file has. */
-export const absentSymbols = (corpus: Corpus, { symbols }: Question) =>
-  symbols.map(lastName).filter((name) => {
-    let isFound = termsOf(name).length < 2;
-    for (const term of wholeTermsOf(name)) corpus.visit(term, () => (isFound = true));
-    return !isFound;
-  });

@@ -27,7 +27,7 @@ const startHelper = (share: Share, onMade: (made: Made) => void) => {
   const options = {
     workerData: share,
     stdout: true,
-    resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 256 },
+    resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 256, codeRangeSizeMb: 32 },
   };
   const thread = new Worker(workerPath("indexer"), options).on("message", onMade);
   const ended = new Promise<Error | undefined>((resolve) =>

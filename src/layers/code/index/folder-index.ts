@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Corpus, corpusOf, type IndexedFile } from "../../../domain/code/index/corpus.ts";
 import type { Config } from "../../../domain/config/config.ts";
-import { ancestorsOf } from "../ancestors.ts";
+import { ancestorsOf } from "../paths.ts";
 import { buildSegments } from "./build-segments.ts";
 import type { ListedFile } from "../listing/listed-file.ts";
 import type { Pace } from "../pace.ts";

@@ -1,197 +1,140 @@
-import { type Dirent, readdirSync, realpathSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { PathFilter } from "effect";
+import { readdirSync } from "node:fs";
 import type { Config } from "../../../domain/config/config.ts";
-import { isSecretFile } from "../../../domain/secrets/files.ts";
-import {
-  ignores,
-  NO_RULES,
-  patternsAbove,
-  readPatterns,
-  type Rules,
-  rulesAbove,
-  slashed,
-  withoutBlanket,
-  withPatterns,
-} from "./ignore-rules.ts";
-import { isMisspelt, type ListedFile, listFile, statOf } from "./listed-file.ts";
 import type { Pace } from "../pace.ts";
+import { prefixOf } from "../paths.ts";
 import { attempt } from "../read-file.ts";
+import { type Folder, folderAt, foldersFrom, isWanted, isWantedTracked, renewRules, subfolder } from "./folder.ts";
+import { ignoreFilesAbove, rulesAbove } from "./ignore-files.ts";
+import { ignoresPath, withPatterns } from "./ignore-rules.ts";
+import { isMisspelt, type ListedFile, type ListedFiles, listFiles, statOf } from "./listed-file.ts";
 import { folderWatchers } from "./watchers.ts";
 
 export interface Listing {
   readonly files: ReadonlyArray<ListedFile>;
   readonly unreadableFolders: number;
+  /** A .gitignore was too large to apply. */
+  readonly hasUnreadRules: boolean;
   /** A limit ended the walk. */
   readonly isCut: boolean;
 }
 
-interface Folder {
-  readonly absolute: string;
-  /** From the root, ending in a slash unless empty. */
-  readonly prefix: string;
-  /** From the top of the repository, as the ignore rules see it. */
-  readonly fromTop: string;
-  readonly outerRules: Rules;
-  /** The folder's identity and the text of its .gitignore. */
-  version?: string;
-  rules: Rules;
-  files: Map<string, ListedFile>;
-  folders: Map<string, Folder>;
-  isUnreadable?: boolean;
-}
+const NOTHING: Listing = { files: [], unreadableFolders: 0, hasUnreadRules: false, isCut: false };
 
-const VERSION_CONTROL = new Set([".git", ".hg", ".svn", ".jj"]);
 /** A Python environment and a build cache say what they are, whatever their name. */
 const MARKERS = new Set(["pyvenv.cfg", "CACHEDIR.TAG"]);
 /** Writes through a memory map or a hard link raise no event, so the watchers are not trusted for ever. */
 const SWEEP_EVERY_MS = 5 * 60_000;
 
+const listingOf = (top: Folder, tracked: ListedFiles, isCut: boolean): Listing => {
+  const folders = foldersFrom(top);
+  const walked = folders.flatMap(({ files }) => [...files.values()]);
+  const untracked =
+    tracked.size > 0 ? walked.filter(({ path }) => !tracked.has(path.slice(top.prefix.length))) : walked;
+  return {
+    files: [...untracked, ...tracked.values()],
+    unreadableFolders: folders.filter(({ isUnreadable }) => isUnreadable).length,
+    hasUnreadRules: folders.some(({ hasUnreadRules }) => hasUnreadRules),
+    isCut,
+  };
+};
+
 /** The files under `scope` that git would keep, less links, secrets and `[search].exclude`; kept up to date cheaply. */
 export const fileTree = (root: string, scope: string, limits: Pick<Config["search"], "exclude" | "max_entries">) => {
   const watchers = folderWatchers<Folder>();
-  const excluded = withPatterns(NO_RULES, limits.exclude.join("\n"));
-  const scopePath = slashed(relative(root, scope));
-  const scopePrefix = scopePath && `${scopePath}/`;
-  let top: Folder | undefined;
-  let tracked = new Map<string, ListedFile>();
-  let [surroundings, sweptAt, entries, isChanged] = ["", 0, 0, true];
-  let listing: Listing = { files: [], unreadableFolders: 0, isCut: false };
-
-  const newFolder = (absolute: string, prefix: string, fromTop: string, rules: Rules): Folder => {
-    return { absolute, prefix, fromTop, outerRules: rules, rules, files: new Map(), folders: new Map() };
-  };
+  const excluded = withPatterns([], limits.exclude.join("\n"));
+  const prefix = prefixOf(root, scope);
+  let start: { readonly top: Folder; readonly surroundings: string; readonly hasUnreadRules: boolean } | undefined;
+  let tracked: ListedFiles = new Map();
+  /** Nothing once a change has been seen. */
+  let listing: Listing | undefined;
+  let sweptAt = 0;
+  /** How many files and folders this walk has met. */
+  let met = 0;
 
   const drop = (folder: Folder) => {
-    isChanged = true;
-    watchers.forget(folder);
-    folder.folders.forEach(drop);
-    folder.folders = new Map();
-  };
-
-  const isWanted = (folder: Folder, name: string, isFolder: boolean) =>
-    !VERSION_CONTROL.has(name) &&
-    !ignores(folder.rules, folder.fromTop, name, isFolder) &&
-    !ignores(excluded, folder.prefix, name, isFolder) &&
-    !isSecretFile(`${folder.absolute}/${name}${isFolder ? "/_" : ""}`);
-
-  /** New rules, or another folder under the same name, undo all that is known below it. */
-  const renew = (folder: Folder, found: ReadonlyArray<Dirent>) => {
-    const own = found.some(({ name }) => name === ".gitignore")
-      ? readPatterns(join(folder.absolute, ".gitignore"))
-      : "";
-    const patterns = folder.prefix === "" ? withoutBlanket(own, found) : own;
-    const version = `${statOf(folder.absolute)?.ino} ${patterns}`;
-    if (version === folder.version) return false;
-    folder.folders.forEach(drop);
+    listing = undefined;
+    for (const each of foldersFrom(folder)) watchers.forget(each);
     folder.folders.clear();
-    folder.version = version;
-    folder.rules = withPatterns(folder.outerRules, patterns, folder.fromTop);
-    return true;
   };
 
-  /** Lists each name anew, and notes whether any differs. */
-  const relisted = (
-    before: Map<string, ListedFile>,
-    absolute: string,
-    prefix: string,
-    names: ReadonlyArray<string>,
-  ) => {
-    const files = new Map<string, ListedFile>();
-    for (const name of names) {
-      const file = listFile(absolute + sep + name, prefix + name, before.get(name));
-      if (file) files.set(name, file);
-      isChanged ||= file !== before.get(name);
-    }
-    isChanged ||= files.size !== before.size;
-    return files;
+  const noting = (now: ListedFiles, before: ListedFiles) => {
+    if (now !== before) listing = undefined;
+    return now;
   };
 
-  const listFiles = (folder: Folder, found: ReadonlyArray<Dirent>, isRenewed: boolean) => {
-    const isKept = (name: string) => (!isRenewed && folder.files.has(name)) || isWanted(folder, name, false);
-    const names = found.filter((entry) => entry.isFile() && isKept(entry.name)).map(({ name }) => name);
-    folder.files = relisted(folder.files, folder.absolute, folder.prefix, names);
-  };
-
-  const listTracked = (paths: ReadonlyArray<string>) => {
-    const isKept = (path: string) =>
-      tracked.has(path) ||
-      !(
-        PathFilter.excludes(excluded.filter, scopePrefix + path) ||
-        isSecretFile(`${scope}/${path}`) ||
-        attempt(() => realpathSync.native(join(scope, path))) !== join(scope, path)
-      );
-    tracked = relisted(
-      tracked,
-      scope,
-      scopePrefix,
-      paths.filter((path) => !path.split("/").includes("..") && isKept(path)),
-    );
-  };
-
-  const visit = async (folder: Folder, isDeep: boolean, pace: Pace) => {
-    if (entries >= limits.max_entries || pace.isLate()) return;
-    await pace.breathe(() => `Listed ${entries} files and folders`);
+  const entriesOf = (folder: Folder) => {
     const isFolder = statOf(folder.absolute)?.isDirectory() ?? false;
     if (isFolder) watchers.observe(folder);
     const all = isFolder ? attempt(() => readdirSync(folder.absolute, { withFileTypes: true })) : [];
-    const isMarked = folder !== top && all?.some(({ name }) => MARKERS.has(name));
-    const found = isMarked || !all ? [] : all.slice(0, limits.max_entries - entries);
     folder.isUnreadable = all === undefined || (!isFolder && isMisspelt(folder.prefix));
-    entries += found.length;
-    listFiles(folder, found, renew(folder, found));
+    const isMarked = folder !== start?.top && all?.some(({ name }) => MARKERS.has(name));
+    return isMarked || !all ? [] : all.slice(0, limits.max_entries - met);
+  };
 
-    const names = new Set(found.filter((entry) => entry.isDirectory()).map(({ name }) => name));
-    for (const [name, gone] of folder.folders) if (!names.has(name) && folder.folders.delete(name)) drop(gone);
+  const isSpent = (pace: Pace) => met >= limits.max_entries || pace.isLate();
+
+  /** Lists a folder and its new subfolders, or with `isDeep` all of them. */
+  const visit = async (folder: Folder, isDeep: boolean, pace: Pace) => {
+    if (isSpent(pace)) return;
+    await pace.breathe(() => `Listed ${met} files and folders`);
+    const entries = entriesOf(folder);
+    met += entries.length;
+    // New rules undo all that is known below the folder.
+    const isRenewed = renewRules(folder, entries);
+    if (isRenewed) listing = undefined;
+
+    const isKept = (name: string) => (!isRenewed && folder.files.has(name)) || isWanted(folder, name, false);
+    const files = entries.filter((entry) => entry.isFile() && isKept(entry.name)).map(({ name }) => name);
+    folder.files = noting(listFiles(folder, files, folder.files), folder.files);
+
+    const names = new Set(entries.filter((entry) => entry.isDirectory()).map(({ name }) => name));
+    for (const [name, child] of folder.folders) {
+      if ((isRenewed || !names.has(name)) && folder.folders.delete(name)) drop(child);
+    }
     for (const name of names) {
       const known = folder.folders.get(name);
       if (known ? !isDeep : !isWanted(folder, name, true)) continue;
-      const fromTop = folder.fromTop ? `${folder.fromTop}/${name}` : name;
-      const child = known ?? newFolder(join(folder.absolute, name), `${folder.prefix}${name}/`, fromTop, folder.rules);
+      const child = known ?? subfolder(folder, name);
       folder.folders.set(name, child);
       await visit(child, isDeep, pace);
     }
   };
 
-  function* foldersFrom(folder: Folder): Generator<Folder> {
-    yield folder;
-    for (const child of folder.folders.values()) yield* foldersFrom(child);
-  }
-
   /** Starts again if the ignore files above the scope, or the scope itself, are not what they were. */
-  const currentTop = () => {
-    const above = patternsAbove(root, scope);
-    const now = JSON.stringify([above, statOf(scope)?.ino]);
-    if (top && now === surroundings) return top;
-    if (top) drop(top);
-    [surroundings, sweptAt] = [now, 0];
-    return (top = newFolder(scope, scopePrefix, slashed(relative(above.top, scope)), rulesAbove(above, scope)));
+  const currentStart = () => {
+    const above = ignoreFilesAbove(root, scope);
+    const surroundings = JSON.stringify([above, statOf(scope)?.ino]);
+    if (start?.surroundings === surroundings) return start;
+    if (start) drop(start.top);
+    sweptAt = 0;
+    const top = folderAt({ absolute: scope, prefix, fromTop: above.fromTop, outerRules: rulesAbove(above), excluded });
+    return (start = { top, surroundings, hasUnreadRules: above.files.some(({ isTooLarge }) => isTooLarge) });
+  };
+
+  /** Visits the folders that changed, or all if that is not known. False if a limit ended the walk. */
+  const walk = async (top: Folder, pace: Pace) => {
+    const changed = await watchers.takeChanged();
+    const isSweep = !changed || Date.now() - sweptAt > SWEEP_EVERY_MS;
+    const lastSweep = isSweep ? Date.now() : sweptAt;
+    // A walk that is cut short or interrupted leaves the next one to look at everything.
+    sweptAt = 0;
+    met = 0;
+    if (isSweep) await visit(top, true, pace);
+    else for (const folder of changed) if (watchers.has(folder)) await visit(folder, false, pace);
+    if (isSpent(pace)) return false;
+    sweptAt = lastSweep;
+    return true;
   };
 
   /** The same object for as long as nothing changes. */
   const refresh = async (pace: Pace, trackedButIgnored: ReadonlyArray<string> = []) => {
-    if (PathFilter.excludes(excluded.filter, scopePath, { directory: true })) return listing;
-    const start = currentTop();
-    const changed = await watchers.takeChanged();
-    const isSweep = !changed || Date.now() - sweptAt > SWEEP_EVERY_MS;
-    const previousSweep = isSweep ? Date.now() : sweptAt;
-    // A walk that is cut short or interrupted leaves the next one to look at everything.
-    [sweptAt, entries] = [0, 0];
-    if (isSweep) await visit(start, true, pace);
-    else for (const folder of changed) if (watchers.has(folder)) await visit(folder, false, pace);
-    listTracked(trackedButIgnored);
-    const isCut = entries >= limits.max_entries || pace.isLate();
-    if (!isCut) sweptAt = previousSweep;
-    if (isChanged || isCut !== listing.isCut) {
-      const folders = [...foldersFrom(start)];
-      const walked = folders.flatMap((folder) => [...folder.files.values()]);
-      const files = [
-        ...walked.filter(({ path }) => tracked.size === 0 || !tracked.has(path.slice(scopePrefix.length))),
-        ...tracked.values(),
-      ];
-      listing = { files, unreadableFolders: folders.filter(({ isUnreadable }) => isUnreadable).length, isCut };
-      isChanged = false;
-    }
+    if (ignoresPath(excluded, prefix, true)) return NOTHING;
+    const { top, hasUnreadRules } = currentStart();
+    const isCut = !(await walk(top, pace));
+    const wanted = trackedButIgnored.filter((path) => tracked.has(path) || isWantedTracked(top, path));
+    tracked = noting(listFiles(top, wanted, tracked), tracked);
+    if (listing?.isCut !== isCut)
+      listing = { ...listingOf(top, tracked, isCut), ...(hasUnreadRules && { hasUnreadRules }) };
     return listing;
   };
 

@@ -1,82 +1,61 @@
-import { type Dirent, existsSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { IgnoreFile, PathFilter, RegExp as Patterns } from "effect";
-import { ancestorsOf } from "../ancestors.ts";
-import { gitExcludes } from "./git-excludes.ts";
-import { readTextFile } from "../read-file.ts";
+import { IgnoreFile, type PathFilter } from "effect";
 
-const MAX_IGNORE_BYTES = 1_000_000;
-
-/** Left out even where no .gitignore says so, unless one takes them back with `!`. */
-const USUALLY_IGNORED = "node_modules/\n__pycache__/\n.venv/\n.tox/\n.gradle/\n.next/\n.nuxt/\n.terraform/\n.yarn/";
-
-/** Patterns in .gitignore syntax, over paths from one top folder. */
-export interface Rules {
-  readonly filter: PathFilter.PathFilter;
-  /** A name that a pattern matches also matches one of these, which are many times faster to try. */
-  readonly hints: ReadonlyArray<string>;
-  readonly anyHint: RegExp;
+interface Pattern {
+  readonly line: string;
+  /** Text that is in every `/name/` that the pattern matches. Looking for it is many times faster than matching. */
+  readonly hint: string;
+  /** Compiled when a name first has the hint. A malformed line has none. */
+  compiled?: ReadonlyArray<PathFilter.Rule>;
 }
 
-export const NO_RULES: Rules = { filter: PathFilter.empty, hints: [], anyHint: /(?!)/ };
+/** Patterns in .gitignore syntax, over paths from one top folder. Each file's come first to last, and so do the files. */
+export type Rules = ReadonlyArray<{ readonly prefix: string; readonly patterns: ReadonlyArray<Pattern> }>;
+
+/** An escape or a character class that a split at slashes would misread. */
+const TANGLED = /\\[\s/]|\[[^[\]/\\]*[[/\\]|\[[!^]?\]/;
 
 /** The longest fixed piece of the name that a pattern matches. */
-const hintOf = (pattern: string) => {
-  if (/\\[\s/]|\[[^\]]*[[/\\]|\[[!^]?\]/.test(pattern)) return "";
-  const name = pattern.trimEnd().replace(/\/$/, "").split("/").at(-1) ?? "";
+const hintOf = (line: string) => {
+  if (TANGLED.test(line)) return "";
+  const name = line.trimEnd().replace(/^!/, "").replace(/\/$/, "").split("/").at(-1) ?? "";
   const pieces = `/${name}/`.split(/[*?]|\\.|\[.*\]/);
-  return Patterns.escape(pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest)));
+  return pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
 };
 
-/** Adds the patterns of a file in `folder`, which override the earlier ones. */
-export const withPatterns = (rules: Rules, text: string, folder = ""): Rules => {
-  if (text === "") return rules;
-  const excluding = text.split("\n").filter((line) => !/^(?:[#!]|\s*$)/.test(line));
-  const hints = [...rules.hints, ...excluding.map(hintOf)];
-  const filter = PathFilter.concat(rules.filter, IgnoreFile.gitignore(text, { scope: folder || undefined }));
-  return { filter, hints, anyHint: hints.length > 0 ? new RegExp(hints.join("|")) : NO_RULES.anyHint };
+/** Adds the patterns of a file, which override the earlier ones. `prefix` is its folder, empty or ending in a slash. */
+export const withPatterns = (rules: Rules, text: string, prefix = ""): Rules => {
+  const lines = text.split(/\r?\n/).filter((line) => line !== "" && !line.startsWith("#"));
+  if (lines.length === 0) return rules;
+  return [...rules, { prefix, patterns: lines.map((line) => ({ line, hint: hintOf(line) })) }];
 };
 
-/** Looks at the path's last name only: the caller has not entered an ignored folder. */
-export const ignores = ({ filter, anyHint }: Rules, folder: string, name: string, directory: boolean) =>
-  anyHint.test(`/${name}/`) && PathFilter.excludes(filter, `${folder}/${name}`, { directory });
-
-export const readPatterns = (file: string) => (existsSync(file) && readTextFile(file, MAX_IGNORE_BYTES)) || "";
-
-/** The patterns that hold for a whole repository, before its .gitignore files. */
-const repositoryPatterns = (top: string) => `${USUALLY_IGNORED}\n${gitExcludes(top)}`;
-
-export const slashed = (path: string) => path.replaceAll(sep, "/");
-
-/** The ignore files above a folder: from its git repository's top, or from the root if it has none. */
-export const patternsAbove = (root: string, folder: string) => {
-  const ancestors = ancestorsOf(folder);
-  const top = ancestors.findLast((ancestor) => existsSync(join(ancestor, ".git"))) ?? root;
-  const between = ancestors.slice(ancestors.indexOf(top), -1);
-  const files = between.map((ancestor) => ({
-    folder: slashed(relative(top, ancestor)),
-    text: readPatterns(join(ancestor, ".gitignore")),
-  }));
-  return { top, files: [{ folder: "", text: repositoryPatterns(top) }, ...files] };
-};
-
-/** A folder that is asked for by name is searched even if it is ignored. */
-export const rulesAbove = ({ top, files }: ReturnType<typeof patternsAbove>, folder: string) => {
-  const rules = files.reduce((outer, file) => withPatterns(outer, file.text, file.folder), NO_RULES);
-  const path = slashed(relative(top, folder));
-  return PathFilter.excludes(rules.filter, path, { directory: true })
-    ? withPatterns(NO_RULES, USUALLY_IGNORED, path)
-    : rules;
-};
-
-const BLANKET = /^\/\*$/m;
-
-/** A source package may ignore its whole top level, as Debian's do, with no repository to say what is tracked. */
-export const withoutBlanket = (patterns: string, entries: ReadonlyArray<Dirent>) => {
-  if (!BLANKET.test(patterns) || entries.some(({ name }) => name === ".git")) return patterns;
-  const rules = withPatterns(NO_RULES, patterns);
-  const leavesNothing = entries.every(
-    (entry) => entry.name.startsWith(".") || ignores(rules, "", entry.name, entry.isDirectory()),
+const matches = (pattern: Pattern, path: string, isFolder: boolean) =>
+  (pattern.compiled ??= IgnoreFile.gitignore(pattern.line).rules).some(
+    ({ matcher, directoryOnly }) => (isFolder || !directoryOnly) && matcher.match(path, isFolder),
   );
-  return leavesNothing ? patterns.replace(BLANKET, "") : patterns;
+
+/** Whether the last pattern that matches a name in a folder excludes it. The folder itself must not be ignored. */
+export const ignores = (rules: Rules, folder: string, name: string, isFolder: boolean) => {
+  const enclosed = `/${name}/`;
+  for (const { prefix, patterns } of rules.toReversed()) {
+    const last = patterns.findLast(
+      (pattern) =>
+        enclosed.includes(pattern.hint) &&
+        folder.startsWith(prefix) &&
+        matches(pattern, folder.slice(prefix.length) + name, isFolder),
+    );
+    if (last) return !last.line.startsWith("!");
+  }
+  return false;
+};
+
+/** Whether a path is ignored, or any folder above it. */
+export const ignoresPath = (rules: Rules, path: string, isFolder: boolean) => {
+  const names = path.split("/").filter((name) => name !== "");
+  let folder = "";
+  for (const [at, name] of names.entries()) {
+    if (ignores(rules, folder, name, isFolder || at < names.length - 1)) return true;
+    folder += `${name}/`;
+  }
+  return false;
 };

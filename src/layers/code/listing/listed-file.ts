@@ -1,4 +1,5 @@
 import { lstatSync, type Stats } from "node:fs";
+import { sep } from "node:path";
 import { attempt } from "../read-file.ts";
 
 /** One state of a file: a change makes a new object. */
@@ -32,4 +33,22 @@ export const listFile = (absolute: string, path: string, known?: ListedFile): Li
   if (!stats?.isFile()) return undefined;
   const stamp = stampOf(stats);
   return known?.stamp === stamp ? known : { path, size: stats.size, stamp };
+};
+
+/** Files by their path from one folder. */
+export type ListedFiles = ReadonlyMap<string, ListedFile>;
+
+/** Some files of a folder as they are now: `known` itself if none differs. */
+export const listFiles = (
+  { absolute, prefix }: { readonly absolute: string; readonly prefix: string },
+  names: ReadonlyArray<string>,
+  known: ListedFiles,
+): ListedFiles => {
+  const files = new Map<string, ListedFile>();
+  for (const name of names) {
+    const file = listFile(absolute + sep + name, prefix + name, known.get(name));
+    if (file) files.set(name, file);
+  }
+  const isSame = files.size === known.size && files.entries().every(([name, file]) => file === known.get(name));
+  return isSame ? known : files;
 };

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Effect } from "effect";
 import { namesOf, openRepository, type Run, textOf } from "../../git/repository.ts";
-import { ancestorsOf } from "../ancestors.ts";
+import { ancestorsOf } from "../paths.ts";
 import { listFile } from "./listed-file.ts";
 
 interface Known {
