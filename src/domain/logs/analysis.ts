@@ -4,7 +4,7 @@ import { rankBlocks, type RankedBlock } from "./rank.ts";
 import type { Skim } from "./skim.ts";
 import type { Work } from "../work/work.ts";
 import { type Step, stepsOf } from "./steps.ts";
-import { spreadBlock, spreadHead, spreadTail, worthOf } from "./values.ts";
+import { spreadBlock, spreadCommand, spreadHead, spreadTail, worthOf } from "./values.ts";
 import { WEIGHTS } from "./weights.ts";
 
 /** What each line of a log is worth to someone who asks why it failed. Arrays are parallel to `lines`. */
@@ -59,7 +59,11 @@ export function* analyse(skim: Skim, outcome: Outcome, weights = WEIGHTS): Work<
   yield;
   const raiseEnd = (at: number, value: number) => void (fromEnds[at] = Math.max(fromEnds[at] ?? 0, value));
   const suspects = steps.filter(({ suspect }) => suspect);
-  for (const step of suspects) spreadTail(lines, step, weights, raiseEnd);
+  for (const step of suspects) {
+    const lead = blocks.find((block) => block.step === step && block.leads);
+    spreadTail(lines, step, lead, weights, raiseEnd);
+    if (step === suspects[0] && outcome !== "passed") spreadCommand(lines, step, lead, weights, raiseEnd);
+  }
   const summary = suspects[0] ? summaryOf(lines, suspects[0]) : [];
   if (outcome !== "failed" && summary.length === 0) spreadHead(lines, weights, raiseEnd);
 

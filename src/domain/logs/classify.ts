@@ -7,7 +7,7 @@ const PROCESS_LABEL =
   /^…|^(?:#\d+ \d+\.\d+|[\w.-]+[-_]\d+ +\||[@\w/-]+:(?:test|build|lint|typecheck)[\w:-]*:|\S+\/\S+ (?:test|build|lint):|\[(?:exec|java|javac|junit|xUnit[^\]]*|\d+)\])(?: |$)/;
 const LEVEL = /^(?:##)?\[(info|warn|warning|error|fatal)\] ?/i;
 const LIBRARY =
-  /node_modules|(?:site|dist)-packages|node:|\(internal\/|<anonymous>\)?$|<frozen |^\d+: +<?(?:std|core|alloc|test|__rustc)::|[/\\](?:vendor|gems|rustc|\.cargo|pkg[/\\]mod)[/\\]|\/usr\/(?:local\/)?(?:lib|include|go)\/|\/lib\/python\d|\/src\/(?:runtime|testing)\/|^at (?:javax?|jdk|sun|scala|kotlin|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|gradle|scalatest|springframework))\./;
+  /node_modules|(?:site|dist)-packages|node:|\(internal\/|<anonymous>\)?$|<frozen |^\d+: +<?(?:std|core|alloc|test|__rustc)::|[/\\](?:vendor|gems|rustc|\.cargo|pkg[/\\]mod)[/\\]|\/usr\/(?:local\/)?(?:lib|include|go)\/|\/lib\/python\d|\/src\/(?:runtime|testing)\/|^at (?:javax?|jdk|sun|scala|sbt|kotlin|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|gradle|scalatest|springframework))\./;
 
 /** Patterns that are tied to a line's start are joined apart from the rest, so that they are tried only there. */
 const RULES = GRAMMAR.flatMap(([kind, patterns]) =>
@@ -27,6 +27,8 @@ export const bodyOf = (text: string) => indented(text).trimStart();
 
 /** The white space before a line's own text, on either side of its labels. */
 export const indentOf = (text: string) => Math.max(0, text.search(/\S/)) + Math.max(0, indented(text).search(/\S/));
+
+export const isTraceback = (text: string) => /^(?:\+ Exception Group )?Traceback \(/.test(bodyOf(text));
 
 export const classify = (text: string): Kind => {
   const body = bodyOf(text);

@@ -73,18 +73,20 @@ export const entriesOf = ({ lines, blockAt, ownerAt, values }: Analysis, { path,
     );
   };
 
-  /** A failure's heading ranks its entry. */
-  const rankAt = (at: number) => (blockAt[at]?.from === at ? blockAt[at].weight : (values[at] ?? 0) * HEADLESS);
+  /** A failure's heading ranks its entry. A mere word of trouble is no heading. */
+  const rankAt = (at: number) =>
+    blockAt[at]?.from === at && blockAt[at].kind !== "trouble" ? blockAt[at].weight : (values[at] ?? 0) * HEADLESS;
 
   const passageOf = (run: ReadonlyArray<number>): Passage => {
     const best = run.reduce((a, b) => (rankAt(b) > rankAt(a) ? b : a));
     const parts = run.flatMap((at, index) => [index === 0 ? "" : joint(run[index - 1] ?? 0, at), quote(at)]);
-    const focused = Math.max(run.indexOf(blockAt[best]?.cause ?? best), run.indexOf(best));
+    const message = run.indexOf(blockAt[best]?.cause ?? blockAt[best]?.from ?? best);
+    const focused = Math.max(message, run.indexOf(best));
     return {
       path,
       start: numberAt(run[0]),
       end: numberAt(run.at(-1)),
-      count: countOf(blockAt[best]),
+      count: message === -1 ? undefined : countOf(blockAt[best]),
       text: parts.join(""),
       score: rankAt(best) + Number.EPSILON,
       focus: parts.slice(0, focused * 2 + 1).join("").length,

@@ -16,14 +16,14 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
   [
     "stepFailed",
     [
-      /^The command .* exited with [1-9]\d*(?:\.$| during)/,
+      /(?:^The command .*|") (?:failed and )?exited with [1-9]\d*(?:\.$| during)/,
       /^(?:Error: )?Process completed with exit code [1-9]/,
       /^(?:ERROR: Job failed|ERROR: script returned exit code|Exited with code (?:exit status )?[1-9])/,
       /^(?:Bash|PowerShell|Cmd\.exe|Command) exited with code '?-?[1-9]/,
       /^(?:No output has been received in|Too long with no output|The (?:job|log) .*exceeded the maximum)/,
     ],
   ],
-  ["stepPassed", [/^The command .* exited with 0\.$/]],
+  ["stepPassed", [/(?:^The command .*|") exited with 0\.$/]],
   ["command", [/^(?:\$ \S|##\[group\]Run |##\[section\]Starting: |Post job cleanup\.$)/]],
   [
     "testPassed",
@@ -136,7 +136,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:BEGIN failed--|Execution of \S+ aborted|\S+: Error is not recoverable|\S+: Exiting with failure)/,
     ],
   ],
-  ["assertion", [/^(?:E(?: {2,}|$)|> +\S|@@ |expect\(.*\)\.)/]],
+  ["assertion", [/^(?:E(?: {2,}|$)|>(?: {2,}\S| \d+ \|)|@@ |expect\(.*\)\.)/]],
   [
     "error",
     [
@@ -171,7 +171,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
     [
       /(?<![\w/.-]|\b(?:0|[Nn]o) )(?:[Ee]rrors?|ERRORS?|[Ff]ail(?:ed|ures?|s|ing)?|FAIL\w*|[Ff]atal|[Ee]xception|[Cc]rashed|[Aa]borted)(?![\w/-]|\.\w)/,
       /(?:[Cc]annot |[Cc]ould (?:not|NOT)|[Cc]ouldn't|[Cc]an't |[Uu]nable to|[Nn]ot found|No such |denied|refused|[Tt]imed out)/,
-      /(?:\b[Uu]ndefined |\b[Uu]nexpected |\b[Ii]nvalid |\b[Mm]issing |\w(?:Error|Exception)\b)/,
+      /(?:\b[Uu]ndefined |\b[Uu]nexpected |\b[Ii]nvalid |\b[Mm]issing |\b[Ii]llegal |\b[Uu]nrecogni[sz]ed |\w(?:Error|Exception)\b)/,
       /^\S+\.\w+:\d+(?::\d+)?:? ?\S/,
     ],
   ],

@@ -35,6 +35,8 @@ export type Kind =
   | "progress"
   /** A tool's standing advice, which is the same for every failure. */
   | "advice"
+  /** A step's own source, which GitHub prints before its output. Whatever it says has not happened. */
+  | "script"
   | "blank"
   | "plain";
 

@@ -14,6 +14,11 @@ export interface RankedBlock extends Block {
   readonly listed: boolean;
   /** The best block of its step, which is shown in more depth than the others. */
   readonly leads: boolean;
+  /** An error that the run may have survived, in a step where a test or a compiler failed. */
+  readonly bystander: boolean;
+  /** Its message differs from an earlier one's only in the names that it quotes. */
+  readonly akin: boolean;
+  readonly step: Step;
   /** The same for all blocks with one cause. */
   readonly group: number;
   /** How many failures in the log have its cause, and how many of them rank before it. */
@@ -58,6 +63,8 @@ export function* rankBlocks({ lines, unkept }: Skim, step: Step, weights: Weight
   if (isLong) yield;
   const anyDefinite = blocks.some(({ kind }) => DEFINITE.has(kind));
   const anyReported = blocks.some((block) => isReport(lines, block));
+  // Where a failed test has no message under it, any error may be its message.
+  const anyUnexplained = !anyReported && blocks.some((block) => isBare(lines, block));
   const [earlierOfKind, earlierOfFamily, earlierOfShape] = [counter<string>(), counter<number>(), counter<number>()];
 
   const causes = groups.flatMap((group) => {
@@ -68,8 +75,10 @@ export function* rankBlocks({ lines, unkept }: Skim, step: Step, weights: Weight
     const count = messages.reduce((sum, { shape }) => sum + 1 + (earlierOfShape(shape) === 0 ? unkept(shape) : 0), 0);
     const bare = isBare(lines, first);
     const listed = anyReported && kind === "test" && (bare || (isListItem(lines[from]) && !isReport(lines, first)));
+    const bystander = anyDefinite && !anyUnexplained && !DEFINITE.has(kind);
+    const earlierAkin = earlierOfFamily(familyKey(message));
 
-    let weight = (step.weight * weights.block[kind]) / (1 + order.family * earlierOfFamily(familyKey(message)));
+    let weight = (step.weight * weights.block[kind]) / (1 + order.family * earlierAkin);
     if (!message.red && !lines[from]?.red) weight *= share.uncoloured;
     if (kind === "error" && first.frame !== undefined) weight *= weights.gain.traced;
     if (listed || bare) weight *= listed ? share.listed : share.bare;
@@ -77,19 +86,19 @@ export function* rankBlocks({ lines, unkept }: Skim, step: Step, weights: Weight
     else
       weight *=
         (looseShare(lines, last, step, weights) * (anyDefinite ? share.bystander : 1)) / count ** power.repetition;
-    return [{ group, weight, count, listed }];
+    return [{ group, weight, count, listed, bystander, akin: earlierAkin > 0 }];
   });
 
   const best = causes.reduce((most, { weight }) => Math.max(most, weight), 0);
-  return causes.flatMap(({ group, weight, count, listed }) =>
+  return causes.flatMap(({ group, weight, ...cause }) =>
     group.map((block, repeat) => ({
       ...block,
+      ...cause,
+      step,
       weight: repeat === 0 ? weight : (weight * share.repeat) / Math.sqrt(repeat),
       bare: isBare(lines, block),
-      listed,
       leads: repeat === 0 && weight === best,
       group: group[0]?.from ?? 0,
-      count,
       repeat,
     })),
   );

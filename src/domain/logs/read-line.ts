@@ -11,10 +11,15 @@ const FAILURE_WORD = /\b(?:\w{0,40}(?:Error|Exception)|error|ERROR|FAIL(?:ED)?|f
 const JUNIT_ELEMENT = /(?=<\/?testsuites?[ >]|<(?:testcase|failure|error)[ >])/;
 const WORTH_KEEPING = kindsOf("test", "diagnostic", "crash", "error", "summaryFailed", "stepFailed", "echo");
 
-/** A cut inside a word could leave part of a secret that no detector knows by its start. */
+const WORD_REST = /^[\w+/=.-]{0,60}(?![\w+/=.-])/;
+const WORD_START = /[\w+/=.-]{0,120}$/;
+
+/** The nearby end of a word. A cut inside one could leave part of a secret that no detector knows by its start. */
 const wordEnd = (text: string, at: number) => {
-  const word = /[\w+/=.-]{0,120}$/.exec(text.slice(Math.max(0, at - 120), at))?.[0] ?? "";
-  return wholeCharacters(text, word.length === at ? at : at - word.length);
+  const rest = WORD_REST.exec(text.slice(at))?.[0];
+  if (rest !== undefined) return wholeCharacters(text, at + rest.length);
+  const start = WORD_START.exec(text.slice(Math.max(0, at - 120), at))?.[0] ?? "";
+  return start.length === at ? at : at - start.length;
 };
 
 /** About `size` characters of a line: its start, or from a failure that lies beyond that. */

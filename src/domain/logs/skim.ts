@@ -5,6 +5,7 @@ import { isRed } from "./clean.ts";
 import { hasCue, outlineOf, shapeOf } from "./cues.ts";
 import type { Kind, Line } from "./kinds.ts";
 import { textsOf } from "./read-line.ts";
+import { withScripts } from "./script.ts";
 
 /** The start of a log is kept whole, and so is its end. */
 const HEAD_LINES = 1000;
@@ -23,7 +24,7 @@ const MANY_LINES = 20_000;
 
 /** The lines to keep before and after one of each kind. */
 const CONTEXT: Partial<Record<Kind, readonly [number, number]>> = {
-  command: [0, 0],
+  command: [0, 60],
   stepPassed: [0, 0],
   stepFailed: [TAIL_LINES, 4],
   summaryFailed: [60, 10],
@@ -122,7 +123,11 @@ export const skimmer = (): LineSelector<Skim> => {
       keep(TAIL_LINES);
       const byShape = Map.groupBy(lines, ({ shape }) => shape);
       const kept = (shape: number) => byShape.get(shape)?.length ?? 0;
-      return { lines, kept, unkept: (shape) => Math.max(0, (shapes.get(shape)?.count ?? 0) - kept(shape)) };
+      return {
+        lines: withScripts(lines),
+        kept,
+        unkept: (shape) => Math.max(0, (shapes.get(shape)?.count ?? 0) - kept(shape)),
+      };
     },
   };
 };

@@ -1,6 +1,8 @@
-import { indentOf } from "./classify.ts";
+import { Array as Arr } from "effect";
+import { indentOf, isTraceback } from "./classify.ts";
 import { type Kind, kindsOf, type Line } from "./kinds.ts";
-import type { RankedBlock } from "./rank.ts";
+import { DEFINITE, type RankedBlock } from "./rank.ts";
+import { mayHaveFailed } from "./script.ts";
 import type { Step } from "./steps.ts";
 import type { Weights } from "./weights.ts";
 
@@ -18,6 +20,10 @@ const BOUNDARIES = kindsOf("testPassed", "progress", "command", "test", "stepPas
 
 type Lines = ReadonlyArray<Line>;
 type Raise = (at: number, value: number) => void;
+/** The best block of a step, if it has any. */
+type Lead = RankedBlock | undefined;
+
+const explains = (lead: Lead) => lead !== undefined && DEFINITE.has(lead.kind);
 
 /**
  * Gives each line of a walk its share. That falls fast at first and slowly later, so that a long block still beats
@@ -31,10 +37,10 @@ const walk = ({ depth }: Weights) => {
   };
 };
 
-/** The lines from `start` upwards, as far as none between them was skimmed away. */
+/** The lines from `start` upwards, as far as none between them was skimmed away and they are a program's output. */
 function* upwards(lines: Lines, start: number) {
   for (let at = start, line = lines[at]; line; line = lines[--at]) {
-    if ((lines[at + 1]?.number ?? 0) - line.number > 1 && at < start) return;
+    if (line.kind === "script" || ((lines[at + 1]?.number ?? 0) - line.number > 1 && at < start)) return;
     yield [at, line] as const;
   }
 }
@@ -42,22 +48,30 @@ function* upwards(lines: Lines, start: number) {
 const fadeOf = (kind: Kind, { fade }: Weights) =>
   kind === "blank" || kind === "frame" || kind === "libraryFrame" || kind === "assertion" ? fade[kind] : fade.plain;
 
+/** A block's lines from its heading on. Python prints the innermost frame last, so its frames go backwards. */
+const readingOrder = (lines: Lines, { from, to, cause = from }: RankedBlock) => {
+  const order = Arr.range(from, to);
+  if (cause <= from || !isTraceback(lines[from]?.text ?? "")) return order;
+  return [from, ...order.slice(1, cause - from).reverse(), ...order.slice(cause - from)];
+};
+
 const spreadDown = (lines: Lines, block: RankedBlock, weights: Weights, raise: Raise) => {
   const { outdented, plain, leading } = weights.fade;
   const margin = indentOf(lines[block.from]?.text ?? "");
   let [fade, comparisonFade, indented, shareOf] = [0, 0, block.bare, walk(weights)];
-  lines.slice(block.from, block.to + 1).forEach((line, offset) => {
-    const at = block.from + offset;
+  for (const at of readingOrder(lines, block)) {
+    const line = lines[at];
+    if (!line) return;
     fade += fadeOf(line.kind, weights);
-    if (line.kind !== "blank" && offset > 0) {
+    if (line.kind !== "blank" && at > block.from) {
       const deeper = indentOf(line.text) > margin;
       if (indented && !deeper) fade += outdented;
       indented = deeper;
     }
     if (line.kind === "assertion" || line.kind === "error") fade = Math.min(fade, (comparisonFade += plain));
     if (at === block.from || at === block.cause) [fade, shareOf] = [0, walk(weights)];
-    if (fade < OUT_OF_REACH) raise(at, shareOf(line, block.leads ? fade * leading : fade));
-  });
+    if (fade < OUT_OF_REACH) raise(at, shareOf(line, block.leads && block.kind !== "trouble" ? fade * leading : fade));
+  }
 };
 
 /** Details above a test's name are one report, which says most at its start. */
@@ -96,15 +110,29 @@ export const spreadBlock = (lines: Lines, block: RankedBlock, weights: Weights, 
 };
 
 /** Whatever the tool, its last words before a step fails are likely to say why. */
-export const spreadTail = (lines: Lines, step: Step, weights: Weights, raise: Raise) => {
+export const spreadTail = (lines: Lines, step: Step, lead: Lead, weights: Weights, raise: Raise) => {
   const { tail } = weights;
   const shareOf = walk(weights);
   let fade = 0;
   for (const [at, line] of upwards(lines, step.to)) {
-    if (at < step.from || fade > OUT_OF_REACH) return;
+    if (at < step.from || fade > OUT_OF_REACH || (line.kind === "testPassed" && explains(lead))) return;
     raise(at, shareOf(line, fade) * step.weight * tail.last);
     if (!BOILERPLATE.has(line.kind)) fade += NOISE.has(line.kind) ? tail.progressFade : tail.fade;
   }
+};
+
+/** What a failed step ran, so that it can be run again. A tool that was called wrongly says so in its first line. */
+export const spreadCommand = (lines: Lines, step: Step, lead: Lead, { start }: Weights, raise: Raise) => {
+  const above = lines.slice(step.from, lead?.from ?? step.to);
+  const nearest = above.findLastIndex(({ kind }) => kind === "command");
+  if (nearest === -1) return;
+  const give = (offset: number, share: number) => raise(step.from + offset, share * (lead?.weight ?? step.weight));
+  const isNamedAtEnd = lines[step.to]?.text.startsWith("The command ");
+  if (above[0]?.kind === "command" && !isNamedAtEnd) give(0, start.command);
+  if (nearest > 0) give(nearest, start.command);
+  if (!explains(lead) && above[nearest + 1]?.kind !== "script") give(nearest + 1, start.output);
+  const message = lines[lead?.cause ?? -1]?.text ?? "";
+  above.forEach((line, at) => line.kind === "script" && mayHaveFailed(line, message) && give(at, start.script));
 };
 
 /** Output that is no test run, such as a listing, says most at its start. */

@@ -38,6 +38,8 @@ export const WEIGHTS = {
   above: { first: 0.45, fade: 0.6, bareFirst: 0.8, bareFade: 0.08 },
   /** The last lines of a failed step: the value of the last, and the fade from there up. */
   tail: { last: 0.3, fade: 0.06, progressFade: 0.2 },
+  /** Beside a step's best block: its command, its first line of output, and a line of its script that may have failed it. */
+  start: { command: 0.5, output: 0.2, script: 0.3 },
   /** What is left to a line that shows progress or gives standing advice, and to one that echoes a failure. */
   line: { noise: 0.25, echo: 0.4 },
   /** The powers by which value falls with a loose error's count, a line's length, and the count of its shape. */

@@ -278,12 +278,6 @@ test("what tests wrote to the console is left out beside a test that failed", ()
   expect(text).not.toContain("gateway");
 });
 
-test("a step's error comes before the script that GitHub printed above it", () => {
-  const script = repeat(60, (at) => `check(${nameOf(at)});`);
-  const { shown } = read(`##[group]Run check\n${script}##[endgroup]\n##[error]Add a changelog entry\n`);
-  expect(shown[0]?.text).toBe("##[error]Add a changelog entry");
-});
-
 test("the details above a failed test's name are shown from their start, though they open with a warning", () => {
   const details = `Warning: address in use\n${repeat(110, (at) => `${at}- field ${nameOf(at)} of the message that was sent`)}`;
   const { text } = read(`${passing(5)}${details}FAIL receives [t/receive.phpt]\n${passing(400)}`, { exitCode: 1 });
