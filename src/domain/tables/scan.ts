@@ -38,7 +38,7 @@ export const scanner = (syntax: Syntax, query: Query, known?: Profile): Pass<Sca
   const ranker = rowRanker(query, { mayBeLog: syntax === "json_lines" });
   return passOver(syntax, {
     row(row) {
-      if (!known) profiles.add(row);
+      if (!known) profiles.row(row);
       ranker.add(row);
     },
     aside: ranker.add,

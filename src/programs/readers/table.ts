@@ -1,25 +1,24 @@
 import { Effect } from "effect";
 import type { Query } from "../../domain/reply/selection.ts";
 import { passagesOf, rangeKeeper } from "../../domain/tables/reply/evidence.ts";
-import { briefTableFact, notesOf, otherSheetFact, tableFact } from "../../domain/tables/reply/facts.ts";
-import { unusedWords } from "../../domain/tables/model/doubts.ts";
-import { keywordPlan } from "../../domain/tables/question/keywords.ts";
-import { decodePlan, looksLikePlan } from "../../domain/tables/plan/plan.ts";
-import { queryFact } from "../../domain/tables/reply/report.ts";
+import { notesOf, otherSheetFact, tableFact } from "../../domain/tables/reply/facts.ts";
+import { readingsOf } from "../../domain/tables/grammar/readings.ts";
+import { decodePlan, looksLikePlan, type Plan } from "../../domain/tables/plan/plan.ts";
+import { type Author, unsettledNote } from "../../domain/tables/reply/report.ts";
 import { passOver } from "../../domain/tables/scan.ts";
 import { byRelevance } from "../../domain/tables/question/sheets.ts";
 import { NOTHING_MATCHED } from "../../domain/text/ranker.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import type { Reader, Reading } from "../pipeline/job.ts";
-import { alreadyRun, askTable, evidenceFor } from "../tables/ask.ts";
-import { originOf, runPass, runPlan, type ScannedTable, tablesOf } from "../tables/passes.ts";
+import { askForPlan, askOfRows } from "../tables/ask.ts";
+import { originOf, runPass, type ScannedTable, tablesOf, titleOf } from "../tables/passes.ts";
+import { computed } from "../tables/results.ts";
 import { scanTables } from "../tables/scans.ts";
 import { reader as textReader } from "./text.ts";
 
 /** How much of a reply the profile may fill with common values. */
 const PROFILE_SHARE = 0.5;
-/** Past this, a second pass is made only for a plan that a model or the caller wrote. */
-const MAX_KEYWORD_PLAN_BYTES = 200_000_000;
+const NO_FIGURE = "No figure was computed for the question. Those in `table` are of all rows.";
 
 /** The first table's profile and rows, then the matching rows of the other sheets. */
 const readingOf = (source: Source, query: Query, first: ScannedTable, others: ReadonlyArray<ScannedTable>): Reading => {
@@ -44,40 +43,41 @@ const readingOf = (source: Source, query: Query, first: ScannedTable, others: Re
       }),
     },
     layout: { quoted: 2, located: 2 },
-    ask: askTable(first, query.thorough === true),
   };
 };
 
-const besidePlan = ({ facts }: Reading, { scan, sheet }: ScannedTable) => ({
-  ...facts,
-  table: briefTableFact(scan, sheet),
-});
+/** With an exact result, there is nothing left to ask a model. */
+const settledBy = (reading: Reading, table: ScannedTable, plan: Plan, author: Author) =>
+  Effect.map(computed(table, plan, author), ({ text, facts, ...parts }): Reading => ({
+    ...reading,
+    ...parts,
+    facts: { ...facts, other_sheets: reading.facts?.other_sheets },
+    settled: text,
+  }));
 
-const withCallersPlan = Effect.fnUntraced(function* (reading: Reading, table: ScannedTable, { task }: Query) {
-  const invalid = ({ message }: Error) => new InputError({ message: `The task is not a valid plan: ${message}` });
-  const plan = yield* Effect.mapError(decodePlan(task), invalid);
-  const outcome = yield* runPlan(table, plan);
-  const facts = { query: queryFact(plan, "caller", outcome), ...besidePlan(reading, table) };
-  return { ...reading, facts, passages: evidenceFor(table, plan, outcome), ask: alreadyRun(table, plan, outcome) };
-});
+const withCallersPlan = (reading: Reading, table: ScannedTable, { task }: Query) =>
+  decodePlan(task).pipe(
+    Effect.mapError(({ message }) => new InputError({ message: `The task is not a valid plan: ${message}` })),
+    Effect.flatMap((plan) => settledBy(reading, table, plan, "caller")),
+  );
 
-const withKeywordPlan = Effect.fnUntraced(function* (
-  reading: Reading,
-  table: ScannedTable,
-  { task, thorough = false }: Query,
-) {
-  const plan = reading.inputBytes > MAX_KEYWORD_PLAN_BYTES ? undefined : keywordPlan(task, table.scan);
-  // Nobody asked for this plan, so its being past a limit is no error.
-  const outcome = plan && (yield* Effect.orElseSucceed(runPlan(table, plan), () => undefined));
-  if (!plan || !outcome) return reading;
-  const unused = unusedWords(plan, task, table.scan.mentions);
-  const facts = {
-    query: { ...queryFact(plan, "keywords", outcome), ...(unused.length > 0 && { unused }) },
-    ...besidePlan(reading, table),
-  };
-  const ask = askTable(table, thorough, unused.length === 0 ? outcome : undefined);
-  return { ...reading, facts, passages: evidenceFor(table, plan, outcome), ask };
-});
+const withQuestion = (reading: Reading, table: ScannedTable, { task, thorough = false }: Query) => {
+  const { plans, certain, doubt } = readingsOf(task, { mentions: table.scan.mentions, title: titleOf(table) });
+  const doubting = (why: string) => ({ ...reading, notes: [unsettledNote(why), ...(reading.notes ?? [])] });
+  // From a few rows, a model could only guess which is most or how many there are.
+  const withoutFigure = (why: string): Reading =>
+    thorough ? { ...doubting(why), ask: askOfRows(table, true) } : { ...doubting(why), settled: NO_FIGURE };
+  if (certain) {
+    // Nobody asked for this plan, so its being past a limit is no error.
+    return Effect.catch(settledBy(reading, table, certain, "keywords"), ({ message }) =>
+      Effect.succeed(withoutFigure(message)),
+    );
+  }
+  if (doubt === undefined) return Effect.succeed({ ...reading, ask: askOfRows(table, thorough) });
+  return Effect.succeed(
+    plans.length > 0 ? { ...doubting(doubt), ask: askForPlan(table, plans) } : withoutFigure(doubt),
+  );
+};
 
 /** JSON that is indented, or not JSON at all, is still worth searching. */
 const asText = (source: Source, query: Query) =>
@@ -93,7 +93,7 @@ export const reader: Reader = {
     const { profile, ranked } = first.scan;
     if (first.syntax === "json_lines" && profile.rows === 0 && ranked.length > 0) return yield* asText(source, query);
     const reading = readingOf(source, query, first, others);
-    return yield* (looksLikePlan(query.task) ? withCallersPlan : withKeywordPlan)(reading, first, query);
+    return yield* (looksLikePlan(query.task) ? withCallersPlan : withQuestion)(reading, first, query);
   }),
 
   /** In a workbook, `page` is a sheet's number. */

@@ -1,9 +1,9 @@
+import { basename } from "node:path";
 import { Effect, Stream } from "effect";
 import type { Origin } from "../../domain/tables/reply/evidence.ts";
-import { executor } from "../../domain/tables/plan/execute.ts";
-import type { Plan } from "../../domain/tables/plan/plan.ts";
+import type { Run } from "../../domain/tables/plan/head-start.ts";
 import { TableError } from "../../domain/tables/row.ts";
-import { type Pass, passOver, type Scan, type Syntax } from "../../domain/tables/scan.ts";
+import { type Pass, type Scan, type Syntax } from "../../domain/tables/scan.ts";
 import { extensionOf } from "../../domain/text/formats.ts";
 import { Progress } from "../../services/caller.ts";
 import { InputError, type Source } from "../../services/fs.ts";
@@ -22,14 +22,20 @@ export interface Table {
 
 export interface ScannedTable extends Table {
   readonly scan: Scan;
+  /** A plan that was run in the same pass. */
+  readonly ran?: Run | undefined;
 }
 
 /** The thread is given back after this much, so that other calls are answered meanwhile. */
 const STEP_CHARS = 65_536;
-const LONG_PASS_STEPS = 64;
+/** Until its code is compiled, a pass is many times slower. */
+const [FIRST_STEPS, FIRST_STEP_CHARS] = [32, 8192];
+const LONG_PASS_STEPS = 96;
 const STEPS_PER_REPORT = 256;
 
 export const originOf = ({ path, sheet }: Table): Origin => ({ path, symbol: sheet });
+
+export const titleOf = ({ path = "", sheet = "" }: Table) => `${basename(path)} ${sheet}`;
 
 export const tablesOf = (source: Source): Read<ReadonlyArray<Table>> => {
   const { path, text } = source;
@@ -61,20 +67,16 @@ export const runPass = Effect.fnUntraced(function* <A>(table: Table, start: () =
   const pass = yield* refusing(table, start);
   let [steps, chars] = [0, 0];
   const feed = Effect.fnUntraced(function* (chunk: string) {
-    for (let at = 0; at < chunk.length; at += STEP_CHARS) {
+    for (let at = 0; at < chunk.length;) {
       if (steps++ > 0) yield* Effect.yieldNow;
-      yield* refusing(table, () => pass.push(chunk.slice(at, at + STEP_CHARS)));
+      const piece = chunk.slice(at, (at += steps < FIRST_STEPS ? FIRST_STEP_CHARS : STEP_CHARS));
+      yield* refusing(table, () => pass.push(piece));
+      chars += piece.length;
       if (steps === LONG_PASS_STEPS) yield* yield* LeanHeap;
-      if (steps % STEPS_PER_REPORT === 0) yield* report(`Read ${Math.round((chars + at) / 1e6)} MB of ${table.path}`);
+      if (steps % STEPS_PER_REPORT === 0) yield* report(`Read ${Math.round(chars / 1e6)} MB of ${table.path}`);
     }
-    chars += chunk.length;
   });
   yield* Stream.runForEach(table.text, feed);
+  if (steps > 1) yield* Effect.yieldNow;
   return yield* refusing(table, () => pass.finish());
 }, Effect.scoped);
-
-/** A second pass, with each column read as the first one found it. */
-export const runPlan = (table: ScannedTable, plan: Plan) => {
-  const columns = table.scan.mentions.map(({ column }) => column);
-  return runPass(table, () => passOver(table.syntax, executor(columns, plan)));
-};

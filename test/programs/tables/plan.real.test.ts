@@ -1,5 +1,6 @@
 import { Schema } from "effect";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { readingsOf } from "../../../src/domain/tables/grammar/readings.ts";
 import { planPrompt } from "../../../src/domain/tables/model/prompt.ts";
 import { realOllama } from "../../support/ollama.ts";
 import { ORDERS, scanOf } from "../../support/tables.ts";
@@ -8,13 +9,15 @@ let ollama: Awaited<ReturnType<typeof realOllama>>;
 beforeAll(async () => void (ollama = await realOllama()));
 afterAll(() => ollama.close());
 
-it.each<[string, string, string?]>([
-  ["every type", ORDERS, "Unpaid orders over 5 in North or Atlantis in 2024, with no price, by month"],
-  ["text alone", "name,city\nAnn,Oslo\n"],
-  ["numbers alone", "a,b\n1,2\n"],
-  ["awkward names", '"say ""hi""",a\\b,größe (m²),名前,none,$&\nx,1,2,y,z,w\n'],
-])("Ollama holds a model to the plan's schema for a table of %s", async (_, table, task = "How many?") => {
-  const { schema } = planPrompt(task, scanOf(table, task), 10_000);
+it.each([
+  ["every part of a plan", ORDERS, "Total revenue of unpaid orders in Atlantis in 2024 with a missing id, by month"],
+  ["no part but a count", "name,city\nAnn,Oslo\n", "How many people in Atlantis?"],
+  ["awkward names", '"say ""hi""",a\\b,größe (m²),名前,none,$&\nx,u,2,y,z,w\n', "total größe in Atlantis"],
+])("Ollama holds a model to the schema for %s", async (_, table, task) => {
+  const scan = scanOf(table, task);
+  const { plans } = readingsOf(task, { ...scan, title: "" });
+  expect(plans.length).toBeGreaterThan(0);
+  const { schema } = planPrompt(task, scan, plans, 10_000);
   const response = await fetch(`${ollama.url}/api/generate`, {
     method: "POST",
     body: JSON.stringify({

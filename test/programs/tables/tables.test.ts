@@ -22,9 +22,7 @@ const draft = (fields: object) => ({
   filter: [],
   group: [],
   aggregate: [],
-  sort: "none",
-  order: "desc",
-  limit: 0,
+  rank: [],
   ...fields,
 });
 const sumOfPrice = [{ fn: "sum", column: "price" }];
@@ -130,7 +128,7 @@ describe("with no model", () => {
     };
     await using server = await serve({ "book.xlsx": workbook(sheets) });
     expect((await server.ask("Summarize")).table.sheet).toBe("Orders");
-    expect((await server.ask("total price in North")).query.result).toEqual([{ "sum(price)": 0.3, count: 2 }]);
+    expect((await server.ask("total price in North")).query.result).toEqual([{ "sum(price)": 0.3 }]);
     const reply = await server.ask("Ann's salary");
     expect(reply).toMatchObject({
       table: { sheet: "Staff" },
@@ -160,55 +158,59 @@ describe("with no model", () => {
 });
 
 describe("with a model", () => {
-  it("runs its plan in one call, and words the answer itself", async () => {
-    await using server = await serve(
-      { "a.csv": ORDERS },
-      draft({ filter: [{ column: "region", op: "!=", value: "West" }], aggregate: sumOfPrice }),
-    );
-    const reply = await server.ask("Total price outside the West?");
-    expect(reply).toMatchObject({
+  const revenue = [{ fn: "sum", column: "qty * price" }];
+
+  it("is not asked where code can read every word", async () => {
+    await using server = await serve({ "a.csv": ORDERS }, draft({}));
+    expect(await server.ask("Total price outside the West?")).toMatchObject({
       status: "ok",
       answer: "sum(price) where region != West: 1266.34.",
-      query: { by: "model", matched: 5, skipped: 1 },
+      query: { by: "keywords", matched: 5, skipped: 1 },
+    });
+    expect(server.chats).toHaveLength(0);
+  });
+
+  it("is not asked to guess a figure that no plan gives", async () => {
+    await using server = await serve({ "a.csv": ORDERS }, { answer: "It is North." });
+    const reply = await server.ask("Which region has the second most orders?");
+    expect([reply.answer, reply.query, server.chats]).toEqual([expect.stringMatching(/^No figure/), undefined, []]);
+  });
+
+  it("runs its plan in one call, and words the answer itself", async () => {
+    const filter = [{ column: "region", op: "=", value: "South" }];
+    await using server = await serve({ "a.csv": ORDERS }, draft({ filter, aggregate: revenue }));
+    const reply = await server.ask("Total revenue in the South?");
+    expect(reply).toMatchObject({
+      status: "ok",
+      answer: "sum(qty * price) where region = South: 239.88.",
+      query: { by: "model", matched: 1 },
       table: { rows: 6 },
     });
-    expect(reply.evidence.map(({ start }: { start: number }) => start)).toEqual([1, 2, 3, 4]);
+    expect(reply.evidence.map(({ start }: { start: number }) => start)).toEqual([1, 3]);
     expect(server.chats).toHaveLength(1);
   });
 
-  it("lists the real values when its filter matches nothing", async () => {
-    await using server = await serve(
-      { "a.csv": ORDERS },
-      draft({ filter: [{ column: "region", op: "=", value: "Northern" }], aggregate: sumOfPrice }),
-    );
-    const { answer, query } = await server.ask("Total price in the Northern region?");
+  it("lists the real values, and no figure, when its filter matches nothing", async () => {
+    const filter = [{ column: "region", op: "=", value: "Northern" }];
+    await using server = await serve({ "a.csv": ORDERS }, draft({ filter, aggregate: [{ fn: "count" }] }));
+    const { answer, query } = await server.ask("How many orders in the Northern region?");
     expect(answer).toBe("No row where region = Northern.");
-    expect(query.unmatched[0].values).toEqual(["North", "South", "East", "West"]);
+    expect(query).toMatchObject({ result: [], unmatched: [{ values: ["North", "South", "East", "West"] }] });
   });
 
-  it("hands off a plan whose result differs from what the question's own words give", async () => {
-    const filter = [{ column: "region", op: "!=", value: "North" }];
-    await using server = await serve({ "a.csv": ORDERS }, draft({ filter, aggregate: sumOfPrice }));
-    expect(await server.ask("Total price in North?")).toMatchObject({ status: "handoff", query: { by: "keywords" } });
+  it("hands off a plan for another question, with no figure", async () => {
+    await using server = await serve({ "a.csv": ORDERS }, draft({ aggregate: revenue }));
+    const reply = await server.ask("Total revenue in North?");
+    expect([reply.status, reply.answer, reply.query]).toEqual(["handoff", undefined, undefined]);
+    expect(reply.uncertainties[0]).toMatch(/called "revenue".*pass a plan/);
   });
 
-  it("hands off a plan for another question, and still answers from keywords", async () => {
-    await using server = await serve({ "a.csv": ORDERS }, draft({ aggregate: sumOfPrice }));
-    const reply = await server.ask("Total price in North?");
-    expect(reply).toMatchObject({ status: "handoff", query: { by: "keywords", result: [{ "sum(price)": 1246.25 }] } });
-    expect(reply.answer).toBeUndefined();
-  });
-
-  it("reads every row under its header when thorough, if no plan fits", async () => {
+  it("reads every row under its header when thorough, where no plan fits", async () => {
     const rows = Array.from({ length: 150 }, (_, at) => `${at},comment number ${at} about the late parcel\n`);
     const batches = Array.from({ length: 10 }, () => ({}));
-    await using server = await serve(
-      { "a.csv": `id,comment\n${rows.join("")}` },
-      draft({ action: "read" }),
-      ...batches,
-    );
+    await using server = await serve({ "a.csv": `id,comment\n${rows.join("")}` }, ...batches);
     const reply = await server.ask("List every complaint", "a.csv", { thorough: true });
-    const prompts = server.chats.slice(1).map(({ messages }) => messages[1]!.content);
+    const prompts = server.chats.map(({ messages }) => messages[1]!.content);
     expect(prompts.every((prompt) => prompt.includes("id,comment"))).toBe(true);
     expect(rows.every((row) => prompts.some((prompt) => prompt.includes(`\n${row}`)))).toBe(true);
     expect(reply._meta.model_saw).toBe("151 of 151 passages");
@@ -223,17 +225,42 @@ describe("with a model", () => {
   it("explains rows where no plan fits, without figures of its own", async () => {
     const log = '{"level":"info","msg":"started"}\n{"level":"error","msg":"disk 7 is full"}\n';
     const said = { ids: ["B"], answer: "Disk 7 is full.", findings: [{ id: "B", claim: "It failed 12 times." }] };
-    await using server = await serve({ "app.jsonl": log }, draft({ action: "read" }), said);
+    await using server = await serve({ "app.jsonl": log }, said);
     const reply = await server.ask("Why did it fail?");
     expect(reply).toMatchObject({ status: "ok", answer: "Disk 7 is full." });
     expect(JSON.stringify(reply)).not.toContain("12 times");
   });
 });
 
-it("answers 'which has most' with the first groups, of the column that was named, and one row", async () => {
-  const rows = Array.from({ length: 400 }, (_, at) => `bird ${"abcdefghijklmnop"[at % 16]}x,${at},${at + 1}\n`);
-  await using server = await serve({ "a.csv": `Species,Cost Repair,Cost Total\n${rows.join("")}` });
-  const reply = await server.ask("Which species has the highest total repair cost?", "a.csv", { use_model: false });
-  expect(reply.query.plan.aggregate).toEqual([{ fn: "sum", column: "Cost Repair" }, { fn: "count" }]);
-  expect([reply.query.groups, reply.query.result.length, reply.evidence.length]).toEqual([16, 5, 2]);
+describe("a result", () => {
+  const birds = Array.from({ length: 400 }, (_, at) => `bird ${"abcdefghijklmnop"[at % 16]}x,${at},${at + 1}\n`);
+
+  it("comes with the leaders and the columns that it uses, and leaves the others for expand", async () => {
+    await using server = await serve({ "a.csv": `Species,Cost Repair,Cost Total\n${birds.join("")}` });
+    const { query, table, evidence, omitted, _meta } = await server.ask(
+      "Which species has the highest total repair cost?",
+    );
+    expect(query.plan.aggregate).toEqual([{ fn: "sum", column: "Cost Repair" }]);
+    expect([query.groups, query.result.length, evidence.length]).toEqual([16, 3, 1]);
+    expect([table.columns.length, omitted.columns]).toEqual([2, 1]);
+    const more = await server.call("expand", { request_id: _meta.request_id });
+    expect(more.table.columns).toMatchObject([{ name: "Cost Total", sum: 80_200 }]);
+  });
+
+  it("is withheld where the total and the extreme have different leaders", async () => {
+    await using server = await serve({ "a.csv": "region,amount\nNorth,6\nNorth,6\nSouth,9\n" });
+    const reply = await server.ask("Which region has the highest amount?");
+    expect([reply.query, reply.uncertainties[0]]).toEqual([undefined, expect.stringMatching(/depends on whether/)]);
+  });
+
+  it.each([
+    ["bear out the first", "North;1,000", 120_001],
+    ["change the decimal mark", "North;0.5", 120_000_000.5],
+  ])("of a large table is exact when its last rows %s", async (_, last, sum) => {
+    const text = `region;amount\n${"North;1,000\n".repeat(120_000)}${last}\n`;
+    await using server = await serve({ "a.csv": text });
+    expect((await server.ask("total amount by region")).query.result).toEqual([
+      { region: "North", "sum(amount)": sum },
+    ]);
+  });
 });

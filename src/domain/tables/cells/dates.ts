@@ -1,9 +1,10 @@
+import { DAY_MS } from "../../time.ts";
+
 /** How a column writes `01/02/2024`; `serial` is a spreadsheet's count of days, and `digits` is `20240131`. */
 export type DateOrder = "day_first" | "month_first" | "serial" | "digits";
 
 const MAX_DATE_CHARS = 48;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
-const DAY_MS = 86_400_000;
 const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 /** Two-digit years below this are in the 2000s, as POSIX has it. */
 const CENTURY_PIVOT = 69;
@@ -20,7 +21,7 @@ const YEAR_LAST = /^(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|(?<!\.)\d{2}|(?<=^\d\d\.\d
 const DAY_THEN_NAME = /^(?:[a-z]{3,9}, )?(\d{1,2})(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})\.?,?[ -](\d{4}|\d{2})$/i;
 const NAME_THEN_DAY = /^(?:[a-z]{3,9}, )?([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})$/i;
 
-export const monthNumber = (name = "") => MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+const monthNumber = (name = "") => MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
 
 const yearMonthDay = (text: string, order: DateOrder) => {
   let parts = YEAR_FIRST.exec(text);
@@ -73,3 +74,14 @@ export const readDate = (cell: string, order: DateOrder) => {
 
 /** Only such a cell can be read in two ways. */
 export const hasYearLast = (cell: string) => cell[1] === "/" || cell[2] === "/" || cell[1] === "-" || cell[2] === "-";
+
+/** A date, or the start of one: `2024`, `2024-03`, `March 2024`. */
+export const readPeriod = (text: string) => {
+  if (/^\d{4}(?:-(?:0[1-9]|1[0-2]))?$/.test(text)) return text;
+  const [, name, year] = /^([a-z]{3,9}) (\d{4})$/i.exec(text) ?? [];
+  if (name && monthNumber(name) > 0) return `${year}-${padded(monthNumber(name))}`;
+  const [dayFirst, monthFirst] = [readDate(text, "day_first"), readDate(text, "month_first")];
+  if (dayFirst && monthFirst && dayFirst !== monthFirst) return undefined;
+  const date = (dayFirst ?? monthFirst)?.replace(/Z$/, "");
+  return date?.length === 10 && text.includes(":") ? `${date}T00:00:00` : date;
+};

@@ -4,8 +4,8 @@ import { dialectOf, sampleRows } from "./dialect.ts";
 import { columnNames, findHeading } from "./header.ts";
 import { isBlank, type RowSink, type TableParser } from "../row.ts";
 
-/** The dialect and the header are told from this much of the start. */
-const HEAD_CHARS = 262_144;
+/** The dialect and the header are told from so much of the start, or so many lines if they are less. */
+const [HEAD_CHARS, HEAD_LINES] = [262_144, 500];
 
 const parserFor = (head: string, dialect: Dialect, sink: RowSink): TableParser => {
   const { header, dataAt, notes } = findHeading(sampleRows(head, dialect));
@@ -48,7 +48,7 @@ export const csvParser = (sink: RowSink, dialect?: Dialect): TableParser => {
     push(chunk) {
       if (parser) return parser.push(chunk);
       head += chunk;
-      if (head.length >= HEAD_CHARS) begin();
+      if (head.length >= HEAD_CHARS || head.split("\n", HEAD_LINES).length === HEAD_LINES) begin();
     },
     end: () => (parser ?? begin()).end(),
   };

@@ -21,14 +21,10 @@ const skipSpaces = (text: string, from: number) => {
   return at;
 };
 
-/** Where the unquoted cell at `from` ends. */
-const cellEnd = (text: string, from: number, delimiter: number) => {
-  let at = from;
-  for (; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === delimiter || (code <= CR && (code === LF || code === CR))) break;
-  }
-  return at;
+/** Where `character` next stands, or the text's end. */
+const next = (text: string, character: string, from: number) => {
+  const at = text.indexOf(character, from);
+  return at === -1 ? text.length : at;
 };
 
 /** The quote that closes the one at `open`. It must end its cell, so that a stray one cannot swallow later rows. */
@@ -52,6 +48,16 @@ export const delimitedRows = ({ delimiter: character, newline }: Dialect, onRow:
   let pending = "";
   let retryAt = 0;
   let line = 1;
+  /** A search is much faster than a loop over characters, and what it found holds until the reading passes it. */
+  const ahead = { delimiter: -1, lf: -1, cr: -1 };
+
+  /** Where the unquoted cell at `from` ends. */
+  const cellEnd = (text: string, from: number) => {
+    if (ahead.delimiter < from) ahead.delimiter = next(text, character, from);
+    if (ahead.lf < from) ahead.lf = next(text, "\n", from);
+    if (ahead.cr < from) ahead.cr = next(text, "\r", from);
+    return Math.min(ahead.delimiter, ahead.lf, ahead.cr);
+  };
 
   /** Hands on the row at `start` and returns where the next begins. */
   const readRow = (text: string, start: number, isLast: boolean) => {
@@ -67,7 +73,7 @@ export const delimitedRows = ({ delimiter: character, newline }: Dialect, onRow:
       if (close === NEEDS_MORE) return NEEDS_MORE;
       if (close === NOT_QUOTED) {
         hasStray ||= isQuoted;
-        at = cellEnd(text, open, delimiter);
+        at = cellEnd(text, open);
         cells.push(text.slice(from, at));
       } else {
         const cell = text.slice(open + 1, close);
@@ -88,11 +94,12 @@ export const delimitedRows = ({ delimiter: character, newline }: Dialect, onRow:
 
   const drain = (isLast: boolean) => {
     const text = pending;
+    ahead.delimiter = ahead.lf = ahead.cr = -1;
     let at = 0;
     while (at < text.length) {
-      const next = readRow(text, at, isLast);
-      if (next === NEEDS_MORE) break;
-      at = next;
+      const after = readRow(text, at, isLast);
+      if (after === NEEDS_MORE) break;
+      at = after;
     }
     pending = text.slice(at);
     if (pending.length > MAX_ROW_CHARS) throw rowTooLong(line);

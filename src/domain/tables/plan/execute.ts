@@ -1,11 +1,12 @@
 import { distance } from "fastest-levenshtein";
 import type { Column } from "../profile/column.ts";
+import type { Profile } from "../profile/profile.ts";
 import { type Row, TableError } from "../row.ts";
 import { folded, shortened } from "../cells/values.ts";
 import { type Cell, cellOf, columnField, examplesOf, type Field, fieldOf, orderOf, type Value } from "./fields.ts";
 import { conditionsOf } from "./filters.ts";
 import { grouper } from "./groups.ts";
-import { type Filter, listsRows, type Plan } from "./plan.ts";
+import { type Filter, labelOf, listsRows, type Plan } from "./plan.ts";
 
 /** A filter that no row passes, with what its column does hold. */
 export interface Unmatched {
@@ -26,6 +27,8 @@ export interface Outcome {
   /** The first matching rows; of a list, in its order. */
   readonly rows: ReadonlyArray<Row>;
   readonly unmatched: ReadonlyArray<Unmatched>;
+  /** The first group would be another if the groups were ranked by their last figure. */
+  readonly contested?: boolean;
 }
 
 const MAX_RESULT_ROWS = 1000;
@@ -106,7 +109,8 @@ const aggregating = (columns: ReadonlyArray<Column>, plan: Plan, limit: number) 
   const finish = () => {
     const all = groups().sort((a, b) => compare(a[at], b[at]));
     const result = all.slice(0, limit).map((group) => group.map(cellOf));
-    return { labels, result, size: all.length, rows: examples.finish() };
+    const contested = all.some((group) => compare(group.at(-1), all[0]?.at(-1)) < 0);
+    return { labels, result, size: all.length, rows: examples.finish(), contested };
   };
   return { add: (row: Row) => (examples.add(row), add(row.cells)), finish };
 };
@@ -136,8 +140,21 @@ export const executor = (columns: ReadonlyArray<Column>, plan: Plan) => {
   return { row, finish };
 };
 
-const figuresOf = ({ result }: Outcome) => new Set(result.flat().filter((cell) => typeof cell === "number"));
-
-/** Whether two plans took the same rows to the same figures. One may show more of them than the other. */
-export const agree = (a: Outcome, b: Outcome) =>
-  a.matched === b.matched && (figuresOf(a).isSubsetOf(figuresOf(b)) || figuresOf(b).isSubsetOf(figuresOf(a)));
+/** The outcome of a plan for the whole table's count, sum or mean, which its profile has already. */
+export const knownOutcome = ({ rows, columns }: Profile, { filter, group, aggregate }: Plan): Outcome | undefined => {
+  const [{ fn, column: name } = {}, another] = aggregate;
+  if (filter.length + group.length > 0 || another) return undefined;
+  const column = columns.find((one) => one.name === name);
+  const figure = fn === "count" && name === undefined ? rows : (fn === "sum" || fn === "mean") && column?.figures?.[fn];
+  if (figure === undefined || figure === false) return undefined;
+  const skipped = rows - (column?.valid ?? rows);
+  return {
+    matched: rows,
+    skipped,
+    labels: aggregate.map(labelOf),
+    result: [[figure]],
+    size: 1,
+    rows: [],
+    unmatched: [],
+  };
+};

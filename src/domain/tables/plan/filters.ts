@@ -1,5 +1,5 @@
 import type { Column } from "../profile/column.ts";
-import { monthNumber, readDate } from "../cells/dates.ts";
+import { readPeriod } from "../cells/dates.ts";
 import { readNumber } from "../cells/numbers.ts";
 import { isBlank, TableError } from "../row.ts";
 import { folded } from "../cells/values.ts";
@@ -18,20 +18,9 @@ const HOLDS = {
   "<=": (order: number) => order <= 0,
 };
 
-/** A date, or the start of one: `2024`, `2024-03`, `March 2024`. */
-const periodOf = (text: string) => {
-  if (/^\d{4}(?:-(?:0[1-9]|1[0-2]))?$/.test(text)) return text;
-  const [, name, year] = /^([a-z]{3,9}) (\d{4})$/i.exec(text) ?? [];
-  if (name && monthNumber(name) > 0) return `${year}-${String(monthNumber(name)).padStart(2, "0")}`;
-  const [dayFirst, monthFirst] = [readDate(text, "day_first"), readDate(text, "month_first")];
-  if (dayFirst && monthFirst && dayFirst !== monthFirst) return undefined;
-  const date = (dayFirst ?? monthFirst)?.replace(/Z$/, "");
-  return date?.length === 10 && text.includes(":") ? `${date}T00:00:00` : date;
-};
-
 /** How a cell's value stands to the filter's: below, at or above zero. */
 const comparison = ({ name, type }: Field, text: string): ((value: NonNullable<Value>) => number) => {
-  const wanted = type === "number" ? readNumber(text, ".") : type === "date" ? periodOf(text) : folded(text);
+  const wanted = type === "number" ? readNumber(text, ".") : type === "date" ? readPeriod(text) : folded(text);
   if (wanted === undefined || (typeof wanted === "object" && /^(?:k|m|bn?)$/i.test(wanted.unit ?? ""))) {
     throw new TableError(`${name} holds ${type}s, and ${JSON.stringify(text)} is not one.`);
   }

@@ -28,6 +28,8 @@ export interface Column extends Typed {
   readonly empty: number;
   /** Cells that are neither empty nor of the column's type. */
   readonly invalid: number;
+  /** No two rows have the same cell. False also where the cells are too many and too disordered to tell. */
+  readonly unique: boolean;
   /** Every value of a text or boolean column with its count, commonest first; absent if there are too many. */
   readonly values: ReadonlyArray<readonly [value: string, count: number]> | undefined;
 }
@@ -130,8 +132,8 @@ const countValues = ({ values }: Tally, spell: (cell: string) => string) => {
   return [...counts].sort(([, a], [, b]) => b - a);
 };
 
-/** Only a category is worth a note for two spellings; names and ids differ in case by right. */
-const MAX_CATEGORIES = 100;
+/** A column with more different values holds names or ids, which differ in letter case by right. */
+export const MAX_CATEGORIES = 100;
 
 const spellingNotes = (name: string, values: ReadonlyArray<string>) => {
   if (values.length > MAX_CATEGORIES) return [];
@@ -154,21 +156,18 @@ const asText = (name: string, tally: Tally): Typed => {
 
 /** Chooses a column's type from its settled tally. */
 export const columnOf = (name: string, index: number, tally: Tally, rows: number, hint: MarkHint): Column => {
-  const empty = rows - tally.filled;
-  if (isSecretColumn(name)) {
-    return {
-      format: { type: "text" },
-      valid: tally.filled,
-      notes: [],
-      name,
-      index,
-      empty,
-      invalid: 0,
-      values: undefined,
-    };
-  }
-  const typed = asNumbers(name, tally, hint) ?? asDates(name, tally) ?? asText(name, tally);
-  const { type } = typed.format;
-  const values = typed.figures ? undefined : countValues(tally, type === "boolean" ? folded : plainText);
-  return { ...typed, name, index, empty, invalid: tally.filled - typed.valid, values };
+  const isSecret = isSecretColumn(name);
+  const typed: Typed = isSecret
+    ? { format: { type: "text" }, valid: tally.filled, notes: [] }
+    : (asNumbers(name, tally, hint) ?? asDates(name, tally) ?? asText(name, tally));
+  const spell = typed.format.type === "boolean" ? folded : plainText;
+  return {
+    ...typed,
+    name,
+    index,
+    empty: rows - tally.filled,
+    invalid: tally.filled - typed.valid,
+    unique: tally.filled === rows && (tally.rising !== undefined || tally.values?.size === rows),
+    values: isSecret || typed.figures ? undefined : countValues(tally, spell),
+  };
 };

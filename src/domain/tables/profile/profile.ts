@@ -21,7 +21,7 @@ export const profiler = () => {
   const tallies: Array<Tally> = [];
   let rows = 0;
 
-  const add = ({ cells, start }: Row) => {
+  const row = ({ cells, start }: Row) => {
     rows++;
     while (tallies.length < cells.length) {
       tallies.push(new Tally(Math.max(MIN_DISTINCT, Math.min(MAX_DISTINCT, DISTINCT_BUDGET / cells.length))));
@@ -43,5 +43,5 @@ export const profiler = () => {
     return { rows, columns, header: structuredClone(header), notes };
   };
 
-  return { add, finish };
+  return { row, finish };
 };

@@ -11,6 +11,7 @@ export interface Example {
   readonly line: number;
 }
 
+const HASHED_CHARS = 8;
 const MAX_UNITS = 8;
 /** A longer value is prose, which nobody counts by. */
 const MAX_COUNTED_CHARS = 200;
@@ -18,6 +19,20 @@ const MAX_COUNTED_CHARS = 200;
 const TRIAL_CELLS = 4096;
 
 const example = (cell: string, line: number): Example => ({ cell: detached(shortened(cell)), line });
+
+interface Counted extends Example {
+  count: number;
+}
+
+const hashOf = (cell: string) => {
+  let hash = 0;
+  for (let at = Math.max(0, cell.length - HASHED_CHARS); at < cell.length; at++)
+    hash = (Math.imul(hash, 31) + cell.charCodeAt(at)) | 0;
+  return Math.imul(hash + cell.length, 0x9e3779b1) >>> 16;
+};
+
+const follows = (cell: string, last: string) =>
+  cell.length > last.length || (cell.length === last.length && cell > last);
 
 /** A column's numbers under one decimal mark. */
 export class NumberReading {
@@ -58,7 +73,7 @@ export class Tally {
   filled = 0;
   placeholders = 0;
   /** Every distinct cell, until there are too many. Each is parsed only once, which is most of the speed. */
-  values: Map<string, { count: number; readonly line: number }> | undefined = new Map();
+  values: Map<string, Counted> | undefined = new Map();
   numbers: { readonly point: NumberReading; readonly comma: NumberReading } | undefined = {
     point: new NumberReading(),
     comma: new NumberReading(),
@@ -69,21 +84,30 @@ export class Tally {
   };
   /** The first cell whose two readings are both valid and differ. */
   ambiguous: Example | undefined;
+  /** The last cell, while each has come after the one before, as ids do. */
+  rising: string | undefined = "";
   private ruledOut: DecimalMark | undefined;
   private nextReview = TRIAL_CELLS;
   private readonly maxDistinct: number;
+  /** Some of `values` by our own hash: a Map is slow to hash a string that was just cut out. */
+  private readonly recent: Array<Counted | undefined>;
 
   constructor(maxDistinct: number) {
     this.maxDistinct = maxDistinct;
+    this.recent = Array(2 ** Math.ceil(Math.log2(maxDistinct + 1) + 1)).fill(undefined);
   }
 
   add(cell: string, line: number) {
+    if (this.rising !== undefined) this.rising = follows(cell, this.rising) ? cell : undefined;
     if (cell === "") return;
     if (this.values) {
-      const known = this.values.get(cell);
+      const slot = hashOf(cell) & (this.recent.length - 1);
+      const recent = this.recent[slot];
+      const known = recent?.cell === cell ? recent : (this.recent[slot] = this.values.get(cell));
       if (known) return void known.count++;
       if (this.values.size < this.maxDistinct && cell.length <= MAX_COUNTED_CHARS) {
-        return void this.values.set(detached(cell), { count: 1, line });
+        const own = detached(cell);
+        return void this.values.set(own, { cell: own, count: 1, line });
       }
       this.settle();
       this.values = undefined;

@@ -16,9 +16,14 @@ const SAMPLE_ROWS = 3;
 const MAX_RANGE_CHARS = 1_400_000;
 
 /** The header, kept in view at the most relevant column, then the rows. */
-export const passagesOf = ({ profile, mentions }: Scan, ranked: ReadonlyArray<RankedRow>, origin: Origin) => {
+export const passagesOf = (
+  { profile, mentions }: Scan,
+  ranked: ReadonlyArray<RankedRow>,
+  origin: Origin,
+  { samples = true } = {},
+) => {
   const quote = rowQuoter(profile.columns);
-  const samples = ranked.some(({ score }) => score > 0) ? 0 : SAMPLE_ROWS;
+  const sampled = samples && !ranked.some(({ score }) => score > 0) ? SAMPLE_ROWS : 0;
   const passage = ({ row, score, focus = 0, count }: RankedRow, text: string, bytes: number): Passage => {
     const cut = cutAround({ text, focus: Math.min(focus, text.length) }, bytes);
     const shifted = cut === text ? focus : cut.indexOf(text.slice(focus, focus + 20));
@@ -33,7 +38,7 @@ export const passagesOf = ({ profile, mentions }: Scan, ranked: ReadonlyArray<Ra
     };
   };
   const rows = ranked.map((one, at) =>
-    passage(at < samples ? { ...one, score: 1 } : one, quote(one.row), MAX_ROW_BYTES),
+    passage(at < sampled ? { ...one, score: 1 } : one, quote(one.row), MAX_ROW_BYTES),
   );
   const { header } = profile;
   if (!header) return rows;

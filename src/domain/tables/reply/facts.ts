@@ -1,5 +1,6 @@
 import { jsonBytes } from "../../reply/passage.ts";
-import { cellOf, columnField } from "../plan/fields.ts";
+import { cellOf, columnField, fieldOf } from "../plan/fields.ts";
+import type { Plan } from "../plan/plan.ts";
 import type { Mention } from "../question/mentions.ts";
 import type { Scan } from "../scan.ts";
 import { shortened } from "../cells/values.ts";
@@ -69,10 +70,23 @@ export const tableFact = (scan: Scan, sheet: string | undefined, bytes: number) 
   };
 };
 
-/** The `table` beside a plan's result, which says more than common values and picked cells would. */
-export const briefTableFact = (scan: Scan, sheet: string | undefined) => {
-  const { rows, columns } = tableFact(scan, sheet, 0);
-  return { sheet, rows, columns: columns.map((column) => ({ ...column, values: undefined })) };
+/**
+ * The profile beside a plan's result, which says more than common values and picked cells would. Beside a figure for
+ * the whole table it has every column; beside any other, those that the plan does not use are left for `expand`.
+ */
+export const profileBeside = (plan: Plan, { profile, mentions }: Scan, sheet: string | undefined) => {
+  const names = [...plan.filter, ...plan.aggregate].flatMap(({ column }) => column ?? []);
+  const used = [...names, ...plan.group].map((name) => fieldOf(profile.columns, name).column);
+  const isShown = ({ column }: Mention) =>
+    plan.filter.length + plan.group.length === 0 || used.includes(column) || column.name === plan.sort?.by;
+  const inOrder =
+    mentions.length > NARROW_COLUMNS ? mentions : mentions.toSorted((a, b) => a.column.index - b.column.index);
+  const others = inOrder.filter((mention) => !isShown(mention));
+  return {
+    table: { sheet, rows: profile.rows, columns: inOrder.filter(isShown).map(columnFact) },
+    omitted: { columns: others.length },
+    later: others.length > 0 ? { table: { columns: others.map(columnFact) } } : undefined,
+  };
 };
 
 /** A sheet that the question is not about. Its figures are left for when it is named, unless they are few. */

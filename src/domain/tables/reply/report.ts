@@ -1,9 +1,11 @@
 import type { Outcome } from "../plan/execute.ts";
 import { alternatives, type Filter, listsRows, type Plan } from "../plan/plan.ts";
 
+export type Author = "model" | "caller" | "keywords";
+
 const SAID_GROUPS = 3;
 
-export const conditionOf = ({ column, op, value }: Filter) =>
+const conditionOf = ({ column, op, value }: Filter) =>
   op === "empty" || op === "not_empty" ? `${column} is ${op.replace("_", " ")}` : `${column} ${op} ${value}`;
 
 const whereClause = (filters: ReadonlyArray<Filter>) => {
@@ -32,7 +34,7 @@ export const sentenceOf = (plan: Plan, { labels, result, matched, size }: Outcom
 };
 
 /** The reply's `query`: the plan as it was run, and what came of it. */
-export const queryFact = (plan: Plan, author: "model" | "caller" | "keywords", outcome: Outcome) => {
+export const queryFact = (plan: Plan, author: Author, outcome: Outcome) => {
   const { matched, skipped, labels, result, size, unmatched } = outcome;
   return {
     by: author,
@@ -43,6 +45,15 @@ export const queryFact = (plan: Plan, author: "model" | "caller" | "keywords", o
     ...(unmatched.length > 0 && {
       unmatched: unmatched.map(({ filter, ...real }) => ({ filter: conditionOf(filter), ...real })),
     }),
-    result: result.map((cells) => Object.fromEntries(labels.map((label, at) => [label, cells[at]]))),
+    // Nothing is known of a name that the table may spell in another way, so its count is not zero.
+    result: (author === "model" && matched === 0 && unmatched.length > 0 ? [] : result).map((cells) =>
+      Object.fromEntries(labels.map((label, at) => [label, cells[at]])),
+    ),
   };
 };
+
+const PLAN_FORM =
+  '{"filter":[{"column":"a","op":"=","value":"x"}],"group":["b"],"aggregate":[{"fn":"sum","column":"c"}]}';
+
+/** Tells a caller whose question code could not settle how to get an exact figure. */
+export const unsettledNote = (why: string) => `${why} For an exact figure, pass a plan as the task: ${PLAN_FORM}`;

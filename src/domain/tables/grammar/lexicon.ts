@@ -1,0 +1,92 @@
+import type { Operator } from "../plan/plan.ts";
+
+/** A word or phrase that means the same whatever the table. */
+export type Keyword =
+  | { readonly kind: "function"; readonly fn: "sum" | "mean" | "median" }
+  /** "Most" and "top" speak of an amount that adds up; "highest" may speak of one value. */
+  | { readonly kind: "rank"; readonly order: "asc" | "desc"; readonly adds: boolean }
+  | { readonly kind: "compare"; readonly op: Operator }
+  /** `literal`: the rows themselves, as against things such as orders, of which one row may stand for many. */
+  | { readonly kind: "rows" | "count"; readonly literal: boolean }
+  | { readonly kind: "distinct" | "by" | "not" | "empty" | "list" };
+
+const KEYWORDS: ReadonlyArray<readonly [phrases: string, meaning: Keyword]> = [
+  ["total, sum, sum up, add up, how much, combined", { kind: "function", fn: "sum" }],
+  ["average, avg, mean", { kind: "function", fn: "mean" }],
+  ["median", { kind: "function", fn: "median" }],
+  ["how many, number of", { kind: "count", literal: false }],
+  ["count, how often", { kind: "count", literal: true }],
+  ["distinct, unique, different", { kind: "distinct" }],
+  ["most, top", { kind: "rank", order: "desc", adds: true }],
+  ["least, fewest, bottom", { kind: "rank", order: "asc", adds: true }],
+  ["highest, largest, biggest, greatest, longest, maximum, max, peak", { kind: "rank", order: "desc", adds: false }],
+  ["lowest, smallest, shortest, minimum, min", { kind: "rank", order: "asc", adds: false }],
+  [">, over, above, exceeding, exceed, exceeds, exceeded, after", { kind: "compare", op: ">" }],
+  ["more than, greater than, higher than, larger than, longer than, later than", { kind: "compare", op: ">" }],
+  ["<, under, below, before", { kind: "compare", op: "<" }],
+  ["less than, fewer than, lower than, smaller than, shorter than, earlier than", { kind: "compare", op: "<" }],
+  [">=, at least, since, no less than", { kind: "compare", op: ">=" }],
+  ["<=, at most, up to, no more than", { kind: "compare", op: "<=" }],
+  ["=, ==, equal to, equals, exactly", { kind: "compare", op: "=" }],
+  ["contain, contains, containing, mention, mentions, mentioning", { kind: "compare", op: "contains" }],
+  ["!=, not, no, non, without, except, excluding, outside, other than", { kind: "not" }],
+  ["empty, missing, blank", { kind: "empty" }],
+  ["by, per, each, every, grouped by, group by, broken down by", { kind: "by" }],
+  ["list, show, find, which", { kind: "list" }],
+  ["row, rows, record, records, entry, entries, lines", { kind: "rows", literal: true }],
+  ["often, common, frequent, frequently, breakdown, distribution", { kind: "rows", literal: false }],
+];
+
+export const keywords = new Map(
+  KEYWORDS.flatMap(([phrases, meaning]) => phrases.split(", ").map((phrase) => [phrase, meaning] as const)),
+);
+
+const setOf = (words: string) => new Set(words.split(/\s+/));
+
+/** Words that change no plan: grammar, and verbs that only tie a row to its values. */
+export const LINKS = setOf(`a an the all any of in on at for from to with during between and or as vs versus across
+  what who when where whose that there it its their this s is are was were be been do does did have has had having
+  i me my we our you can please tell give get got calculate compute compare overall ever value values named called
+  table data dataset file sheet
+  appear appears bought came come comes cause caused earn earned earns generated happen happened live lives located made
+  occur occurs occurred placed reach reached received recorded reported saw sold spent work works`);
+
+/** Kinds of thing that tables have a row for. Any other noun may be a condition, as "complaints" among orders. */
+export const RECORD_NOUNS = setOf(`order transaction purchase payment invoice booking trip ticket event incident request
+  observation measurement response person people employee customer user student patient`);
+
+/** Words that say two things at once, and the words that say them apart. */
+export const SPELLED_OUT: ReadonlyArray<readonly [RegExp, string]> = [
+  [/n['’]t\b/gi, " not"],
+  [/\b(year|month)ly\b/gi, "by $1"],
+  [/\bdaily\b/gi, "by day"],
+  [/\b(?:cheapest|least expensive)\b/gi, "lowest price"],
+  [/\bmost expensive\b/gi, "highest price"],
+  [/\bolder than\b/gi, "age over"],
+  [/\byounger than\b/gi, "age under"],
+  [/\bnegative\b/gi, "under 0"],
+  [/\bpositive\b/gi, "over 0"],
+  [/\bzero\b/gi, "exactly 0"],
+  [/(?<!\S)(\S+) or (?:more|higher|greater|above|later)\b(?! than)/gi, "at least $1"],
+  [/(?<!\S)(\S+) or (?:less|fewer|lower|below|earlier)\b(?! than)/gi, "at most $1"],
+  [/(?<=\d)(?:k| thousand)\b/gi, "e3"],
+  [/(?<=\d) million\b/gi, "e6"],
+  [/(?<=\d) billion\b/gi, "e9"],
+];
+
+export const MONEY = /price|cost|amount|revenue|sales|spend|income|total|fare|fee|charge|salar|wage|earning|\bpay\b/i;
+export const QUANTITY = /qty|quantit|units|items|pieces|hours|shares/i;
+/** A column that says how many things each row stands for. */
+export const TALLY = /^(?:n|freq|frequency|number|tally)$|(?:^|[ _])count$/i;
+/** Names of figures that are usually added up, unlike a price or a temperature. */
+export const ADDS_UP = /amount|revenue|spend|total|cost|profit|qty|quantit|volume|count|[^s]s$/i;
+/** Names of figures whose sum means nothing. */
+export const NEVER_ADDS_UP = /^unit[ _]?(?:price|cost)$|(?:^|[ _])(?:per|avg|average|mean|median)[ _]/i;
+/** A value that stands for all the others, so that a sum over its column counts everything twice. */
+export const ROLL_UP = /^(?:[Aa]ll(?: [a-z].*)?|(?:[Gg]rand )?[Tt]otal|TOTAL|World|[Oo]verall)$/;
+
+/** Words that take every row to answer, and that no plan is made for. */
+export const UNPLANNED_FIGURE =
+  /\b(?:(?:old|young|furth|farth|fast|slow|heavi|hott|cold|earli|lat|new|b)est|worst|percent(?:age)?|fraction|proportion|ratio)\b/i;
+/** Such a question wants rows explained, whatever other words it has. */
+export const WANTS_PROSE = /\b(?:why|explain|describe|summari[sz]e)\b|\bmean\W*$/i;

@@ -1,0 +1,89 @@
+import { PERIODS } from "../plan/fields.ts";
+import type { Column } from "../profile/column.ts";
+import { MONEY, QUANTITY } from "./lexicon.ts";
+import { type Sense, stemsOf } from "./terms.ts";
+
+/** `customer_id` and `Airport Name` are what a question calls a customer and an airport. */
+const LABEL = /^(?:id|name|code|no|number|kei)$/;
+/** Numbers that name something and do not measure it. */
+const NOT_MEASURED = /^(?:id|code|no|zip|year|month|dai|week|quarter)$/;
+const FLAGS = [
+  ["true", "false"],
+  ["yes", "no"],
+  ["y", "n"],
+];
+const MIN_ABBREVIATION_CHARS = 3;
+
+/** A name's stems, without a unit in brackets or the "is" of a flag. */
+const coreOf = ({ name }: Column) => stemsOf(name.replace(/(?<=\S) ?[([][^([]*$|^(?:is|has)[_ ]/gi, ""));
+
+/** "Repair cost" names `Cost Repair`. */
+export const spelling = (stems: ReadonlyArray<string>) => stems.toSorted().join(" ");
+
+export const ofType = (columns: ReadonlyArray<Column>, type: Column["format"]["type"]) =>
+  columns.filter(({ format }) => format.type === type);
+
+const isMeasure = (column: Column) =>
+  column.format.type === "number" && !NOT_MEASURED.test(coreOf(column).at(-1) ?? "");
+
+export const senseOf = (column: Column): Sense => ({
+  kind: isMeasure(column) ? "measure" : "key",
+  name: column.name,
+  column,
+});
+
+/** How a column of yes and no spells the two. */
+export const flagValues = ({ values }: Column) =>
+  values && values.length > 0
+    ? FLAGS.find((pair) => values.every(([value]) => pair.includes(value.toLowerCase())))
+    : undefined;
+
+/** The columns by each way to name them: in full, without a label such as "id", and by the last word. */
+export const nameIndex = (columns: ReadonlyArray<Column>) => {
+  const by = (stemsIn: (column: Column) => ReadonlyArray<string>) =>
+    Map.groupBy(columns, (column) => spelling(stemsIn(column)));
+  const labelled = (column: Column) => (LABEL.test(coreOf(column).at(-1) ?? "") ? coreOf(column).slice(0, -1) : []);
+  return {
+    whole: by(({ name }) => stemsOf(name)),
+    core: by(coreOf),
+    labelled: by(labelled),
+    last: by((column) => coreOf(column).slice(-1)),
+  };
+};
+
+export const periodSenses = (columns: ReadonlyArray<Column>, word: string): ReadonlyArray<Sense> => {
+  const period = word.replace(/s$/, "");
+  const dates = Object.hasOwn(PERIODS, period) ? ofType(columns, "date") : [];
+  return dates.map((column) => ({ kind: "key", name: `${period}(${column.name})`, column }));
+};
+
+/** The columns that a date can be compared with. A year may also stand in a column of numbers. */
+export const datedColumns = (columns: ReadonlyArray<Column>, date: string) => [
+  ...ofType(columns, "date"),
+  ...ofType(columns, "number").filter((column) => date.length === 4 && coreOf(column).includes("year")),
+];
+
+export const moneyColumns = (columns: ReadonlyArray<Column>) =>
+  columns.filter((column) => isMeasure(column) && MONEY.test(column.name));
+
+/** Revenue is seldom a column of its own. */
+const products = (columns: ReadonlyArray<Column>): ReadonlyArray<Sense> => {
+  const quantity = columns.find((column) => isMeasure(column) && QUANTITY.test(column.name));
+  const price = columns.find((column) => isMeasure(column) && column !== quantity && /price|rate/i.test(column.name));
+  return quantity && price ? [{ kind: "measure", name: `${quantity.name} * ${price.name}`, column: price }] : [];
+};
+
+/** What words that name no column might mean: a column whose name has them or a short form of them, or their like. */
+export const relatedSenses = (columns: ReadonlyArray<Column>, text: string): ReadonlyArray<Sense> => {
+  const said = stemsOf(text);
+  const isAlike = (word: string, part: string) =>
+    part === word || (part.length >= MIN_ABBREVIATION_CHARS && word.startsWith(part));
+  if (QUANTITY.test(text) && said.length === 1)
+    return columns.filter((one) => isMeasure(one) && QUANTITY.test(one.name)).map(senseOf);
+  const sharing = columns.filter((column) => said.every((word) => coreOf(column).some((part) => isAlike(word, part))));
+  if (sharing.length > 0 || text.includes(" ")) return sharing.map(senseOf);
+  // Where there is a quantity and a price, revenue is their product and never the price.
+  const product = /revenue|sales|spend/i.test(text) ? products(columns) : [];
+  const money = MONEY.test(text) ? moneyColumns(columns) : [];
+  return [...product, ...money.filter(({ name }) => product.length === 0 || !/price/i.test(name)).map(senseOf)];
+};

@@ -1,0 +1,133 @@
+import { Schema } from "effect";
+import { describe, expect, it } from "vitest";
+import { keywords, LINKS } from "../../../src/domain/tables/grammar/lexicon.ts";
+import { readingsOf } from "../../../src/domain/tables/grammar/readings.ts";
+import { chosenPlan, type Draft, planPrompt } from "../../../src/domain/tables/model/prompt.ts";
+import { sentenceOf } from "../../../src/domain/tables/reply/report.ts";
+import { seeded } from "../../support/seeded.ts";
+import { ORDERS, outcomeOf, scanOf } from "../../support/tables.ts";
+
+/** An order has a row for each of its products. */
+const LINES = `Order ID,Customer ID,Product Name,Quantity,Unit Price,Note,Ordered,Shipped
+A1,C1,Kite,2,9.5,,2024-01-03,2024-01-05
+A1,C1,Atlas,1,30,a gift,2024-01-03,2024-01-05
+A2,C2,Kite,5,3,,2024-12-30,2025-01-02
+A3,C1,Hose,1,20,,2025-02-04,2025-02-05
+`;
+const DISASTERS = "kind,year,deaths\nAll disasters,2010,9\nFlood,2010,7\nStorm,2010,2\nFlood,2011,1\n";
+const ROUTES = "origin,destination,count\nATL,SFO,8\nSFO,ATL,3\nATL,JFK,1\n";
+
+const read = (task: string, table = ORDERS) => readingsOf(task, { mentions: scanOf(table, task).mentions, title: "" });
+
+describe("with no model", () => {
+  it.each<[task: string, sentence: string, table?: string]>([
+    ["How many orders are in North?", "count where region = North: 3."],
+    ["How many orders in West aren't paid?", "count where region = West and paid != true: 1."],
+    ["How many orders are unpaid?", "count where paid = false: 2."],
+    ["total number of orders in North or East", "count where region = North or region = East: 4."],
+    ["total qty in North and East", "sum(qty) by region where region = North or region = East: North 1212; East 7."],
+    ["Total price outside the West?", "sum(price) where region != West: 1266.34."],
+    ["total price by region in 2025", "sum(price) by region where date = 2025: West 12345.67; North none."],
+    ["total qty in February 2024", "sum(qty) where date = 2024-02: 1212."],
+    ["total qty from 2024-02-03 to 2024-03-09", "sum(qty) where date >= 2024-02-03 and date <= 2024-03-09: 1219."],
+    ["count by paid with a qty of 7 or more", "count by paid where qty >= 7: true 3; false 1."],
+    ["How many orders over $1.2k?", "count where price > 1.2e3: 2."],
+    ["How many orders have a negative price?", "count where price < 0: 1."],
+    ["How many orders have a missing price?", "count where price is empty: 1."],
+    ["yearly average qty", "mean(qty) by year(date): 2024 305.5; 2025 7."],
+    ["min and max qty in orders.csv", "min(qty), max(qty): 3, 1200."],
+    ["How many products in North?", "distinct(product) where region = North: 3."],
+    ["Top 2 regions by qty", "sum(qty) by region: North 1212; South 12 (of 4 groups)."],
+    ["the most common region", "count by region: North 3; South 1; East 1 (of 4 groups)."],
+    ["Which order has the lowest price?", "6 rows, by price asc. First: line 4, id 003, price -4.25"],
+    ["List the orders with qty over 100", "1 row where qty > 100."],
+    ["How many orders by C1?", "distinct(Order ID) where Customer ID = C1: 2.", LINES],
+    ["How many rows have no note?", "count where Note is empty: 3.", LINES],
+    ["total quantity shipped in 2025", "sum(Quantity) where Shipped = 2025: 6.", LINES],
+    ["How many deaths from floods since 2010?", "sum(deaths) where kind = Flood and year >= 2010: 8.", DISASTERS],
+    ["total count with origin ATL", "sum(count) where origin = ATL: 9.", ROUTES],
+  ])("answers %j", (task, sentence, table = ORDERS) => {
+    const plan = read(task, table).certain!;
+    expect(sentenceOf(plan, outcomeOf(table, plan))).toContain(sentence);
+  });
+
+  it("filters by a value of a column that is too varied to count", () => {
+    const text = `customer,amount\n${Array.from({ length: 12_000 }, (_, at) => `c${at % 6000}@example.com,2`).join("\n")}`;
+    expect(outcomeOf(text, read("total amount for c4242@example.com", text).certain!).result).toEqual([[4]]);
+  });
+});
+
+it.each<[why: string, task: string, table?: string]>([
+  ["an unknown word may be a condition", "How many urgent orders are in North?"],
+  ["an unknown noun may not be the rows", "How many complaints came from North?"],
+  ["no column is like it", "average weight in North"],
+  ["a month needs its year", "total price in North in March"],
+  ["today is not known", "total price last year"],
+  ["a plan has no ratio", "What share of the total qty is in North?"],
+  ["a plan has no second place", "Which region has the second highest total qty?"],
+  ["a plan has no condition on a figure", "How many regions have more than 2 orders?"],
+  ["a plan has no figure of a figure", "average number of orders per region"],
+  ["a plan ranks nothing within groups", "Which product has the highest total qty in each region?"],
+  ["filters must all hold", "How many orders are in North or paid?"],
+  ["no number may be zero or empty", "How many orders have no price?"],
+  ["a row may stand for many", "How many Widgets were sold?"],
+  ["a row may stand for many", "How many trips with origin ATL?", ROUTES],
+  ["another row may be a Kite", "How many customers did not order a Kite?", LINES],
+  ["unit prices do not add up", "total price of Kite", LINES],
+  ["one row sums up the others", "total deaths in 2010", DISASTERS],
+  ["nothing is computed", "What is the price of the Gadget?"],
+])("has no reading where %s: %j", (_, task, table) => expect(read(task, table).plans).toEqual([]));
+
+it.each([
+  ["Which order is the oldest?", true],
+  ["Why did the most recent order fail?", false],
+  ["What does Gizmo mean?", false],
+])("%j wants a figure: %s", (task, wanted) => expect(read(task).doubt !== undefined).toBe(wanted));
+
+describe("a model", () => {
+  const draft = (parts: Partial<Draft>): Draft => ({
+    action: "calculate",
+    filter: [],
+    group: [],
+    aggregate: [],
+    rank: [],
+    ...parts,
+  });
+  const where = (column: string, value: string) => [{ column, op: "=" as const, value }];
+  const sum = (column: string) => [{ fn: "sum" as const, column }];
+
+  it.each<[task: string, Partial<Draft>, table?: string]>([
+    ["total revenue per month", { group: ["month(date)"], aggregate: sum("qty * price") }],
+    ["total qty in Atlantis", { filter: where("region", "Atlantis"), aggregate: sum("qty") }],
+    ["total count from ATL", { filter: where("origin", "ATL"), aggregate: sum("count") }, ROUTES],
+    ["total units in 2025", { filter: where("Ordered", "2025"), aggregate: sum("Quantity") }, LINES],
+  ])("settles %j", (task, parts, table = ORDERS) => {
+    const { plans, certain } = read(task, table);
+    expect(certain).toBeUndefined();
+    expect(Schema.is(planPrompt(task, scanOf(table, task), plans, 9000).schema)(draft(parts))).toBe(true);
+    expect(chosenPlan(draft(parts), plans)).toMatchObject(parts);
+  });
+
+  it.each<[string, Partial<Draft>]>([
+    ["leaves out a condition", { aggregate: sum("count") }],
+    ["adds one", { filter: [...where("origin", "ATL"), ...where("destination", "ATL")], aggregate: sum("count") }],
+    ["computes nothing", { filter: where("origin", "ATL") }],
+  ])("that %s is not followed", (_, parts) =>
+    expect(chosenPlan(draft(parts), read("total count from ATL", ROUTES).plans)).toBeUndefined(),
+  );
+});
+
+it("reads any jumble of words as plans that can be run, and as none once an unknown word is added", () => {
+  const { pick, list } = seeded(5);
+  const own = "region product qty price date paid id North West Gizmo 2024 5 $5 -1 2024-02 month orders %".split(" ");
+  const vocabulary = [own, own, [...keywords.keys()], [...keywords.keys()], [...LINKS]];
+  let planned = 0;
+  for (let run = 0; run < 1500; run++) {
+    const task = [pick(["total", "how many", "which"]), ...list(4, () => pick(pick(vocabulary)))].join(" ");
+    const { plans } = read(task);
+    for (const plan of plans) expect(outcomeOf(ORDERS, plan).matched, task).toBeLessThanOrEqual(6);
+    if (plans.length > 0) expect(read(`${task} and overdue`).certain, task).toBeUndefined();
+    planned += plans.length;
+  }
+  expect(planned).toBeGreaterThan(50);
+});
