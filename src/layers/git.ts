@@ -6,9 +6,9 @@ export const gitLayer = Layer.effect(
   Git,
   Fs.useSync((fs) =>
     Git.of({
-      diff: (range) =>
+      diff: (range, within) =>
         Effect.promise(() => import("./git/diff.ts")).pipe(
-          Effect.flatMap(({ gitDiff }) => gitDiff(range)),
+          Effect.flatMap(({ gitDiff }) => gitDiff(range, within)),
           Effect.provideService(Fs, fs),
         ),
       head: (root) =>

@@ -15,8 +15,8 @@ export interface GitDiff {
 export class Git extends Context.Service<
   Git,
   {
-    /** The changes under the first root that is in a repository. Fails if there are none. */
-    diff(range: GitRange): Effect.Effect<GitDiff, InputError>;
+    /** The changes under the first root that is in a repository, or under some absolute paths in it. Fails if there are none. */
+    diff(range: GitRange, within: ReadonlyArray<string>): Effect.Effect<GitDiff, InputError>;
     /** The id of the commit that is checked out in a folder. */
     head(root: string): Effect.Effect<string, InputError>;
   }

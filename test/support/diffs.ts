@@ -1,5 +1,6 @@
 import { createTwoFilesPatch } from "diff";
 import { diffSelector } from "../../src/domain/diffs/select.ts";
+import { diffSurveyor } from "../../src/domain/diffs/survey.ts";
 import type { LineSelector, Query } from "../../src/domain/reply/selection.ts";
 import { lineSplitter } from "../../src/domain/text/lines.ts";
 
@@ -12,8 +13,7 @@ export function fold<A>(text: string, selector: LineSelector<A>) {
 
 export function selectDiff(diff: string, query: Partial<Query> = {}) {
   const selector = diffSelector({ task: "", terms: [], limit: 1000, budget: 2500, ...query });
-  fold(diff, selector.next());
-  return selector.finish();
+  return selector.finish(fold(diff, diffSurveyor(selector.take)) ?? 0);
 }
 
 /** One file's unified diff. */

@@ -3,23 +3,11 @@ import type { Query } from "../reply/selection.ts";
 import { inverseFrequency } from "../text/bm25.ts";
 import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
-import type { Edit } from "./edits/edits.ts";
 import { symbolOf } from "./headings.ts";
 import type { DiffLine } from "./format/parser.ts";
 import { quoteLines, spanOf } from "./quote.ts";
+import type { Hunk } from "./survey.ts";
 import { editCensus } from "./edits/repeats.ts";
-
-export interface Hunk {
-  readonly path: string | undefined;
-  readonly heading: string;
-  readonly note: string | undefined;
-  /** False for a hunk whose header gives no line. */
-  readonly numbered: boolean;
-  readonly reformatted: boolean;
-  readonly weight: number;
-  readonly lines: ReadonlyArray<DiffLine>;
-  readonly edits: ReadonlyArray<Edit>;
-}
 
 interface Candidate {
   readonly hunk: Hunk;
@@ -97,6 +85,7 @@ export const hunkRanker = (query: Query) => {
     if (total < MANY_HUNKS || scoreOf(arrived) > least) candidates.push(arrived);
     if (total % keep !== 0 || candidates.length < keep) return;
     rank();
+    if (total < MANY_HUNKS) return;
     // Each survivor is copied once, or its lines would keep alive the whole chunk that they were sliced from.
     candidates = candidates.map((candidate) =>
       candidate.order < copiedBefore ? candidate : structuredClone(candidate),

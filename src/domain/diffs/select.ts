@@ -1,24 +1,12 @@
 import { entryBytes, type Passage } from "../reply/passage.ts";
-import type { LineSelector, Query, Selection } from "../reply/selection.ts";
+import type { Query, Selection } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
 import { coverageOf } from "./coverage.ts";
-import { editsOf, lineKey } from "./edits/edits.ts";
-import {
-  describeFile,
-  type FileTally,
-  foldedNote,
-  marksAsGenerated,
-  reasonToFold,
-  SECRET,
-  weightOfFile,
-} from "./files.ts";
+import { type FileTally, foldedNote, SECRET, weightOfFile } from "./files.ts";
 import type { FileHeader } from "./format/headers.ts";
-import { headingTracker } from "./headings.ts";
-import { diffParser, type FileVisitor } from "./format/parser.ts";
-import { pieceCutter } from "./pieces.ts";
 import { hunkRanker } from "./ranking.ts";
-import { syntaxOf } from "./edits/syntax.ts";
+import type { DiffPart } from "./survey.ts";
 
 /** The hunks that come before the folded files, and the folded files that come before all other hunks. */
 const LEADING_HUNKS = 4;
@@ -26,52 +14,6 @@ const LEADING_FILES = 4;
 const QUOTED_HUNKS = 5;
 /** Past this, files are still read and counted, but not listed. */
 const MAX_LISTED_FILES = 100_000;
-
-/** With so many lines changed in white space alone, a formatter has been over the file. */
-const REFORMATTED_LINES = 40;
-
-const UNSIGNED = "not read: no line has + or -, as in a --word-diff";
-
-type Ranker = ReturnType<typeof hunkRanker>;
-
-const fileReader = (file: FileHeader, ranker: Ranker, onEnd: (tally: FileTally) => void): FileVisitor => {
-  const tally: FileTally = { added: 0, removed: 0, whiteSpace: 0, pieces: 0, folded: reasonToFold(file) };
-  const [syntax, weight, note] = [syntaxOf(file.path), weightOfFile(file.path), describeFile(file).join(", ")];
-  let [headings, numbered, hasLines] = [headingTracker(""), false, false];
-  const cutter = pieceCutter(
-    syntax,
-    ({ lines, changes }) => {
-      tally.pieces++;
-      const edits = changes.flatMap((change) => editsOf(change, syntax));
-      const [heading, reformatted] = [headings.over(lines), tally.whiteSpace >= REFORMATTED_LINES];
-      ranker.add({ path: file.path, heading, numbered, reformatted, note, weight, lines, edits });
-    },
-    (lines) => void (tally.whiteSpace += lines),
-  );
-  return {
-    hunk(header) {
-      cutter.endHunk();
-      [headings, numbered] = [headingTracker(header.heading), header.numbered];
-    },
-    line(line) {
-      hasLines = true;
-      if (line.kind !== "context") tally[line.kind]++;
-      if (tally.pieces === 0 && marksAsGenerated(file, line)) tally.folded ??= "generated";
-      if (tally.folded !== undefined) return;
-      // A deleted file is one entry, yet its lines tell that code elsewhere was moved and not written.
-      if (file.status === "deleted") ranker.noteRemoved(lineKey(line), file.path);
-      else {
-        headings.see(line);
-        cutter.line(line);
-      }
-    },
-    end() {
-      if (hasLines && tally.added + tally.removed === 0) tally.folded ??= UNSIGNED;
-      if (tally.folded === undefined) cutter.endHunk();
-      onEnd(tally);
-    },
-  };
-};
 
 /** Among folded files: a secret, then a deletion or a new mode, then what could not be read, then the harmless. */
 const interestOf = (file: FileHeader, { folded, whiteSpace }: FileTally) => {
@@ -88,14 +30,14 @@ const byRank = (counts: ReadonlyMap<string | undefined, number>, hunks: Readonly
     passages: counts.get(path) ?? 0,
   }));
 
-/** The riskiest hunks of one or more diffs: fold each through `next()`, then call `finish`. */
+/** The riskiest hunks of one or more diffs: `take` each of their parts, then call `finish`. */
 export const diffSelector = (query: Query) => {
   const ranker = hunkRanker(query);
   const { hits } = matcherOf(query);
   const paths = new Set<string | undefined>();
   const counts = new Map<string | undefined, number>();
   const folded: Array<Passage> = [];
-  const sum = { files: 0, added: 0, removed: 0, folded: 0, whiteSpace: 0, bytes: 0 };
+  const sum = { files: 0, added: 0, removed: 0, folded: 0, whiteSpace: 0 };
 
   const isNamed = (path = "") => hits(path).length > 0;
 
@@ -115,25 +57,13 @@ export const diffSelector = (query: Query) => {
     folded.push({ path, note: detached(foldedNote(file, tally)), text: "", score });
   };
 
-  /** Its result is whether the text held a diff. */
-  const next = (): LineSelector<boolean> => {
-    let isDiff = false;
-    const parser = diffParser((header) => {
-      isDiff = true;
-      const file = { ...header, path: header.path && detached(header.path) };
-      return fileReader(file, ranker, (tally) => closeFile(file, tally));
-    });
-    return {
-      step: parser.step,
-      finish(inputBytes) {
-        parser.end();
-        if (isDiff) sum.bytes += inputBytes;
-        return isDiff;
-      },
-    };
+  const take = (part: DiffPart) => {
+    if ("hunk" in part) ranker.add(part.hunk);
+    else if ("file" in part) closeFile(part.file, part.tally);
+    else ranker.noteRemoved(part.deletedLine, part.path);
   };
 
-  const finish = (compared?: string): Selection => {
+  const finish = (inputBytes: number, compared?: string): Selection => {
     const { passages: hunks, total, isAnswered } = ranker.finish();
     folded.sort((a, b) => b.score - a.score);
     const files = isAnswered ? folded.map((file) => (isNamed(file.path) ? file : { ...file, score: 0 })) : folded;
@@ -148,7 +78,7 @@ export const diffSelector = (query: Query) => {
     return {
       passages,
       total: total + sum.folded,
-      inputBytes: sum.bytes,
+      inputBytes,
       facts: { diff: { compared, files: sum.files, added: sum.added, removed: sum.removed } },
       omitted: sum.whiteSpace > 0 ? { white_space_lines: sum.whiteSpace } : undefined,
       layout: fitsWhole ? undefined : { quoted: leading, located: leading },
@@ -156,5 +86,5 @@ export const diffSelector = (query: Query) => {
     };
   };
 
-  return { next, finish };
+  return { take, finish };
 };

@@ -1,17 +1,15 @@
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { Context, Effect, Layer, Queue } from "effect";
 import { Progress } from "../../services/caller.ts";
 import { InputError } from "../../services/fs.ts";
-import { workerPath } from "../node/package-files.ts";
 import type { WorkerMessage } from "../node/worker-job.ts";
 import type { Request, RequestName, Requests } from "./requests.ts";
+import { takeCodeThread } from "./thread.ts";
 
 type Message = WorkerMessage<unknown>;
 
 /** After this long unused, the thread gives back its memory. The index stays in the cache. */
 const IDLE_MS = 15 * 60_000;
-/** V8 lets a heap grow less between collections when its limit is low. The most files that a search takes by default stay under this one. */
-const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768, codeRangeSizeMb: 32 };
 
 /** The thread that lists, indexes, parses and ranks. It starts on first use and keeps what it knows between calls. */
 export class CodeWorker extends Context.Service<
@@ -36,8 +34,7 @@ const connection = () => {
   };
 
   const start = () => {
-    // Its stdout is kept apart: the server's carries the protocol.
-    const thread = new Worker(workerPath("code"), { resourceLimits, stdout: true });
+    const thread = takeCodeThread();
     return thread
       .on("message", (message: Message & Request) => listeners.get(message.id)?.(message))
       .on("error", (error: Error) => thread === worker && stop(error.message))

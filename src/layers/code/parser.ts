@@ -42,8 +42,10 @@ const compiledPlainly = (bytes: Uint8Array<ArrayBuffer>) => {
   }
 };
 
+export const parserRuntime = () => (runtime ??= loadRuntime());
+
 const loadParser = async (grammar: string) => {
-  const { Language, Parser } = await (runtime ??= loadRuntime());
+  const { Language, Parser } = await parserRuntime();
   return new Parser().setLanguage(Language.loadSync(compiledPlainly(wasm(grammar))));
 };
 

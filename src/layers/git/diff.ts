@@ -1,5 +1,5 @@
 import { subtle } from "node:crypto";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { Effect, Stream } from "effect";
 import type { GitRange } from "../../domain/diffs/range.ts";
 import { Fs, InputError, type Source } from "../../services/fs.ts";
@@ -16,12 +16,20 @@ const SHORT_ID_CHARS = 8;
 const PATCH = ["-p", "-M", "--relative", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
 
 /** Plumbing commands, unlike `git diff`, neither rewrite the index nor take the user's choice of format. */
-const patchOf = Effect.fnUntraced(function* (root: string, run: Run, { from, to }: Sides) {
-  if (to === INDEX) return [yield* run(["diff-index", "--cached", ...PATCH, from, "--", "."])];
-  if (to !== WORKING_TREE) return [yield* run(["diff-tree", "-r", ...PATCH, from, to, "--", "."])];
-  return yield* Effect.all([run(["diff-index", ...PATCH, from, "--", "."]), untrackedDiff(root, run)], {
-    concurrency: 2,
-  });
+const patchOf = Effect.fnUntraced(function* (
+  root: string,
+  run: Run,
+  { from, to }: Sides,
+  pathspecs: ReadonlyArray<string>,
+) {
+  if (to === INDEX) return [yield* run(["diff-index", "--cached", ...PATCH, from, "--", ...pathspecs])];
+  if (to !== WORKING_TREE) return [yield* run(["diff-tree", "-r", ...PATCH, from, to, "--", ...pathspecs])];
+  return yield* Effect.all(
+    [run(["diff-index", ...PATCH, from, "--", ...pathspecs]), untrackedDiff(root, run, pathspecs)],
+    {
+      concurrency: 2,
+    },
+  );
 });
 
 /** Each file in a diff has its own encoding, so a chunk ends at a line, and where one can, before a file. */
@@ -52,12 +60,16 @@ const short = (side: string) => (side === INDEX || side === WORKING_TREE ? side 
 
 const describe = ({ from, to }: Sides) => `${short(from)} to ${short(to)}`;
 
-export const gitDiff = Effect.fnUntraced(function* (range: GitRange): Effect.fn.Return<GitDiff, InputError, Fs> {
+export const gitDiff = Effect.fnUntraced(function* (
+  range: GitRange,
+  within: ReadonlyArray<string>,
+): Effect.fn.Return<GitDiff, InputError, Fs> {
   const fs = yield* Fs;
   const { root, run } = yield* Effect.firstSuccessOf((yield* fs.roots).map(openRepository));
+  const pathspecs = within.length > 0 ? within.map((path) => `:(literal)${relative(root, path) || "."}`) : ["."];
   const options = yield* sidesOf(run, range);
   for (const sides of options) {
-    const parts = yield* patchOf(root, run, sides);
+    const parts = yield* patchOf(root, run, sides, pathspecs);
     if (parts.every(({ length }) => length === 0)) continue;
     const revision = sides.to === INDEX ? "" : sides.to;
     const stored = (path: string) =>
@@ -70,6 +82,6 @@ export const gitDiff = Effect.fnUntraced(function* (range: GitRange): Effect.fn.
   }
   const compared = options.slice(0, 1).map(describe).join("");
   return yield* new InputError({
-    message: `Nothing to review: no file under ${root} changed from ${compared}. For the last commit, pass git_range "HEAD^!".`,
+    message: `Nothing to review: no file ${within.length > 0 ? "in file_paths" : `under ${root}`} changed from ${compared}. For the last commit, pass git_range "HEAD^!".`,
   });
 });

@@ -23,7 +23,8 @@ const OVERRIDES = ["core.fsmonitor=", `core.hooksPath=${devNull}`];
 
 const explain = ({ code, killed, message }: ExecFileException, stderr: Buffer) => {
   if (code === "ENOENT") return "git is not on the PATH. Install it.";
-  if (code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return `The diff is over ${MAX_OUTPUT_MB} MB. Narrow git_range.`;
+  if (code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER")
+    return `The diff is over ${MAX_OUTPUT_MB} MB. Narrow git_range, or name folders in file_paths.`;
   if (killed) return `git did not finish in ${TIMEOUT_SECONDS} s.`;
   return `git failed: ${(stderr.toString().trim() || message).slice(0, 400)}`;
 };
@@ -65,9 +66,7 @@ export const namesOf = (output: Effect.Effect<Buffer, InputError>) =>
 /** Git for the working tree that holds `root`, with every program that its configuration names switched off. */
 export const openRepository = Effect.fnUntraced(function* (root: string) {
   const run = runner(root, OVERRIDES);
-  const notOne = new InputError({
-    message: `${root} is not in a git working tree.`,
-  });
+  const notOne = new InputError({ message: `${root} is not in a git working tree.` });
   const [inside, filterKeys] = yield* Effect.all(
     [
       textOf(run(["rev-parse", "--is-inside-work-tree"])),

@@ -24,8 +24,8 @@ const diffOf = Effect.fnUntraced(function* (root: string, path: string) {
 });
 
 /** The files under `root` that git neither tracks nor ignores, as a diff. Every one is named, read or not. */
-export const untrackedDiff = Effect.fnUntraced(function* (root: string, run: Run) {
-  const paths = yield* namesOf(run(["ls-files", "-z", "--others", "--exclude-standard", "--", "."]));
+export const untrackedDiff = Effect.fnUntraced(function* (root: string, run: Run, pathspecs: ReadonlyArray<string>) {
+  const paths = yield* namesOf(run(["ls-files", "-z", "--others", "--exclude-standard", "--", ...pathspecs]));
   // Shallow paths first: past the limits lie, as a rule, the depths of a folder that should have been ignored.
   const byDepth = [...Map.groupBy(paths, (path) => path.split("/").length)].sort(([a], [b]) => a - b);
   const parts: Array<string> = [];

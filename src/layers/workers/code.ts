@@ -1,4 +1,5 @@
 import { parentPort } from "node:worker_threads";
+import { parserRuntime } from "../code/parser.ts";
 import { type Request, requests } from "../code/requests.ts";
 import type { WorkerMessage } from "../node/worker-job.ts";
 
@@ -19,3 +20,5 @@ const serve = async ({ id, name, input }: Request) => {
 };
 
 parentPort?.on("message", (request: Request) => void serve(request));
+// Nearly every request parses, and a thread that was started early has time to spare. If this fails, `parse` finds out.
+parserRuntime().catch(() => {});

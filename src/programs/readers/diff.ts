@@ -1,6 +1,7 @@
-import { Effect } from "effect";
+import { Array as Arrays, Effect } from "effect";
 import { diffSelector } from "../../domain/diffs/select.ts";
 import { fileSlice, ownSlice } from "../../domain/diffs/slice.ts";
+import { type DiffPart, diffSurveyor } from "../../domain/diffs/survey.ts";
 import { mergeSelections } from "../../domain/reply/merge.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { windowSelector } from "../../domain/text/windows.ts";
@@ -9,10 +10,40 @@ import type { Reader, Reading } from "../pipeline/job.ts";
 import { foldLines } from "./sources.ts";
 import { foldInTurns } from "./turns.ts";
 
-/** A few milliseconds of comparing. */
+/** A few milliseconds of comparing, and of ranking. */
 const TURN_CHARS = 8192;
+const TURN_PARTS = 500;
+/** A diff's parts take about eight times the memory of its text. */
+const MAX_KEPT_BYTES = 3_000_000;
 
-const NOT_A_DIFF = "This is not a unified diff (it has no @@ hunk), so it was read as plain text.";
+const NOT_A_DIFF =
+  "This is not a unified diff (it has no @@ hunk), so it was read as plain text. For a file's changes, add git_range.";
+
+/** The last diff that was read. One review asks several questions of it, and `expand` does too. */
+let last: { readonly key: string; readonly parts: ReadonlyArray<DiffPart>; readonly bytes: number } | undefined;
+
+/** Hands the parts of a diff to `take`. Gives its size in bytes, or nothing if it is no diff. */
+const survey = Effect.fnUntraced(function* (source: Source, take: (part: DiffPart) => void) {
+  const key = `${source.version} ${source.absolute}`;
+  if (last?.key === key) {
+    const { parts, bytes } = last;
+    for (const turn of Arrays.chunksOf(parts, TURN_PARTS)) {
+      turn.forEach(take);
+      yield* Effect.yieldNow;
+    }
+    return bytes;
+  }
+  // The size of a compressed file says nothing of its text's.
+  const isKept = source.size <= MAX_KEPT_BYTES && !source.path?.endsWith(".gz");
+  const parts: Array<DiffPart> = [];
+  const surveyor = diffSurveyor((part) => {
+    take(part);
+    if (isKept) parts.push(part);
+  });
+  const bytes = yield* foldInTurns(source, surveyor, TURN_CHARS);
+  if (bytes !== undefined && isKept) last = { key, parts, bytes };
+  return bytes;
+});
 
 const asPlainText = (source: Source, query: Query) =>
   Effect.map(foldLines(source, windowSelector(source.path, query)), (selection) => ({
@@ -28,12 +59,14 @@ export const readDiffs = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Reading, InputError> {
   const selector = diffSelector(query);
   const others: Array<Reading> = [];
+  let inputBytes = 0;
   for (const source of sources) {
-    const isDiff = yield* foldInTurns(source, selector.next(), TURN_CHARS);
-    if (!isDiff) others.push(yield* asPlainText(source, query));
+    const bytes = yield* survey(source, selector.take);
+    if (bytes === undefined) others.push(yield* asPlainText(source, query));
+    else inputBytes += bytes;
   }
-  const [first, ...rest] = others.length < sources.length ? [selector.finish(compared), ...others] : others;
-  return first && rest.length === 0 ? first : mergeSelections(first ? [first, ...rest] : [], query);
+  const diffs = others.length < sources.length ? [selector.finish(inputBytes, compared)] : [];
+  return mergeSelections([...diffs, ...others], query);
 });
 
 export const reader: Reader = {

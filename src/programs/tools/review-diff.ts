@@ -1,6 +1,7 @@
-import { Effect, Schema } from "effect";
+import { Effect, Option, Schema, Stream } from "effect";
 import { parseGitRange, RANGE_FORMS } from "../../domain/diffs/range.ts";
 import type { Query } from "../../domain/reply/selection.ts";
+import { formatOf } from "../../domain/text/formats.ts";
 import { InputError } from "../../services/fs.ts";
 import { Git } from "../../services/git.ts";
 import { Settings } from "../../services/settings.ts";
@@ -12,11 +13,22 @@ const ask = explain(
   "The passages are hunks of a diff: + lines are added and - lines removed. Report the faults that the change brings in.",
 );
 
-const diffOf = (text: string) => {
+const diffOf = (text: string, within: ReadonlyArray<Input>) => {
   const range = parseGitRange(text);
+  const paths = within.flatMap(({ source }) => source.absolute ?? []);
   return range
-    ? Git.use((git) => git.diff(range))
+    ? Git.use((git) => git.diff(range, paths))
     : Effect.fail(new InputError({ message: `git_range takes ${RANGE_FORMS}, and never an option.` }));
+};
+
+/** A folder says where in the repository to look. Beside a range, so does a file that is no patch. */
+const narrowsRange = ({ source, format }: Input, hasRange: boolean) => {
+  if (format === "folder") return Effect.succeed(true);
+  if (!hasRange || source.absolute === undefined || formatOf(source.path) === "diff") return Effect.succeed(false);
+  return Stream.runHead(source.text).pipe(
+    Effect.map((head) => !Option.exists(head, (text) => /^@@ -\d/m.test(text))),
+    Effect.orElseSucceed(() => true),
+  );
 };
 
 export const reviewDiff = readingTool({
@@ -26,8 +38,11 @@ export const reviewDiff = readingTool({
   input: Schema.Struct({ diff: Text, task: Text, file_paths: Texts, git_range: Text, thorough: Toggle, ...common }),
   job: Effect.fnUntraced(function* ({ diff, task = "", file_paths, git_range, use_model, thorough = false }) {
     const given = yield* inputsOf(diff, file_paths, () => "diff");
-    const git = git_range !== undefined || given.length === 0 ? yield* diffOf(git_range ?? "") : undefined;
-    const inputs: ReadonlyArray<Input> = git ? [...given, { source: git.source, format: "diff" }] : given;
+    const within = yield* Effect.filter(given, (input) => narrowsRange(input, git_range !== undefined));
+    const patches = given.filter((input) => !within.includes(input));
+    const needsGit = git_range !== undefined || within.length > 0 || patches.length === 0;
+    const git = needsGit ? yield* diffOf(git_range ?? "", within) : undefined;
+    const inputs: ReadonlyArray<Input> = git ? [...patches, { source: git.source, format: "diff" }] : patches;
     const [{ readDiffs }, { withFunctions }] = yield* Effect.promise(() =>
       Promise.all([import("../readers/diff.ts"), import("../readers/diff-functions.ts")]),
     );

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { linesOf, patch } from "../../support/diffs.ts";
+import { pathsOf } from "../../support/discovery.ts";
 import { commit, git, repositoryWith } from "../../support/git.ts";
 import { scratch } from "../../support/scratch.ts";
 import { scriptedBackend } from "../../support/scripted-backend.ts";
@@ -132,4 +133,28 @@ it("ranks several patch files as one, whatever their encoding, and says when tex
     uncertainties: [expect.stringContaining("not a unified diff")],
     evidence: [{ start: 1 }],
   });
+});
+
+it("takes a folder, or a source file beside a range, as the place to look", async () => {
+  await using box = repositoryWith({ "a.js": "one();\n", "[a].js": "one();\n", "lib/b.js": "one();\n", "same.js": "" });
+  box.write({ "a.js": "two();\n", "[a].js": "two();\n", "lib/b.js": "two();\n", "lib/new.js": "new();\n" });
+  const { call } = await box.connect();
+  const review = (input: object) => call("review_diff", { use_model: false, ...input });
+  expect(pathsOf(await review({ file_paths: ["lib"] })).sort()).toEqual(["lib/b.js", "lib/new.js"]);
+  expect(pathsOf(await review({ git_range: "HEAD", file_paths: ["[a].js"] }))).toEqual(["[a].js"]);
+  expect((await review({ git_range: "HEAD", file_paths: ["same.js"] })).reason).toMatch(
+    /no file in file_paths changed/,
+  );
+});
+
+it("answers a second question on a diff as a new server would, and sees an edit to it", async () => {
+  const diff = (word: string) => linesOf(60, (at) => patch(`${at}.js`, `f(${at});\n`, `f(${at}, ${word}${at});\n`));
+  await using box = scratch({ files: { "a.patch": diff("zebra") } });
+  const [old, fresh] = [await box.connect(), await box.connect()];
+  const ask = async ({ call }: typeof old, task: string) =>
+    (await call("review_diff", { task, file_paths: ["a.patch"], use_model: false })).evidence;
+  await ask(old, "zebra7");
+  expect(await ask(old, "zebra41")).toEqual(await ask(fresh, "zebra41"));
+  box.write({ "a.patch": diff("koala") });
+  expect((await ask(old, "zebra41"))[0].text).toContain("koala");
 });
