@@ -22,7 +22,7 @@ const unknownKeys = (ast: SchemaAST.AST, value: unknown, prefix = ""): ReadonlyA
 
 const oneLine = (message: string) =>
   message.replace(
-    /\s*\n\s*at ((?:\[[^\]]*\])+)/g,
+    /\n +at ((?:\[[^\]]*\])+)/g,
     (_, path: string) => ` at ${path.replaceAll('["', ".").replaceAll('"]', "").slice(1)}`,
   );
 

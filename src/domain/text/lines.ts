@@ -5,6 +5,12 @@ const MAX_LINE_CHARS = 65_536;
 export const wholeCharacters = (text: string, offset: number) =>
   (text.charCodeAt(offset) & 0xfc00) === 0xdc00 ? offset - 1 : offset;
 
+/** Text in pieces of about `size`, none of which splits a character. */
+export const piecesOf = (text: string, size: number) =>
+  Array.from({ length: Math.ceil(text.length / size) }, (_, at) =>
+    text.slice(wholeCharacters(text, at * size), wholeCharacters(text, (at + 1) * size)),
+  );
+
 /** Turns chunks of text into numbered lines without their LF or CRLF. A bare CR stays in its line. */
 export const lineSplitter = (onLine: (line: string, number: number) => void) => {
   let rest = "";

@@ -59,7 +59,7 @@ export const windowSelector = (path: string | undefined, query: Query): LineSele
   };
 };
 
-/** A range is read up to this many windows; the reply then says where it stopped. */
+/** A range is read up to this many windows. The last of them then says so. */
 const MAX_RANGE_WINDOWS = 2000;
 
 /** The lines of a range as passages, in order. `clean` is a format's own cleaning of a line. */
@@ -70,13 +70,18 @@ export const rangeSelector = (
 ): LineSelector<ReadonlyArray<Passage>> => {
   const passages: Array<Passage> = [];
   const windows = lineWindows(path, (window) => passages.push({ ...window, score: 1 }));
+  let unread: number | undefined;
   return {
     step(line, number) {
-      if (number >= start && number <= end && passages.length < MAX_RANGE_WINDOWS) windows.step(clean(line), number);
+      if (number < start || number > end) return;
+      if (passages.length < MAX_RANGE_WINDOWS) windows.step(clean(line), number);
+      else unread ??= number;
     },
     finish() {
       windows.flush();
-      return passages;
+      const last = passages.at(-1);
+      if (unread === undefined || !last) return passages;
+      return passages.with(-1, { ...last, note: `The range is too long and stops here. Go on from line ${unread}.` });
     },
   };
 };

@@ -1,6 +1,7 @@
 import { Transform } from "node:stream";
+import { MAX_INLINE_MB } from "../../domain/input/limits.ts";
 
-export const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
+export const MAX_MESSAGE_BYTES = MAX_INLINE_MB * 2 ** 20;
 const EDGE_BYTES = 200;
 
 /** A request's id stands before or after its parameters, so its two ends are enough to find it. */

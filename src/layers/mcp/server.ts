@@ -10,6 +10,7 @@ import {
   RootsListChangedNotificationSchema,
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
+import { tooMuchInline } from "../../domain/input/limits.ts";
 import { version } from "../../domain/version.ts";
 import { MAX_MESSAGE_BYTES, wholeMessages } from "./framing.ts";
 
@@ -94,7 +95,7 @@ export const serve = async (name: string, { instructions, tools }: Catalog, hand
   process.stderr.on("error", () => {});
 
   const messages = wholeMessages((id) => {
-    const message = `The message is over ${MAX_MESSAGE_BYTES / 2 ** 20} MB. Save the text to a file and pass its path.`;
+    const message = tooMuchInline("The message");
     if (id !== undefined)
       void transport.send({ jsonrpc: "2.0", id, error: { code: ErrorCode.InvalidRequest, message } });
   });

@@ -17,9 +17,9 @@ import { InputError, type Source } from "../../services/fs.ts";
 import { isBinary, streamDecoder } from "./decode.ts";
 
 const CHUNK_BYTES = 64 * 1024;
-/** A gzipped file may unpack to this many times its size, or to `MIN_UNPACKED_LIMIT` if that is more. */
+/** Past `ANY_RATIO_BYTES`, a gzipped file may unpack to this many times what has been read of it. */
 const MAX_GZIP_RATIO = 200;
-const MIN_UNPACKED_LIMIT = 2 ** 30;
+const ANY_RATIO_BYTES = 2 ** 30;
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "does not exist",
@@ -61,11 +61,13 @@ async function* content(fd: number, size: number, label: string): AsyncGenerator
   const file = createReadStream("", { fd, start: 0, end: size - 1, highWaterMark: CHUNK_BYTES });
   if (!gzipped) return yield* file;
 
-  const limit = Math.max(MIN_UNPACKED_LIMIT, size * MAX_GZIP_RATIO);
+  let unpacked = 0;
   const gunzip = process.getBuiltinModule("node:zlib").createGunzip({ chunkSize: CHUNK_BYTES });
   for await (const chunk of pipeline(file, gunzip, () => {}) as AsyncIterable<Uint8Array>) {
-    if ((size += chunk.length) > limit)
-      throw new InputError({ message: `${label} unpacks to more than ${limit} bytes.` });
+    if ((unpacked += chunk.length) > Math.max(ANY_RATIO_BYTES, gunzip.bytesWritten * MAX_GZIP_RATIO))
+      throw new InputError({
+        message: `${label} unpacks to more than 1 GiB, at over ${MAX_GZIP_RATIO} times its size.`,
+      });
     yield chunk;
   }
 }

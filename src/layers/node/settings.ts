@@ -42,7 +42,7 @@ const readToml = (path: string) => {
 /** ./config.toml, if it is ours, less all that a repository may not decide. */
 const foundInRepository = (cwd: string) => {
   const path = join(cwd, "config.toml");
-  if (!/^\s*(?:source_root\s*=|\[+\s*(?:roles|adaptive|model_registry)\b)/m.test(readText(path) ?? ""))
+  if (!/^[ \t]*(?:source_root[ \t]*=|\[{1,2}[ \t]*(?:roles|adaptive|model_registry)\b)/m.test(readText(path) ?? ""))
     return undefined;
   const file = readToml(path);
   if (!isOurs(file.table)) return undefined;

@@ -1,9 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
+import * as NodeStream from "@effect/platform-node/NodeStream";
 import { Effect } from "effect";
 import { Argument, Command } from "effect/cli";
+import { MAX_INLINE_MB, tooMuchInline } from "../../domain/input/limits.ts";
 import { decodeText } from "../../layers/node/decode.ts";
+import { fileError } from "../../layers/node/file-source.ts";
+import { InputError } from "../../services/fs.ts";
 import { mainOf, toggle } from "./cli.ts";
 import { printCall, readingArguments, readingFlags } from "./tool-command.ts";
 
@@ -14,14 +17,20 @@ const files = Argument.String("file").pipe(
 );
 const thorough = toggle("thorough", "Have the model read every passage, not only the best");
 
+const stdin = NodeStream.toUint8Array(() => process.stdin, {
+  maxBytes: MAX_INLINE_MB * 2 ** 20,
+  onError: (cause) =>
+    cause instanceof NodeStream.MaxBytesError
+      ? new InputError({ message: tooMuchInline("The text on stdin") })
+      : fileError("stdin")(cause),
+});
+
 export const main = mainOf(
   Command.make(
     "ask",
     { question, files, thorough, ...readingFlags },
     Effect.fnUntraced(function* (flags) {
-      const text = flags.files.includes("-")
-        ? decodeText(yield* Effect.promise(() => buffer(process.stdin)))
-        : undefined;
+      const text = flags.files.includes("-") ? decodeText(yield* stdin) : undefined;
       // A person's path starts where they stand, which need not be the root.
       const file_paths = flags.files
         .filter((file) => file !== "-")

@@ -4,8 +4,9 @@ import { evidenceBudget, fitReply } from "../../domain/reply/fit.ts";
 import { identityOf, jsonBytes } from "../../domain/reply/passage.ts";
 import type { Draft, Page } from "../../domain/reply/reply.ts";
 import type { Query } from "../../domain/reply/selection.ts";
+import { excessOf } from "../../domain/input/limits.ts";
 import { Background } from "../../services/background.ts";
-import { Fs } from "../../services/fs.ts";
+import { Fs, InputError } from "../../services/fs.ts";
 import { OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
@@ -43,6 +44,8 @@ export const queryOf = (task: string, { terms = [], thorough }: Call["args"], co
 
 /** Read, select and mask. */
 export const select = Effect.fnUntraced(function* (job: Pick<Job, "read">, query: Query) {
+  const excess = excessOf(query);
+  if (excess) return yield* new InputError({ message: excess });
   const { ask, ...selection } = yield* job.read(query);
   return { ...(yield* masked(selection)), ask } satisfies Reading;
 });

@@ -2,8 +2,19 @@ import { hash } from "node:crypto";
 import { Effect, Stream } from "effect";
 import type { LineSelector } from "../../domain/reply/selection.ts";
 import { mendLineEnds } from "../../domain/text/line-ends.ts";
-import { lineSplitter } from "../../domain/text/lines.ts";
+import { lineSplitter, piecesOf } from "../../domain/text/lines.ts";
 import type { Source } from "../../services/fs.ts";
+
+const CHUNK_CHARS = 65_536;
+
+/** Long text comes as a file's does, a chunk at a time, so that other calls get their turn. */
+const inChunks = (text: string) =>
+  text.length <= CHUNK_CHARS
+    ? Stream.succeed(text)
+    : Stream.fromIterable(piecesOf(text, CHUNK_CHARS)).pipe(
+        Stream.rechunk(1),
+        Stream.tap(() => Effect.yieldNow),
+      );
 
 /** Text that came with the call, or that a program made. */
 export const inlineSource = (content: string, path?: string): Source => ({
@@ -12,7 +23,7 @@ export const inlineSource = (content: string, path?: string): Source => ({
   size: Buffer.byteLength(content),
   version: hash("sha256", content, "base64url"),
   modifiedAt: 0,
-  text: Stream.succeed(mendLineEnds(content)),
+  text: inChunks(mendLineEnds(content)),
   bytes: Effect.sync(() => Buffer.from(content)),
 });
 

@@ -1,17 +1,12 @@
 import { Effect, Scope, Stream } from "effect";
 import type { LineSelector } from "../../domain/reply/selection.ts";
-import { wholeCharacters } from "../../domain/text/lines.ts";
+import { piecesOf } from "../../domain/text/lines.ts";
 import type { Source } from "../../services/fs.ts";
 import { LeanHeap } from "../../services/lean-heap.ts";
 import { foldLines } from "./sources.ts";
 
 /** From so many turns on, a pass is long enough for the heap to grow. */
 const LONG_PASS_TURNS = 16;
-
-const piecesOf = (chunk: string, size: number) =>
-  Array.from({ length: Math.ceil(chunk.length / size) }, (_, at) =>
-    chunk.slice(wholeCharacters(chunk, at * size), wholeCharacters(chunk, (at + 1) * size)),
-  );
 
 /** `foldLines` for a costly selector. After every `turnChars` characters the client's other requests get a turn. */
 export const foldInTurns = Effect.fnUntraced(function* <A>(

@@ -1,4 +1,5 @@
 import { Effect, Schema } from "effect";
+import { MAX_FILES, pastLimit } from "../../domain/input/limits.ts";
 import { RoutingHints, type RoutedTool } from "../../domain/routing/vocabulary.ts";
 import { type Format, formatOf } from "../../domain/text/formats.ts";
 import { Fs, InputError } from "../../services/fs.ts";
@@ -27,7 +28,10 @@ export interface ReadingTool<Args> {
 
 export const readingTool = <Args>(tool: ReadingTool<Args>) => tool;
 
-const MAX_FILES = 1000;
+export const checkFileCount = (argument: string, { length }: ReadonlyArray<unknown>) => {
+  const message = pastLimit(argument, length, "files", MAX_FILES);
+  return message ? Effect.fail(new InputError({ message })) : Effect.void;
+};
 
 /** A call's inline text and files. `asFormat` lets a tool read what has no known format as its own. */
 export const inputsOf = Effect.fnUntraced(function* (
@@ -36,9 +40,7 @@ export const inputsOf = Effect.fnUntraced(function* (
   asFormat: (format: Format) => Format = (format) => format,
 ) {
   const distinct = [...new Set(paths)];
-  if (distinct.length > MAX_FILES) {
-    return yield* new InputError({ message: `file_paths names ${distinct.length} files; the limit is ${MAX_FILES}.` });
-  }
+  yield* checkFileCount("file_paths", distinct);
   const fs = yield* Fs;
   const named = yield* Effect.forEach(
     distinct,

@@ -1,6 +1,6 @@
 import { Effect, Schema } from "effect";
 import { explain } from "../pipeline/explain.ts";
-import { common, inputsOf, jobOver, readingTool, Text, Texts, Toggle } from "./reading-tool.ts";
+import { checkFileCount, common, inputsOf, jobOver, readingTool, Text, Texts, Toggle } from "./reading-tool.ts";
 import { formatOf } from "../../domain/text/formats.ts";
 import { inlineSource } from "../readers/sources.ts";
 
@@ -19,6 +19,7 @@ export const summarizeContext = readingTool({
     ...common,
   }),
   job: Effect.fnUntraced(function* ({ task, text, files = [], file_paths }) {
+    yield* checkFileCount("files", files);
     const given = files.map(({ path, content }) => ({ source: inlineSource(content, path), format: formatOf(path) }));
     const inputs = [...given, ...(yield* inputsOf(text, file_paths))];
     return yield* jobOver(task, inputs, ask, "text, files or file_paths");

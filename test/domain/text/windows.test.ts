@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { lineSplitter } from "../../../src/domain/text/lines.ts";
-import { windowSelector } from "../../../src/domain/text/windows.ts";
+import { rangeSelector, windowSelector } from "../../../src/domain/text/windows.ts";
 import { seeded } from "../../support/seeded.ts";
 
 function select(text: string, task: string, { terms = [] as string[], limit = 10, chunk = 4096 } = {}) {
@@ -51,4 +51,11 @@ it("puts every quote at its stated lines and loses none, however the text is chu
     const weight = (texts: string[]) => texts.join("").replace(/[\s…]/g, "").length;
     expect(weight(passages.map(({ text }) => text))).toBe(weight(lines));
   }
+});
+
+it("says where to go on when a range is too long to read at once", () => {
+  const selector = rangeSelector("a.txt", { start: 1 });
+  for (let number = 1; number <= 5000; number++) selector.step("word ".repeat(100), number);
+  const last = selector.finish(0).at(-1);
+  expect(last.note).toContain(`from line ${last.end + 1}.`);
 });
