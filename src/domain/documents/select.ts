@@ -16,9 +16,10 @@ const MIN_EXCERPT_BYTES = 140;
 const MAX_EXCERPT_BYTES = 1200;
 const MIN_SHARE_OF_BEST = 0.25;
 /** A page that scores under this share of the best gets only its best line. */
-const NEAR_THE_BEST = 0.75;
+const NEAR_THE_BEST = 0.9;
+/** After the first three, a page that scores under this share of the best is only named. */
+const [QUOTED_PAGES, WORTH_A_QUOTE] = [3, 0.75];
 const MAX_SLICE_WINDOWS = 2000;
-const EXCERPTED_PAGES = 6;
 /** A query with a larger limit wants all of the text, once, and so gets no excerpts. */
 const MAX_EXCERPTED_LIMIT = 999;
 
@@ -54,12 +55,16 @@ const excerpts = (best: ReadonlyArray<Ranked>, path: string | undefined, budget:
   const shares = SHARES.slice(0, best.length);
   const room = budget - shares.length * (entryBytes({ path, page: 100 }) + SYMBOL_AND_KEYS_BYTES);
   const shared = shares.reduce((sum, share) => sum + share, 0);
-  return best.map((ranked, place) => {
-    const isNear = ranked.score >= (best[0]?.score ?? 0) * NEAR_THE_BEST;
-    const share = isNear ? (room * (shares[place] ?? 0)) / shared : 0;
+  return best.map((ranked, at) => {
+    const { score, indexed } = ranked;
+    const reaches = (share: number) => score >= (best[0]?.score ?? 0) * share;
+    const share = reaches(NEAR_THE_BEST) ? (room * (shares[at] ?? 0)) / shared : 0;
     const bytes = Math.min(MAX_EXCERPT_BYTES, Math.max(MIN_EXCERPT_BYTES, share));
     const { lines, ...excerpt } = excerptOf(ranked, bytes);
-    return { lines, passage: { ...excerpt, page: ranked.indexed.part.page, score: ranked.score } };
+    const place = { page: indexed.part.page, score };
+    return at < QUOTED_PAGES || reaches(WORTH_A_QUOTE)
+      ? { lines, passage: { ...excerpt, ...place } }
+      : { lines: new Set<number>(), passage: { text: "", context: excerpt.text, ...place } };
   });
 };
 
@@ -100,7 +105,7 @@ export function* selectFrom(
   const ranked = (yield* rank(index, gist ? { task: "", terms: [] } : query, task)).slice(0, limit);
 
   const isExcerpted = isPdf && !isTiny && !gist && limit <= MAX_EXCERPTED_LIMIT;
-  const leads = isExcerpted ? excerpts(ranked.slice(0, EXCERPTED_PAGES), path, budget) : [];
+  const leads = isExcerpted ? excerpts(ranked.slice(0, SHARES.length), path, budget) : [];
   const quoted = new Map(leads.map(({ passage, lines }) => [passage.page, lines]));
   const sampleScore = gist && ranked.length === 0 ? SAMPLE_SCORE : 0;
   const windows = filled(yield* bestWindows(ranked, quoted), isTiny ? index.windows : index.gist, sampleScore, limit);
@@ -112,7 +117,9 @@ export function* selectFrom(
     total: passages.length + index.windows.length - windows.length,
     facts,
     notes: gist || isTiny || ranked.length > 0 ? notes : [...notes, NOTHING_MATCHED],
-    layout: gist ? { quoted: 6, located: 6 } : { quoted: 3, located: 5, ...(isExcerpted && { most: SHARES.length }) },
+    layout: gist
+      ? { quoted: 6, located: 6 }
+      : { quoted: QUOTED_PAGES, located: 5, ...(isExcerpted && { most: SHARES.length }) },
   };
 }
 

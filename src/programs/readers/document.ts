@@ -8,6 +8,7 @@ import { extensionOf } from "../../domain/text/formats.ts";
 import { rangeSelector } from "../../domain/text/windows.ts";
 import { Extractor } from "../../services/extractor.ts";
 import { InputError, type Source } from "../../services/fs.ts";
+import { LeanHeap } from "../../services/lean-heap.ts";
 import type { Reader } from "../pipeline/job.ts";
 import { foldLines } from "./sources.ts";
 import { reader as plain } from "./text.ts";
@@ -16,6 +17,7 @@ import { asDeclared } from "./web-page.ts";
 /** A text format with more text than this is not held in memory, but searched as a stream of plain lines. */
 const MAX_TEXT_CHARS = 10_000_000;
 const MAX_PARTS = 100_000;
+const LONG_READ_BYTES = 1_000_000;
 const TOO_LARGE = "Too large to read by its structure, so it was searched as plain lines.";
 
 interface TextFormat {
@@ -67,10 +69,9 @@ const indexed = Effect.fnUntraced(function* (source: Source) {
   const extractor = yield* Extractor;
   const format = formatOf(source);
   const parts = typeof format === "string" ? extractor.extract(source, format) : readParts(source, format);
-  return yield* extractor.remember(
-    source,
-    Effect.flatMap(parts, (read) => (read ? paced(indexOf(read)) : Effect.undefined)),
-  );
+  const build = Effect.flatMap(parts, (read) => (read ? paced(indexOf(read)) : Effect.undefined));
+  const isLong = typeof format === "string" || source.size > LONG_READ_BYTES;
+  return yield* extractor.remember(source, isLong ? Effect.scoped(Effect.andThen(yield* LeanHeap, build)) : build);
 });
 
 export const reader: Reader = {

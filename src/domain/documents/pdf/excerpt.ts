@@ -9,7 +9,7 @@ import { headerOf } from "./table-header.ts";
 const REPEAT = 0.35;
 /** A line that scores less than this share of the best is no reason to cut the quote. */
 const MIN_SHARE = 0.2;
-const MIN_ROW_SHARE = 0.04;
+const MIN_ROW_SHARE = 0.1;
 const MAX_TRIES = 16;
 /** A title, its subtitle and a table's header may all be set as headings. */
 const HEADING_LINES = 6;

@@ -6,10 +6,13 @@ import { paced } from "../../../domain/work/paced.ts";
 import { failedPage } from "../../../domain/documents/pdf/page.ts";
 import { withSections } from "../../../domain/documents/pdf/sections.ts";
 import { workerPath } from "../../node/package-files.ts";
+import { CODE_RANGE_MB } from "../../node/worker.ts";
 import type { PagesReply, PagesRequest } from "../../workers/pdf.ts";
 
 const WORKERS = Math.min(4, availableParallelism());
 const HEAP_MB = 256;
+/** A page leaves little garbage; left alone, V8 would keep tens of megabytes for it on each thread. */
+const YOUNG_MB = 4;
 const IDLE_SECONDS = 60;
 /** Small, so that workers finish together and a short PDF never waits for a long one. */
 const BATCH_PAGES = 6;
@@ -30,7 +33,11 @@ const startWorker = Effect.acquireRelease(
     new Worker(workerPath("pdf"), {
       stdout: true,
       stderr: true,
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+      resourceLimits: {
+        maxOldGenerationSizeMb: HEAP_MB,
+        maxYoungGenerationSizeMb: YOUNG_MB,
+        codeRangeSizeMb: CODE_RANGE_MB,
+      },
     }).on("error", () => {}),
   ),
   (worker) => Effect.sync(() => void worker.terminate()),
