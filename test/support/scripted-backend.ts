@@ -43,7 +43,11 @@ const COUNTERS = {
 };
 
 /** A stand-in for Ollama on loopback whose model says what `script` tells it to. `env` points the product at it. */
-export async function scriptedBackend({ models = ["qwen3:4b-instruct"], script = (() => ({})) as Script } = {}) {
+export async function scriptedBackend({
+  models = ["qwen3:4b-instruct"],
+  script = (() => ({})) as Script,
+  counters = {},
+} = {}) {
   const chats: ChatBody[] = [];
   const state = {
     tags: models.map((name) => ({ name, digest: `digest-of-${name}`, size: 1e9 }) as object),
@@ -70,7 +74,7 @@ export async function scriptedBackend({ models = ["qwen3:4b-instruct"], script =
       typeof said === "string" ? said : JSON.stringify({ ...(instanceOf(body.format) as object), ...said });
     send(
       { message: { content }, done: false },
-      { message: { content: "" }, done: true, done_reason: "stop", ...COUNTERS },
+      { message: { content: "" }, done: true, done_reason: "stop", ...COUNTERS, ...counters },
     );
   }).listen(0, "127.0.0.1");
   await once(server, "listening");

@@ -62,10 +62,9 @@ export const cases: ReadonlyArray<Case> = [
   ask("docs/minutes.md", "What caused the checkout outage?", /certificate/i),
   ask("docs/minutes.md", "How long did the checkout outage last?", /\b47\b/),
   ask("docs/minutes.md", "Why was Postgres chosen for the ledger?", /transactions/i),
-
-  ask("data/orders.csv", "What is the total amount in the South region?", /South/, /\b3,?000\b/),
-  ask("data/orders.csv", "How many orders have the status refunded?", /refunded/, /\b60\b/),
-  ask("data/orders.csv", "What is the mean amount in the East region?", /East/, /\b20(?:\.0+)?\b(?!\d)/),
+  ask("docs/handbook.txt", "How many days of paid leave do staff have?", /\b26\b/),
+  ask("docs/handbook.txt", "By when are expense claims due?", /\b30 days/),
+  ask("docs/handbook.txt", "Who may not access production?", /contractors/i),
 
   find("Where is the delay between retries computed?", /backoff_seconds/, /backoff|retry\.py/i),
   find("How are passwords hashed?", /scrypt/, /scrypt|hash_password|passwords\.py/i),

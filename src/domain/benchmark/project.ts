@@ -16,14 +16,8 @@ const minutes = Array.from({ length: 240 }, (_, week) => {
   )
   .join("\n\n");
 
-const orders = Array.from({ length: 600 }, (_, row) => {
-  const region = ["North", "South", "East"][row % 3];
-  return `${String(row + 1).padStart(4, "0")},${region},${row % 10 === 0 ? "refunded" : "paid"},${10 + (row % 3) * 5}`;
-});
-
 export const benchmarkProject: Readonly<Record<string, string>> = {
   "docs/minutes.md": minutes,
-  "data/orders.csv": `order,region,status,amount\n${orders.join("\n")}\n`,
   "docs/handbook.txt": `Expenses
 Meals are reimbursed up to 35 euros a day. Claims are due within 30 days of the trip.
 

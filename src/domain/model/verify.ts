@@ -74,7 +74,9 @@ export const verify = (
   const findings = distinct(borneOut, text);
   const dropped = claims.length - borneOut.length + (text === said ? 0 : 1);
   if (text === "" && findings.length === 0) {
-    return Result.fail(dropped > 0 ? "The model named files that it was not shown." : "The model's answer was empty.");
+    return Result.fail(
+      dropped > 0 ? "The model named files that it was not shown." : "The model said nothing of the passages.",
+    );
   }
 
   const doubts = unchecked([text, ...findings.map(({ claim }) => claim)].join("\n"));

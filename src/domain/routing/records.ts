@@ -68,6 +68,9 @@ export interface ModelHistory {
   readonly timedAttempts: number;
   /** Prompt and generation time a call, without load and queue time. */
   readonly meanSeconds: number | null;
+  /** Sums, whose ratio is how fast the model reads. */
+  readonly promptTokens: number;
+  readonly promptSeconds: number;
   readonly allocationBytes: number | null;
 }
 

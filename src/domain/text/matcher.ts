@@ -63,11 +63,15 @@ export const matcherOf = ({ task, terms }: Pick<Query, "task" | "terms">) => {
       anyRoot.lastIndex = Math.max(to, match.index + 1);
     }
     phrases.forEach((phrase, at) => {
-      for (const match of text.matchAll(phrase)) found.push({ key: wanted.length + at, offset: match.index });
+      for (let match = phrase.exec(text); match; match = phrase.exec(text))
+        found.push({ key: wanted.length + at, offset: match.index });
     });
     return found;
   };
 
   const weights = [...wanted.map((word) => (termWords.has(word) ? TERM_WEIGHT : 1)), ...phrases.map(() => TERM_WEIGHT)];
-  return { weights, hits };
+  const anything = new RegExp([anyRoot, ...phrases].map(({ source }) => source).join("|"), "i");
+  /** A cheap test that is never false where `hits` would find something. */
+  const mayHit = (text: string) => anything.test(text);
+  return { weights, hits, mayHit };
 };

@@ -18,7 +18,8 @@ export const readHistory = Effect.fnUntraced(function* (sql: SqlClient, digests:
 
   const timings = yield* sql<Timing>`
     SELECT models.value AS digest, tools.value AS tool, count(generation_ms) AS timed_attempts,
-      avg((prompt_ms + generation_ms) / model_calls) / 1000 AS mean_seconds, max(allocation_bytes) AS allocation_bytes
+      avg((prompt_ms + generation_ms) / model_calls) / 1000 AS mean_seconds, max(allocation_bytes) AS allocation_bytes,
+      total(prompt_tokens) AS prompt_tokens, total(prompt_ms) / 1000 AS prompt_seconds
     FROM json_each(${wanted}) models, json_each(${JSON.stringify(RoutedTool.literals)}) tools
     LEFT JOIN attempts ON attempts.rowid IN (
       SELECT rowid FROM attempts WHERE digest = models.value AND tool = tools.value AND at > ${since}

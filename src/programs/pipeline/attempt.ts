@@ -1,5 +1,6 @@
 import { Cause, Clock, Effect, Exit, Option } from "effect";
 import type { Config } from "../../domain/config/config.ts";
+import { fullPromptChars } from "../../domain/model/prompt-size.ts";
 import { type Answer, confidenceRank, lowerConfidence } from "../../domain/reply/answer.ts";
 import type { Candidate } from "../../domain/routing/candidates.ts";
 import type { AttemptClaim } from "../../domain/routing/records.ts";
@@ -13,14 +14,6 @@ import { masked } from "./masking.ts";
 import { thoroughly } from "./thorough.ts";
 
 const HEARTBEAT = "500 millis";
-/** Few languages take fewer characters a token, so a prompt of this density fits the window. */
-const DENSE_CHARS_PER_TOKEN = 2;
-const SYSTEM_TOKENS = 300;
-
-const promptChars = ({ max_input_chars, max_output_tokens, num_ctx }: Config) => {
-  const window = num_ctx - Math.min(max_output_tokens, 1000) - SYSTEM_TOKENS;
-  return Math.max(500, Math.min(max_input_chars, window * DENSE_CHARS_PER_TOKEN));
-};
 
 /** Why an answer that decoded and passed its checks is still not good enough. */
 const shortfall = (answer: Answer, { delegation }: Config) => {
@@ -57,12 +50,18 @@ export const claimFor = Effect.fnUntraced(function* (
   };
 });
 
+interface AttemptOptions {
+  /** What the model can read while its caller waits. */
+  readonly pacedChars?: number;
+  readonly publish?: (partial: Answer) => Effect.Effect<void>;
+}
+
 /** One model's go at a call that has claimed it. Its end is recorded however it comes. */
 export const attempt = Effect.fnUntraced(function* (
   { call, reading }: Pick<Consultation, "call" | "reading">,
   model: Candidate,
   claim: AttemptClaim,
-  publish: (partial: Answer) => Effect.Effect<void> = () => Effect.void,
+  { pacedChars = Infinity, publish = () => Effect.void }: AttemptOptions = {},
 ) {
   const config = yield* Settings;
   const store = yield* Store;
@@ -70,6 +69,9 @@ export const attempt = Effect.fnUntraced(function* (
   const progress = yield* Progress;
   const { chat, tally } = yield* conversationWith(model);
   const strategy = reading.ask ?? (call.args.thorough ? thoroughly(call.job.ask) : call.job.ask);
+  const fullChars = fullPromptChars(config);
+  // An input that fits one prompt goes whole however slow the model, since the backend then keeps it for the next question.
+  const readsAll = call.args.thorough || reading.inputBytes <= fullChars;
   let allocationBytes: number | undefined;
 
   /** A model that saw part of the input cannot be sure of all of it. */
@@ -89,7 +91,7 @@ export const attempt = Effect.fnUntraced(function* (
   const result = yield* strategy({
     task: call.job.task,
     selection: reading,
-    promptChars: promptChars(config),
+    promptChars: readsAll ? fullChars : Math.min(fullChars, pacedChars),
     exhaustive: false,
     chat,
     publish: (partial) => Effect.flatMap(checked(partial), publish),

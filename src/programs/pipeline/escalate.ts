@@ -1,10 +1,13 @@
 import { Effect, Result } from "effect";
+import { pacedPromptChars } from "../../domain/model/prompt-size.ts";
 import { attemptLimit, type Handoff, handoff } from "../../domain/routing/decide.ts";
+import { historyOf } from "../../domain/routing/eligibility.ts";
 import { addCounters, noCounters } from "../../domain/routing/records.ts";
 import type { AttemptFailed } from "../../services/ollama.ts";
 import { Store } from "../../services/store.ts";
 import { attempt, claimFor } from "./attempt.ts";
 import type { Consult, Outcome } from "./call.ts";
+import { waitSeconds } from "./patience.ts";
 import { absence, route, survey } from "./routing.ts";
 
 const unrecorded = handoff("store_unavailable", "The attempt could not be recorded, so it was not made.");
@@ -17,6 +20,8 @@ export const escalate: Consult = Effect.fnUntraced(function* ({ call, task: begu
   let task = begun;
   let sofar: Omit<Outcome, "status"> = { attempts: [], counters: noCounters };
   let failed: AttemptFailed | undefined;
+  /** Set by the first model, so that a stronger one is shown the same evidence. */
+  let pacedChars: number | undefined;
 
   const handBack = ({ code, reason }: Handoff): Outcome => ({
     ...sofar,
@@ -45,6 +50,7 @@ export const escalate: Consult = Effect.fnUntraced(function* ({ call, task: begu
     } else yield* store.recordAttempt(claim);
     task = { ...task, attemptsSpent: task.attemptsSpent + 1, strengthTried: model.strength };
 
+    pacedChars ??= pacedPromptChars(historyOf(state.conditions, model), waitSeconds(call, state.conditions.config));
     const earlier = sofar;
     const withAttempt = (status: string) => ({
       ...earlier,
@@ -53,9 +59,10 @@ export const escalate: Consult = Effect.fnUntraced(function* ({ call, task: begu
     });
     const running: Outcome = { ...withAttempt("running"), status: "pending" };
     yield* publish(running);
-    const { result, counters } = yield* attempt({ call, reading }, model, claim, (answer) =>
-      publish({ ...running, answer }),
-    );
+    const { result, counters } = yield* attempt({ call, reading }, model, claim, {
+      pacedChars,
+      publish: (answer) => publish({ ...running, answer }),
+    });
     const spent = addCounters(earlier.counters ?? noCounters, counters);
     if (Result.isSuccess(result))
       return { ...withAttempt("ok"), counters: spent, status: "ok", answer: result.success };

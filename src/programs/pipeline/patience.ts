@@ -1,9 +1,10 @@
 import { Effect, Exit, Fiber, Option } from "effect";
+import type { Config } from "../../domain/config/config.ts";
 import { Background } from "../../services/background.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
 import type { InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
-import type { Consult, Consultation, Outcome } from "./call.ts";
+import type { Call, Consult, Consultation, Outcome } from "./call.ts";
 import { saveLateOutcome, SIGN_OF_LIFE_MS } from "./session.ts";
 
 const stopped: Outcome = {
@@ -13,6 +14,9 @@ const stopped: Outcome = {
 };
 
 const UNCOLLECTED_FOR = "10 minutes";
+
+export const waitSeconds = ({ tool }: Call, { wait_seconds }: Config) =>
+  tool === "find_relevant_context" ? wait_seconds / 3 : wait_seconds;
 
 interface Work {
   readonly fiber: Fiber.Fiber<Outcome, InputError>;

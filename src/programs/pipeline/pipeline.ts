@@ -16,7 +16,7 @@ import { modelPart, recordOf } from "./draft.ts";
 import { escalate } from "./escalate.ts";
 import type { Job, Reading } from "./job.ts";
 import { masked } from "./masking.ts";
-import { withPatience } from "./patience.ts";
+import { waitSeconds, withPatience } from "./patience.ts";
 import type { Recorder } from "./recording.ts";
 import { route, survey, taskOf } from "./routing.ts";
 import { saveSession } from "./session.ts";
@@ -57,9 +57,6 @@ const warmUp = Effect.fnUntraced(function* (call: Call, task: Task) {
   // In the background, since Ollama abandons a load whose request is closed.
   yield* (yield* Background).fork((yield* OllamaService).setLoaded(decision.model.name, true));
 });
-
-const waitSeconds = ({ tool }: Call, { wait_seconds }: Config) =>
-  tool === "find_relevant_context" ? wait_seconds / 3 : wait_seconds;
 
 /** How a front shows a draft: the bridge's reply, or Local Worker's. */
 export type Present<Body> = (draft: Draft, outcome: Outcome, config: Config) => Page<Body>;

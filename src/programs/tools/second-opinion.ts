@@ -32,6 +32,7 @@ export const secondOpinion = readingTool({
       Effect.map(job.read(query), (reading) => ({
         ...reading,
         ask: undefined,
+        settled: undefined,
         facts: { verdict: "uncertain", ...reading.facts },
       }));
     return { ...job, read };

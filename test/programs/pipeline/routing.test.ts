@@ -196,3 +196,17 @@ describe("consensus", () => {
     expect((await lab.call("second_opinion", question))._routing.reason).toContain("distinct models");
   });
 });
+
+it("shows a model that has proved slow what it can read in the wait, unless the input fits one prompt", async () => {
+  await using lab = await bridge({ counters: { prompt_eval_count: 1000, prompt_eval_duration: 10e9 } });
+  const shown = async (server, text: string, task: string) => {
+    await server.call("summarize_context", { task, text });
+    return lab.backend.chats.at(-1).messages[1].content.length;
+  };
+  expect(await shown(lab, paragraphs(200), "item")).toBeGreaterThan(9000);
+  await lab.close();
+
+  const later = await lab.box.connect();
+  expect(await shown(later, paragraphs(200), "the item")).toSatisfy((chars) => chars > 4500 && chars < 5600);
+  expect(await shown(later, paragraphs(18), "item")).toBeGreaterThan(7500);
+});
