@@ -1,9 +1,9 @@
 // Rollouts in the shapes that Codex writes, with known totals.
 import { appendFileSync, mkdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { DAY_MS } from "../../src/domain/time.ts";
 import { line as rolloutLine, usage } from "../../test/support/rollouts.ts";
 
-const DAY_MS = 86_400_000;
 const FIRST_DAY = Date.UTC(2025, 0, 1, 12);
 const SOURCE = 'export const total = (items: Item[]) => items.reduce((sum, { price }) => sum + price, 0); // "net"\n';
 const prose = (bytes: number) => SOURCE.repeat(Math.ceil(bytes / SOURCE.length)).slice(0, bytes);

@@ -1,8 +1,6 @@
-import { Context, type Effect, Schema } from "effect";
+import { Context, type Effect } from "effect";
 import type { Ledgers } from "../domain/usage/ledger.ts";
-import type { Cursor } from "../domain/usage/rollout.ts";
-
-export class RolloutError extends Schema.TaggedError<RolloutError>()("RolloutError", { message: Schema.String }) {}
+import type { Cursor } from "../domain/usage/rollout/reader.ts";
 
 export interface Rollout {
   /** The path under CODEX_HOME. */
@@ -22,6 +20,18 @@ export interface Bookmark {
   readonly cursor: Cursor;
 }
 
+/** A rollout that has changed, with where its last reading stopped. */
+export interface Unread extends Rollout {
+  readonly from: Bookmark | undefined;
+}
+
+export interface Reading {
+  readonly found: Ledgers;
+  /** By name. A rollout has none if it could not be read to its end, or has been moved away meanwhile. */
+  readonly bookmarks: ReadonlyMap<string, Bookmark>;
+  readonly problems: ReadonlyArray<string>;
+}
+
 /** The session logs under CODEX_HOME. They are only ever read. */
 export class Rollouts extends Context.Service<
   Rollouts,
@@ -33,11 +43,6 @@ export class Rollouts extends Context.Service<
     }>;
     /** The same files as they are now, less those that are gone. */
     refresh(rollouts: ReadonlyArray<Rollout>): Effect.Effect<ReadonlyArray<Rollout>>;
-    /** Reads on from a bookmark into `found`. Undefined if the file has been moved away meanwhile. */
-    read(
-      rollout: Rollout,
-      from: Bookmark | undefined,
-      found: Ledgers,
-    ): Effect.Effect<Bookmark | undefined, RolloutError>;
+    read(rollouts: ReadonlyArray<Unread>): Effect.Effect<Reading>;
   }
 >()("lab/Rollouts") {}

@@ -1,7 +1,7 @@
 // Days and hours in the user's time zone.
+import { DAY_MS, HOUR_MS } from "../time.ts";
 
-const HOUR_MS = 3_600_000;
-const UNIT_MS: Record<string, number> = { m: 60_000, h: HOUR_MS, d: 24 * HOUR_MS, w: 7 * 24 * HOUR_MS };
+const UNIT_MS: Record<string, number> = { m: 60_000, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 
 export function startOfDay(at: number, daysLater = 0) {
   const date = new Date(at);

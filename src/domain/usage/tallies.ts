@@ -67,7 +67,7 @@ export function tallyThread(
   calendar: Calendar,
   within: (at: number) => boolean = () => true,
 ) {
-  const tallies: Array<CodexTally> = [];
+  const tallies = new Map<string, CodexTally>();
   const first = responses.reduce(
     (earliest, each) => (earliest && earliest[1] <= each[1] ? earliest : each),
     responses[0],
@@ -80,9 +80,11 @@ export function tallyThread(
     if (!within(at)) continue;
     if (at < span.start || at >= span.end) span = calendar(at);
     const [period, model] = [span.label, name ?? ""];
-    if (tally?.period !== period || tally.model !== model)
-      tally = tallies.findLast((each) => each.period === period && each.model === model);
-    if (!tally) tallies.push((tally = { period, model, responses: 0, threads: 0, ...UNREPORTED }));
+    if (tally?.period !== period || tally.model !== model) {
+      const key = `${period} ${model}`;
+      tally = tallies.get(key) ?? { period, model, responses: 0, threads: 0, ...UNREPORTED };
+      tallies.set(key, tally);
+    }
     tally.responses++;
     if (response === first) tally.threads++;
     tally.input = plus(tally.input, input);
@@ -90,5 +92,5 @@ export function tallyThread(
     tally.output = plus(tally.output, output);
     tally.reasoningOutput = plus(tally.reasoningOutput, reasoningOutput);
   }
-  return tallies;
+  return [...tallies.values()];
 }

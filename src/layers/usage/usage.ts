@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { Effect, Layer } from "effect";
 import { CatalogSize } from "../../services/catalog-size.ts";
 import { OtlpReceiver } from "../../services/collector.ts";
+import { leanHeapLayer } from "../node/lean-heap.ts";
 import { assetPath } from "../node/package-files.ts";
 import { collectorLockLayer } from "../sqlite/collector-lock.ts";
 import { usageStoreLayer } from "../sqlite/usage-store.ts";
@@ -32,4 +33,5 @@ export const usageLayer = Layer.mergeAll(
   collectorLockLayer,
   receiverLayer,
   catalogSizeLayer,
+  leanHeapLayer,
 );

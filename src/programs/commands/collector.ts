@@ -1,7 +1,5 @@
 import { Effect, Layer } from "effect";
 import { Command } from "effect/cli";
-import { leanHeapLayer } from "../../layers/node/lean-heap.ts";
-import { LeanHeap } from "../../services/lean-heap.ts";
 import { databaseLayer } from "../../layers/sqlite/database.ts";
 import { usageLayer } from "../../layers/usage/usage.ts";
 import { printable } from "../reports/layout.ts";
@@ -26,13 +24,9 @@ const scanText = ({ rollouts, read, older, problems }: ReturnType<typeof summari
 
 const collector = Command.make("collector", { config, once, backfill, json }, (flags) =>
   Effect.gen(function* () {
-    yield* yield* LeanHeap;
     if (!flags.once) return yield* runCollector(flags);
     yield* report(flags, summarize(yield* collectOnce(flags)), scanText);
-  }).pipe(
-    Effect.scoped,
-    withLayers(flags, Layer.mergeAll(Layer.provide(usageLayer, databaseLayer), leanHeapLayer, logInSentences)),
-  ),
+  }).pipe(withLayers(flags, Layer.merge(Layer.provide(usageLayer, databaseLayer), logInSentences))),
 ).pipe(Command.withDescription("Collect Codex's usage from its rollouts and OTLP logs"));
 
 export const main = mainOf(collector);

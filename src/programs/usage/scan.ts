@@ -1,7 +1,7 @@
 import { Array as Arr, Clock, Effect } from "effect";
 import { startOfDay } from "../../domain/usage/calendar.ts";
-import type { Ledgers } from "../../domain/usage/ledger.ts";
-import { type Bookmark, type Rollout, Rollouts } from "../../services/rollouts.ts";
+import { LeanHeap } from "../../services/lean-heap.ts";
+import { type Reading, type Rollout, Rollouts } from "../../services/rollouts.ts";
 import { UsageStore } from "../../services/usage-store.ts";
 
 /** A batch is one transaction. These bound its memory and how long it holds the database's lock. */
@@ -33,29 +33,30 @@ function inBatches(rollouts: ReadonlyArray<Rollout>) {
   return batches.flatMap((batch) => Arr.chunksOf(batch, BATCH_FILES));
 }
 
+/** Takes out of `older` the rollouts that those just read were forked from. */
+function takeParents({ found, bookmarks }: Reading, older: Map<string, Rollout>) {
+  return [...bookmarks.values()].flatMap(({ cursor }) => {
+    const parent = older.get(found.get(cursor.thread)?.parent ?? "");
+    return parent && older.delete(parent.thread) ? parent : [];
+  });
+}
+
 /**
  * Reads rollouts and saves them with their bookmarks in one transaction, so a kill loses nothing.
- * A fork may hold copies of its parent's history, so a parent among `older` is taken out of there and read too.
+ * A fork may hold copies of its parent's history, so parents among `older` are read too, and saved first.
  */
 const readBatch = Effect.fnUntraced(function* (batch: ReadonlyArray<Rollout>, older: Map<string, Rollout>) {
   const [rollouts, store] = [yield* Rollouts, yield* UsageStore];
-  const from = yield* store.bookmarks(batch.map(({ name }) => name));
-  const found: Ledgers = new Map();
-  const bookmarks = new Map<string, Bookmark>();
-  const problems: Array<string> = [];
-  const queue = [...batch];
-  for (const rollout of queue) {
-    const bookmark = yield* rollouts
-      .read(rollout, from.get(rollout.name), found)
-      .pipe(Effect.catch(({ message }) => Effect.sync(() => void problems.push(message))));
-    if (!bookmark) continue;
-    bookmarks.set(rollout.name, bookmark);
-    const parent = older.get(found.get(bookmark.cursor.thread)?.parent ?? "");
-    if (parent && older.delete(parent.thread)) queue.push(parent);
+  const readings: Array<Reading> = [];
+  for (let next = batch; next.length > 0;) {
+    const from = yield* store.bookmarks(next.map(({ name }) => name));
+    const reading = yield* rollouts.read(next.map((rollout) => ({ ...rollout, from: from.get(rollout.name) })));
+    readings.unshift(reading);
+    next = takeParents(reading, older);
   }
-  yield* store.save(found, bookmarks);
+  for (const { found, bookmarks } of readings) yield* store.save(found, bookmarks);
   yield* Effect.yieldNow;
-  return { read: bookmarks.size, problems };
+  return readings.map(({ bookmarks, problems }) => ({ read: bookmarks.size, problems }));
 });
 
 const readChanged = Effect.fnUntraced(function* (rollouts: ReadonlyArray<Rollout>, horizon: number) {
@@ -63,10 +64,11 @@ const readChanged = Effect.fnUntraced(function* (rollouts: ReadonlyArray<Rollout
   const isOlder = ({ name, modifiedAt }: Rollout) => modifiedAt < horizon && !stamps.has(name);
   const older = new Map(rollouts.filter(isOlder).map((rollout) => [rollout.thread, rollout]));
   const changed = rollouts.filter((rollout) => stamps.get(rollout.name) !== rollout.stamp && !isOlder(rollout));
-  const batches = yield* Effect.forEach(inBatches(changed), (batch) => readBatch(batch, older));
+  if (changed.length > 0) yield* yield* LeanHeap;
+  const batches = (yield* Effect.forEach(inBatches(changed), (batch) => readBatch(batch, older))).flat();
   const read = batches.reduce((sum, batch) => sum + batch.read, 0);
   return { rollouts, read, older: older.size, problems: batches.flatMap((batch) => batch.problems) } satisfies Scan;
-});
+}, Effect.scoped);
 
 /**
  * Reads every rollout that has changed since it was last read. The first scan ever sets the horizon to that day, and a

@@ -3,8 +3,11 @@ import { Schema } from "effect";
 import { emptyLedger, type Ledgers, mergeLedgers } from "../../../src/domain/usage/ledger.ts";
 import { readOtlp } from "../../../src/domain/usage/otlp.ts";
 import { responsesOf } from "../../../src/domain/usage/reconcile.ts";
-import { parseLine, parseWholeLine } from "../../../src/domain/usage/rollout-line.ts";
-import { MAX_LINE_BYTES, rolloutReader, startOf } from "../../../src/domain/usage/rollout.ts";
+import { parseWholeLine } from "../../../src/domain/usage/rollout/line.ts";
+import { parseLine } from "../../../src/domain/usage/rollout/quick-line.ts";
+import { rolloutReader, startOf } from "../../../src/domain/usage/rollout/reader.ts";
+import { Scanner } from "../../../src/domain/usage/rollout/scanner.ts";
+import { MAX_LINE_BYTES } from "../../../src/domain/usage/rollout/splitter.ts";
 import { type Counts, line, record, session, tokenCount, turn } from "../../support/rollouts.ts";
 import { otlpEvent } from "../../support/usage.ts";
 
@@ -108,6 +111,25 @@ describe("rollouts", () => {
     expect(tokens(rollout(session(1), ...noise, impossible, record(1, "a", A)))).toBe(1000);
   });
 
+  it("finds a usage line written straight after one that was torn, wherever that was", () => {
+    const output = (bytes: number) => line("response_item", { output: "x".repeat(bytes) });
+    const torn = [record(1, "a", A), tokenCount(A), turn("m"), output(50)].flatMap((text) =>
+      Array.from({ length: text.length }, (_, cut) => text.slice(0, cut)),
+    );
+    const long = [65_000, 200_000, MAX_LINE_BYTES + 1e5].map((bytes) => output(bytes).slice(0, bytes));
+    for (const front of [...torn, ...long, torn[99]! + torn[99]!])
+      for (const glued of [record(1, "b", B), ...(front.includes("_record") ? [] : [tokenCount(B, AB)])])
+        expect(tokens(rollout(session(1), record(1, "a", A), tokenCount(A), front, glued)), front.slice(0, 400)).toBe(
+          1400,
+        );
+  });
+
+  it("does not take a usage line inside another line for a glued one", () => {
+    const inner = record(1, "z", B);
+    const holders = [line("response_item", { result: JSON.parse(inner) }), line("response_item", { inner, size: 1 })];
+    expect(tokens(rollout(session(1), record(1, "a", A), ...holders))).toBe(1000);
+  });
+
   it("reads a rollout saved with a byte-order mark, CRLF, blanks or another order of keys", () => {
     const lines = [session(2, 1), turn("m"), tokenCount(A), record(2, "b", B), tokenCount(B, AB)];
     const respell = (text: string) =>
@@ -153,7 +175,7 @@ describe("rollouts", () => {
         line(name, {}),
         turn(name),
       ])
-        expect(parseLine(Buffer.from(text), 0, Buffer.byteLength(text) - 1)).toEqual(parseWholeLine(text));
+        expect(parseLine(new Scanner(Buffer.from(text)), 0, Buffer.byteLength(text) - 1)).toEqual(parseWholeLine(text));
     },
     SEEDED,
   );

@@ -103,6 +103,16 @@ describe("rollouts", () => {
     expect([codex.responses, warnings]).toEqual([1, [expect.stringMatching(/^Cannot read .*\.zst/)]]);
   });
 
+  it("reads every frame of a compressed rollout, and says when it is cut short", async () => {
+    await using box = await usageBox();
+    const frames = [session(1) + record(1, "a", A), record(1, "b", B)].map((text) => zstdCompressSync(text));
+    const path = `${box.append(1, "")}.zst`;
+    writeFileSync(path, Buffer.concat(frames).subarray(0, -9));
+    expect(await box.stats()).toMatchObject({ codex: { input: 900 }, warnings: [expect.stringMatching(/cut short/)] });
+    writeFileSync(path, Buffer.concat(frames));
+    expect(await box.stats()).toMatchObject({ codex: { input: 1250 }, warnings: [] });
+  });
+
   it("is exact after kills in mid-backfill, with two reports finishing the work at once", async () => {
     await using box = await usageBox();
     const { truth } = writeRollouts(box.codexHome, { threads: 1000, responses: 40, preambleBytes: 0, outputBytes: 0 });
@@ -139,7 +149,7 @@ describe("OTLP", () => {
     const huge = Buffer.alloc(33 * 2 ** 20, " ");
     const gzip = { "content-encoding": "gzip" };
     const status = async (...args: Parameters<Box["post"]>) => (await box.post(...args)).status;
-    const rawStatus = async (headers: Record<string, string>, content: string | Buffer) => {
+    const rawStatus = async (headers: Record<string, string>, content: string | Uint8Array) => {
       const options = { host: "127.0.0.1", port: box.port, method: "POST", path: "/v1/logs", agent: false };
       const sent = request({
         ...options,

@@ -1,7 +1,7 @@
-import { Buffer } from "node:buffer";
-import { asTime } from "./fields.ts";
-import { type Ledgers, ledgerOf } from "./ledger.ts";
-import { type Counters, isOfNoInterest, parseLine, parseWholeLine, type RolloutLine } from "./rollout-line.ts";
+import { asTime } from "../fields.ts";
+import { type Ledgers, ledgerOf } from "../ledger.ts";
+import type { Counters, RolloutLine } from "./line.ts";
+import { lineSplitter } from "./splitter.ts";
 
 /** Where reading a rollout stopped, and what the lines so far mean for the next. */
 export interface Cursor {
@@ -29,13 +29,13 @@ export const startOf = (thread: string, at: number): Cursor => ({
   records: "none",
 });
 
-/** A longer line is a prompt or an image, never usage, and is passed over without being held. */
-export const MAX_LINE_BYTES = 16 * 2 ** 20;
-const NEWLINE = 10;
+/** Two for each response. All are held at once, at about 700 bytes each. */
+export const MAX_USAGE_LINES = 500_000;
 
 type Line<Type> = Extract<RolloutLine, { type: Type }>;
 
-const keyOf = (counters: Counters) => counters.join(" ");
+const keyOf = (counters: Counters) =>
+  `${counters[0] ?? ""} ${counters[1] ?? ""} ${counters[2] ?? ""} ${counters[3] ?? ""}`;
 
 function growth(total: Counters, before: Counters | null): Counters {
   const grown = (index: 0 | 1 | 2 | 3) =>
@@ -78,47 +78,26 @@ function noteCount(cursor: Cursor, { timestamp, total, last }: Line<"count">, le
   ledger.counts.push([keyOf(total), cursor.at, cursor.model, usage[0], usage[1], usage[2], usage[3]]);
 }
 
-function note(cursor: Cursor, line: RolloutLine | undefined, ledgers: Ledgers) {
-  if (line?.type === "record") noteRecord(cursor, line, ledgers);
-  else if (line?.type === "count") noteCount(cursor, line, ledgers);
-  else if (line?.type === "session") noteSession(cursor, line, ledgers);
-  else if (line?.type === "turn") cursor.model = line.model ?? cursor.model;
+function note(cursor: Cursor, line: RolloutLine, ledgers: Ledgers) {
+  if (line.type === "record") noteRecord(cursor, line, ledgers);
+  else if (line.type === "count") noteCount(cursor, line, ledgers);
+  else if (line.type === "session") noteSession(cursor, line, ledgers);
+  else cursor.model = line.model ?? cursor.model;
 }
 
 /** Reads the bytes that follow `from.offset` into `ledgers`. A chunk is not kept, so its buffer may be used again. */
 export function rolloutReader(from: Cursor, ledgers: Ledgers) {
   const cursor = { ...from };
-  let position = cursor.offset;
-  /** The start of a line that runs on into the next chunk; null while one is being passed over. */
-  let held: Array<Buffer> | null = [];
-
-  function hold(piece: Buffer) {
-    const passOver = held?.length === 0 && isOfNoInterest(piece, 0, piece.length);
-    if (passOver || position - cursor.offset > MAX_LINE_BYTES) held = null;
-    held?.push(Buffer.from(piece));
-  }
-
-  function push(chunk: Buffer) {
-    let start = 0;
-    for (let end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-      if (held?.length === 0) note(cursor, parseLine(chunk, start, end), ledgers);
-      else {
-        const line = held && Buffer.concat([...held, chunk.subarray(start, end)]);
-        if (line) note(cursor, parseLine(line, 0, line.length), ledgers);
-        held = [];
-      }
-    }
-    if (start > 0) cursor.offset = position + start;
-    position += chunk.length;
-    if (start < chunk.length) hold(chunk.subarray(start));
-  }
-
-  /** A last line without its line end counts if it is whole. A half-written one is read again next time. */
-  function finish(): Cursor {
-    const line = held?.length ? parseWholeLine(Buffer.concat(held).toString()) : undefined;
+  let noted = 0;
+  const lines = lineSplitter((line) => {
+    if (++noted > MAX_USAGE_LINES) throw new Error("it has over 500,000 usage lines, and the rest are not counted");
     note(cursor, line, ledgers);
-    return line ? { ...cursor, offset: position } : cursor;
+  });
+
+  function finish(): Cursor {
+    const bytesRead = lines.finish();
+    return { ...cursor, offset: from.offset + bytesRead };
   }
 
-  return { push, finish };
+  return { push: lines.push, finish };
 }
