@@ -4,6 +4,12 @@ import { jsonBytes } from "./passage.ts";
 /** What text costs inside a JSON string. */
 export const textBytes = (text: string) => jsonBytes(text) - 2;
 
+/** The items from the start that fit in `room`. */
+export const leading = <A>(items: ReadonlyArray<A>, room: number, bytesOf: (item: A) => number) => {
+  const end = items.findIndex((item) => (room -= bytesOf(item) + 1) < 0);
+  return end === -1 ? items : items.slice(0, end);
+};
+
 /** `…` and the escaped line end beside it. */
 const MARK_BYTES = 5;
 

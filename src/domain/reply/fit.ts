@@ -1,62 +1,20 @@
-import type { Answer, Finding } from "./answer.ts";
-import { clip } from "./cut.ts";
+import { leading } from "./cut.ts";
 import { fitEvidence } from "./fit-evidence.ts";
 import { fitFacts } from "./fit-facts.ts";
+import { anchor, citesOf, MAX_CITES, widest } from "./fit-prose.ts";
+import { frameOf } from "./frame.ts";
 import { entryBytes, identityOf, jsonBytes, type Passage } from "./passage.ts";
-import type { Draft, Page, Reply } from "./reply.ts";
+import type { Draft, Page } from "./reply.ts";
+import type { Counts, Facts } from "./selection.ts";
 
-/** Shares of the reply. At 3,000 bytes the model's prose takes at most 900, and the caveats 600. */
-const PROSE_SHARE = 0.3;
-const CAVEAT_SHARE = 0.2;
-const REASON_SHARE = 0.08;
 /** What facts leave for evidence, if it wants that much. */
 const EVIDENCE_SHARE = 0.25;
 const BOOKKEEPING_BYTES = 400;
-const LEAST_FINDINGS_BYTES = 450;
-const MAX_CITES = 4;
-
-const NEXT = {
-  ok: undefined,
-  handoff: "Use the evidence.",
-  unavailable: "Use the evidence.",
-  pending: "Use the evidence, or call expand for the model's answer.",
-};
+/** For the counts in `omitted` of the facts that do not fit. */
+const FACT_COUNTS_BYTES = 60;
 
 /** The room that a selector can count on. */
 export const evidenceBudget = (maxBytes: number) => maxBytes - BOOKKEEPING_BYTES;
-
-/** The items from the start that fit in `room`. */
-const leading = <A>(items: ReadonlyArray<A>, room: number, bytesOf: (item: A) => number) => {
-  const end = items.findIndex((item) => (room -= bytesOf(item) + 1) < 0);
-  return end === -1 ? items : items.slice(0, end);
-};
-
-const widest = ({ claim, cites }: Finding) => ({ claim, evidence: cites.slice(0, MAX_CITES).map(() => 99) });
-
-const fitProse = (answer: Answer | undefined, room: number) => {
-  const text = answer?.text && clip(answer.text, Math.max(room / 2, room - LEAST_FINDINGS_BYTES));
-  const all = (answer?.findings ?? []).map((finding) => ({ ...finding, claim: clip(finding.claim, room / 2) }));
-  let left = room - jsonBytes({ answer: text, findings: [], suggestions: [] });
-  const findings = leading(all, left, (finding) => jsonBytes(widest(finding)));
-  left -= jsonBytes(findings.map(widest));
-  return {
-    text,
-    findings,
-    later: all.slice(findings.length),
-    suggestions: leading(answer?.suggestions ?? [], left, jsonBytes),
-  };
-};
-
-const present = (value: unknown) =>
-  value !== undefined &&
-  value !== "" &&
-  !(typeof value === "object" && value !== null && Object.keys(value).length === 0);
-
-const withoutEmpty = <A extends object>(value: A) =>
-  Object.fromEntries(Object.entries(value).filter(([, field]) => present(field))) as A;
-
-const counted = (counts: Readonly<Record<string, number>>) =>
-  Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0));
 
 /** Fits the evidence. What the model cites is sure of a place, but the order stays the code's. */
 const chooseEvidence = ({ passages, beyond, layout }: Draft, cites: ReadonlyArray<Passage>, room: number) => {
@@ -76,82 +34,50 @@ const chooseEvidence = ({ passages, beyond, layout }: Draft, cites: ReadonlyArra
   return { fitted, rest: inOrder.filter((passage) => !whole.has(passage)), unshown: inOrder.length - fitted.length };
 };
 
+const keptForEvidence = (passages: ReadonlyArray<Passage>, maxBytes: number) => {
+  if (passages.length === 0) return 0;
+  const wanted = leading(passages, maxBytes, entryBytes).reduce((sum, passage) => sum + entryBytes(passage), 0);
+  return Math.min(wanted || maxBytes, maxBytes * EVIDENCE_SHARE);
+};
+
+/** Prose, then facts, then evidence: each is measured with the later ones at their widest. `scale` shrinks all but the last. */
 const compose = (draft: Draft, maxBytes: number, scale: number): Page => {
-  const { answer, status, routing } = draft;
+  const { answer, passages, beyond } = draft;
   const coverage = scale === 1 ? draft.coverage : undefined;
-  const share = (part: number) => maxBytes * part * scale;
-  const prose = fitProse(answer, share(draft.proseShare ?? PROSE_SHARE));
-  const doubts = [...new Set([...(draft.notes ?? []), ...(answer?.uncertainties ?? [])])];
-  const uncertainties = leading(
-    doubts.map((doubt) => clip(doubt, share(CAVEAT_SHARE) * 0.6)),
-    share(CAVEAT_SHARE),
-    jsonBytes,
-  );
-  const attempts = routing?.attempts?.map((attempt) => ({
-    ...attempt,
-    model: clip(attempt.model, share(REASON_SHARE)),
-  }));
+  const { prose, fill } = frameOf(draft, maxBytes * scale);
 
-  const reply = (parts: Partial<Reply>, facts: object, omitted: Readonly<Record<string, number>>): Reply =>
-    withoutEmpty({
-      status,
-      reason: draft.reason && clip(draft.reason, share(REASON_SHARE)),
-      fallback_recommended: status === "unavailable" || undefined,
-      next: NEXT[status],
-      ...facts,
-      ...(answer?.verdict && { verdict: answer.verdict }),
-      answer: prose.text,
-      findings: parts.findings,
-      suggestions: prose.suggestions,
-      evidence: parts.evidence,
-      confidence: answer?.confidence,
-      uncertainties,
-      omitted: counted({
-        ...draft.omitted,
-        ...answer?.omitted,
-        uncertainties: doubts.length - uncertainties.length,
-        ...omitted,
-      }),
-      _meta: draft.meta,
-      _routing:
-        routing &&
-        withoutEmpty({ ...routing, reason: routing.reason && clip(routing.reason, share(REASON_SHARE)), attempts }),
-    });
+  const mostOmitted = { passages: beyond + passages.length, findings: answer?.findings?.length ?? 0 };
+  const roomAfter = (facts: Facts, omitted: Counts = {}) =>
+    maxBytes -
+    (coverage?.bytes ?? 0) -
+    jsonBytes(
+      fill({ facts, findings: prose.findings.map(widest), evidence: [{}], omitted: { ...mostOmitted, ...omitted } }),
+    );
 
-  // Each part is measured with the later ones at their widest.
-  const draftFindings = { findings: prose.findings.map(widest), evidence: [{}] };
-  const draftCounts = { passages: draft.beyond + draft.passages.length, findings: answer?.findings?.length ?? 0 };
-  const roomAfter = (facts: object, omitted = {}) =>
-    maxBytes - (coverage?.bytes ?? 0) - jsonBytes(reply(draftFindings, facts, { ...draftCounts, ...omitted }));
-  const wanted = leading(draft.passages, maxBytes, entryBytes).reduce((sum, passage) => sum + entryBytes(passage), 0);
-  const keptForEvidence = draft.passages.length === 0 ? 0 : Math.min(wanted || maxBytes, maxBytes * EVIDENCE_SHARE);
-  const facts = fitFacts({ ...draft.facts, ...answer?.facts }, (roomAfter({}) - keptForEvidence - 60) * scale);
+  const allFacts = { ...draft.facts, ...answer?.facts };
+  const hasFacts = Object.keys(allFacts).length > 0;
+  const factRoom = hasFacts
+    ? (roomAfter({}) - keptForEvidence(passages, maxBytes) - FACT_COUNTS_BYTES) * scale
+    : Infinity;
+  const facts = fitFacts(allFacts, factRoom);
 
-  const cites = [...(answer?.cites ?? []), ...prose.findings.flatMap((finding) => finding.cites.slice(0, MAX_CITES))];
+  const cites = [...(answer?.cites ?? []), ...prose.findings.flatMap(citesOf)];
   const { fitted, rest, unshown } = chooseEvidence(draft, cites, roomAfter(facts.facts, facts.omitted));
-  const places = fitted.map(({ passage }) => identityOf(passage));
-  const indexed = prose.findings.map((finding) => ({
-    finding,
-    evidence: finding.cites
-      .slice(0, MAX_CITES)
-      .map((passage) => places.indexOf(identityOf(passage)))
-      .filter((at) => at !== -1),
-  }));
-  // A claim is never shown without what it rests on.
-  const later = [
-    ...indexed.filter(({ evidence }) => evidence.length === 0).map(({ finding }) => finding),
-    ...prose.later,
-  ];
-  const findings = indexed
-    .filter(({ evidence }) => evidence.length > 0)
-    .map(({ finding, evidence }) => ({ claim: finding.claim, evidence }));
-
+  const findings = anchor(
+    prose.findings,
+    fitted.map(({ passage }) => passage),
+  );
+  const laterFindings = [...findings.waiting, ...prose.later];
   const quoted = fitted.filter(({ entry }) => entry.text !== undefined).map(({ passage }) => passage);
-  const covered = coverage?.describe([...quoted, ...draft.passages.slice(0, answer?.seen ?? 0)]);
-  const counts = { passages: draft.beyond + unshown, findings: later.length, ...facts.omitted };
+
   return {
-    body: reply({ findings, evidence: fitted.map(({ entry }) => entry) }, { ...facts.facts, ...covered }, counts),
-    rest: { passages: rest, findings: later, facts: { ...draft.later, ...answer?.later, ...facts.rest } },
+    body: fill({
+      facts: { ...facts.facts, ...coverage?.describe([...quoted, ...passages.slice(0, answer?.seen ?? 0)]) },
+      findings: findings.shown,
+      evidence: fitted.map(({ entry }) => entry),
+      omitted: { passages: beyond + unshown, findings: laterFindings.length, ...facts.omitted },
+    }),
+    rest: { passages: rest, findings: laterFindings, facts: { ...draft.later, ...answer?.later, ...facts.rest } },
   };
 };
 

@@ -1,7 +1,7 @@
 import type { Tier } from "../routing/vocabulary.ts";
 import type { Answer, Confidence, Finding, Verdict } from "./answer.ts";
 import type { Evidence, Passage } from "./passage.ts";
-import type { Coverage, Facts, Layout } from "./selection.ts";
+import type { Counts, Facts, Selection } from "./selection.ts";
 
 export type Status = "ok" | "handoff" | "pending" | "unavailable" | "error";
 
@@ -35,26 +35,18 @@ export interface Reply {
   readonly evidence?: ReadonlyArray<Evidence> | undefined;
   readonly confidence?: Confidence | undefined;
   readonly uncertainties?: ReadonlyArray<string> | undefined;
-  readonly omitted?: Readonly<Record<string, number>> | undefined;
+  readonly omitted?: Counts | undefined;
   readonly _meta?: Meta | undefined;
   readonly _routing?: Routing | undefined;
 }
 
 /** A reply before it is fitted to its size. */
-export interface Draft {
+export interface Draft extends Omit<Selection, "total" | "inputBytes"> {
   readonly status: Exclude<Status, "error">;
   readonly reason?: string | undefined;
   readonly answer?: Answer | undefined;
-  /** The evidence on offer, best first. */
-  readonly passages: ReadonlyArray<Passage>;
-  /** Passages of the input that are neither on offer nor already shown. */
+  /** Passages of the input that are neither among `passages` nor already shown. */
   readonly beyond: number;
-  readonly notes?: ReadonlyArray<string> | undefined;
-  readonly omitted?: Readonly<Record<string, number>> | undefined;
-  readonly facts?: Facts | undefined;
-  readonly later?: Facts | undefined;
-  readonly coverage?: Coverage | undefined;
-  readonly layout?: Layout | undefined;
   /** The part of the reply that the model's prose may take, where that is itself the work asked for. */
   readonly proseShare?: number | undefined;
   readonly meta: Meta;

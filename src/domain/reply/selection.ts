@@ -30,6 +30,9 @@ export interface Layout {
  */
 export type Facts = Readonly<Record<string, unknown>>;
 
+/** How many of each thing, by its name in the plural. */
+export type Counts = Readonly<Record<string, number>>;
+
 /** Facts that depend on which passages were quoted or shown to the model, such as the files that nobody reviewed. */
 export interface Coverage {
   /** The most that `describe` returns, as JSON. */
@@ -47,7 +50,7 @@ export interface Selection {
   /** Short sentences on what was not or could not be read; they become `uncertainties`. */
   readonly notes?: ReadonlyArray<string> | undefined;
   /** Counts, beside that of passages, for the reply's `omitted`. */
-  readonly omitted?: Readonly<Record<string, number>> | undefined;
+  readonly omitted?: Counts | undefined;
   readonly facts?: Facts | undefined;
   /** Facts that are held back for `expand`. */
   readonly later?: Facts | undefined;

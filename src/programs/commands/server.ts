@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { Front } from "../../domain/config/config.ts";
+import { startCodeThreadEarly } from "../../layers/code/thread.ts";
 import { type Catalog, type Handlers, serve } from "../../layers/mcp/server.ts";
 import { assetPath } from "../../layers/node/package-files.ts";
 
@@ -20,6 +21,9 @@ const FRONTS: Readonly<Record<string, ReadonlyArray<Front>>> = {
 };
 
 const loaders = { bridge: () => import("./server/bridge.ts"), worker: () => import("./server/worker.ts") };
+
+/** Their thread takes as long to start as the tools' code takes to load, so the two go side by side. */
+const CODE_TOOLS = new Set(["find_relevant_context", "analyze_code"]);
 
 const optionsOf = (args: Array<string>) => {
   try {
@@ -51,6 +55,7 @@ export const main = async (args: Array<string>) => {
   const handlersOf = (tool: string) => {
     const front =
       fronts.find((each) => catalogs[each].tools.some(({ name }) => name === tool)) ?? fronts[0] ?? "bridge";
+    if (!loaded[front] && CODE_TOOLS.has(tool)) startCodeThreadEarly();
     return (loaded[front] ??= loaders[front]().then(({ handlers }) => handlers(config)));
   };
 
