@@ -5,7 +5,7 @@ import { runWorker } from "./node/worker.ts";
 import type { WorkbookResult } from "./workers/workbook.ts";
 
 const MAX_FILE_BYTES = 100_000_000;
-const MAX_HEAP_MB = 1024;
+const MAX_HEAP_MB = 768;
 const ADVICE = "Save the sheet as CSV, which may have any size.";
 
 const unpack = Effect.fnUntraced(function* (source: Source) {

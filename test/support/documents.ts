@@ -17,7 +17,7 @@ const drawn = (lines: ReadonlyArray<string>) =>
     .join("\n");
 
 /** A PDF of the given pages, each a list of lines. A page that is null points at an object that does not exist. */
-export function pdfOf(pages: ReadonlyArray<ReadonlyArray<string> | null>, { password = false } = {}) {
+export function pdfOf(pages: ReadonlyArray<ReadonlyArray<string> | null>, { password = false, padding = 0 } = {}) {
   const font = (name: string) => `<< /Type /Font /Subtype /Type1 /BaseFont /${name} /Encoding /WinAnsiEncoding >>`;
   const kids = pages.map((lines, at) => `${lines ? 4 + at * 2 : 999_999} 0 R`).join(" ");
   const objects = [
@@ -29,7 +29,8 @@ export function pdfOf(pages: ReadonlyArray<ReadonlyArray<string> | null>, { pass
       `<< /Length ${drawn(lines ?? []).length} >>\nstream\n${drawn(lines ?? [])}\nendstream`,
     ]),
   ];
-  return pdfFile(objects, password);
+  const unused = padding > 0 ? [`<< /Length ${padding} >>\nstream\n${"0".repeat(padding)}\nendstream`] : [];
+  return pdfFile([...objects, ...unused], password);
 }
 
 /** A PDF of the given objects, numbered from 1. The first is its catalog. */

@@ -16,7 +16,7 @@ import { makePdfReader } from "./pdf/reader.ts";
 const EXTRACTION_VERSION = 2;
 const MAX_FILE_BYTES = 250_000_000;
 const DOCX_SECONDS = 60;
-const DOCX_HEAP_MB = 1500;
+const DOCX_HEAP_MB = 900;
 const STEP_BYTES = 1 << 20;
 
 const isParts = Schema.is(Schema.Array(Part));

@@ -1,12 +1,15 @@
 import mammoth from "mammoth";
 import type { Part } from "../../domain/documents/document.ts";
 import { readHtml } from "../../domain/documents/formats/html.ts";
-import { archiveProblem } from "../documents/archive.ts";
+import { archiveProblem, declaredBytes } from "../documents/archive.ts";
 import { workerJob } from "../node/worker-job.ts";
 
 export type DocxResult = { readonly parts: ReadonlyArray<Part> } | { readonly problem: string };
 
 const MAX_UNPACKED_BYTES = 300_000_000;
+/** The converter builds a tree of the text's XML, at thirty times its size. */
+const MAX_TEXT_XML_BYTES = 25_000_000;
+const TEXT_XML = /(?:document|notes)\d*\.xml$/i;
 const BLOCK_END = /<\/(?:p|h[1-6]|li|tr)>|<\/?table>/g;
 
 /** A line for each paragraph and table row: a Word file has no lines or pages of its own, so these are its locations. */
@@ -23,6 +26,11 @@ await workerJob(async (bytes: Uint8Array): Promise<DocxResult> => {
   const buffer = Buffer.from(bytes);
   const problem = archiveProblem(buffer, MAX_UNPACKED_BYTES);
   if (problem) return { problem };
+  if (declaredBytes(buffer, TEXT_XML) > MAX_TEXT_XML_BYTES) {
+    return {
+      problem: `has more text than the limit of ${MAX_TEXT_XML_BYTES / 1e6} MB of XML. Save it as PDF or text.`,
+    };
+  }
   const { value: html } = await mammoth.convertToHtml(
     { buffer },
     {

@@ -17,6 +17,8 @@ const SHIFTS = new Map([
 ]);
 const MAX_BOLD_HEADING_CHARS = 100;
 const MAX_ROW_CHARS = 8 * PART_CHARS;
+/** A paragraph on one line of the source ends here, so that the limit on a document's text can act. */
+const MAX_BLOCK_CHARS = 1_000_000;
 /** The parser's work for a tag grows with the depth, so it starts afresh here: only unclosed tags nest this far. */
 const MAX_DEPTH = 500;
 const STEP_CHARS = 4096;
@@ -106,15 +108,12 @@ export const readHtml: PartReader = (onPart) => {
     step(text, number) {
       if (number !== line) parser.write("\n");
       // A long paragraph is divided where the source's lines are, so that its parts have lines of their own.
-      if (
-        block.text.length > (inside.row > 0 ? MAX_ROW_CHARS : PART_CHARS * 0.75) &&
-        number !== line &&
-        block.end - block.start > 0
-      )
-        endBlock();
+      const isLong = block.text.length > (inside.row > 0 ? MAX_ROW_CHARS : PART_CHARS * 0.75);
+      if (isLong && number !== line && block.end > block.start) endBlock();
       line = number;
       for (let at = 0; at < text.length; at += STEP_CHARS) {
         parser.write(text.slice(at, at + STEP_CHARS));
+        if (block.text.length > MAX_BLOCK_CHARS) endBlock();
         if (inside.any <= MAX_DEPTH) continue;
         parser.end();
         parser.reset();

@@ -16,7 +16,8 @@ export interface JsonEvents {
 
 const MAX_DEPTH = 64;
 const MAX_KEY_CHARS = 200;
-const MAX_STRING_CHARS = 4_000_000;
+/** Even if it is all escapes, so long a string is past the limit on a document's text, and so is never cut unseen. */
+const MAX_STRING_CHARS = 64_000_000;
 const ROOT: JsonPlace = { parent: undefined, key: "", depth: 0 };
 
 /** A string that was cut short, or has an escape that JSON lacks, stays as it is written. */

@@ -2,7 +2,7 @@ import { isBlank, oddity, type Row, type RowSink, TableError } from "../row.ts";
 
 const MAX_COLUMNS = 20_000;
 const MAX_FOOTER_ROWS = 20;
-const TOTAL = /^ *(?:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal|итого|合计|合計|总计) *:? *$/i;
+const TOTAL = /^ *(?:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal|итого|合计|合計|总计) *(?:: *)?$/i;
 /** What follows a table that was copied from a chat or a database's shell. */
 const TRAILER = /^(?:```|\(\d+ rows?(?: affected)?\))\s*$/;
 

@@ -7,6 +7,10 @@ import { compareValues, type Field, fieldOf, type Value } from "./fields.ts";
 import { type Aggregate, labelOf, type Plan } from "./plan.ts";
 
 const MAX_GROUPS = 250_000;
+/** Groups times aggregates. */
+const MAX_FIGURES = 750_000;
+/** Of the groups' names and the remembered values together. */
+const MAX_HELD_CHARS = 100_000_000;
 /** `distinct` and `median` remember each different value. */
 const MAX_REMEMBERED = 2_000_000;
 
@@ -15,10 +19,10 @@ interface Accumulator {
   result(): Value;
 }
 
-type Remember = () => void;
+type Remember = (key: string | number) => void;
 
 const keyOf = (value: Value) => (typeof value === "object" ? printable(value) : (value ?? ""));
-const owned = <A>(value: A) => (typeof value === "string" ? structuredClone(value) : value);
+const owned = <A>(value: A) => (typeof value === "string" ? detached(value) : value);
 const fromDouble = (number: number | string) => readNumber(String(number), ".");
 
 const counter = (): Accumulator => {
@@ -54,7 +58,7 @@ const remembering =
       add(value) {
         const key = keyOf(value);
         const count = counts.get(key) ?? 0;
-        if (count === 0) remember();
+        if (count === 0) remember(key);
         counts.set(count === 0 ? owned(key) : key, count + 1);
       },
       result: () => figure(counts),
@@ -103,9 +107,18 @@ export const grouper = (columns: ReadonlyArray<Column>, plan: Plan) => {
   const by = plan.group.map((name) => fieldOf(columns, name));
   const inputs = aggregates.map((aggregate) => inputOf(columns, aggregate));
   const groups = new Map<string | number, { keys: ReadonlyArray<Value>; accumulators: ReadonlyArray<Accumulator> }>();
-  let remembered = 0;
+  const maxGroups = Math.min(MAX_GROUPS, Math.floor(MAX_FIGURES / aggregates.length));
+  let [remembered, heldChars] = [0, 0];
 
-  const remember = () => {
+  const hold = (key: string | number) => {
+    if (typeof key !== "string" || (heldChars += key.length) <= MAX_HELD_CHARS) return;
+    throw new TableError(
+      `The plan's different values have over ${MAX_HELD_CHARS / 1e6} million characters. Add a filter.`,
+    );
+  };
+
+  const remember: Remember = (key) => {
+    hold(key);
     if (++remembered <= MAX_REMEMBERED) return;
     throw new TableError(`distinct and median take at most ${MAX_REMEMBERED} different values. Add a filter.`);
   };
@@ -114,9 +127,10 @@ export const grouper = (columns: ReadonlyArray<Column>, plan: Plan) => {
     const id = keys.length > 1 ? keys.map(keyOf).join("\0") : keyOf(keys[0]);
     const known = groups.get(id);
     if (known) return known;
-    if (groups.size >= MAX_GROUPS) throw new TableError(`The plan makes more than ${MAX_GROUPS} groups. Add a filter.`);
+    if (groups.size >= maxGroups) throw new TableError(`The plan makes more than ${maxGroups} groups. Add a filter.`);
+    hold(id);
     const group = { keys: keys.map(owned), accumulators: aggregates.map(({ fn }) => ACCUMULATORS[fn](remember)) };
-    groups.set(typeof id === "string" ? detached(id) : id, group);
+    groups.set(owned(id), group);
     return group;
   };
   const whole = by.length === 0 ? groupOf([]) : undefined;

@@ -26,7 +26,7 @@ interface Bucket {
 /** Kept rows may take this many characters; past it, the worst buckets go. */
 const MAX_KEPT_CHARS = 8_000_000;
 /** Rows so long that a full sample would pass this are left out of it. */
-const MAX_SAMPLE_CHARS = 100_000_000;
+const MAX_SAMPLE_CHARS = 20_000_000;
 const MAX_WHOLE_CHARS = 200;
 const ROW_OVERHEAD_CHARS = 200;
 const SEVERE =
@@ -112,7 +112,8 @@ export const rowRanker = (query: Query, { mayBeLog }: { readonly mayBeLog: boole
     const same = bucket.rows.get(id);
     if (same) return void same.count++;
     if (bucket.rows.size >= query.limit) return isEvent ? undefined : retire(keys);
-    bucket.rows.set(typeof id === "string" ? detached(id) : id, { row: structuredClone(row), hits: found, count: 1 });
+    const firsts = keys.flatMap((key) => found.find((hit) => hit.key === key) ?? []);
+    bucket.rows.set(typeof id === "string" ? detached(id) : id, { row: structuredClone(row), hits: firsts, count: 1 });
     keptChars += row.text.length + ROW_OVERHEAD_CHARS;
     if (keptChars > MAX_KEPT_CHARS) prune();
   };

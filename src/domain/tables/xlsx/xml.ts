@@ -1,4 +1,5 @@
 import { Parser } from "htmlparser2";
+import { TableError } from "../row.ts";
 
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
@@ -11,15 +12,25 @@ interface Handlers {
   close?(name: string): void;
 }
 
+/** The parser's work for a tag grows with the depth. No workbook comes near this one. */
+const MAX_DEPTH = 100;
+
 /** Some writers give every element a namespace prefix. */
 const local = (name: string) => name.slice(name.indexOf(":") + 1);
 
 export const readXml = (pieces: Iterable<string>, handlers: Handlers) => {
+  let depth = 0;
   const parser = new Parser(
     {
-      onopentag: (name, attributes) => handlers.open?.(local(name), attributes),
+      onopentag(name, attributes) {
+        if (++depth > MAX_DEPTH) throw new TableError(`is damaged: its XML is nested over ${MAX_DEPTH} deep.`);
+        handlers.open?.(local(name), attributes);
+      },
       ontext: (text) => handlers.text?.(text),
-      onclosetag: (name) => handlers.close?.(local(name)),
+      onclosetag(name) {
+        depth--;
+        handlers.close?.(local(name));
+      },
     },
     { xmlMode: true },
   );

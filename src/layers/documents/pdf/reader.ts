@@ -13,6 +13,8 @@ const WORKERS = Math.min(4, availableParallelism());
 const HEAP_MB = 256;
 /** A page leaves little garbage; left alone, V8 would keep tens of megabytes for it on each thread. */
 const YOUNG_MB = 4;
+/** Each thread has its own copy of the file, so a large one is read by fewer. */
+const COPIED_BYTES = 150_000_000;
 const IDLE_SECONDS = 60;
 /** Small, so that workers finish together and a short PDF never waits for a long one. */
 const BATCH_PAGES = 6;
@@ -110,7 +112,7 @@ export const makePdfReader = Effect.gen(function* () {
       pagesFrom(first, Math.min(pageCount, first + BATCH_PAGES - 1)),
     );
     const parts = yield* Effect.forEach(batches, read, {
-      concurrency: Math.min(WORKERS, Math.ceil(batches.length / 2)),
+      concurrency: Math.min(WORKERS, Math.ceil(batches.length / 2), Math.ceil(COPIED_BYTES / bytes.length)),
     });
     return yield* paced(withSections(parts.flat()));
   });

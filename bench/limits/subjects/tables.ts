@@ -1,0 +1,152 @@
+import { sheetRows, workbookParts } from "../../../test/support/tables.ts";
+import { many, ofOneFile, zipped } from "../inputs.ts";
+
+const csv = (header: string, rows: number, row: (at: number) => string) => () =>
+  `${header}\n${many(rows, row, "\n")}\n`;
+const wide = (columns: number, rows: number) =>
+  csv(
+    many(columns, (at) => `c${at}`, ","),
+    rows,
+    (row) => many(columns, (at) => `${row + at}`, ","),
+  );
+const longCell = (chars: number) => () => `id,text\n1,"${"word ".repeat(chars / 5)}needle"\n2,short\n`;
+const keys = (count: number) => csv("key,n", count, (at) => `k${at},${at}`);
+const book =
+  (sheets: () => Record<string, string>, strings = "") =>
+  () =>
+    zipped(workbookParts(sheets(), { strings }));
+const sheets = (count: number) =>
+  book(() =>
+    Object.fromEntries(
+      Array.from({ length: count }, (_, at) => [
+        `S${at}`,
+        sheetRows([
+          ["item", "n"],
+          [at === count - 1 ? "needle" : "hay", at],
+        ]),
+      ]),
+    ),
+  );
+/** A row of eight cells takes 390 bytes, as it does when a spreadsheet writes it. */
+const ROW = `<row spans="1:8" x14ac:dyDescent="0.25" ht="15" customHeight="1">${'<c s="0" t="n"><v>1234567.1234567</v></c>'.repeat(7)}<c s="0" t="n"><v>2</v></c></row>`;
+const rows = (count: number) => book(() => ({ A: sheetRows(["a b c d e f g qty".split(" ")]) + ROW.repeat(count) }));
+const sums = (count: number) => Array.from({ length: count }, () => ({ fn: "sum", column: "n" }));
+const distinct = { aggregate: [{ fn: "distinct", column: "key" }] };
+
+const [a, x] = [{ file: "a.csv" }, { file: "a.xlsx" }];
+
+export default [
+  { ...a, name: "a row of 15.9 million characters", content: longCell(15_900_000), expect: /"rows":2,.*needle/ },
+  { ...a, name: "a row of 16.1 million", content: longCell(16_100_000), expect: /line 2 is longer than/ },
+  {
+    ...a,
+    name: "a row of 15 million empty cells",
+    content: () => `a,b\n1,2\nx${",".repeat(15e6)}y\n`,
+    expect: /limit is 20000/,
+  },
+  {
+    ...a,
+    name: "30 rows of 2 MB",
+    content: csv("id,text", 30, (at) => `${at},${"needle hay ".repeat(180_000)}`),
+    expect: /"rows":30,/,
+    seconds: 30,
+  },
+  {
+    ...a,
+    name: "20,000 columns",
+    content: wide(20_000, 200),
+    task: "total c19999",
+    expect: /"sum\(c19999\)":4019700/,
+    seconds: 30,
+  },
+  { ...a, name: "20,001 columns", content: wide(20_001, 2), expect: /limit is 20000/ },
+  {
+    ...a,
+    name: "20,000 columns of one name",
+    content: csv(
+      many(20_000, () => "name", ","),
+      2,
+      () => many(20_000, () => "1", ","),
+    ),
+    task: "total name by name",
+    expect: /"rows":2,/,
+  },
+  {
+    ...a,
+    name: "10 million blank lines",
+    content: () => `a,b\n${"\n".repeat(1e7)}needle,2\n`,
+    expect: /"start":10000002/,
+  },
+  {
+    ...a,
+    name: "250,000 groups",
+    content: keys(250_000),
+    task: { group: ["key"], aggregate: sums(1) },
+    expect: /"k249999"/,
+  },
+  { ...a, name: "250,001 groups", content: keys(250_001), task: { group: ["key"] }, expect: /more than 250000 groups/ },
+  {
+    ...a,
+    name: "250,000 groups of 20 figures",
+    content: keys(250_000),
+    task: { group: ["key"], aggregate: sums(20) },
+    expect: /more than \d+ groups/,
+  },
+  {
+    ...a,
+    name: "2,000,000 different values",
+    content: keys(2_000_000),
+    task: distinct,
+    expect: /"distinct\(key\)":2000000/,
+    seconds: 30,
+  },
+  {
+    ...a,
+    name: "2,000,001 different values",
+    content: keys(2_000_001),
+    task: distinct,
+    expect: /at most 2000000/,
+    seconds: 30,
+  },
+  {
+    ...a,
+    name: "110 MB of different values",
+    content: csv("key,n", 110_000, (at) => `${"k".repeat(1000)}${at},1`),
+    task: distinct,
+    expect: /100 million characters/,
+  },
+  {
+    file: "a.jsonl",
+    name: "100,000 objects, each with its own key",
+    content: () => many(100_000, (at) => `{"k${at % 3000}":${at}}\n`),
+    expect: /"rows":100000.*first 2000 distinct keys/,
+  },
+  {
+    file: "a.jsonl",
+    name: "an object a million deep",
+    content: () => `{"a":"needle"}\n${'{"a":'.repeat(1e6)}1${"}".repeat(1e6)}\n`,
+    expect: /needle.*Line 2/,
+  },
+  { ...x, name: "a workbook of 100 MB and a byte", content: rows(1), bytes: 100_000_001, expect: /limit of 100 MB/ },
+  {
+    ...x,
+    name: "a workbook that unpacks to 390 MB",
+    content: rows(1_000_000),
+    task: "total qty",
+    expect: /"sum\(qty\)":2000000/,
+    seconds: 60,
+  },
+  { ...x, name: "a workbook that unpacks to 405 MB", content: rows(1_048_000), expect: /limit of 400 MB/ },
+  {
+    ...x,
+    name: "a workbook with 300 MB of one shared text",
+    content: book(
+      () => ({ A: '<row><c t="s"><v>0</v></c></row>'.repeat(10_000) }),
+      `<si><t>${"x".repeat(30_000)}</t></si>`,
+    ),
+    expect: /limit of 200 MB/,
+  },
+  { ...x, name: "a sheet's XML a million deep", content: book(() => ({ A: "<row>".repeat(1e6) })), expect: /nested/ },
+  { ...x, name: "1,000 sheets", content: sheets(1000), expect: /"sheet":"S999"/ },
+  { ...x, name: "1,001 sheets", content: sheets(1001), expect: /limit of 1000/ },
+].map(ofOneFile);
