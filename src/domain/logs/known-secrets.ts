@@ -15,7 +15,7 @@ export const knownSecrets = (args: ReadonlyArray<string>, env: Readonly<Record<s
   const inherited = Object.entries(env)
     .flatMap(([name, value = ""]) => (SECRET_NAME.test(name) ? value.split(/\r?\n/) : []))
     .filter((value) => value.length >= MIN_VARIABLE_CHARS && !/^[a-z]{1,10}$/.test(value));
-  const values = [...given.map((value) => value.replace(/^["']|["';]+$/g, "")), ...inherited];
+  const values = [...given.map((value) => value.replace(/^["']|["';]{1,4}$/g, "")), ...inherited];
   return [...new Set(values)]
     .filter((value) => value.length >= MIN_ARGUMENT_CHARS && !NOT_SECRET.test(value))
     .sort((a, b) => b.length - a.length);

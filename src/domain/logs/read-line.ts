@@ -1,7 +1,7 @@
 import { wholeCharacters } from "../text/lines.ts";
 import { classify } from "./classify.ts";
 import { isClean, isFoldMarker, plainText } from "./clean.ts";
-import { hasCue } from "./cues.ts";
+import { hasCue, shapeOf } from "./cues.ts";
 import { kindsOf } from "./kinds.ts";
 
 /** The most of one line that is analysed or quoted. */
@@ -31,14 +31,22 @@ export const shorten = (text: string, size: number) => {
   return `${from > 0 ? "…" : ""}${text.slice(from, to)}${to < text.length ? "…" : ""}`;
 };
 
-const isFailure = (drawing: string) => hasCue(drawing) && WORTH_KEEPING.has(classify(shorten(drawing, LINE_CHARS)));
+/** A counter is drawn a million times in one shape, which needs only one look. */
+const failuresAmong = (drawings: ReadonlyArray<string>) => {
+  const harmless = new Set<number>();
+  return drawings.filter(hasCue).filter((drawing) => {
+    const shape = shapeOf(drawing);
+    if (!harmless.has(shape) && WORTH_KEEPING.has(classify(shorten(drawing, LINE_CHARS)))) return true;
+    harmless.add(shape);
+    return false;
+  });
+};
 
 /** A carriage return draws a line anew. This is what stayed on the screen, and any failure that was drawn over. */
 const visible = (text: string) => {
   const drawings = text.split("\r").filter((drawing) => drawing.trim() !== "" && !isFoldMarker(drawing));
-  return drawings.length === 0
-    ? [""]
-    : drawings.filter((drawing, at) => at === drawings.length - 1 || isFailure(drawing));
+  const last = drawings.pop() ?? "";
+  return [...failuresAmong(drawings), last];
 };
 
 const isRedrawn = (text: string) => text.includes("\r") || isFoldMarker(text);

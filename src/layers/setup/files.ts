@@ -10,9 +10,20 @@ export const attempt = <A>(doing: string, run: () => A) =>
     catch: (cause) => new SetupError({ message: `Cannot ${doing}: ${(cause as Error).message}` }),
   });
 
+/** An edit takes memory and time in proportion to the file, and far more of both for TOML. */
+const maxMebibytes = (file: string) => (file.endsWith(".toml") ? 1 : 16);
+
+const settingsBytes = (file: string) => {
+  const stats = fs.statSync(file);
+  if (!stats.isFile()) throw new Error("it is not a regular file.");
+  if (stats.size > maxMebibytes(file) * 2 ** 20)
+    throw new Error(`it is larger than ${maxMebibytes(file)} MiB. Edit it by hand.`);
+  return fs.readFileSync(file);
+};
+
 export const readSettingsFile = (file: string) => {
   if (!fs.existsSync(file)) return undefined;
-  const bytes = fs.readFileSync(file);
+  const bytes = settingsBytes(file);
   // Written back as UTF-8, any other encoding would change bytes that are not ours.
   if (!isUtf8(bytes) || bytes.includes(0)) throw new Error("it is not UTF-8 text. Save it as UTF-8.");
   return bytes.toString();
@@ -48,6 +59,9 @@ export const mayAccess = (path: string, mode: number) => {
     return false;
   }
 };
+
+export const mentions = (file: string, text: string) =>
+  mayAccess(file, fs.constants.R_OK) && fs.statSync(file).isFile() && fs.readFileSync(file).includes(text);
 
 export const isFolder = (path: string) => fs.existsSync(path) && fs.statSync(path).isDirectory();
 

@@ -2,11 +2,11 @@ import { constants, existsSync, readFileSync, rmSync } from "node:fs";
 import { homedir, tmpdir, totalmem } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { spawnSync } from "cross-spawn";
-import { Effect, Layer } from "effect";
+import { Effect, Layer, Number as Num } from "effect";
 import { GIB } from "../../domain/routing/candidates.ts";
 import { Host } from "../../services/host.ts";
 import { userConfigFile, userFolders } from "../node/folders.ts";
-import { attempt, isFolder, isFull, isWritable, list, mayAccess, readSettingsFile, writeWhole } from "./files.ts";
+import { attempt, isFolder, isFull, isWritable, list, mayAccess, mentions, readSettingsFile, writeWhole } from "./files.ts";
 
 const RUN_TIMEOUT_MS = 60_000;
 /** What macOS lets the GPU take of the memory that it shares with the processor. */
@@ -30,17 +30,17 @@ const run = (program: string, args: ReadonlyArray<string>) =>
     return result.stdout;
   });
 
-const sum = (numbers: ReadonlyArray<number>) => numbers.reduce((total, each) => total + (each || 0), 0);
+const sumOf = (texts: ReadonlyArray<string>) => Num.sumAll(texts.map((text) => Number(text) || 0));
 
 const nvidiaGib = (program: string) =>
   run(program, ["--query-gpu=memory.total", "--format=csv,noheader,nounits"]).pipe(
-    Effect.map((mebibytes) => sum(mebibytes.split("\n").map(Number)) / 1024),
+    Effect.map((mebibytes) => sumOf(mebibytes.split("\n")) / 1024),
   );
 
 const amdGib = attempt("read the GPU's memory", () => {
   const cards = list("/sys/class/drm").filter((name) => /^card\d+$/.test(name));
   const files = cards.map((card) => `/sys/class/drm/${card}/device/mem_info_vram_total`).filter(existsSync);
-  return sum(files.map((file) => Number(readFileSync(file, "utf8")))) / GIB;
+  return sumOf(files.map((file) => readFileSync(file, "utf8"))) / GIB;
 });
 
 const hardware = Effect.gen(function* () {
@@ -65,9 +65,9 @@ export const hostLayer = Layer.sync(Host, () => ({
   isFolder,
   isFull,
   isWritable,
+  mentions,
   run,
   read: (file) => attempt(`read ${file}`, () => readSettingsFile(file)),
-  mentions: (file, text) => mayAccess(file, constants.R_OK) && !isFolder(file) && readFileSync(file).includes(text),
   write: (file, text) => attempt(`write ${file}`, () => writeWhole(file, text)),
   remove: (path) => attempt(`delete ${path}`, () => rmSync(path, { recursive: true, force: true })),
 }));

@@ -20,7 +20,13 @@ export interface Change {
 
 /** The editors throw on a file that they cannot follow. */
 export const editing = <A>(file: string, edit: () => A) =>
-  Effect.try({ try: edit, catch: (cause) => new SetupError({ message: `${file}: ${(cause as Error).message}` }) });
+  Effect.try({
+    try: edit,
+    catch: (cause) => {
+      const reason = cause instanceof RangeError ? "it is nested too deeply." : (cause as Error).message;
+      return new SetupError({ message: `${file}: ${reason}` });
+    },
+  });
 
 export const planChange = Effect.fnUntraced(function* (title: string, file: string, edit: (text: string) => string) {
   const before = yield* Host.use((host) => host.read(file));

@@ -1,21 +1,23 @@
 import { isDeepStrictEqual } from "node:util";
 import { createScanner, findNodeAtLocation, type Node, parse, type ParseError, parseTree } from "jsonc-parser";
 import { blankingBom, type Span, splice, spliceLines } from "./splice.ts";
-import { type Path, valueAt } from "./values.ts";
+import { type Path, rememberingLast, valueAt } from "./values.ts";
 
 // jsonc-parser's own `modify` reformats the neighbours of what it changes, so only its positions are used.
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
 
 /** JSON as editors accept it: with comments and trailing commas. */
-export const readJson = (text: string): unknown => {
+export const readJson = rememberingLast((text): unknown => {
   const errors: Array<ParseError> = [];
   const value: unknown = parse(blankingBom(text), errors, LENIENT);
   if (errors[0]) throw new Error(`line ${text.slice(0, errors[0].offset).split("\n").length} is not JSON.`);
   return value;
-};
+});
+
+const treeOf = rememberingLast((text) => parseTree(blankingBom(text), [], LENIENT));
 
 const nodeAt = (text: string, path: Path) => {
-  const root = parseTree(blankingBom(text), [], LENIENT);
+  const root = treeOf(text);
   return root && findNodeAtLocation(root, [...path]);
 };
 

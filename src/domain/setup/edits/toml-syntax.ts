@@ -4,17 +4,17 @@ import { stringify } from "smol-toml";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import type { Table } from "../../config/environment.ts";
 import { blankingBom } from "./splice.ts";
-import { type Path, tableAt } from "./values.ts";
+import { type Path, rememberingLast, tableAt } from "./values.ts";
 
-export const parseToml = (text: string) => {
+export const parseToml = rememberingLast((text) => {
   try {
     return parseTOML(blankingBom(text), { tomlVersion: "1.1" });
   } catch (error) {
     throw error instanceof ParseError ? new Error(`line ${error.lineNumber} is not TOML: ${error.message}`) : error;
   }
-};
+});
 
-export const readToml = (text: string): Table => tableAt(getStaticTOMLValue(parseToml(text)), []);
+export const readToml = rememberingLast((text): Table => tableAt(getStaticTOMLValue(parseToml(text)), []));
 
 export type Inline = AST.TOMLInlineTable | AST.TOMLArray;
 

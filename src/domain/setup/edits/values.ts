@@ -18,3 +18,16 @@ export const listAt = (root: unknown, path: Path): ReadonlyArray<unknown> => {
 };
 
 export const stringsAt = (root: unknown, path: Path) => listAt(root, path).filter(Predicate.isString);
+
+/** An edit asks many questions of one text, and each would parse it again. */
+export const rememberingLast = <A>(parse: (text: string) => A) => {
+  let last: { readonly text: string; readonly parsed: A } | undefined;
+  return (text: string) => {
+    if (last?.text !== text) {
+      // Two large trees need not be in memory at once.
+      last = undefined;
+      last = { text, parsed: parse(text) };
+    }
+    return last.parsed;
+  };
+};
