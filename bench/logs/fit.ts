@@ -27,7 +27,7 @@ const logs = cases.map((each) => {
   const lines = lineSplitter((line, number) => skim.step(line, number));
   lines.push(scorer.readLog(each, folder));
   lines.end();
-  const skimmed = skim.finish(each.bytes);
+  const skimmed = skim.finish();
   return { each, skimmed, outcome: outcomeOf(skimmed.lines) };
 });
 const projects = [...new Set(cases.map(({ repo }) => repo))];

@@ -14,9 +14,10 @@ const LATE_PAGE_LIMIT = 1000;
 const MAX_GROUPS = 20_000;
 /** So many lines with one set of the query's words are ranked. No later one could say more for those words. */
 const RANKED_ALIKE = 2000;
-/** Once so many matches went unranked, lines without a match are ranked only as the context of one that is. */
-const CROWDED = 20_000;
+/** Past so many lines, those without a match are read only around one that is ranked, and in ever rarer stretches. */
+export const READ_WHOLE_LINES = 20_000;
 const CONTEXT_LINES = 4;
+const STRETCH_LINES = 8;
 
 interface Group {
   count: number;
@@ -30,25 +31,35 @@ export interface Matches {
   readonly notes: ReadonlyArray<string>;
 }
 
+export interface MatchSelector extends LineSelector<Matches> {
+  /** Says whether the line is a match that will be ranked. */
+  step(raw: string, number: number): boolean;
+}
+
 /** The line of a passage that its focus is in, and its number in the log. */
 export const focusLine = ({ text, focus = 0, start = 1 }: Passage) => {
   const index = text.slice(0, focus).split("\n").length - 1;
   return { text: text.split("\n")[index] ?? "", number: start + index };
 };
 
+/** The stretches keep the samples, and the measure of a word's rarity, from resting on the log's start alone. */
+const isSampled = (number: number) =>
+  Math.floor(number / STRETCH_LINES) % (STRETCH_LINES * Math.ceil(number / READ_WHOLE_LINES)) === 0;
+
 const withKey = (hash: number, { key }: Hit) => (Math.imul(hash, 31) + key + 1) & 0x3fffffff;
 
 /** Ranks windows of a log by a query, without letting a line that recurs ten thousand times crowd out a rare one. */
-export const matchSelector = (path: string | undefined, query: Query): LineSelector<Matches> => {
-  const { hits } = matcherOf(query);
+export const matchSelector = (path: string | undefined, query: Query): MatchSelector => {
+  const { hits, mayHit, weights } = matcherOf(query);
   const ranker = passageRanker(query);
   const windows = lineWindows(path, ranker.add);
   const groups = new Map<number, Group>();
 
-  const wantsAll = query.thorough || query.limit >= LATE_PAGE_LIMIT;
+  const wantsAll = query.thorough || query.limit >= LATE_PAGE_LIMIT || weights.length === 0;
   const rankedAlike = new Map<number, number>();
-  const before: Array<string> = [];
-  let [unranked, contextUntil] = [0, 0];
+  /** The latest lines, by their numbers, as they came. */
+  const recent = Array<string>(CONTEXT_LINES).fill("");
+  let [readUpTo, readUntil] = [0, READ_WHOLE_LINES];
 
   /** A hash of the query's words in a line, or 0 if it has none. */
   const wordsIn = (text: string) => hits(text).reduce(withKey, 0);
@@ -72,19 +83,26 @@ export const matchSelector = (path: string | undefined, query: Query): LineSelec
     return true;
   };
 
-  const stepFolding = (text: string, number: number) => {
-    const words = wordsIn(text);
-    if (words === 0) {
-      if (unranked < CROWDED || number <= contextUntil) windows.step(text, number);
-      else if (before.push(text) > CONTEXT_LINES) before.shift();
-      return;
+  const read = (text: string, number: number) => {
+    windows.step(text, number);
+    readUpTo = number;
+  };
+
+  const stepAll = (raw: string, number: number) => (read(cleanLine(raw), number), true);
+
+  const stepFolding = (raw: string, number: number) => {
+    const text = mayHit(raw) ? cleanLine(raw) : undefined;
+    const words = text === undefined ? 0 : wordsIn(text);
+    const ranked = text !== undefined && words !== 0 && isRanked(text, number, words);
+    if (ranked) {
+      for (let above = Math.max(readUpTo + 1, number - CONTEXT_LINES); above < number; above++)
+        read(cleanLine(recent[above % CONTEXT_LINES] ?? ""), above);
+      readUntil = Math.max(readUntil, number + CONTEXT_LINES);
     }
-    if (isRanked(text, number, words)) {
-      before.forEach((line, at) => windows.step(line, number - before.length + at));
-      windows.step(text, number);
-      contextUntil = number + CONTEXT_LINES;
-    } else unranked++;
-    before.length = 0;
+    if (ranked || (words === 0 && (number <= readUntil || isSampled(number)))) read(text ?? cleanLine(raw), number);
+    else if (words !== 0) readUpTo = number;
+    recent[number % CONTEXT_LINES] = raw;
+    return ranked;
   };
 
   const counted = (passage: Passage) => {
@@ -94,7 +112,7 @@ export const matchSelector = (path: string | undefined, query: Query): LineSelec
   };
 
   return {
-    step: (raw, number) => (wantsAll ? windows.step : stepFolding)(cleanLine(raw), number),
+    step: wantsAll ? stepAll : stepFolding,
     finish() {
       windows.flush();
       for (const { last } of groups.values()) {

@@ -3,7 +3,7 @@ import type { LineSelector, Query, Selection } from "../reply/selection.ts";
 import { analyse, type Analysis } from "./analysis.ts";
 import type { Style } from "./entries.ts";
 import { intentOf } from "./intent.ts";
-import { focusLine, matchSelector } from "./matches.ts";
+import { focusLine, matchSelector, READ_WHOLE_LINES } from "./matches.ts";
 import { outcomeOf } from "./outcome.ts";
 import { pagesOf, passageOfBlock } from "./pages.ts";
 import { DEFINITE } from "./rank.ts";
@@ -90,7 +90,7 @@ export const logSelector = (
   const matcher = search || !failures ? matchSelector(path, search ?? { ...query, task: "" }) : undefined;
 
   function* finish(inputBytes: number): Work<Findings> {
-    const skimmed = skim.finish(inputBytes);
+    const skimmed = skim.finish();
     const outcome = outcomeOf(skimmed.lines, exitCode);
     yield;
     const log = { analysis: yield* analyse(skimmed, outcome), style: { path, keepTimes: query.task !== "" } };
@@ -131,8 +131,9 @@ export const logSelector = (
 
   return {
     step(line, number) {
-      skim.step(line, number);
-      matcher?.step(line, number);
+      const matches = matcher?.step(line, number) ?? false;
+      // A search needs only the failures that its matches are in.
+      skim.step(line, number, failures || matches || number <= READ_WHOLE_LINES);
     },
     finish,
   };

@@ -1,4 +1,3 @@
-import type { LineSelector } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
 import { classify } from "./classify.ts";
 import { isRed } from "./clean.ts";
@@ -53,7 +52,7 @@ export interface Skim {
 }
 
 /** Keeps each new sign of trouble with the lines around it, so that memory does not grow with the log. */
-export const skimmer = (): LineSelector<Skim> => {
+export const skimmer = () => {
   const lines: Array<Line> = [];
   const shapes = new Map<number, { kind: Kind; count: number }>();
   const quotaUsed = new Map<string, number>();
@@ -104,10 +103,10 @@ export const skimmer = (): LineSelector<Skim> => {
     if (!anyUse && !outlines.has(outline) && outlines.size < MAX_SHAPES) outlines.set(outline, "dropped");
   };
 
-  const take = (raw: string, number: number) => {
+  const take = (raw: string, number: number, examined: boolean) => {
     recent.raws[seen % TAIL_LINES] = raw;
     recent.numbers[seen++ % TAIL_LINES] = number;
-    if (hasCue(raw)) {
+    if (examined && hasCue(raw)) {
       if (shapes.size >= MAX_SHAPES) noticeInFlood(raw);
       else for (const text of textsOf(raw)) notice(text, raw);
     }
@@ -115,11 +114,12 @@ export const skimmer = (): LineSelector<Skim> => {
   };
 
   return {
-    step(raw, number) {
-      if (raw.length <= LONG_LINE_CHARS) take(raw, number);
-      else for (const text of textsOf(raw)) take(detached(text), number);
+    /** A line that is not `examined` is kept only as the context of one that is. */
+    step(raw: string, number: number, examined = true) {
+      if (raw.length <= LONG_LINE_CHARS) take(raw, number, examined);
+      else for (const text of textsOf(raw)) take(detached(text), number, examined);
     },
-    finish() {
+    finish(): Skim {
       keep(TAIL_LINES);
       const byShape = Map.groupBy(lines, ({ shape }) => shape);
       const kept = (shape: number) => byShape.get(shape)?.length ?? 0;

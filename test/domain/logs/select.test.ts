@@ -283,3 +283,10 @@ test("the details above a failed test's name are shown from their start, though 
   const { text } = read(`${passing(5)}${details}FAIL receives [t/receive.phpt]\n${passing(400)}`, { exitCode: 1 });
   expect(text).toContain("0- field b of");
 });
+
+test("far into a long log, a question still gets a coloured match with its whole failure", () => {
+  const failure = "  ● \x1b[1mrefunds\x1b[0m › needs a card\n\n    TypeError: no card\n";
+  const frames = repeat(12, (at) => `      at ${nameOf(at)} (src/pay.js:${at}:1)`);
+  const { shown } = read(passing(50_000) + failure + frames + passing(1000), { task: "refunds" });
+  expect(shown[0]).toMatchObject({ start: 50_001, text: expect.stringMatching(/refunds[^]*src\/pay\.js:11/) });
+});
