@@ -15,7 +15,8 @@ export const attempt = <A>(operation: () => A) => {
   }
 };
 
-let buffer = Buffer.alloc(0);
+/** Pages that no file reaches cost no memory. */
+let buffer = Buffer.allocUnsafeSlow(1 << 21);
 
 /** A file's text; null if it is binary; nothing if it cannot be read or has more than `maxBytes`. */
 export const readTextFile = (absolute: string, maxBytes: number) =>

@@ -3,7 +3,17 @@ import { Field, postingsBuilder, visitPostings } from "../../../src/domain/code/
 import { scanText, termOf, termsOf } from "../../../src/domain/code/index/terms.ts";
 import { seeded } from "../../support/seeded.ts";
 
-const PIECES = [..."aAsSzZ09_ \n.(é中".split(""), "😀", "HTTP", "URLs", "parse", "Ranges", "0x1F", "\r\n", "—"];
+const PIECES = [
+  ..."aAsSzZ09_ \n.(éÉя中ﬁ\u0301".split(""),
+  "😀",
+  "HTTP",
+  "URLs",
+  "parse",
+  "Ranges",
+  "0x1F",
+  "\r\n",
+  "—",
+];
 
 it("splits, stems and joins an identifier", () => {
   expect([...scanText("parseHTTPRanges").terms]).toEqual(["pars", "http", "rang", "parsehttpranges"].map(termOf));

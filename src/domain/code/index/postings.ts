@@ -39,10 +39,11 @@ const grown = (array: Uint32Array<ArrayBuffer>, size: number) => {
 
 /** Collects the terms of some files. It can be used again after `finish`. */
 export const postingsBuilder = () => {
+  // Both have room for a file of 2 MB from the start: pages that are never touched cost no memory, and growing does.
   // Pairs of a scrambled term and the rest of its entry.
-  let pairs = new Uint32Array(FULL_ENTRIES * 2.5);
-  // Pairs of a scrambled term and its count in one field.  Every count is zero between uses.
-  let table = new Uint32Array(0);
+  let pairs = new Uint32Array(FULL_ENTRIES * 4);
+  // Pairs of a scrambled term and its count in one field. Every count is zero between uses.
+  let table = new Uint32Array(FULL_ENTRIES * 2);
   let size = 0;
 
   const add = (file: number, field: Field, terms: Int32Array) => {

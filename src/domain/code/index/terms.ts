@@ -63,11 +63,19 @@ const classOf = (code: number) => classes[code] ?? OTHER;
 const startsWord = (source: Uint16Array, at: number) =>
   classOf(source[at + 1] ?? 0) === LOWER && (source[at + 1] !== LETTER_S || classOf(source[at + 2] ?? 0) === LOWER);
 
-const addSlowly = (text: string, found: Int32Array, at: number) => {
-  const slow = termsOf(text).slice(0, 2 * text.length);
-  found.set(slow, at);
-  return slow.length;
+const ONE_WORD = /^\p{Lu}?\p{Ll}+$/u;
+
+/** For a run that is not all ASCII. Most are one word, which is its own stem. Returns how many terms it added. */
+const addForeign = (run: string, found: Int32Array, at: number) => {
+  const isPlain = ONE_WORD.test(run) && run.normalize("NFKC") === run;
+  const added = isPlain ? [termOf(run.toLowerCase())] : termsOf(run).slice(0, 2 * run.length);
+  found.set(added, at);
+  return added.length;
 };
+
+/** The arrays grow in few steps, since the system's allocator keeps the memory of each that is outgrown. */
+const SMALL_SCAN = 1 << 17;
+const LARGE_SCAN = 1 << 21;
 
 let codes = new Uint16Array(0);
 let terms = new Int32Array(0);
@@ -77,7 +85,7 @@ let lineTerms = new Int32Array(0);
 /** Typed arrays are read much faster than a string. Pages that a scan never touches cost no memory. */
 const load = (text: string) => {
   if (codes.length < text.length + 3) {
-    const size = Math.max(text.length + 3, codes.length * 2);
+    const size = text.length + 3 <= SMALL_SCAN ? SMALL_SCAN : Math.max(LARGE_SCAN, text.length + 3);
     codes = new Uint16Array(size);
     terms = new Int32Array(size * 2);
     lineOffsets = new Int32Array(size);
@@ -132,7 +140,7 @@ const scanCodes = (text: string, source: Uint16Array, found: Int32Array, offsets
     }
     if (kind === FOREIGN) {
       while (classOf(code) !== OTHER) code = source[++at] ?? 0;
-      count = first + addSlowly(text.slice(start, at), found, first);
+      count = first + addForeign(text.slice(start, at), found, first);
     } else if (isNumber ? at - start > 1 : parts > 1) {
       found[count++] = joined;
     }
@@ -174,4 +182,4 @@ export const trigramAt = (terms: ArrayLike<Term>, at: number) =>
   (Math.imul(terms[at - 2] ?? 0, 31) + Math.imul(terms[at - 1] ?? 0, 1009) + (terms[at] ?? 0)) >> 2;
 
 export const trigramsOf = (terms: ArrayLike<Term>) =>
-  Int32Array.from({ length: Math.max(0, terms.length - 2) }, (_, at) => trigramAt(terms, at + 2));
+  new Int32Array(Math.max(0, terms.length - 2)).map((_, at) => trigramAt(terms, at + 2));

@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import { workerPath } from "../../node/package-files.ts";
 import type { ListedFile } from "../listing/listed-file.ts";
 import type { Pace } from "../pace.ts";
-import { type Made, type Origin, segmentBuilder } from "./segment-builder.ts";
+import { type Made, type Origin, segmentBuilder, type StampedPath } from "./segment-builder.ts";
 
 /** A thread takes about as long to start as this many bytes take to index, and about 40 MB of memory. */
 const BYTES_PER_HELPER = 8_000_000;
@@ -14,20 +14,26 @@ const RUN = 64;
 /** What a helper is started with. `turns` is shared: the number of the next run that nobody has taken. */
 export interface Share {
   readonly origin: Origin;
-  readonly files: ReadonlyArray<ListedFile>;
+  /** Each as JSON, which takes a thread a fifth of the memory that objects would. */
+  readonly runs: ReadonlyArray<string>;
   readonly turns: Int32Array;
 }
 
 /** The files of each run that this thread wins. */
-export function* filesTaken({ files, turns }: Share) {
-  for (let from; (from = Atomics.add(turns, 0, 1) * RUN) < files.length;) yield* files.slice(from, from + RUN);
+export function* filesTaken({ runs, turns }: Share): Generator<StampedPath> {
+  for (let run; (run = runs[Atomics.add(turns, 0, 1)]);) yield* JSON.parse(run);
 }
+
+const runsOf = (files: ReadonlyArray<ListedFile>) =>
+  Array.from({ length: Math.ceil(files.length / RUN) }, (_, at) =>
+    JSON.stringify(files.slice(at * RUN, (at + 1) * RUN).map(({ path, stamp }): StampedPath => [path, stamp])),
+  );
 
 const startHelper = (share: Share, onMade: (made: Made) => void) => {
   const options = {
     workerData: share,
     stdout: true,
-    resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 256, codeRangeSizeMb: 32 },
+    resourceLimits: { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 256, codeRangeSizeMb: 32 },
   };
   const thread = new Worker(workerPath("indexer"), options).on("message", onMade);
   const ended = new Promise<Error | undefined>((resolve) =>
@@ -43,7 +49,7 @@ export const buildSegments = async (
   pace: Pace,
   onMade: (made: Made) => void,
 ) => {
-  const share = { origin, files, turns: new Int32Array(new SharedArrayBuffer(4)) };
+  const share = { origin, runs: runsOf(files), turns: new Int32Array(new SharedArrayBuffer(4)) };
   const bytes = files.reduce((sum, { size }) => sum + size, 0);
   const count = Math.min(MAX_HELPERS, availableParallelism() - 1, Math.floor(bytes / BYTES_PER_HELPER) - 1);
   const helpers = Array.from({ length: count }, () => startHelper(share, onMade));

@@ -3,7 +3,6 @@ import { sep } from "node:path";
 import { indexFile } from "../../../domain/code/index/fields.ts";
 import { roleOf } from "../../../domain/code/file-roles.ts";
 import { MAX_FILES, postingsBuilder } from "../../../domain/code/index/postings.ts";
-import type { ListedFile } from "../listing/listed-file.ts";
 import { readTextFile } from "../read-file.ts";
 import { type Built, type Row, writeSegment } from "./segment.ts";
 
@@ -13,6 +12,9 @@ export interface Origin {
   readonly maxBytes: number;
   readonly prefix: string;
 }
+
+/** JSON turns a stamp of NaN into null. */
+export type StampedPath = readonly [path: string, stamp: number | null];
 
 /** A new segment. Its content comes along only if it could not be written. */
 export interface Made {
@@ -36,7 +38,7 @@ export const segmentBuilder = ({ root, maxBytes, prefix }: Origin, onMade: (made
   };
 
   /** A file that cannot be read gets no row, so the next change to the folder tries it again. */
-  const add = ({ path, stamp }: ListedFile) => {
+  const add = ([path, stamp]: StampedPath) => {
     const text = readTextFile(root + sep + path, maxBytes);
     if (text === undefined) return;
     const length =
