@@ -62,20 +62,25 @@ const withCallersPlan = (reading: Reading, table: ScannedTable, { task }: Query)
   );
 
 const withQuestion = (reading: Reading, table: ScannedTable, { task, thorough = false }: Query) => {
-  const { plans, certain, doubt } = readingsOf(task, { mentions: table.scan.mentions, title: titleOf(table) });
-  const doubting = (why: string) => ({ ...reading, notes: [unsettledNote(why), ...(reading.notes ?? [])] });
+  const readings = readingsOf(task, { mentions: table.scan.mentions, title: titleOf(table) });
+  const { plans, certain, gaps, doubt } = readings;
+  const doubting = (why: string | undefined) => ({
+    ...reading,
+    facts: { ...(why !== undefined && { no_figure: unsettledNote(why) }), ...reading.facts },
+  });
   // From a few rows, a model could only guess which is most or how many there are.
-  const withoutFigure = (why: string): Reading =>
-    thorough ? { ...doubting(why), ask: askOfRows(table, true) } : { ...doubting(why), settled: NO_FIGURE };
+  const withoutPlan = (why: string | undefined): Reading =>
+    thorough || why === undefined
+      ? { ...doubting(why), ask: askOfRows(table, thorough) }
+      : { ...doubting(why), settled: NO_FIGURE };
   if (certain) {
     // Nobody asked for this plan, so its being past a limit is no error.
     return Effect.catch(settledBy(reading, table, certain, "keywords"), ({ message }) =>
-      Effect.succeed(withoutFigure(message)),
+      Effect.succeed(withoutPlan(message)),
     );
   }
-  if (doubt === undefined) return Effect.succeed({ ...reading, ask: askOfRows(table, thorough) });
   return Effect.succeed(
-    plans.length > 0 ? { ...doubting(doubt), ask: askForPlan(table, plans) } : withoutFigure(doubt),
+    plans.length > 0 || gaps ? { ...doubting(doubt), ask: askForPlan(table, readings, thorough) } : withoutPlan(doubt),
   );
 };
 

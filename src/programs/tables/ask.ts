@@ -1,7 +1,9 @@
 import { Effect } from "effect";
-import { chosenPlan, planPrompt } from "../../domain/tables/model/prompt.ts";
+import type { Readings } from "../../domain/tables/grammar/readings.ts";
+import { amongReadings } from "../../domain/tables/model/draft.ts";
+import { ownPlan } from "../../domain/tables/model/own-plan.ts";
+import { planPrompt } from "../../domain/tables/model/prompt.ts";
 import { withoutArithmetic } from "../../domain/tables/model/prose.ts";
-import type { Plan } from "../../domain/tables/plan/plan.ts";
 import { AttemptFailed } from "../../services/ollama.ts";
 import { explain } from "../pipeline/explain.ts";
 import type { Strategy } from "../pipeline/job.ts";
@@ -31,17 +33,38 @@ const readEveryRow =
     return thoroughly(readBatch)(whole);
   };
 
+/** Work on each row's words, which no plan does. */
+const JUDGES_ROWS =
+  /\b(?:classify|categori[sz]e|translate|sentiment|(?:label|tag|rate|summari[sz]e) (?:all|each|every))\b/i;
+
 const unverified = (message: string) => new AttemptFailed({ code: "unverified", message });
 
 /** The model reads rows, for a question that computes nothing. */
 export const askOfRows = (table: ScannedTable, thorough: boolean) => (thorough ? readEveryRow(table) : readRows);
 
-/** The model writes a plan, which code runs and words only if it is one of the question's `readings`. */
-export const askForPlan = (table: ScannedTable, readings: ReadonlyArray<Plan>): Strategy =>
-  Effect.fnUntraced(function* ({ task, promptChars, chat }) {
-    const plan = chosenPlan(yield* chat(planPrompt(task, table.scan, readings, promptChars)), readings);
-    if (!plan) return yield* unverified("The model wrote no plan that the question's words allow.");
+/** The model writes a plan, code checks it against the question and runs it, and code words the answer. */
+export const askForPlan = (table: ScannedTable, { plans, gaps, unknown }: Readings, thorough: boolean): Strategy =>
+  Effect.fnUntraced(function* (attempt) {
+    if (thorough && JUDGES_ROWS.test(attempt.task)) return yield* readEveryRow(table)(attempt);
+    const { scan } = table;
+    const brief = gaps
+      ? ownPlan(
+          gaps,
+          scan.mentions.map(({ column }) => column),
+        )
+      : amongReadings(plans);
+    const draft = yield* attempt.chat(planPrompt(attempt.task, scan, brief, attempt.promptChars));
+    if (draft.action === "decline" && (thorough || gaps?.foreign)) return yield* askOfRows(table, thorough)(attempt);
+    const plan =
+      draft.action === "decline" ? "The model found no plan that answers the question." : brief.accept(draft);
+    if (typeof plan === "string") return yield* unverified(plan);
     const result = yield* Effect.mapError(computed(table, plan, "model"), ({ message }) => unverified(message));
-    // The figures are exact; that the plan is what the question meant is the model's word.
-    return { ...result, confidence: "medium", seen: table.scan.profile.rows + 1 };
+    return {
+      ...result,
+      facts: { ...result.facts, no_figure: "" },
+      // The figures are exact; that the plan is what the question meant is the model's word.
+      confidence: "medium",
+      uncertainties: unknown ? [`Only the model read ${unknown}: check the plan.`] : [],
+      seen: scan.profile.rows + 1,
+    };
   });

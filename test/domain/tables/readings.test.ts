@@ -2,7 +2,8 @@ import { Schema } from "effect";
 import { describe, expect, it } from "vitest";
 import { keywords, LINKS } from "../../../src/domain/tables/grammar/lexicon.ts";
 import { readingsOf } from "../../../src/domain/tables/grammar/readings.ts";
-import { chosenPlan, type Draft, planPrompt } from "../../../src/domain/tables/model/prompt.ts";
+import { amongReadings, type Draft } from "../../../src/domain/tables/model/draft.ts";
+import { ownPlan } from "../../../src/domain/tables/model/own-plan.ts";
 import { sentenceOf } from "../../../src/domain/tables/reply/report.ts";
 import { seeded } from "../../support/seeded.ts";
 import { ORDERS, outcomeOf, scanOf } from "../../support/tables.ts";
@@ -84,36 +85,68 @@ it.each([
   ["What does Gizmo mean?", false],
 ])("%j wants a figure: %s", (task, wanted) => expect(read(task).doubt !== undefined).toBe(wanted));
 
-describe("a model", () => {
-  const draft = (parts: Partial<Draft>): Draft => ({
-    action: "calculate",
-    filter: [],
-    group: [],
-    aggregate: [],
-    rank: [],
-    ...parts,
-  });
+describe("a model's plan", () => {
   const where = (column: string, value: string) => [{ column, op: "=" as const, value }];
   const sum = (column: string) => [{ fn: "sum" as const, column }];
+  const count = [{ fn: "count" as const }];
+
+  /** The plan that is run, or why none is. */
+  function verdictOn(task: string, parts: Partial<Draft>, table = ORDERS) {
+    const { mentions } = scanOf(table, task);
+    const { plans, gaps } = readingsOf(task, { mentions, title: "" });
+    const brief = gaps
+      ? ownPlan(
+          gaps,
+          mentions.map(({ column }) => column),
+        )
+      : amongReadings(plans);
+    const draft: Draft = {
+      action: "calculate",
+      filter: [],
+      group: [],
+      aggregate: [],
+      rank: [],
+      order: "none",
+      ...parts,
+    };
+    return Schema.is(brief.schema)(draft) ? brief.accept(draft) : "It cannot be written.";
+  }
 
   it.each<[task: string, Partial<Draft>, table?: string]>([
     ["total revenue per month", { group: ["month(date)"], aggregate: sum("qty * price") }],
-    ["total qty in Atlantis", { filter: where("region", "Atlantis"), aggregate: sum("qty") }],
     ["total count from ATL", { filter: where("origin", "ATL"), aggregate: sum("count") }, ROUTES],
     ["total units in 2025", { filter: where("Ordered", "2025"), aggregate: sum("Quantity") }, LINES],
-  ])("settles %j", (task, parts, table = ORDERS) => {
-    const { plans, certain } = read(task, table);
-    expect(certain).toBeUndefined();
-    expect(Schema.is(planPrompt(task, scanOf(table, task), plans, 9000).schema)(draft(parts))).toBe(true);
-    expect(chosenPlan(draft(parts), plans)).toMatchObject(parts);
-  });
+    ["total qty in Atlantis", { filter: where("region", "Atlantis"), aggregate: sum("qty") }],
+    ["How many orders ended up in the North?", { filter: where("region", "North"), aggregate: count }],
+    ["How many orders are we still owed for?", { filter: where("paid", "false"), aggregate: count }],
+    [
+      "Wie viele Stück gingen 2024 in den Norden?",
+      { filter: [...where("date", "2024"), ...where("region", "North")], aggregate: sum("qty") },
+    ],
+  ])("stands for %j", (task, parts, table) => expect(verdictOn(task, parts, table)).toMatchObject(parts));
 
-  it.each<[string, Partial<Draft>]>([
-    ["leaves out a condition", { aggregate: sum("count") }],
-    ["adds one", { filter: [...where("origin", "ATL"), ...where("destination", "ATL")], aggregate: sum("count") }],
-    ["computes nothing", { filter: where("origin", "ATL") }],
-  ])("that %s is not followed", (_, parts) =>
-    expect(chosenPlan(draft(parts), read("total count from ATL", ROUTES).plans)).toBeUndefined(),
+  it.each<[task: string, Partial<Draft>, why: RegExp, table?: string]>([
+    ["total count from ATL", { aggregate: sum("count") }, /not one that/, ROUTES],
+    ["How many orders ended up in the North?", { aggregate: count }, /ignores "North"/],
+    [
+      "How many urgent orders are in North?",
+      { filter: where("region", "North"), aggregate: count },
+      /ignores "urgent"/,
+    ],
+    ["average qty in winter", { aggregate: [{ fn: "mean", column: "qty" }] }, /ignores "winter"/],
+    ["average qty that we dispatched", { aggregate: sum("qty") }, /ignores "average"/],
+    [
+      "How many orders did we dispatch?",
+      { filter: [...where("region", "East"), ...where("paid", "true")], aggregate: count },
+      /no reason/,
+    ],
+    ["How many orders did we dispatch?", { filter: where("region", "Orient"), aggregate: count }, /cannot be written/],
+    ["How many planes flew to JFK?", { filter: where("destination", "JFK"), aggregate: count }, /not be what/, ROUTES],
+  ])("falls for %j", (task, parts, why, table) => expect(verdictOn(task, parts, table)).toMatch(why));
+
+  it.each(["What share of orders is paid?", "total qty last year", "How much more qty has North than South?"])(
+    "is not asked for where none can be right: %j",
+    (task) => expect(read(task)).toMatchObject({ plans: [], gaps: undefined }),
   );
 });
 

@@ -1,7 +1,8 @@
 import { Schema } from "effect";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { readingsOf } from "../../../src/domain/tables/grammar/readings.ts";
-import { planPrompt } from "../../../src/domain/tables/model/prompt.ts";
+import { amongReadings } from "../../../src/domain/tables/model/draft.ts";
+import { ownPlan } from "../../../src/domain/tables/model/own-plan.ts";
 import { realOllama } from "../../support/ollama.ts";
 import { ORDERS, scanOf } from "../../support/tables.ts";
 
@@ -10,14 +11,13 @@ beforeAll(async () => void (ollama = await realOllama()));
 afterAll(() => ollama.close());
 
 it.each([
-  ["every part of a plan", ORDERS, "Total revenue of unpaid orders in Atlantis in 2024 with a missing id, by month"],
-  ["no part but a count", "name,city\nAnn,Oslo\n", "How many people in Atlantis?"],
+  ["one of its readings", ORDERS, "Total revenue of unpaid orders in North in 2024 with a missing id, by month"],
+  ["its own plan", "name,city\nAnn,Oslo\n", "How many people in Atlantis?"],
   ["awkward names", '"say ""hi""",a\\b,größe (m²),名前,none,$&\nx,u,2,y,z,w\n', "total größe in Atlantis"],
 ])("Ollama holds a model to the schema for %s", async (_, table, task) => {
   const scan = scanOf(table, task);
-  const { plans } = readingsOf(task, { ...scan, title: "" });
-  expect(plans.length).toBeGreaterThan(0);
-  const { schema } = planPrompt(task, scan, plans, 10_000);
+  const { plans, gaps } = readingsOf(task, { ...scan, title: "" });
+  const { schema } = gaps ? ownPlan(gaps, scan.profile.columns) : amongReadings(plans);
   const response = await fetch(`${ollama.url}/api/generate`, {
     method: "POST",
     body: JSON.stringify({

@@ -23,6 +23,7 @@ const draft = (fields: object) => ({
   group: [],
   aggregate: [],
   rank: [],
+  order: "none",
   ...fields,
 });
 const sumOfPrice = [{ fn: "sum", column: "price" }];
@@ -187,6 +188,7 @@ describe("with a model", () => {
       table: { rows: 6 },
     });
     expect(reply.evidence.map(({ start }: { start: number }) => start)).toEqual([1, 3]);
+    expect([reply.no_figure, reply.uncertainties]).toEqual([undefined, [expect.stringContaining('"revenue"')]]);
     expect(server.chats).toHaveLength(1);
   });
 
@@ -202,14 +204,14 @@ describe("with a model", () => {
     await using server = await serve({ "a.csv": ORDERS }, draft({ aggregate: revenue }));
     const reply = await server.ask("Total revenue in North?");
     expect([reply.status, reply.answer, reply.query]).toEqual(["handoff", undefined, undefined]);
-    expect(reply.uncertainties[0]).toMatch(/called "revenue".*pass a plan/);
+    expect(reply.no_figure).toMatch(/called "revenue".*pass a plan/);
   });
 
   it("reads every row under its header when thorough, where no plan fits", async () => {
     const rows = Array.from({ length: 150 }, (_, at) => `${at},comment number ${at} about the late parcel\n`);
     const batches = Array.from({ length: 10 }, () => ({}));
     await using server = await serve({ "a.csv": `id,comment\n${rows.join("")}` }, ...batches);
-    const reply = await server.ask("List every complaint", "a.csv", { thorough: true });
+    const reply = await server.ask("What are the complaints?", "a.csv", { thorough: true });
     const prompts = server.chats.map(({ messages }) => messages[1]!.content);
     expect(prompts.every((prompt) => prompt.includes("id,comment"))).toBe(true);
     expect(rows.every((row) => prompts.some((prompt) => prompt.includes(`\n${row}`)))).toBe(true);
@@ -250,7 +252,7 @@ describe("a result", () => {
   it("is withheld where the total and the extreme have different leaders", async () => {
     await using server = await serve({ "a.csv": "region,amount\nNorth,6\nNorth,6\nSouth,9\n" });
     const reply = await server.ask("Which region has the highest amount?");
-    expect([reply.query, reply.uncertainties[0]]).toEqual([undefined, expect.stringMatching(/depends on whether/)]);
+    expect([reply.query, reply.no_figure]).toEqual([undefined, expect.stringMatching(/depends on whether/)]);
   });
 
   it.each([

@@ -85,8 +85,20 @@ export const NEVER_ADDS_UP = /^unit[ _]?(?:price|cost)$|(?:^|[ _])(?:per|avg|ave
 /** A value that stands for all the others, so that a sum over its column counts everything twice. */
 export const ROLL_UP = /^(?:[Aa]ll(?: [a-z].*)?|(?:[Gg]rand )?[Tt]otal|TOTAL|World|[Oo]verall)$/;
 
-/** Words that take every row to answer, and that no plan is made for. */
-export const UNPLANNED_FIGURE =
-  /\b(?:(?:old|young|furth|farth|fast|slow|heavi|hott|cold|earli|lat|new|b)est|worst|percent(?:age)?|fraction|proportion|ratio)\b/i;
+/** Words that take every row to answer, though only a model knows by which column. */
+export const SUPERLATIVE = /\b(?:(?:old|young|furth|farth|fast|slow|heavi|hott|cold|earli|lat|new|b)est|worst)\b/i;
+/** Words for what no plan computes: shares, differences, places and runs in an order, and relative or partial dates. */
+export const BEYOND_PLANS = new RegExp(
+  String.raw`[%/]|\b(?:${`percent(?:age)? share fraction proportion ratio rate density difference change increase decrease
+    growth gr[eo]w drop more less than times variance deviation correlat\\w+ percentile second third consecutive cumulative
+    last past previous next today yesterday ago recent\\w* week\\w* quarter decade [qh][1-4] \\w+day never only both
+    january february march april june july august september october november december`.replace(/\s+/g, "|")})\b`,
+  "i",
+);
+/** Signs of another language: letters beyond English's, or its commonest words. */
+export const FOREIGN =
+  /(?![a-z])\p{L}|\b(?:der|die|das|wie|welche\w?|pro|nach|de|du|la|le|les|par|quel\w*|combien|el|los|por|qu[ae]nt\w+|di|het|hoeveel|ile)\b/iu;
+/** Hardly a question in English lacks them all. */
+export const ENGLISH = /\b(?:the|what|which|who|when|where|how|did|is|are|of|by|with|for|and)\b/i;
 /** Such a question wants rows explained, whatever other words it has. */
 export const WANTS_PROSE = /\b(?:why|explain|describe|summari[sz]e)\b|\bmean\W*$/i;

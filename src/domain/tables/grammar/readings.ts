@@ -2,11 +2,18 @@ import { Array as Arrays } from "effect";
 import { shortened } from "../cells/values.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Column } from "../profile/column.ts";
-import { UNPLANNED_FIGURE, WANTS_PROSE } from "./lexicon.ts";
+import { BEYOND_PLANS, ENGLISH, FOREIGN, SUPERLATIVE, WANTS_PROSE } from "./lexicon.ts";
 import { ofType, relatedSenses } from "./names.ts";
 import { phrasesOf, type Subject } from "./phrases.ts";
 import { planFrom } from "./sentence.ts";
 import type { Phrase, Sense, Term } from "./terms.ts";
+
+/** A question with words that code cannot place, but a model may. */
+export interface Gaps {
+  readonly phrases: ReadonlyArray<Phrase>;
+  /** It is not in English, and so may as well want rows explained. */
+  readonly foreign: boolean;
+}
 
 /** What a question may ask to be computed. */
 export interface Readings {
@@ -14,7 +21,11 @@ export interface Readings {
   readonly plans: ReadonlyArray<Plan>;
   /** The only one, if it rests on no guess. */
   readonly certain: Plan | undefined;
-  /** Why none is certain, if the question has a reading, or a word such as "total" or "most". */
+  /** Where it has no reading, and a plan may still answer it. */
+  readonly gaps: Gaps | undefined;
+  /** Words that are neither the table's nor the grammar's, quoted. */
+  readonly unknown: string;
+  /** Why it has no figure unless one is certain, if the question has a reading, or a word such as "total" or "most". */
   readonly doubt: string | undefined;
 }
 
@@ -22,22 +33,16 @@ const MAX_TASK_CHARS = 400;
 const MAX_COMBINATIONS = 500;
 /** Guesses are made among this many of the most relevant columns. */
 const MAX_GUESSED_COLUMNS = 40;
-const [MAX_NAMED_WORDS, MAX_NAMED_CHARS] = [2, 30];
-const NAME = /^\p{Lu}|\d/u;
-const PART_OF_A_YEAR = /^(?:[QH]\d|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w*|\w+day)$/;
+const [MAX_NAMED_WORDS, MAX_NAMED_CHARS] = [3, 30];
+const SHARE = /\b(?:percent(?:age)?|fraction|proportion|ratio)\b/i;
 const COMPUTING = /^(?:function|count|distinct|rank)$/;
 
-const asValues = (columns: ReadonlyArray<Column>, value: string) =>
-  ofType(columns, "text").map((column): Sense => ({ kind: "value", value, column }));
-
-/** What a model may take unknown words for: a related column, or a name that no column is known to hold. */
+/** What unknown words may be taken for: a related column, or the text that some column contains. */
 const guessesFor = ({ text }: Phrase, previous: Phrase | undefined, columns: ReadonlyArray<Column>) => {
   const [before] = previous?.senses ?? [];
-  if (before?.kind === "compare" && before.op === "contains") return asValues(columns, text);
-  const related = relatedSenses(columns, text);
-  const names =
-    previous && NAME.test(text) && !PART_OF_A_YEAR.test(text) && related.length === 0 ? asValues(columns, text) : [];
-  return [...related, ...names].map((sense) => ({ ...sense, guessed: true }));
+  return before?.kind === "compare" && before.op === "contains"
+    ? ofType(columns, "text").map((column): Sense => ({ kind: "value", value: text, column }))
+    : relatedSenses(columns, text).map((sense) => ({ ...sense, guessed: true }));
 };
 
 /** In "origin ATL" and "the North region", the column beside a value says whose it is. */
@@ -62,13 +67,33 @@ const combinations = (phrases: ReadonlyArray<Phrase>) =>
       );
 
 const callsForFigure = ({ text, senses }: Phrase) =>
-  senses.length === 0 ? UNPLANNED_FIGURE.test(text) : senses.some(({ kind }) => COMPUTING.test(kind));
+  senses.length === 0 ? SUPERLATIVE.test(text) : senses.some(({ kind }) => COMPUTING.test(kind));
 
-const doubtOf = (unknown: ReadonlyArray<Phrase>) => {
-  const named = unknown.slice(0, MAX_NAMED_WORDS).map(({ text }) => JSON.stringify(shortened(text, MAX_NAMED_CHARS)));
-  return named.length > 0
-    ? `No column or value is called ${named.join(" or ")}.`
-    : "The question's words settle no plan.";
+const quoted = (phrases: ReadonlyArray<Phrase>) =>
+  phrases
+    .slice(0, MAX_NAMED_WORDS)
+    .map(({ text }) => JSON.stringify(shortened(text, MAX_NAMED_CHARS)))
+    .join(", ");
+
+/** What is left to say of a question that has no certain plan. */
+const unsettled = (task: string, phrases: ReadonlyArray<Phrase>, hasReading: boolean) => {
+  const unknown = phrases.filter(({ senses }) => senses.length === 0);
+  const beyond = unknown.filter(({ text }) => BEYOND_PLANS.test(text));
+  const wantsProse = WANTS_PROSE.test(task);
+  const computes = hasReading || (!wantsProse && (phrases.some(callsForFigure) || SHARE.test(task)));
+  const foreign = !wantsProse && FOREIGN.test(quoted(unknown)) && !ENGLISH.test(task);
+  const isOpen = !hasReading && unknown.length > 0 && beyond.length === 0 && (computes || foreign);
+  const why =
+    beyond.length > 0
+      ? `No plan computes ${quoted(beyond)}.`
+      : unknown.length > 0
+        ? `No column or value is called ${quoted(unknown)}.`
+        : "The question's words settle no plan.";
+  return {
+    gaps: isOpen ? { phrases, foreign } : undefined,
+    unknown: quoted(unknown),
+    doubt: computes ? why : undefined,
+  };
 };
 
 /** Letter case does not matter to a filter. */
@@ -81,10 +106,9 @@ export const identityOf = (plan: object) => JSON.stringify(plan).toLowerCase();
 export const readingsOf = (task: string, subject: Subject): Readings => {
   const columns = subject.mentions.map(({ column }) => column);
   const known = task.length > MAX_TASK_CHARS ? [] : phrasesOf(task, subject);
-  const unknown = known.filter(({ senses }) => senses.length === 0);
   const phrases = known
     .map((phrase, at) =>
-      unknown.includes(phrase)
+      phrase.senses.length === 0
         ? { ...phrase, senses: guessesFor(phrase, known[at - 1], columns.slice(0, MAX_GUESSED_COLUMNS)) }
         : phrase,
     )
@@ -98,6 +122,5 @@ export const readingsOf = (task: string, subject: Subject): Readings => {
     (a, b) => identityOf(a) === identityOf(b),
   );
   const certain = plans.length === 1 && found.some(({ isGuess }) => !isGuess) ? plans[0] : undefined;
-  const computes = !WANTS_PROSE.test(task) && known.some(callsForFigure);
-  return { plans, certain, doubt: !certain && (computes || plans.length > 0) ? doubtOf(unknown) : undefined };
+  return { plans, certain, ...unsettled(task, known, plans.length > 0) };
 };

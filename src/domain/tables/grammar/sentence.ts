@@ -6,7 +6,7 @@ import { NEVER_ADDS_UP, ROLL_UP } from "./lexicon.ts";
 import { followsClosely, type Term } from "./terms.ts";
 
 /** The first, and two more, which show a tie or a close race. */
-const LEADERS = 3;
+export const LEADERS = 3;
 
 type Computation = Omit<Plan, "filter">;
 
@@ -82,6 +82,10 @@ const miscountsValues = ({ filter, aggregate }: Plan) =>
 
 const addsRates = ({ aggregate: [first] }: Plan) => first?.fn === "sum" && NEVER_ADDS_UP.test(first.column ?? "");
 
+/** The plan can be run, but its figure is not what anyone means. */
+export const misleads = (plan: Plan, columns: ReadonlyArray<Column>) =>
+  countsTwice(plan, columns) || miscountsValues(plan) || addsRates(plan);
+
 /** The plan that terms spell, if every one of them has its place in it. */
 export const planFrom = (terms: ReadonlyArray<Term>, columns: ReadonlyArray<Column>): Plan | undefined => {
   const conditions = conditionsIn(terms);
@@ -94,5 +98,5 @@ export const planFrom = (terms: ReadonlyArray<Term>, columns: ReadonlyArray<Colu
   const isCalculation = !lists && !computation.sort;
   const group = [...new Set([...(isCalculation ? conditions.group : []), ...computation.group])];
   const plan = { filter, ...computation, group };
-  return countsTwice(plan, columns) || miscountsValues(plan) || addsRates(plan) ? undefined : plan;
+  return misleads(plan, columns) ? undefined : plan;
 };
