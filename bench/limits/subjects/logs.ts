@@ -109,5 +109,10 @@ export default [
     expect: /unpacks to more than/,
     seconds: 30,
   },
-  { name: "run, with 2 GiB and 100 MiB of output", run: run(2148), expect: /bytes were not saved[^]*closed|closed[^]*bytes were not saved/, seconds: 60 },
+  {
+    name: "run, with 2 GiB and 100 MiB of output",
+    run: run(2148),
+    expect: /ledger is closed[^]*were not saved or read/,
+    seconds: 60,
+  },
 ] satisfies Trial[];

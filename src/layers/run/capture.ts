@@ -13,8 +13,8 @@ const LIVE_BYTES = 400;
 const ignore = () => {};
 
 /** A reader that has gone away, such as `head`, must not change the command's exit code. */
-export const print = (stream: StreamName, bytes: Buffer | string) =>
-  process[stream].off("error", ignore).on("error", ignore).write(bytes);
+export const print = (stream: StreamName, bytes: Buffer | string, onWritten?: () => void) =>
+  process[stream].off("error", ignore).on("error", ignore).write(bytes, onWritten);
 
 /** Holds a command's output back until it is known to be short or long, and saves it as it arrives. */
 export const capture = (file: SpoolFile, secrets: ReadonlyArray<string>) => {
@@ -83,8 +83,7 @@ export const capture = (file: SpoolFile, secrets: ReadonlyArray<string>) => {
     /** `printed` is how much the caller has had from us already, and `released` whether that is everything. */
     end() {
       clearInterval(watch);
-      writer.end();
-      return { total, printed: shown + noticeBytes, released: direct };
+      return { total, unsaved: writer.end(), printed: shown + noticeBytes, released: direct };
     },
     release,
   };

@@ -58,10 +58,12 @@ export const spoolWriter = (fd: number, secrets: ReadonlyArray<string>, onFailur
       else timer ??= setTimeout(flush, LINE_WAIT_MS);
     },
     flush,
+    /** Gives the number of bytes that were left out. */
     end() {
       flush();
       if (dropped > 0) append(Buffer.from(`\n[localagentbridge: ${dropped} bytes were not saved]\n`));
       tail.splice(0).forEach(append);
+      return dropped;
     },
   };
 };

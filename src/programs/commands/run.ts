@@ -1,9 +1,13 @@
 // Effect is loaded only for a digest: a command with short output should cost little more than Node's start.
 import { OUTPUT_BYTES } from "../../domain/config/output-bytes.ts";
 import { knownSecrets } from "../../domain/logs/known-secrets.ts";
+import type { RunFacts } from "../../domain/logs/run-digest.ts";
 import { capture, print } from "../../layers/run/capture.ts";
 import { runCommand } from "../../layers/run/child.ts";
 import { createSpoolFile, discard, keep } from "../../layers/run/spool-files.ts";
+import type { DigestOptions } from "./run/digest.ts";
+
+const RECORD_MS = 1000;
 
 const HELP = `Run a command, keep its whole output, print the digest, and exit with its code.
 
@@ -37,19 +41,30 @@ const surelyShort = async (bytes: number, config: string | undefined) =>
   bytes <= OUTPUT_BYTES.least ||
   (bytes <= OUTPUT_BYTES.usual && !(await import("../../layers/run/configured.ts")).budgetMayBeSet(config));
 
+/** Prints the digest, and says whether the output was long enough for one. */
+const printDigest = async (facts: RunFacts, options: DigestOptions) => {
+  const { digest } = await import("./run/digest.ts");
+  const text = await digest(facts, options);
+  if (text === undefined) return false;
+  // A locked database must not hold up the exit code.
+  print("stdout", text, () => setTimeout(() => process.exit(facts.exitCode), RECORD_MS).unref());
+  const { recordDigest } = await import("./run/record.ts");
+  await recordDigest(facts, options.printed + Buffer.byteLength(text), options.config);
+  return true;
+};
+
 const run = async (command: string, { args, config, explain }: ReturnType<typeof parse>) => {
   const file = createSpoolFile();
   if (!file) return runCommand(command, args);
 
   const output = capture(file, knownSecrets([command, ...args], process.env));
   const exitCode = await runCommand(command, args, { scratch: file.path, onOutput: output.onOutput });
-  const { total, printed, released } = output.end();
+  const { total, unsaved, printed, released } = output.end();
   try {
     if (!released && !(await surelyShort(total, config))) {
       keep(file, exitCode);
-      const { digest } = await import("./run-digest.ts");
-      const text = await digest({ id: file.id, file: file.path, bytes: total, exitCode }, { config, explain, printed });
-      if (text !== undefined) return (print("stdout", text), exitCode);
+      const facts = { id: file.id, file: file.path, bytes: total, unsaved, exitCode };
+      if (await printDigest(facts, { config, explain, printed })) return exitCode;
     }
   } catch (error) {
     print("stderr", `localagentbridge run: no digest, so the whole output follows. ${(error as Error).message}\n`);

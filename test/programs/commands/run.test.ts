@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { buffer, text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { passing, recording } from "../../domain/logs/support.ts";
@@ -115,6 +116,31 @@ describe("long output", () => {
     const server = await box.connect();
     expect(await server.raw("expand", { request_id: id, query: "old error code" })).toContain("DeprecationWarning");
     expect((await server.call("expand", { request_id: id })).evidence).not.toHaveLength(0);
+  });
+
+  test("is counted in `stats`, and short output is not", async () => {
+    await using box = scratch({ files: { "out.txt": LONG } });
+    await box.cli(node("console.log(1)"));
+    const { stdout } = await box.cli(replay(1));
+    expect(JSON.parse((await box.cli(["stats", "--json"])).stdout).local).toMatchObject({
+      calls: 1,
+      input_bytes: Buffer.byteLength(LONG),
+      returned_bytes: Buffer.byteLength(stdout),
+    });
+  });
+
+  test("is digested without a word or a long wait where it cannot be counted", async () => {
+    await using box = scratch({ files: { "out.txt": LONG } });
+    const digested = { code: 1, stderr: "", stdout: expect.stringContaining("For more:") };
+    const unwritable = { LAB_DATA_DIR: join(box.project, "out.txt", "data") };
+    expect(await box.cli(replay(1), { env: unwritable })).toEqual(digested);
+
+    await box.cli(replay(1));
+    using database = new DatabaseSync(join(box.root, "data", "bridge.db"));
+    database.exec("BEGIN IMMEDIATE");
+    const started = Date.now();
+    expect(await box.cli(replay(1))).toEqual(digested);
+    expect(Date.now() - started).toBeLessThan(14_000);
   });
 
   test("row 2: a non-zero exit is never digested as a pass", async () => {

@@ -1,17 +1,17 @@
 import { Effect, Layer } from "effect";
-import { type RunFacts, runDigest } from "../../domain/logs/run-digest.ts";
-import { clip } from "../../domain/reply/cut.ts";
-import { fitEvidence } from "../../domain/reply/fit-evidence.ts";
-import { evidenceBudget } from "../../domain/reply/fit.ts";
-import type { Passage } from "../../domain/reply/passage.ts";
-import { maskSecrets } from "../../domain/secrets/mask.ts";
-import { fsLayer } from "../../layers/node/fs.ts";
-import { settingsLayer } from "../../layers/node/settings.ts";
-import { spooledOutput } from "../../layers/spool.ts";
-import { Settings } from "../../services/settings.ts";
-import { readLog } from "../readers/log.ts";
+import { type RunFacts, runDigest } from "../../../domain/logs/run-digest.ts";
+import { clip } from "../../../domain/reply/cut.ts";
+import { fitEvidence } from "../../../domain/reply/fit-evidence.ts";
+import { evidenceBudget } from "../../../domain/reply/fit.ts";
+import type { Passage } from "../../../domain/reply/passage.ts";
+import { maskSecrets } from "../../../domain/secrets/mask.ts";
+import { fsLayer } from "../../../layers/node/fs.ts";
+import { settingsLayer } from "../../../layers/node/settings.ts";
+import { spooledOutput } from "../../../layers/spool.ts";
+import { Settings } from "../../../services/settings.ts";
+import { readLog } from "../../readers/log.ts";
 
-interface Options {
+export interface DigestOptions {
   readonly config: string | undefined;
   readonly explain: boolean;
   /** Bytes that the caller has had already. */
@@ -24,11 +24,11 @@ const MIN_EVIDENCE_BYTES = 300;
 const MAX_EXPLANATION_BYTES = 600;
 
 const explained = Effect.fnUntraced(function* (passages: ReadonlyArray<Passage>) {
-  const { explanationOf } = yield* Effect.promise(() => import("./run-explain.ts"));
+  const { explanationOf } = yield* Effect.promise(() => import("./explain.ts"));
   return clip(yield* explanationOf(passages.map(({ text }) => text).join("\n")), MAX_EXPLANATION_BYTES);
 });
 
-const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed }: Options) {
+const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed }: DigestOptions) {
   const { max_output_bytes } = yield* Settings;
   if (run.bytes <= max_output_bytes) return undefined;
   // The budget of any reply, so that `expand` goes on where the digest ends.
@@ -43,7 +43,7 @@ const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed 
 });
 
 /** What to print in place of a run's output, or nothing if the output is within the budget. */
-export const digest = (run: RunFacts, options: Options) =>
+export const digest = (run: RunFacts, options: DigestOptions) =>
   digestOf(run, options).pipe(
     Effect.provide(Layer.provideMerge(fsLayer, settingsLayer({ file: options.config }))),
     Effect.runPromise,
