@@ -39,6 +39,9 @@ export const speed: Format = (tokensPerSecond) =>
 /** Rounded towards zero, so that a reply which is not empty never reads as 100% smaller. */
 export const percent: Format = (share) => `${Math.trunc(Number((share * 1000).toPrecision(12))) / 10}%`;
 
+/** Replies that were larger than their input read as a multiple, not as a negative share. */
+export const compression: Format = (share) => (share < 0 ? `${brief.format(1 - share)}× larger` : percent(share));
+
 export const day = (date: Date) => dayOfYear.format(date);
 
 export const dateAndTime = (at: number) => moment.format(at);
@@ -51,4 +54,5 @@ export function ago(at: number, now: number) {
 }
 
 /** A code such as `attempt_limit`, as words. */
-export const words = (code: string) => code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
+export const words = (code: string) =>
+  code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ").replace("json", "JSON");

@@ -3,6 +3,7 @@ import { afterAll, expect, test } from "vitest";
 import { writeRollouts } from "../../bench/usage/rollouts.ts";
 import { axeViolations, launchBrowser } from "../support/browser.ts";
 import { bridgeWithDashboard, dashboardHome, PATIENTLY, startDashboard } from "../support/dashboard.ts";
+import { writeFiles } from "../support/scratch.ts";
 
 const browser = await launchBrowser();
 afterAll(() => browser.close());
@@ -137,6 +138,19 @@ test("with no backend and no records, it says what to do and shows no made-up ze
   expect(await axeViolations(tab.page)).toEqual([]);
   await tab.go("Models");
   await tab.shows(/Qwen3 4B/, /Installed\s+Unknown.*Speed\s+unavailable/s);
+});
+
+test("a rollout that cannot be read is named, and records that cannot be read do not look like none", async () => {
+  await using box = dashboardHome();
+  writeFiles(box.env.CODEX_HOME!, { "sessions/rollout-cold.jsonl.zst": "not compressed" });
+  await using tab = await visit((await startDashboard(box)).link);
+  await tab.page.getByRole("alert").filter({ hasText: "rollout-cold" }).waitFor();
+
+  await using broken = dashboardHome();
+  writeFiles(broken.env.LAB_DATA_DIR!, { "bridge.db": "not a database".repeat(99) });
+  await using other = await visit((await startDashboard(broken)).link);
+  await other.page.getByRole("alert").filter({ hasText: "bridge.db" }).waitFor();
+  expect(await other.page.getByText("No calls yet").count()).toBe(0);
 });
 
 test("settings are saved, and the token survives a reload without staying in the address", async () => {

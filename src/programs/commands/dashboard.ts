@@ -6,6 +6,7 @@ import { desktopLayer } from "../../layers/dashboard/desktop.ts";
 import { listenerLayer, USUAL_PORT } from "../../layers/dashboard/listener.ts";
 import { assetPath } from "../../layers/node/package-files.ts";
 import { usageLayer } from "../../layers/usage/usage.ts";
+import { Settings } from "../../services/settings.ts";
 import { accessLayer, type View } from "../dashboard/access.ts";
 import { runningDashboard } from "../dashboard/instance.ts";
 import { changePart } from "../dashboard/parts.ts";
@@ -34,12 +35,18 @@ const flags = {
   remove: parts("remove", "Take one of those away, and exit"),
 };
 
+/** The page's own checks would open the breaker, and then miss a backend that has just been started. */
+const withoutBreaker = Layer.effect(
+  Settings,
+  Settings.useSync((settings) => ({ ...settings, backend: { ...settings.backend, breaker_failures: Infinity } })),
+);
+
 const serverLayer = (port: number | undefined) =>
   windowsLayer.pipe(
     Layer.provideMerge(accessLayer),
     Layer.provideMerge(listenerLayer(port)),
     Layer.provideMerge(Layer.merge(activityLayer, usageLayer)),
-    Layer.provideMerge(routingLayer),
+    Layer.provideMerge(Layer.provide(routingLayer, withoutBreaker)),
   );
 
 /** A second start opens the dashboard that is running, unless it names a port of its own. */

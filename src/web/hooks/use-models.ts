@@ -10,5 +10,5 @@ const RECHECK_MS = 10_000;
 export function useModels({ cap, calls }: Live, watched: boolean) {
   const period = Math.floor(useNow(watched ? RECHECK_MS : null) / RECHECK_MS);
   const outcomes = calls.map(({ id, state, review }) => [id, state, review]);
-  return useReport<ModelsReport>("models", JSON.stringify([watched && period, cap, outcomes])).value;
+  return useReport<ModelsReport>("models", JSON.stringify([watched && period, cap, outcomes]));
 }

@@ -30,7 +30,7 @@ const states = new Map<string, Look>(
 
 /** The state of a call or an attempt. Any other is the code of an attempt's failure. */
 export function StateBadge({ state }: { state: string }) {
-  const [tone, icon, label] = states.get(state) ?? ["warn", "cross", words(state).replace("json", "JSON")];
+  const [tone, icon, label] = states.get(state) ?? ["warn", "cross", words(state)];
   return (
     <Badge tone={tone} icon={icon}>
       {label}

@@ -4,7 +4,8 @@ import { Icon } from "./icon.tsx";
 /** A line for the user's terminal, with a button that copies it. */
 export function Command({ line }: { line: string }) {
   const [copied, setCopied] = useState(false);
-  const copy = () => void navigator.clipboard.writeText(line).then(() => setCopied(true));
+  // Only the window that has the focus may write, and that can be the pinned one.
+  const copy = ({ view }: MouseEvent) => void view?.navigator.clipboard.writeText(line).then(() => setCopied(true));
   return (
     <span class="command">
       <code>{line}</code>

@@ -4,8 +4,9 @@ import { words } from "../format.ts";
 function sentenceOf({ state, reason, cached, attempts }: CallView) {
   if (state === "stale") return "Its process stopped or fell silent before the model finished.";
   if (state === "running") return undefined;
-  if (reason)
-    return `${words(reason)}.${state === "error" || state === "cancelled" ? "" : " The agent still got the evidence."}`;
+  if (state === "error") return "The agent was told why. That is not recorded, since it may name your files.";
+  if (state === "cancelled") return "The agent stopped waiting for it.";
+  if (reason) return `${words(reason)}. The agent still got the evidence.`;
   if (cached) return "The answer came from the cache.";
   return attempts.length === 0 && state === "ok" ? "Code selected the evidence, and no model was asked." : undefined;
 }

@@ -61,7 +61,7 @@ export function Call({ call, now }: { call: CallView; now: number }) {
         </span>
         <StateBadge state={call.state} />
         <span class="lines sizes">
-          {inputBytes !== null && returnedBytes !== null && (
+          {call.state !== "error" && inputBytes !== null && returnedBytes !== null && (
             <span>{`${bytes(inputBytes)} → ${bytes(returnedBytes)}`}</span>
           )}
           <span class="hint">

@@ -23,7 +23,9 @@ function Eligible({ tier, models }: { tier: Tier; models: Props["models"] }) {
   return (
     <span class="chips">
       {names.map((name) => (
-        <span class="chip">{name}</span>
+        <span class="chip" title={name}>
+          {name}
+        </span>
       ))}
     </span>
   );
@@ -32,7 +34,7 @@ function Eligible({ tier, models }: { tier: Tier; models: Props["models"] }) {
 export function Cap({ cap, models }: Props) {
   const { value, choose, error } = useCap(cap);
   return (
-    <Card title="Compute cap" aside={<span class="hint">Applies to the next attempt, in every process</span>}>
+    <Card title="Compute cap" aside={<span class="hint">How large a model any agent may use</span>}>
       <div class="tiers" role="radiogroup" aria-label="Compute cap">
         {TIERS.map((tier) => (
           <label class="tier">

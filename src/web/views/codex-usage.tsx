@@ -46,7 +46,7 @@ export const CodexCard = ({ stats, spans }: Props) => (
       <Details stats={stats} spans={spans} />
     ) : (
       <Empty title="No Codex usage in this period">
-        <p>Codex's token counts are collected from its sessions while the dashboard runs.</p>
+        <p>Its token counts are read from its sessions on this machine, as they are written.</p>
       </Empty>
     )}
     {stats.period.codex_complete_from && <Backfill completeFrom={stats.period.codex_complete_from} />}

@@ -1,5 +1,5 @@
 import type { LocalUsage, StatsReport } from "../../domain/usage/report.ts";
-import { bytes, count, percent, words } from "../format.ts";
+import { bytes, compression, count, words } from "../format.ts";
 import { Breakdown } from "../parts/breakdown.tsx";
 import { Card } from "../parts/card.tsx";
 import { Figure } from "../parts/figure.tsx";
@@ -19,7 +19,7 @@ function Figures({ local }: Pick<StatsReport, "local">) {
       <Figure label="Calls" value={local.calls} format={count} />
       <Figure label="Read" value={local.input_bytes} format={bytes} />
       <Figure label="Returned" value={local.returned_bytes + local.follow_up_bytes} format={bytes} />
-      <Figure label="Compression" value={local.compression} format={percent} />
+      <Figure label="Compression" value={local.compression} format={compression} />
       <Figure label="Output tokens" value={local.output_tokens} format={count} />
       <Figure
         label="Reviews accepted"

@@ -1,6 +1,6 @@
 import type { ModelsReport } from "../../domain/routing/models-report.ts";
 import type { LocalUsage } from "../../domain/usage/report.ts";
-import { count, duration, gibibytes, percent, speed } from "../format.ts";
+import { compression, count, duration, gibibytes, speed } from "../format.ts";
 import { Advice } from "../parts/advice.tsx";
 import { Badge } from "../parts/badge.tsx";
 import { Card } from "../parts/card.tsx";
@@ -42,7 +42,7 @@ function Checks({ model, listed }: Props) {
       <Check label="Enabled" passed={model.enabled} />
       <Check label="Within the cap" passed={clears("cap") && clears("latency")} />
       <Check label="Within memory" passed={clears("memory")} />
-      <Check label="Passes its reviews" passed={model.exclusions.length === 0} />
+      <Check label="Open to every tool" passed={model.exclusions.length === 0} />
     </dl>
   );
 }
@@ -72,7 +72,7 @@ const Record = ({ model, usage }: Props) => (
     <Figure label="Rejected" value={model.reviews.rejected} format={count} />
     <Figure label="Mean time" value={model.mean_seconds} format={(seconds) => duration(seconds * 1000)} />
     <Figure label="Speed" value={usage?.tokens_per_second} format={speed} />
-    <Figure label="Compression" value={usage?.compression} format={percent} />
+    <Figure label="Compression" value={usage?.compression} format={compression} />
     <Figure label="Memory needed" value={model.footprint_gb} format={gibibytes} estimated />
     <Figure label="Memory measured" value={model.measured_gb} format={gibibytes} />
   </dl>

@@ -3,6 +3,7 @@ import type { ModelsReport } from "../../domain/routing/models-report.ts";
 import { useStats } from "../hooks/use-stats.ts";
 import { Advice } from "../parts/advice.tsx";
 import { Card } from "../parts/card.tsx";
+import { Failure } from "../parts/notice.tsx";
 import { Model } from "./model.tsx";
 
 /** As long as reviews and timings count for the router. */
@@ -23,8 +24,15 @@ const Unused = ({ unused }: Pick<ModelsReport, "unused">) => (
   </Card>
 );
 
-export function Models({ report, live }: { report: ModelsReport; live: Live }) {
+interface Props {
+  report: ModelsReport | undefined;
+  error: string | undefined;
+  live: Live;
+}
+
+export function Models({ report, error, live }: Props) {
   const byModel = useStats(RECORD_DAYS, live.revision).value?.local.by_model;
+  if (!report) return error ? <Failure error={error} /> : <p class="hint">Checking the models…</p>;
   return (
     <>
       <p class="hint">

@@ -46,7 +46,9 @@ export function Now({ calls, compact = false }: { calls: ReadonlyArray<CallView>
   return (
     <Card title="Now" class={`now ${call.state}`} aside={<StateBadge state={call.state} />}>
       <div>
-        <p class="headline">{call.model ?? "No model"}</p>
+        <p class="headline" title={call.model ?? undefined}>
+          {call.model ?? "No model"}
+        </p>
         <p class="hint">
           <code>{call.tool}</code>
           {facts.map((fact) => fact && ` · ${fact}`)}

@@ -44,7 +44,9 @@ function Tabs({ view, go }: Pick<Props, "view" | "go">) {
 }
 
 export function Page({ live, connection, watched, view, go, desktop, onDesktopChange, widgetLabel, onWidget }: Props) {
-  const models = useModels(live, watched);
+  const { value: models, error: modelsError } = useModels(live, watched);
+  // Records that cannot be read must not look like none.
+  const shown = live.problem === null || view === "settings" ? view : undefined;
   return (
     <>
       <header class="top">
@@ -62,7 +64,7 @@ export function Page({ live, connection, watched, view, go, desktop, onDesktopCh
       </header>
       <main class="page">
         <Troubles live={live} connection={connection} models={models} />
-        {view === "overview" && (
+        {shown === "overview" && (
           <>
             <div class="pair">
               <Now calls={live.calls} />
@@ -71,9 +73,9 @@ export function Page({ live, connection, watched, view, go, desktop, onDesktopCh
             <Usage revision={live.revision} />
           </>
         )}
-        {view === "calls" && <Calls calls={live.calls} />}
-        {view === "models" && models && <Models report={models} live={live} />}
-        {view === "settings" && (
+        {shown === "calls" && <Calls calls={live.calls} />}
+        {shown === "models" && <Models report={models} error={modelsError} live={live} />}
+        {shown === "settings" && (
           <Settings preferences={live.preferences} desktop={desktop} onChange={onDesktopChange} />
         )}
       </main>

@@ -21,7 +21,7 @@ interface Hours {
 }
 
 function ByHour({ stats, revision }: { stats: StatsReport; revision: string }) {
-  const hours = useReport<Hours>("stats/today", revision).value;
+  const hours = useReport<Hours>("stats/today", `${stats.period.since} ${revision}`).value;
   return (
     <div class="pair">
       <LocalCard stats={stats} spans={hoursOf(hours?.local ?? [])} />
@@ -37,6 +37,12 @@ const ByDay = ({ stats }: { stats: StatsReport }) => (
   </div>
 );
 
+/** Only a scan finds the rollouts that cannot be read, so one is asked for at first and after a backfill. */
+function Warnings({ completeFrom }: { completeFrom: string | null }) {
+  const warnings = useReport<StatsReport>("stats?since=today", completeFrom).value?.warnings ?? [];
+  return warnings.map((warning) => <Notice tone="warn">{warning}</Notice>);
+}
+
 export function Usage({ revision }: { revision: string }) {
   const [days, setDays] = useState<number | null>(7);
   const { value: stats, error } = useStats(days, revision);
@@ -47,10 +53,8 @@ export function Usage({ revision }: { revision: string }) {
         <Segments label="Period" options={periods} value={days} onChoose={setDays} />
       </div>
       <Failure error={error} />
+      {stats && <Warnings completeFrom={stats.period.codex_complete_from} />}
       {stats && (days === 1 ? <ByHour stats={stats} revision={revision} /> : <ByDay stats={stats} />)}
-      {stats?.warnings.map((warning) => (
-        <Notice tone="warn">{warning}</Notice>
-      ))}
     </>
   );
 }

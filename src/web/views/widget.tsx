@@ -43,7 +43,7 @@ interface Props {
 }
 
 export function Widget({ live, connection, watched, canKeepOpen, onExpand }: Props) {
-  const models = useModels(live, watched);
+  const models = useModels(live, watched).value;
   return (
     <div class="widget">
       <header>
@@ -58,9 +58,13 @@ export function Widget({ live, connection, watched, canKeepOpen, onExpand }: Pro
       </header>
       <main>
         <Troubles live={live} connection={connection} models={models} />
-        <Now calls={live.calls} compact />
-        <CompactCap cap={live.cap} models={models} />
-        <Today revision={live.revision} />
+        {live.problem === null && (
+          <>
+            <Now calls={live.calls} compact />
+            <CompactCap cap={live.cap} models={models} />
+            <Today revision={live.revision} />
+          </>
+        )}
       </main>
     </div>
   );

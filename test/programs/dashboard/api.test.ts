@@ -1,8 +1,10 @@
 import { once } from "node:events";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeRollouts } from "../../../bench/usage/rollouts.ts";
 import { bridgeWithDashboard, dashboardHome, PATIENTLY, startDashboard } from "../../support/dashboard.ts";
+import { freePort } from "../../support/ollama.ts";
 import { writeFiles } from "../../support/scratch.ts";
 
 test("GET /api/stats is stats --json", async () => {
@@ -41,6 +43,17 @@ test("the stream follows the calls of every process, and the one that is killed 
   rig.model.held = false;
   await reply;
   await expect.poll(states, PATIENTLY).toEqual(["stale", "ok"]);
+});
+
+test("a backend is seen as soon as it is started, however often it was missed", async () => {
+  const port = await freePort();
+  await using box = dashboardHome({ env: { OLLAMA_HOST: `127.0.0.1:${port}` } });
+  const { api } = await startDashboard(box);
+  const reachable = async () => (await api("models")).body.backend.reachable;
+  for (let check = 0; check < 9; check++) expect(await reachable()).toBe(false);
+  await using backend = createServer((_, response) => response.end('{"models":[]}')).listen(port, "127.0.0.1");
+  await once(backend, "listening");
+  expect(await reachable()).toBe(true);
 });
 
 test("a cap saved from the terminal reaches the stream", async () => {
