@@ -1,4 +1,5 @@
 import { Option, Schema } from "effect";
+import { DAY_MS, HOUR_MS } from "../time.ts";
 
 const Event = Schema.Union([
   Schema.Struct({ type: Schema.Literal("thread.started"), thread_id: Schema.String }),
@@ -51,8 +52,9 @@ const MINUTE = 60_000;
 const NETWORK_WAIT = MINUTE;
 /** For a quota error that names no time. */
 const QUOTA_WAIT = 15 * MINUTE;
+const LONGEST_WAIT = 31 * DAY_MS;
 const REASON_CHARS = 300;
-const UNITS: Record<string, number> = { s: 1000, m: MINUTE, h: 60 * MINUTE, d: 24 * 60 * MINUTE };
+const UNITS: Record<string, number> = { s: 1000, m: MINUTE, h: HOUR_MS, d: DAY_MS };
 
 const QUOTA = /usage limit|quota exceeded|spend limit|rate limit|\b429\b|at capacity/i;
 const SIGN_IN =
@@ -65,10 +67,10 @@ export const resetTime = (message: string, now: number) => {
   const date = day?.replace(/(?<=\d)\w\w,/, ",") ?? new Date(now).toDateString();
   // The time is cut to the minute, so the limit may last for most of one more.
   const named = time === undefined ? Number.NaN : Date.parse(`${date} ${time}`) + MINUTE;
-  if (named > now) return named;
+  if (named > now) return Math.min(named, now + LONGEST_WAIT);
   const spans = /try again in (.{1,80})/i.exec(message)?.[1]?.matchAll(/(\d+(?:\.\d+)?) ?(s|m(?!s)|h|d)/g) ?? [];
   const wait = [...spans].reduce((sum, [, count, unit = ""]) => sum + Number(count) * (UNITS[unit] ?? 0), 0);
-  return now + Math.ceil(wait || QUOTA_WAIT);
+  return now + Math.min(Math.ceil(wait || QUOTA_WAIT), LONGEST_WAIT);
 };
 
 const refusal = (stderr: string, now: number): Delivery => {

@@ -4,6 +4,7 @@ import { messageOf } from "../../domain/companion/message.ts";
 import type { Report } from "../../domain/companion/queue.ts";
 import { argumentsOf, type ReportRequest, usagePeriodOf } from "../../domain/companion/request.ts";
 import type { Config } from "../../domain/config/config.ts";
+import { excessOf } from "../../domain/input/limits.ts";
 import { replyText } from "../../domain/reply/fit.ts";
 import { CompanionError, ReportFiles, ReportQueue } from "../../services/companion.ts";
 import { Settings } from "../../services/settings.ts";
@@ -20,6 +21,9 @@ const pinnedTo = (model: string | null) => (config: Config) =>
 const notQueued = (reason = "") => new CompanionError({ message: `Nothing was queued. ${reason}` });
 
 const resultOf = Effect.fnUntraced(function* (request: ReportRequest) {
+  // Codex is sent the objective whole, even of a tool that takes none.
+  const excess = excessOf({ task: request.objective ?? "", terms: [] });
+  if (excess) return yield* notQueued(excess);
   if (request.tool === "usage") {
     const period = yield* Effect.fromResult(Result.mapError(usagePeriodOf(request), notQueued));
     return { text: statsText(yield* statsReport(period)), call: null };

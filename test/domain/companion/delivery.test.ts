@@ -1,5 +1,8 @@
-import { expect, it } from "vitest";
-import { deliveryOf, type Ending, resetTime } from "../../../src/domain/companion/delivery.ts";
+import { expect, it } from "@effect/vitest";
+import { Schema } from "effect";
+import { afterLine, deliveryOf, type Ending, resetTime } from "../../../src/domain/companion/delivery.ts";
+import { traceLine } from "../../../src/domain/companion/history.ts";
+import { DAY_MS } from "../../../src/domain/time.ts";
 
 const now = new Date(2027, 0, 2, 10, 0).getTime();
 const failed = (failure: string): Partial<Ending> => ({ thread: "t", failure });
@@ -27,7 +30,25 @@ it.each([
   ["or try again at Jan 5th, 2027 9:05 AM.", new Date(2027, 0, 5, 9, 6)],
   ["Try again in 2 hours 5 minutes.", new Date(2027, 0, 2, 12, 5)],
   ["Try again at 9:00 AM.", new Date(2027, 0, 2, 10, 15)],
+  ["Try again in 99999999999999999999 days.", new Date(now + 31 * DAY_MS)],
   ["Try again later.", new Date(2027, 0, 2, 10, 15)],
 ])("a quota's reset: %s", (message, time) => {
   expect(resetTime(message, now)).toBe(time.getTime());
 });
+
+it.prop(
+  "nothing else that Codex prints or records is taken for a delivery",
+  [Schema.String, Schema.Json],
+  ([text, json]) => {
+    const shapes = [json, { type: text }, { type: "item.completed", item: json }, { type: "turn.failed", error: json }];
+    const lines = [
+      text,
+      ...shapes.flatMap((shape) => [shape, { id: "r", payload: shape }]).map((shape) => JSON.stringify(shape)),
+    ];
+    const turn = lines.reduce(afterLine, { thread: "t" });
+    expect(deliveryOf({ ...turn, exitCode: 0, stderr: text }, "t", now).kind).not.toBe("delivered");
+    expect(lines.reduce(traceLine("r"), { arrived: false }).arrived).toBe(false);
+    expect(resetTime(`try again in ${text}`, now)).toBeGreaterThan(now);
+  },
+  { arbitrary: { runs: 300, seed: 7 } },
+);

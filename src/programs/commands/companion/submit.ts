@@ -1,11 +1,11 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { createReadStream, existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
+import * as NodeStream from "@effect/platform-node/NodeStream";
 import { Console, Effect, Option, Result } from "effect";
 import { Argument, Command, Flag } from "effect/cli";
 import { ReportKind, ReportRequest } from "../../../domain/companion/request.ts";
 import { decodeStrictly } from "../../../domain/input/decode.ts";
+import { MAX_INLINE_MB, tooMuchInline } from "../../../domain/input/limits.ts";
 import { decodeText } from "../../../layers/node/decode.ts";
 import { CompanionError } from "../../../services/companion.ts";
 import { Settings } from "../../../services/settings.ts";
@@ -16,11 +16,13 @@ import { printReport, withCompanion } from "./action.ts";
 
 const requestIn = Effect.fnUntraced(function* (file: string) {
   const refuse = (problem: string) => new CompanionError({ message: `Cannot use the request in ${file}: ${problem}` });
-  const given = yield* Effect.tryPromise({
-    try: async (): Promise<unknown> =>
-      JSON.parse(decodeText(await (file === "-" ? buffer(process.stdin) : readFile(file)))),
-    catch: (cause) => refuse((cause as Error).message),
+  const explain = (cause: unknown) =>
+    refuse(cause instanceof NodeStream.MaxBytesError ? tooMuchInline("It") : (cause as Error).message);
+  const bytes = yield* NodeStream.toUint8Array(() => (file === "-" ? process.stdin : createReadStream(file)), {
+    maxBytes: MAX_INLINE_MB * 2 ** 20,
+    onError: explain,
   });
+  const given = yield* Effect.try({ try: (): unknown => JSON.parse(decodeText(bytes)), catch: explain });
   return yield* Effect.fromResult(Result.mapError(decodeStrictly(ReportRequest, given), refuse));
 });
 
