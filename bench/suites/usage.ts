@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { fileURLToPath } from "node:url";
 import { program, scratch } from "../../test/support/scratch.ts";
 import { benchFolder, median, printTable } from "../support/measure.ts";
 import { type Shape, type Truth, writeRollouts } from "../usage/rollouts.ts";
@@ -13,6 +14,7 @@ type Box = ReturnType<typeof scratch>;
 const CCUSAGE = "ccusage@20.0.24";
 const ROUNDS = 5;
 const PROBE = ["--import", new URL("../usage/probe.js", import.meta.url).href];
+const FLOOR = fileURLToPath(new URL("../usage/floor.js", import.meta.url));
 const BACKFILL = [program("collector"), "--once", "--backfill"];
 
 /** About 1 GB each. */
@@ -65,9 +67,13 @@ async function backfill(name: string, shape: Shape, ccusage: string | undefined)
   const forget = () => rmSync(box.env.LAB_DATA_DIR!, { recursive: true, force: true });
   const { opened, peakMb } = probe(box, BACKFILL);
   assert.equal(opened, shape.threads);
-  const contenders = [() => (forget(), run(box, BACKFILL)), () => run(box, [program("stats"), "--json"])];
+  const contenders = [
+    () => (forget(), run(box, BACKFILL)),
+    () => run(box, [program("stats"), "--json"]),
+    () => run(box, [FLOOR]),
+  ];
   if (ccusage) contenders.push(() => run(box, [ccusage, "codex", "daily", "--json", "--offline"]));
-  const [ours, again, peer] = inTurns(...contenders);
+  const [ours, again, floor, peer] = inTurns(...contenders);
   assertExact(box, truth);
   return {
     rollouts: name,
@@ -77,12 +83,14 @@ async function backfill(name: string, shape: Shape, ccusage: string | undefined)
     "backfill ms": ours!.ms,
     "its CPU ms": ours!.cpuMs,
     "peak MB": Math.round(peakMb),
+    "floor ms": floor!.ms,
     "later stats ms": again!.ms,
     "opened by a later pass": probe(box, BACKFILL).opened,
     ...(peer && {
       "ccusage ms": peer.ms,
       "ccusage CPU ms": peer.cpuMs,
       "backfill speed-up": peer.ms / ours!.ms,
+      "floor speed-up": peer.ms / floor!.ms,
       "later stats speed-up": peer.ms / again!.ms,
     }),
   };

@@ -2,7 +2,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { Clock, Data, Effect, FiberSet, Semaphore } from "effect";
-import { type OtlpEncoding, readOtlp } from "../../domain/usage/otlp.ts";
+import { hasTooManyParts, type OtlpEncoding } from "../../domain/usage/otlp/body.ts";
+import { readOtlp } from "../../domain/usage/otlp/events.ts";
 import { type OtlpReceiver, PortError } from "../../services/collector.ts";
 
 /** Before and after gunzip. A batch of Codex's holds up to 512 events, some with 40 KB of tool output. */
@@ -62,6 +63,7 @@ function decompress(body: Buffer, coding = "identity"): Effect.Effect<Buffer, Re
 
 const accept = Effect.fnUntraced(function* (request: IncomingMessage, encoding: OtlpEncoding, save: Save) {
   const body = yield* decompress(yield* receive(request), request.headers["content-encoding"]?.toLowerCase());
+  if (hasTooManyParts(body, encoding)) return yield* refuse(413, "The body has over a million parts.");
   const found = readOtlp(body, encoding, yield* Clock.currentTimeMillis);
   if (!found) return yield* refuse(400, `The body is not an OTLP log export in ${encoding}.`);
   // An exporter may try again after 503.

@@ -14,6 +14,9 @@ const CHUNK_BYTES = 256 * 1024;
 /** Read in one go, in a few milliseconds, before other work gets a turn. */
 const TURN_BYTES = 8 * 2 ** 20;
 const CHECKSUM_BYTES = 1024;
+const HEAD_BYTES = 16;
+/** The start of an object, or less than that. */
+const JSON_LINES = /^\s*(?:\{\s*(?:"|$)|$)/;
 
 interface Pass {
   readonly found: Ledgers;
@@ -46,6 +49,8 @@ async function readPlain(file: number, rollout: Unread, { found, signal }: Pass)
     if (chunks % (TURN_BYTES / CHUNK_BYTES) === 0) await nextTurn(undefined, { signal });
   }
   const cursor = reader.finish();
+  if (!cursor.opened && !JSON_LINES.test(readAt(file, 0, HEAD_BYTES).toString()))
+    throw new Error("it is not JSON lines in UTF-8, as Codex writes them");
   return { stamp, checksum: checksumBefore(file, cursor.offset), cursor };
 }
 

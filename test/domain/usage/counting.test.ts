@@ -1,7 +1,8 @@
 import { describe, expect, it } from "@effect/vitest";
 import { Schema } from "effect";
 import { emptyLedger, type Ledgers, mergeLedgers } from "../../../src/domain/usage/ledger.ts";
-import { readOtlp } from "../../../src/domain/usage/otlp.ts";
+import { hasTooManyParts } from "../../../src/domain/usage/otlp/body.ts";
+import { readOtlp } from "../../../src/domain/usage/otlp/events.ts";
 import { responsesOf } from "../../../src/domain/usage/reconcile.ts";
 import { parseWholeLine } from "../../../src/domain/usage/rollout/line.ts";
 import { parseLine } from "../../../src/domain/usage/rollout/quick-line.ts";
@@ -216,6 +217,17 @@ describe("OTLP", () => {
     expect(tokens(twice, event(2, A), event(2, [500, 0, 0, 0]))).toBe(3000);
   });
 
+  it("counts the parts of a body before it is decoded, but not the text in it", () => {
+    const objects = `[${"{},".repeat(600_000)}{}]`;
+    const inOneResource = Buffer.concat([
+      Buffer.of(0x0a, 0x80, 0x80, 0x80, 0x01),
+      Buffer.alloc(2 ** 21, Buffer.of(0x12, 0)),
+    ]);
+    expect(hasTooManyParts(Buffer.from(objects), "json")).toBe(true);
+    expect(hasTooManyParts(Buffer.from(JSON.stringify({ output: `"${objects}` })), "json")).toBe(false);
+    expect(hasTooManyParts(inOneResource, "protobuf")).toBe(true);
+  });
+
   it("keeps a counter that was not reported null", () => {
     const body = otlpEvent(1, A).replace("cached_token_count", "other");
     expect(responses(readOtlp(Buffer.from(body), "json", 1)!)[0]!.slice(3)).toEqual([900, null, 100, 10]);
@@ -226,6 +238,7 @@ describe("OTLP", () => {
     [Schema.Uint8Array, Schema.Json],
     ([bytes, json]) => {
       const shaped = { resourceLogs: [json, { scopeLogs: [json, { logRecords: [json, { attributes: [json] }] }] }] };
+      expect(hasTooManyParts(bytes, "protobuf")).toBe(false);
       expect(readOtlp(bytes, "protobuf", 1)?.size ?? 0).toBe(0);
       expect(readOtlp(Buffer.from(JSON.stringify(shaped)), "json", 1)?.size).toBe(0);
     },

@@ -103,6 +103,14 @@ describe("rollouts", () => {
     expect([codex.responses, warnings]).toEqual([1, [expect.stringMatching(/^Cannot read .*\.zst/)]]);
   });
 
+  it("names a rollout that was saved again as UTF-16 or as one JSON array, but not one that is only begun", async () => {
+    await using box = await usageBox();
+    box.append(1, Buffer.from(`\uFEFF${session(1)}`, "utf16le"));
+    box.append(2, `[${session(2).trim()}]`);
+    for (const length of [0, 1, 40]) box.append(3 + length, session(3).slice(0, length));
+    expect((await box.stats()).warnings).toEqual(Array(2).fill(expect.stringContaining("not JSON lines in UTF-8")));
+  });
+
   it("reads every frame of a compressed rollout, and says when it is cut short", async () => {
     await using box = await usageBox();
     const frames = [session(1) + record(1, "a", A), record(1, "b", B)].map((text) => zstdCompressSync(text));
