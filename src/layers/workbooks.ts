@@ -1,27 +1,21 @@
 import { Effect, Layer, Stream } from "effect";
 import { InputError, type Source } from "../services/fs.ts";
 import { type Sheet, Workbooks } from "../services/workbooks.ts";
-import { runWorker } from "./node/worker.ts";
-import type { WorkbookResult } from "./workers/workbook.ts";
+import { gunzipped } from "./documents/gzip.ts";
+import { readOffice } from "./documents/office.ts";
 
 const MAX_FILE_BYTES = 100_000_000;
-const MAX_HEAP_MB = 768;
-const ADVICE = "Save the sheet as CSV, which may have any size.";
+const ADVICE = " Save the sheet as CSV, which may have any size.";
 
 const unpack = Effect.fnUntraced(function* (source: Source) {
-  const refuse = (problem: string) => new InputError({ message: `${source.path} ${problem}` });
-  if (source.size > MAX_FILE_BYTES) {
-    return yield* refuse(`is larger than the limit of ${MAX_FILE_BYTES / 1e6} MB for a workbook. ${ADVICE}`);
-  }
-  const resourceLimits = { maxOldGenerationSizeMb: MAX_HEAP_MB };
-  const result = yield* runWorker<WorkbookResult>("workbook", yield* source.bytes, { resourceLimits }).pipe(
-    Effect.mapError(({ message }) =>
-      refuse(`cannot be read as an XLSX workbook (${message.slice(0, 200)}). ${ADVICE}`),
-    ),
+  const refuse = (problem: string) =>
+    new InputError({ message: `${source.path} ${problem}${problem.includes("limit") ? ADVICE : ""}` });
+  if (source.size > MAX_FILE_BYTES) return yield* refuse(`is larger than the limit of ${MAX_FILE_BYTES / 1e6} MB.`);
+  const sheets = yield* gunzipped(yield* source.bytes, MAX_FILE_BYTES).pipe(
+    Effect.flatMap((bytes) => readOffice("xlsx", bytes)),
+    Effect.mapError(refuse),
   );
-  if ("problem" in result)
-    return yield* refuse(`${result.problem}${result.problem.includes("limit") ? ` ${ADVICE}` : ""}`);
-  return result.sheets.map(({ chunks, ...sheet }): Sheet => ({ ...sheet, text: Stream.fromIterable(chunks) }));
+  return sheets.map(({ chunks, ...sheet }): Sheet => ({ ...sheet, text: Stream.fromIterable(chunks) }));
 });
 
 /** Keeps the last workbook, since the next question and `expand` are as a rule about the same one. */

@@ -42,13 +42,13 @@ export default [
     expect: FOUND,
     seconds: 60,
   },
-  { ...docx, name: "a DOCX with 24 MB of XML", content: word(210_000), expect: FOUND, seconds: 60 },
-  { ...docx, name: "a DOCX with 26 MB of XML", content: word(230_000), expect: /limit of 25 MB/ },
+  { ...docx, name: "a DOCX of 29 million characters", content: word(350_000), expect: FOUND, seconds: 60 },
+  { ...docx, name: "a DOCX of 31 million", content: word(380_000), expect: /limit of 30 million/ },
   {
     ...docx,
     name: "a DOCX of four million empty elements",
     content: () => zipped({ "word/document.xml": `<d>${"<p/>".repeat(4e6)}</d>` }),
-    expect: /limit of 900 MB of memory/,
+    expect: /no text/,
     seconds: 60,
   },
   {

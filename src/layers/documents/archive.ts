@@ -5,10 +5,9 @@ const STEP_BYTES = 16_384;
 /** Office writes a file with a password, and its formats before 2007, as this container instead of a ZIP. */
 const COMPOUND_FILE = [0xd0, 0xcf, 0x11, 0xe0];
 
-/** What an archive says that its files unpack to, or those whose names match `pattern`. */
-export const declaredBytes = (archive: Uint8Array, pattern = /^/) => {
+const declaredBytes = (archive: Uint8Array) => {
   let total = 0;
-  unzipSync(archive, { filter: ({ name, originalSize }) => ((total += pattern.test(name) ? originalSize : 0), false) });
+  unzipSync(archive, { filter: ({ originalSize }) => ((total += originalSize), false) });
   return total;
 };
 

@@ -7,16 +7,13 @@ import { CacheFolder } from "../../services/cache-folder.ts";
 import { Progress } from "../../services/caller.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
-import { runWorker } from "../node/worker.ts";
-import type { DocxResult } from "../workers/docx.ts";
 import { gunzipped } from "./gzip.ts";
+import { readOffice } from "./office.ts";
 import { makePdfReader } from "./pdf/reader.ts";
 
 /** Part of the cache's key: raise it when the text or the headings of a file would come out differently. */
-const EXTRACTION_VERSION = 2;
+const EXTRACTION_VERSION = 3;
 const MAX_FILE_BYTES = 250_000_000;
-const DOCX_SECONDS = 60;
-const DOCX_HEAP_MB = 900;
 const STEP_BYTES = 1 << 20;
 
 const isParts = Schema.is(Schema.Array(Part));
@@ -33,21 +30,6 @@ function* share(content: Uint8Array): Work<{ bytes: Uint8Array; digest: string }
   }
   return { bytes, digest: hash.digest("hex") };
 }
-
-/** Like every reader here, it fails with the end of a sentence that starts with the file's name. */
-const readDocx = (bytes: Uint8Array): Effect.Effect<ReadonlyArray<Part>, string> =>
-  runWorker<DocxResult>("docx", bytes, { resourceLimits: { maxOldGenerationSizeMb: DOCX_HEAP_MB } }).pipe(
-    Effect.mapError(({ message }) =>
-      message.includes("memory limit")
-        ? `needs more than the limit of ${DOCX_HEAP_MB} MB of memory.`
-        : `is damaged, or is not a Word document: ${message.slice(0, 120)}`,
-    ),
-    Effect.timeoutOrElse({
-      duration: `${DOCX_SECONDS} seconds`,
-      orElse: () => Effect.fail(`takes more than the limit of ${DOCX_SECONDS} s to read.`),
-    }),
-    Effect.flatMap((result) => ("problem" in result ? Effect.fail(result.problem) : Effect.succeed(result.parts))),
-  );
 
 /** `Extractor.extract`. Its workers end with the scope. */
 export const makeExtraction = Effect.gen(function* () {
@@ -68,7 +50,10 @@ export const makeExtraction = Effect.gen(function* () {
     const report = yield* Progress;
     yield* report(`Reading ${source.path}`);
     const onPages = (done: number, total: number) => report(`Read ${done} of ${total} pages of ${source.path}`);
-    const parts = yield* Effect.mapError(format === "pdf" ? readPdf(key, bytes, onPages) : readDocx(bytes), refuse);
+    const parts = yield* Effect.mapError(
+      format === "pdf" ? readPdf(key, bytes, onPages) : readOffice("docx", bytes),
+      refuse,
+    );
     // A page may have failed for lack of time or memory, so the next process tries again.
     if (cache && parts.every(({ problem }) => problem !== "failed")) yield* cache.put("documents", key, parts);
     return parts;

@@ -219,3 +219,15 @@ it.each([" ", "\n", "# a\n", "a\n", "[", '"\\', "1 ", "<b>", "</i>", "<td>", "|-
     }
   },
 );
+
+it("hands on a paragraph of one endless line before it ends", () => {
+  let parts = 0;
+  const { step } = readHtml(() => parts++);
+  for (let piece = 0; piece < 20; piece++) step("hay ".repeat(16_000), 1);
+  expect(parts).toBeGreaterThan(0);
+});
+
+it("keeps the end of a notebook's very long output", () => {
+  const file = JSON.stringify({ cells: [{ outputs: [{ text: `${`${"hay ".repeat(150)}\n`.repeat(7000)}needle` }] }] });
+  expect(partsOf(readNotebook, file).at(-1)?.text).toContain("needle");
+});

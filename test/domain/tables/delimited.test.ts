@@ -80,3 +80,7 @@ it.each([" ", '"', '",', ",", "1", "1,", "1 ", "\r", "\\", '{"a":', "(", "a-"])(
     }
   },
 );
+
+it("passes a cell that only starts as a total in linear time", () => {
+  expect(scanOf(`a,b\n1,2\ntotal${" ".repeat(500_000)}x,3\n`).profile.rows).toBe(2);
+});

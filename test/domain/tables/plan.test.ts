@@ -83,3 +83,9 @@ describe("a plan", () => {
     [{ group: ["region"], sort: { by: "qty", order: "asc" } }, /sorted by region, count/],
   ])("%j is refused", (plan, message) => expect(() => outcomeOf(ORDERS, plan)).toThrow(message));
 });
+
+it("takes fewer groups the more figures each has", () => {
+  const text = `key\n${Array.from({ length: 800 }, (_, at) => `k${at}`).join("\n")}`;
+  const aggregate = Array.from({ length: 1000 }, () => count);
+  expect(() => outcomeOf(text, { group: ["key"], aggregate })).toThrow(/more than 750 groups/);
+});

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { readWorkbook } from "../../../src/domain/tables/xlsx/workbook.ts";
+import { seeded } from "../../support/seeded.ts";
 import { workbookParts } from "../../support/tables.ts";
 
 function textOf(rows: string, options?: Parameters<typeof workbookParts>[1]) {
@@ -49,4 +50,18 @@ it("refuses a small file that would be vast as text, and a cell off the grid", (
     /more text than the limit/,
   );
   expect(() => textOf('<row r="999999999"><c><v>1</v></c></row>')).toThrow(/outside/);
+});
+
+it("refuses XML that is nested without end", () => expect(() => textOf("<row>".repeat(1000))).toThrow(/nested/));
+
+it("writes any jumble of cells as lines of CSV with no quote left open", () => {
+  const { pick, list } = seeded(11);
+  const pieces =
+    `<row> <row\tr="3"> </row> <c> <c\tr="C2"\tt="s"> <c\tt="str"> <c\ts="1"> <c\tt="b"> </c> <v> </v> <t> <f/> <rPh>
+    0 1e400 -1 45322 1234567890123456789.5 " , &#10; _x000A_`.split(/[ \n]+/);
+  const shared = { strings: '<si><t>a,"b</t></si>', formats: [14] };
+  for (let round = 0; round < 1000; round++) {
+    const lines = textOf(`<row><c><v>${list(25, () => pick(pieces)).join("")}`, shared).split("\n");
+    for (const line of lines) expect(line).toMatch(/^(?:(?:[^",]*|"(?:[^"]|"")*")(?:,|$))*$/);
+  }
 });

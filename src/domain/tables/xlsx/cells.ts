@@ -1,5 +1,6 @@
 import { serialDate } from "../cells/dates.ts";
-import { elements, type Parts } from "./xml.ts";
+import type { Files } from "../../office/package.ts";
+import { elements } from "../../office/xml.ts";
 
 /** Turns the number that a cell stores into its text. */
 export type NumberStyle = (stored: string) => string;
@@ -47,11 +48,11 @@ const styleOf = (id: string, code: string | undefined, is1904: boolean) => {
 };
 
 /** The style of each index that a cell can name. */
-export const numberStyles = (parts: Parts, path: string, is1904: boolean) => {
+export const numberStyles = (files: Files, path: string, is1904: boolean) => {
   const codes = new Map(
-    elements(parts(path), "numFmt", "numFmts").map(({ numFmtId, formatCode }) => [numFmtId, formatCode]),
+    elements(files(path), "numFmt", "numFmts").map(({ numFmtId, formatCode }) => [numFmtId, formatCode]),
   );
-  const styles = elements(parts(path), "xf", "cellXfs").map(({ numFmtId = "0" }) =>
+  const styles = elements(files(path), "xf", "cellXfs").map(({ numFmtId = "0" }) =>
     styleOf(numFmtId, codes.get(numFmtId), is1904),
   );
   return (index: string | undefined) => styles[Number(index)] ?? plain;
@@ -63,4 +64,26 @@ export const csvCell = (stored: string) => {
     .replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
     .replace(/[\r\n]+/g, " ");
   return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+};
+
+/** Gathers a cell's or a shared string's text: its value and its runs, without the phonetic guides of Japanese. */
+export const textGatherer = () => {
+  let text = "";
+  let [isText, isGuide] = [false, false];
+  return {
+    open(name: string) {
+      isText = name === "t" || name === "v";
+      isGuide ||= name === "rPh";
+    },
+    text: (piece: string) => void (isText && !isGuide && (text += piece)),
+    close(name: string) {
+      isText = false;
+      isGuide &&= name !== "rPh";
+    },
+    take() {
+      const whole = text;
+      text = "";
+      return whole;
+    },
+  };
 };

@@ -1,6 +1,5 @@
-import { TableError } from "../row.ts";
-import { csvCell, type NumberStyle } from "./cells.ts";
-import { type Attributes, readXml, textGatherer } from "./xml.ts";
+import { csvCell, type NumberStyle, textGatherer } from "./cells.ts";
+import { type Attributes, OfficeProblem, readXml } from "../../office/xml.ts";
 
 /** What the cells of every sheet refer to. */
 export interface Shared {
@@ -21,7 +20,8 @@ const columnOf = (reference: string) => {
 
 const cellText = ({ t: type = "n", s: style }: Attributes, stored: string, hasFormula: boolean, shared: Shared) => {
   if (stored === "") return hasFormula && type !== "str" ? UNCOMPUTED : "";
-  if (type === "n") return shared.styleAt(style)(stored);
+  // Some writers put text, such as `1,5`, where a number belongs.
+  if (type === "n" && !Number.isNaN(Number(stored))) return shared.styleAt(style)(stored.trim());
   if (type === "s") return shared.strings[Number(stored)] ?? "";
   return type === "b" ? String(stored === "1") : csvCell(stored);
 };
@@ -37,7 +37,7 @@ export const writeSheet = (xml: Iterable<string>, shared: Shared, write: (text: 
   const endCell = () => {
     const text = cellText(cell, gatherer.take(), hasFormula, shared);
     if (text === "") return;
-    if (column > MAX_COLUMNS || row > MAX_ROWS) throw new TableError("has a cell outside of any sheet's grid.");
+    if (column > MAX_COLUMNS || row > MAX_ROWS) throw new OfficeProblem("has a cell outside of any sheet's grid.");
     cells[column - 1] = text;
   };
 

@@ -1,10 +1,9 @@
 import { Parser } from "htmlparser2";
-import { TableError } from "../row.ts";
 
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
-/** A workbook's XML file by its path, in pieces; nothing if it has none. */
-export type Parts = (path: string) => Iterable<string>;
+/** Why a file cannot be read, as the end of a sentence that starts with its name. */
+export class OfficeProblem extends Error {}
 
 interface Handlers {
   open?(name: string, attributes: Attributes): void;
@@ -12,8 +11,8 @@ interface Handlers {
   close?(name: string): void;
 }
 
-/** The parser's work for a tag grows with the depth. No workbook comes near this one. */
-const MAX_DEPTH = 100;
+/** The parser's work for a tag grows with the depth. No Office file comes near this one. */
+const MAX_DEPTH = 200;
 
 /** Some writers give every element a namespace prefix. */
 const local = (name: string) => name.slice(name.indexOf(":") + 1);
@@ -23,7 +22,7 @@ export const readXml = (pieces: Iterable<string>, handlers: Handlers) => {
   const parser = new Parser(
     {
       onopentag(name, attributes) {
-        if (++depth > MAX_DEPTH) throw new TableError(`is damaged: its XML is nested over ${MAX_DEPTH} deep.`);
+        if (++depth > MAX_DEPTH) throw new OfficeProblem(`is damaged: its XML is nested over ${MAX_DEPTH} deep.`);
         handlers.open?.(local(name), attributes);
       },
       ontext: (text) => handlers.text?.(text),
@@ -50,26 +49,4 @@ export const elements = (pieces: Iterable<string>, name: string, parent?: string
     close: (closed) => void (isInside &&= closed !== parent),
   });
   return found;
-};
-
-/** Gathers a cell's or a shared string's text: its value and its runs, without the phonetic guides of Japanese. */
-export const textGatherer = () => {
-  let text = "";
-  let [isText, isGuide] = [false, false];
-  return {
-    open(name: string) {
-      isText = name === "t" || name === "v";
-      isGuide ||= name === "rPh";
-    },
-    text: (piece: string) => void (isText && !isGuide && (text += piece)),
-    close(name: string) {
-      isText = false;
-      isGuide &&= name !== "rPh";
-    },
-    take() {
-      const whole = text;
-      text = "";
-      return whole;
-    },
-  };
 };
