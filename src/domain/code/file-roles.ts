@@ -32,7 +32,7 @@ export const roleOf = (path: string): Role => {
   if (GENERATED.test(path)) return "generated";
   if (VENDORED.test(path)) return "vendored";
   if (TEST.test(path)) return "test";
-  if (DOCS.test(path) && !/(?:CMakeLists|requirements[\w-]*)\.txt$/.test(path)) return "docs";
+  if (DOCS.test(path) && !/(?:CMakeLists|requirements[\w-]{0,40})\.txt$/.test(path)) return "docs";
   if (EXAMPLE.test(path)) return "example";
   if (DOCS_FOLDER.test(path)) return isSourcePath(path) ? "example" : "docs";
   return isSourcePath(path) ? "source" : "config";
@@ -53,6 +53,15 @@ export const isMediaPath = (path: string) => isBinaryPath(path) && formatOf(path
 const MINIFIED_LINE_CHARS = 500;
 const MINIFIED_MIN_CHARS = 5000;
 
-/** Prose may have one long line a paragraph; code and data that do were written by a machine. */
+export const hasLongLines = (characters: number, lines: number) =>
+  characters > MINIFIED_MIN_CHARS && characters / lines > MINIFIED_LINE_CHARS;
+
+/** Prose may have a line a paragraph, and a notebook or a source file may embed an image or a table in one. */
+const mayHaveLongLines = (path: string) =>
+  DOCS.test(path) ||
+  extensionOf(path) === "ipynb" ||
+  (isSourcePath(path) && !/^(?:[cm]?js|css)$/.test(extensionOf(path)));
+
+/** Written by a machine for a machine. */
 export const isMinified = (path: string, characters: number, lines: number) =>
-  characters > MINIFIED_MIN_CHARS && characters / lines > MINIFIED_LINE_CHARS && !DOCS.test(path);
+  hasLongLines(characters, lines) && !mayHaveLongLines(path);

@@ -95,7 +95,10 @@ const isChance = (gap: ReadonlyArray<DiffLine>, run: ReadonlyArray<DiffLine>) =>
 /** Cuts one file's hunks into pieces. Changes of white space alone are counted and left out. */
 export const pieceCutter = (syntax: Syntax, onPiece: (piece: Piece) => void, onWhiteSpace: (lines: number) => void) => {
   const packer = piecePacker(onPiece);
-  let [run, gap, size] = [[] as Array<DiffLine>, [] as Array<DiffLine>, 0];
+  /** Changed lines that are yet to be compared, their size, and the context since the last of them. */
+  let run: Array<DiffLine> = [];
+  let size = 0;
+  const gap: Array<DiffLine> = [];
 
   const place = (change: Change) => {
     const lines = linesOf(change);
@@ -107,8 +110,9 @@ export const pieceCutter = (syntax: Syntax, onPiece: (piece: Piece) => void, onW
 
   const closeRun = () => {
     if (run.length > 0) align(run, syntax).forEach(place);
-    for (const line of gap) packer.context(line);
-    [run, gap, size] = [[], [], 0];
+    for (const line of gap.splice(0)) packer.context(line);
+    run = [];
+    size = 0;
   };
 
   return {

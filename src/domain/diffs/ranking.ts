@@ -32,12 +32,12 @@ const ANSWERING = 0.7;
 const ASKING =
   /\b(?:review\w*|check\w*|find|look\w*|bugs?|chang\w+|diffs?|patch\w*|commits?|pr|code|issues?|problems?|mistakes?|regressions?|risk\w*|correct\w*|behaviou?r\w*|refactor\w*|introduc\w+|anything|wrong|broken?|sure|only|not?)\b/gi;
 
+const QUESTION_WORD = /^\s*(?:what|where|which|when|who|how)\b/i;
+const ABOUT_RISK =
+  /\b(?:review|bug|wrong|risk|break|broke|issue|problem|mistake|regress|fault|fail|safe|secur|miss|danger)/i;
+
 /** A question of fact, such as "What is the default now?", wants its answer and not the diff's risks. */
-const isLookup = (task: string) =>
-  /^\s*(?:what|where|which|when|who|how)\b/i.test(task) &&
-  !/\b(?:review|bug|wrong|risk|break|broke|issue|problem|mistake|regress|fault|fail|safe|secur|miss|danger)/i.test(
-    task,
-  );
+const isLookup = (task: string) => QUESTION_WORD.test(task) && !ABOUT_RISK.test(task);
 
 /** Lets the task and the risks take turns at the top, so that neither crowds the other out. */
 const inTurns = <A>(asked: ReadonlyArray<A>, ranked: ReadonlyArray<A>) => {
@@ -52,7 +52,8 @@ export const hunkRanker = (query: Query) => {
   const census = editCensus();
   const keep = Math.max(query.limit, MIN_KEPT);
   let candidates: Array<Candidate> = [];
-  let [total, copiedBefore] = [0, 0];
+  let total = 0;
+  let copiedBefore = 0;
 
   const rarity = (word: number) =>
     ((weights[word] ?? 0) * inverseFrequency(holding[word] ?? 0, total)) / inverseFrequency(1, total);
@@ -119,18 +120,10 @@ export const hunkRanker = (query: Query) => {
       .sort((a, b) => relevance(b) - relevance(a))
       .slice(0, ASKED_HUNKS);
     const least = asked[0] && isLookup(query.task) ? relevance(asked[0]) * ANSWERING : 0;
-    const answering = candidates.filter((candidate) => relevance(candidate) >= least);
-    const others = candidates
-      .filter((candidate) => relevance(candidate) < least)
-      .map((each) => ({ ...each, score: 0 }));
-    const ranked = [
-      ...inTurns(
-        asked.filter((each) => answering.includes(each)),
-        answering,
-      ),
-      ...others,
-    ];
-    return { passages: ranked.slice(0, query.limit).map(passageOf), total, isAnswered: least > 0 };
+    const answers = (candidate: Candidate) => relevance(candidate) >= least;
+    const leading = inTurns(asked.filter(answers), candidates.filter(answers));
+    const others = candidates.filter((each) => !answers(each)).map((each) => ({ ...each, score: 0 }));
+    return { passages: [...leading, ...others].slice(0, query.limit).map(passageOf), total, isAnswered: least > 0 };
   };
 
   return { add, finish, noteRemoved: census.record };

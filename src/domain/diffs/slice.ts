@@ -34,7 +34,8 @@ export const fileSlice = ({ path, start = 1, end = Infinity }: Range): Slice => 
     if (named && (!wanted || file.unread !== undefined)) {
       passages.push({ path: file.path, note: wanted ? file.unread : SECRET, text: "", score: 1 });
     }
-    let [lines, count] = [[] as Array<DiffLine>, 0];
+    let lines: Array<DiffLine> = [];
+    let count = 0;
     const flush = () => {
       for (const passage of passagesOf(file.path, lines)) passages.push(passage);
       lines = [];

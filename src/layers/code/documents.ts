@@ -1,11 +1,10 @@
 import { hash } from "node:crypto";
-import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { type Document, documentOf, type SourceText } from "../../domain/code/outline/document.ts";
 import { regionsAround, type Span, wholeOf, withParsed } from "../../domain/code/outline/regions.ts";
 import type { ListedFile } from "./listing/listed-file.ts";
 import { parse } from "./parser.ts";
-import { attempt, readTextFile } from "./read-file.ts";
+import { isUnlinked, readTextFile } from "./read-file.ts";
 
 /** Each character costs about four bytes, with its terms and outline. */
 const MAX_KEPT_CHARS = 3_000_000;
@@ -31,8 +30,7 @@ const remembered = <A extends Document | undefined>(key: ListedFile | string, ma
 export const readDocument = (root: string, file: ListedFile, maxBytes: number) =>
   remembered(file, () => {
     const absolute = join(root, file.path);
-    const text =
-      attempt(() => realpathSync.native(absolute)) === absolute ? readTextFile(absolute, maxBytes) : undefined;
+    const text = isUnlinked(absolute) ? readTextFile(absolute, maxBytes) : undefined;
     return typeof text === "string" ? documentOf(file.path, text) : undefined;
   });
 

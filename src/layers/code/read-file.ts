@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync, realpathSync } from "node:fs";
 import { mendLineEnds } from "../../domain/text/line-ends.ts";
 import { decodeText, isBinary } from "../node/decode.ts";
 
@@ -14,6 +14,9 @@ export const attempt = <A>(operation: () => A) => {
     throw error;
   }
 };
+
+/** Whether a file exists, and no name on its path is a link. */
+export const isUnlinked = (absolute: string) => attempt(() => realpathSync.native(absolute)) === absolute;
 
 /** Pages that no file reaches cost no memory. */
 let buffer = Buffer.allocUnsafeSlow(1 << 21);

@@ -2,8 +2,11 @@
 import type { Worker } from "node:worker_threads";
 import { workerPath } from "../node/package-files.ts";
 
-/** V8 lets a heap grow less between collections when its limit is low. The most files that a search takes by default stay under this one. */
-const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768, codeRangeSizeMb: 32 };
+/**
+ * V8 lets a heap grow less between collections when its limit is low. The most files that a search takes by default
+ * stay under this one. The usual range for compiled code, 512 MB, would count against a cap on memory.
+ */
+export const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768, codeRangeSizeMb: 32 };
 
 /** Its stdout is kept apart: the server's carries the protocol. */
 const start = () =>

@@ -1,5 +1,5 @@
 import { Effect } from "effect";
-import { isMinified } from "../../domain/code/file-roles.ts";
+import { hasLongLines } from "../../domain/code/file-roles.ts";
 import type { SourceText } from "../../domain/code/outline/document.ts";
 import { mergeSelections } from "../../domain/reply/merge.ts";
 import type { Query } from "../../domain/reply/selection.ts";
@@ -15,7 +15,7 @@ const MAX_FILE_BYTES = 4_000_000;
 const MAX_TOTAL_BYTES = 32_000_000;
 const MAX_TOTAL_LINES = 400_000;
 
-const TOO_LARGE = `minified or past the limits of an outline (${MAX_FILE_BYTES / 1e6} MB a file; ${MAX_TOTAL_BYTES / 1e6} MB or ${MAX_TOTAL_LINES} lines in all)`;
+const WHY_PLAIN = `minified, compressed, over ${MAX_FILE_BYTES / 1e6} MB, or past ${MAX_TOTAL_BYTES / 1e6} MB or ${MAX_TOTAL_LINES} lines in all`;
 
 const countLines = (text: string) => {
   let count = 1;
@@ -33,7 +33,7 @@ const sortOut = Effect.fnUntraced(function* (sources: ReadonlyArray<Source>) {
     const isSmall = source.size <= Math.min(MAX_FILE_BYTES, room.bytes) && !source.path?.endsWith(".gz");
     const text = isSmall ? yield* readText(source) : "";
     const lines = countLines(text);
-    if (isSmall && lines <= room.lines && !isMinified("", text.length, lines)) {
+    if (isSmall && lines <= room.lines && !hasLongLines(text.length, lines)) {
       room.bytes -= source.size;
       room.lines -= lines;
       files.push({ path: source.path, text });
@@ -51,7 +51,7 @@ const selectAll = Effect.fnUntraced(function* (sources: ReadonlyArray<Source>, q
   const streamed = yield* Effect.forEach(others, (source) => asText.select(source, query));
   const merged = mergeSelections([...outlined, ...streamed], query);
   if (others.length === 0) return merged;
-  const note = `Read as plain lines: ${plural(others.length, "file")}, compressed, ${TOO_LARGE}.`;
+  const note = `${plural(others.length, "file")} read as plain lines: ${WHY_PLAIN}.`;
   return { ...merged, notes: [...(merged.notes ?? []), note] };
 });
 

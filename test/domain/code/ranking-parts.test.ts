@@ -76,6 +76,40 @@ it("quotes any text at its stated lines, and leaves out no line that has a word"
   }
 });
 
+const TASK_PIECES = [
+  "who calls ",
+  "where is ",
+  "tests for ",
+  "Cart",
+  "::",
+  ".",
+  "total()",
+  "`",
+  "/",
+  "\\",
+  "a.py",
+  ":12",
+  '", line 3',
+  "\n",
+  " ",
+  "中文",
+  "\ud83d",
+  "$",
+  "1e9",
+];
+
+it("gives every word of any task a weight above zero", () => {
+  const random = seeded(5);
+  for (let run = 0; run < 2000; run++) {
+    const [task, term] = [20, 3].map((most) => random.list(most, () => random.pick(TASK_PIECES)).join(""));
+    const { concepts } = questionOf({ task: task!, terms: [term!] });
+    expect(
+      concepts.filter(({ weight }) => !(weight > 0 && weight < 10)),
+      task,
+    ).toEqual([]);
+  }
+});
+
 it.each([
   "a",
   "a ",
@@ -95,8 +129,10 @@ it.each([
   "é",
   "def a\n",
   "a_",
+  "\t",
+  "requirements",
 ])("takes no runaway time on %j repeated", (piece) => {
-  const text = piece.repeat(100_000 / piece.length);
+  const text = `${piece.repeat(200_000 / piece.length)}x`;
   const { passages } = digest([documentOf("a.c", text)], { task: text, terms: [text], limit: 40, budget: 2600 });
   expect(passages.length).toBeLessThanOrEqual(40);
   expect(roleOf(text.slice(0, 4000))).toBeTypeOf("string");

@@ -25,6 +25,7 @@ const forms = {
   git: GIT,
   CRLF: GIT.replaceAll("\n", "\r\n"),
   coloured: GIT.replace(/^[^ \n].*/gm, "\x1b[1m$&\x1b[m").replace(" keep", " keep\x1b[m"),
+  "padded headers": GIT.replace(/^(?:diff|---|\+\+\+|@@).*/gm, "$& "),
   "no prefix": GIT.replaceAll(/[ab]\//g, ""),
   "mnemonic prefixes": GIT.replaceAll("a/", "i/").replaceAll("b/", "w/"),
   fenced: `Here it is:\n\`\`\`diff\n${GIT}\`\`\`\n- a remark`,

@@ -32,6 +32,8 @@ const PATTERNS = [
   "?.go",
   "a/b ",
   "é*",
+  "[a-b]*[!x]",
+  "![x]*.g[o]",
 ];
 
 it("lists what git would keep, through any series of changes", async () => {
@@ -113,6 +115,15 @@ it("applies tens of thousands of patterns, and says when a .gitignore is too lar
   box.write({ ".gitignore": patterns.repeat(2) });
   expect(await tree.refresh(pace())).toMatchObject({ hasUnreadRules: true, files: { length: 3 } });
 });
+
+it.each(["[", "[a", "[a]", "*a", "**/", "\\", " "])(
+  "takes no runaway time on a pattern of %j repeated",
+  async (piece) => {
+    await using box = scratch({ files: { ".gitignore": `${piece.repeat(50_000)}b\n`, [`a/${"a".repeat(200)}`]: "" } });
+    using tree = treeOf(box.project);
+    expect(await tree.list()).toHaveLength(2);
+  },
+);
 
 it("says when the limit on entries cut the listing", async () => {
   await using box = scratch({ files: { a: "", b: "", c: "" } });

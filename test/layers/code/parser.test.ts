@@ -27,6 +27,7 @@ it.each([
   ["a.h", "static __always_inline __alloc_size(1) void *get(size_t size)\n{\n  return 0;\n}\n", ["get 1-4"]],
   ["a.cpp", "int Cart::total() const {\n  return 1;\n}\n", ["Cart::total 1-3"]],
   ["a.sh", "deploy() {\n  echo hi\n}\n", ["deploy 1-3"]],
+  ["bin/deploy", "#!/bin/sh\n\ndeploy() {\n  echo hi\n}\n", ["deploy 3-5"]],
   ["a.kt", "data class Cart(val id: Int) {\n  suspend fun total(): Int {\n    return 1\n  }\n}\n", CLASS],
   ["a.swift", "struct Cart {\n  func total() -> Int {\n    return 1\n  }\n}\n", CLASS],
   ["a.ex", "defmodule Cart do\n  def total(cart) do\n    1\n  end\nend\n", CLASS],
@@ -42,8 +43,9 @@ it("still outlines a file with a half-written edit", async () => {
   expect(await outline("a.js", text)).toEqual(["broken 1-3", "whole 5-7"]);
 });
 
-it("outlines nesting of any depth", async () => {
+it("outlines nesting and names of any size", async () => {
   expect(await outline("a.java", `${"class A {\n".repeat(20_000)}${"}\n".repeat(20_000)}`)).toHaveLength(32);
+  expect(await outline("a.go", `package a\nfunc (${"a".repeat(200_000)} T) f() {}\n`)).toEqual(["T.f 2-2"]);
   expect(await outline("a.c", `int ${"*".repeat(50_000)}f() {}\nint g() {}\n`)).toContain("g 2-2");
 });
 

@@ -32,6 +32,17 @@ it.runIf(process.platform === "linux")("counts what it cannot open because its n
   });
 });
 
+it("searches a notebook or a source file that embeds an image", async () => {
+  const image = "iVBORw0KGgo+".repeat(20_000);
+  const notebook = JSON.stringify(
+    { cells: [{ source: [CODE], outputs: [{ data: { "image/png": image } }] }] },
+    null,
+    1,
+  );
+  await using box = scratch({ files: { "a.ipynb": notebook, "b.py": `LOGO = "${image}"\n\n${CODE}` } });
+  expect(await (await finder(box)).paths("wombat")).toEqual(["b.py", "a.ipynb"]);
+});
+
 it("makes no passage of a form feed", async () => {
   await using box = scratch({ files: { "a.py": `${CODE}\f\ndef other(): pass\n` } });
   const { call } = await finder(box);

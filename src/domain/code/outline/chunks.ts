@@ -20,7 +20,7 @@ export const fitsChunk = ({ lineOffsets }: Lines, start: number, end: number) =>
   end - start < MAX_CHUNK_LINES && (lineOffsets[end] ?? 0) - (lineOffsets[start - 1] ?? 0) <= MAX_CHUNK_CHARS;
 
 /** Nothing but space, closing brackets or `end`, up to the line's end. */
-const EMPTY_LINE = /[ \t\f]*(?:end|[{}()[\];,]{0,4})[ \t\r]*(?:\n|$)/y;
+const EMPTY_LINE = /[ \t\f]*(?:(?:end|[{}()[\];,]{1,4})[ \t]*)?\r?(?:\n|$)/y;
 
 const isBlank = ({ text, lineOffsets }: Lines, line: number) => {
   EMPTY_LINE.lastIndex = lineOffsets[line - 1] ?? 0;

@@ -81,7 +81,10 @@ const headerAt = (text: string, from: number, to: number, isTopLevel: boolean): 
   return value ? { name: value, kind: "value" } : undefined;
 };
 
-const [SPACE, TAB, STAR, TAB_WIDTH] = [32, 9, 42, 8];
+const TAB = 9;
+const SPACE = 32;
+const STAR = 42;
+const TAB_WIDTH = 8;
 
 const sketchCode = ({ text, lineOffsets }: Lines, most: number) => {
   const found: Array<Header & { line: number; end: number; indent: number }> = [];
@@ -148,6 +151,6 @@ const sketchProse = (lines: Lines, most: number) => {
  * parser and less exact, so it serves the index, the ranking, and the languages that have no grammar.
  */
 export const sketch = (path: string | undefined, lines: Lines, most: number): ReadonlyArray<Declaration> => {
-  if (path === undefined || isSourcePath(path)) return sketchCode(lines, most);
+  if (path === undefined || isSourcePath(path) || lines.text.startsWith("#!")) return sketchCode(lines, most);
   return PROSE_EXTENSIONS.has(extensionOf(path)) ? sketchProse(lines, most) : [];
 };

@@ -54,7 +54,9 @@ const nameOf = (node: Node) => {
         .text.slice(0, MAX_NAME_CHARS)
         .replace(/(?<!operator<?)<.*>/s, "")
     : "";
-  const receiver = field(node, "receiver")?.text.match(/(\w+)(?:\[.*)?\)$/)?.[1];
+  const receiver = field(node, "receiver")
+    ?.text.slice(-MAX_NAME_CHARS)
+    .match(/(\w+)(?:\[.*)?\)$/)?.[1];
   return receiver ? `${receiver}.${name}` : name;
 };
 

@@ -43,7 +43,12 @@ export const matchChunk = (lexicon: Lexicon, document: Document, chunk: Chunk): 
   const { terms, lineTerms } = document;
   let counts: Map<number, number> | undefined;
   let seen: Set<number> | undefined;
-  let [run, pairs, quoted, lastAt, lastConcept] = [0, 0, 0, -Infinity, 0];
+  /** How many terms in a row may be in the task's text. */
+  let run = 0;
+  let quoted = 0;
+  let pairs = 0;
+  let lastAt = -Infinity;
+  let lastConcept = 0;
   for (let at = lineTerms[chunk.start - 1] ?? 0, end = lineTerms[chunk.end] ?? 0; at < end; at++) {
     const term = terms[at] ?? 0;
     const marks = sieve[term & SIEVE_MASK] ?? 0;
@@ -100,16 +105,15 @@ export const chunksHolding = ({ concepts }: Question, matches: ReadonlyArray<Chu
 
 export const highest = (values: ReadonlyArray<number>) => values.reduce((a, b) => Math.max(a, b), 0);
 
+/** Without PHP's `$` or Ruby's `?` and `!`. */
+const plainName = (name: string) => name.replace(/^\$|[?!]$/, "").toLowerCase();
+
 /** 1 if a definition is a symbol that was asked for, less if only its case or its qualifier differs. */
 export const symbolFit = ({ symbols }: Question, { name, symbol, kind, line, end }: Definition) =>
   highest(
     symbols.map((asked) => {
       const [wanted = "", qualifier] = asked.split(".").reverse();
-      if (
-        name.length - wanted.length > 1 ||
-        name.replace(/^\$|[?!]$/, "").toLowerCase() !== wanted.replace(/^\$/, "").toLowerCase()
-      )
-        return 0;
+      if (name.length - wanted.length > 1 || plainName(name) !== plainName(wanted)) return 0;
       const isQualified = !qualifier || symbol.toLowerCase().includes(qualifier.toLowerCase());
       // A value of one line is as a rule an import or an alias.
       const isAlias = kind === "value" && end === line && !/^[A-Z\d_]+$/.test(name);

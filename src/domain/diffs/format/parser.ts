@@ -50,7 +50,10 @@ export const diffParser = (visit: (file: FileHeader) => FileVisitor) => {
   /** A `---` line, which starts a file only if `+++` follows. */
   let held: string | undefined;
   let last: DiffLine | undefined;
-  let [fromGit, order, previousNumber] = [false, 0, 0];
+  /** The header came from `diff --git`, so `---` and `+++` add nothing to it. */
+  let fromGit = false;
+  let order = 0;
+  let previousNumber = 0;
 
   const closeFile = () => {
     (announced ? visit(announced) : file)?.end();
@@ -82,12 +85,17 @@ export const diffParser = (visit: (file: FileHeader) => FileVisitor) => {
     last = { kind, text, code: text.slice(open.header.parents), at: open.at, order: order++ };
     file?.line(last);
     if (kind === "removed" ? text.startsWith("-") : !text.startsWith("+")) open.oldLeft--;
-    if (kind !== "removed") [open.at, open.newLeft] = [open.at + 1, open.newLeft - 1];
+    if (kind !== "removed") {
+      open.at++;
+      open.newLeft--;
+    }
     return true;
   };
 
-  const read = (line: string) => {
-    if (hunk && readHunkLine(hunk, line)) return;
+  const read = (text: string) => {
+    if (hunk && readHunkLine(hunk, text)) return;
+    // A terminal or an editor may have padded a header.
+    const line = text.trimEnd();
     const header = hunkHeader(line);
     if (header) return openHunk(header);
     const extended = announced && extendedHeader(line);
@@ -96,16 +104,18 @@ export const diffParser = (visit: (file: FileHeader) => FileVisitor) => {
     const next = opening ?? loneHeader(line);
     if (next) {
       closeFile();
-      [announced, fromGit] = [next, opening !== undefined];
+      announced = next;
+      fromGit = opening !== undefined;
     } else if (hunk && (isOwed(hunk) || !hunk.header.numbered) && !/^(?:diff |Index: |={8}|```)/.test(line)) {
       // A context line that lost its space in a paste must not hide the changes below it.
-      readHunkLine(hunk, " ".repeat(hunk.header.parents) + line);
+      readHunkLine(hunk, " ".repeat(hunk.header.parents) + text);
     } else {
       hunk = undefined;
     }
   };
 
   const step = (raw: string, number: number) => {
+    // The rest of a line that came in pieces.
     if (number === previousNumber) {
       if (last) file?.line({ ...last, text: `…${raw}`, code: raw, order: order++ });
       return;

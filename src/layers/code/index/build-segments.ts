@@ -3,6 +3,7 @@ import { Worker } from "node:worker_threads";
 import { workerPath } from "../../node/package-files.ts";
 import type { ListedFile } from "../listing/listed-file.ts";
 import type { Pace } from "../pace.ts";
+import { resourceLimits } from "../thread.ts";
 import { type Made, type Origin, segmentBuilder, type StampedPath } from "./segment-builder.ts";
 
 /** A thread takes about as long to start as this many bytes take to index, and about 40 MB of memory. */
@@ -33,7 +34,7 @@ const startHelper = (share: Share, onMade: (made: Made) => void) => {
   const options = {
     workerData: share,
     stdout: true,
-    resourceLimits: { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 256, codeRangeSizeMb: 32 },
+    resourceLimits: { ...resourceLimits, maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 256 },
   };
   const thread = new Worker(workerPath("indexer"), options).on("message", onMade);
   const ended = new Promise<Error | undefined>((resolve) =>

@@ -11,7 +11,7 @@ import { attempt } from "../read-file.ts";
 import { deleteSegment, memorySegment, openSegment, type Segment } from "./segment.ts";
 
 /** Raise it when the terms, the fields, the roles or the file format change. */
-const FORMAT = 5;
+const FORMAT = 6;
 /** Every edit adds a small segment. Beyond this many, they are built again as one. */
 const MAX_SMALL_SEGMENTS = 8;
 const SMALL_SEGMENT_ENTRIES = 100_000;
@@ -24,7 +24,6 @@ export interface CorpusFile extends IndexedFile {
 
 export interface IndexState {
   readonly corpus: Corpus<CorpusFile>;
-
   /** Unreadable, or not reached in time. */
   readonly missing: number;
 }
@@ -36,8 +35,8 @@ export const folderIndex = (
   { cache_dir, search }: Pick<Config, "cache_dir" | "search">,
 ) => {
   const folder = join(cache_dir, "index");
-  const prefixOf = (path: string) => `${hash("sha256", `${FORMAT}\0${root}\0${path}`).slice(0, 20)}-`;
-  const ownPrefix = prefixOf(scope);
+  const namePrefixOf = (path: string) => `${hash("sha256", `${FORMAT}\0${root}\0${path}`).slice(0, 20)}-`;
+  const ownPrefix = namePrefixOf(scope);
   const isOwn = ({ file }: Segment) => basename(file).startsWith(ownPrefix);
   const segments = new Map<string, Segment>();
   /** Files read by this process, whose rows hold even if they were too new to be stamped. */
@@ -124,7 +123,7 @@ export const folderIndex = (
   const update = async (files: ReadonlyArray<ListedFile>, pace: Pace) => {
     for (const segment of segments.values()) if (!segment.touch()) discard(segment);
     if (current?.files === files) return current.state;
-    await openStored(files.length < BORROW_FROM_FILES ? [ownPrefix] : ancestorsOf(scope).map(prefixOf), pace);
+    await openStored(files.length < BORROW_FROM_FILES ? [ownPrefix] : ancestorsOf(scope).map(namePrefixOf), pace);
     const before = assign(files);
     const unindexed = [...before.waiting, ...tidy(before)];
     if (unindexed.length > 0) await build(unindexed, pace);

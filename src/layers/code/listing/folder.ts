@@ -1,7 +1,7 @@
-import { type Dirent, realpathSync } from "node:fs";
+import type { Dirent } from "node:fs";
 import { join } from "node:path";
 import { isSecretFile } from "../../../domain/secrets/files.ts";
-import { attempt } from "../read-file.ts";
+import { isUnlinked } from "../read-file.ts";
 import { gitignoreIn, withoutBlanket } from "./ignore-files.ts";
 import { ignores, ignoresPath, type Rules, withPatterns } from "./ignore-rules.ts";
 import { type ListedFiles, statOf } from "./listed-file.ts";
@@ -66,7 +66,7 @@ export const isWantedTracked = ({ absolute, prefix, excluded }: Folder, path: st
   !path.split("/").includes("..") &&
   !ignoresPath(excluded, prefix + path, false) &&
   !isSecretFile(`${absolute}/${path}`) &&
-  attempt(() => realpathSync.native(join(absolute, path))) === join(absolute, path);
+  isUnlinked(join(absolute, path));
 
 /** Reads the folder's own rules again. True if they are new, or if another folder has taken its name. */
 export const renewRules = (folder: Folder, entries: ReadonlyArray<Dirent>) => {

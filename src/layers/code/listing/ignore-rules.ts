@@ -18,7 +18,7 @@ const TANGLED = /\\[\s/]|\[[^[\]/\\]*[[/\\]|\[[!^]?\]/;
 const hintOf = (line: string) => {
   if (TANGLED.test(line)) return "";
   const name = line.trimEnd().replace(/^!/, "").replace(/\/$/, "").split("/").at(-1) ?? "";
-  const pieces = `/${name}/`.split(/[*?]|\\.|\[.*\]/);
+  const pieces = `/${name}/`.split(/[*?]|\\.|\[[^[\]]*\]/);
   return pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
 };
 
