@@ -8,8 +8,7 @@ import { spreadBlock, spreadCommand, spreadHead, spreadTail, worthOf } from "./v
 import { WEIGHTS } from "./weights.ts";
 
 /** What each line of a log is worth to someone who asks why it failed. Arrays are parallel to `lines`. */
-export interface Analysis {
-  readonly lines: ReadonlyArray<Line>;
+export interface Analysis extends Skim {
   readonly outcome: Outcome;
   readonly values: Float64Array;
   readonly blockAt: ReadonlyArray<RankedBlock | undefined>;
@@ -74,7 +73,7 @@ export function* analyse(skim: Skim, outcome: Outcome, weights = WEIGHTS): Work<
     return ((fromBlocks[at] ?? 0) + (fromEnds[at] ?? 0)) * worth;
   });
   return {
-    lines,
+    ...skim,
     outcome,
     values,
     blockAt,

@@ -14,7 +14,7 @@ const GIST_LINES = 6;
 /** One line may not be all of a message: every `toBe` that fails in Jest starts with the same. */
 const restOfMessage = (lines: ReadonlyArray<Line>, { from, to, cause = from }: Block) => {
   const below = lines.slice(cause + 1, Math.min(to, cause + MESSAGE_LINES) + 1);
-  const goesOn = lines[cause]?.text.endsWith(":");
+  const goesOn = lines[cause]?.text.trimEnd().endsWith(":");
   return below.flatMap(({ text }, at) => (COMPARED.test(bodyOf(text)) || (goesOn && at === 0) ? [cause + 1 + at] : []));
 };
 

@@ -31,8 +31,8 @@ const withoutRunner = (line: string) =>
 
 /** A line without its control codes and what a CI service put around it. Carriage returns stay. */
 export const plainText = (raw: string) => {
-  if (GO_EVENT.test(raw)) return goOutput(raw);
-  return withoutRunner(CONTROL.test(raw) || raw.includes("^[[") ? raw.replace(ESCAPES, "") : raw);
+  const text = withoutRunner(CONTROL.test(raw) || raw.includes("^[[") ? raw.replace(ESCAPES, "") : raw);
+  return GO_EVENT.test(text) ? goOutput(text) : text;
 };
 
 /** Most lines have nothing that cleaning would change, and these two tests cost less than finding that out. */

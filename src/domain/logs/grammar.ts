@@ -81,7 +81,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^npm (?:ERR!|error)(?:$| (?:code ELIF|errno|This is|A complete log|Make sure|If you do|not with|Tell the|You can get|Or if|There is|Please incl|argv|node |npm |Linux|Darwin|Failed at| {2}|\S+\.log$))/,
       /^(?:To see the full stack|Re-run Maven|For more information about|-> \[Help|\[Help \d|After correcting the)/,
       /^(?:\* (?:Try:|Get more help)|(?:> )?Run with --|info Visit http|note: [Rr]un with `RUST_BACKTRACE)/,
-      /^(?:-- Docs: http|Node\.js v\d|##\[endgroup\]|-+BEGIN |[A-Za-z\d+/]{60,}={0,2}$)/,
+      /^(?:-- Docs: http|npm notice|Node\.js v\d|##\[endgroup\]|-+BEGIN |[A-Za-z\d+/]{60,}={0,2}$)/,
     ],
   ],
   [
@@ -165,7 +165,13 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /\b[Ee]xpected\b.{1,200}\b(?:but|got|to (?:be|equal|eql|match|have|contain|deep))/,
     ],
   ],
-  ["logged", [/(?:\blevel"?[=:] ?"?(?:error|fatal|ERROR|FATAL)\b|^.{0,60}[ [](?:ERROR|FATAL|SEVERE|CRITICAL)[ :\]])/]],
+  [
+    "logged",
+    [
+      /^\{"level":[56]0,/,
+      /(?:\b(?:level(?:name)?|severity)"?[=:] ?"?(?:error|fatal|ERROR|FATAL|CRITICAL)\b|^.{0,60}[ [](?:ERROR|FATAL|SEVERE|CRITICAL)[ :\]])/,
+    ],
+  ],
   [
     "trouble",
     [

@@ -3,7 +3,7 @@ import { indentOf } from "./classify.ts";
 import { withoutTime } from "./clean.ts";
 import { UNCOUNTED } from "./entries.ts";
 import { FRAMES, kindsOf, type Line } from "./kinds.ts";
-import { DEFINITE } from "./rank.ts";
+import { counter, DEFINITE } from "./rank.ts";
 
 /** The share of the best line's value that makes a line news: as a rule, and if it is beside the point. */
 const LEAST = { usual: 0.01, aside: 0.1 };
@@ -14,10 +14,12 @@ const FOLDED_LINES = 10;
 const FEW = 12;
 /** A shorter line, such as a brace, may mean something else each time. */
 const SENTENCE_CHARS = 12;
+/** Of so many lines that differ only in their numbers, a few show what the others say. */
+const CHATTER = { least: 50, shown: 3 };
 /** The lines above a passing summary that go with it. */
 const LEAD_IN_LINES = 8;
 const LIBRARY_FRAMES = 8;
-const CONSOLE = /^ +console\.\w+$/;
+const CONSOLE = /^ +console\.\w+ *$/;
 const PRINTED_LINES = 40;
 const CYCLE_LINES = 8;
 
@@ -28,7 +30,7 @@ const isRepeat = ({ ownerAt }: Analysis, at: number) => {
   const block = ownerAt[at];
   if (!block || block.repeat === 0) return false;
   if (block.kind !== "test" && at - (block.cause ?? block.from) > FOLDED_LINES) return false;
-  if (block.count <= (block.kind === "warning" ? UNCOUNTED : FEW)) return false;
+  if (block.count <= (block.kind === "warning" || block.kind === "logged" ? UNCOUNTED : FEW)) return false;
   // Each of a compiler's errors needs a fix of its own.
   const named = block.kind === "diagnostic" ? FEW : UNCOUNTED;
   return block.listed || block.repeat >= named || (at !== block.from && at !== block.title);
@@ -62,14 +64,20 @@ const isAside = ({ lines, ownerAt }: Analysis, at: number, explained: boolean) =
   return block.step.suspect ? block.bystander : explained || !DEFINITE.has(block.kind);
 };
 
-/** Leaves out each line that a better one says word for word, except in the best failure, which is to be read whole. */
-const withoutEchoes = ({ lines, blockAt, blocks }: Analysis, ranked: ReadonlyArray<number>) => {
-  const said = new Set<string>();
+/**
+ * Leaves out each line that a better one says word for word, and the chatter that several say in other numbers. The
+ * best failure is read whole, and in any failure the numbers may be the point.
+ */
+const withoutEchoes = ({ lines, blockAt, ownerAt, blocks, outcome, kept }: Analysis, ranked: ReadonlyArray<number>) => {
+  const [earlierOfText, earlierOfShape] = [counter<string>(), counter<number>()];
   return ranked.filter((at) => {
-    const text = withoutTime(lines[at]?.text ?? "").trim();
-    const isEcho = said.has(text) && text.length >= SENTENCE_CHARS && blockAt[at] !== blocks[0];
-    said.add(text);
-    return !isEcho;
+    const { text = "", kind, shape = 0 } = lines[at] ?? {};
+    const said = withoutTime(text).trim();
+    const isEcho = earlierOfText(said) > 0 && said.length >= SENTENCE_CHARS;
+    const isLoose = outcome === "failed" && kind === "plain" && !DEFINITE.has(ownerAt[at]?.kind ?? kind);
+    const isChatter = isLoose && kept(shape) >= CHATTER.least && earlierOfShape(shape) >= CHATTER.shown;
+    const opens = blockAt[at]?.from === at && blockAt[at].cause !== at && blockAt[at].repeat === 0;
+    return !isChatter && (!isEcho || opens || blockAt[at] === blocks[0]);
   });
 };
 

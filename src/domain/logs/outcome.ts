@@ -19,7 +19,7 @@ const IN_THREAD = /^(?:Exception in thread (?!"main")|thread ')/;
 const NODE_DIED = /^Node\.js v\d/;
 const RUNNER_START = /^=+ test session starts|^ ?RUN +v\d|^TAP version/;
 const TRACEBACK = /^(?: +\+ Exception Group )?Traceback \(/;
-const TEST_OUTPUT = /^\s*(?:console\.\w+$|std(?:err|out) \| |=== RUN |# Subtest: )/;
+const TEST_OUTPUT = /^\s*(?:console\.\w+ *$|std(?:err|out) \| |=== RUN |# Subtest: )/;
 const COMPLAINT = /(?<!\b(?:0|[Nn]o) )\b(?:fail|error)/i;
 
 /** More lines than a runner prints after its summary, a table of coverage aside. */

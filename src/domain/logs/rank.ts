@@ -33,7 +33,7 @@ export const DEFINITE = kindsOf("test", "diagnostic", "crash");
 const STAGE_LINES = 500;
 
 /** Counts keys, and says how often each came before. */
-const counter = <Key>() => {
+export const counter = <Key>() => {
   const counts = new Map<Key, number>();
   return (key: Key) => {
     const earlier = counts.get(key) ?? 0;

@@ -290,3 +290,11 @@ test("far into a long log, a question still gets a coloured match with its whole
   const { shown } = read(passing(50_000) + failure + frames + passing(1000), { task: "refunds" });
   expect(shown[0]).toMatchObject({ start: 50_001, text: expect.stringMatching(/refunds[^]*src\/pay\.js:11/) });
 });
+
+test("a program's chatter does not fill the reply, and its error is found by a numeric level", () => {
+  const event = (level: number, message: string) => (at: number) => `{"level":${level},"msg":"${message} ${at}"}`;
+  const served = repeat(2000, event(30, "served"));
+  const { text } = read(served + repeat(1, event(50, "pool is spent")) + served, { exitCode: 1 });
+  expect(text).toContain("pool is spent");
+  expect(text.match(/served/g)?.length).toBeLessThan(6);
+});
