@@ -138,15 +138,16 @@ describe("dates", () => {
   });
 });
 
-it("lists the commonest values, and says when two differ only in case", () => {
-  expect(columnOf(["b", "a", "a ", "A"])).toMatchObject({
-    distinct: 3,
+it("lists the commonest values, each under its commonest spelling, and says so", () => {
+  expect(columnOf(["NORTH", "North", "South", "North", "north.", "mW", "MW"])).toMatchObject({
+    distinct: 4,
     values: [
-      ["a", 2],
-      ["b", 1],
-      ["A", 1],
+      ["North", 4],
+      ["South", 1],
+      ["mW", 1],
+      ["MW", 1],
     ],
-    notes: [expect.stringMatching(/"a" and "A"/)],
+    notes: ['x: "NORTH" is counted as "North".'],
   });
 });
 

@@ -89,3 +89,10 @@ it("takes fewer groups the more figures each has", () => {
   const aggregate = Array.from({ length: 1000 }, () => count);
   expect(() => outcomeOf(text, { group: ["key"], aggregate })).toThrow(/more than 750 groups/);
 });
+
+it("puts the spellings of a category in one group", () => {
+  const text = "region,n\nNorth,1\nNORTH,2\nNorth,3\nNorth.,4\n";
+  expect(outcomeOf(text, { filter: [where("region", "=", "North.")], group: ["region"] }).result).toEqual([
+    ["North", 4],
+  ]);
+});

@@ -133,7 +133,7 @@ describe("a model's plan", () => {
       { filter: where("region", "North"), aggregate: count },
       /ignores "urgent"/,
     ],
-    ["average qty in winter", { aggregate: [{ fn: "mean", column: "qty" }] }, /ignores "winter"/],
+    ["average qty in transit", { aggregate: [{ fn: "mean", column: "qty" }] }, /ignores "transit"/],
     ["average qty that we dispatched", { aggregate: sum("qty") }, /ignores "average"/],
     [
       "How many orders did we dispatch?",

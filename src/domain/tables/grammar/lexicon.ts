@@ -91,7 +91,7 @@ export const SUPERLATIVE = /\b(?:(?:old|young|furth|farth|fast|slow|heavi|hott|c
 export const BEYOND_PLANS = new RegExp(
   String.raw`[%/]|\b(?:${`percent(?:age)? share fraction proportion ratio rate density difference change increase decrease
     growth gr[eo]w drop more less than times variance deviation correlat\\w+ percentile second third consecutive cumulative
-    last past previous next today yesterday ago recent\\w* week\\w* quarter decade [qh][1-4] \\w+day never only both
+    last past previous next today yesterday ago recent\\w* week\\w* quarter decade winter spring summer autumn [qh][1-4] \\w+day never only both
     january february march april june july august september october november december`.replace(/\s+/g, "|")})\b`,
   "i",
 );

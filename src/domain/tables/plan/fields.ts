@@ -1,12 +1,12 @@
 import { MASK } from "../../secrets/mask.ts";
 import { detached } from "../../text/lines.ts";
-import type { Column } from "../profile/column.ts";
+import { type Column, textReader } from "../profile/column.ts";
 import { readDate } from "../cells/dates.ts";
 import { compareDecimals, type Decimal, multiply, printable } from "../cells/decimal.ts";
 import { isCurrency, readNumber } from "../cells/numbers.ts";
 import { type Row, TableError } from "../row.ts";
 import { isSecretColumn } from "../secret-columns.ts";
-import { folded, plainText, shortened } from "../cells/values.ts";
+import { folded, shortened } from "../cells/values.ts";
 
 /** A number, or text; a date is ISO text. Absent for a cell that is empty or not of its column's type. */
 export type Value = Decimal | string | undefined;
@@ -42,7 +42,7 @@ export const memoized = <A>(read: (cell: string) => A) => {
 const cellReader = ({ name, format }: Column): ((cell: string) => Value) => {
   if (isSecretColumn(name)) return (cell) => (cell === "" ? undefined : MASK);
   if (format.type === "date") return memoized((cell) => readDate(cell.trim(), format.order));
-  const spell = format.type === "boolean" ? folded : plainText;
+  const spell = textReader(format);
   if (format.type !== "number") return memoized((cell) => spell(cell) || undefined);
   const takesBare = format.unit === undefined || isCurrency(format.unit);
   return (cell) => {

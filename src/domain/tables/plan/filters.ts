@@ -1,4 +1,4 @@
-import type { Column } from "../profile/column.ts";
+import { type Column, textReader } from "../profile/column.ts";
 import { readPeriod } from "../cells/dates.ts";
 import { readNumber } from "../cells/numbers.ts";
 import { isBlank, TableError } from "../row.ts";
@@ -19,8 +19,13 @@ const HOLDS = {
 };
 
 /** How a cell's value stands to the filter's: below, at or above zero. */
-const comparison = ({ name, type }: Field, text: string): ((value: NonNullable<Value>) => number) => {
-  const wanted = type === "number" ? readNumber(text, ".") : type === "date" ? readPeriod(text) : folded(text);
+const comparison = ({ name, type, column }: Field, text: string): ((value: NonNullable<Value>) => number) => {
+  const wanted =
+    type === "number"
+      ? readNumber(text, ".")
+      : type === "date"
+        ? readPeriod(text)
+        : folded(textReader(column.format)(text));
   if (wanted === undefined || (typeof wanted === "object" && /^(?:k|m|bn?)$/i.test(wanted.unit ?? ""))) {
     throw new TableError(`${name} holds ${type}s, and ${JSON.stringify(text)} is not one.`);
   }

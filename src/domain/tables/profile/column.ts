@@ -10,7 +10,8 @@ import { folded, isBoolean, plainText } from "../cells/values.ts";
 export type Format =
   | { readonly type: "number"; readonly mark: DecimalMark; readonly unit: string | undefined }
   | { readonly type: "date"; readonly order: DateOrder }
-  | { readonly type: "text" | "boolean" | "empty" };
+  /** `spellings` gives the commonest way to write a category for each of its other ways. */
+  | { readonly type: "text" | "boolean" | "empty"; readonly spellings?: ReadonlyMap<string, string> };
 
 type Figure = number | string;
 
@@ -135,11 +136,20 @@ const countValues = ({ values }: Tally, spell: (cell: string) => string) => {
 /** A column with more different values holds names or ids, which differ in letter case by right. */
 export const MAX_CATEGORIES = 100;
 
-const spellingNotes = (name: string, values: ReadonlyArray<string>) => {
-  if (values.length > MAX_CATEGORIES) return [];
-  const alike = [...Map.groupBy(values, (value) => folded(value).replace(/\.$/, "")).values()];
-  const spellings = alike.find(({ length }) => length > 1)?.map((value) => JSON.stringify(value));
-  return spellings ? [`${name}: ${spellings.slice(0, 3).join(" and ")} are counted as different values.`] : [];
+/** A shorter value may be a code, such as `mW` beside `MW`. */
+const MIN_RESPELLED_CHARS = 3;
+
+/** `NORTH` and `North.` are `North`, if that is the commonest. `values` are in that order. */
+const spellingsOf = (values: ReadonlyArray<string>) => {
+  const words = values.length > MAX_CATEGORIES ? [] : values.filter(({ length }) => length >= MIN_RESPELLED_CHARS);
+  const alike = [...Map.groupBy(words, (value) => folded(value).replace(/\.$/, "")).values()];
+  return new Map(alike.flatMap(([usual = "", ...others]) => others.map((other) => [other, usual] as const)));
+};
+
+/** A cell of a column that holds neither numbers nor dates, as it is counted and compared. */
+export const textReader = (format: Format) => (cell: string) => {
+  const text = format.type === "boolean" ? folded(cell) : plainText(cell);
+  return ("spellings" in format && format.spellings?.get(text)) || text;
 };
 
 const asText = (name: string, tally: Tally): Typed => {
@@ -150,8 +160,12 @@ const asText = (name: string, tally: Tally): Typed => {
     numbers?.firstMiss && numbers.count * 2 > tally.filled
       ? [`${name} is text, since too many cells are not numbers, such as ${cite(numbers.firstMiss)}.`]
       : [];
-  const notes = type === "text" ? [...mixedNotes, ...spellingNotes(name, values)] : [];
-  return { format: { type }, valid: tally.filled, notes };
+  if (type !== "text") return { format: { type }, valid: tally.filled, notes: [] };
+  const spellings = spellingsOf(values);
+  const spellingNotes = [...spellings]
+    .slice(0, 1)
+    .map((pair) => `${name}: ${pair.map((value) => JSON.stringify(value)).join(" is counted as ")}.`);
+  return { format: { type, spellings }, valid: tally.filled, notes: [...mixedNotes, ...spellingNotes] };
 };
 
 /** Chooses a column's type from its settled tally. */
@@ -160,7 +174,6 @@ export const columnOf = (name: string, index: number, tally: Tally, rows: number
   const typed: Typed = isSecret
     ? { format: { type: "text" }, valid: tally.filled, notes: [] }
     : (asNumbers(name, tally, hint) ?? asDates(name, tally) ?? asText(name, tally));
-  const spell = typed.format.type === "boolean" ? folded : plainText;
   return {
     ...typed,
     name,
@@ -168,6 +181,6 @@ export const columnOf = (name: string, index: number, tally: Tally, rows: number
     empty: rows - tally.filled,
     invalid: tally.filled - typed.valid,
     unique: tally.filled === rows && (tally.rising !== undefined || tally.values?.size === rows),
-    values: isSecret || typed.figures ? undefined : countValues(tally, spell),
+    values: isSecret || typed.figures ? undefined : countValues(tally, textReader(typed.format)),
   };
 };
