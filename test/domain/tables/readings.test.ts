@@ -39,6 +39,8 @@ describe("with no model", () => {
     ["min and max qty in orders.csv", "min(qty), max(qty): 3, 1200."],
     ["How many products in North?", "distinct(product) where region = North: 3."],
     ["Top 2 regions by qty", "sum(qty) by region: North 1212; South 12 (of 4 groups)."],
+    ["Which region has the most orders, and how many?", "count by region: North 3;"],
+    ["total qty and number of orders from March 2024 on", "sum(qty), count where date >= 2024-03: 21, 3."],
     ["the most common region", "count by region: North 3; South 1; East 1 (of 4 groups)."],
     ["Which order has the lowest price?", "6 rows, by price asc. First: line 4, id 003, price -4.25"],
     ["List the orders with qty over 100", "1 row where qty > 100."],

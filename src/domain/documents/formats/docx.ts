@@ -7,14 +7,21 @@ import { readHtml } from "./html.ts";
 const MAX_CHARACTERS = 30_000_000;
 const MAX_PARTS = 100_000;
 
-/** What a tracked change removed or replaced, a second form of the same drawing, and the guides above Japanese. */
-const UNSEEN = new Set(["del", "moveFrom", "pPrChange", "rPrChange", "Fallback", "rt", "tabs"]);
-const CHARACTERS: Readonly<Record<string, string>> = { tab: " ", br: "<br>", cr: "<br>", noBreakHyphen: "-" };
-const TABLE_TAGS: Readonly<Record<string, string>> = { tbl: "table", tr: "tr", tc: "td" };
+/** What a tracked change replaced, a drawing's second form, the guides above Japanese, and a formula's loose letters. */
+const UNSEEN = new Set(["del", "moveFrom", "pPrChange", "rPrChange", "Fallback", "rt", "tabs", "oMath"]);
+const STAND_INS = new Map(
+  Object.entries({ tab: " ", br: "<br>", cr: "<br>", noBreakHyphen: "-", oMath: " [formula] " }),
+);
+const TABLE_TAGS = new Map(Object.entries({ tbl: "table", tr: "tr", tc: "td" }));
 const SHIFTS: Readonly<Record<string, string>> = { superscript: "sup", subscript: "sub" };
 
 /** Word splits a run where it likes. */
 const SEAM = /<\/(\w+)><\1>/g;
+
+const tooMuchText = () =>
+  new OfficeProblem(
+    `has more text than the limit of ${MAX_CHARACTERS / 1e6} million characters in ${MAX_PARTS} passages.`,
+  );
 
 const escaped = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
@@ -25,6 +32,12 @@ const valueOf = (attributes: Attributes, name = "val") =>
 const symbolOf = (attributes: Attributes) => {
   const [font, code] = [valueOf(attributes, "font"), valueOf(attributes, "char")];
   return escaped((symbolIn(font, code) ?? symbolIn(font, code.replace(/^F0/i, "")))?.string ?? "\uFFFD");
+};
+
+/** The HTML that an element other than text stands for, if any. */
+const textOf = (name: string, attributes: Attributes) => {
+  if (name === "sym") return symbolOf(attributes);
+  return name === "docPr" && attributes.descr ? ` ${escaped(attributes.descr)} ` : (STAND_INS.get(name) ?? "");
 };
 
 /** The HTML tag that a property of a run stands for. */
@@ -67,7 +80,7 @@ const convert = (
 
   const write = (html: string) => {
     const paragraph = paragraphs.at(-1);
-    if (!paragraph) return;
+    if (!paragraph || html === "") return;
     paragraph.html += marks.values().reduce((inner, mark) => `<${mark}>${inner}</${mark}>`, html);
     if (paragraph.html.length + line.length > MAX_CHARACTERS) throw tooMuchText();
   };
@@ -87,20 +100,17 @@ const convert = (
     else if (name === "pStyle" && paragraph) {
       const level = headingTag(styles.get(valueOf(attributes)) ?? valueOf(attributes));
       if (level) paragraph.tag = `h${level}`;
-    } else if (Object.hasOwn(TABLE_TAGS, name)) line += `<${TABLE_TAGS[name]}>`;
-    else if (Object.hasOwn(CHARACTERS, name)) write(CHARACTERS[name] ?? "");
-    else if (name === "sym") write(symbolOf(attributes));
-    else if (name === "oMath") write(" [formula] ");
-    else if (name === "docPr" && attributes.descr) write(` ${escaped(attributes.descr)} `);
+    } else if (TABLE_TAGS.has(name)) line += `<${TABLE_TAGS.get(name)}>`;
     else if (name === "footnote" || name === "endnote") note = `${name}${valueOf(attributes, "id")}`;
     else if (name.endsWith("noteRef")) write(`[${numberOf(note)}] `);
     else if (name.endsWith("noteReference"))
       write(`[${numberOf(name.replace("Reference", valueOf(attributes, "id")))}]`);
+    else write(textOf(name, attributes));
   };
 
   const close = (name: string) => {
     isText = false;
-    if (Object.hasOwn(TABLE_TAGS, name)) line += `</${TABLE_TAGS[name]}>`;
+    if (TABLE_TAGS.has(name)) line += `</${TABLE_TAGS.get(name)}>`;
     if (name === "tbl") tables--;
     else if (name === "tr") endLine();
     const paragraph = name === "p" ? paragraphs.pop() : undefined;
@@ -112,19 +122,13 @@ const convert = (
   readXml(xml, {
     open(name, attributes) {
       if (unseen === 0) open(name, attributes);
-      // The letters of a formula mean something else without its layout.
-      if (unseen > 0 || UNSEEN.has(name) || name === "oMath") unseen++;
+      if (unseen > 0 || UNSEEN.has(name)) unseen++;
     },
     text: (text) => void (isText && write(escaped(text))),
     close: (name) => void (unseen > 0 ? unseen-- : close(name)),
   });
   if (line !== "") endLine();
 };
-
-const tooMuchText = () =>
-  new OfficeProblem(
-    `has more text than the limit of ${MAX_CHARACTERS / 1e6} million characters in ${MAX_PARTS} passages.`,
-  );
 
 /**
  * A Word file's text and then its notes. It has no lines or pages of its own, so its paragraphs and rows are numbered.

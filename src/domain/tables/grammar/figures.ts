@@ -66,6 +66,12 @@ export const figuresIn = (
   const shape = shapeOf(terms);
   const [last, [column = ""]] = [terms.at(-1), namesIn(terms)];
   const only = (figure: Aggregate | undefined) => figure && [figure];
+  // "total amount and number of orders"
+  const second = terms.findIndex(({ kind, lead }, at) => at > 0 && /count|function/.test(kind) && lead.includes("and"));
+  if (second > 0 && shape.includes("C")) {
+    const [left, right] = [figuresIn(terms.slice(0, second), columns), figuresIn(terms.slice(second), columns)];
+    return left && right && [...left, ...right];
+  }
   if (/^(?:[FX]+M+)+$/.test(shape)) return functionsOfMeasures(terms);
   // "average number of deaths", "sales total"
   if (/^(?:[FX]CM|MF)$/.test(shape)) return functionsIn(terms).map((fn) => ({ fn, column }));

@@ -44,7 +44,8 @@ export const keywords = new Map(
 const setOf = (words: string) => new Set(words.split(/\s+/));
 
 /** Words that change no plan: grammar, and verbs that only tie a row to its values. */
-export const LINKS = setOf(`a an the all any of in on at for from to with during between and or as vs versus across
+export const LINKS =
+  setOf(`a an the all any of in on at for from to with during onward onwards between and or as vs versus across
   what who when where whose that there it its their this s is are was were be been do does did have has had having
   i me my we our you can please tell give get got calculate compute compare overall ever value values named called
   table data dataset file sheet
@@ -55,8 +56,12 @@ export const LINKS = setOf(`a an the all any of in on at for from to with during
 export const RECORD_NOUNS = setOf(`order transaction purchase payment invoice booking trip ticket event incident request
   observation measurement response person people employee customer user student patient`);
 
-/** Words that say two things at once, and the words that say them apart. */
+/** Turns of phrase, and how to say them in the grammar's own words. */
 export const SPELLED_OUT: ReadonlyArray<readonly [RegExp, string]> = [
+  // A ranking gives its figure anyway.
+  [/ and how (?:many|much)\W*$/i, ""],
+  [/\bfrom (?=\S+(?: \S+)? on(?:wards?)?\W*$)/i, "since "],
+  [/\bas of\b/gi, "until"],
   [/n['’]t\b/gi, " not"],
   [/\b(year|month)ly\b/gi, "by $1"],
   [/\bdaily\b/gi, "by day"],

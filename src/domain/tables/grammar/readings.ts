@@ -4,7 +4,8 @@ import type { Plan } from "../plan/plan.ts";
 import type { Column } from "../profile/column.ts";
 import { BEYOND_PLANS, ENGLISH, FOREIGN, SUPERLATIVE, WANTS_PROSE } from "./lexicon.ts";
 import { ofType, relatedSenses } from "./names.ts";
-import { phrasesOf, type Subject } from "./phrases.ts";
+import { phrasesOf } from "./phrases.ts";
+import type { Subject } from "./senses.ts";
 import { planFrom } from "./sentence.ts";
 import type { Phrase, Sense, Term } from "./terms.ts";
 
@@ -75,6 +76,13 @@ const quoted = (phrases: ReadonlyArray<Phrase>) =>
     .map(({ text }) => JSON.stringify(shortened(text, MAX_NAMED_CHARS)))
     .join(", ");
 
+const whyUnsettled = (unknown: ReadonlyArray<Phrase>, beyond: ReadonlyArray<Phrase>) => {
+  if (beyond.length > 0) return `No plan computes ${quoted(beyond)}.`;
+  return unknown.length > 0
+    ? `No column or value is called ${quoted(unknown)}.`
+    : "The question's words settle no plan.";
+};
+
 /** What is left to say of a question that has no certain plan. */
 const unsettled = (task: string, phrases: ReadonlyArray<Phrase>, hasReading: boolean) => {
   const unknown = phrases.filter(({ senses }) => senses.length === 0);
@@ -83,16 +91,10 @@ const unsettled = (task: string, phrases: ReadonlyArray<Phrase>, hasReading: boo
   const computes = hasReading || (!wantsProse && (phrases.some(callsForFigure) || SHARE.test(task)));
   const foreign = !wantsProse && FOREIGN.test(quoted(unknown)) && !ENGLISH.test(task);
   const isOpen = !hasReading && unknown.length > 0 && beyond.length === 0 && (computes || foreign);
-  const why =
-    beyond.length > 0
-      ? `No plan computes ${quoted(beyond)}.`
-      : unknown.length > 0
-        ? `No column or value is called ${quoted(unknown)}.`
-        : "The question's words settle no plan.";
   return {
     gaps: isOpen ? { phrases, foreign } : undefined,
     unknown: quoted(unknown),
-    doubt: computes ? why : undefined,
+    doubt: computes ? whyUnsettled(unknown, beyond) : undefined,
   };
 };
 
