@@ -4,7 +4,7 @@ import { detached } from "../text/lines.ts";
 import { type Hit, matcherOf } from "../text/matcher.ts";
 import { passageRanker } from "../text/ranker.ts";
 import { lineWindows } from "../text/windows.ts";
-import { shapeOf } from "./cues.ts";
+import { shapeOf } from "./lines/cues.ts";
 import { cleanLine, LINE_CHARS } from "./read-line.ts";
 
 /** Of matching lines that differ only in their numbers, so many are ranked, and the last. The rest are counted. */

@@ -1,5 +1,5 @@
-import { bodyOf } from "./classify.ts";
-import { FRAMES, kindsOf, type Line } from "./kinds.ts";
+import { bodyOf, isTraceback } from "./lines/classify.ts";
+import { FRAMES, kindsOf, type Line } from "./lines/kinds.ts";
 
 export type Outcome = "failed" | "passed" | "unknown";
 
@@ -18,7 +18,6 @@ const IN_THREAD = /^(?:Exception in thread (?!"main")|thread ')/;
 /** Node's last line after an uncaught error. */
 const NODE_DIED = /^Node\.js v\d/;
 const RUNNER_START = /^=+ test session starts|^ ?RUN +v\d|^TAP version/;
-const TRACEBACK = /^(?: +\+ Exception Group )?Traceback \(/;
 const TEST_OUTPUT = /^\s*(?:console\.\w+ *$|std(?:err|out) \| |=== RUN |# Subtest: )/;
 const COMPLAINT = /(?<!\b(?:0|[Nn]o) )\b(?:fail|error)/i;
 
@@ -87,7 +86,7 @@ const isDoubtful = (lines: Lines, summary: Line) => {
   const beforeRunner = lines.slice(0, start);
   return (
     lines.some(showsFailure) ||
-    beforeRunner.some(({ text }) => TRACEBACK.test(text)) ||
+    beforeRunner.some(({ text }) => isTraceback(text)) ||
     (summary.text.includes(" passing") && lines.some(({ kind }) => kind === "test"))
   );
 };

@@ -1,8 +1,8 @@
 import { wholeCharacters } from "../text/lines.ts";
-import { classify } from "./classify.ts";
-import { isClean, isFoldMarker, plainText } from "./clean.ts";
-import { hasCue, shapeOf } from "./cues.ts";
-import { kindsOf } from "./kinds.ts";
+import { classify } from "./lines/classify.ts";
+import { isClean, isFoldMarker, plainText } from "./lines/clean.ts";
+import { hasCue, shapeOf } from "./lines/cues.ts";
+import { kindsOf } from "./lines/kinds.ts";
 
 /** The most of one line that is analysed or quoted. */
 export const LINE_CHARS = 600;

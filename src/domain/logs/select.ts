@@ -1,15 +1,15 @@
 import { entryBytes, type Passage } from "../reply/passage.ts";
 import type { LineSelector, Query, Selection } from "../reply/selection.ts";
-import { analyse, type Analysis } from "./analysis.ts";
-import type { Style } from "./entries.ts";
+import type { Work } from "../work/work.ts";
+import { analyse, type Analysis } from "./failures/analysis.ts";
+import { DEFINITE } from "./failures/rank.ts";
 import { intentOf } from "./intent.ts";
+import { skimmer } from "./lines/skim.ts";
 import { focusLine, matchSelector, READ_WHOLE_LINES } from "./matches.ts";
 import { outcomeOf } from "./outcome.ts";
-import { pagesOf, passageOfBlock } from "./pages.ts";
-import { DEFINITE } from "./rank.ts";
 import { type Reference, referencesOf } from "./references.ts";
-import { skimmer } from "./skim.ts";
-import type { Work } from "../work/work.ts";
+import type { Style } from "./reply/entries.ts";
+import { pagesOf, passageOfBlock } from "./reply/pages.ts";
 
 type Passages = ReadonlyArray<Passage>;
 

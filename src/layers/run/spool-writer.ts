@@ -1,4 +1,4 @@
-import { redact } from "../../domain/logs/known-secrets.ts";
+import { redact } from "../../domain/run/known-secrets.ts";
 import type { StreamName } from "./child.ts";
 
 const fs = process.getBuiltinModule("node:fs");

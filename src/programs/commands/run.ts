@@ -1,7 +1,7 @@
 // Effect is loaded only for a digest: a command with short output should cost little more than Node's start.
 import { OUTPUT_BYTES } from "../../domain/config/output-bytes.ts";
-import { knownSecrets } from "../../domain/logs/known-secrets.ts";
-import type { RunFacts } from "../../domain/logs/run-digest.ts";
+import { knownSecrets } from "../../domain/run/known-secrets.ts";
+import type { RunFacts } from "../../domain/run/digest.ts";
 import { capture, print } from "../../layers/run/capture.ts";
 import { runCommand } from "../../layers/run/child.ts";
 import { createSpoolFile, discard, keep } from "../../layers/run/spool-files.ts";

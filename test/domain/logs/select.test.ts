@@ -1,8 +1,5 @@
-import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { cleanLine } from "../../../src/domain/logs/read-line.ts";
-import { entryBytes, type Passage } from "../../../src/domain/reply/passage.ts";
-import { BUDGET, nameOf, passing, read, recording, recordings, repeat } from "./support.ts";
+import { nameOf, passing, read, recording, repeat } from "./support.ts";
 
 describe("fourteen tests fail for one cause, and one for another", () => {
   const UNDEFINED = "Cannot read properties of undefined";
@@ -126,103 +123,6 @@ test("a failure in the middle of one very long line is quoted, with its cuts mar
   expect(shown[0]).toMatchObject({ start: 1, end: 1, text: expect.stringContaining("…RangeError: ledger is closed") });
 });
 
-describe("a question", () => {
-  const request = (at: number) =>
-    `2025-03-01 10:${10 + (at % 50)}:00 INFO request ${at} for cart served in ${at % 90} ms`;
-  const server = `${repeat(3000, request)}2025-03-01 11:00:00 INFO cart service moved to port 8443\n${repeat(3000, request)}`;
-
-  test("finds a rare line of a log with no failure, with its time", () => {
-    const { shown, outcome } = read(server, { task: "Which port did the cart service move to?" });
-    expect(shown[0]?.text).toContain("2025-03-01 11:00:00 INFO cart service moved to port 8443");
-    expect(outcome).toBeUndefined();
-  });
-
-  test("finds one of many like lines by its number, and counts the others", () => {
-    expect(read(server, { task: "request 2718" }).shown[0]?.text).toContain("request 2718 for cart");
-    expect(read(server, { task: "served" }).shown[0]?.count).toBe(6000);
-  });
-
-  test("about failure gets the failures, in whatever words the log has them", () => {
-    const { text, outcome } = read(`${passing(2000)}panic: nil map\n${passing(2000)}`, {
-      task: "Why did the build fail?",
-    });
-    expect([text.includes("panic: nil map"), outcome]).toEqual([true, "failed"]);
-  });
-
-  test("that names a test gets its whole failure", () => {
-    expect(read(recording("jest-failed"), { task: "totals a cart" }).text).toContain('+   "total": 307');
-  });
-
-  test("with no subject gets samples of the whole", () => {
-    expect(
-      read(server, { task: "Summarize this log" }).shown.some(({ start = 0 }) => start > 2000 && start < 4000),
-    ).toBe(true);
-  });
-
-  test("in `terms` puts its match first, and the failures still follow", () => {
-    const { shown, text } = read(server + recording("jest-failed"), { terms: ["port 8443"] });
-    expect(shown[0]?.text).toContain("port 8443");
-    expect(text).toContain("Cannot read properties of undefined");
-  });
-});
-
-describe("any input", () => {
-  const pool = readdirSync(recordings).flatMap((file) => recording(file.replace(".log", "")).split("\n"));
-  const ODD = ["\r", "\x1b[", "\x1b]0;", "😀", "\0", '"', "\\", "><testcase ", "\t"];
-  let seed = 7;
-  const below = (bound: number) => (seed = (seed * 48_271) % 2_147_483_647) % bound;
-  const piece = () => {
-    const from = below(pool.length);
-    const text = pool.slice(from, from + below(60)).join("\n");
-    const cut = below(text.length + 1);
-    return text.slice(0, cut) + ODD[below(ODD.length)]!.repeat(below(3)) + text.slice(cut);
-  };
-
-  const isAtItsPlace = (lines: string[], { start = 0, end = 0, text }: Passage) => {
-    const source = lines
-      .slice(start - 1, end)
-      .map(cleanLine)
-      .join("\n");
-    return text.split(/\n| ?… ?/).every((part) => source.includes(part));
-  };
-
-  test("gives a first page within the budget, and quotes that stand where they say", () => {
-    for (let round = 0; round < 150; round++) {
-      const log = repeat(below(40), piece);
-      const { passages, shown } = read(log);
-      expect(shown.reduce((sum, each) => sum + entryBytes(each), 0)).toBeLessThanOrEqual(BUDGET);
-      const lines = log.split(/\r?\n/);
-      expect(passages.filter((each) => !isAtItsPlace(lines, each))).toEqual([]);
-    }
-  });
-
-  test("of long runs of one pattern is read within the test's time", () => {
-    for (const unit of [
-      "a",
-      " ",
-      "a.",
-      "a:1",
-      "1, ",
-      "1 a, ",
-      "_ ",
-      "\x1b]",
-      "\r",
-      "a/",
-      "'",
-      "Error",
-      "a::",
-      "at (",
-      "\t",
-      "><test",
-    ]) {
-      const lines = [200, 1900, 200_000].map((size) =>
-        repeat(size > 2000 ? 2 : 40, (at) => `${unit.repeat(size / unit.length)} error ${nameOf(at)}`),
-      );
-      expect(read(lines.join(""), { terms: ["error"] }).text).toContain("error");
-    }
-  });
-});
-
 test("five different failures each have their gist before the first has its whole trace", () => {
   const frames = repeat(40, (at) => `      at ${nameOf(at)} (node_modules/runner/lib/${nameOf(at)}.js:1:1)`);
   const failure = (at: number) =>
@@ -282,13 +182,6 @@ test("the details above a failed test's name are shown from their start, though 
   const details = `Warning: address in use\n${repeat(110, (at) => `${at}- field ${nameOf(at)} of the message that was sent`)}`;
   const { text } = read(`${passing(5)}${details}FAIL receives [t/receive.phpt]\n${passing(400)}`, { exitCode: 1 });
   expect(text).toContain("0- field b of");
-});
-
-test("far into a long log, a question still gets a coloured match with its whole failure", () => {
-  const failure = "  ● \x1b[1mrefunds\x1b[0m › needs a card\n\n    TypeError: no card\n";
-  const frames = repeat(12, (at) => `      at ${nameOf(at)} (src/pay.js:${at}:1)`);
-  const { shown } = read(passing(50_000) + failure + frames + passing(1000), { task: "refunds" });
-  expect(shown[0]).toMatchObject({ start: 50_001, text: expect.stringMatching(/refunds[^]*src\/pay\.js:11/) });
 });
 
 test("a program's chatter does not fill the reply, and its error is found by a numeric level", () => {

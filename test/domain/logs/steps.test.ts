@@ -62,3 +62,7 @@ test("a long Python traceback is shown from its innermost frame", () => {
   expect(text).toContain(`return ${nameOf(70)}(order)`);
   expect(text).not.toContain(`return ${nameOf(2)}(order)`);
 });
+
+test("a program's word that one of its children exited ends no step", () => {
+  expect(read('Worker "mail" exited with 1.\nTests:       3 passed, 3 total\n').outcome).toBe("passed");
+});

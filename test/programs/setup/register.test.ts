@@ -1,5 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { readJson } from "../../../src/domain/setup/edits/json.ts";
@@ -147,6 +157,18 @@ describe.skipIf(notLinux)("setup", () => {
     expect(code).toBe(1);
     expect(stderr).toMatch(/config\.toml: line \d is not TOML.*settings\.json: it is not UTF-8/s);
     expect(box.read(".cursor/mcp.json")).toContain("localagentbridge");
+    expect((await box.setup("--undo", "--yes")).code).toBe(0);
+    expect(box.snapshot()).toEqual(before);
+  });
+
+  it("names a file that is too large, too deep or a pipe, and leaves it", async () => {
+    await using box = machine({ [CODEX]: "# mine\n".repeat(200_000), ".cursor/mcp.json": "[".repeat(100_000) });
+    mkdirSync(join(box.home, ".gemini"));
+    execFileSync("mkfifo", [join(box.home, ".gemini/settings.json")]);
+    const before = box.snapshot();
+    const { stderr, code } = await box.setup("--yes");
+    expect(code).toBe(1);
+    expect(stderr).toMatch(/larger than 1 MiB.*not a regular file.*nested too deeply/s);
     expect((await box.setup("--undo", "--yes")).code).toBe(0);
     expect(box.snapshot()).toEqual(before);
   });

@@ -1,5 +1,5 @@
 import { Effect, Layer } from "effect";
-import { type RunFacts, runDigest } from "../../../domain/logs/run-digest.ts";
+import { type RunFacts, runDigest } from "../../../domain/run/digest.ts";
 import { clip } from "../../../domain/reply/cut.ts";
 import { fitEvidence } from "../../../domain/reply/fit-evidence.ts";
 import { evidenceBudget } from "../../../domain/reply/fit.ts";

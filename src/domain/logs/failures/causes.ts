@@ -1,7 +1,7 @@
+import { bodyOf } from "../lines/classify.ts";
+import { shapeOf } from "../lines/cues.ts";
+import type { Line } from "../lines/kinds.ts";
 import type { Block } from "./blocks.ts";
-import { bodyOf } from "./classify.ts";
-import { shapeOf } from "./cues.ts";
-import type { Line } from "./kinds.ts";
 
 /** A file with a line number, a linter's `line:column`, or the name of the test or thread that failed. */
 const PLACE = /(?<!\S)\S*\.\w+[:(]\[?\d+(?:[:,]\d+)?[)\]]?|^\d+:\d+|^(?:FAILED|ERROR) \S+ - |^thread '[^']*'/g;

@@ -1,4 +1,4 @@
-import type { Line } from "./kinds.ts";
+import type { Line } from "../lines/kinds.ts";
 import type { Weights } from "./weights.ts";
 
 /** The lines of one CI step, as indexes. A log without steps is one. */

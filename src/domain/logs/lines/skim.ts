@@ -1,9 +1,9 @@
-import { detached } from "../text/lines.ts";
+import { detached } from "../../text/lines.ts";
+import { textsOf } from "../read-line.ts";
 import { classify } from "./classify.ts";
 import { isRed } from "./clean.ts";
 import { hasCue, outlineOf, shapeOf } from "./cues.ts";
 import type { Kind, Line } from "./kinds.ts";
-import { textsOf } from "./read-line.ts";
 import { withScripts } from "./script.ts";
 
 /** The start of a log is kept whole, and so is its end. */

@@ -1,8 +1,8 @@
-import type { Line } from "./kinds.ts";
-import type { Outcome } from "./outcome.ts";
+import type { Work } from "../../work/work.ts";
+import type { Line } from "../lines/kinds.ts";
+import type { Skim } from "../lines/skim.ts";
+import type { Outcome } from "../outcome.ts";
 import { rankBlocks, type RankedBlock } from "./rank.ts";
-import type { Skim } from "./skim.ts";
-import type { Work } from "../work/work.ts";
 import { type Step, stepsOf } from "./steps.ts";
 import { spreadBlock, spreadCommand, spreadHead, spreadTail, worthOf } from "./values.ts";
 import { WEIGHTS } from "./weights.ts";

@@ -1,9 +1,10 @@
-import type { Analysis } from "./analysis.ts";
-import { indentOf } from "./classify.ts";
-import { withoutTime } from "./clean.ts";
+import { counter } from "../counter.ts";
+import type { Analysis } from "../failures/analysis.ts";
+import { DEFINITE } from "../failures/rank.ts";
+import { indentOf } from "../lines/classify.ts";
+import { withoutTime } from "../lines/clean.ts";
+import { FRAMES, kindsOf, type Line } from "../lines/kinds.ts";
 import { UNCOUNTED } from "./entries.ts";
-import { FRAMES, kindsOf, type Line } from "./kinds.ts";
-import { counter, DEFINITE } from "./rank.ts";
 
 /** The share of the best line's value that makes a line news: as a rule, and if it is beside the point. */
 const LEAST = { usual: 0.01, aside: 0.1 };

@@ -1,10 +1,10 @@
-import type { Passage } from "../reply/passage.ts";
-import type { Analysis } from "./analysis.ts";
-import { gistOf } from "./causes.ts";
+import type { Passage } from "../../reply/passage.ts";
+import type { Analysis } from "../failures/analysis.ts";
+import { gistOf } from "../failures/causes.ts";
+import { DEFINITE, type RankedBlock } from "../failures/rank.ts";
+import { kindsOf } from "../lines/kinds.ts";
 import { type Entries, entriesOf, type Style } from "./entries.ts";
-import { kindsOf } from "./kinds.ts";
 import { newsOf } from "./news.ts";
-import { DEFINITE, type RankedBlock } from "./rank.ts";
 
 /** A page is full when so many lines did not fit. */
 const MISSES = 12;

@@ -1,16 +1,14 @@
-import { textBytes } from "../reply/cut.ts";
-import { entryBytes, type Passage } from "../reply/passage.ts";
-import type { Analysis } from "./analysis.ts";
-import { withoutTime } from "./clean.ts";
-import type { RankedBlock } from "./rank.ts";
-import { LINE_CHARS, shorten } from "./read-line.ts";
+import { textBytes } from "../../reply/cut.ts";
+import { entryBytes, type Passage } from "../../reply/passage.ts";
+import type { Analysis } from "../failures/analysis.ts";
+import type { RankedBlock } from "../failures/rank.ts";
+import { withoutTime } from "../lines/clean.ts";
+import { LINE_CHARS, shorten } from "../read-line.ts";
 
 /** A line that is no error message is cut shorter. */
 const CONTEXT_CHARS = 240;
 /** Chosen lines that are nearer than this share an entry, with `…` for those between. */
 const JOIN_LINES = 30;
-/** GitHub prints a step's script before its output. */
-const SCRIPT_END = "##[endgroup]";
 /** Up to so many failures with one cause need no count. */
 export const UNCOUNTED = 3;
 
@@ -38,7 +36,7 @@ export const entriesOf = ({ lines, blockAt, ownerAt, values }: Analysis, { path,
   const together = (above: number, below: number) => {
     const [first, second] = [ownerAt[above], ownerAt[below]];
     const isFar = numberAt(below) - numberAt(above) > JOIN_LINES;
-    if (!isFar && lines.slice(above, below).some(({ text }) => text === SCRIPT_END)) return false;
+    if (lines[above]?.kind === "script" && lines[below]?.kind !== "script") return false;
     if (first && first === second) return true;
     if (isFar) return false;
     if (first?.group === second?.group) return true;

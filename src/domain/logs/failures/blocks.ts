@@ -1,5 +1,5 @@
-import { bodyOf, indentOf } from "./classify.ts";
-import { type Kind, kindsOf, type Line } from "./kinds.ts";
+import { bodyOf, indentOf } from "../lines/classify.ts";
+import { type Kind, kindsOf, type Line } from "../lines/kinds.ts";
 import type { Step } from "./steps.ts";
 import type { Weights } from "./weights.ts";
 

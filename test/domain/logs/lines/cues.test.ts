@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { classify } from "../../../src/domain/logs/classify.ts";
-import { hasCue, shapeOf } from "../../../src/domain/logs/cues.ts";
-import { kindsOf } from "../../../src/domain/logs/kinds.ts";
-import { textsOf } from "../../../src/domain/logs/read-line.ts";
-import { recording, recordings } from "./support.ts";
+import { classify } from "../../../../src/domain/logs/lines/classify.ts";
+import { hasCue, shapeOf } from "../../../../src/domain/logs/lines/cues.ts";
+import { kindsOf } from "../../../../src/domain/logs/lines/kinds.ts";
+import { textsOf } from "../../../../src/domain/logs/read-line.ts";
+import { recording, recordings } from "../support.ts";
 
 const MUST_BE_NOTICED = kindsOf("test", "diagnostic", "crash", "error", "summaryFailed", "stepFailed", "echo");
 

@@ -1,8 +1,8 @@
 import { Array as Arr } from "effect";
-import { indentOf, isTraceback } from "./classify.ts";
-import { type Kind, kindsOf, type Line } from "./kinds.ts";
+import { indentOf, isTraceback } from "../lines/classify.ts";
+import { type Kind, kindsOf, type Line } from "../lines/kinds.ts";
+import { mayHaveFailed } from "../lines/script.ts";
 import { DEFINITE, type RankedBlock } from "./rank.ts";
-import { mayHaveFailed } from "./script.ts";
 import type { Step } from "./steps.ts";
 import type { Weights } from "./weights.ts";
 

@@ -1,8 +1,9 @@
+import type { Work } from "../../work/work.ts";
+import { counter } from "../counter.ts";
+import { kindsOf, type Line } from "../lines/kinds.ts";
+import type { Skim } from "../lines/skim.ts";
 import { type Block, blocksOf, isBare, isListItem } from "./blocks.ts";
 import { familyKey, groupByCause } from "./causes.ts";
-import { kindsOf, type Line } from "./kinds.ts";
-import type { Skim } from "./skim.ts";
-import type { Work } from "../work/work.ts";
 import type { Step } from "./steps.ts";
 import type { Weights } from "./weights.ts";
 
@@ -31,16 +32,6 @@ export const DEFINITE = kindsOf("test", "diagnostic", "crash");
 
 /** A longer step is ranked in several stages. */
 const STAGE_LINES = 500;
-
-/** Counts keys, and says how often each came before. */
-export const counter = <Key>() => {
-  const counts = new Map<Key, number>();
-  return (key: Key) => {
-    const earlier = counts.get(key) ?? 0;
-    counts.set(key, earlier + 1);
-    return earlier;
-  };
-};
 
 /** A failed test with its message under its name. */
 const isReport = (lines: ReadonlyArray<Line>, { kind, from, cause, frame, title }: Block) =>

@@ -16,14 +16,14 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
   [
     "stepFailed",
     [
-      /(?:^The command .*|") (?:failed and )?exited with [1-9]\d*(?:\.$| during)/,
+      /^(?:The command .*|[^"]*") (?:failed and )?exited with [1-9]\d*(?:\.$| during)/,
       /^(?:Error: )?Process completed with exit code [1-9]/,
       /^(?:ERROR: Job failed|ERROR: script returned exit code|Exited with code (?:exit status )?[1-9])/,
       /^(?:Bash|PowerShell|Cmd\.exe|Command) exited with code '?-?[1-9]/,
       /^(?:No output has been received in|Too long with no output|The (?:job|log) .*exceeded the maximum)/,
     ],
   ],
-  ["stepPassed", [/(?:^The command .*|") exited with 0\.$/]],
+  ["stepPassed", [/^(?:The command .*|[^"]*") exited with 0\.$/]],
   ["command", [/^(?:\$ \S|##\[group\]Run |##\[section\]Starting: |Post job cleanup\.$)/]],
   [
     "testPassed",
