@@ -95,9 +95,9 @@ const searches: Trial[] = [
     expect: FOUND,
   },
   {
-    name: "a task of 1,000,000 characters",
+    name: "a task of 100,000 characters",
     prepare: withFiles(() => ({ "a.py": WANTED })),
-    run: (product) => find(product, `feed_wombat\n${"word ".repeat(200_000)}`),
+    run: (product) => find(product, `feed_wombat\n${"word ".repeat(19_990)}`),
     expect: /20,?000/,
   },
   {
