@@ -3,6 +3,8 @@ import { day } from "./format.ts";
 
 const FEWEST_BARS = 7;
 const MOST_BARS = 45;
+/** A longer period could be mistaken for one that began a year later. */
+const MOST_DAYS_WITHOUT_YEAR = 180;
 
 const dateOf = (isoDay: string) => new Date(`${isoDay}T00:00`);
 
@@ -44,7 +46,8 @@ export function spansOf<Row extends { readonly day: string }>(rows: ReadonlyArra
   const bySpan = Map.groupBy(rows, spanOf);
   return Array.from({ length: Math.ceil(days / width) }, (_, back): Span<Row> => {
     const last = daysAfter(today, -back * width);
-    const label = width === 1 ? day(last) : `${day(daysAfter(last, 1 - width))} to ${day(last)}`;
+    const year = days > MOST_DAYS_WITHOUT_YEAR ? `, ${last.getFullYear()}` : "";
+    const label = width === 1 ? day(last) : `${day(daysAfter(last, 1 - width))} to ${day(last)}${year}`;
     return { label, rows: bySpan.get(back) ?? [] };
   }).toReversed();
 }

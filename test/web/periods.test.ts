@@ -35,3 +35,9 @@ test("today has every hour", () => {
   expect(hours).toHaveLength(24);
   expect(hours.filter((hour) => hour.rows.length > 0)).toMatchObject([{ label: "09:00" }]);
 });
+
+test("the spans of a long history say their year", () => {
+  const period = { since: null, first_day: "2025-01-01", last_day: "2027-01-02", codex_complete_from: null };
+  const labels = spansOf([], period, new Date(2027, 0, 2)).map(({ label }) => label);
+  expect([labels[0], labels.at(-1)]).toEqual(["Dec 16 to Jan 1, 2025", "Dec 17 to Jan 2, 2027"]);
+});

@@ -30,7 +30,7 @@ export const startOf = (thread: string, at: number): Cursor => ({
 });
 
 /** Two for each response. All are held at once, at about 700 bytes each. */
-export const MAX_USAGE_LINES = 500_000;
+const MAX_USAGE_LINES = 500_000;
 
 type Line<Type> = Extract<RolloutLine, { type: Type }>;
 
