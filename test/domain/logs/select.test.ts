@@ -191,3 +191,15 @@ test("a program's chatter does not fill the reply, and its error is found by a n
   expect(text).toContain("pool is spent");
   expect(text.match(/served/g)?.length).toBeLessThan(6);
 });
+
+test.each([
+  ["x", ",-", "|"],
+  ["×", "╭─", "│"],
+])("a linter's findings marked %s lead, and not the words of the source that it quotes", (mark, corner, bar) => {
+  const finding = (at: number) =>
+    `  ${mark} eslint(no-undefined): Unexpected use\n   ${corner}[src/${nameOf(at)}.ts:2:9]\n 1 ${bar} throw new TypeError("FAILED")\n`;
+  const { shown, outcome, references } = read(`${repeat(30, finding)}Found 0 warnings and 30 errors.\n`);
+  expect(outcome).toBe("failed");
+  expect(shown[0]).toMatchObject({ start: 1, count: 30 });
+  expect(references[0]).toEqual({ paths: ["src/b.ts"], line: 2 });
+});

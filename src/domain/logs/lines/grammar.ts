@@ -5,6 +5,8 @@ import type { Kind } from "./kinds.ts";
  * indentation, log level or process label. One that should be found anywhere in a long log needs a cue in cues.ts.
  */
 export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
+  // A numbered line of quoted source may hold any word.
+  ["plain", [/^(?:\d+ [|│]|(?:>|\d+) +\d+ │)/]],
   [
     "jobFailed",
     [/^Done\. Your build exited with [1-9]/, /^Your build has been stopped/, /^Finished: (?:FAILURE|UNSTABLE)$/],
@@ -52,7 +54,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^Errors +[1-9]\d* errors?$/,
       /^(?:[#ℹ] (?:fail|cancelled|FAIL:|ERROR:) +[1-9]|[1-9]\d* failing$|test result: FAILED|FAIL$|FAIL\t)/,
       /^(?:BUILD FAIL(?:ED|URE)|Build FAILED|\*\* \w+ FAILED \*\*|Test Run Failed|Failed! +-|FAILURES!|ERRORS!)/,
-      /^(?:FAILED \((?:failures|errors)=|Result: FAIL|Found [1-9]\d* errors?\b|!+ (?:Keyboard)?Interrupt)/,
+      /^(?:FAILED \((?:failures|errors)=|Result: FAIL|Found (?:\d+ warnings? and )?[1-9]\d* errors?\b|!+ (?:Keyboard)?Interrupt)/,
       /^✖ \d+ problems? \([1-9]/,
       /^(?:Executed )?\d+ (?:tests?|examples?|specs?|runs|doctests?|scenarios?)\b.*\b[1-9]\d* (?:fail|errors?\b)/,
       /^(?:Tests|Total|Passed)\b.*\b(?:Failures|Errors|[Ff]ailed):? [1-9]/,
@@ -69,7 +71,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:Tests:?|Summary \[.*run:) +(?:\d+ (?:skipped|todo), )*[1-9]\d* passed/,
       /^(?:[#ℹ] fail +0$|[1-9]\d* passing \(|test result: ok\.|ok +\t\S+\t|OK(?: \(.*\))?$|PASS$)/,
       /^(?:BUILD SUCCESS|Build succeeded|\*\* \w+ SUCCEEDED \*\*|Test Run Successful|Passed! +-|Result: PASS)/,
-      /^(?:Found 0 errors|Success: no issues found|All checks passed|All tests (?:passed|successful)|100% tests passed)/,
+      /^(?:Found (?:\d+ warnings? and )?0 errors|Success: no issues found|All checks passed|All tests (?:passed|successful)|100% tests passed)/,
       /^(?:✖ \d+ problems? \(0 errors|\[ +PASSED +\] \d|Finished (?!`?(?:test|bench)).* target\(s\) in )/,
       /^[1-9]\d* (?:tests?|examples?|specs?|runs)\b.* 0 failures/,
       /^<\/testsuites?>/,
@@ -98,7 +100,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
   [
     "test",
     [
-      /^(?:--- FAIL|not ok\b|\[ +FAILED +\]|\[-\] |\[(?:FAIL|Fail)\]|[✕✗✘×✖] (?!failing tests)|● (?!Console))/,
+      /^(?:--- FAIL|not ok\b|\[ +FAILED +\]|\[-\] |\[(?:FAIL|Fail)\]|[✕✗✘×✖] (?!failing tests|[\w-]+\([\w/-]+\): )|● (?!Console))/,
       /^(?:FAIL(?:ED|URE)?|Failure|Error Trace)(?:[ :]|$)/,
       /^(?:ERROR:? \S+(?:\.py\b| \(\S+\)$)|Failed \S+.* \[[<\d ]+m?s\]$|# +Failed test)/,
       /^(?:[─-]+ (?:\d+\. )?(?:Failure|Error)[: ]|(?:Failure|Error) (?:→|->) |Failed example:$)/,
@@ -110,7 +112,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
   [
     "warning",
     [
-      /^(?:npm (?:WARN|warn)|warn(?:ing)?\b|WARN(?:ING)?\b|Warning\b|DEPRECAT|\d+:\d+ +(?:warning|⚠))/,
+      /^(?:npm (?:WARN|warn)|warn(?:ing)?\b|WARN(?:ING)?\b|Warning\b|DEPRECAT|\d+:\d+ +(?:warning|⚠)|[!⚠] [\w-]+\([\w/-]+\): )/,
       /^\S+ ?(?:warning\b|Warning:|\w+Warning:)/,
       /^\S+: In (?:function|member function|file)/,
     ],
@@ -123,6 +125,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:error(?:\[\w+\]| [A-Z]+\d+):|\d+:\d+ +(?:error|✖)|e: \S+|CMake Error|ERROR in |\S+\.(?:java|kt):\[\d+,\d+\])/,
       /^(?:vet: )?\S+\.\w+:\d+:\d+: (?!note|info|warning| )/,
       /^(?:❌ |! (?:\w+ )+Error|! Undefined control|\S+:\d+:\d+ lint\/|[A-Z]{1,3}\d{3,4} (?:\[\*\] )?[A-Z`]|\^-+\^? SC\d)/,
+      /^[x×] [\w-]+\([\w/-]+\): /,
       /(?:undefined reference to|^Undefined symbols for)/,
     ],
   ],
@@ -154,6 +157,7 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
     [
       /^(?:[Aa]t .*(?:[:(](?:line |\s)?\d+|\(Native Method\)|\(Unknown Source\)|<anonymous>|native\))|File ".*", line \d)/,
       /^(?:(?:❯|-->|#|from|test at|location:) (?:\S+ )?\S+:\d+|#\d+ +\S|\d+: +(?:0x|\S+::)|\.\.\. \d+ more|\| +File ".*", line \d)/,
+      /^(?:,-|╭─)\[\S+:\d+:\d+\]/,
       /^(?:async |new )?\S+ \(\S+:\d+:\d+\)$/,
       /^\S+\.\w+:\d+(?::\d+)?(?:$|:? ?in |:$|: \w+(?:Error|Exception)$| \+0x)/,
     ],
