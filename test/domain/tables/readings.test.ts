@@ -120,6 +120,10 @@ describe("a model's plan", () => {
     ["total units in 2025", { filter: where("Ordered", "2025"), aggregate: sum("Quantity") }, LINES],
     ["total qty in Atlantis", { filter: where("region", "Atlantis"), aggregate: sum("qty") }],
     ["How many orders ended up in the North?", { filter: where("region", "North"), aggregate: count }],
+    [
+      "How many western orders in 2025?",
+      { filter: [...where("region", "West"), ...where("date", "2025")], aggregate: count },
+    ],
     ["How many orders are we still owed for?", { filter: where("paid", "false"), aggregate: count }],
     [
       "Wie viele Stück gingen 2024 in den Norden?",
@@ -143,6 +147,11 @@ describe("a model's plan", () => {
       /no reason/,
     ],
     ["How many orders did we dispatch?", { filter: where("region", "Orient"), aggregate: count }, /cannot be written/],
+    [
+      "How many big orders in North?",
+      { filter: [...where("region", "North"), ...where("product", "Gizmo")], aggregate: count },
+      /cannot be written/,
+    ],
     ["How many planes flew to JFK?", { filter: where("destination", "JFK"), aggregate: count }, /not be what/, ROUTES],
   ])("falls for %j", (task, parts, why, table) => expect(verdictOn(task, parts, table)).toMatch(why));
 

@@ -5,7 +5,7 @@ export interface JsonPlace {
   readonly depth: number;
 }
 
-export interface JsonEvents {
+interface JsonEvents {
   /** A comma at `depth`, after the scalar at `latest`. `offset` is just past it, in the text last pushed. */
   readonly comma?: (latest: JsonPlace, depth: number, offset: number) => void;
   /** Whether the string at a place is wanted. Others are skipped and take no memory. */

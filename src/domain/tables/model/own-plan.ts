@@ -2,7 +2,7 @@ import { Array as Arrays, Schema } from "effect";
 import { LEADERS } from "../grammar/sentence.ts";
 import { periodSenses, senseOf } from "../grammar/names.ts";
 import type { Gaps } from "../grammar/readings.ts";
-import type { Sense } from "../grammar/terms.ts";
+import { type Sense, stemsOf } from "../grammar/terms.ts";
 import { PERIODS } from "../plan/fields.ts";
 import type { Aggregate, Operator, Plan } from "../plan/plan.ts";
 import type { Column } from "../profile/column.ts";
@@ -16,11 +16,24 @@ const [TEXT_OPS, ORDER_OPS] = [
   ["=", "!="],
   ["=", "!=", ">", ">=", "<", "<="],
 ] as const;
+const ALIKE_CHARS = 4;
 const NAME = /^\p{Lu}/u;
 
 const oneOf = (names: ReadonlyArray<string>) => (names.length > 0 ? [Schema.Literals(Arrays.dedupe(names))] : []);
 
-const filterChoices = ({ phrases }: Gaps, columns: ReadonlyArray<Column>) => {
+/**
+ * A small model adds any filter that it can. So where code has read a condition, a second one must resemble the
+ * question's words, as `rain` does "rainy". With none, or in another language, any real value may be meant.
+ */
+const mayBeMeant = ({ phrases, foreign }: Gaps) => {
+  const hasCondition = phrases.some(({ senses }) => senses.some(({ kind }) => kind === "value" || kind === "compare"));
+  const starts = (text: string) => stemsOf(text).map((stem) => stem.slice(0, ALIKE_CHARS));
+  const said = new Set(phrases.flatMap(({ text, senses }) => (senses.length === 0 ? starts(text) : [])));
+  return (value: string) => foreign || !hasCondition || starts(value).some((start) => said.has(start));
+};
+
+const filterChoices = (gaps: Gaps, columns: ReadonlyArray<Column>) => {
+  const { phrases } = gaps;
   const senses = phrases.flatMap((phrase) => phrase.senses);
   const numbers = senses.flatMap((sense) => (sense.kind === "number" ? [sense.value] : []));
   // A name that no cell has gives no figure, but the column's real values.
@@ -32,7 +45,10 @@ const filterChoices = ({ phrases }: Gaps, columns: ReadonlyArray<Column>) => {
     const real =
       column.values && column.values.length <= MAX_OFFERED_VALUES ? column.values.map(([value]) => value) : [];
     const { type } = column.format;
-    const values = [...said, ...(type === "number" ? numbers : type === "date" ? [] : [...real, ...names])];
+    const values = [
+      ...said,
+      ...(type === "number" ? numbers : type === "date" ? [] : [...real.filter(mayBeMeant(gaps)), ...names]),
+    ];
     const ops: ReadonlyArray<Operator> = type === "number" || type === "date" ? ORDER_OPS : TEXT_OPS;
     return oneOf(values).map((value) =>
       Schema.Struct({ column: Schema.Literal(column.name), op: Schema.Literals(ops), value }),

@@ -9,7 +9,7 @@ import { grouper } from "./groups.ts";
 import { type Filter, labelOf, listsRows, type Plan } from "./plan.ts";
 
 /** A filter that no row passes, with what its column does hold. */
-export interface Unmatched {
+interface Unmatched {
   readonly filter: Filter;
   readonly values?: ReadonlyArray<string>;
   readonly min?: Cell;
