@@ -1,4 +1,5 @@
-import { createReadStream } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { appendFileSync, createReadStream } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { git, repositoryWith } from "../../test/support/git.ts";
@@ -51,7 +52,11 @@ async function speed() {
   const diff = git(repository, "diff");
   const server = await repository.connect();
   const times = await race(9, {
-    ours: () => server.call("review_diff", { use_model: false }),
+    ours() {
+      // Each round has a diff of its own, since the last one is kept.
+      repository.write({ "round.txt": randomUUID() });
+      return server.call("review_diff", { use_model: false });
+    },
     git: () => git(repository, "diff"),
   });
   const rows: Array<Record<string, string | number>> = [
@@ -70,7 +75,11 @@ async function speed() {
     );
     await using box = scratch({ files: { "large.diff": copies.join("") } });
     const { call, client, pid } = await box.connect();
-    const review = () => call("review_diff", { file_paths: ["large.diff"], use_model: false });
+    const again = () => call("review_diff", { file_paths: ["large.diff"], use_model: false });
+    const review = () => {
+      appendFileSync(join(box.project, "large.diff"), "\n");
+      return again();
+    };
     const readline = () => Array.fromAsync(createInterface(createReadStream(join(box.project, "large.diff"))));
     const { ours, lines } = await race(3, { ours: review, lines: readline });
     const [ping, peak] = [await slowestPing(() => client.ping(), review()), memoryMb(pid)];
@@ -80,6 +89,7 @@ async function speed() {
       ms: ours,
       against: "readline",
       times: ours / lines,
+      "next question ms": await time(again),
       "slowest ping ms": ping,
       "peak MB": peak,
     });
