@@ -5,7 +5,7 @@ import { plural } from "../text/plural.ts";
 const MAX_BYTES = 330;
 const INLINE = "the diff";
 
-export interface ChangedFile {
+interface ChangedFile {
   readonly path: string | undefined;
   /** How many passages quote it: none for a file that was folded unread. */
   readonly passages: number;

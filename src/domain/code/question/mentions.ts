@@ -10,7 +10,7 @@ export interface Mentions {
   readonly paths: ReadonlyArray<PathMention>;
 }
 
-export interface PathMention {
+interface PathMention {
   /** The names along the path in lower case, the last with its extension if it was given. */
   readonly parts: ReadonlyArray<string>;
   readonly line: number | undefined;

@@ -7,7 +7,7 @@ import { rankChunks } from "./chunk-ranks.ts";
 import { passageOf } from "./passages.ts";
 import { widened } from "./widen.ts";
 
-export interface RankedFile {
+interface RankedFile {
   readonly document: Document;
   readonly score: number;
   readonly lines: ReadonlyArray<number>;

@@ -11,7 +11,7 @@ import type { Candidate } from "./shortlist.ts";
 import { type Term, termOf, termsOf, wholeTermsOf } from "../index/terms.ts";
 import { FILE_WEIGHTS, scored } from "./weights.ts";
 
-export type ReadCandidate = Candidate & { readonly document: Document };
+type ReadCandidate = Candidate & { readonly document: Document };
 
 const NAME_WEIGHT = 2;
 /** How many of the best files vouch for those that they name, and for their neighbours. */

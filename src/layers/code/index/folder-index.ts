@@ -22,7 +22,7 @@ export interface CorpusFile extends IndexedFile {
   readonly listed: ListedFile;
 }
 
-export interface IndexState {
+interface IndexState {
   readonly corpus: Corpus<CorpusFile>;
   /** Unreadable, or not reached in time. */
   readonly missing: number;

@@ -1,11 +1,11 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { fileTree } from "../../../src/layers/code/listing/file-tree.ts";
-import { paceOf } from "../../../src/layers/code/pace.ts";
-import { git, repositoryWith } from "../../support/git.ts";
-import { scratch } from "../../support/scratch.ts";
-import { seeded } from "../../support/seeded.ts";
+import { fileTree } from "../../../../src/layers/code/listing/file-tree.ts";
+import { paceOf } from "../../../../src/layers/code/pace.ts";
+import { git, repositoryWith } from "../../../support/git.ts";
+import { scratch } from "../../../support/scratch.ts";
+import { seeded } from "../../../support/seeded.ts";
 
 const pace = () => paceOf({ signal: new AbortController().signal, report: () => {} }, 60);
 

@@ -1,9 +1,9 @@
 import { expect, it } from "@effect/vitest";
 import { Schema } from "effect";
-import { diffParser } from "../../../src/domain/diffs/format/parser.ts";
-import { fileSlice, ownSlice } from "../../../src/domain/diffs/slice.ts";
-import { newFileDiff } from "../../../src/domain/diffs/format/untracked.ts";
-import { fold, patch, selectDiff } from "../../support/diffs.ts";
+import { diffParser } from "../../../../src/domain/diffs/format/parser.ts";
+import { fileSlice, ownSlice } from "../../../../src/domain/diffs/slice.ts";
+import { newFileDiff } from "../../../../src/domain/diffs/format/untracked.ts";
+import { fold, patch, selectDiff } from "../../../support/diffs.ts";
 
 /** Each file's header, with its changed lines as `NEW_LINE TEXT`. */
 function parse(diff: string) {

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { Field, postingsBuilder, visitPostings } from "../../../src/domain/code/index/postings.ts";
-import { scanText, termOf, termsOf } from "../../../src/domain/code/index/terms.ts";
-import { seeded } from "../../support/seeded.ts";
+import { Field, postingsBuilder, visitPostings } from "../../../../src/domain/code/index/postings.ts";
+import { scanText, termOf, termsOf } from "../../../../src/domain/code/index/terms.ts";
+import { seeded } from "../../../support/seeded.ts";
 
 const PIECES = [
   ..."aAsSzZ09_ \n.(éÉя中ﬁ\u0301".split(""),
