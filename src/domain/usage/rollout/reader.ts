@@ -34,8 +34,7 @@ const MAX_USAGE_LINES = 500_000;
 
 type Line<Type> = Extract<RolloutLine, { type: Type }>;
 
-const keyOf = (counters: Counters) =>
-  `${counters[0] ?? ""} ${counters[1] ?? ""} ${counters[2] ?? ""} ${counters[3] ?? ""}`;
+const keyOf = (counters: Counters) => counters.join(" ");
 
 function growth(total: Counters, before: Counters | null): Counters {
   const grown = (index: 0 | 1 | 2 | 3) =>
