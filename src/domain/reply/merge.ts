@@ -24,16 +24,26 @@ const interleave = (selections: ReadonlyArray<Selection>, query: Query): Readonl
 
 const OUTCOMES_WORST_FIRST = ["failed", "unknown", "passed"];
 
-/** Several logs have the worst of their outcomes. Any other fact that several inputs have is listed for each. */
-const mergeFacts = (selections: ReadonlyArray<Selection>): Facts => {
-  const entries = selections.flatMap(({ facts, passages }) =>
-    Object.entries(facts ?? {}).map(([name, value]) => ({ name, value, path: passages[0]?.path })),
+/**
+ * Several logs have the worst of their outcomes. Inputs that have another fact in common, as two tables do, have all
+ * their facts listed by file, so that one's result is not read as that of both.
+ */
+const mergeFacts = (selections: ReadonlyArray<Selection>, field: "facts" | "later"): Facts => {
+  const holders = Map.groupBy(
+    selections.flatMap(({ facts = {} }) => Object.keys(facts)),
+    (name) => name,
   );
+  const isShared = (name: string) => name !== "outcome" && (holders.get(name)?.length ?? 0) > 1;
+  const entries = selections.flatMap((selection) => {
+    const isAlike = Object.keys(selection.facts ?? {}).some(isShared);
+    const path = selection.passages[0]?.path;
+    return Object.entries(selection[field] ?? {}).map(([name, value]) => ({ name, value, path, isAlike }));
+  });
   return Object.fromEntries(
     [...Map.groupBy(entries, ({ name }) => name)].map(([name, group]) => {
       if (name === "outcome")
         return [name, OUTCOMES_WORST_FIRST.find((worst) => group.some(({ value }) => value === worst))];
-      if (group.length === 1) return [name, group[0]?.value];
+      if (!group[0]?.isAlike) return [name, group[0]?.value];
       return [`${name}_by_file`, group.map(({ path, value }) => ({ path, [name]: value }))];
     }),
   );
@@ -60,7 +70,8 @@ export const mergeSelections = (selections: ReadonlyArray<Selection>, query: Que
     inputBytes: selections.reduce((sum, { inputBytes }) => sum + inputBytes, 0),
     notes: [...new Set(notes)],
     omitted,
-    facts: mergeFacts(selections),
+    facts: mergeFacts(selections, "facts"),
+    later: mergeFacts(selections, "later"),
     layout: { quoted: Math.min(selections.length, 4), located: Math.min(selections.length, 10) },
   };
 };

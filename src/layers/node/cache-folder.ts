@@ -77,7 +77,7 @@ export const cacheFolderLayer = Layer.effect(
     const sweep = Effect.gen(function* () {
       writtenSinceSweep = 0;
       const removed = yield* remove(evictions(yield* list, rules, yield* Clock.currentTimeMillis));
-      yield* Effect.promise(() => writePrivately(stamp, ""));
+      yield* Effect.uninterruptible(Effect.promise(() => writePrivately(stamp, "")));
       return removed;
     });
 

@@ -7,7 +7,8 @@ import { SHELVES } from "../node/cache-folder.ts";
 import { userConfigFile } from "../node/folders.ts";
 import { isFolder, list } from "./files.ts";
 
-const DATA = /^(?:bridge\.(?:db|log)(?:[.-].*)?|collector\.(?:lock|pid)|dashboard\.link|tray|benchmarks|companion)$/;
+const DATA =
+  /^(?:bridge\.(?:db|log)(?:[.-].*)?|collector\.(?:lock|pid)|dashboard\.link|tray(?:-\d+)?|benchmarks|companion)$/;
 /** A server that is killed may leave the stamp's draft. */
 const CACHE_STAMP = /^last-cleanup(?:\.\d+\.tmp)?$/;
 
