@@ -77,6 +77,11 @@ export const runPass = Effect.fnUntraced(function* <A>(table: Table, start: () =
     }
   });
   yield* Stream.runForEach(table.text, feed);
-  if (steps > 1) yield* Effect.yieldNow;
-  return yield* refusing(table, () => pass.finish());
+  // The end of a pass reads every counted cell, so it is a step of its own.
+  const pause = steps > 1 ? Effect.yieldNow : Effect.void;
+  yield* pause;
+  return yield* Effect.tap(
+    refusing(table, () => pass.finish()),
+    pause,
+  );
 }, Effect.scoped);
