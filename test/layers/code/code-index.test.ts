@@ -60,7 +60,7 @@ it("shares a private index between processes, and survives its loss or damage", 
   const first = await finder(box);
   await first.find("zebra");
   const [file] = indexFiles(box);
-  expect(statSync(file!).mode & 0o077).toBe(0);
+  if (process.platform !== "win32") expect(statSync(file!).mode & 0o077).toBe(0);
   expect(await (await finder(box)).paths("zebra")).toEqual(["a.js"]);
   expect(indexFiles(box)).toEqual([file]);
 
