@@ -1,5 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import { createScanner, findNodeAtLocation, type Node, parse, type ParseError, parseTree } from "jsonc-parser";
+import {
+  createScanner,
+  findNodeAtLocation,
+  type JSONVisitor,
+  type Node,
+  parse,
+  type ParseError,
+  parseTree,
+  visit,
+} from "jsonc-parser";
 import { blankingBom, type Span, splice, spliceLines } from "./splice.ts";
 import { type Path, rememberingLast, valueAt } from "./values.ts";
 
@@ -14,10 +23,27 @@ export const readJson = rememberingLast((text): unknown => {
   return value;
 });
 
-const treeOf = rememberingLast((text) => parseTree(blankingBom(text), [], LENIENT));
+/** Blanks what the objects and arrays beside `path` hold. A tree of it all takes thirty times the file's size. */
+const alongPath = (text: string, path: Path) => {
+  const kept: Array<string> = [];
+  let [keptUpTo, isBlanking] = [0, false];
+  const begin: NonNullable<JSONVisitor["onObjectBegin"]> = (offset, _length, _line, _column, pathOf) => {
+    if (pathOf().every((key, at) => key === path[at])) return true;
+    kept.push(text.slice(keptUpTo, offset + 1));
+    [keptUpTo, isBlanking] = [offset + 1, true];
+    return false;
+  };
+  const end = (offset: number) => {
+    if (!isBlanking) return;
+    kept.push(" ".repeat(offset - keptUpTo));
+    [keptUpTo, isBlanking] = [offset, false];
+  };
+  visit(text, { onObjectBegin: begin, onArrayBegin: begin, onObjectEnd: end, onArrayEnd: end }, LENIENT);
+  return kept.join("") + text.slice(keptUpTo);
+};
 
 const nodeAt = (text: string, path: Path) => {
-  const root = treeOf(text);
+  const root = parseTree(alongPath(blankingBom(text), path), [], LENIENT);
   return root && findNodeAtLocation(root, [...path]);
 };
 
