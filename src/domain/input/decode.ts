@@ -1,10 +1,19 @@
 import { Predicate, Result, Schema, SchemaAST } from "effect";
-import { closest } from "fastest-levenshtein";
+import { closest, distance } from "fastest-levenshtein";
 
 const fieldsOf = (ast: SchemaAST.AST) =>
   new Map(SchemaAST.isObjects(ast) ? ast.propertySignatures.map(({ name, type }) => [String(name), type]) : []);
 
 const itemOf = (ast: SchemaAST.AST) => (SchemaAST.isArrays(ast) ? ast.rest[0] : undefined);
+
+const MAX_SLIPS = 2;
+
+/** The key that was misspelt, else a required one that is missing: `question` means `task`, though it is nearer `text`. */
+const meantBy = (key: string, fields: ReturnType<typeof fieldsOf>, given: object) => {
+  const nearest = closest(key, [...fields.keys()]);
+  const missing = [...fields].flatMap(([name, field]) => (SchemaAST.isOptional(field) || name in given ? [] : [name]));
+  return missing.length === 0 || distance(key, nearest) <= MAX_SLIPS ? nearest : closest(key, missing);
+};
 
 /** A sentence for each key that the schema does not know, naming the nearest that it does. */
 const unknownKeys = (ast: SchemaAST.AST, value: unknown, prefix = ""): ReadonlyArray<string> => {
@@ -16,7 +25,7 @@ const unknownKeys = (ast: SchemaAST.AST, value: unknown, prefix = ""): ReadonlyA
     const field = fields.get(key);
     if (field) return unknownKeys(field, inner, `${prefix}${key}.`);
     const shown = key.slice(0, 60);
-    return [`Unknown key "${prefix}${shown}". Did you mean "${prefix}${closest(shown, [...fields.keys()])}"?`];
+    return [`Unknown key "${prefix}${shown}". Did you mean "${prefix}${meantBy(shown, fields, value)}"?`];
   });
 };
 

@@ -6,6 +6,7 @@ import { caveatsOf } from "../../domain/code/ranking/caveats.ts";
 import { rankChunks } from "../../domain/code/ranking/chunk-ranks.ts";
 import { rerank } from "../../domain/code/ranking/rerank.ts";
 import { landmarks, SHORTLIST, shortlist } from "../../domain/code/ranking/shortlist.ts";
+import { USES_LAYOUT, usesIn } from "../../domain/code/ranking/uses.ts";
 import type { Passage } from "../../domain/reply/passage.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { plural } from "../../domain/text/plural.ts";
@@ -60,18 +61,23 @@ const answer = async (target: Target, corpus: Corpus<CorpusFile>, query: Query, 
   const ranked = rerank(corpus, lexicon, withDocuments(candidates.slice(0, reranked)));
   const floor = ranked.at(-1)?.score ?? 0;
   const later = withDocuments(candidates.slice(reranked)).map((file, at) => ({ ...file, score: floor - at / size }));
-  const files = [...ranked, ...later].slice(0, shown);
+  const read = [...ranked, ...later];
+  const files = read.slice(0, shown);
 
   for (const [rank, file] of files.slice(0, max_results).entries()) {
     const best = rankChunks(lexicon, file.document, file.lines).slice(0, rank < LEADING_FILES ? LEADING_CHUNKS : 1);
     file.document = await parsedAround(file.document, best);
     await pace.breathe(() => `Reading ${file.file.path}`);
   }
-  const { passages, total, layout } = arrange(lexicon, files, target.search, query);
+  const uses = usesIn(lexicon, read);
+  const { passages, total, layout } =
+    uses.length > 0
+      ? { passages: uses, total: uses.length, layout: USES_LAYOUT }
+      : arrange(lexicon, files, target.search, query);
   return {
     passages: [...passages, ...unopened].slice(0, query.limit),
     // Each file that was not opened has a passage at least.
-    total: passages.length === 0 ? 0 : total + matching - files.length,
+    total: passages.length === 0 ? 0 : total + matching - (uses.length > 0 ? read : files).length,
     inputBytes: files.reduce((sum, { file }) => sum + file.listed.size, 0),
     layout,
     notes: caveatsOf(corpus, lexicon, query, passages.length > 0),

@@ -71,7 +71,17 @@ describe("without a model", () => {
   });
 
   it("takes a question about a symbol's callers for the symbol", async () => {
-    expect(await server.paths("Who calls parseRange()?")).toEqual(await server.paths("parseRange"));
+    expect(await server.paths("Who calls parseRange()?")).toEqual([
+      "src/range.ts",
+      "vendor/range.ts",
+      "src/cli/pages.ts",
+      "test/range.test.ts",
+    ]);
+  });
+
+  it("takes an unknown argument for the required one that is missing", async () => {
+    expect((await server.call("find_relevant_context", { query: "ranges" })).reason).toContain('mean "task"');
+    expect((await server.call("find_relevant_context", { scopes: "src" })).reason).toContain('mean "scope"');
   });
 
   it("starts an overview of the project with its README", async () => {
@@ -152,4 +162,17 @@ describe("with a model", () => {
     const reply = await (await finder(box)).find("parseRange", { use_model: true });
     expect([reply.status, pathsOf(reply)[0]]).toEqual(["handoff", "src/range.ts"]);
   });
+});
+
+it.each(["_clean_params", "scrub"])("lists every caller of %s, and nothing that only has its words", async (name) => {
+  const callers = ["one", "two", "three", "four", "five", "six"];
+  const source = [
+    `def ${name}(a):\n    return a\n`,
+    ...callers.map((one) => `def ${one}(a):\n    return ${name}(a)\n`),
+  ];
+  const params = "def clean(params, scrubs):\n    return calls(params, scrubs)\n";
+  await using box = scratch({ files: { ...filler(10), "temp.py": source.join("\n\n"), "params.py": params } });
+  const { evidence, omitted } = await (await finder(box)).find(`who calls ${name}`);
+  expect(evidence.map(({ symbol }) => symbol)).toEqual([name, ...callers]);
+  expect(omitted).toBeUndefined();
 });

@@ -53,7 +53,9 @@ const symbolIn = (text: string) => {
 /** The symbol in "who calls parseRange?", whose other words would only find files about calls. */
 export const usedSymbolIn = (title: string) => {
   const [, ...forms] = ASKS_FOR_USES.exec(title.replace(/[`?]|\(\)/g, "").trim()) ?? [];
-  return forms.find((name) => name !== undefined && LOOKS_LIKE_CODE.test(name));
+  // What is called, or marked as code, is a symbol however plain its name; in "where is caching used" it is not.
+  const isCode = /\bcall(?:s|ed|ers)?\b|`|\(\)/i.test(title);
+  return forms.find((name) => name !== undefined && (isCode || LOOKS_LIKE_CODE.test(name)));
 };
 
 const pathsIn = (text: string) =>

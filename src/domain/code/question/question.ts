@@ -22,6 +22,8 @@ export interface Question extends Mentions {
   readonly title: string;
   /** Whether much follows the title. */
   readonly isLong: boolean;
+  /** Whether it asks where a symbol is used. The title is then that symbol. */
+  readonly asksForUses: boolean;
   readonly priors: Priors;
   /** Every term of the task in order, to find what it quotes. */
   readonly sequence: ReadonlyArray<Term>;
@@ -127,6 +129,7 @@ export const questionOf = (query: Pick<Query, "task" | "terms">): Question => {
     concepts: conceptsOf([...expected, ...occurrencesIn(subjectOf(title, priors), isLong ? 0 : DECAY)], below),
     title,
     isLong,
+    asksForUses: title !== firstLine,
     priors,
     sequence: termsOf([text, ...terms].join("\n")),
     ...mentionsIn(title, body, terms),

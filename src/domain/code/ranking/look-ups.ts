@@ -42,6 +42,13 @@ export const definers = (corpus: Corpus, { symbols }: Question) => {
   return found;
 };
 
+/** The files that have the symbol whose uses the task asks for. */
+export const users = (corpus: Corpus, { asksForUses, title }: Question) => {
+  const found = new Set<number>();
+  for (const term of asksForUses ? wholeTermsOf(title) : []) corpus.visit(term, (file) => found.add(file));
+  return found;
+};
+
 /** For each file that has a string from the task, how much of the task that string is (0 to 1). */
 export const messages = (corpus: Corpus, { trigrams }: Lexicon) => {
   const found = new Map<number, number>();

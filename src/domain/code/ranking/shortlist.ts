@@ -1,7 +1,7 @@
 import type { Corpus, IndexedFile } from "../index/corpus.ts";
 import { namesOf } from "../index/fields.ts";
 import { type Lexicon, lexiconOf, matchName } from "../question/lexicon.ts";
-import { definers, mentioned, messages } from "./look-ups.ts";
+import { definers, mentioned, messages, users } from "./look-ups.ts";
 import type { Question } from "../question/question.ts";
 import { tally } from "./tally.ts";
 import { type Signals, scored, SHORTLIST_WEIGHTS } from "./weights.ts";
@@ -63,8 +63,10 @@ export const shortlist = <File extends IndexedFile>(corpus: Corpus<File>, questi
   const quoting = messages(corpus, lexicon);
   const rough = sumOfScaled(corpus.files.length, [sums.share, sums.likelihood, sums.defined, sums.path]);
   const factors = new Map(Object.entries(priors).map(([role, prior]) => [role, Math.exp(prior / PRIOR_SCALE)]));
+  const using = users(corpus, question);
   let matching = 0;
   corpus.files.forEach((file, at) => {
+    if (using.size > 0 && !using.has(at)) rough[at] = 0;
     if (!file || !rough[at]) return;
     matching++;
     rough[at] = (rough[at] + Number(defining.has(at)) + 2 * (quoting.get(at) ?? 0)) * (factors.get(file.role) ?? 1);
