@@ -6,6 +6,8 @@ import { passageRanker, type Piece } from "./ranker.ts";
 const WINDOW_CHARS = 700;
 /** From this size on, a blank line ends the window, so that paragraphs stay whole. */
 const PARAGRAPH_CHARS = 350;
+/** Each entry of `git log` opens a window, or a message would be quoted above the next commit's author and date. */
+const COMMIT = /^commit [\da-f]{7,64}\b/;
 
 /** Where to break a line that is longer than a window: between tokens, so that a secret stays whole for masking. */
 const breakAt = (line: string, from: number) => {
@@ -27,7 +29,7 @@ export const lineWindows = (path: string | undefined, onWindow: (window: Piece) 
   };
 
   const step = (line: string, number: number) => {
-    if (size + line.length > WINDOW_CHARS || number !== start + lines.length) flush();
+    if (size + line.length > WINDOW_CHARS || number !== start + lines.length || COMMIT.test(line)) flush();
     if (line.length > WINDOW_CHARS) {
       for (let from = 0, to = 0; from < line.length; from = to) {
         to = line.length - from > WINDOW_CHARS ? breakAt(line, from) : line.length;

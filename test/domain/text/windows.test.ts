@@ -59,3 +59,10 @@ it("says where to go on when a range is too long to read at once", () => {
   const last = selector.finish(0).at(-1);
   expect(last.note).toContain(`from line ${last.end + 1}.`);
 });
+
+it("quotes a commit's message with its own date, and no other", () => {
+  const entry = (day: number) =>
+    `commit ${String(day).repeat(20)}\nAuthor: A <a@example.org>\nDate: May ${day}\n\n    ${day === 14 ? "Add the cache" : "Tidy up"}\n`;
+  const log = Array.from({ length: 20 }, (_, at) => entry(10 + at)).join("\n");
+  expect(select(log, "cache").passages[0].text).toBe(entry(14).trimEnd());
+});
