@@ -72,6 +72,7 @@ it("says why there is nothing to review", async () => {
   commit(box);
   expect((await review()).reason).toContain("Nothing to review");
   expect((await review("mian")).reason).toContain("mian is no commit");
+  expect((await review("HEAD -- src")).reason).toContain("paths go in file_paths");
 });
 
 it("never reads a range as an option", async () => {

@@ -49,7 +49,7 @@ export const triage = (task: Assessment, config: Config): Triage => {
   ) {
     return {
       delegation: "find_relevant_context_first",
-      reason: "There is more than one prompt holds. Narrow it first.",
+      reason: "That is more than fits in one prompt. Narrow it first.",
     };
   }
   if (isSmall(task, config) && !config.delegation.local_first)

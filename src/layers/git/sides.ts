@@ -22,7 +22,7 @@ const commitOf = (run: Run, name: string) =>
     (id) => /^[\da-f]+$/.test(id),
     () =>
       new InputError({
-        message: `${name.slice(0, 200)} is no commit of this repository. git_range takes ${RANGE_FORMS}.`,
+        message: `${name.slice(0, 200)} is no commit of this repository. git_range takes ${RANGE_FORMS}; paths go in file_paths.`,
       }),
   );
 

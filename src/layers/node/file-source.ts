@@ -33,11 +33,19 @@ const CAUSES: Readonly<Record<string, string>> = {
   Z_DATA_ERROR: "is a damaged gzip file",
 };
 
+/** What an agent that is used to a shell may mean by a name that no file has. */
+const adviceOn = (label: string) => {
+  if (label.includes("*")) return " Patterns are not expanded: name the files or their folder.";
+  return /(?::|#L)\d[\d:L-]{0,20}$/.test(label) ? " Give the path alone, with no line numbers." : "";
+};
+
 /** A system error in the user's words. */
 export const fileError = (label: string) => (cause: unknown) => {
   if (cause instanceof InputError) return cause;
   const { code = "", message } = cause as NodeJS.ErrnoException;
-  return new InputError({ message: `${label.slice(0, 300)} ${CAUSES[code] ?? `cannot be read: ${message}`}.` });
+  const name = label.slice(0, 300);
+  const advice = code === "ENOENT" ? adviceOn(name) : "";
+  return new InputError({ message: `${name} ${CAUSES[code] ?? `cannot be read: ${message}`}.${advice}` });
 };
 
 /** Opens the very file that was checked: not a link or a FIFO swapped in since. */

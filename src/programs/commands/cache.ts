@@ -1,5 +1,6 @@
 import { Effect, Layer } from "effect";
 import { Argument, Command } from "effect/cli";
+import { plural } from "../../domain/text/plural.ts";
 import { cacheFolderLayer } from "../../layers/node/cache-folder.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
 import { cacheLine, cacheReport } from "../reports/cache.ts";
@@ -21,7 +22,7 @@ export const main = mainOf(
       yield* report(
         flags,
         { removed, ...(yield* cacheReport) },
-        (now) => `Removed ${removed} answers. Now: ${cacheLine(now)}.`,
+        (now) => `Removed ${plural(removed, "answer")}. Now: ${cacheLine(now)}.`,
       );
     }).pipe(withLayers(flags, Layer.merge(stateLayer, cacheFolderLayer))),
   ).pipe(Command.withDescription("Show or empty the cache of answers, indexes and extracted text.")),

@@ -18,7 +18,7 @@ const COMMANDS = {
   companion: "Send read-only reports to a dedicated Codex thread",
   benchmark: "Measure one file, or the installed models side by side",
   "verify-models": "Call each role's model",
-  smoke: "Drive every tool as an independent MCP client",
+  smoke: "Call the server as an independent MCP client",
   "codex-config": "Print Codex's TOML",
   server: "The MCP server, which an agent starts",
 };

@@ -1,5 +1,6 @@
 import { Effect } from "effect";
 import { limitBytes } from "../../domain/cache/eviction.ts";
+import { plural } from "../../domain/text/plural.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
@@ -23,4 +24,4 @@ export const cacheReport = Effect.gen(function* () {
 });
 
 export const cacheLine = (cache: Effect.Success<typeof cacheReport>) =>
-  `${cache.enabled ? "" : "off; "}${cache.entries} answers, ${byteSize(cache.size_bytes)} of ${byteSize(cache.limit_bytes)}, ${cache.hits} hits and ${cache.misses} misses`;
+  `${cache.enabled ? "" : "off; "}${plural(cache.entries, "answer")}, ${byteSize(cache.size_bytes)} of ${byteSize(cache.limit_bytes)}, ${cache.hits} hits and ${cache.misses} misses`;

@@ -90,6 +90,8 @@ it.runIf(posix)("names the cause for what is not a text file, and reads any name
     "/dev/zero": "not a regular",
     "loop.txt": "loop",
     "absent.txt": "does not exist",
+    "src/*.ts": "Patterns are not expanded",
+    "pipe.txt:20-40": "no line numbers",
     "a\0b": "not a valid path",
   };
   for (const [path, cause] of Object.entries(causes)) expect((await read(server, path)).reason).toContain(cause);
