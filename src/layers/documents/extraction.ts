@@ -12,7 +12,7 @@ import { readOffice } from "./office.ts";
 import { makePdfReader } from "./pdf/reader.ts";
 
 /** Part of the cache's key: raise it when the text or the headings of a file would come out differently. */
-const EXTRACTION_VERSION = 3;
+const EXTRACTION_VERSION = 4;
 const MAX_FILE_BYTES = 250_000_000;
 const STEP_BYTES = 1 << 20;
 

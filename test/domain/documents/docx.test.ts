@@ -27,8 +27,22 @@ it.each([
   ["a field's result, not its code", `<w:r><w:instrText>PAGE</w:instrText></w:r>${run("7")}`, "7"],
   ["a text box once", `<mc:Choice>${box}</mc:Choice><mc:Fallback>${box}</mc:Fallback>`, "boxed"],
   ["the place of a formula", `${run("so")}<m:oMath><m:r><m:t>x2</m:t></m:r></m:oMath>`, "so [formula]"],
+  ["no hidden text", run("draft ", "<w:vanish/>") + run("final", '<w:vanish w:val="0"/>'), "final"],
+  ["an aligned tab as a space", `${run("left")}<w:r><w:ptab/></w:r>${run("right")}`, "left right"],
   ["markup as text", run("&lt;b&gt; &amp;amp;"), "<b> &amp;"],
 ])("reads %s", (_, content, text) => expect(partsOf(paragraph(content))).toMatchObject([{ text }]));
+
+const cell = (text: string, properties = "") => `<w:tc><w:tcPr>${properties}</w:tcPr>${paragraph(run(text))}</w:tc>`;
+const row = (cells: string, properties = "") => `<w:tr><w:trPr>${properties}</w:trPr>${cells}</w:tr>`;
+
+it.each([
+  ["a merged cell", row(cell("all", '<w:gridSpan w:val="2"/>') + cell("30")), "all | | 30"],
+  ["a row that starts late", row(cell("20") + cell("30"), '<w:gridBefore w:val="1"/>'), "| 20 | 30"],
+  ["a deleted row", row(cell("old") + cell("1"), "<w:del/>") + row(cell("new") + cell("2")), "new | 2"],
+])("keeps a table's cells under their headers after %s", (_, rows, text) => {
+  const header = row(cell("plan") + cell("net") + cell("gross"));
+  expect(partsOf(`<w:tbl>${header}${rows}</w:tbl>`)).toMatchObject([{ text: `plan | net | gross\n${text}`, end: 2 }]);
+});
 
 it("knows a heading by its style's name, whatever its id", () => {
   const styles = '<w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>';
@@ -46,7 +60,7 @@ it("numbers a footnote as its mark is numbered", () => {
 
 it("gives small parts in order for any jumble of elements, and loses no paragraph after it", () => {
   const { pick, list } = seeded(3);
-  const names = "p r t tbl tr tc b strike del br sym pStyle footnoteRef oMath constructor".split(" ");
+  const names = "p r t tbl tr tc b strike del br sym pStyle gridSpan footnoteRef oMath constructor".split(" ");
   const piece = () =>
     pick([`<w:${pick(names)}>`, `</w:${pick(names)}>`, `<w:${pick(names)}/>`, run("word ".repeat(90))]);
   for (let round = 0; round < 300; round++) {

@@ -6,11 +6,13 @@ import { readHtml } from "./html.ts";
 
 const MAX_CHARACTERS = 30_000_000;
 const MAX_PARTS = 100_000;
+/** Word allows no more in a table. */
+const MAX_COLUMNS = 63;
 
 /** What a tracked change replaced, a drawing's second form, the guides above Japanese, and a formula's loose letters. */
 const UNSEEN = new Set(["del", "moveFrom", "pPrChange", "rPrChange", "Fallback", "rt", "tabs", "oMath"]);
 const STAND_INS = new Map(
-  Object.entries({ tab: " ", br: "<br>", cr: "<br>", noBreakHyphen: "-", oMath: " [formula] " }),
+  Object.entries({ tab: " ", ptab: " ", br: "<br>", cr: "<br>", noBreakHyphen: "-", oMath: " [formula] " }),
 );
 const TABLE_TAGS = new Map(Object.entries({ tbl: "table", tr: "tr", tc: "td" }));
 const SHIFTS: Readonly<Record<string, string>> = { superscript: "sup", subscript: "sub" };
@@ -40,12 +42,16 @@ const textOf = (name: string, attributes: Attributes) => {
   return name === "docPr" && attributes.descr ? ` ${escaped(attributes.descr)} ` : (STAND_INS.get(name) ?? "");
 };
 
+const isOn = (attributes: Attributes) => !/^(?:0|false|off)$/.test(valueOf(attributes));
+
+const emptyCells = (count: number) => "<td></td>".repeat(Math.min(Math.max(count, 0), MAX_COLUMNS));
+
 /** The HTML tag that a property of a run stands for. */
 const markOf = (name: string, attributes: Attributes) => {
   if (name === "vertAlign") return SHIFTS[valueOf(attributes)];
   if (name === "rStyle") return valueOf(attributes) === "Strong" ? "b" : undefined;
   const mark = name === "b" ? "b" : name === "strike" || name === "dstrike" ? "s" : undefined;
-  return mark && !/^(?:0|false|off)$/.test(valueOf(attributes)) ? mark : undefined;
+  return mark && isOn(attributes) ? mark : undefined;
 };
 
 const headingTag = (style: string) =>
@@ -76,11 +82,13 @@ const convert = (
   const marks = new Set<string>();
   let [line, note] = ["", ""];
   let [unseen, tables] = [0, 0];
-  let isText = false;
+  let [isText, isHidden] = [false, false];
+  /** For each open row: the columns that its next cell must skip to stay under its header, and whether it was deleted. */
+  const rows: Array<{ skipped: number; deleted: boolean }> = [];
 
   const write = (html: string) => {
     const paragraph = paragraphs.at(-1);
-    if (!paragraph || html === "") return;
+    if (!paragraph || html === "" || isHidden || rows.at(-1)?.deleted) return;
     paragraph.html += marks.values().reduce((inner, mark) => `<${mark}>${inner}</${mark}>`, html);
     if (paragraph.html.length + line.length > MAX_CHARACTERS) throw tooMuchText();
   };
@@ -90,10 +98,25 @@ const convert = (
     line = "";
   };
 
+  const layOut = (name: string, attributes: Attributes) => {
+    const row = rows.at(-1);
+    if (name === "tbl") tables++;
+    if (name === "tr") rows.push({ skipped: 0, deleted: row?.deleted ?? false });
+    if (!row) return;
+    if (name === "del" && line.endsWith("<tr>")) row.deleted = true;
+    if (name === "gridBefore") row.skipped = Number(valueOf(attributes));
+    if (name === "gridSpan") row.skipped = Number(valueOf(attributes)) - 1;
+    if (name !== "tc") return;
+    line += emptyCells(row.skipped);
+    row.skipped = 0;
+    if (line.length > MAX_CHARACTERS) throw tooMuchText();
+  };
+
   const open = (name: string, attributes: Attributes) => {
     const [paragraph, mark] = [paragraphs.at(-1), markOf(name, attributes)];
     isText = name === "t";
-    if (name === "tbl") tables++;
+    if (name === "r" || name === "vanish") isHidden = name === "vanish" && isOn(attributes);
+    layOut(name, attributes);
     if (mark) marks.add(mark);
     else if (name === "r") marks.clear();
     else if (name === "p") paragraphs.push({ tag: "p", html: "" });
@@ -112,7 +135,7 @@ const convert = (
     isText = false;
     if (TABLE_TAGS.has(name)) line += `</${TABLE_TAGS.get(name)}>`;
     if (name === "tbl") tables--;
-    else if (name === "tr") endLine();
+    else if (name === "tr" && !rows.pop()?.deleted) endLine();
     const paragraph = name === "p" ? paragraphs.pop() : undefined;
     if (!paragraph?.html) return;
     line += `<${paragraph.tag}>${paragraph.html.replace(SEAM, "")}</${paragraph.tag}>`;
