@@ -6,7 +6,7 @@ import { readingsOf } from "../../domain/tables/grammar/readings.ts";
 import { decodePlan, looksLikePlan, type Plan } from "../../domain/tables/plan/plan.ts";
 import { type Author, unsettledNote } from "../../domain/tables/reply/report.ts";
 import { passOver } from "../../domain/tables/scan.ts";
-import { byRelevance } from "../../domain/tables/question/sheets.ts";
+import { byRelevance, twinsOf } from "../../domain/tables/question/sheets.ts";
 import { NOTHING_MATCHED } from "../../domain/text/ranker.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import type { Reader, Reading } from "../pipeline/job.ts";
@@ -19,6 +19,7 @@ import { reader as textReader } from "./text.ts";
 /** How much of a reply the profile may fill with common values. */
 const PROFILE_SHARE = 0.5;
 const NO_FIGURE = "No figure was computed for the question. Those in `table` are of all rows.";
+const WHICH_SHEET = "Several sheets have these columns, and a figure is of one. Ask for each by its name.";
 
 /** The first table's profile and rows, then the matching rows of the other sheets. */
 const readingOf = (source: Source, query: Query, first: ScannedTable, others: ReadonlyArray<ScannedTable>): Reading => {
@@ -61,8 +62,8 @@ const withCallersPlan = (reading: Reading, table: ScannedTable, { task }: Query)
     Effect.flatMap((plan) => settledBy(reading, table, plan, "caller")),
   );
 
-const withQuestion = (reading: Reading, table: ScannedTable, { task, thorough = false }: Query) => {
-  const readings = readingsOf(task, { mentions: table.scan.mentions, title: titleOf(table) });
+const withQuestion = (reading: Reading, table: ScannedTable, { task, thorough = false }: Query, hasTwins: boolean) => {
+  const readings = readingsOf(task, { mentions: table.scan.mentions, title: titleOf(table), sheet: table.sheet });
   const { plans, certain, gaps, doubt } = readings;
   const doubting = (why: string | undefined) => ({
     ...reading,
@@ -73,6 +74,8 @@ const withQuestion = (reading: Reading, table: ScannedTable, { task, thorough = 
     thorough || why === undefined
       ? { ...doubting(why), ask: askOfRows(table, thorough) }
       : { ...doubting(why), settled: NO_FIGURE };
+  if (hasTwins && doubt !== undefined)
+    return Effect.succeed({ ...reading, facts: { no_figure: WHICH_SHEET, ...reading.facts }, settled: NO_FIGURE });
   if (certain) {
     // Nobody asked for this plan, so its being past a limit is no error.
     return Effect.catch(settledBy(reading, table, certain, "keywords"), ({ message }) =>
@@ -98,7 +101,9 @@ export const reader: Reader = {
     const { profile, ranked } = first.scan;
     if (first.syntax === "json_lines" && profile.rows === 0 && ranked.length > 0) return yield* asText(source, query);
     const reading = readingOf(source, query, first, others);
-    return yield* (looksLikePlan(query.task) ? withCallersPlan : withQuestion)(reading, first, query);
+    return yield* looksLikePlan(query.task)
+      ? withCallersPlan(reading, first, query)
+      : withQuestion(reading, first, query, twinsOf(first, others, query).length > 0);
   }),
 
   /** In a workbook, `page` is a sheet's number. */

@@ -30,7 +30,7 @@ export const computed = Effect.fnUntraced(function* (table: ScannedTable, plan: 
   if (author !== "caller" && plan.sort && outcome.contested) return yield* new InputError({ message: CONTESTED });
   const { table: profile, ...heldBack } = profileBeside(plan, scan, sheet);
   return {
-    text: sentenceOf(plan, outcome),
+    text: `${sheet === undefined ? "" : `In sheet ${sheet}: `}${sentenceOf(plan, outcome)}`,
     facts: { query: queryFact(plan, author, outcome), table: profile },
     passages: evidenceFor(table, plan, outcome),
     ...heldBack,

@@ -17,6 +17,11 @@ A3,C1,Hose,1,20,,2025-02-04,2025-02-05
 `;
 const DISASTERS = "kind,year,deaths\nAll disasters,2010,9\nFlood,2010,7\nStorm,2010,2\nFlood,2011,1\n";
 const ROUTES = "origin,destination,count\nATL,SFO,8\nSFO,ATL,3\nATL,JFK,1\n";
+const REQUESTS = `time,path,status,latency_ms,cpu_pct,hit_pct,errors,balance
+2025-03-01,/health,200,20,95,0.5,0,10
+2025-03-01,/api/orders,500,900,40,0.2,2,30
+2025-04-02,/api/orders,503,700,91,0.9,1,20
+`;
 
 const read = (task: string, table = ORDERS) => readingsOf(task, { mentions: scanOf(table, task).mentions, title: "" });
 
@@ -49,6 +54,16 @@ describe("with no model", () => {
     ["total quantity shipped in 2025", "sum(Quantity) where Shipped = 2025: 6.", LINES],
     ["How many deaths from floods since 2010?", "sum(deaths) where kind = Flood and year >= 2010: 8.", DISASTERS],
     ["total count with origin ATL", "sum(count) where origin = ATL: 9.", ROUTES],
+    ["average latency for /api/orders", "mean(latency_ms) where path = /api/orders: 800.", REQUESTS],
+    ["How many rows have latency over 800ms?", "count where latency_ms > 800: 1.", REQUESTS],
+    ["How many rows have cpu above 90%?", "count where cpu_pct > 90: 2.", REQUESTS],
+    ["Which path has the highest latency?", "max(latency_ms), mean(latency_ms) by path: /api/orders 900", REQUESTS],
+    ["When was latency highest?", "by latency_ms desc. First: line 3, time 2025-03-01", REQUESTS],
+    ["How many 5xx responses?", "count where status >= 500 and status <= 599: 2.", REQUESTS],
+    ["How many requests returned 500?", "count where status = 500: 1.", REQUESTS],
+    ["How many rows are 5xx errors?", "count where status >= 500 and status <= 599: 2.", REQUESTS],
+    ["How many errors in March?", "sum(errors) where time = 2025-03: 2.", REQUESTS],
+    ["average latency per month", "mean(latency_ms) by month(time): 2025-03 460; 2025-04 700.", REQUESTS],
   ])("answers %j", (task, sentence, table = ORDERS) => {
     const plan = read(task, table).certain!;
     expect(sentenceOf(plan, outcomeOf(table, plan))).toContain(sentence);
@@ -78,14 +93,30 @@ it.each<[why: string, task: string, table?: string]>([
   ["another row may be a Kite", "How many customers did not order a Kite?", LINES],
   ["unit prices do not add up", "total price of Kite", LINES],
   ["one row sums up the others", "total deaths in 2010", DISASTERS],
+  ["a day's total is meant", "average errors per day", REQUESTS],
+  ["a month's total is meant", "average monthly qty"],
+  ["balances do not add up over time", "balance by month", REQUESTS],
+  ["the column has another unit", "How many rows have latency over 2 s?", REQUESTS],
+  ["the column may hold fractions", "How many rows have hit above 50%?", REQUESTS],
+  ["a share of the rows is no value", "top 10% paths by cpu", REQUESTS],
+  ["a day's total is meant", "highest daily errors", REQUESTS],
+  ["either range is meant", "How many 4xx and 5xx requests?", REQUESTS],
+  ["the range wraps around", "total errors from November to February", REQUESTS],
   ["nothing is computed", "What is the price of the Gadget?"],
 ])("has no reading where %s: %j", (_, task, table) => expect(read(task, table).plans).toEqual([]));
 
 it.each([
   ["Which order is the oldest?", true],
+  ["p95 price", true],
+  ["What is the closing balance?", true],
   ["Why did the most recent order fail?", false],
   ["What does Gizmo mean?", false],
 ])("%j wants a figure: %s", (task, wanted) => expect(read(task).doubt !== undefined).toBe(wanted));
+
+it("is sure of a name without its unit only if no other column has it", () => {
+  expect(read("max discount", "discount_pct,qty\n5,1\n").certain).toBeDefined();
+  expect(read("max discount", "discount_pct,discount_amount\n5,1\n").certain).toBeUndefined();
+});
 
 describe("a model's plan", () => {
   const where = (column: string, value: string) => [{ column, op: "=" as const, value }];

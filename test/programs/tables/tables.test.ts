@@ -140,6 +140,23 @@ describe("with no model", () => {
     expect(more.evidence).toMatchObject([{ symbol: "Orders", start: 1, end: 4 }]);
   });
 
+  it("does not pass one of several like sheets off as the whole workbook", async () => {
+    const costing = (cost: number) =>
+      sheetRows([
+        ["supplier", "cost"],
+        ["Acme", cost],
+      ]);
+    await using server = await serve({ "book.xlsx": workbook({ "Site A1": costing(3), "Site B2": costing(4) }) });
+    const unsettled = await server.ask("total cost");
+    expect(unsettled.query).toBeUndefined();
+    expect(unsettled.no_figure).toMatch(/^Several sheets/);
+    const named = await server.ask("total cost in Site B2", "book.xlsx", { use_model: true });
+    expect(named.answer).toBe("In sheet Site B2: sum(cost): 4.");
+    expect((await server.ask("total cost", "book.xlsx", { terms: ["Site A1"] })).query.result).toEqual([
+      { "sum(cost)": 3 },
+    ]);
+  });
+
   it("names the cause for a workbook that cannot be read", async () => {
     const encrypted = Uint8Array.from([0xd0, 0xcf, 0x11, 0xe0, 0, 0]);
     await using server = await serve({

@@ -72,7 +72,8 @@ const comparison = (terms: ReadonlyArray<Term>): Condition | undefined => {
   const column = first.column ?? named ?? (op || isRange(operands) ? following : undefined);
   if (!column || (named && named !== column) || (first.kind === "number" && column.format.type !== "number"))
     return undefined;
-  if (!named && following === column) at++;
+  // In "latency over 500 ms", the unit names the column once more.
+  if (following === column && (!named || first.kind === "number")) at++;
   const operators = operatorsFor(operands, column, op, negated);
   const filters = operators?.map((one, index) => ({
     column: column.name,
@@ -81,6 +82,16 @@ const comparison = (terms: ReadonlyArray<Term>): Condition | undefined => {
   }));
   const isCompared = operands.length > 1 && operators?.[0] === "=" && !operands.at(-1)?.lead.includes("or");
   return filters && { filters, length: at, ...(isCompared && { group: column.name }) };
+};
+
+/** "Under 5 and over 10" and "from November to February" mean either of two ranges, which no filter says. */
+const isInverted = (filters: ReadonlyArray<Filter>) => {
+  const isAbove = (low: string, high: string) =>
+    Number.isNaN(Number(low) - Number(high)) ? low.slice(0, high.length) > high : Number(low) > Number(high);
+  const bounds = (sign: string) => filters.filter(({ op }) => op.startsWith(sign));
+  return bounds(">").some((low) =>
+    bounds("<").some((high) => high.column === low.column && isAbove(String(low.value), String(high.value))),
+  );
 };
 
 /** Takes the conditions out of a question. Undefined if "or" joins what no filter can: two different conditions. */
@@ -98,6 +109,6 @@ export const conditionsIn = (terms: ReadonlyArray<Term>) => {
   const filter = conditions.flatMap(({ filters }) => filters);
   const equalities = conditions.flatMap(({ filters: [first] }) => (first?.op === "=" ? [first.column] : []));
   // Apart, as in "in North and also in March in South", two values of one column have no plain meaning.
-  if (new Set(equalities).size < equalities.length) return undefined;
+  if (new Set(equalities).size < equalities.length || isInverted(filter)) return undefined;
   return { filter, group: conditions.flatMap(({ group }) => group ?? []), rest };
 };

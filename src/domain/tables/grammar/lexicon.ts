@@ -8,7 +8,9 @@ export type Keyword =
   | { readonly kind: "compare"; readonly op: Operator }
   /** `literal`: the rows themselves, as against things such as orders, of which one row may stand for many. */
   | { readonly kind: "rows" | "count"; readonly literal: boolean }
-  | { readonly kind: "distinct" | "by" | "not" | "empty" | "list" };
+  /** `divides`: "per day" may also ask for one figure, divided by the days. */
+  | { readonly kind: "by"; readonly divides: boolean }
+  | { readonly kind: "distinct" | "not" | "empty" | "list" };
 
 const KEYWORDS: ReadonlyArray<readonly [phrases: string, meaning: Keyword]> = [
   ["total, sum, sum up, add up, how much, combined", { kind: "function", fn: "sum" }],
@@ -31,7 +33,8 @@ const KEYWORDS: ReadonlyArray<readonly [phrases: string, meaning: Keyword]> = [
   ["contain, contains, containing, mention, mentions, mentioning", { kind: "compare", op: "contains" }],
   ["!=, not, no, non, without, except, excluding, outside, other than", { kind: "not" }],
   ["empty, missing, blank", { kind: "empty" }],
-  ["by, per, each, every, grouped by, group by, broken down by", { kind: "by" }],
+  ["by, each, every, grouped by, group by, broken down by", { kind: "by", divides: false }],
+  ["per", { kind: "by", divides: true }],
   ["list, show, find, which", { kind: "list" }],
   ["row, rows, record, records, entry, entries, lines", { kind: "rows", literal: true }],
   ["often, common, frequent, frequently, breakdown, distribution", { kind: "rows", literal: false }],
@@ -54,7 +57,7 @@ export const LINKS =
 
 /** Kinds of thing that tables have a row for. Any other noun may be a condition, as "complaints" among orders. */
 export const RECORD_NOUNS = setOf(`order transaction purchase payment invoice booking trip ticket event incident request
-  observation measurement response person people employee customer user student patient`);
+  observation measurement sample response person people employee customer user student patient`);
 
 /** Turns of phrase, and how to say them in the grammar's own words. */
 export const SPELLED_OUT: ReadonlyArray<readonly [RegExp, string]> = [
@@ -65,8 +68,15 @@ export const SPELLED_OUT: ReadonlyArray<readonly [RegExp, string]> = [
   [/n['’]t\b/gi, " not"],
   [/\b(year|month)ly\b/gi, "by $1"],
   [/\bdaily\b/gi, "by day"],
+  [/\b(average|avg|mean|median|highest|lowest|max(?:imum)?|min(?:imum)?|peak) by (?=day|month|year)/gi, "$1 per "],
   [/\b(?:cheapest|least expensive)\b/gi, "lowest price"],
   [/\bmost expensive\b/gi, "highest price"],
+  [/^when (?:was|is|were) (.+) (highest|lowest)\W*$/i, "which row has the $2 $1"],
+  [/\b(?:returned|responded with) (?=[1-5](?:\d\d|xx)\b)/gi, "with status "],
+  [/\b(?:status )?(?<digit>[1-5])xx\b(?: errors?\b)?/gi, "status between $<digit>00 and $<digit>99"],
+  [/(?<=\d)ms\b/g, " ms"],
+  // Alone, "s" would be passed over like that of "Ann's".
+  [/(?<=\d) s\b/g, " seconds"],
   [/\bolder than\b/gi, "age over"],
   [/\byounger than\b/gi, "age under"],
   [/\bnegative\b/gi, "under 0"],
@@ -84,9 +94,11 @@ export const QUANTITY = /qty|quantit|units|items|pieces|hours|shares/i;
 /** A column that says how many things each row stands for. */
 export const TALLY = /^(?:n|freq|frequency|number|tally)$|(?:^|[ _])count$/i;
 /** Names of figures that are usually added up, unlike a price or a temperature. */
-export const ADDS_UP = /amount|revenue|spend|total|cost|profit|qty|quantit|volume|count|[^s]s$/i;
+export const ADDS_UP = /amount|revenue|spend|total|cost|profit|qty|quantit|volume|count|[a-z]{2}[^_s]s$/i;
+/** The name of a figure that stands at a moment, so that its values over time do not add up. */
+export const STANDING = /balance/i;
 /** Names of figures whose sum means nothing. */
-export const NEVER_ADDS_UP = /^unit[ _]?(?:price|cost)$|(?:^|[ _])(?:per|avg|average|mean|median)[ _]/i;
+export const NEVER_ADDS_UP = /^unit[ _]?(?:price|cost)$|(?:^|[ _])(?:per|avg|average|mean|median)[ _]|[ _]pct$/i;
 /** A value that stands for all the others, so that a sum over its column counts everything twice. */
 export const ROLL_UP = /^(?:[Aa]ll(?: [a-z].*)?|(?:[Gg]rand )?[Tt]otal|TOTAL|World|[Oo]verall)$/;
 
@@ -95,7 +107,7 @@ export const SUPERLATIVE = /\b(?:(?:old|young|furth|farth|fast|slow|heavi|hott|c
 /** Words for what no plan computes: shares, differences, places and runs in an order, and relative or partial dates. */
 export const BEYOND_PLANS = new RegExp(
   String.raw`[%/]|\b(?:${`percent(?:age)? share fraction proportion ratio rate density difference change increase decrease
-    growth gr[eo]w drop more less than times variance deviation correlat\\w+ percentile second third consecutive cumulative
+    growth gr[eo]w drop more less than times variance deviation correlat\\w+ percentile p\\d\\d second third consecutive cumulative
     last past previous next today yesterday ago recent\\w* week\\w* quarter decade winter spring summer autumn [qh][1-4] \\w+day never only both
     january february march april june july august september october november december`.replace(/\s+/g, "|")})\b`,
   "i",

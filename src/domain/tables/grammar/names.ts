@@ -1,3 +1,4 @@
+import { readPeriod } from "../cells/dates.ts";
 import { PERIODS } from "../plan/fields.ts";
 import type { Column } from "../profile/column.ts";
 import { MONEY, QUANTITY } from "./lexicon.ts";
@@ -13,6 +14,10 @@ const FLAGS = [
   ["y", "n"],
 ];
 const MIN_ABBREVIATION_CHARS = 3;
+
+/** What a question leaves out of `latency_ms`, `Price in USD` and `Qty on hand`. */
+const SUFFIX =
+  /(?:[_ ]in)?[_ ](?:ms|secs?|seconds|pct|percent|%|[kmg]i?b|bytes|kg|km|cm|mm|usd|eur|gbp|stock|on[_ ]hand)$/i;
 
 /** A name's stems, without a unit in brackets or the "is" of a flag. */
 const coreOf = ({ name }: Column) => stemsOf(name.replace(/(?<=\S) ?[([][^([]*$|^(?:is|has)[_ ]/gi, ""));
@@ -38,17 +43,41 @@ export const flagValues = ({ values }: Column) =>
     ? FLAGS.find((pair) => values.every(([value]) => pair.includes(value.toLowerCase())))
     : undefined;
 
-/** The columns by each way to name them: in full, without a label such as "id", and by the last word. */
+/** The columns by each way to name them: in full, without a label such as "id", by the last word, and without a suffix. */
 export const nameIndex = (columns: ReadonlyArray<Column>) => {
   const by = (stemsIn: (column: Column) => ReadonlyArray<string>) =>
     Map.groupBy(columns, (column) => spelling(stemsIn(column)));
   const labelled = (column: Column) => (LABEL.test(coreOf(column).at(-1) ?? "") ? coreOf(column).slice(0, -1) : []);
+  // Beside `discount_amount`, "discount" is not `discount_pct`.
+  const bare = (column: Column) => {
+    const stems = SUFFIX.test(column.name) ? stemsOf(column.name.replace(SUFFIX, "")) : [];
+    const hasThem = (other: Column) => other !== column && stems.every((stem) => coreOf(other).includes(stem));
+    return stems.length > 0 && columns.some(hasThem) ? [] : stems;
+  };
   return {
     whole: by(({ name }) => stemsOf(name)),
     core: by(coreOf),
     labelled: by(labelled),
     last: by((column) => coreOf(column).slice(-1)),
+    bare: by(bare),
   };
+};
+
+/** "15%" is 15 in a column of percentages, unless no cell is above 1: then it may be written 0.15. */
+export const percentSenses = (columns: ReadonlyArray<Column>, text: string) => {
+  const value = /^(\d+(?:\.\d+)?) ?%$/.exec(text)?.[1];
+  const holdsPercent = ({ name, format, figures }: Column) =>
+    format.type === "number" && (format.unit === "%" || (/pct|percent|%/i.test(name) && Number(figures?.max) > 1));
+  return value ? columns.filter(holdsPercent).map((column): Sense => ({ kind: "number", value, column })) : [];
+};
+
+/** A month needs no year in a table whose dates are all of one. */
+export const monthSenses = (columns: ReadonlyArray<Column>, word: string): ReadonlyArray<Sense> => {
+  const dates = ofType(columns, "date");
+  const ends = dates.flatMap(({ figures }) => [figures?.min, figures?.max]);
+  const [year, another] = new Set(ends.map((date) => String(date).slice(0, 4)));
+  const value = another === undefined && /^[a-z]+$/i.test(word) ? readPeriod(`${word} ${year}`) : undefined;
+  return value ? dates.map((column) => ({ kind: "value", value, column })) : [];
 };
 
 export const periodSenses = (columns: ReadonlyArray<Column>, word: string): ReadonlyArray<Sense> => {

@@ -21,10 +21,12 @@ export const phrasesOf = (task: string, subject: Subject) => {
     const [first, before] = [tokens[at], tokens[at - 1]?.text ?? ""];
     const previous = phrases.at(-1)?.senses[0];
     for (const [offset, last] of [...tokens.slice(at, at + MAX_PHRASE_TOKENS).entries()].toReversed()) {
-      // A sign has no stem, so it would vanish at the edge of a name.
-      if (offset > 0 && [first?.text ?? "", last.text].some((edge) => stemsOf(edge).length === 0)) continue;
+      // A sign has no stem, so it would vanish at the edge of a name, unless it is part of `15%` or `/health`.
+      const hasSign = offset > 0 && [first?.text ?? "", last.text].some((edge) => stemsOf(edge).length === 0);
       const text = plain.slice(first?.index, last.index + last.text.length);
-      const senses = sensesOf(text, before, previous);
+      const senses = sensesOf(text, before, previous).filter(
+        (sense) => !hasSign || sense.kind === "number" || (sense.kind === "value" && sense.value === text),
+      );
       if (senses.length > 0) return { text, senses, length: offset + 1 };
     }
     return { text: first?.text ?? "", senses: [], length: 1 };

@@ -35,7 +35,9 @@ const MAX_COMBINATIONS = 500;
 /** Guesses are made among this many of the most relevant columns. */
 const MAX_GUESSED_COLUMNS = 40;
 const [MAX_NAMED_WORDS, MAX_NAMED_CHARS] = [3, 30];
-const SHARE = /\b(?:percent(?:age)?|fraction|proportion|ratio)\b/i;
+/** Figures that take every row to find, though the grammar has no word for them. */
+const OTHER_FIGURE =
+  /\b(?:percent(?:age|ile)?|p(?:50|75|9\d)|fraction|proportion|ratio|(?:opening|closing) balance|balance (?:by|per))\b/i;
 const COMPUTING = /^(?:function|count|distinct|rank)$/;
 
 /** What unknown words may be taken for: a related column, or the text that some column contains. */
@@ -88,7 +90,7 @@ const unsettled = (task: string, phrases: ReadonlyArray<Phrase>, hasReading: boo
   const unknown = phrases.filter(({ senses }) => senses.length === 0);
   const beyond = unknown.filter(({ text }) => BEYOND_PLANS.test(text));
   const wantsProse = WANTS_PROSE.test(task);
-  const computes = hasReading || (!wantsProse && (phrases.some(callsForFigure) || SHARE.test(task)));
+  const computes = hasReading || (!wantsProse && (phrases.some(callsForFigure) || OTHER_FIGURE.test(task)));
   const foreign = !wantsProse && FOREIGN.test(quoted(unknown)) && !ENGLISH.test(task);
   const isOpen = !hasReading && unknown.length > 0 && beyond.length === 0 && (computes || foreign);
   return {

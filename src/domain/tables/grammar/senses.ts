@@ -4,7 +4,17 @@ import { folded } from "../cells/values.ts";
 import { type Column, MAX_CATEGORIES } from "../profile/column.ts";
 import type { Mention } from "../question/mentions.ts";
 import { keywords, LINKS, MONEY, RECORD_NOUNS } from "./lexicon.ts";
-import { datedColumns, flagValues, moneyColumns, nameIndex, periodSenses, senseOf, spelling } from "./names.ts";
+import {
+  datedColumns,
+  flagValues,
+  moneyColumns,
+  monthSenses,
+  nameIndex,
+  percentSenses,
+  periodSenses,
+  senseOf,
+  spelling,
+} from "./names.ts";
 import { type Sense, stemsOf } from "./terms.ts";
 
 /** The table that a question is about. */
@@ -12,6 +22,7 @@ export interface Subject {
   readonly mentions: ReadonlyArray<Mention>;
   /** Its file's and its sheet's name, which may say what a row is. */
   readonly title: string;
+  readonly sheet?: string | undefined;
 }
 
 /** The columns are in order of relevance, so those that a question names are among the first. */
@@ -20,6 +31,7 @@ const MIN_SUFFIX_CHARS = 5;
 export const NUMBER = String.raw`\p{Sc}?(?:(?<![\p{L}\p{N}])-)?(?:\d+(?:,\d{3})*(?:\.\d+)?|(?<![\p{L}\p{N}])\.\d+)(?:e\d)?`;
 const IS_NUMBER = new RegExp(`^${NUMBER}$`, "u");
 const BEFORE_A_YEAR = /^(?:in|during|for|since|before|after)$/i;
+const BEFORE_A_MONTH = /^(?:in|during|for|since|before|after|between|from|to|and|or)$/i;
 const BEFORE_AN_AMOUNT = /^(?:over|under|above|below|exceed\w*)$/i;
 
 const singular = (noun: string) => noun.replace(/ies$/, "y").replace(/s$/, "");
@@ -65,7 +77,7 @@ const asLabel = (column: Column, previous?: Sense): Sense => {
 type LookUp = (text: string, before: string, previous?: Sense) => ReadonlyArray<Sense>;
 
 /** What words may mean in a question on this table. Of the ways to look them up, the first that gives a sense prevails. */
-export const dictionaryOf = ({ mentions, title }: Subject): LookUp => {
+export const dictionaryOf = ({ mentions, title, sheet }: Subject): LookUp => {
   const columns = mentions.map(({ column }) => column);
   const names = nameIndex(columns.slice(0, MAX_NAMED_COLUMNS));
   const values = Map.groupBy(
@@ -89,6 +101,8 @@ export const dictionaryOf = ({ mentions, title }: Subject): LookUp => {
     );
   };
 
+  const isSheet = (text: string) => !MONEY.test(text) && text.toLowerCase() === sheet?.toLowerCase();
+
   const all: ReadonlyArray<LookUp> = [
     (text, _, previous) => named(names.whole, text).flatMap((column) => asColumn(column, previous)),
     (text, _, previous) => named(names.core, text).flatMap((column) => asColumn(column, previous)),
@@ -102,9 +116,13 @@ export const dictionaryOf = ({ mentions, title }: Subject): LookUp => {
     (text) => valued(text).filter(isDistinctive),
     (text) => named(names.core, text.replace(/^un/i, "")).flatMap((column) => flag(column, 1)),
     (text, _, previous) => named(names.labelled, text).map((column) => asLabel(column, previous)),
-    (text) => (isTitle(text) ? [{ kind: "rows", literal: false }] : []),
+    (text) => (isTitle(text) || isSheet(text) ? [{ kind: "rows", literal: false }] : []),
     (text) => (RECORD_NOUNS.has(singular(text.toLowerCase())) ? [{ kind: "rows", literal: false }] : []),
     (text) => named(names.last, text).map(senseOf),
+    (text) => named(names.bare, text).map(senseOf),
+    (text, _, previous) =>
+      /^(?:compare|measure|number)$/.test(previous?.kind ?? "") ? percentSenses(columns, text) : [],
+    (text, before) => (BEFORE_A_MONTH.test(before) ? monthSenses(columns, text) : []),
   ];
   return (text, before, previous) => {
     const lookUps = LINKS.has(text.toLowerCase()) ? all : [...all, ...unlessLinking];

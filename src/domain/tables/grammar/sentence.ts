@@ -2,7 +2,7 @@ import type { Plan } from "../plan/plan.ts";
 import type { Column } from "../profile/column.ts";
 import { conditionsIn } from "./conditions.ts";
 import { countOf, figuresIn, impliedFigures, namesIn, shapeOf } from "./figures.ts";
-import { NEVER_ADDS_UP, ROLL_UP } from "./lexicon.ts";
+import { ADDS_UP, NEVER_ADDS_UP, ROLL_UP, STANDING } from "./lexicon.ts";
 import { followsClosely, type Term } from "./terms.ts";
 
 /** The first, and two more, which show a tie or a close race. */
@@ -24,11 +24,20 @@ const groupsRemoved = (terms: ReadonlyArray<Term>) => {
   return { group: namesIn(terms.filter(isGrouping)), rest: terms.filter((term, at) => !isGrouping(term, at)) };
 };
 
+const isPeriod = (term: Term | undefined) => term?.kind === "key" && term.column.format.type === "date";
+
+/** "Average sales per day" is a figure of each day's total, and not the average sale of each day. */
+const isOfTotals = (terms: ReadonlyArray<Term>) =>
+  terms.some((term) => term.kind === "rank" || (term.kind === "function" && term.fn !== "sum")) &&
+  terms.some((term) => term.kind === "measure" && ADDS_UP.test(term.name)) &&
+  terms.some((term, at) => term.kind === "by" && term.divides && isPeriod(terms[at + 1]));
+
 /** "average price by region", "how many orders", "amount per month". */
 const calculation = (terms: ReadonlyArray<Term>, columns: ReadonlyArray<Column>): Computation | undefined => {
   const { group, rest } = groupsRemoved(terms);
   const [column = ""] = namesIn(rest);
   const shape = group.length > 0 ? shapeOf(rest) : "";
+  if (isOfTotals(terms) || (shape === "M" && STANDING.test(column) && terms.some(isPeriod))) return undefined;
   if (shape === "M") return { group, aggregate: (["sum", "mean"] as const).map((fn) => ({ fn, column })) };
   const count = shape === "R" ? countOf(rest[0], columns) : undefined;
   const aggregate = count ? [count] : figuresIn(rest, columns);
