@@ -157,6 +157,12 @@ describe("with no model", () => {
     ]);
   });
 
+  it("says why a column of formulas that a script wrote has no total", async () => {
+    const rows = `${sheetRows([["value"]])}<row><c><f>1+1</f></c></row>`;
+    await using server = await serve({ "book.xlsx": workbook({ Stock: rows }) });
+    expect((await server.ask("total value")).uncertainties.join()).toContain("value has formulas with no saved value");
+  });
+
   it("names the cause for a workbook that cannot be read", async () => {
     const encrypted = Uint8Array.from([0xd0, 0xcf, 0x11, 0xe0, 0, 0]);
     await using server = await serve({

@@ -25,3 +25,6 @@ export const shortened = (value: string, chars = MAX_SHOWN_CHARS) => {
   if (value.length <= chars) return value;
   return `${value.slice(0, Math.max(STUB_CHARS, value.lastIndexOf(" ", chars))).toWellFormed()}…`;
 };
+
+/** Stands for a formula that no spreadsheet has computed yet, as in a file that a script wrote. */
+export const UNCOMPUTED = "#FORMULA";

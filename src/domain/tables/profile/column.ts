@@ -4,7 +4,7 @@ import { isCurrency } from "../cells/numbers.ts";
 import type { DecimalMark } from "../row.ts";
 import { isSecretColumn } from "../secret-columns.ts";
 import type { Example, NumberReading, Tally } from "./tally.ts";
-import { folded, isBoolean, plainText } from "../cells/values.ts";
+import { folded, isBoolean, plainText, UNCOMPUTED } from "../cells/values.ts";
 
 /** A column's type, with what it takes to read its cells. */
 export type Format =
@@ -162,10 +162,17 @@ const asText = (name: string, tally: Tally): Typed => {
       : [];
   if (type !== "text") return { format: { type }, valid: tally.filled, notes: [] };
   const spellings = spellingsOf(values);
+  const formulaNotes = tally.values?.has(UNCOMPUTED)
+    ? [`${name} has formulas with no saved value. Open and save the file in a spreadsheet to compute them.`]
+    : [];
   const spellingNotes = [...spellings]
     .slice(0, 1)
     .map((pair) => `${name}: ${pair.map((value) => JSON.stringify(value)).join(" is counted as ")}.`);
-  return { format: { type, spellings }, valid: tally.filled, notes: [...mixedNotes, ...spellingNotes] };
+  return {
+    format: { type, spellings },
+    valid: tally.filled,
+    notes: [...formulaNotes, ...mixedNotes, ...spellingNotes],
+  };
 };
 
 /** Chooses a column's type from its settled tally. */

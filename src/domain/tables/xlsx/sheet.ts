@@ -1,3 +1,4 @@
+import { UNCOMPUTED } from "../cells/values.ts";
 import { csvCell, type NumberStyle, textGatherer } from "./cells.ts";
 import { type Attributes, OfficeProblem, readXml } from "../../office/xml.ts";
 
@@ -8,9 +9,6 @@ export interface Shared {
 }
 
 const [MAX_ROWS, MAX_COLUMNS] = [1_048_576, 16_384];
-/** Stands for a formula that no spreadsheet has computed yet, as in a file that a script wrote. */
-const UNCOMPUTED = "#FORMULA";
-
 /** `AB12` is in the 28th column. */
 const columnOf = (reference: string) => {
   let column = 0;
