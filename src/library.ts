@@ -9,7 +9,7 @@ export { cacheFolderLayer } from "./layers/node/cache-folder.ts";
 export { fsLayer } from "./layers/node/fs.ts";
 export { settingsLayer } from "./layers/node/settings.ts";
 export { recordedBackend, type Recording } from "./layers/test/recorded-backend.ts";
-export { readingLayer, stateLayer, toolsLayer, toolsLayerOver } from "./programs/commands/layers.ts";
+export { readingLayer, stateLayer, toolsLayer, toolsLayerOver } from "./programs/commands/support/layers.ts";
 export { callTool } from "./programs/tools/bridge.ts";
 export { CacheFolder } from "./services/cache-folder.ts";
 export { ClientRoots, Progress } from "./services/caller.ts";

@@ -7,8 +7,8 @@ import { MAX_INLINE_MB, tooMuchInline } from "../../domain/input/limits.ts";
 import { decodeText } from "../../layers/node/decode.ts";
 import { fileError } from "../../layers/node/file-source.ts";
 import { InputError } from "../../services/fs.ts";
-import { mainOf, toggle } from "./cli.ts";
-import { printCall, readingArguments, readingFlags } from "./tool-command.ts";
+import { mainOf, toggle } from "./support/cli.ts";
+import { printCall, readingArguments, readingFlags } from "./support/tool-command.ts";
 
 const question = Argument.String("question");
 const files = Argument.String("file").pipe(

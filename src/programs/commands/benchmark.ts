@@ -8,9 +8,9 @@ import { Progress } from "../../services/caller.ts";
 import { InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { pairedBenchmark, pairedText } from "../benchmark/paired.ts";
-import { config, json, mainOf, report, toggle } from "./cli.ts";
-import { toolsLayer } from "./layers.ts";
-import { file, measureFile, objective } from "./measure-file.ts";
+import { config, json, mainOf, report, toggle } from "./support/cli.ts";
+import { toolsLayer } from "./support/layers.ts";
+import { file, measureFile, objective } from "./support/measure-file.ts";
 
 const options = {
   file: Argument.optional(file),

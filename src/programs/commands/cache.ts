@@ -4,8 +4,8 @@ import { plural } from "../../domain/text/plural.ts";
 import { cacheFolderLayer } from "../../layers/node/cache-folder.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
 import { cacheLine, cacheReport } from "../reports/cache.ts";
-import { config, json, mainOf, report, toggle, withLayers } from "./cli.ts";
-import { stateLayer } from "./layers.ts";
+import { config, json, mainOf, report, toggle, withLayers } from "./support/cli.ts";
+import { stateLayer } from "./support/layers.ts";
 
 const action = Argument.Literals("action", ["stats", "cleanup", "clear"]).pipe(
   Argument.withDescription("stats (the default); cleanup removes the expired and the surplus; clear removes all"),

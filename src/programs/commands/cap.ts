@@ -3,8 +3,8 @@ import { Argument, Command } from "effect/cli";
 import { Tier } from "../../domain/routing/vocabulary.ts";
 import { InputError } from "../../services/fs.ts";
 import { Store } from "../../services/store.ts";
-import { config, json, mainOf, report, withLayers } from "./cli.ts";
-import { stateLayer } from "./layers.ts";
+import { config, json, mainOf, report, withLayers } from "./support/cli.ts";
+import { stateLayer } from "./support/layers.ts";
 
 const tiers = Tier.literals.join(", ");
 const tier = Argument.String("tier").pipe(Argument.withDescription(tiers), Argument.optional);

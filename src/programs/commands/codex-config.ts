@@ -4,8 +4,8 @@ import { codexToml } from "../../domain/setup/registration.ts";
 import { Installation } from "../../services/installation.ts";
 import { Settings } from "../../services/settings.ts";
 import { launchOf } from "../setup/agents.ts";
-import { config, mainOf, withLayers } from "./cli.ts";
-import { machineLayer } from "./setup-layers.ts";
+import { config, mainOf, withLayers } from "./support/cli.ts";
+import { machineLayer } from "./support/setup-layers.ts";
 
 export const main = mainOf(
   Command.make("codex-config", { config }, (flags) =>

@@ -5,8 +5,8 @@ import { usageLayer } from "../../layers/usage/usage.ts";
 import { printable } from "../reports/layout.ts";
 import { collectOnce, runCollector } from "../usage/collector.ts";
 import type { Scan } from "../usage/scan.ts";
-import { config, json, mainOf, report, toggle, withLayers } from "./cli.ts";
-import { logInSentences } from "./sentences.ts";
+import { config, json, mainOf, report, toggle, withLayers } from "./support/cli.ts";
+import { logInSentences } from "./support/sentences.ts";
 
 const once = toggle("once", "Read the rollouts and exit, without listening for OTLP");
 const backfill = toggle("backfill", "Read all rollouts, not only those written since collection began");

@@ -6,7 +6,7 @@ import { optIn, optOut, pause, resume, selectModel, shutdown } from "../companio
 import { queueStatus, statusText } from "../companion/status.ts";
 import { work } from "../companion/worker.ts";
 import { byteSize, columns } from "../reports/layout.ts";
-import { config, failExit, json, mainOf, report, toggle, optional } from "./cli.ts";
+import { config, failExit, json, mainOf, report, toggle, optional } from "./support/cli.ts";
 import { withCompanion } from "./companion/action.ts";
 import { reportCommands } from "./companion/reports.ts";
 import { submitCommand } from "./companion/submit.ts";

@@ -12,9 +12,9 @@ import { runningDashboard } from "../dashboard/instance.ts";
 import { changePart } from "../dashboard/parts.ts";
 import { serveDashboard, type ServeOptions } from "../dashboard/serve.ts";
 import { windowsLayer } from "../dashboard/windows.ts";
-import { config, mainOf, toggle, withLayers } from "./cli.ts";
-import { routingLayer } from "./layers.ts";
-import { logInSentences } from "./sentences.ts";
+import { config, mainOf, toggle, withLayers } from "./support/cli.ts";
+import { routingLayer } from "./support/layers.ts";
+import { logInSentences } from "./support/sentences.ts";
 
 const Port = Schema.Int.check(Schema.isBetween({ minimum: 0, maximum: 65_535 }));
 

@@ -6,9 +6,9 @@ import { checkBackend } from "../doctor/backend.ts";
 import { error, type Finding } from "../doctor/finding.ts";
 import { checkConfig, checkFolders, checkRuntime } from "../doctor/machine.ts";
 import { columns } from "../reports/layout.ts";
-import { config, failExit, json, mainOf, report, withLayers } from "./cli.ts";
-import { routingLayer } from "./layers.ts";
-import { machineLayer } from "./setup-layers.ts";
+import { config, failExit, json, mainOf, report, withLayers } from "./support/cli.ts";
+import { routingLayer } from "./support/layers.ts";
+import { machineLayer } from "./support/setup-layers.ts";
 
 const forPerson = (findings: ReadonlyArray<Finding>) =>
   columns(findings.map(({ status, check, detail }) => [status, check, detail]));

@@ -1,6 +1,6 @@
 import { Argument, Command, Flag } from "effect/cli";
-import { config, json, mainOf, optional } from "./cli.ts";
-import { printCall } from "./tool-command.ts";
+import { config, json, mainOf, optional } from "./support/cli.ts";
+import { printCall } from "./support/tool-command.ts";
 
 const options = {
   config,

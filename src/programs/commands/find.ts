@@ -1,7 +1,7 @@
 import { Option } from "effect";
 import { Argument, Command } from "effect/cli";
-import { mainOf } from "./cli.ts";
-import { printCall, readingArguments, readingFlags } from "./tool-command.ts";
+import { mainOf } from "./support/cli.ts";
+import { printCall, readingArguments, readingFlags } from "./support/tool-command.ts";
 
 const task = Argument.String("task").pipe(Argument.withDescription("A question, a symbol, an error message or a path"));
 const scope = Argument.String("scope").pipe(

@@ -1,4 +1,4 @@
-import { handOverTo } from "./hand-over.ts";
+import { handOverTo } from "./support/hand-over.ts";
 
 /** `local-worker` and `local-worker-mcp`. The server's start must not wait for the code of the other two commands. */
 export const main = async (args: Array<string>) => {

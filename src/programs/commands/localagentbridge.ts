@@ -1,5 +1,5 @@
 import { version } from "../../domain/version.ts";
-import { handOverTo } from "./hand-over.ts";
+import { handOverTo } from "./support/hand-over.ts";
 
 const COMMANDS = {
   setup: "Register with your agents and choose a model; --undo takes it all out",

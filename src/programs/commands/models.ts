@@ -4,8 +4,8 @@ import type { ModelsReport } from "../../domain/routing/models-report.ts";
 import { Store } from "../../services/store.ts";
 import { columns } from "../reports/layout.ts";
 import { modelsReport } from "../reports/models.ts";
-import { config, failExit, json, mainOf, report, toggle, withLayers } from "./cli.ts";
-import { routingLayer } from "./layers.ts";
+import { config, failExit, json, mainOf, report, toggle, withLayers } from "./support/cli.ts";
+import { routingLayer } from "./support/layers.ts";
 
 const forPerson = ({ backend, cap, models, unused }: ModelsReport) => {
   const yesNo = (value: boolean) => (value ? "yes" : "no");

@@ -6,8 +6,8 @@ import { backendsLayer } from "../../layers/setup/backends.ts";
 import { dialogLayer } from "../../layers/setup/dialog.ts";
 import { trialLayer } from "../../layers/setup/trial.ts";
 import { setup } from "../setup/setup.ts";
-import { config, mainOf, optional, toggle } from "./cli.ts";
-import { machineLayer } from "./setup-layers.ts";
+import { config, mainOf, optional, toggle } from "./support/cli.ts";
+import { machineLayer } from "./support/setup-layers.ts";
 
 const agents = AGENT_IDS.join(", ");
 

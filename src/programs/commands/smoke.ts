@@ -7,7 +7,7 @@ import { scratchFolder } from "../../layers/node/scratch-folder.ts";
 import { Settings } from "../../services/settings.ts";
 import { smoke, smokeProject } from "../checks/smoke.ts";
 import { columns } from "../reports/layout.ts";
-import { config, failExit, json, mainOf, report, toggle, withLayers } from "./cli.ts";
+import { config, failExit, json, mainOf, report, toggle, withLayers } from "./support/cli.ts";
 
 const options = {
   all: toggle("all", "Call every tool, not only summarize_context"),

@@ -6,7 +6,7 @@ import { usageLayer } from "../../layers/usage/usage.ts";
 import { InputError } from "../../services/fs.ts";
 import { statsReport } from "../usage/stats-report.ts";
 import { statsText } from "../usage/stats-text.ts";
-import { config, json, mainOf, optional, report, toggle, withLayers } from "./cli.ts";
+import { config, json, mainOf, optional, report, toggle, withLayers } from "./support/cli.ts";
 
 const since = optional(Flag.String("since"), `The start of the period: ${SINCE_FORMS}`);
 const csv = toggle("csv", "Print CSV for a spreadsheet");

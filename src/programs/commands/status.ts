@@ -4,8 +4,8 @@ import { Settings } from "../../services/settings.ts";
 import { cacheLine } from "../reports/cache.ts";
 import { columns } from "../reports/layout.ts";
 import { statusReport } from "../reports/status.ts";
-import { config, json, mainOf, report, withLayers } from "./cli.ts";
-import { toolsLayer } from "./layers.ts";
+import { config, json, mainOf, report, withLayers } from "./support/cli.ts";
+import { toolsLayer } from "./support/layers.ts";
 
 const show = Effect.fnUntraced(function* (flags: { readonly json: boolean }) {
   const { file = null, data_dir, cache_dir } = yield* Settings;

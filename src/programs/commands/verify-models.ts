@@ -2,8 +2,8 @@ import { Effect } from "effect";
 import { Command } from "effect/cli";
 import { verifyModels } from "../checks/verify-models.ts";
 import { columns } from "../reports/layout.ts";
-import { config, failExit, json, mainOf, report, withLayers } from "./cli.ts";
-import { routingLayer } from "./layers.ts";
+import { config, failExit, json, mainOf, report, withLayers } from "./support/cli.ts";
+import { routingLayer } from "./support/layers.ts";
 
 export const main = mainOf(
   Command.make("verify-models", { config, json }, (flags) =>

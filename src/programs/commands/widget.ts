@@ -1,4 +1,4 @@
-import { mainOf } from "./cli.ts";
+import { mainOf } from "./support/cli.ts";
 import { dashboardCommand } from "./dashboard.ts";
 
 export const main = mainOf(dashboardCommand("widget", "Start the dashboard and open its compact widget"));

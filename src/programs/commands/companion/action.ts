@@ -6,8 +6,8 @@ import { reportQueueLayer } from "../../../layers/companion/queue.ts";
 import { reviewerLayer } from "../../../layers/companion/reviewer.ts";
 import { usageLayer } from "../../../layers/usage/usage.ts";
 import { detailsText, reportDetails } from "../../companion/status.ts";
-import { report, withLayers } from "../cli.ts";
-import { toolsLayer } from "../layers.ts";
+import { report, withLayers } from "../support/cli.ts";
+import { toolsLayer } from "../support/layers.ts";
 
 const companionLayer = Layer.provideMerge(
   Layer.mergeAll(reportQueueLayer, reportFilesLayer, reviewerLayer, usageLayer),

@@ -4,7 +4,7 @@ import { type Report, shortId } from "../../../domain/companion/queue.ts";
 import { Review } from "../../../domain/routing/vocabulary.ts";
 import { cancel, decide, findReport, reconcile } from "../../companion/reports.ts";
 import { createRun, finalize } from "../../companion/runs.ts";
-import { config, json, report, optional } from "../cli.ts";
+import { config, json, report, optional } from "../support/cli.ts";
 import { printReport, reportId as id, withCompanion } from "./action.ts";
 
 const tell = ({ id, status, decision }: Report) => Console.log(`Report ${shortId(id)} is ${decision ?? status}.`);

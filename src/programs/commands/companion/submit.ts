@@ -10,8 +10,8 @@ import { decodeText } from "../../../layers/node/decode.ts";
 import { CompanionError } from "../../../services/companion.ts";
 import { Settings } from "../../../services/settings.ts";
 import { submit } from "../../companion/submit.ts";
-import { optional } from "../cli.ts";
-import { readingArguments, readingFlags } from "../tool-command.ts";
+import { optional } from "../support/cli.ts";
+import { readingArguments, readingFlags } from "../support/tool-command.ts";
 import { printReport, withCompanion } from "./action.ts";
 
 const requestIn = Effect.fnUntraced(function* (file: string) {

@@ -1,7 +1,7 @@
 import { Effect } from "effect";
 import { Settings } from "../../../services/settings.ts";
 import { callTool } from "../../tools/bridge.ts";
-import { toolsLayer } from "../layers.ts";
+import { toolsLayer } from "../support/layers.ts";
 
 /** The local model's account of a run's evidence, or why there is none. */
 export const explanationOf = (evidence: string) =>

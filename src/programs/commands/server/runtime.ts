@@ -6,7 +6,7 @@ import { settingsLayer } from "../../../layers/node/settings.ts";
 import { ClientRoots, Progress } from "../../../services/caller.ts";
 import { LeanHeap } from "../../../services/lean-heap.ts";
 import type { ToolServices } from "../../tools/tool.ts";
-import { toolsLayer } from "../layers.ts";
+import { toolsLayer } from "../support/layers.ts";
 
 /** Many small calls grow the heap as one long pass does. Not sooner, since code loaded after the change compiles slower. */
 const LONG_SESSION_CALLS = 100;

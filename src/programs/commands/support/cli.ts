@@ -2,8 +2,8 @@ import * as NodeRuntime from "@effect/platform-node/NodeRuntime";
 import * as NodeServices from "@effect/platform-node/NodeServices";
 import { Console, Effect, Layer, Logger, Option } from "effect";
 import { CliError, Command, Flag } from "effect/cli";
-import { version } from "../../domain/version.ts";
-import { settingsLayer } from "../../layers/node/settings.ts";
+import { version } from "../../../domain/version.ts";
+import { settingsLayer } from "../../../layers/node/settings.ts";
 
 export const optional = <A>(flag: Flag.Flag<A>, description: string) =>
   flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined));

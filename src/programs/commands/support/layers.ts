@@ -1,17 +1,17 @@
 import { Layer } from "effect";
-import { backendLayer } from "../../layers/backend/backend.ts";
-import { codeIndexLayer } from "../../layers/code/code-index.ts";
-import { outlinerLayer } from "../../layers/code/outliner.ts";
-import { extractorLayer } from "../../layers/extractor.ts";
-import { gitLayer } from "../../layers/git.ts";
-import { cacheFolderLayer } from "../../layers/node/cache-folder.ts";
-import { fsLayer } from "../../layers/node/fs.ts";
-import { leanHeapLayer } from "../../layers/node/lean-heap.ts";
-import { spoolLayer } from "../../layers/spool.ts";
-import { databaseLayer } from "../../layers/sqlite/database.ts";
-import { storeLayer } from "../../layers/sqlite/store.ts";
-import { workbooksLayer } from "../../layers/workbooks.ts";
-import { Background } from "../../services/background.ts";
+import { backendLayer } from "../../../layers/backend/backend.ts";
+import { codeIndexLayer } from "../../../layers/code/code-index.ts";
+import { outlinerLayer } from "../../../layers/code/outliner.ts";
+import { extractorLayer } from "../../../layers/extractor.ts";
+import { gitLayer } from "../../../layers/git.ts";
+import { cacheFolderLayer } from "../../../layers/node/cache-folder.ts";
+import { fsLayer } from "../../../layers/node/fs.ts";
+import { leanHeapLayer } from "../../../layers/node/lean-heap.ts";
+import { spoolLayer } from "../../../layers/spool.ts";
+import { databaseLayer } from "../../../layers/sqlite/database.ts";
+import { storeLayer } from "../../../layers/sqlite/store.ts";
+import { workbooksLayer } from "../../../layers/workbooks.ts";
+import { Background } from "../../../services/background.ts";
 
 // Each needs `Settings`. None does any I/O until it is used.
 

@@ -1,9 +1,9 @@
 import { Console, Effect } from "effect";
 import { Flag } from "effect/cli";
-import { replyText } from "../../domain/reply/fit.ts";
-import { Settings } from "../../services/settings.ts";
-import { replyForPerson } from "../reports/reply-text.ts";
-import { callTool } from "../tools/bridge.ts";
+import { replyText } from "../../../domain/reply/fit.ts";
+import { Settings } from "../../../services/settings.ts";
+import { replyForPerson } from "../../reports/reply-text.ts";
+import { callTool } from "../../tools/bridge.ts";
 import { config, failExit, json, toggle, withLayers } from "./cli.ts";
 import { toolsLayer } from "./layers.ts";
 

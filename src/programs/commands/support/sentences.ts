@@ -1,5 +1,5 @@
 import { Logger } from "effect";
-import { printable } from "../reports/layout.ts";
+import { printable } from "../../reports/layout.ts";
 
 /** For a command that speaks to a person at a terminal: no time, level or fiber before each message. */
 export const logInSentences = Logger.layer([
