@@ -1,6 +1,6 @@
 import { Schema } from "effect";
 import type { Passage } from "./passage.ts";
-import type { Counts, Facts } from "./selection.ts";
+import type { Facts } from "./selection.ts";
 
 export const Confidence = Schema.Literals(["low", "medium", "high"]);
 export type Confidence = typeof Confidence.Type;
@@ -29,10 +29,8 @@ export interface Answer {
   readonly verdict?: Verdict | undefined;
   /** Replaces the selection's passages, for a strategy that finds more evidence. */
   readonly passages?: ReadonlyArray<Passage> | undefined;
-  /** These three are laid over the selection's. */
+  /** Laid over the selection's. */
   readonly facts?: Facts | undefined;
-  readonly later?: Facts | undefined;
-  readonly omitted?: Counts | undefined;
   /** The model made as many findings as one answer holds, so there may be more. */
   readonly isFull?: boolean | undefined;
   /** How many of the input's passages the model was shown. */

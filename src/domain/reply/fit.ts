@@ -77,7 +77,7 @@ const compose = (draft: Draft, maxBytes: number, scale: number): Page => {
       evidence: fitted.map(({ entry }) => entry),
       omitted: { passages: beyond + unshown, findings: laterFindings.length, ...facts.omitted },
     }),
-    rest: { passages: rest, findings: laterFindings, facts: { ...draft.later, ...answer?.later, ...facts.rest } },
+    rest: { passages: rest, findings: laterFindings, facts: facts.rest },
   };
 };
 

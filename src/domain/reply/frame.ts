@@ -43,7 +43,7 @@ export const frameOf = (draft: Draft, bytes: number) => {
     bytes * CAVEAT_SHARE,
     jsonBytes,
   );
-  const leftOut = { ...draft.omitted, ...answer?.omitted, uncertainties: doubts.length - uncertainties.length };
+  const leftOut = { ...draft.omitted, uncertainties: doubts.length - uncertainties.length };
   const reason = draft.reason && brief(draft.reason);
   const route =
     routing &&

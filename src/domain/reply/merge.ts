@@ -28,7 +28,7 @@ const OUTCOMES_WORST_FIRST = ["failed", "unknown", "passed"];
  * Several logs have the worst of their outcomes. Inputs that have another fact in common, as two tables do, have all
  * their facts listed by file, so that one's result is not read as that of both.
  */
-const mergeFacts = (selections: ReadonlyArray<Selection>, field: "facts" | "later"): Facts => {
+const mergeFacts = (selections: ReadonlyArray<Selection>): Facts => {
   const holders = Map.groupBy(
     selections.flatMap(({ facts = {} }) => Object.keys(facts)),
     (name) => name,
@@ -37,7 +37,7 @@ const mergeFacts = (selections: ReadonlyArray<Selection>, field: "facts" | "late
   const entries = selections.flatMap((selection) => {
     const isAlike = Object.keys(selection.facts ?? {}).some(isShared);
     const path = selection.passages[0]?.path;
-    return Object.entries(selection[field] ?? {}).map(([name, value]) => ({ name, value, path, isAlike }));
+    return Object.entries(selection.facts ?? {}).map(([name, value]) => ({ name, value, path, isAlike }));
   });
   return Object.fromEntries(
     [...Map.groupBy(entries, ({ name }) => name)].map(([name, group]) => {
@@ -70,8 +70,7 @@ export const mergeSelections = (selections: ReadonlyArray<Selection>, query: Que
     inputBytes: selections.reduce((sum, { inputBytes }) => sum + inputBytes, 0),
     notes: [...new Set(notes)],
     omitted,
-    facts: mergeFacts(selections, "facts"),
-    later: mergeFacts(selections, "later"),
+    facts: mergeFacts(selections),
     layout: { quoted: Math.min(selections.length, 4), located: Math.min(selections.length, 10) },
   };
 };

@@ -52,8 +52,6 @@ export interface Selection {
   /** Counts, beside that of passages, for the reply's `omitted`. */
   readonly omitted?: Counts | undefined;
   readonly facts?: Facts | undefined;
-  /** Facts that are held back for `expand`. */
-  readonly later?: Facts | undefined;
   readonly coverage?: Coverage | undefined;
   readonly layout?: Layout | undefined;
 }

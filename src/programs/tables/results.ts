@@ -28,11 +28,9 @@ export const computed = Effect.fnUntraced(function* (table: ScannedTable, plan: 
     (ran && Equal.equals(ran.plan, plan) ? ran.outcome : undefined) ??
     (yield* runPass(table, () => passOver(syntax, executor(columns, plan))));
   if (author !== "caller" && plan.sort && outcome.contested) return yield* new InputError({ message: CONTESTED });
-  const { table: profile, ...heldBack } = profileBeside(plan, scan, sheet);
   return {
     text: `${sheet === undefined ? "" : `In sheet ${sheet}: `}${sentenceOf(plan, outcome)}`,
-    facts: { query: queryFact(plan, author, outcome), table: profile },
+    facts: { query: queryFact(plan, author, outcome), table: profileBeside(plan, scan, sheet) },
     passages: evidenceFor(table, plan, outcome),
-    ...heldBack,
   };
 });

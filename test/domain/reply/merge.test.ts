@@ -1,20 +1,16 @@
 import { expect, it } from "vitest";
 import { mergeSelections } from "../../../src/domain/reply/merge.ts";
 
-const selection = (path: string, facts: object, later?: object) => ({
+const selection = (path: string, facts: object) => ({
   passages: [{ path, text: "x", score: 1 }],
   total: 1,
   inputBytes: 1,
   facts,
-  later,
 });
 const merged = (...selections) => mergeSelections(selections, { task: "", terms: [], limit: 10, budget: 2600 });
 
-it("names the file of a result that only one of two tables has, and keeps what waits for expand", () => {
-  const { facts, later } = merged(
-    selection("a.csv", { table: 1, query: 2 }, { table: 3 }),
-    selection("b.csv", { table: 4 }),
-  );
+it("names the file of a result that only one of two tables has", () => {
+  const { facts } = merged(selection("a.csv", { table: 1, query: 2 }), selection("b.csv", { table: 4 }));
   expect(facts).toEqual({
     table_by_file: [
       { path: "a.csv", table: 1 },
@@ -22,7 +18,6 @@ it("names the file of a result that only one of two tables has, and keeps what w
     ],
     query_by_file: [{ path: "a.csv", query: 2 }],
   });
-  expect(later).toEqual({ table_by_file: [{ path: "a.csv", table: 3 }] });
 });
 
 it("gives the worst outcome of several logs, and the facts of unlike inputs as they are", () => {

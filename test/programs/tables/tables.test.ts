@@ -260,16 +260,17 @@ describe("with a model", () => {
 describe("a result", () => {
   const birds = Array.from({ length: 400 }, (_, at) => `bird ${"abcdefghijklmnop"[at % 16]}x,${at},${at + 1}\n`);
 
-  it("comes with the leaders and the columns that it uses, and leaves the others for expand", async () => {
+  it("comes with the leaders and every column, its own first", async () => {
     await using server = await serve({ "a.csv": `Species,Cost Repair,Cost Total\n${birds.join("")}` });
-    const { query, table, evidence, omitted, _meta } = await server.ask(
-      "Which species has the highest total repair cost?",
-    );
+    const { query, table, evidence } = await server.ask("Which species has the highest total repair cost?");
     expect(query.plan.aggregate).toEqual([{ fn: "sum", column: "Cost Repair" }]);
     expect([query.groups, query.result.length, evidence.length]).toEqual([16, 3, 1]);
-    expect([table.columns.length, omitted.columns]).toEqual([2, 1]);
-    const more = await server.call("expand", { request_id: _meta.request_id });
-    expect(more.table.columns).toMatchObject([{ name: "Cost Total", sum: 80_200 }]);
+    expect(table.columns).toMatchObject([
+      { name: "Species" },
+      { name: "Cost Repair" },
+      { name: "Cost Total", sum: 80_200 },
+    ]);
+    expect((await server.ask("max cost total")).table.columns[0].name).toBe("Cost Total");
   });
 
   it("is withheld where the total and the extreme have different leaders", async () => {

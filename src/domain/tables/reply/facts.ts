@@ -70,23 +70,14 @@ export const tableFact = (scan: Scan, sheet: string | undefined, bytes: number) 
   };
 };
 
-/**
- * The profile beside a plan's result, which says more than common values and picked cells would. Beside a figure for
- * the whole table it has every column; beside any other, those that the plan does not use are left for `expand`.
- */
+/** The profile beside a plan's result, which says more than common values would. The plan's columns come first. */
 export const profileBeside = (plan: Plan, { profile, mentions }: Scan, sheet: string | undefined) => {
   const names = [...plan.filter, ...plan.aggregate].flatMap(({ column }) => column ?? []);
   const used = [...names, ...plan.group].map((name) => fieldOf(profile.columns, name).column);
-  const isShown = ({ column }: Mention) =>
-    plan.filter.length + plan.group.length === 0 || used.includes(column) || column.name === plan.sort?.by;
+  const isUsed = ({ column }: Mention) => Number(used.includes(column) || column.name === plan.sort?.by);
   const inOrder =
     mentions.length > NARROW_COLUMNS ? mentions : mentions.toSorted((a, b) => a.column.index - b.column.index);
-  const others = inOrder.filter((mention) => !isShown(mention));
-  return {
-    table: { sheet, rows: profile.rows, columns: inOrder.filter(isShown).map(columnFact) },
-    omitted: { columns: others.length },
-    later: others.length > 0 ? { table: { columns: others.map(columnFact) } } : undefined,
-  };
+  return { sheet, rows: profile.rows, columns: inOrder.toSorted((a, b) => isUsed(b) - isUsed(a)).map(columnFact) };
 };
 
 /** A sheet that the question is not about. Its figures are left for when it is named, unless they are few. */
