@@ -91,5 +91,8 @@ export const fitReply = (draft: Draft, maxBytes: number): Page => {
 };
 
 /** JSON that any provider accepts: half a surrogate pair, even escaped, makes some refuse the whole conversation. */
-export const replyText = (body: object) =>
-  JSON.stringify(body, (_, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value));
+export const replyText = (body: object) => {
+  const text = JSON.stringify(body);
+  if (!text.includes("\\ud")) return text;
+  return JSON.stringify(body, (_, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value));
+};

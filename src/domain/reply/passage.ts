@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { Function as Fn } from "effect";
 
 /** Where a passage stands in its source. Lines and pages count from 1. */
 export interface Location {
@@ -48,8 +49,10 @@ export const evidenceOf = ({ path, start, end, page, symbol, count, note, text }
 });
 
 /** Equal for two passages that are the same piece of the same source. */
-export const identityOf = ({ path, start, end, page, text }: Passage) =>
-  `${path ?? ""}:${page ?? ""}:${start ?? ""}-${end ?? ""}:${hash("sha1", text, "base64url")}`;
+export const identityOf = Fn.memoize(
+  ({ path, start, end, page, text }: Passage) =>
+    `${path ?? ""}:${page ?? ""}:${start ?? ""}-${end ?? ""}:${hash("sha1", text, "base64url")}`,
+);
 
 export const jsonBytes = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 

@@ -1,30 +1,7 @@
-import { lintSource } from "@secretlint/core";
-import { secretLintProfiler } from "@secretlint/profiler";
-import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { patternSpans, type Span } from "./patterns.ts";
+import { ruleSetSpans } from "./rule-set.ts";
 
 export const MASK = "[secret]";
-
-// The profiler keeps a mark for every rule of every call, for as long as the process lives.
-secretLintProfiler.setEnabled(false);
-
-// Without the rule that lets a `secretlint-disable` comment in the input turn the others off.
-const config = {
-  rules: rules.filter(({ meta }) => !meta.id.endsWith("filter-comments")).map((rule) => ({ id: rule.meta.id, rule })),
-};
-
-const ruleSetSpans = async (content: string): Promise<ReadonlyArray<Span>> => {
-  const { messages } = await lintSource({
-    source: { content, filePath: "text", contentType: "text" },
-    options: { config, noPhysicFilePath: true },
-  });
-  // The range of an AWS secret key stops short of the key's end.
-  return messages.map(({ messageId, range: [from, to] }) => ({
-    from,
-    to: messageId === "AWSSecretAccessKey" ? content.indexOf("\n", to) : to,
-    recurs: true,
-  }));
-};
 
 /** Between two strings. No rule matches across it, as one for a whole private key would across line ends. */
 const BOUNDARY = "\n\0\n";
@@ -55,11 +32,11 @@ const mapStrings = <A>(value: A, change: (text: string) => string): A => {
 };
 
 /** Masks the secrets in a string, or in every string and key of some plain data, in one pass. Line counts are kept. */
-export const maskSecrets = async <A>(value: A): Promise<A> => {
+export const maskSecrets = <A>(value: A): A => {
   const texts: Array<string> = [];
   mapStrings(value, (text) => (texts.push(text), text));
   const all = texts.join(BOUNDARY) + BOUNDARY;
-  const found = [...patternSpans(all), ...(await ruleSetSpans(all))];
+  const found = [...patternSpans(all), ...ruleSetSpans(all)];
   if (found.length === 0) return value;
 
   const hidden = new Uint8Array(all.length);

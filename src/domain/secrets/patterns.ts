@@ -98,7 +98,8 @@ const keyEnds = (text: string): ReadonlyArray<Span> =>
 export const patternSpans = (text: string): ReadonlyArray<Span> => [
   ...keyEnds(text),
   ...patterns.flatMap(({ find, accept, recurs }) =>
-    [...text.matchAll(find)].flatMap((match) => {
+    // `matchAll` copies its pattern, which costs more than a search of a short text.
+    (text.search(find) === -1 ? [] : [...text.matchAll(find)]).flatMap((match) => {
       const [from = 0, to = 0] = match.indices?.at(-1) ?? [];
       const value = text.slice(from, to);
       return accept(value) ? [{ from, to, recurs: recurs || (isMixed(value) && value.length >= 8) }] : [];

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient";
-import { Context, Effect, Layer, RcRef, Schedule, String as Str } from "effect";
+import { Context, Effect, Layer, RcRef, Result, Schedule, String as Str } from "effect";
 import { Reactivity } from "effect/reactivity";
 import type { SqlClient } from "effect/sql/SqlClient";
 import type { SqlError } from "effect/sql/SqlError";
@@ -70,7 +70,7 @@ const connect = Effect.fnUntraced(function* (file: string) {
   return sql;
 }, Effect.provide(Reactivity.layer));
 
-const inodeOf = (file: string) => (existsSync(file) ? statSync(file, { throwIfNoEntry: false })?.ino : undefined);
+const inodeOf = (file: string) => Result.getOrUndefined(Result.try(() => statSync(file).ino));
 
 const databaseFile = (dataDir: string) => join(dataDir, "bridge.db");
 

@@ -6,9 +6,9 @@ import { argumentsOf, type ReportRequest, usagePeriodOf } from "../../domain/com
 import type { Config } from "../../domain/config/config.ts";
 import { excessOf } from "../../domain/input/limits.ts";
 import { replyText } from "../../domain/reply/fit.ts";
+import { maskSecrets } from "../../domain/secrets/mask.ts";
 import { CompanionError, ReportFiles, ReportQueue } from "../../services/companion.ts";
 import { Settings } from "../../services/settings.ts";
-import { masked } from "../pipeline/masking.ts";
 import { callTool } from "../tools/bridge.ts";
 import { statsReport } from "../usage/stats-report.ts";
 import { statsText } from "../usage/stats-text.ts";
@@ -56,7 +56,7 @@ export const submit = Effect.fnUntraced(function* (request: ReportRequest, runId
 
   const result = yield* resultOf(request);
   const id = randomUUID();
-  const text = yield* masked(messageOf(id, request, result.text));
+  const text = maskSecrets(messageOf(id, request, result.text));
   const report: Report = {
     id,
     key,

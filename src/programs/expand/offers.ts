@@ -3,10 +3,10 @@ import { evidenceBudget } from "../../domain/reply/fit.ts";
 import { identityOf, jsonBytes, type Passage, type Range } from "../../domain/reply/passage.ts";
 import type { Draft, Rest } from "../../domain/reply/reply.ts";
 import { splitToFit } from "../../domain/reply/split.ts";
+import { maskSecrets } from "../../domain/secrets/mask.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
 import { modelPart } from "../pipeline/draft.ts";
-import { masked } from "../pipeline/masking.ts";
 import { queryOf, select } from "../pipeline/pipeline.ts";
 import type { Session } from "../pipeline/session.ts";
 import { awaitOutcome } from "./late-answer.ts";
@@ -91,7 +91,7 @@ export const byQuery = Effect.fnUntraced(function* ({ session, job }: Origin, ta
 });
 
 export const byRange = Effect.fnUntraced(function* (origin: Origin, range: Range) {
-  const { passages, notes } = yield* masked(yield* readRange(origin, range));
+  const { passages, notes } = maskSecrets(yield* readRange(origin, range));
   return { session: origin.session, draft: { passages: yield* asPages(passages), notes } } satisfies Offer;
 });
 

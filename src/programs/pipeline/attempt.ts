@@ -4,13 +4,13 @@ import { fullPromptChars } from "../../domain/model/prompt-size.ts";
 import { type Answer, confidenceRank, lowerConfidence } from "../../domain/reply/answer.ts";
 import type { Candidate } from "../../domain/routing/candidates.ts";
 import type { AttemptClaim } from "../../domain/routing/records.ts";
+import { maskSecrets } from "../../domain/secrets/mask.ts";
 import { Progress } from "../../services/caller.ts";
 import { AttemptFailed, OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
 import type { Consultation } from "./call.ts";
 import { conversationWith } from "./chat.ts";
-import { masked } from "./masking.ts";
 import { thoroughly } from "./thorough.ts";
 
 const HEARTBEAT = "500 millis";
@@ -76,7 +76,7 @@ export const attempt = Effect.fnUntraced(function* (
 
   /** A model that saw part of the input cannot be sure of all of it. */
   const checked = (answer: Answer) =>
-    masked({
+    maskSecrets({
       ...answer,
       confidence: answer.seen < reading.total ? lowerConfidence(answer.confidence, "medium") : answer.confidence,
     });
@@ -94,7 +94,7 @@ export const attempt = Effect.fnUntraced(function* (
     promptChars: readsAll ? fullChars : Math.min(fullChars, pacedChars),
     exhaustive: false,
     chat,
-    publish: (partial) => Effect.flatMap(checked(partial), publish),
+    publish: (partial) => publish(checked(partial)),
   }).pipe(
     Effect.raceFirst(signOfLife),
     Effect.onExit(() =>
@@ -102,7 +102,7 @@ export const attempt = Effect.fnUntraced(function* (
         ? Effect.map(backend.allocation(model.name), (bytes) => void (allocationBytes = bytes))
         : Effect.void,
     ),
-    Effect.flatMap(checked),
+    Effect.map(checked),
     Effect.tap((answer) => shortfall(answer, config) ?? Effect.void),
     Effect.onExit((exit) =>
       Effect.flatMap(Clock.currentTimeMillis, (now) =>

@@ -2,9 +2,9 @@ import { Effect, Schema } from "effect";
 import type { RegistryEntry } from "../../domain/config/registry.ts";
 import type { Prompt } from "../../domain/model/prompt.ts";
 import { addCounters, noCounters } from "../../domain/routing/records.ts";
+import { maskSecrets } from "../../domain/secrets/mask.ts";
 import { AttemptFailed, type ChatReply, OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
-import { masked } from "./masking.ts";
 
 /** A model that thinks spends part of its budget before it writes a word of the answer. */
 const THINKING_TOKENS = 1500;
@@ -41,7 +41,7 @@ export const conversationWith = Effect.fnUntraced(function* ({
       model: name,
       thinking,
       system,
-      user: defused(yield* masked(user)),
+      user: defused(maskSecrets(user)),
       format: Schema.toJsonSchemaDocument(schema, { onExcessProperty: "error" }).schema,
       maxTokens: config.max_output_tokens + (thinking === false ? 0 : THINKING_TOKENS),
       onToken: () => void tally.tokens++,

@@ -5,6 +5,7 @@ import { identityOf, jsonBytes } from "../../domain/reply/passage.ts";
 import type { Draft, Page } from "../../domain/reply/reply.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { excessOf } from "../../domain/input/limits.ts";
+import { maskSecrets } from "../../domain/secrets/mask.ts";
 import { Background } from "../../services/background.ts";
 import { Fs, InputError } from "../../services/fs.ts";
 import { OllamaService } from "../../services/ollama.ts";
@@ -15,7 +16,6 @@ import type { Call, Outcome, Task } from "./call.ts";
 import { modelPart, recordOf } from "./draft.ts";
 import { escalate } from "./escalate.ts";
 import type { Job, Reading } from "./job.ts";
-import { masked } from "./masking.ts";
 import { waitSeconds, withPatience } from "./patience.ts";
 import type { Recorder } from "./recording.ts";
 import { route, survey, taskOf } from "./routing.ts";
@@ -47,7 +47,7 @@ export const select = Effect.fnUntraced(function* (job: Pick<Job, "read">, query
   const excess = excessOf(query);
   if (excess) return yield* new InputError({ message: excess });
   const { ask, ...selection } = yield* job.read(query);
-  return { ...(yield* masked(selection)), ask } satisfies Reading;
+  return { ...maskSecrets(selection), ask } satisfies Reading;
 });
 
 /** Loads the model that routing will choose for a large input. */

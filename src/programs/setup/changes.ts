@@ -41,7 +41,7 @@ export const confirm = (question: string, yes: boolean) =>
 
 /** Shows a change and asks. */
 export const offer = Effect.fnUntraced(function* (change: Change, yes: boolean) {
-  const lines = yield* Effect.promise(() => maskSecrets(preview(change.before ?? "", change.after ?? "").join("\n")));
+  const lines = maskSecrets(preview(change.before ?? "", change.after ?? "").join("\n"));
   const by = change.commands?.[0] ? ` (through ${change.commands[0][0]})` : "";
   yield* Console.log(printable(`\n${change.title}: ${change.file}${by}\n${lines.replace(/^/gm, "    ")}`));
   return yield* confirm("Make this change?", yes);

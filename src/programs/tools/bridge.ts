@@ -1,6 +1,6 @@
 import { Effect } from "effect";
+import { safeReason } from "../../domain/reply/reason.ts";
 import { errorReply, type Reply } from "../../domain/reply/reply.ts";
-import { safeReason } from "../pipeline/masking.ts";
 import { expand } from "./expand.ts";
 import { readingTools } from "./reading-tools.ts";
 import type { Tool } from "./tool.ts";
@@ -14,7 +14,7 @@ routing: {complexity: simple|moderate|complex, stronger, auto_escalate, previous
 
 export const bridgeTools: ReadonlyArray<Tool<Reply>> = [...readingTools, triageTask, expand];
 
-export const refuse = (reason: string) => Effect.map(safeReason(reason), errorReply);
+export const refuse = (reason: string) => Effect.sync(() => errorReply(safeReason(reason)));
 
 /** Runs one of the bridge's tools. Bad input is a reply too. */
 export const callTool = (name: string, args: unknown) =>

@@ -1,6 +1,7 @@
 import { Clock, Effect } from "effect";
 import { CHARS_PER_TOKEN } from "../../domain/config/environment.ts";
 import { OUTPUT_BYTES } from "../../domain/config/output-bytes.ts";
+import { safeReason } from "../../domain/reply/reason.ts";
 import { extensionOf } from "../../domain/text/formats.ts";
 import {
   type FileFields,
@@ -14,7 +15,6 @@ import { InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { explain } from "../pipeline/explain.ts";
 import type { Input } from "../pipeline/job.ts";
-import { safeReason } from "../pipeline/masking.ts";
 import { type Present, runPipeline } from "../pipeline/pipeline.ts";
 import { recorded } from "../pipeline/recording.ts";
 import { inputsOf, jobOver } from "../tools/reading-tool.ts";
@@ -54,7 +54,7 @@ const fileFields = ({ source, format }: Input, { output_mode = "analysis" }: Del
   return { file, kind: KINDS[extension] ?? (format === "code" || format === "log" ? format : "text") };
 };
 
-export const refuse = (reason: string) => Effect.map(safeReason(reason), workerRefusal);
+export const refuse = (reason: string) => Effect.sync(() => workerRefusal(safeReason(reason)));
 
 /** Adds the `execution` that Local Worker's replies carry. */
 export const timed = <A extends object, E, R>(work: Effect.Effect<A, E, R>) =>

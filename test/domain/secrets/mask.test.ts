@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { isSecretFile } from "../../../src/domain/secrets/files.ts";
+import { scanners, sourceOf } from "../../../src/domain/secrets/rule-set.ts";
 import { maskSecrets } from "../../../src/domain/secrets/mask.ts";
 
 // Made up here, so that no scanner takes this file for a leak.
@@ -37,8 +38,8 @@ describe("masks", () => {
     ["postgres://app:%s@db/shop", "p@ssW0rd99"],
     ['const token = "%s";', filler(24)],
     ["redis://:%s@localhost:6379", "p4ss!word"],
-  ])("%s", async (template, secret) => {
-    const masked = await maskSecrets(template.replace("%s", secret));
+  ])("%s", (template, secret) => {
+    const masked = maskSecrets(template.replace("%s", secret));
     expect(masked).toContain("[secret]");
     for (const part of [secret.slice(0, 12), secret.slice(-8)])
       expect(masked.replace("AWS_SECRET", "")).not.toContain(part);
@@ -50,7 +51,7 @@ describe("masks", () => {
     ["in a log", (lines) => lines.map((line) => `app_1  | ${line}`).join("\n")],
     ["in one JSON string", (lines) => JSON.stringify(lines.join("\n"))],
     ["as joined literals", (lines) => lines.map((line) => `  "${line}\\n" +`).join("\n")],
-  ])("a private key %s, whole or in any window, and keeps the line count", async (_, spell) => {
+  ])("a private key %s, whole or in any window, and keeps the line count", (_, spell) => {
     const body = Array.from({ length: 19 }, (_, block) => hash("sha512", `${block}`, "buffer"));
     const lines = [
       `-----BEGIN ${"PRIVATE"} KEY-----`,
@@ -60,16 +61,16 @@ describe("masks", () => {
       "-----END PRIVATE KEY-----",
     ];
     for (const window of [lines, lines.slice(0, 5), lines.slice(8, 12), lines.slice(-4)]) {
-      const masked = await maskSecrets(spell(window));
+      const masked = maskSecrets(spell(window));
       expect(masked.split("\n")).toHaveLength(spell(window).split("\n").length);
       for (const line of window.filter((each) => !each.startsWith("-----")))
         expect(masked).not.toContain(line.slice(2, 14));
     }
   });
 
-  it("a key that spans two strings, and nothing that stands between them", async () => {
+  it("a key that spans two strings, and nothing that stands between them", () => {
     const body = `MII${filler(61)}\n`.repeat(4);
-    const [first, between] = await maskSecrets([
+    const [first, between] = maskSecrets([
       { text: `-----BEGIN ${"PRIVATE"} KEY-----\n${body}` },
       { text: "plain" },
       { text: `${body}-----END PRIVATE KEY-----` },
@@ -77,13 +78,13 @@ describe("masks", () => {
     expect([first.text.includes("MII"), between]).toEqual([false, { text: "plain" }]);
   });
 
-  it("no longer name, and no path, that merely holds a secret's letters", async () => {
+  it("no longer name, and no path, that merely holds a secret's letters", () => {
     const evidence = { path: "myapp_dev1/compose.yml", text: "POSTGRES_PASSWORD=myapp_dev1 myapp_dev12" };
-    expect(await maskSecrets(evidence)).toEqual({ ...evidence, text: "POSTGRES_PASSWORD=[secret] myapp_dev12" });
+    expect(maskSecrets(evidence)).toEqual({ ...evidence, text: "POSTGRES_PASSWORD=[secret] myapp_dev12" });
   });
 
-  it("a secret wherever it recurs in the same data", async () => {
-    expect(await maskSecrets({ command: "deploy --token=tr0ub4dor", lines: ["denied for tr0ub4dor", 7] })).toEqual({
+  it("a secret wherever it recurs in the same data", () => {
+    expect(maskSecrets({ command: "deploy --token=tr0ub4dor", lines: ["denied for tr0ub4dor", 7] })).toEqual({
       command: "deploy --token=[secret]",
       lines: ["denied for [secret]", 7],
     });
@@ -117,9 +118,9 @@ it.each([
   "Send a Bearer token with each request.",
   "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
   "Unexpected token: ')' at 12",
-])("leaves alone: %s", async (code) => expect(await maskSecrets(code)).toBe(code));
+])("leaves alone: %s", (code) => expect(maskSecrets(code)).toBe(code));
 
-it("ends on text made to stall its patterns", async () => {
+it("ends on text made to stall its patterns", () => {
   for (const unit of [
     "password=",
     "eyJaaaaaaaa.",
@@ -131,7 +132,7 @@ it("ends on text made to stall its patterns", async () => {
     "token: a",
     "A".repeat(63) + "\n",
   ]) {
-    expect((await maskSecrets(unit.repeat(200_000 / unit.length))).length).toBeGreaterThan(0);
+    expect(maskSecrets(unit.repeat(200_000 / unit.length)).length).toBeGreaterThan(0);
   }
 }, 20_000);
 
@@ -149,4 +150,9 @@ it("knows secret files from their templates and namesakes", () => {
   expect(
     [".env.example", "id_rsa.pub", "src/env.ts", "secrets.py", "credentials.go", "key.ts"].filter(isSecretFile),
   ).toEqual([]);
+});
+
+it("has only rules that are done when they return, since none is waited for", () => {
+  expect(scanners.length).toBeGreaterThan(20);
+  for (const scanner of scanners) expect(scanner.file(sourceOf("text"))).toBeUndefined();
 });

@@ -7,10 +7,10 @@ const EXTENSIONS = "txt log diff py ts md html json csv jsonl ipynb pdf docx xls
 const VERBATIM = new Set(["txt", "py", "ts", "md", "gz"]);
 
 const FRAGMENTS = [
-  ...["\n", "\n", "\n", "\n\n", " ", " ", "    ", "\t", ",", ";", '"', "'", "\\", "{", "}", "[", "]", "(", ")", ":"],
-  ...["cart", "total", "cartTotal", "12", "3.5", "2024-01-02", "é", "日本語", "😀", "word ".repeat(200)],
-  ...["def cart(items):\n", "function total() {\n", "class Cart", "# Cart\n", "```\n", "<p>", "</p>", "<h1>", "<!--"],
-  ...[
+  ["\n", "\n", "\n", "\n\n", " ", " ", "    ", "\t", ",", ";", '"', "'", "\\", "{", "}", "[", "]", "(", ")", ":"],
+  ["cart", "total", "cartTotal", "12", "3.5", "2024-01-02", "é", "日本語", "😀", "word ".repeat(200)],
+  ["def cart(items):\n", "function total() {\n", "class Cart", "# Cart\n", "```\n", "<p>", "</p>", "<h1>", "<!--"],
+  [
     "diff --git a/x b/x\n",
     "--- a/x\n",
     "+++ b/x\n",
@@ -21,7 +21,7 @@ const FRAGMENTS = [
     "Error: ",
     "1 passed",
   ],
-];
+].flat();
 
 it("any file under any name gives whole JSON within the cap, and quotes that are where it says", async () => {
   const { pick, list } = seeded(9);

@@ -34,7 +34,7 @@ const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed 
   // The budget of any reply, so that `expand` goes on where the digest ends.
   const query = { task: "", terms: [], limit: PASSAGES, budget: evidenceBudget(max_output_bytes) };
   const { passages, facts, layout } = yield* readLog(yield* spooledOutput(run.file), query, run.exitCode);
-  const best = yield* Effect.promise(() => maskSecrets(passages.filter(({ score }) => score > 0)));
+  const best = maskSecrets(passages.filter(({ score }) => score > 0));
   const outcome = String(facts?.["outcome"]);
   const explanation = explain && outcome !== "passed" ? yield* explained(best) : "";
   const room = max_output_bytes - printed - Buffer.byteLength(runDigest(run, outcome, [], explanation));
