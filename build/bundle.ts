@@ -4,7 +4,7 @@ import { parse } from "node:path";
 import { build, type BuildOptions } from "rolldown";
 import { buildLibrary } from "./library.ts";
 import { writeLicences } from "./licences.ts";
-import { lazyBuiltins, withoutAjv } from "./plugins.ts";
+import { lazyBuiltins, unusedSchemas, withoutAjv } from "./plugins.ts";
 
 const entries = (folder: string, target: string) =>
   readdirSync(folder)
@@ -48,7 +48,7 @@ const programs = entries("src/programs", "programs");
 const isServer = ([name]: readonly [string, string]) => name === "programs/server";
 const modules = [
   ...(await bundle("server", programs.filter(isServer), {
-    plugins: [lazyBuiltins, withoutAjv],
+    plugins: [lazyBuiltins, unusedSchemas, withoutAjv],
     output: { codeSplitting: { groups: serverChunks } },
   })),
   ...(await bundle(

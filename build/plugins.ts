@@ -2,6 +2,13 @@ import { isBuiltin } from "node:module";
 import { resolve } from "node:path";
 import type { Plugin } from "rolldown";
 
+/** `code` with each of `nodes`, which are in its order, rewritten. */
+const replaceNodes = <Node extends { start: number; end: number }>(
+  code: string,
+  nodes: Node[],
+  rewrite: (node: Node) => string,
+) => nodes.reduceRight((text, node) => text.slice(0, node.start) + rewrite(node) + text.slice(node.end), code);
+
 export const withoutAjv: Plugin = {
   name: "without-ajv",
   resolveId: { filter: { id: /validation\/ajv-provider\.js$/ }, handler: () => resolve("build/no-validator.js") },
@@ -14,15 +21,33 @@ export const withoutAjv: Plugin = {
 export const lazyBuiltins: Plugin = {
   name: "lazy-builtins",
   renderChunk(code) {
-    const imports = this.parse(code).body.filter((node) => node.type === "ImportDeclaration");
-    for (const { start, end, source, specifiers } of imports.filter((node) => isBuiltin(node.source.value)).reverse()) {
-      const bindings = specifiers.map((specifier) => {
-        const member =
-          specifier.type === "ImportSpecifier" ? code.slice(specifier.imported.start, specifier.imported.end) : "";
-        return `const ${specifier.local.name} = globalThis.process.getBuiltinModule(${source.raw})${member && `.${member}`};`;
-      });
-      code = code.slice(0, start) + bindings.join("") + code.slice(end);
-    }
-    return code;
+    const imports = this.parse(code)
+      .body.filter((node) => node.type === "ImportDeclaration")
+      .filter(({ source }) => isBuiltin(source.value));
+    return replaceNodes(code, imports, ({ source, specifiers }) =>
+      specifiers
+        .map((specifier) => {
+          const imported = specifier.type === "ImportSpecifier" && specifier.imported;
+          const member = imported ? `.${code.slice(imported.start, imported.end)}` : "";
+          // Through `globalThis`, since the name being bound may be `process`.
+          return `const ${specifier.local.name} = globalThis.process.getBuiltinModule(${source.raw})${member};`;
+        })
+        .join(""),
+    );
+  },
+};
+
+/** The MCP SDK builds a schema for every message of the protocol as it loads. Marked pure, those that nothing uses are dropped. */
+export const unusedSchemas: Plugin = {
+  name: "unused-schemas",
+  transform: {
+    filter: { id: /@modelcontextprotocol[/\\]sdk[/\\]dist[/\\]esm[/\\]types\.js$/ },
+    handler(code) {
+      const values = this.parse(code)
+        .body.map((node) => (node.type === "ExportNamedDeclaration" ? node.declaration : node))
+        .flatMap((node) => (node?.type === "VariableDeclaration" ? node.declarations : []))
+        .flatMap(({ init }) => (init?.type === "CallExpression" ? [init] : []));
+      return replaceNodes(code, values, ({ start, end }) => `/* @__PURE__ */ (() => ${code.slice(start, end)})()`);
+    },
   },
 };
