@@ -121,4 +121,4 @@ async function withRealModel() {
 
 await evidenceAlone();
 await withInstantModel();
-if (!process.env.NO_REAL) await withRealModel();
+await withRealModel();

@@ -6,7 +6,17 @@ import { Effect, Layer, Number as Num } from "effect";
 import { GIB } from "../../domain/routing/candidates.ts";
 import { Host } from "../../services/host.ts";
 import { userConfigFile, userFolders } from "../node/folders.ts";
-import { attempt, isFolder, isFull, isWritable, list, mayAccess, mentions, readSettingsFile, writeWhole } from "./files.ts";
+import {
+  attempt,
+  isFolder,
+  isFull,
+  isWritable,
+  list,
+  mayAccess,
+  mentions,
+  readSettingsFile,
+  writeWhole,
+} from "./files.ts";
 
 const RUN_TIMEOUT_MS = 60_000;
 /** What macOS lets the GPU take of the memory that it shares with the processor. */

@@ -1,7 +1,7 @@
 import { mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient";
-import { Context, Effect, Layer, RcRef, Result, Schedule, String as Str } from "effect";
+import { Context, type Duration, Effect, Layer, RcRef, Result, Schedule, String as Str } from "effect";
 import { Reactivity } from "effect/reactivity";
 import type { SqlClient } from "effect/sql/SqlClient";
 import type { SqlError } from "effect/sql/SqlError";
@@ -20,10 +20,11 @@ export class Database extends Context.Service<
   {
     /**
      * Runs statements, opening and migrating the file if need be. While another process holds the lock they are
-     * tried again, without blocking the thread, so several writes belong in one `sql.withTransaction`.
+     * tried again for `patience`, without blocking the thread, so several writes belong in one `sql.withTransaction`.
      */
     use<A, E = never>(
       body: (sql: SqlClient) => Effect.Effect<A, E | SqlError>,
+      patience?: Duration.Input,
     ): Effect.Effect<A, Exclude<E, SqlError> | StoreError>;
   }
 >()("lab/Database") {}
@@ -34,10 +35,7 @@ const isSqlError = (error: unknown): error is SqlError => (error as Partial<SqlE
 
 const isLocked = (error: unknown) => isSqlError(error) && error.reason._tag === "LockTimeoutError";
 
-const whileLocked = Schedule.min([Schedule.exponential("1 millis"), Schedule.spaced("50 millis")]).pipe(
-  Schedule.jittered,
-  Schedule.upTo({ duration: LOCK_PATIENCE }),
-);
+const backoff = Schedule.jittered(Schedule.min([Schedule.exponential("1 millis"), Schedule.spaced("50 millis")]));
 
 const pendingMigrations = Effect.fnUntraced(function* (sql: SqlClient, file: string) {
   const [row] = yield* sql<{ userVersion: number }>`PRAGMA user_version`;
@@ -92,14 +90,20 @@ export const databaseAt = (file: string) =>
         return new StoreError({ message: `Cannot use ${file}: ${cause}. For the fix, run: localagentbridge doctor` });
       };
       return Database.of({
-        use: <A, E>(body: (sql: SqlClient) => Effect.Effect<A, E | SqlError>) =>
-          dropIfDeleted.pipe(
-            Effect.andThen(RcRef.get(connection)),
-            Effect.flatMap(body),
-            Effect.scoped,
-            Effect.retry({ while: isLocked, schedule: whileLocked }),
+        use: <A, E>(
+          body: (sql: SqlClient) => Effect.Effect<A, E | SqlError>,
+          duration: Duration.Input = LOCK_PATIENCE,
+        ) => {
+          const once = dropIfDeleted.pipe(Effect.andThen(RcRef.get(connection)), Effect.flatMap(body), Effect.scoped);
+          // Every call reads the cap, and a schedule and a tracing span each cost more than that statement.
+          return once.pipe(
+            Effect.catchIf(isLocked, () =>
+              Effect.retry(once, { while: isLocked, schedule: Schedule.upTo(backoff, { duration }) }),
+            ),
+            Effect.withTracerEnabled(false),
             Effect.mapError((error) => (isSqlError(error) ? explain(error) : (error as Exclude<E, SqlError>))),
-          ),
+          );
+        },
       });
     }),
   );

@@ -50,7 +50,7 @@ const makeStore = Effect.gen(function* () {
   );
   const afterOwnWrites = <A>(effect: Effect.Effect<A, StoreError>) => Effect.andThen(later.flush, effect);
   const readOr = <A>(fallback: () => A, statement: Statement<A>) =>
-    database.use(statement).pipe(Effect.timeout(READ_PATIENCE), Effect.orElseSucceed(fallback));
+    Effect.orElseSucceed(database.use(statement, READ_PATIENCE), fallback);
 
   const totalOr = <A>(none: A, statement: Statement<A>) =>
     Effect.orElseSucceed(afterOwnWrites(database.use(statement)), () => none);
