@@ -7,6 +7,10 @@ const TERM_WEIGHT = 2;
 const MAX_WORDS = 200;
 const MAX_TOKEN_CHARS = 64;
 const TOKEN_CHARACTER = /[\p{L}\p{M}\p{N}_]/u;
+/** Of one code unit, as `tokenAround` reads them. */
+const ANY_TOKEN = new RegExp(`(?=[\\0-\\uffff])${TOKEN_CHARACTER.source}`, "gu");
+/** In less text, to look at every token is quicker than to compile a pattern for the question. */
+const CHARS_WORTH_A_PATTERN = 500;
 
 export interface Hit {
   /** Which word or phrase of the query, as an index into `weights`. */
@@ -23,6 +27,16 @@ const rootOf = (part: string) => {
   return part.slice(0, length > 3 && stemmed.endsWith("i") && length === stemmed.length ? length - 1 : length);
 };
 
+/** Finds the roots of those words of a question that are wanted. */
+const rootsPattern = (question: string, wanted: ReadonlyMap<string, number>) => {
+  const parts = (question.match(TOKEN) ?? []).flatMap((token) => {
+    const split = partsOf(token);
+    return [...split, split.join("")];
+  });
+  const roots = new Set(parts.filter((part) => wanted.has(stem(part))).map(rootOf));
+  return new RegExp([...roots].filter(Boolean).map(Patterns.escape).join("|") || "(?!)", "gi");
+};
+
 const ASCII_TOKEN = Array.from({ length: 128 }, (_, code) => TOKEN_CHARACTER.test(String.fromCharCode(code)));
 
 const isTokenAt = (text: string, at: number) =>
@@ -35,32 +49,32 @@ const tokenAround = (text: string, offset: number) => {
   return { from, to };
 };
 
-/** Finds a query's words and phrases in text. Only tokens that hold a word's root are split and stemmed. */
+/** Finds a query's words and phrases in text. In long text, only tokens that hold a word's root are split and stemmed. */
 export const matcherOf = ({ task, terms }: Pick<Query, "task" | "terms">) => {
   const termWords = new Set(focusWords(terms.join(" ")));
   const wanted = [...new Set([...termWords, ...focusWords(task)])].slice(0, MAX_WORDS);
   const keys = new Map(wanted.map((word, key) => [word, key]));
-  const parts = ([task, ...terms].join(" ").match(TOKEN) ?? []).flatMap((token) => {
-    const split = partsOf(token);
-    return [...split, split.join("")];
-  });
-  const roots = [...new Set(parts.filter((part) => keys.has(stem(part))).map(rootOf))].filter(Boolean);
-  const anyRoot = new RegExp(roots.map(Patterns.escape).join("|") || "(?!)", "gi");
   const phrases = terms
     .map((term) => term.trim())
     .filter((term) => term !== "" && (!/^[\p{L}\p{N}]+$/u.test(term) || focusWords(term).length === 0))
     .map((term) => new RegExp(term.split(/\s+/).map(Patterns.escape).join("\\s+"), "gi"));
 
+  let roots: RegExp | undefined;
+  let anything: RegExp | undefined;
+  const anyRoot = () => (roots ??= rootsPattern([task, ...terms].join(" "), keys));
+  let searched = 0;
+
   const hits = (text: string) => {
     const found: Array<Hit> = [];
-    anyRoot.lastIndex = 0;
-    for (let match = anyRoot.exec(text); match; match = anyRoot.exec(text)) {
+    const candidates = (searched += text.length) < CHARS_WORTH_A_PATTERN ? ANY_TOKEN : anyRoot();
+    candidates.lastIndex = 0;
+    for (let match = candidates.exec(text); match; match = candidates.exec(text)) {
       const { from, to } = tokenAround(text, match.index);
       for (const word of wordsOfToken(text.slice(from, to))) {
         const key = keys.get(word);
         if (key !== undefined) found.push({ key, offset: from });
       }
-      anyRoot.lastIndex = Math.max(to, match.index + 1);
+      candidates.lastIndex = Math.max(to, candidates.lastIndex);
     }
     phrases.forEach((phrase, at) => {
       for (let match = phrase.exec(text); match; match = phrase.exec(text))
@@ -70,8 +84,8 @@ export const matcherOf = ({ task, terms }: Pick<Query, "task" | "terms">) => {
   };
 
   const weights = [...wanted.map((word) => (termWords.has(word) ? TERM_WEIGHT : 1)), ...phrases.map(() => TERM_WEIGHT)];
-  const anything = new RegExp([anyRoot, ...phrases].map(({ source }) => source).join("|"), "i");
-  /** A cheap test that is never false where `hits` would find something. */
-  const mayHit = (text: string) => anything.test(text);
+  /** A cheap test that is never false where a long search would find something. */
+  const mayHit = (text: string) =>
+    (anything ??= new RegExp([anyRoot(), ...phrases].map(({ source }) => source).join("|"), "i")).test(text);
   return { weights, hits, mayHit };
 };

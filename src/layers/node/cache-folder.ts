@@ -11,6 +11,7 @@ export const SHELVES = ["answers", "kept", "replies", "index", "documents"];
 /** The folder is measured again whenever this share of its limit has been written. */
 const SHARE_BETWEEN_SWEEPS = 0.02;
 const REUSE_MARGIN_MS = 20;
+const WRITES_AT_ONCE = 32;
 /** On a full or read-only disk the latest entries stay in memory, so that `expand` still works. */
 const MAX_UNWRITABLE = 100;
 
@@ -81,16 +82,18 @@ export const cacheFolderLayer = Layer.effect(
       return removed;
     });
 
+    const write = Effect.fnUntraced(function* (path: string) {
+      const value = unwritten.get(path);
+      if (value === undefined) return;
+      const content = JSON.stringify(value);
+      if (!(yield* Effect.promise(() => writePrivately(path, content)))) keepInMemory(path);
+      else if (unwritten.get(path) === value) unwritten.delete(path);
+      writtenSinceSweep += content.length;
+    });
+
     const writer = yield* writeBehind(
       Effect.fnUntraced(function* (paths: ReadonlyArray<string>) {
-        for (const path of paths) {
-          const value = unwritten.get(path);
-          if (value === undefined) continue;
-          const content = JSON.stringify(value);
-          if (!(yield* Effect.promise(() => writePrivately(path, content)))) keepInMemory(path);
-          else if (unwritten.get(path) === value) unwritten.delete(path);
-          writtenSinceSweep += content.length;
-        }
+        yield* Effect.forEach(new Set(paths), write, { concurrency: WRITES_AT_ONCE, discard: true });
         if (writtenSinceSweep > limitBytes(rules) * SHARE_BETWEEN_SWEEPS) yield* sweep;
       }),
     );
