@@ -1,1 +1,1 @@
-export const version = "1.0.0";
+export const version = "1.1.0";

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { linesOf } from "../../../test/support/diffs.ts";
 import { commit, git } from "../../../test/support/git.ts";
 import { seeded } from "../../../test/support/seeded.ts";
@@ -43,6 +45,7 @@ const patch = (name: string, diff: () => string): Trial => ({
   seconds: 60,
 });
 
+const wordOf = (number: number) => String(number).replace(/\d/g, (digit) => "bcdfghjklm"[Number(digit)]!);
 const random = seeded(1);
 const shuffledLine = () => Array.from({ length: 150 }, () => random.pick(["a", "b", "c", "d", "e", "f"])).join(" ");
 
@@ -61,6 +64,35 @@ export default [
   untracked("20,000 files", () => filesOf(20_000, "one();\n"), /^(?=.*"files":20001).*limit on untracked files/),
   untracked("40 MB", () => filesOf(40, codeOf(MB)), /limit on untracked files/),
   patch("150,000 files", () => linesOf(150_000, (at) => hunkOf(`src/${at}.js`, "-price(a);\n+cost(a);"))),
+  patch("250,000 different edits", () =>
+    hunkOf(
+      "a.js",
+      linesOf(250_000, (at) => `-use(${wordOf(at)});\n+use(${wordOf(at + 1e6)});\n same();`),
+    ),
+  ),
+  {
+    ...patch("5 MB, expanded as one range", () =>
+      hunkOf(
+        "a.js",
+        linesOf(100_000, (at) => `+total += weigh(load, cart) * rate${at}; // as usual`),
+      ),
+    ),
+    async run(product) {
+      const { request_id } = JSON.parse(await review(product, { file_paths: ["a.patch"] }))._meta;
+      return product.call("expand", { request_id, path: "a.js" });
+    },
+    expect: /rate0;.*"omitted"/,
+  },
+  {
+    name: "a git that never ends",
+    prepare(box) {
+      writeFileSync(join(box.home, "git"), "#!/bin/sh\nexec sleep 600\n", { mode: 0o755 });
+      box.env.PATH = `${box.home}:${box.env.PATH}`;
+    },
+    run: review,
+    expect: /did not finish in 120 s/,
+    seconds: 125,
+  },
   patch("one line of 50 MB", () => hunkOf("a.js", `-${"a=1;".repeat(6.25e6)}\n+${"a=2;".repeat(6.25e6)}\n`)),
   patch("3,000,000 context lines", () => hunkOf("a.js", `-a\n+b\n${linesOf(3e6, (at) => ` line${at}`)}`)),
   patch("1,000,000 empty lines", () => hunkOf("a.js", "-\n".repeat(5e5) + "+\n".repeat(5e5))),

@@ -101,6 +101,39 @@ const searches: Trial[] = [
     expect: /20,?000/,
   },
   {
+    name: "200 terms of 1,000 characters",
+    prepare: withFiles(() => ({ "a.py": WANTED })),
+    run: (product) =>
+      find(product, "feed_wombat", { terms: times(200, (at) => `term${at} `.repeat(200).slice(0, 1000)) }),
+    expect: FOUND,
+  },
+  {
+    name: "a name after 1,600 definitions",
+    prepare: withFiles(() => ({ "a.py": times(1600, (at) => `def step${at}():\n    pass\n`).join("") + WANTED })),
+    run: find,
+    expect: FOUND,
+  },
+  {
+    name: "700 matching files, paged to the end",
+    prepare: withFiles(() => filesOf(700, (at) => [`${at}.py`, WANTED])),
+    async run(product) {
+      const { request_id } = JSON.parse(await find(product))._meta;
+      let page = "evidence";
+      while (page.includes("evidence")) page = await product.call("expand", { request_id });
+      return page;
+    },
+    expect: /Nothing more is left/,
+    seconds: 30,
+  },
+  ...[60, 61, 2000, 2001].map((count): Trial => ({
+    name: `a question on a folder of ${count} files`,
+    prepare: withFiles(() => filesOf(count, (at) => [`${at}.py`, at === count - 1 ? WANTED : USUAL])),
+    run: ({ call }) =>
+      call("summarize_context", { task: "feed_wombat", file_paths: ["."], thorough: count > 61, use_model: false }),
+    expect: FOUND,
+    seconds: 30,
+  })),
+  {
     name: "a .gitignore of 1 MB",
     prepare: withIgnoreFile(() =>
       times(45_000, (at) => `/out/${at}/file${at}.*`)

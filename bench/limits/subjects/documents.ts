@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { docxOf, filler, pdfOf } from "../../../test/support/documents.ts";
+import { docxOf, filler, pdfFile, pdfOf } from "../../../test/support/documents.ts";
 import { many, ofOneFile, zipped } from "../inputs.ts";
 
 const NEEDLE = "The needle is in the barn.";
@@ -14,6 +14,31 @@ const word = (count: number) => () =>
   docxOf([...Array.from({ length: count }, (_, at) => filler(at, 1).join()), NEEDLE]);
 const notebook = (cell: () => object) => () =>
   JSON.stringify({ cells: [cell(), { cell_type: "code", source: NEEDLE }] });
+
+const stream = (dictionary: string, content: string) =>
+  `<< ${dictionary} /Length ${content.length} >>\nstream\n${content}\nendstream`;
+
+/** A page with the needle, and then pages that each draw a form that draws another ten times, nine deep. */
+const endlessPages = (count: number) => () => {
+  const page = (contents: number) =>
+    `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents ${contents} 0 R /Resources << /Font << /F 3 0 R >> /XObject << /X 6 0 R >> >> >>`;
+  const forms = Array.from({ length: 9 }, (_, at) =>
+    stream(
+      `/Subtype /Form /BBox [0 0 9 9] /Resources << /XObject << /X ${7 + at} 0 R >> >>`,
+      at < 8 ? "/X Do\n".repeat(10) : "0 0 m 1 1 l S",
+    ),
+  );
+  return pdfFile([
+    "<< /Type /Catalog /Pages 2 0 R >>",
+    `<< /Type /Pages /Count ${count + 1} /Kids [${many(count + 1, (at) => `${15 + at} 0 R`, " ")}] >>`,
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+    stream("", `BT /F 12 Tf 50 700 Td (${NEEDLE}) Tj ET`),
+    stream("", "/X Do"),
+    ...forms,
+    page(4),
+    ...Array.from({ length: count }, () => page(5)),
+  ]);
+};
 
 const [pdf, docx, html, json] = [{ file: "a.pdf" }, { file: "a.docx" }, { file: "a.html" }, { file: "a.json" }];
 const [FOUND, AS_LINES] = [/in the barn(?!.*plain lines)/, /in the barn.*plain lines/];
@@ -41,6 +66,34 @@ export default [
     content: pages(3000, (page) => filler(page, 40)),
     expect: FOUND,
     seconds: 60,
+  },
+  {
+    ...pdf,
+    name: "a PDF of over 50 million characters",
+    content: pages(17_000, (page) => filler(page, 40)),
+    expect: /limit of 50000000/,
+    seconds: 120,
+  },
+  {
+    ...pdf,
+    name: "a page with no end",
+    content: endlessPages(1),
+    expect: /^(?=.*in the barn).*"failed_pages":\[2\]/,
+    seconds: 40,
+  },
+  {
+    ...pdf,
+    name: "2,000 pages with no end",
+    content: endlessPages(2000),
+    expect: /^(?=.*in the barn).*failed_pages/,
+    seconds: 140,
+  },
+  {
+    ...pdf,
+    name: "a question of 100,000 characters",
+    content: pages(100, short),
+    task: "needle ".repeat(14_000),
+    expect: FOUND,
   },
   { ...docx, name: "a DOCX of 29 million characters", content: word(350_000), expect: FOUND, seconds: 60 },
   { ...docx, name: "a DOCX of 31 million", content: word(380_000), expect: /limit of 30 million/ },

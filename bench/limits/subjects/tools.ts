@@ -9,7 +9,7 @@ const NEEDLE = "It listens on port 4318.\n";
 const expect = /port 4318/;
 
 const filler = (bytes: number, line = "Nothing of note happens in this line.\n") => line.repeat(bytes / line.length);
-const names = (count: number) => Array.from({ length: count }, (_, at) => `note-${at}.txt`);
+const names = (count: number) => Array.from({ length: count }, (_, at) => `memo-${at}.txt`);
 const inline = (count: number) =>
   names(count).map((path, at) => ({ path, content: at === count - 1 ? NEEDLE : "No." }));
 

@@ -1,3 +1,5 @@
+import { connect } from "node:net";
+import { text as readAll } from "node:stream/consumers";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import { DAY_MS } from "../../../src/domain/time.ts";
 import { type Counts, line, record, session, threadId, tokenCount } from "../../../test/support/rollouts.ts";
@@ -47,6 +49,19 @@ const PROTOBUF = { "content-type": "application/x-protobuf" };
 const stored = new RegExp(`^200 [^]*${responses(1).source}`, "m");
 
 export default [
+  {
+    name: "an OTLP body that never ends",
+    async run(product) {
+      const { port } = new URL(await serving(product, (otelPort) => ({ args: ["collector"], otelPort })));
+      const socket = connect(Number(port), "127.0.0.1");
+      socket.write(
+        `POST /v1/logs HTTP/1.1\r\nHost: 127.0.0.1:${port}\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n{`,
+      );
+      return readAll(socket);
+    },
+    expect: /^HTTP\/1.1 408/,
+    seconds: 65,
+  },
   {
     name: "a usage line of 15 MiB",
     prepare: rollouts(() => [session(0) + paddedRecord(15 * MiB)]),

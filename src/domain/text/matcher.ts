@@ -4,6 +4,7 @@ import { focusWords, partsOf, stem, TOKEN, wordsOfToken } from "./words.ts";
 
 /** A caller's `terms` are a better guess at the source's wording than its question. */
 const TERM_WEIGHT = 2;
+/** Of the task, and of the terms, so that neither crowds out the other. */
 const MAX_WORDS = 200;
 const MAX_TOKEN_CHARS = 64;
 const TOKEN_CHARACTER = /[\p{L}\p{M}\p{N}_]/u;
@@ -51,8 +52,8 @@ const tokenAround = (text: string, offset: number) => {
 
 /** Finds a query's words and phrases in text. In long text, only tokens that hold a word's root are split and stemmed. */
 export const matcherOf = ({ task, terms }: Pick<Query, "task" | "terms">) => {
-  const termWords = new Set(focusWords(terms.join(" ")));
-  const wanted = [...new Set([...termWords, ...focusWords(task)])].slice(0, MAX_WORDS);
+  const termWords = new Set(focusWords(terms.join(" ")).slice(0, MAX_WORDS));
+  const wanted = [...new Set([...termWords, ...focusWords(task).slice(0, MAX_WORDS)])];
   const keys = new Map(wanted.map((word, key) => [word, key]));
   const phrases = terms
     .map((term) => term.trim())

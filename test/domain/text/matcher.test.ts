@@ -16,3 +16,8 @@ it("finds the same in a short text as it does late in a long one", () => {
     if (found.length > 0) expect(late.mayHit(text)).toBe(true);
   }
 });
+
+it("searches for the task's words however many terms there are", () => {
+  const terms = Array.from({ length: 200 }, (_, at) => `memo-${at}`);
+  expect(matcherOf({ task: "Which port?", terms }).hits("the port")).toHaveLength(1);
+});
