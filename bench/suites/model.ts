@@ -1,4 +1,4 @@
-// The largest real model: its answers to the seven examples, and a second question on the same passages against the first.
+// The largest real model: the seven examples, a second question against the first, and a prompt sized to its speed.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -9,6 +9,7 @@ import { printTable, time } from "../support/measure.ts";
 import { realModels } from "../support/real-models.ts";
 
 const QUESTIONS = ["Are proxy variables obeyed?", "What are tokens replaced by?", "Does the server open a port?"];
+const PACED_QUESTIONS = ["How many attempts does a task get by default?", "Which port does the collector listen on?"];
 
 export default async function model() {
   await using ollama = await realModels();
@@ -16,7 +17,7 @@ export default async function model() {
   if (!name) return;
   const config = `model = "${name}"\nsource_root = ${JSON.stringify(repository)}\nwait_seconds = 900\ntimeout_seconds = 300\n`;
   await using box = scratch({ files: { "lab.toml": config }, env: { ...ollama.env, LAB_CONFIG: "lab.toml" } });
-  const server = await box.connect();
+  let server = await box.connect();
 
   async function row(call: string, tool: string, input: object) {
     let reply = { status: "", _meta: { request_id: "" } } as Awaited<ReturnType<typeof server.call>>;
@@ -50,4 +51,12 @@ export default async function model() {
   const asked = [];
   for (const task of QUESTIONS) asked.push(await row(task, "summarize_context", { task, text }));
   printTable(asked.map((each) => ({ ...each, "against the first": each.seconds / asked[0]!.seconds })));
+
+  console.log("A large input at the default wait_seconds, now that the model's speed is known.\n");
+  await server.close();
+  box.write({ "lab.toml": config.replace(/^wait_seconds.*\n/m, "") });
+  server = await box.connect();
+  const paced = [];
+  for (const task of PACED_QUESTIONS) paced.push(await row(task, "summarize_context", { task, file_paths: ["docs"] }));
+  printTable(paced);
 }

@@ -60,7 +60,7 @@ export default [
       return readAll(socket);
     },
     expect: /^HTTP\/1.1 408/,
-    seconds: 65,
+    seconds: 35,
   },
   {
     name: "a usage line of 15 MiB",

@@ -97,7 +97,7 @@ export const listen = Effect.fnUntraced(function* (port: number, save: Save) {
   const fork = yield* FiberSet.makeRuntime();
   const bodies = yield* Semaphore.make(MAX_BODIES);
   const server = createServer(
-    { requestTimeout: REQUEST_TIMEOUT_MS, headersTimeout: REQUEST_TIMEOUT_MS },
+    { requestTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 1000, headersTimeout: REQUEST_TIMEOUT_MS },
     (request, response) => {
       fork(answer(request, response, save, bodies));
     },
