@@ -1,4 +1,3 @@
-import { Number as Numbers } from "effect";
 import type { Config } from "../config/config.ts";
 import type { ModelHistory } from "../routing/records.ts";
 
@@ -19,8 +18,6 @@ export const fullPromptChars = ({ max_input_chars, max_output_tokens, num_ctx }:
 
 /** The source text that a model with this history reads soon enough to answer within `seconds`. */
 export const pacedPromptChars = (history: ReadonlyArray<ModelHistory>, seconds: number) => {
-  const tokens = Numbers.sumAll(history.map(({ promptTokens }) => promptTokens));
-  const spent = Numbers.sumAll(history.map(({ promptSeconds }) => promptSeconds));
-  if (tokens === 0) return Infinity;
-  return Math.max(LEAST_PACED_CHARS, Math.floor((tokens / spent) * seconds * READING_SHARE * USUAL_CHARS_PER_TOKEN));
+  const perToken = Math.max(0, ...history.map(({ secondsPerPromptToken }) => secondsPerPromptToken ?? 0));
+  return Math.max(LEAST_PACED_CHARS, Math.floor(((seconds * READING_SHARE) / perToken) * USUAL_CHARS_PER_TOKEN));
 };

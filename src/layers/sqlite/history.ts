@@ -7,6 +7,8 @@ import { DAY_MS } from "../../domain/time.ts";
 const HISTORY_MS = 30 * DAY_MS;
 /** Timings are the mean of the latest attempts, so that routing costs the same however many there are. */
 const TIMED_ATTEMPTS = 50;
+/** The time of a shorter prompt is mostly fixed cost. */
+const LONG_PROMPT_TOKENS = 500;
 
 type Timing = Omit<ModelHistory, "reviews">;
 
@@ -19,7 +21,7 @@ export const readHistory = Effect.fnUntraced(function* (sql: SqlClient, digests:
   const timings = yield* sql<Timing>`
     SELECT models.value AS digest, tools.value AS tool, count(generation_ms) AS timed_attempts,
       avg((prompt_ms + generation_ms) / model_calls) / 1000 AS mean_seconds, max(allocation_bytes) AS allocation_bytes,
-      total(prompt_tokens) AS prompt_tokens, total(prompt_ms) / 1000 AS prompt_seconds
+      max(prompt_ms / prompt_tokens) FILTER (WHERE prompt_tokens >= ${LONG_PROMPT_TOKENS}) / 1000 AS seconds_per_prompt_token
     FROM json_each(${wanted}) models, json_each(${JSON.stringify(RoutedTool.literals)}) tools
     LEFT JOIN attempts ON attempts.rowid IN (
       SELECT rowid FROM attempts WHERE digest = models.value AND tool = tools.value AND at > ${since}

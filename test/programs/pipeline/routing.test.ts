@@ -198,12 +198,16 @@ describe("consensus", () => {
 });
 
 it("shows a model that has proved slow what it can read in the wait, unless the input fits one prompt", async () => {
-  await using lab = await bridge({ counters: { prompt_eval_count: 1000, prompt_eval_duration: 10e9 } });
+  const counters = { prompt_eval_count: 1000, prompt_eval_duration: 10e9 };
+  await using lab = await bridge({ counters });
   const shown = async (server, text: string, task: string) => {
     await server.call("summarize_context", { task, text });
     return lab.backend.chats.at(-1).messages[1].content.length;
   };
   expect(await shown(lab, paragraphs(200), "item")).toBeGreaterThan(9000);
+  // A prompt that the backend had kept is no sign of speed.
+  counters.prompt_eval_duration = 1e6;
+  await shown(lab, paragraphs(200), "which item");
   await lab.close();
 
   const later = await lab.box.connect();
