@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import type { Trial } from "./trial.ts";
 
+export const times = <A>(count: number, make: (at: number) => A) => Array.from({ length: count }, (_, at) => make(at));
+
 /** `count` pieces, joined. */
-export const many = (count: number, piece: (at: number) => string, between = "") =>
-  Array.from({ length: count }, (_, at) => piece(at)).join(between);
+export const many = (count: number, piece: (at: number) => string, between = "") => times(count, piece).join(between);
 
 export const zipped = (parts: Record<string, string>) =>
   zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)])), { level: 1 });

@@ -86,3 +86,14 @@ export function workbookParts(
 
 export const workbook = (...args: Parameters<typeof workbookParts>) =>
   zipSync(Object.fromEntries(Object.entries(workbookParts(...args)).map(([path, xml]) => [path, strToU8(xml)])));
+
+/** A plan as a model writes it, with nothing in it but `fields`. */
+export const draft = (fields: object) => ({
+  action: "calculate",
+  filter: [],
+  group: [],
+  aggregate: [],
+  rank: [],
+  order: "none",
+  ...fields,
+});

@@ -1,10 +1,10 @@
 import { writeFiles } from "../../../test/support/scratch.ts";
+import { times } from "../inputs.ts";
 import type { Box, Capped, Trial } from "../trial.ts";
 
 const WANTED = "def feed_wombat(hay):\n    return hay\n";
 const FOUND = /"text":"[^"]*feed_wombat\(/;
 
-const times = <A>(count: number, make: (at: number) => A) => Array.from({ length: count }, (_, at) => make(at));
 const filesOf = (count: number, file: (at: number) => [string, string]) => Object.fromEntries(times(count, file));
 
 const USUAL = "def carry(load, cart):\n    total = weigh(load) + cart.weight\n    return total\n\n";

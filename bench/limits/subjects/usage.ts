@@ -7,11 +7,11 @@ import { writeFiles } from "../../../test/support/scratch.ts";
 import { otlpEvent } from "../../../test/support/usage.ts";
 import { writeRollouts } from "../../usage/rollouts.ts";
 import { serving, statusAndBody } from "../background.ts";
+import { times } from "../inputs.ts";
 import type { Box, Capped, Trial } from "../trial.ts";
 
 const MiB = 2 ** 20;
 const A: Counts = [900, 0, 100, 10];
-const times = (count: number, text: (at: number) => string) => Array.from({ length: count }, (_, at) => text(at));
 
 const rollouts =
   (contents: () => Array<string | Uint8Array>, ending = "jsonl") =>

@@ -32,7 +32,11 @@ export const anchor = (findings: ReadonlyArray<Finding>, evidence: ReadonlyArray
     citesOf(finding)
       .map((passage) => places.indexOf(identityOf(passage)))
       .filter((at) => at !== -1);
-  const waiting = findings.filter((finding) => indexesOf(finding).length === 0);
-  const shown = findings.filter((finding) => !waiting.includes(finding));
-  return { shown: shown.map((finding) => ({ claim: finding.claim, evidence: indexesOf(finding) })), waiting };
+  const anchored = findings.map((finding) => ({ finding, indexes: indexesOf(finding) }));
+  return {
+    shown: anchored
+      .filter(({ indexes }) => indexes.length > 0)
+      .map(({ finding, indexes }) => ({ claim: finding.claim, evidence: indexes })),
+    waiting: anchored.filter(({ indexes }) => indexes.length === 0).map(({ finding }) => finding),
+  };
 };

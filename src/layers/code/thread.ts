@@ -1,12 +1,17 @@
 // The server loads this file before its first call, so it loads no Effect.
 import type { Worker } from "node:worker_threads";
+import { CODE_RANGE_MB } from "../node/code-range.ts";
 import { workerPath } from "../node/package-files.ts";
 
 /**
  * V8 lets a heap grow less between collections when its limit is low. The most files that a search takes by default
- * stay under this one. The usual range for compiled code, 512 MB, would count against a cap on memory.
+ * stay under this one.
  */
-export const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768, codeRangeSizeMb: 32 };
+export const resourceLimits = {
+  maxYoungGenerationSizeMb: 12,
+  maxOldGenerationSizeMb: 768,
+  codeRangeSizeMb: CODE_RANGE_MB,
+};
 
 /** Its stdout is kept apart: the server's carries the protocol. */
 const start = () =>

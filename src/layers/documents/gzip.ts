@@ -1,9 +1,10 @@
 import { promisify } from "node:util";
 import { Effect } from "effect";
+import { isGzipped } from "../node/decode.ts";
 
 /** What a gzipped file holds, or any other file as it is. Fails with the end of a sentence that starts with its name. */
 export const gunzipped = (bytes: Uint8Array, maxBytes: number): Effect.Effect<Uint8Array, string> =>
-  bytes[0] === 0x1f && bytes[1] === 0x8b
+  isGzipped(bytes)
     ? Effect.tryPromise({
         try: () => promisify(process.getBuiltinModule("node:zlib").gunzip)(bytes, { maxOutputLength: maxBytes }),
         catch: (cause) =>

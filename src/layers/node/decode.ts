@@ -15,6 +15,8 @@ export const isBinary = (bytes: Uint8Array) => {
   );
 };
 
+export const isGzipped = (bytes: Uint8Array) => bytes[0] === 0x1f && bytes[1] === 0x8b;
+
 /** Text as users save it: UTF-8, UTF-16 with a byte-order mark, or Windows-1252. */
 export const decodeText = (bytes: Uint8Array) => legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252");
 

@@ -14,7 +14,7 @@ import { promisify } from "node:util";
 import { Effect, Stream } from "effect";
 import { lineEndMender } from "../../domain/text/line-ends.ts";
 import { InputError, type Source } from "../../services/fs.ts";
-import { isBinary, streamDecoder } from "./decode.ts";
+import { isBinary, isGzipped, streamDecoder } from "./decode.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 /** Past `ANY_RATIO_BYTES`, a gzipped file may unpack to this many times what has been read of it. */
@@ -61,7 +61,7 @@ const openChecked = (absolute: string, checked: BigIntStats, label: string) => {
 async function* content(fd: number, size: number, label: string): AsyncGenerator<Uint8Array> {
   const head = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES));
   const first = head.subarray(0, readSync(fd, head, 0, head.length, 0));
-  const gzipped = first[0] === 0x1f && first[1] === 0x8b;
+  const gzipped = isGzipped(first);
   if (!gzipped && size <= CHUNK_BYTES) {
     closeSync(fd);
     return yield first;

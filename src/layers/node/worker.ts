@@ -1,11 +1,9 @@
 import { Worker, type WorkerOptions } from "node:worker_threads";
 import { Effect, Queue, Schema } from "effect";
 import { Progress } from "../../services/caller.ts";
+import { CODE_RANGE_MB } from "./code-range.ts";
 import { workerPath } from "./package-files.ts";
 import type { WorkerMessage } from "./worker-job.ts";
-
-/** V8 would reserve 512 MB for each thread's compiled code, and that counts against a cap on the process's memory. */
-export const CODE_RANGE_MB = 32;
 
 /** The job threw, or its thread died. */
 export class WorkerFailed extends Schema.TaggedError<WorkerFailed>()("WorkerFailed", { message: Schema.String }) {}

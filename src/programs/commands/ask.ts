@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import * as NodeStream from "@effect/platform-node/NodeStream";
 import { Effect } from "effect";
 import { Argument, Command } from "effect/cli";
-import { MAX_INLINE_MB, tooMuchInline } from "../../domain/input/limits.ts";
-import { decodeText } from "../../layers/node/decode.ts";
+import { tooMuchInline } from "../../domain/input/limits.ts";
+import { readInlineText } from "../../layers/node/inline-text.ts";
 import { fileError } from "../../layers/node/file-source.ts";
 import { InputError } from "../../services/fs.ts";
 import { mainOf, toggle } from "./support/cli.ts";
@@ -17,12 +16,9 @@ const files = Argument.String("file").pipe(
 );
 const thorough = toggle("thorough", "Have the model read every passage, not only the best");
 
-const stdin = NodeStream.toUint8Array(() => process.stdin, {
-  maxBytes: MAX_INLINE_MB * 2 ** 20,
-  onError: (cause) =>
-    cause instanceof NodeStream.MaxBytesError
-      ? new InputError({ message: tooMuchInline("The text on stdin") })
-      : fileError("stdin")(cause),
+const stdin = readInlineText(() => process.stdin, {
+  tooLarge: () => new InputError({ message: tooMuchInline("The text on stdin") }),
+  unreadable: fileError("stdin"),
 });
 
 export const main = mainOf(
@@ -30,7 +26,7 @@ export const main = mainOf(
     "ask",
     { question, files, thorough, ...readingFlags },
     Effect.fnUntraced(function* (flags) {
-      const text = flags.files.includes("-") ? decodeText(yield* stdin) : undefined;
+      const text = flags.files.includes("-") ? yield* stdin : undefined;
       // A person's path starts where they stand, which need not be the root.
       const file_paths = flags.files
         .filter((file) => file !== "-")

@@ -79,7 +79,7 @@ export const runPipeline = Effect.fnUntraced(function* <Body extends object>(
   const reading = yield* select(call.job, query);
   if (warming) yield* Fiber.interrupt(warming);
 
-  const settled = useModel && !call.consult ? reading.settled : undefined;
+  const settled = useModel ? reading.settled : undefined;
   const { outcome, late } =
     useModel && settled === undefined && (reading.passages.length > 0 || reading.ask)
       ? yield* withPatience(call.consult ?? cached(escalate), { call, task, reading }, waitSeconds(call, config))

@@ -7,7 +7,7 @@ import { plural } from "../../domain/text/plural.ts";
 import type { Source } from "../../services/fs.ts";
 import { Outliner } from "../../services/outliner.ts";
 import type { Reader } from "../pipeline/job.ts";
-import { readText } from "./sources.ts";
+import { isWithin, readText } from "./sources.ts";
 import { reader as asText } from "./text.ts";
 
 /** Outlining holds the text in memory. Beyond these sizes a file is read as a stream of line windows. */
@@ -29,8 +29,7 @@ const sortOut = Effect.fnUntraced(function* (sources: ReadonlyArray<Source>) {
   const others: Array<Source> = [];
   const room = { bytes: MAX_TOTAL_BYTES, lines: MAX_TOTAL_LINES };
   for (const source of sources) {
-    // The size of a compressed file says nothing of its text's.
-    const isSmall = source.size <= Math.min(MAX_FILE_BYTES, room.bytes) && !source.path?.endsWith(".gz");
+    const isSmall = isWithin(source, Math.min(MAX_FILE_BYTES, room.bytes));
     const text = isSmall ? yield* readText(source) : "";
     const lines = countLines(text);
     if (isSmall && lines <= room.lines && !hasLongLines(text.length, lines)) {

@@ -7,7 +7,7 @@ import type { Query } from "../../domain/reply/selection.ts";
 import { windowSelector } from "../../domain/text/windows.ts";
 import type { InputError, Source } from "../../services/fs.ts";
 import type { Reader, Reading } from "../pipeline/job.ts";
-import { foldLines } from "./sources.ts";
+import { foldLines, isWithin } from "./sources.ts";
 import { foldInTurns } from "./turns.ts";
 
 /** A few milliseconds of comparing, and of ranking. */
@@ -33,8 +33,7 @@ const survey = Effect.fnUntraced(function* (source: Source, take: (part: DiffPar
     }
     return bytes;
   }
-  // The size of a compressed file says nothing of its text's.
-  const isKept = source.size <= MAX_KEPT_BYTES && !source.path?.endsWith(".gz");
+  const isKept = isWithin(source, MAX_KEPT_BYTES);
   const parts: Array<DiffPart> = [];
   const surveyor = diffSurveyor((part) => {
     take(part);

@@ -41,5 +41,8 @@ export const foldLines = Effect.fnUntraced(function* <A>(source: Source, selecto
   return selector.finish(bytes);
 });
 
+/** Whether a source's text is known to be this small. The size of a compressed file says nothing of its text's. */
+export const isWithin = ({ size, path }: Source, bytes: number) => size <= bytes && !path?.endsWith(".gz");
+
 /** The whole text. Check the source's size first. */
 export const readText = (source: Source) => Stream.mkString(source.text);

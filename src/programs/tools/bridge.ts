@@ -14,11 +14,12 @@ routing: {complexity: simple|moderate|complex, stronger, auto_escalate, previous
 
 export const bridgeTools: ReadonlyArray<Tool<Reply>> = [...readingTools, triageTask, expand];
 
-export const refuse = (reason: string) => Effect.sync(() => errorReply(safeReason(reason)));
+export const refuse = (reason: string) => errorReply(safeReason(reason));
 
 /** Runs one of the bridge's tools. Bad input is a reply too. */
 export const callTool = (name: string, args: unknown) =>
   bridgeTools
     .find((tool) => tool.name === name)
     ?.run(args)
-    .pipe(Effect.catch(({ message }) => refuse(message))) ?? refuse(`There is no tool named ${name}.`);
+    .pipe(Effect.catch(({ message }) => Effect.succeed(refuse(message)))) ??
+  Effect.succeed(refuse(`There is no tool named ${name}.`));

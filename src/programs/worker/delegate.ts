@@ -54,7 +54,7 @@ const fileFields = ({ source, format }: Input, { output_mode = "analysis" }: Del
   return { file, kind: KINDS[extension] ?? (format === "code" || format === "log" ? format : "text") };
 };
 
-export const refuse = (reason: string) => Effect.sync(() => workerRefusal(safeReason(reason)));
+export const refuse = (reason: string) => workerRefusal(safeReason(reason));
 
 /** Adds the `execution` that Local Worker's replies carry. */
 export const timed = <A extends object, E, R>(work: Effect.Effect<A, E, R>) =>

@@ -40,7 +40,7 @@ const delegatePdf = delegating("delegate_pdf", "Read a PDF locally. Returns find
 
 /** Bad input is a reply too, and every reply says how long it took. */
 const settled = <Body extends object>(run: Effect.Effect<Body, InputError, ToolServices>) =>
-  timed(Effect.catch(run, ({ message }): Effect.Effect<Body | WorkerReply> => refuse(message)));
+  timed(Effect.catch(run, ({ message }): Effect.Effect<Body | WorkerReply> => Effect.succeed(refuse(message))));
 
 const runBatched = ({ id, tool, type, ...args }: Readonly<Record<string, unknown>>, index: number) => {
   const named = [tool, type]

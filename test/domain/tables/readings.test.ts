@@ -6,7 +6,7 @@ import { amongReadings, type Draft } from "../../../src/domain/tables/model/draf
 import { ownPlan } from "../../../src/domain/tables/model/own-plan.ts";
 import { sentenceOf } from "../../../src/domain/tables/reply/report.ts";
 import { seeded } from "../../support/seeded.ts";
-import { ORDERS, outcomeOf, scanOf } from "../../support/tables.ts";
+import { draft, ORDERS, outcomeOf, scanOf } from "../../support/tables.ts";
 
 /** An order has a row for each of its products. */
 const LINES = `Order ID,Customer ID,Product Name,Quantity,Unit Price,Note,Ordered,Shipped
@@ -133,16 +133,8 @@ describe("a model's plan", () => {
           mentions.map(({ column }) => column),
         )
       : amongReadings(plans);
-    const draft: Draft = {
-      action: "calculate",
-      filter: [],
-      group: [],
-      aggregate: [],
-      rank: [],
-      order: "none",
-      ...parts,
-    };
-    return Schema.is(brief.schema)(draft) ? brief.accept(draft) : "It cannot be written.";
+    const written = draft(parts);
+    return Schema.is(brief.schema)(written) ? brief.accept(written) : "It cannot be written.";
   }
 
   it.each<[task: string, Partial<Draft>, table?: string]>([

@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { scratch } from "../../support/scratch.ts";
 import { scriptedBackend } from "../../support/scripted-backend.ts";
-import { ORDERS, sheetRows, workbook } from "../../support/tables.ts";
+import { draft, ORDERS, sheetRows, workbook } from "../../support/tables.ts";
 
 type Files = Record<string, string | Uint8Array>;
 
@@ -17,15 +17,6 @@ async function serve(files: Files, ...replies: object[]) {
   return { ask, call, chats: backend.chats, [Symbol.asyncDispose]: () => box.close().then(backend.close) };
 }
 
-const draft = (fields: object) => ({
-  action: "calculate",
-  filter: [],
-  group: [],
-  aggregate: [],
-  rank: [],
-  order: "none",
-  ...fields,
-});
 const sumOfPrice = [{ fn: "sum", column: "price" }];
 
 describe("with no model", () => {

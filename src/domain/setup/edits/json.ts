@@ -10,7 +10,7 @@ import {
   visit,
 } from "jsonc-parser";
 import { blankingBom, type Span, splice, spliceLines } from "./splice.ts";
-import { type Path, rememberingLast, valueAt } from "./values.ts";
+import { type Path, rememberingLast, startsWith, valueAt } from "./values.ts";
 
 // jsonc-parser's own `modify` reformats the neighbours of what it changes, so only its positions are used.
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
@@ -28,7 +28,7 @@ const alongPath = (text: string, path: Path) => {
   const kept: Array<string> = [];
   let [keptUpTo, isBlanking] = [0, false];
   const begin: NonNullable<JSONVisitor["onObjectBegin"]> = (offset, _length, _line, _column, pathOf) => {
-    if (pathOf().every((key, at) => key === path[at])) return true;
+    if (startsWith(path, pathOf())) return true;
     kept.push(text.slice(keptUpTo, offset + 1));
     [keptUpTo, isBlanking] = [offset + 1, true];
     return false;

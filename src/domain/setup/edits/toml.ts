@@ -16,13 +16,11 @@ import {
   tomlPairs,
   tomlTable,
 } from "./toml-syntax.ts";
-import { type Path, valueAt } from "./values.ts";
+import { type Path, startsWith, valueAt } from "./values.ts";
 
 /** What has to stay first: a byte-order mark, and directives such as `#:schema`. */
 const OPENING = /^\uFEFF?(?:#:[^\n]*\n)*/;
 const NEXT_COMMA = /^((?:\s|#[^\n]*\n)*),[ \t]*/;
-
-const startsWith = (path: Path, prefix: Path) => prefix.every((key, at) => key === path[at]);
 
 const appendTables = (text: string, tables: string) => {
   const extended = appendBlock(text, tables);

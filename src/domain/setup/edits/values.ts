@@ -19,6 +19,8 @@ export const listAt = (root: unknown, path: Path): ReadonlyArray<unknown> => {
 
 export const stringsAt = (root: unknown, path: Path) => listAt(root, path).filter(Predicate.isString);
 
+export const startsWith = (path: Path, prefix: Path) => prefix.every((key, at) => key === path[at]);
+
 /** An edit asks many questions of one text, and each would parse it again. */
 export const rememberingLast = <A>(parse: (text: string) => A) => {
   let last: { readonly text: string; readonly parsed: A } | undefined;

@@ -2,6 +2,9 @@ import { Array as Arrays, Schema } from "effect";
 import { identityOf } from "../grammar/readings.ts";
 import { Aggregate, Filter, listsRows, type Plan } from "../plan/plan.ts";
 
+/** A model is shown so many of the most relevant columns, and may plan with no others. */
+export const MAX_COLUMNS = 40;
+
 /** A plan as a model writes it: flat, with every key required. Its limit is in the question's words. */
 export interface Draft {
   readonly action: "calculate" | "decline";

@@ -7,9 +7,8 @@ import { PERIODS } from "../plan/fields.ts";
 import type { Aggregate, Operator, Plan } from "../plan/plan.ts";
 import type { Column } from "../profile/column.ts";
 import { doubtAbout } from "./doubts.ts";
-import { type Brief, type Draft, draftSchema } from "./draft.ts";
+import { type Brief, type Draft, draftSchema, MAX_COLUMNS } from "./draft.ts";
 
-const MAX_COLUMNS = 40;
 /** A column with more values than these offers only those that the question names. */
 const MAX_OFFERED_VALUES = 60;
 const [TEXT_OPS, ORDER_OPS] = [
@@ -32,10 +31,14 @@ const mayBeMeant = ({ phrases, foreign }: Gaps) => {
   return (value: string) => foreign || !hasCondition || starts(value).some((start) => said.has(start));
 };
 
+const numbersIn = ({ phrases }: Gaps) =>
+  phrases.flatMap(({ senses }) => senses.flatMap((sense) => (sense.kind === "number" ? [sense.value] : [])));
+
 const filterChoices = (gaps: Gaps, columns: ReadonlyArray<Column>) => {
   const { phrases } = gaps;
   const senses = phrases.flatMap((phrase) => phrase.senses);
-  const numbers = senses.flatMap((sense) => (sense.kind === "number" ? [sense.value] : []));
+  const numbers = numbersIn(gaps);
+  const isPlausible = mayBeMeant(gaps);
   // A name that no cell has gives no figure, but the column's real values.
   const names = phrases
     .filter((one, at) => at > 0 && one.senses.length === 0 && NAME.test(one.text))
@@ -47,7 +50,7 @@ const filterChoices = (gaps: Gaps, columns: ReadonlyArray<Column>) => {
     const { type } = column.format;
     const values = [
       ...said,
-      ...(type === "number" ? numbers : type === "date" ? [] : [...real.filter(mayBeMeant(gaps)), ...names]),
+      ...(type === "number" ? numbers : type === "date" ? [] : [...real.filter(isPlausible), ...names]),
     ];
     const ops: ReadonlyArray<Operator> = type === "number" || type === "date" ? ORDER_OPS : TEXT_OPS;
     return oneOf(values).map((value) =>
@@ -59,12 +62,13 @@ const filterChoices = (gaps: Gaps, columns: ReadonlyArray<Column>) => {
 const figureChoices = (fns: ReadonlyArray<Aggregate["fn"]>, names: ReadonlyArray<string>) =>
   oneOf(names).map((column) => Schema.Struct({ fn: Schema.Literals(fns), column }));
 
-const planOf = ({ filter, group, aggregate, rank: [by], order }: Draft, { phrases }: Gaps): Plan => {
+const planOf = ({ filter, group, aggregate, rank: [by], order }: Draft, gaps: Gaps): Plan => {
   const parts = { filter: Arrays.dedupe(filter), group: Arrays.dedupe(group), aggregate: Arrays.dedupe(aggregate) };
   const ranksRows = group.length + aggregate.length === 0 && by !== undefined;
   if (order === "none" || !(ranksRows || group.length > 0)) return parts;
-  const numbers = phrases.flatMap(({ senses }) => senses.flatMap((one) => (one.kind === "number" ? [one.value] : [])));
-  const size = numbers.find((number) => /^[1-9]\d{0,2}$/.test(number) && !filter.some(({ value }) => value === number));
+  const size = numbersIn(gaps).find(
+    (number) => /^[1-9]\d{0,2}$/.test(number) && !filter.some(({ value }) => value === number),
+  );
   return { ...parts, sort: ranksRows ? { by, order } : { order }, limit: Number(size ?? LEADERS) };
 };
 

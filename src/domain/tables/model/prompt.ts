@@ -3,9 +3,8 @@ import { shortened } from "../cells/values.ts";
 import { columnField, examplesOf } from "../plan/fields.ts";
 import type { Mention } from "../question/mentions.ts";
 import type { Scan } from "../scan.ts";
-import type { Brief, Draft } from "./draft.ts";
+import { type Brief, type Draft, MAX_COLUMNS } from "./draft.ts";
 
-const MAX_COLUMNS = 40;
 const SHOWN_VALUES = 8;
 const SHOWN_ROWS = 3;
 

@@ -6,7 +6,7 @@ import { paced } from "../../../domain/work/paced.ts";
 import { failedPage } from "../../../domain/documents/pdf/page.ts";
 import { withSections } from "../../../domain/documents/pdf/sections.ts";
 import { workerPath } from "../../node/package-files.ts";
-import { CODE_RANGE_MB } from "../../node/worker.ts";
+import { CODE_RANGE_MB } from "../../node/code-range.ts";
 import type { PagesReply, PagesRequest } from "../../workers/pdf.ts";
 
 const WORKERS = Math.min(4, availableParallelism());

@@ -1,12 +1,11 @@
 import { createReadStream, existsSync } from "node:fs";
 import { resolve } from "node:path";
-import * as NodeStream from "@effect/platform-node/NodeStream";
 import { Console, Effect, Option, Result } from "effect";
 import { Argument, Command, Flag } from "effect/cli";
 import { ReportKind, ReportRequest } from "../../../domain/companion/request.ts";
 import { decodeStrictly } from "../../../domain/input/decode.ts";
-import { MAX_INLINE_MB, tooMuchInline } from "../../../domain/input/limits.ts";
-import { decodeText } from "../../../layers/node/decode.ts";
+import { tooMuchInline } from "../../../domain/input/limits.ts";
+import { readInlineText } from "../../../layers/node/inline-text.ts";
 import { CompanionError } from "../../../services/companion.ts";
 import { Settings } from "../../../services/settings.ts";
 import { submit } from "../../companion/submit.ts";
@@ -16,13 +15,12 @@ import { printReport, withCompanion } from "./action.ts";
 
 const requestIn = Effect.fnUntraced(function* (file: string) {
   const refuse = (problem: string) => new CompanionError({ message: `Cannot use the request in ${file}: ${problem}` });
-  const explain = (cause: unknown) =>
-    refuse(cause instanceof NodeStream.MaxBytesError ? tooMuchInline("It") : (cause as Error).message);
-  const bytes = yield* NodeStream.toUint8Array(() => (file === "-" ? process.stdin : createReadStream(file)), {
-    maxBytes: MAX_INLINE_MB * 2 ** 20,
-    onError: explain,
+  const explain = (cause: unknown) => refuse((cause as Error).message);
+  const text = yield* readInlineText(() => (file === "-" ? process.stdin : createReadStream(file)), {
+    tooLarge: () => refuse(tooMuchInline("It")),
+    unreadable: explain,
   });
-  const given = yield* Effect.try({ try: (): unknown => JSON.parse(decodeText(bytes)), catch: explain });
+  const given = yield* Effect.try({ try: (): unknown => JSON.parse(text), catch: explain });
   return yield* Effect.fromResult(Result.mapError(decodeStrictly(ReportRequest, given), refuse));
 });
 

@@ -15,7 +15,7 @@ const stayLean = Effect.scoped(LeanHeap.use((hold) => Effect.andThen(hold, Effec
 /** One set of tools, as the server calls it. */
 export interface ToolSet {
   call(name: string, args: unknown): Effect.Effect<object, never, ToolServices>;
-  refuse(reason: string): Effect.Effect<object>;
+  refuse(reason: string): object;
 }
 
 /** Runs a set of tools on one runtime. With a bad configuration each call returns the fix, and reads the file anew. */
@@ -31,9 +31,7 @@ export const handlersFor = (front: Front, tools: ToolSet, file: string | undefin
     const error = Cause.squash(cause) as Error;
     if (Cause.hasFails(cause)) runtime = ManagedRuntime.make(layer);
     if (Cause.hasDies(cause)) console.error(Cause.pretty(cause));
-    return Effect.runPromise(
-      tools.refuse(Cause.hasDies(cause) ? `A fault in LocalAgentBridge: ${error.message}` : error.message),
-    );
+    return tools.refuse(Cause.hasDies(cause) ? `A fault in LocalAgentBridge: ${error.message}` : error.message);
   };
 
   return {
@@ -46,7 +44,7 @@ export const handlersFor = (front: Front, tools: ToolSet, file: string | undefin
         ),
         { signal },
       );
-      const body = Exit.isSuccess(exit) ? exit.value : await explain(exit.cause);
+      const body = Exit.isSuccess(exit) ? exit.value : explain(exit.cause);
       // Local Worker's clients expect a failure as an ordinary result.
       return { text: replyText(body), isError: front === "bridge" && "status" in body && body.status === "error" };
     },
