@@ -4,7 +4,7 @@ import { parse } from "node:path";
 import { build, type BuildOptions } from "rolldown";
 import { buildLibrary } from "./library.ts";
 import { writeLicences } from "./licences.ts";
-import { lazyBuiltins, unusedSchemas, withoutAjv } from "./plugins.ts";
+import { launcherOf, launchers, lazyBuiltins, unusedSchemas, withoutAjv } from "./plugins.ts";
 
 const entries = (folder: string, target: string) =>
   readdirSync(folder)
@@ -29,7 +29,7 @@ const bundle = async (
 ) => {
   const { output } = await build({
     ...common,
-    plugins: [lazyBuiltins],
+    plugins: [launchers, lazyBuiltins],
     ...options,
     input: Object.fromEntries(inputs),
     output: { dir: "dist", chunkFileNames: `chunks/${name}/[name]-[hash].js`, minify: true, ...own },
@@ -44,11 +44,11 @@ const serverChunks = [
 ];
 
 // The server is bundled apart. Shared with twenty commands, its code falls into so many chunks that loading them shows.
-const programs = entries("src/programs", "programs");
+const programs = entries("src/programs/commands", "programs").map(([name, file]) => [name, launcherOf(file)] as const);
 const isServer = ([name]: readonly [string, string]) => name === "programs/server";
 const modules = [
   ...(await bundle("server", programs.filter(isServer), {
-    plugins: [lazyBuiltins, unusedSchemas, withoutAjv],
+    plugins: [launchers, lazyBuiltins, unusedSchemas, withoutAjv],
     output: { codeSplitting: { groups: serverChunks } },
   })),
   ...(await bundle(

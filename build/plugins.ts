@@ -9,6 +9,22 @@ const replaceNodes = <Node extends { start: number; end: number }>(
   rewrite: (node: Node) => string,
 ) => nodes.reduceRight((text, node) => text.slice(0, node.start) + rewrite(node) + text.slice(node.end), code);
 
+const LAUNCHER = /^launch:(.*)\.js$/;
+
+/** The id of the script that starts a command's module. */
+export const launcherOf = (file: string) => `launch:${file}.js`;
+
+/** Writes each command's script, which checks Node's version before it loads the command. */
+export const launchers: Plugin = {
+  name: "launchers",
+  resolveId: { filter: { id: LAUNCHER }, handler: (id) => id },
+  load: {
+    filter: { id: LAUNCHER },
+    handler: (id) => `import { launch } from ${JSON.stringify(resolve("bin/launch.js"))};
+      await launch(() => import(${JSON.stringify(resolve(id.replace(LAUNCHER, "$1")))}));`,
+  },
+};
+
 export const withoutAjv: Plugin = {
   name: "without-ajv",
   resolveId: { filter: { id: /validation\/ajv-provider\.js$/ }, handler: () => resolve("build/no-validator.js") },

@@ -6,7 +6,7 @@ export const assetPath = (name: string) => fileURLToPath(import.meta.resolve(`#a
 /** The bundle of src/layers/workers/NAME.ts. */
 export const workerPath = (name: string) => fileURLToPath(import.meta.resolve(`#workers/${name}`));
 
-/** The bundle of src/programs/NAME.ts. */
+/** The script that starts src/programs/commands/NAME.ts. */
 export const programUrl = (name: string) => import.meta.resolve(`#programs/${name}`);
 
 export const programPath = (name: string) => fileURLToPath(programUrl(name));

@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { examples } from "../../support/examples.ts";
 import { repository, scratch } from "../../support/scratch.ts";
 
-const commands = readdirSync(join(repository, "src", "programs"))
+const commands = readdirSync(join(repository, "src", "programs", "commands"))
   .filter((file) => file.endsWith(".ts"))
   .map((file) => parse(file).name)
   .filter((name) => !["localagentbridge", "local-worker", "hook", "widget"].includes(name));

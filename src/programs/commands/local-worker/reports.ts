@@ -1,10 +1,10 @@
 import { Console, Effect, Layer } from "effect";
 import { Command } from "effect/cli";
-import { settingsLayer } from "../../layers/node/settings.ts";
-import { callWorkerTool } from "../worker/tools.ts";
-import { config, json, mainOf } from "./support/cli.ts";
-import { toolsLayer } from "./support/layers.ts";
-import { file, measureFile, objective } from "./support/measure-file.ts";
+import { settingsLayer } from "../../../layers/node/settings.ts";
+import { callWorkerTool } from "../../worker/tools.ts";
+import { config, json, mainOf } from "../support/cli.ts";
+import { toolsLayer } from "../support/layers.ts";
+import { file, measureFile, objective } from "../support/measure-file.ts";
 
 const status = Command.make("status", { config, json }, (flags) =>
   callWorkerTool("local_status", {}).pipe(

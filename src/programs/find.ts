@@ -1,3 +1,0 @@
-import { launch } from "../../bin/launch.js";
-
-await launch(() => import("./commands/find.ts"));
