@@ -2,17 +2,21 @@ import { isUtf8 } from "node:buffer";
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
 const HEAD_BYTES = 8192;
-const MAX_CONTROL_SHARE = 0.02;
+/** Random bytes have 9 % of control characters. */
+const MAX_CONTROL_SHARE = 0.05;
+/** A log that was rotated in place, or whose machine lost power, has long runs of NULs. They say nothing of its text. */
+// oxlint-disable-next-line no-control-regex
+const HOLES = /\0{8,}/g;
+/** A run of NULs, or a control character that is neither white space nor the start of a colour code. */
+// oxlint-disable-next-line no-control-regex
+const CONTROLS = /\0+|[\x01-\x06\x0e-\x1a\x1c-\x1f]/g;
 
-/** A control character that is neither white space nor the start of a colour code. */
-const isControl = (byte: number) => byte < 7 || (byte > 13 && byte < 27) || (byte > 27 && byte < 32);
-
-/** NULs among many control characters, unless a byte-order mark says UTF-16. A log may hold a stray NUL. */
+/** Whether the first bytes have NULs among many control characters, and no byte-order mark that says UTF-16. */
 export const isBinary = (bytes: Uint8Array) => {
   const head = bytes.subarray(0, HEAD_BYTES);
-  return (
-    head.includes(0) && getBOMEncoding(head) === null && head.filter(isControl).length > head.length * MAX_CONTROL_SHARE
-  );
+  if (!head.includes(0) || getBOMEncoding(head) !== null) return false;
+  const text = Buffer.from(head).toString("latin1").replace(HOLES, "");
+  return text === "" || (text.match(CONTROLS)?.length ?? 0) > text.length * MAX_CONTROL_SHARE;
 };
 
 export const isGzipped = (bytes: Uint8Array) => bytes[0] === 0x1f && bytes[1] === 0x8b;

@@ -83,12 +83,19 @@ async function* content(fd: number, size: number, label: string): AsyncGenerator
 async function* decoded(chunks: AsyncIterable<Uint8Array>, label: string) {
   let decode: ReturnType<typeof streamDecoder> | undefined;
   const mend = lineEndMender();
-  for await (const chunk of chunks) {
-    if (!decode && isBinary(chunk))
-      throw new InputError({ message: `${label} is binary, not text (or UTF-16 with no byte-order mark).` });
+  const binary = () => new InputError({ message: `${label} is binary, not text (or UTF-16 with no byte-order mark).` });
+  let skipped = 0;
+  for await (const stored of chunks) {
+    // A log that was emptied while its writer had it open starts with any number of NULs.
+    const start = decode ? 0 : stored.findIndex((byte) => byte !== 0);
+    skipped += start === -1 ? stored.length : start;
+    if (start === -1) continue;
+    const chunk = stored.subarray(start);
+    if (!decode && isBinary(chunk)) throw binary();
     decode ??= streamDecoder(chunk);
     yield mend(decode(chunk));
   }
+  if (!decode && skipped > 0) throw binary();
   const last = decode?.();
   if (last) yield mend(last);
 }

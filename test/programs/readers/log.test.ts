@@ -66,3 +66,19 @@ test("of several logs, the worst outcome is the reply's", async () => {
   expect(reply.outcome).toBe("failed");
   expect(textOf(reply)).toContain("no-undef");
 });
+
+test("a log with NULs is read: after a rotation in place, a power cut, or with one after each line", async () => {
+  const log = recording("jest-failed");
+  const files = {
+    "rotated.log": "\0".repeat(300_000) + log,
+    "cut.log": `starting\n${"\0".repeat(4096)}${log}`,
+    "marked.log": log.replace(/.{40}\n/g, "$&\0"),
+    "zeros.log": "\0".repeat(100_000),
+  };
+  await using box = scratch({ files });
+  const server = await box.connect();
+  const read = (file: string) => server.call("analyze_test_output", { file_paths: [file], use_model: false });
+  for (const file of ["rotated.log", "cut.log", "marked.log"])
+    expect(textOf(await read(file))).toContain("Cannot read properties of undefined");
+  expect((await read("zeros.log")).reason).toContain("binary");
+});
