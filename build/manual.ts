@@ -6,7 +6,7 @@ import { ConfigFile } from "../src/domain/config/config.ts";
 import { otherVariables, variableKeys } from "../src/domain/config/environment.ts";
 import { bridgeTools } from "../src/programs/tools/bridge.ts";
 import type { Tool } from "../src/programs/tools/tool.ts";
-import { workerTools } from "../src/programs/worker/tools.ts";
+import { workerTools } from "../src/programs/local-worker/tools.ts";
 
 interface Node {
   readonly type?: string;

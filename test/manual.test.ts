@@ -5,6 +5,7 @@ import { parseEnv } from "node:util";
 import { parse } from "smol-toml";
 import { expect, it } from "vitest";
 import { environmentVariables } from "../src/domain/config/environment.ts";
+import { resolveLocalWorkerConfig } from "../src/domain/local-worker/settings.ts";
 import { configOf } from "./support/config.ts";
 import { repository, scratch } from "./support/scratch.ts";
 
@@ -18,7 +19,9 @@ it("has example files that hold the defaults", () => {
   expect(configOf(parse(read("config.example.toml")))).toEqual(configOf());
   const env = parseEnv(read(".env.example"));
   expect(environmentVariables).toEqual(expect.arrayContaining(Object.keys(env)));
-  expect({ ...configOf({}, env, "worker"), allow_remote: false }).toEqual(configOf({}, {}, "worker"));
+  expect({ ...configOf({}, env, resolveLocalWorkerConfig), allow_remote: false }).toEqual(
+    configOf({}, {}, resolveLocalWorkerConfig),
+  );
 });
 
 it("links only to files and headings that exist", () => {

@@ -2,12 +2,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Result } from "effect";
 import { parse } from "smol-toml";
-import { resolveConfig } from "../../src/domain/config/resolve.ts";
+import { type ConfigResolver, resolveConfig } from "../../src/domain/config/resolve.ts";
 import { repository } from "./scratch.ts";
 
-export const resolve = (tables: Array<Record<string, unknown>>, env = {}, front: "bridge" | "worker" = "bridge") =>
-  resolveConfig({
-    front,
+export const resolve = (tables: Array<Record<string, unknown>>, env = {}, resolver: ConfigResolver = resolveConfig) =>
+  resolver({
     files: tables.map((table) => ({ path: "/etc/lab/config.toml", folder: "/etc/lab", table })),
     ignored: [],
     env,
@@ -15,8 +14,8 @@ export const resolve = (tables: Array<Record<string, unknown>>, env = {}, front:
     folders: { home: "/home/user", data: "/data", cache: "/cache" },
   });
 
-export const configOf = (table = {}, env = {}, front: "bridge" | "worker" = "bridge") =>
-  Result.getOrThrow(resolve([table], env, front));
+export const configOf = (table = {}, env = {}, resolver: ConfigResolver = resolveConfig) =>
+  Result.getOrThrow(resolve([table], env, resolver));
 
 export const profile = (name: string) =>
   configOf(parse(readFileSync(join(repository, "profiles", `${name}.toml`), "utf8")));

@@ -136,12 +136,12 @@ export type ConfigFile = typeof ConfigFile.Type;
 
 export const SecurityMode = Schema.Literals(["READ_ONLY", "WORKSPACE_WRITE", "FULL_LOCAL"]);
 
-/** Which set of tools a configuration is for: Local Worker's keep their own defaults. */
-export type Front = "bridge" | "worker";
-
 /** The configuration in force: file, environment and defaults merged, with every path absolute. */
 export interface Config extends ConfigFile {
-  readonly front: Front;
+  /** What may be read: the project's roots and `allowed_paths`, only `allowed_paths`, or any file. */
+  readonly read_scope: "project" | "allowed_paths" | "anywhere";
+  /** Whether the caller has `expand`, with which it can fetch the rest of a reply or a late answer. */
+  readonly expandable: boolean;
   /** The file that was read, if any. */
   readonly file: string | undefined;
   /** The keys of a found ./config.toml that were not obeyed, since its repository is not trusted. */

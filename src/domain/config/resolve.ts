@@ -3,13 +3,12 @@ import { Predicate, Redacted, Result, Struct } from "effect";
 import { decodeStrictly } from "../input/decode.ts";
 import { sameModel } from "../model/installed.ts";
 import { Role } from "../routing/vocabulary.ts";
-import { type Config, ConfigFile, type Front } from "./config.ts";
+import { type Config, ConfigFile } from "./config.ts";
 import { baseUrl, DEFAULT_ENDPOINT, isLoopback, parseEndpoint } from "./endpoint.ts";
 import { type Environment, environmentTables, securityOf, type Table, variable } from "./environment.ts";
 import { starterModel } from "./registry.ts";
 
 export interface ConfigSources {
-  readonly front: Front;
   /** The weakest first, each with the folder that its relative paths start from. */
   readonly files: ReadonlyArray<{ readonly path: string; readonly folder: string; readonly table: Table }>;
   readonly ignored: ReadonlyArray<string>;
@@ -18,7 +17,13 @@ export interface ConfigSources {
   readonly folders: { readonly home: string; readonly data: string; readonly cache: string };
 }
 
-const workerDefaults = { timeout_seconds: 45, max_output_tokens: 4000 };
+export type ConfigResolver = (sources: ConfigSources) => Result.Result<Config, string>;
+
+/** What holds where the user has set nothing: keys of config.toml, and the models that routing may choose. */
+interface Defaults {
+  readonly table: Table;
+  readonly registry: Config["model_registry"];
+}
 
 export const expandHome = (path: string, home: string) =>
   /^~(?:$|[/\\])/.test(path) ? join(home, path.slice(1)) : path;
@@ -85,14 +90,17 @@ const endpointOf = (file: ConfigFile, env: Environment) => {
 };
 
 /** The configuration in force, or a sentence that names what is wrong and where. */
-export const resolveConfig = ({ front, files, ignored, env, cwd, folders }: ConfigSources) =>
+export const resolveConfig = (
+  { files, ignored, env, cwd, folders }: ConfigSources,
+  defaults: Defaults = { table: {}, registry: [starterModel] },
+) =>
   Result.gen(function* () {
     for (const { path, table } of files)
       yield* Result.mapError(decodeStrictly(ConfigFile, table), (problem) => `${path}: ${problem}`);
     const given = [
       ...files.map(({ table, folder }) => withAbsolutePaths(table, folder, folders.home)),
       ...(yield* environmentTables(env)).map((table) => withAbsolutePaths(table, cwd, folders.home)),
-    ].reduce(overlay, front === "worker" ? workerDefaults : {});
+    ].reduce(overlay, defaults.table);
     const file = yield* decodeStrictly(ConfigFile, given);
 
     const capIsSet = Predicate.hasProperty(given["adaptive"], "default_cap");
@@ -102,7 +110,8 @@ export const resolveConfig = ({ front, files, ignored, env, cwd, folders }: Conf
     const key = variable(env, "LOCAL_LLM_API_KEY");
     const config: Config = {
       ...file,
-      front,
+      read_scope: "project",
+      expandable: true,
       file: files.at(-1)?.path,
       ignored,
       cwd,
@@ -111,7 +120,7 @@ export const resolveConfig = ({ front, files, ignored, env, cwd, folders }: Conf
       data_dir: file.data_dir ?? inWorkerHome("data") ?? folders.data,
       cache_dir: ownFolderIn(file.cache_dir ?? inWorkerHome("cache")) ?? folders.cache,
       codex_home: file.codex_home ?? join(folders.home, ".codex"),
-      model_registry: file.model_registry ?? (everyRoleNamed || front === "worker" ? [] : [starterModel]),
+      model_registry: file.model_registry ?? (everyRoleNamed ? [] : defaults.registry),
       adaptive: {
         ...file.adaptive,
         default_cap: capIsSet || file.model_registry ? file.adaptive.default_cap : "Light",

@@ -23,26 +23,25 @@ const projectRoots = (config: Config, offered: ReadonlyArray<string>) => {
   return offered.length > 0 ? offered : [config.cwd].filter((folder) => !isDisk(folder));
 };
 
-/** The one policy on what may be read. Local Worker's tools read only `ALLOWED_PATHS`, or anything under FULL_LOCAL with none. */
+/** The one policy on what may be read. */
 const readable = (config: Config, offered: ReadonlyArray<string>, target: string) => {
-  if (config.front === "bridge") return [...projectRoots(config, offered), ...config.allowed_paths];
-  return config.security.mode === "FULL_LOCAL" && config.allowed_paths.length === 0
-    ? [parse(target).root]
-    : config.allowed_paths;
+  if (config.read_scope === "project") return [...projectRoots(config, offered), ...config.allowed_paths];
+  return config.read_scope === "anywhere" ? [parse(target).root] : config.allowed_paths;
 };
 
 const refusal = (config: Config, given: string, target: string) => {
   // By its name alone, since whether it exists is not ours to tell.
   const folder = extname(target) === "" ? target : dirname(target);
   const allow = `To allow it, the user can run: localagentbridge setup --allow ${JSON.stringify(folder)}`;
-  const fix = config.front === "worker" ? "Add its folder to ALLOWED_PATHS." : isDisk(folder) ? SET_THE_ROOT : allow;
+  const fix =
+    config.read_scope !== "project" ? "Add its folder to ALLOWED_PATHS." : isDisk(folder) ? SET_THE_ROOT : allow;
   return new InputError({ message: `${given.slice(0, 300)} is outside the readable folders. ${fix}` });
 };
 
 const place = (config: Config, offered: ReadonlyArray<string>, given: string) => {
   const path = expandHome(given, homedir());
   const folders = existing(readable(config, offered, resolve(config.cwd, path)));
-  const bases = config.front === "worker" || folders.length === 0 ? [config.cwd] : folders;
+  const bases = config.read_scope !== "project" || folders.length === 0 ? [config.cwd] : folders;
   const tries = isAbsolute(path) ? [resolve(path)] : bases.map((base) => resolve(base, path));
   const roots = folders.map(real);
   const inside = (target: string) => [...roots, ...folders].some((root) => pathWithin(root, target) !== undefined);

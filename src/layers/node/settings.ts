@@ -4,9 +4,9 @@ import { dirname, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { Effect, Layer, Result } from "effect";
 import { parse, TomlError } from "smol-toml";
-import { ConfigFile, type Front } from "../../domain/config/config.ts";
+import { ConfigFile } from "../../domain/config/config.ts";
 import { type Environment, variable } from "../../domain/config/environment.ts";
-import { type ConfigSources, expandHome, resolveConfig } from "../../domain/config/resolve.ts";
+import { type ConfigResolver, type ConfigSources, expandHome, resolveConfig } from "../../domain/config/resolve.ts";
 import { distrust, isOurs } from "../../domain/config/trust.ts";
 import { decodeStrictly } from "../../domain/input/decode.ts";
 import { pathWithin } from "../../domain/input/paths.ts";
@@ -17,7 +17,8 @@ import { userConfigFile, userFolders } from "./folders.ts";
 export interface SettingsOptions {
   /** From `--config`. */
   readonly file?: string | undefined;
-  readonly front?: Front;
+  /** For tools that have defaults of their own. */
+  readonly resolver?: ConfigResolver | undefined;
 }
 
 const MAX_CONFIG_BYTES = 2 ** 20;
@@ -67,7 +68,7 @@ const environment = (home: string): Environment => {
   return { ...parseEnv(readText(join(workerHome, ".env")) ?? ""), ...Object.fromEntries(set) };
 };
 
-const gather = ({ file, front = "bridge" }: SettingsOptions): ConfigSources => {
+const gather = (file: string | undefined): ConfigSources => {
   const [cwd, home] = [process.cwd(), homedir()];
   const env = environment(home);
   const named = file ?? variable(env, "LAB_CONFIG");
@@ -78,7 +79,6 @@ const gather = ({ file, front = "bridge" }: SettingsOptions): ConfigSources => {
     ...(found ? [found.file] : []),
   ];
   return {
-    front,
     files,
     ignored: found?.ignored ?? [],
     env,
@@ -87,9 +87,9 @@ const gather = ({ file, front = "bridge" }: SettingsOptions): ConfigSources => {
   };
 };
 
-export const loadSettings = (options: SettingsOptions) =>
-  Effect.try({ try: () => gather(options), catch: (cause) => (cause as Error).message }).pipe(
-    Effect.flatMap((sources) => Effect.fromResult(resolveConfig(sources))),
+export const loadSettings = ({ file, resolver = resolveConfig }: SettingsOptions) =>
+  Effect.try({ try: () => gather(file), catch: (cause) => (cause as Error).message }).pipe(
+    Effect.flatMap((sources) => Effect.fromResult(resolver(sources))),
     Effect.mapError((message) => new SettingsError({ message })),
   );
 

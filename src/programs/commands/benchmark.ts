@@ -10,7 +10,7 @@ import { Settings } from "../../services/settings.ts";
 import { pairedBenchmark, pairedText } from "../benchmark/paired.ts";
 import { config, json, mainOf, report, toggle } from "./support/cli.ts";
 import { toolsLayer } from "./support/layers.ts";
-import { file, measureFile, objective } from "./support/measure-file.ts";
+import { file, measureFile, objective } from "./local-worker/measure-file.ts";
 
 const options = {
   file: Argument.optional(file),
@@ -58,7 +58,7 @@ export const main = mainOf(
     Effect.fnUntraced(function* (flags) {
       if (flags.paired === Option.isSome(flags.file))
         return yield* new InputError({ message: "Name a file, or pass --paired." });
-      if (Option.isSome(flags.file)) yield* measureFile({ ...flags, file: flags.file.value }, "bridge");
+      if (Option.isSome(flags.file)) yield* measureFile({ ...flags, file: flags.file.value });
       else yield* comparePaired(flags);
     }),
   ).pipe(

@@ -2,7 +2,6 @@
 // and the tools' code waits for the first call.
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import type { Front } from "../../domain/config/config.ts";
 import { startCodeThreadEarly } from "../../layers/code/thread.ts";
 import { type Catalog, type Handlers, serve } from "../../layers/mcp/server.ts";
 import { assetPath } from "../../layers/node/package-files.ts";
@@ -13,6 +12,9 @@ Serves the tools over MCP on stdin and stdout. An agent starts it; it is no chat
 
   --tools   bridge (the default), worker (Local Worker's eight), or all
   --config  The config.toml to use`;
+
+/** A set of tools that the server can offer. */
+type Front = "bridge" | "worker";
 
 const FRONTS: Readonly<Record<string, ReadonlyArray<Front>>> = {
   bridge: ["bridge"],

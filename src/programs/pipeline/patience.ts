@@ -65,8 +65,8 @@ export const withPatience = Effect.fnUntraced(function* (
   const key = keyOf(consultation);
   outliving.set(key, work);
   const forget = Effect.sync(() => outliving.get(key) === work && outliving.delete(key));
-  // Local Worker's tools have no `expand`: the repeated call is their only way to a finished result.
-  const keptFor = (yield* Settings).front === "worker" ? UNCOLLECTED_FOR : 0;
+  // Without `expand`, repeating the call is the only way to a finished result.
+  const keptFor = (yield* Settings).expandable ? 0 : UNCOLLECTED_FOR;
   yield* (yield* Background).fork(Effect.andThen(Fiber.await(work.fiber), Effect.delay(forget, keptFor)));
   work.news.listeners.push(save);
   yield* save(work.news.latest);

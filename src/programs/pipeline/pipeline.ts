@@ -109,8 +109,7 @@ export const runPipeline = Effect.fnUntraced(function* <Body extends object>(
     returnedBytes: jsonBytes(body),
   });
   if (late) yield* (yield* Background).fork(late((ended) => record(recordOf(ended))));
-  // Local Worker's tools have no `expand`, so nothing is kept for it.
-  if (config.front === "worker") return body;
+  if (!config.expandable) return body;
   yield* saveSession(call.id, {
     tool: call.name,
     args: call.args,

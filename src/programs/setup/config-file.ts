@@ -24,7 +24,7 @@ const resolveWith = Effect.fnUntraced(function* (texts: ReadonlyMap<string, stri
   const files = yield* Effect.forEach(texts, ([path, text]) =>
     editing(path, () => ({ path, folder: dirname(path), table: readToml(text) })),
   );
-  const config = resolveConfig({ front: "bridge", files, ignored: [], env, cwd, folders });
+  const config = resolveConfig({ files, ignored: [], env, cwd, folders });
   return yield* Effect.fromResult(Result.mapError(config, (message) => new SetupError({ message })));
 });
 

@@ -1,6 +1,7 @@
 import { resolve as absolute } from "node:path";
 import { Result } from "effect";
 import { expect, it } from "vitest";
+import { resolveLocalWorkerConfig } from "../../../src/domain/local-worker/settings.ts";
 import { configOf, resolve } from "../../support/config.ts";
 
 const problem = (table, env = {}) => Result.getOrThrow(Result.flip(resolve([table], env)));
@@ -62,7 +63,7 @@ it("lets a file's registry replace the choices made for another", () => {
 });
 
 it("gives Local Worker's tools their own defaults, and a set variable to both", () => {
-  expect(configOf({}, {}, "worker")).toMatchObject({ timeout_seconds: 45, max_output_tokens: 4000 });
+  expect(configOf({}, {}, resolveLocalWorkerConfig)).toMatchObject({ timeout_seconds: 45, max_output_tokens: 4000 });
   expect(configOf()).toMatchObject({ timeout_seconds: 180, max_output_tokens: 600 });
   expect(configOf({}, { LOCAL_LLM_MAX_OUTPUT_TOKENS: "9", CACHE_ENABLED: "off" })).toMatchObject({
     max_output_tokens: 9,

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { candidatesOf, roleDefault } from "../../../src/domain/routing/candidates.ts";
 import { decide } from "../../../src/domain/routing/decide.ts";
 import { RoutedTool, Tier, tierRank } from "../../../src/domain/routing/vocabulary.ts";
+import { resolveLocalWorkerConfig } from "../../../src/domain/local-worker/settings.ts";
 import { configOf, profile } from "../../support/config.ts";
 import { seeded } from "../../support/seeded.ts";
 
@@ -112,7 +113,7 @@ describe("the gates", () => {
 
   it("picks as Local Worker does when no model is named", () => {
     const listed = ["llama3:8b", "gemma4:12b"].map((name) => ({ name, digest: name, remote: false }));
-    const config = configOf({}, {}, "worker");
+    const config = configOf({}, {}, resolveLocalWorkerConfig);
     expect(chosen(config, "Light", "summarize_context", { installed: listed })).toBe("gemma4:12b");
     expect(chosen(config, "Light", "summarize_context", { installed: listed.slice(0, 1) })).toBe("llama3:8b");
   });

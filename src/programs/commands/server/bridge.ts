@@ -1,4 +1,6 @@
 import { callTool, refuse } from "../../tools/bridge.ts";
 import { handlersFor } from "./runtime.ts";
 
-export const handlers = (file: string | undefined) => handlersFor("bridge", { call: callTool, refuse }, file);
+const isError = (body: object) => "status" in body && body.status === "error";
+
+export const handlers = (file: string | undefined) => handlersFor({ call: callTool, refuse, isError }, { file });

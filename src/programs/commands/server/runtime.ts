@@ -1,8 +1,7 @@
 import { Cause, Effect, Exit, Layer, Logger, ManagedRuntime } from "effect";
-import type { Front } from "../../../domain/config/config.ts";
 import { replyText } from "../../../domain/reply/fit.ts";
 import type { Handlers } from "../../../layers/mcp/server.ts";
-import { settingsLayer } from "../../../layers/node/settings.ts";
+import { settingsLayer, type SettingsOptions } from "../../../layers/node/settings.ts";
 import { ClientRoots, Progress } from "../../../services/caller.ts";
 import { LeanHeap } from "../../../services/lean-heap.ts";
 import type { ToolServices } from "../../tools/tool.ts";
@@ -16,12 +15,13 @@ const stayLean = Effect.scoped(LeanHeap.use((hold) => Effect.andThen(hold, Effec
 export interface ToolSet {
   call(name: string, args: unknown): Effect.Effect<object, never, ToolServices>;
   refuse(reason: string): object;
+  isError(body: object): boolean;
 }
 
 /** Runs a set of tools on one runtime. With a bad configuration each call returns the fix, and reads the file anew. */
-export const handlersFor = (front: Front, tools: ToolSet, file: string | undefined): Handlers => {
+export const handlersFor = (tools: ToolSet, settings: SettingsOptions): Handlers => {
   const layer = toolsLayer.pipe(
-    Layer.provideMerge(settingsLayer({ file, front })),
+    Layer.provideMerge(settingsLayer(settings)),
     Layer.provideMerge(Layer.succeed(Logger.LogToStderr, true)),
   );
   let runtime = ManagedRuntime.make(layer);
@@ -45,8 +45,7 @@ export const handlersFor = (front: Front, tools: ToolSet, file: string | undefin
         { signal },
       );
       const body = Exit.isSuccess(exit) ? exit.value : explain(exit.cause);
-      // Local Worker's clients expect a failure as an ordinary result.
-      return { text: replyText(body), isError: front === "bridge" && "status" in body && body.status === "error" };
+      return { text: replyText(body), isError: tools.isError(body) };
     },
     close: () => runtime.dispose(),
   };

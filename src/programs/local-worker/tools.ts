@@ -1,6 +1,6 @@
 import { Effect, Predicate, Schema } from "effect";
 import { PositiveInt } from "../../domain/config/fields.ts";
-import { batchReply, reductionPercent, tokensOf, type WorkerReply } from "../../domain/worker/reply.ts";
+import { batchReply, reductionPercent, tokensOf, type WorkerReply } from "../../domain/local-worker/reply.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
 import { InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";

@@ -10,7 +10,7 @@ import {
   needsEveryPassage,
   workerRefusal,
   type WorkerReply,
-} from "../../domain/worker/reply.ts";
+} from "../../domain/local-worker/reply.ts";
 import { InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { explain } from "../pipeline/explain.ts";

@@ -2,15 +2,15 @@ import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { Effect, Layer, Predicate } from "effect";
 import { Argument, Flag } from "effect/cli";
-import type { Front } from "../../../domain/config/config.ts";
+import type { ConfigResolver } from "../../../domain/config/resolve.ts";
 import { isLoopback } from "../../../domain/config/endpoint.ts";
 import { loadSettings } from "../../../layers/node/settings.ts";
 import { Settings } from "../../../services/settings.ts";
 import { byteSize, columns } from "../../reports/layout.ts";
 import { statusReport } from "../../reports/status.ts";
-import { callWorkerTool } from "../../worker/tools.ts";
-import { failExit, report } from "./cli.ts";
-import { toolsLayer } from "./layers.ts";
+import { callWorkerTool } from "../../local-worker/tools.ts";
+import { failExit, report } from "../support/cli.ts";
+import { toolsLayer } from "../support/layers.ts";
 
 export const file = Argument.String("file").pipe(
   Argument.withDescription("The file to delegate; its folder is allowed for this call"),
@@ -34,9 +34,9 @@ const field = (reply: Readonly<Record<string, unknown>>, group: string, name: st
 };
 
 /** `benchmark FILE`: one file's size, compression, time and cache state. */
-export const measureFile = (flags: Flags, front: Front) => {
+export const measureFile = (flags: Flags, resolver?: ConfigResolver) => {
   const path = resolve(flags.file);
-  const settings = Effect.map(loadSettings({ file: flags.config, front }), (config) => ({
+  const settings = Effect.map(loadSettings({ file: flags.config, resolver }), (config) => ({
     ...config,
     allowed_paths: [...config.allowed_paths, dirname(path)],
   }));
