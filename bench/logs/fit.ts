@@ -1,11 +1,11 @@
 // node bench/logs/fit.ts: proposes changes to the log selector's weights, and says what such changes gain on projects
 // that had no say in them. A project's logs are much alike, so whole projects are held out.
-import { analyse } from "../../src/domain/logs/failures/analysis.ts";
+import { analyse } from "../../src/domain/logs/failure-analysis.ts";
 import { outcomeOf } from "../../src/domain/logs/outcome.ts";
-import { pagesOf } from "../../src/domain/logs/reply/pages.ts";
-import { skimmer } from "../../src/domain/logs/lines/skim.ts";
+import { pagesOf } from "../../src/domain/logs/failure-pages.ts";
+import { skimmer } from "../../src/domain/logs/skim.ts";
 import { finished } from "../../src/domain/work/work.ts";
-import { WEIGHTS } from "../../src/domain/logs/failures/weights.ts";
+import { WEIGHTS } from "../../src/domain/logs/failure-weights.ts";
 import { lineSplitter } from "../../src/domain/text/lines.ts";
 import { printTable } from "../support/measure.ts";
 import { cases, folder, type Result, scorer } from "./corpus.ts";

@@ -1,5 +1,4 @@
-import { bodyOf, isTraceback } from "./lines/classify.ts";
-import { FRAMES, kindsOf, type Line } from "./lines/kinds.ts";
+import { bodyOf, FRAMES, isTraceback, kindsOf, type Line } from "./line-grammar.ts";
 
 export type Outcome = "failed" | "passed" | "unknown";
 

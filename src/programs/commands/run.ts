@@ -2,8 +2,8 @@
 import { OUTPUT_BYTES } from "../../domain/config/output-bytes.ts";
 import { knownSecrets } from "../../domain/run/known-secrets.ts";
 import type { RunFacts } from "../../domain/run/digest.ts";
-import { capture, print } from "../../layers/run/capture.ts";
-import { runCommand } from "../../layers/run/child.ts";
+import { capture, print } from "../../layers/run/output-capture.ts";
+import { runCommand } from "../../layers/run/child-process.ts";
 import { createSpoolFile, discard, keep } from "../../layers/run/spool-files.ts";
 import type { DigestOptions } from "./run/digest.ts";
 

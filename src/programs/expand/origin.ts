@@ -43,7 +43,7 @@ const ofReply = (session: Session): Origin => ({
 });
 
 const ofRun = Effect.fnUntraced(function* (id: string, { output, exitCode }: SpooledRun, saved: Session | undefined) {
-  const { readLog } = yield* Effect.promise(() => import("../readers/log.ts"));
+  const { readLog } = yield* Effect.promise(() => import("../logs/log-reader.ts"));
   const read: Job["read"] = (query) => readLog(output, query, exitCode);
   const job = Effect.succeed({ task: "", inputs: [{ source: output, format: "log" as const }], read });
   if (saved?.versions[0] === output.version) return { session: saved, job } satisfies Origin;

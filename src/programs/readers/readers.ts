@@ -12,7 +12,7 @@ import { foldLines } from "./sources.ts";
 const readers: Record<Format, () => Promise<{ reader: Reader }>> = {
   text: () => import("./text.ts"),
   code: () => import("./code.ts"),
-  log: () => import("./log.ts"),
+  log: () => import("../logs/log-reader.ts"),
   diff: () => import("./diff.ts"),
   document: () => import("./document.ts"),
   table: () => import("./table.ts"),

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { cleanLine } from "../../../src/domain/logs/read-line.ts";
+import { cleanLine } from "../../../src/domain/logs/line-cleaning.ts";
 import { entryBytes, type Passage } from "../../../src/domain/reply/passage.ts";
 import { BUDGET, nameOf, read, recording, recordings, repeat } from "./support.ts";
 

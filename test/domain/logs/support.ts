@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { logSelector } from "../../../src/domain/logs/select.ts";
+import { logSelector } from "../../../src/domain/logs/log-selector.ts";
 import { finished } from "../../../src/domain/work/work.ts";
 import type { Query } from "../../../src/domain/reply/selection.ts";
 import { lineSplitter } from "../../../src/domain/text/lines.ts";

@@ -7,9 +7,9 @@ import type { Passage } from "../../../domain/reply/passage.ts";
 import { maskSecrets } from "../../../domain/secrets/mask.ts";
 import { fsLayer } from "../../../layers/node/fs.ts";
 import { settingsLayer } from "../../../layers/node/settings.ts";
-import { spooledOutput } from "../../../layers/spool.ts";
+import { spooledOutput } from "../../../layers/run/spool.ts";
 import { Settings } from "../../../services/settings.ts";
-import { readLog } from "../../readers/log.ts";
+import { readLog } from "../../logs/log-reader.ts";
 
 export interface DigestOptions {
   readonly config: string | undefined;

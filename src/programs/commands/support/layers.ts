@@ -7,7 +7,7 @@ import { gitLayer } from "../../../layers/git.ts";
 import { cacheFolderLayer } from "../../../layers/node/cache-folder.ts";
 import { fsLayer } from "../../../layers/node/fs.ts";
 import { leanHeapLayer } from "../../../layers/node/lean-heap.ts";
-import { spoolLayer } from "../../../layers/spool.ts";
+import { spoolLayer } from "../../../layers/run/spool.ts";
 import { databaseLayer } from "../../../layers/sqlite/database.ts";
 import { storeLayer } from "../../../layers/sqlite/store.ts";
 import { workbooksLayer } from "../../../layers/workbooks.ts";

@@ -1,11 +1,18 @@
-import type { Work } from "../../work/work.ts";
-import { counter } from "../counter.ts";
-import { kindsOf, type Line } from "../lines/kinds.ts";
-import type { Skim } from "../lines/skim.ts";
-import { type Block, blocksOf, isBare, isListItem } from "./blocks.ts";
-import { familyKey, groupByCause } from "./causes.ts";
-import type { Step } from "./steps.ts";
-import type { Weights } from "./weights.ts";
+import type { Work } from "../work/work.ts";
+import { type Block, blocksOf, familyKey, groupByCause, isBare, isListItem, type Step } from "./failure-blocks.ts";
+import type { Weights } from "./failure-weights.ts";
+import { kindsOf, type Line } from "./line-grammar.ts";
+import type { Skim } from "./skim.ts";
+
+/** Counts keys, and says how often each came before. */
+export const counter = <Key>() => {
+  const counts = new Map<Key, number>();
+  return (key: Key) => {
+    const earlier = counts.get(key) ?? 0;
+    counts.set(key, earlier + 1);
+    return earlier;
+  };
+};
 
 export interface RankedBlock extends Block {
   readonly weight: number;

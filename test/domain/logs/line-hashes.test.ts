@@ -1,10 +1,9 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { classify } from "../../../../src/domain/logs/lines/classify.ts";
-import { hasCue, shapeOf } from "../../../../src/domain/logs/lines/cues.ts";
-import { kindsOf } from "../../../../src/domain/logs/lines/kinds.ts";
-import { textsOf } from "../../../../src/domain/logs/read-line.ts";
-import { recording, recordings } from "../support.ts";
+import { textsOf } from "../../../src/domain/logs/line-cleaning.ts";
+import { classify, kindsOf } from "../../../src/domain/logs/line-grammar.ts";
+import { hasCue, shapeOf } from "../../../src/domain/logs/line-hashes.ts";
+import { recording, recordings } from "./support.ts";
 
 const MUST_BE_NOTICED = kindsOf("test", "diagnostic", "crash", "error", "summaryFailed", "stepFailed", "echo");
 

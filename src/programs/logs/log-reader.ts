@@ -1,10 +1,16 @@
 import { Effect } from "effect";
-import { shorten } from "../../domain/logs/read-line.ts";
-import type { Reference } from "../../domain/logs/references.ts";
+import { cleanLine, shorten } from "../../domain/logs/line-cleaning.ts";
+import { logSelector } from "../../domain/logs/log-selector.ts";
+import type { Reference } from "../../domain/logs/source-references.ts";
 import { entryBytes, type Passage } from "../../domain/reply/passage.ts";
+import type { Query } from "../../domain/reply/selection.ts";
 import { formatOf } from "../../domain/text/formats.ts";
-import { Fs } from "../../services/fs.ts";
-import { readText } from "./sources.ts";
+import { rangeSelector } from "../../domain/text/windows.ts";
+import { paced } from "../../domain/work/paced.ts";
+import { Fs, type Source } from "../../services/fs.ts";
+import type { Reader } from "../pipeline/job.ts";
+import { readText } from "../readers/sources.ts";
+import { foldInTurns } from "../readers/turns.ts";
 
 const LINES_BEFORE = 2;
 const LINES_AFTER = 1;
@@ -38,3 +44,20 @@ export const sourceLines = Effect.fnUntraced(function* (references: ReadonlyArra
   }
   return passages;
 });
+
+/** The most of a reply's evidence that may be source code. */
+const SOURCE_SHARE = 0.25;
+/** A few milliseconds of skimming. */
+const TURN_CHARS = 32_768;
+
+/** `exitCode` is that of the command that wrote the log, where it is known. */
+export const readLog = Effect.fnUntraced(function* (source: Source, query: Query, exitCode?: number) {
+  const stages = yield* foldInTurns(source, logSelector(source.path, query, exitCode), TURN_CHARS);
+  const findings = yield* paced(stages);
+  return findings.selection(yield* sourceLines(findings.references, query.budget * SOURCE_SHARE));
+});
+
+export const reader: Reader = {
+  select: (source, query) => readLog(source, query),
+  slice: (source, range) => foldInTurns(source, rangeSelector(source.path, range, cleanLine), TURN_CHARS),
+};

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { Effect, Layer } from "effect";
-import { Spool } from "../services/spool.ts";
-import { fileSource } from "./node/file-source.ts";
-import { filesOf, isPrivate, RUN_ID, spoolFolders } from "./run/spool-files.ts";
+import { Spool } from "../../services/spool.ts";
+import { fileSource } from "../node/file-source.ts";
+import { filesOf, isPrivate, RUN_ID, spoolFolders } from "./spool-files.ts";
 
 /** A run's output as a source. It has no path, as inline text has none: it is not a file of the project. */
 export const spooledOutput = (file: string) =>

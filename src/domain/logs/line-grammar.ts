@@ -1,10 +1,65 @@
-import type { Kind } from "./kinds.ts";
+/** What a line of a log is. */
+export type Kind =
+  /** A CI step or shell command starts, ends well, or ends badly. */
+  | "command"
+  | "stepPassed"
+  | "stepFailed"
+  /** A CI service's last word on the whole job. */
+  | "jobPassed"
+  | "jobFailed"
+  /** A runner's or build tool's own count or verdict. */
+  | "summaryPassed"
+  | "summaryFailed"
+  /** A wrapper such as make or npm repeats that something below it failed. */
+  | "echo"
+  /** Names a test that failed. */
+  | "test"
+  /** A compiler's or linter's error, with its place. */
+  | "diagnostic"
+  /** The program died: a panic, a signal, a timeout. */
+  | "crash"
+  /** An error or exception with its message. A passing run may print these too. */
+  | "error"
+  /** Logged at the error level, and no more is known. */
+  | "logged"
+  /** Part of a failed comparison: expected, actual, a diff. */
+  | "assertion"
+  /** Has a word of trouble, and no more is known. */
+  | "trouble"
+  | "warning"
+  | "frame"
+  | "libraryFrame"
+  /** A test that passed or was skipped. */
+  | "testPassed"
+  /** A test that started, a download, a compiled file. */
+  | "progress"
+  /** A tool's standing advice, which is the same for every failure. */
+  | "advice"
+  /** A step's own source, which GitHub prints before its output. Whatever it says has not happened. */
+  | "script"
+  | "blank"
+  | "plain";
+
+/** A cleaned line. Several share a number where one line of the file was redrawn, or holds many XML elements. */
+export interface Line {
+  readonly number: number;
+  readonly text: string;
+  readonly kind: Kind;
+  /** Equal for lines that differ only in their numbers. */
+  readonly shape: number;
+  /** Part of it was printed in red. */
+  readonly red: boolean;
+}
+
+export const kindsOf = (...kinds: ReadonlyArray<Kind>): ReadonlySet<Kind> => new Set(kinds);
+
+export const FRAMES = kindsOf("frame", "libraryFrame");
 
 /**
  * How tools print each kind of line. The first kind with a matching pattern wins. Patterns see a line without its
- * indentation, log level or process label. One that should be found anywhere in a long log needs a cue in cues.ts.
+ * indentation, log level or process label. One that should be found anywhere in a long log needs a cue in line-hashes.ts.
  */
-export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
+const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
   // A numbered line of quoted source may hold any word.
   ["plain", [/^(?:\d+ [|│]|(?:>|\d+) +\d+ │)/]],
   [
@@ -186,3 +241,46 @@ export const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
     ],
   ],
 ];
+
+/** What Docker, Compose, Turborepo, pnpm, Ant and xUnit put before the lines of a process that they run, and our own mark of a cut. */
+const PROCESS_LABEL =
+  /^…|^(?:#\d+ \d+\.\d+|[\w.-]+[-_]\d+ +\||[@\w/-]+:(?:test|build|lint|typecheck)[\w:-]*:|\S+\/\S+ (?:test|build|lint):|\[(?:exec|java|javac|junit|xUnit[^\]]*|\d+)\])(?: |$)/;
+const LEVEL = /^(?:##)?\[(info|warn|warning|error|fatal)\] ?/i;
+const LIBRARY =
+  /node_modules|(?:site|dist)-packages|node:|\(internal\/|<anonymous>\)?$|<frozen |^\d+: +<?(?:std|core|alloc|test|__rustc)::|[/\\](?:vendor|gems|rustc|\.cargo|pkg[/\\]mod)[/\\]|\/usr\/(?:local\/)?(?:lib|include|go)\/|\/lib\/python\d|\/src\/(?:runtime|testing)\/|^at (?:javax?|jdk|sun|scala|sbt|kotlin|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|gradle|scalatest|springframework))\./;
+
+/** Patterns that are tied to a line's start are joined apart from the rest, so that they are tried only there. */
+const RULES = GRAMMAR.flatMap(([kind, patterns]) =>
+  [...Map.groupBy(patterns, ({ source }) => source.startsWith("^")).values()].map((group) => ({
+    kind,
+    pattern: new RegExp(group.map(({ source }) => source).join("|")),
+  })),
+);
+
+const UNTELLING = kindsOf("plain", "trouble");
+
+const ANY_TIME = /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d| [AP]M -)?\]?(?: |$)/;
+
+/** A program's own timestamps answer questions about a log, but in a digest of failures they only take room. */
+export const withoutTime = (line: string) => line.replace(ANY_TIME, "");
+
+const unlabelled = (text: string) => withoutTime(text.trim().replace(PROCESS_LABEL, ""));
+const indented = (text: string) => unlabelled(text).replace(LEVEL, "");
+
+/** A line without its indentation, process label, time and log level. */
+export const bodyOf = (text: string) => indented(text).trimStart();
+
+/** The white space before a line's own text, on either side of its labels. */
+export const indentOf = (text: string) => Math.max(0, text.search(/\S/)) + Math.max(0, indented(text).search(/\S/));
+
+export const isTraceback = (text: string) => /^(?:\+ Exception Group )?Traceback \(/.test(bodyOf(text));
+
+export const classify = (text: string): Kind => {
+  const body = bodyOf(text);
+  if (body === "") return "blank";
+  const kind = RULES.find(({ pattern }) => pattern.test(body))?.kind ?? "plain";
+  if (kind === "frame") return LIBRARY.test(body) ? "libraryFrame" : kind;
+  const level = LEVEL.exec(unlabelled(text))?.[1]?.toLowerCase();
+  if (level?.startsWith("warn") && (UNTELLING.has(kind) || kind === "diagnostic")) return "warning";
+  return (level === "error" || level === "fatal") && UNTELLING.has(kind) ? "logged" : kind;
+};

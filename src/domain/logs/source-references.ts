@@ -1,5 +1,5 @@
-import type { Analysis } from "./failures/analysis.ts";
-import { DEFINITE } from "./failures/rank.ts";
+import type { Analysis } from "./failure-analysis.ts";
+import { DEFINITE } from "./failure-ranking.ts";
 
 /** A line of source code that a failure names. */
 export interface Reference {

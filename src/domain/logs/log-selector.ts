@@ -1,15 +1,13 @@
 import { entryBytes, type Passage } from "../reply/passage.ts";
 import type { LineSelector, Query, Selection } from "../reply/selection.ts";
 import type { Work } from "../work/work.ts";
-import { analyse, type Analysis } from "./failures/analysis.ts";
-import { DEFINITE } from "./failures/rank.ts";
-import { intentOf } from "./intent.ts";
-import { skimmer } from "./lines/skim.ts";
-import { focusLine, matchSelector, READ_WHOLE_LINES } from "./matches.ts";
+import { analyse, type Analysis } from "./failure-analysis.ts";
+import { pagesOf, passageOfBlock, type Style } from "./failure-pages.ts";
+import { DEFINITE } from "./failure-ranking.ts";
+import { focusLine, intentOf, matchSelector, READ_WHOLE_LINES } from "./log-search.ts";
 import { outcomeOf } from "./outcome.ts";
-import { type Reference, referencesOf } from "./references.ts";
-import type { Style } from "./reply/entries.ts";
-import { pagesOf, passageOfBlock } from "./reply/pages.ts";
+import { skimmer } from "./skim.ts";
+import { type Reference, referencesOf } from "./source-references.ts";
 
 type Passages = ReadonlyArray<Passage>;
 

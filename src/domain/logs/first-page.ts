@@ -1,10 +1,9 @@
-import { counter } from "../counter.ts";
-import type { Analysis } from "../failures/analysis.ts";
-import { DEFINITE } from "../failures/rank.ts";
-import { indentOf } from "../lines/classify.ts";
-import { withoutTime } from "../lines/clean.ts";
-import { FRAMES, kindsOf, type Line } from "../lines/kinds.ts";
-import { UNCOUNTED } from "./entries.ts";
+import type { Analysis } from "./failure-analysis.ts";
+
+/** Up to so many failures with one cause need no count. */
+export const UNCOUNTED = 3;
+import { counter, DEFINITE } from "./failure-ranking.ts";
+import { FRAMES, indentOf, kindsOf, type Line, withoutTime } from "./line-grammar.ts";
 
 /** The share of the best line's value that makes a line news: as a rule, and if it is beside the point. */
 const LEAST = { usual: 0.01, aside: 0.1 };

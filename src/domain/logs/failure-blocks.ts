@@ -1,7 +1,60 @@
-import { bodyOf, indentOf } from "../lines/classify.ts";
-import { type Kind, kindsOf, type Line } from "../lines/kinds.ts";
-import type { Step } from "./steps.ts";
-import type { Weights } from "./weights.ts";
+import type { Weights } from "./failure-weights.ts";
+import { bodyOf, indentOf, type Kind, kindsOf, type Line } from "./line-grammar.ts";
+import { shapeOf } from "./line-hashes.ts";
+
+/** The lines of one CI step, as indexes. A log without steps is one. */
+export interface Step {
+  readonly from: number;
+  /** Its last line. */
+  readonly to: number;
+  /** How likely it is to hold the cause. */
+  readonly weight: number;
+  /** It failed, or it is where a log without a failed step ends. */
+  readonly suspect: boolean;
+}
+
+/** How GitHub and Azure mark the start of a step. */
+const MARKED_START = /^(?:##\[|Post job)/;
+const COMMAND_CHARS = 50;
+
+/** The commands that the ends of failed steps name. Any other `$` line may be a script's own, inside a step. */
+const failedCommands = (lines: ReadonlyArray<Line>) =>
+  new Set(
+    lines
+      .filter(({ kind }) => kind === "stepFailed")
+      .map(({ text }) => /"(.*)" (?:failed and )?exited/.exec(text)?.[1]?.slice(0, COMMAND_CHARS)),
+  );
+
+/** Splits a log at its steps. The first that failed holds the cause; most of what follows is echo and clean-up. */
+export const stepsOf = (lines: ReadonlyArray<Line>, { step: weights }: Weights): ReadonlyArray<Step> => {
+  const marked = lines.some(({ kind, text }) => kind === "command" && MARKED_START.test(text));
+  const failed = failedCommands(lines);
+  const starts = ({ kind, text }: Line) =>
+    kind === "command" && (marked ? MARKED_START.test(text) : failed.has(text.trim().slice(2, 2 + COMMAND_CHARS)));
+  const fails = ({ kind, text }: Line) => kind === "stepFailed" || (marked && text.startsWith("##[error]"));
+  const anyFailed = lines.some(fails);
+
+  const steps: Array<Step> = [];
+  let [from, failures, lastFailure] = [0, 0, -1];
+  const close = (to: number, weight: number, suspect = false) => {
+    if (to >= from) steps.push({ from, to, weight, suspect });
+    from = to + 1;
+  };
+  const closeOpen = (to: number) => {
+    if (lastFailure >= from) close(lastFailure, failures++ === 0 ? 1 : weights.failedLater, true);
+    close(to, failures > 0 ? weights.after : weights.before);
+  };
+
+  lines.forEach((line, at) => {
+    if (anyFailed && starts(line)) closeOpen(at - 1);
+    if (fails(line)) lastFailure = at;
+    if (line.kind === "stepFailed") closeOpen(at);
+    if (line.kind === "stepPassed") close(at, weights.passed);
+  });
+  if (anyFailed) closeOpen(lines.length - 1);
+  else close(lines.length - 1, 1, true);
+  return steps;
+};
 
 export type BlockKind = keyof Weights["block"];
 
@@ -143,4 +196,60 @@ export const blocksOf = (lines: ReadonlyArray<Line>, step: Step): ReadonlyArray<
     lines,
     blocks.filter((block) => !isPassingCase(lines, block)).map((block) => withPlainMessage(lines, block)),
   );
+};
+
+/** A file with a line number, a linter's `line:column`, or the name of the test or thread that failed. */
+const PLACE = /(?<!\S)\S*\.\w+[:(]\[?\d+(?:[:,]\d+)?[)\]]?|^\d+:\d+|^(?:FAILED|ERROR) \S+ - |^thread '[^']*'/g;
+const QUOTED = /'[^']*'|"[^"]*"|`[^`']*[`']|‘[^’]*’|(?<!\S)\S*[/\\]\S*/g;
+/** A line of a diff, or a value that an assertion compared. */
+const COMPARED = /^(?:(?:E +)?[-+] |(?:Expected|Received|Actual|left|right)\b)/;
+const MESSAGE_LINES = 20;
+const GIST_LINES = 6;
+
+/** One line may not be all of a message: every `toBe` that fails in Jest starts with the same. */
+const restOfMessage = (lines: ReadonlyArray<Line>, { from, to, cause = from }: Block) => {
+  const below = lines.slice(cause + 1, Math.min(to, cause + MESSAGE_LINES) + 1);
+  const goesOn = lines[cause]?.text.trimEnd().endsWith(":");
+  return below.flatMap(({ text }, at) => (COMPARED.test(bodyOf(text)) || (goesOn && at === 0) ? [cause + 1 + at] : []));
+};
+
+/** The lines without which a failure cannot be understood: its name, its message, what was compared, and where. */
+export const gistOf = (lines: ReadonlyArray<Line>, block: Block) => {
+  const { from, title, cause, frame } = block;
+  return [title, from, cause, ...restOfMessage(lines, block).slice(0, GIST_LINES), frame].filter(
+    (at) => at !== undefined,
+  );
+};
+
+const keyOf = (text: string) => shapeOf(text.replace(PLACE, "").replace(/\s+/g, " "), false);
+
+/** Equal for one message at different places and with different numbers. */
+const causeKey = (lines: ReadonlyArray<Line>, block: Block) =>
+  keyOf(
+    [block.cause ?? block.from, ...restOfMessage(lines, block)].map((at) => bodyOf(lines[at]?.text ?? "")).join(" "),
+  );
+
+/** Equal for messages that differ only in the names that they quote. */
+export const familyKey = ({ text }: Line) => keyOf(bodyOf(text).replace(QUOTED, ""));
+
+/** Vitest stacks the names of the tests that share an error above one copy of it. */
+const STACKED = /^ FAIL {2}/;
+
+/** The blocks by cause, in order of first occurrence. A group starts with a block that has the message. */
+export const groupByCause = (lines: ReadonlyArray<Line>, blocks: ReadonlyArray<Block>) => {
+  const groups = new Map<string, Array<Block>>();
+  let stack: Array<Block> = [];
+  blocks.forEach((block, at) => {
+    const stacked = (each: Block | undefined) => STACKED.test(lines[each?.from ?? -1]?.text ?? "");
+    if (block.from === block.to && stacked(block) && stacked(blocks[at + 1])) return void stack.push(block);
+    const cause = causeKey(lines, block);
+    // The skim may have kept a test's message without its name.
+    const beheaded = (lines[block.from]?.number ?? 0) - (lines[block.from - 1]?.number ?? 0) > 1;
+    const key = `${beheaded && groups.has(`test ${cause}`) ? "test" : block.kind} ${cause}`;
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(block, ...stack);
+    stack = [];
+  });
+  return [...groups.values()];
 };
