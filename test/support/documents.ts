@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from "fflate";
-import type { Part } from "../../src/domain/documents/document.ts";
-import type { PartReader } from "../../src/domain/documents/formats/builder.ts";
+import type { Part } from "../../src/domain/documents/part.ts";
+import type { PartReader } from "../../src/domain/documents/part-builder.ts";
 import { lineSplitter } from "../../src/domain/text/lines.ts";
 
 const escaped = (text: string) => text.replace(/[\\()]/g, "\\$&");

@@ -1,7 +1,7 @@
 import { spread } from "../text/sample.ts";
 import { mapping, type Work } from "../work/work.ts";
-import { isContentsEntry } from "./lines.ts";
-import type { Window } from "./windows.ts";
+import { isContentsEntry } from "./part.ts";
+import type { Window } from "./word-index.ts";
 
 /** Sections in which authors sum up their own work. */
 const SUMMING_UP =

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { Effect, Schema } from "effect";
-import { Part } from "../../domain/documents/document.ts";
+import { Part } from "../../domain/documents/part.ts";
 import type { Work } from "../../domain/work/work.ts";
 import { paced } from "../../domain/work/paced.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
@@ -9,7 +9,7 @@ import { InputError, type Source } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { gunzipped } from "./gzip.ts";
 import { readOffice } from "./office.ts";
-import { makePdfReader } from "./pdf/reader.ts";
+import { makePdfReader } from "./pdf-threads.ts";
 
 /** Part of the cache's key: raise it when the text or the headings of a file would come out differently. */
 const EXTRACTION_VERSION = 4;

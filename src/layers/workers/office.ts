@@ -10,7 +10,7 @@ const PIECE_BYTES = 65_536;
 const FORMATS = {
   docx: {
     maxUnpackedBytes: 300_000_000,
-    read: async (files: Files) => (await import("../../domain/documents/formats/docx.ts")).readDocx(files),
+    read: async (files: Files) => (await import("../../domain/documents/docx.ts")).readDocx(files),
   },
   xlsx: {
     /** A million rows of eight cells. */

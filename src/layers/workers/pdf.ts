@@ -1,6 +1,6 @@
 import { parentPort } from "node:worker_threads";
-import type { Part } from "../../domain/documents/document.ts";
-import { loadPdfium, type OpenPdf } from "../documents/pdf/pdfium.ts";
+import type { Part } from "../../domain/documents/part.ts";
+import { loadPdfium, type OpenPdf } from "../documents/pdfium.ts";
 import { assetPath } from "../node/package-files.ts";
 
 export interface PagesRequest {

@@ -5,7 +5,7 @@ import type { Passage, Range } from "../../domain/reply/passage.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import type { Format } from "../../domain/text/formats.ts";
 import type { CodeIndex } from "../../services/code-index.ts";
-import type { Extractor } from "../../services/extractor.ts";
+import type { Extractor } from "../../services/documents.ts";
 import type { Fs, InputError, Source } from "../../services/fs.ts";
 import type { Git } from "../../services/git.ts";
 import type { ChatError } from "../../services/ollama.ts";

@@ -5,7 +5,7 @@ import type { Query } from "../../domain/reply/selection.ts";
 import type { Format } from "../../domain/text/formats.ts";
 import { rangeSelector } from "../../domain/text/windows.ts";
 import type { Input, Read, Reader, Reading } from "../pipeline/job.ts";
-import { folderReader } from "./folder.ts";
+import { folderReader } from "../documents/folder-reader.ts";
 import { foldLines } from "./sources.ts";
 
 /** Each format's code is loaded when a file of it is first read. */
@@ -14,7 +14,7 @@ const readers: Record<Format, () => Promise<{ reader: Reader }>> = {
   code: () => import("./code.ts"),
   log: () => import("../logs/log-reader.ts"),
   diff: () => import("./diff.ts"),
-  document: () => import("./document.ts"),
+  document: () => import("../documents/document-reader.ts"),
   table: () => import("./table.ts"),
   folder: async () => ({ reader: folderReader(readInputs) }),
 };

@@ -5,7 +5,7 @@ import { type Format, formatOf } from "../../domain/text/formats.ts";
 import { Fs, InputError } from "../../services/fs.ts";
 import type { Consult } from "../pipeline/call.ts";
 import type { Input, Job, Read, Strategy } from "../pipeline/job.ts";
-import { folderSource } from "../readers/folder.ts";
+import { folderSource } from "../documents/folder-reader.ts";
 import { readInputs } from "../readers/readers.ts";
 import { inlineSource } from "../readers/sources.ts";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { readDocx } from "../../../src/domain/documents/formats/docx.ts";
+import { readDocx } from "../../../src/domain/documents/docx.ts";
 import { seeded } from "../../support/seeded.ts";
 
 const run = (text: string, properties = "") => `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;

@@ -1,12 +1,11 @@
 import { it as property } from "@effect/vitest";
 import { Schema } from "effect";
 import { describe, expect, it } from "vitest";
-import { readHtml } from "../../../src/domain/documents/formats/html.ts";
-import { readJson } from "../../../src/domain/documents/formats/json.ts";
-import { readMarkdown } from "../../../src/domain/documents/formats/markdown.ts";
-import { readNotebook } from "../../../src/domain/documents/formats/notebook.ts";
-import { indexOf } from "../../../src/domain/documents/ranking/word-index.ts";
-import { selectFrom } from "../../../src/domain/documents/select.ts";
+import { selectFrom } from "../../../src/domain/documents/document-selection.ts";
+import { readHtml } from "../../../src/domain/documents/html.ts";
+import { readJson } from "../../../src/domain/documents/json.ts";
+import { readMarkdown, readNotebook } from "../../../src/domain/documents/markdown.ts";
+import { indexOf } from "../../../src/domain/documents/word-index.ts";
 import { finished } from "../../../src/domain/work/work.ts";
 import { filler, partsOf } from "../../support/documents.ts";
 

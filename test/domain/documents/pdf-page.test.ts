@@ -1,8 +1,7 @@
 import { expect, it } from "vitest";
-import { coverageOf } from "../../../src/domain/documents/pdf/coverage.ts";
-import { failedPage, pageOf, type SetLine } from "../../../src/domain/documents/pdf/page.ts";
-import { withSections } from "../../../src/domain/documents/pdf/sections.ts";
-import { headerOf } from "../../../src/domain/documents/pdf/table-header.ts";
+import { headerOf } from "../../../src/domain/documents/page-excerpt.ts";
+import { coverageOf, withSections } from "../../../src/domain/documents/pdf-document.ts";
+import { failedPage, pageOf, type SetLine } from "../../../src/domain/documents/pdf-page.ts";
 import { finished } from "../../../src/domain/work/work.ts";
 import { filler } from "../../support/documents.ts";
 

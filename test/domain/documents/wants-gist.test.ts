@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { asksForGist } from "../../../src/domain/documents/ranking/wants-gist.ts";
+import { asksForGist } from "../../../src/domain/documents/wants-gist.ts";
 
 it.each([
   "Résume ce document",

@@ -2,7 +2,7 @@ import { Layer } from "effect";
 import { backendLayer } from "../../../layers/backend/backend.ts";
 import { codeIndexLayer } from "../../../layers/code/code-index.ts";
 import { outlinerLayer } from "../../../layers/code/outliner.ts";
-import { extractorLayer } from "../../../layers/extractor.ts";
+import { extractorLayer } from "../../../layers/documents/extractor.ts";
 import { gitLayer } from "../../../layers/git.ts";
 import { cacheFolderLayer } from "../../../layers/node/cache-folder.ts";
 import { fsLayer } from "../../../layers/node/fs.ts";

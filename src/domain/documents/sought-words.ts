@@ -1,9 +1,53 @@
-import type { Query } from "../../reply/selection.ts";
-import { focusWords } from "../../text/words.ts";
-import { conceptsIn } from "./concepts.ts";
+import { distance } from "fastest-levenshtein";
+import type { Query } from "../reply/selection.ts";
+import { focusWords } from "../text/words.ts";
 import { withoutPages } from "./named-pages.ts";
-import type { Sought } from "./sought.ts";
-import { wordsOf } from "./word-index.ts";
+import { CONCEPTS, STATEMENTS } from "./vocabulary.ts";
+import { type WordIndex, wordsOf } from "./word-index.ts";
+
+/** Where a sought word or phrase comes from. Each origin is scored apart, so that none drowns another. */
+export const ORIGINS = ["word", "pair", "termWord", "term", "concept", "statement", "caption"] as const;
+export type Origin = (typeof ORIGINS)[number];
+
+export interface Sought {
+  readonly words: ReadonlyArray<string>;
+  readonly origin: Origin;
+  readonly weight: number;
+}
+
+/** A statement's title, against one of its rows. */
+const TITLE_WEIGHT = 4;
+
+const phrasesOf = (list: string) => list.split("|").map(wordsOf);
+
+const concepts = CONCEPTS.split("\n")
+  .filter(Boolean)
+  .map((entry) => {
+    const [asked = "", worded = ""] = entry.split("=");
+    return {
+      asked: phrasesOf(asked).map((words) => ` ${words.join(" ")} `),
+      worded: phrasesOf(worded.replace(/@\w+/g, "")).filter((words) => words.length > 0),
+      statements: worded.match(/@\w+/g) ?? [],
+    };
+  });
+
+const statementPhrases = (name: string): ReadonlyArray<Sought> => {
+  const { titles = "", rows = "" } = STATEMENTS[name] ?? {};
+  return [
+    ...phrasesOf(titles).map((words) => ({ words, origin: "statement", weight: TITLE_WEIGHT }) as const),
+    ...phrasesOf(rows).map((words) => ({ words, origin: "statement", weight: 1 }) as const),
+  ];
+};
+
+/** How a document would word the concepts that a question names. */
+export const conceptsIn = (words: ReadonlyArray<string>): ReadonlyArray<Sought> => {
+  const spoken = ` ${words.join(" ")} `;
+  const named = concepts.filter(({ asked }) => asked.some((phrase) => spoken.includes(phrase)));
+  return [
+    ...named.flatMap(({ worded }) => worded.map((words) => ({ words, origin: "concept", weight: 1 }) as const)),
+    ...[...new Set(named.flatMap(({ statements }) => statements))].flatMap(statementPhrases),
+  ];
+};
 
 const MAX_QUESTION_CHARS = 4000;
 const MAX_TERMS = 100;
@@ -83,3 +127,51 @@ export const soughtOf = ({ task, terms }: Pick<Query, "task" | "terms">, { respe
   const usable = all.filter(({ words, weight }) => words.length > 0 && weight > 0);
   return [...new Map(usable.map((sought) => [`${sought.origin} ${sought.words.join(" ")}`, sought])).values()];
 };
+
+const COVER_PAGES = 3;
+const TITLE_LINES = 6;
+/** In a shorter document, the largest headings are its sections. */
+const MIN_PAGES_FOR_TITLE = 5;
+const MIN_RESPELLED_CHARS = 5;
+/** Each respelling reads the whole vocabulary, so a question gets only so many words' worth. */
+const MAX_COMPARISONS = 300_000;
+
+const letters = (word: string) => Array.from(word).sort().join("");
+
+/** One letter added, lost or changed, or two swapped. */
+const isSlip = (word: string, known: string) => {
+  const edits = distance(known, word);
+  return edits === 1 || (edits === 2 && letters(known) === letters(word));
+};
+
+const sharedStart = (a: string, b: string) => Array.from(`${a}\0`).findIndex((letter, at) => letter !== b[at]);
+
+const respeller = (vocabulary: WordIndex["vocabulary"]) => {
+  let comparisons = 0;
+  return (word: string) => {
+    if (vocabulary.has(word) || word.length < MIN_RESPELLED_CHARS || /\d/.test(word)) return word;
+    if ((comparisons += vocabulary.size) > MAX_COMPARISONS) return word;
+    const start = word.slice(0, 2);
+    const near: Array<string> = [];
+    for (const known of vocabulary.keys()) {
+      if (Math.abs(known.length - word.length) <= 1 && known.startsWith(start) && isSlip(word, known)) near.push(known);
+    }
+    return near.sort((a, b) => sharedStart(word, b) - sharedStart(word, a))[0] ?? word;
+  };
+};
+
+/** The words of the most prominent headings on a PDF's cover. */
+const titleWords = (parts: WordIndex["parts"]) => {
+  const cover = parts
+    .slice(0, COVER_PAGES)
+    .find(({ part }) => part.page !== undefined && part.headings.length > 0)?.part;
+  if (!cover || parts.length < MIN_PAGES_FOR_TITLE) return new Set<string>();
+  const lines = cover.text.split("\n");
+  const largest = cover.headings.toSorted((a, b) => b.weight - a.weight).slice(0, TITLE_LINES);
+  return new Set(largest.flatMap(({ line }) => wordsOf(lines[line] ?? "")));
+};
+
+export const wordingOf = ({ parts, vocabulary }: WordIndex): Wording => ({
+  respell: respeller(vocabulary),
+  title: titleWords(parts),
+});

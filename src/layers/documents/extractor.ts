@@ -1,6 +1,10 @@
-import { Effect, Semaphore } from "effect";
-import type { WordIndex } from "../../domain/documents/ranking/word-index.ts";
+import { Effect, Layer, type Scope, Semaphore } from "effect";
+import type { WordIndex } from "../../domain/documents/word-index.ts";
+import type { CacheFolder } from "../../services/cache-folder.ts";
+import { Extractor } from "../../services/documents.ts";
 import type { Source } from "../../services/fs.ts";
+import type { Settings } from "../../services/settings.ts";
+import { cacheFolderLayer } from "../node/cache-folder.ts";
 
 /** An index takes about ten bytes for each character. The newest is kept whatever its size. */
 const MAX_CHARACTERS = 8_000_000;
@@ -36,3 +40,19 @@ export const recentIndexes = () => {
       return entry.lock.withPermit(Effect.suspend(() => (entry.built ? Effect.succeed(entry.built.index) : keep)));
     });
 };
+
+export const extractorLayer = Layer.effect(
+  Extractor,
+  Effect.gen(function* () {
+    const services = yield* Effect.context<Settings | CacheFolder | Scope.Scope>();
+    const extraction = yield* Effect.promise(() => import("./extraction.ts")).pipe(
+      Effect.flatMap(({ makeExtraction }) => Effect.provide(makeExtraction, services)),
+      Effect.cached,
+    );
+    return {
+      extract: (source, format) =>
+        Effect.flatMap(Effect.uninterruptible(extraction), (extract) => extract(source, format)),
+      remember: recentIndexes(),
+    };
+  }),
+).pipe(Layer.provide(cacheFolderLayer));

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import type { Part } from "../../../src/domain/documents/document.ts";
-import { indexOf } from "../../../src/domain/documents/ranking/word-index.ts";
-import { selectFrom } from "../../../src/domain/documents/select.ts";
+import { selectFrom } from "../../../src/domain/documents/document-selection.ts";
+import type { Part } from "../../../src/domain/documents/part.ts";
+import { indexOf } from "../../../src/domain/documents/word-index.ts";
 import { NOTHING_MATCHED } from "../../../src/domain/text/ranker.ts";
 import { finished } from "../../../src/domain/work/work.ts";
 import { filler } from "../../support/documents.ts";

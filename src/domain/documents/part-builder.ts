@@ -1,6 +1,6 @@
-import { clip } from "../../reply/cut.ts";
-import { lineWindows } from "../../text/windows.ts";
-import type { Heading, Part } from "../document.ts";
+import { clip } from "../reply/cut.ts";
+import { lineWindows } from "../text/windows.ts";
+import type { Heading, Part } from "./part.ts";
 
 export const PART_CHARS = 700;
 /** From this size on, the end of a paragraph ends the part. */

@@ -1,8 +1,8 @@
 import { hex as symbolIn } from "dingbat-to-unicode";
-import { type Files, mainFileOf } from "../../office/package.ts";
-import { type Attributes, OfficeProblem, readXml } from "../../office/xml.ts";
-import type { Part } from "../document.ts";
+import { type Files, mainFileOf } from "../office/package.ts";
+import { type Attributes, OfficeProblem, readXml } from "../office/xml.ts";
 import { readHtml } from "./html.ts";
+import type { Part } from "./part.ts";
 
 const MAX_CHARACTERS = 30_000_000;
 const MAX_PARTS = 100_000;

@@ -1,5 +1,5 @@
 import { Parser } from "htmlparser2";
-import { DEEPEST_LEVEL, PART_CHARS, partBuilder, type PartReader } from "./builder.ts";
+import { DEEPEST_LEVEL, PART_CHARS, partBuilder, type PartReader } from "./part-builder.ts";
 
 const tags = (names: string) => new Set(names.split(" "));
 

@@ -1,18 +1,45 @@
-import { Effect, Stream } from "effect";
-import type { Part } from "../../domain/documents/document.ts";
-import type { PartReader } from "../../domain/documents/formats/builder.ts";
-import { paced } from "../../domain/work/paced.ts";
-import { indexOf } from "../../domain/documents/ranking/word-index.ts";
-import { selectFrom, sliceOf } from "../../domain/documents/select.ts";
+import { isUtf8 } from "node:buffer";
+import { Effect, Option, Stream } from "effect";
+import { selectFrom, sliceOf } from "../../domain/documents/document-selection.ts";
+import type { PartReader } from "../../domain/documents/part-builder.ts";
+import type { Part } from "../../domain/documents/part.ts";
+import { indexOf } from "../../domain/documents/word-index.ts";
 import { extensionOf } from "../../domain/text/formats.ts";
 import { rangeSelector } from "../../domain/text/windows.ts";
-import { Extractor } from "../../services/extractor.ts";
+import { paced } from "../../domain/work/paced.ts";
+import { Extractor } from "../../services/documents.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import { LeanHeap } from "../../services/lean-heap.ts";
 import type { Reader } from "../pipeline/job.ts";
-import { foldLines } from "./sources.ts";
-import { reader as plain } from "./text.ts";
-import { asDeclared } from "./web-page.ts";
+import { foldLines } from "../readers/sources.ts";
+import { reader as plain } from "../readers/text.ts";
+
+const MAX_BYTES = 20_000_000;
+const HEAD_CHARS = 4096;
+const STEP_BYTES = 65_536;
+const DECLARED = /<(?:meta\s[^>]{0,200}?charset|\?xml\s[^>]{0,40}?encoding) ?= ?["']?([\w-]+)/i;
+/** What text is taken for anyway. */
+const USUAL = /^utf-|^windows-1252$/;
+
+const decoderFor = Option.liftThrowable((label: string) => new TextDecoder(label));
+
+/** An HTML file in the encoding that it declares, such as Shift_JIS or Windows-1251. */
+export const asDeclared = Effect.fnUntraced(function* (source: Source) {
+  const head = Option.getOrElse(yield* Stream.runHead(source.text), () => "").slice(0, HEAD_CHARS);
+  const label = DECLARED.exec(head)?.[1];
+  const decoder = Option.getOrUndefined(decoderFor(label ?? "utf-8"));
+  if (!decoder || USUAL.test(decoder.encoding) || source.size > MAX_BYTES) return source;
+
+  const bytes = yield* source.bytes;
+  // Text that came with the call, or was gzipped, or saved again as Unicode under its old declaration, is right already.
+  const stored = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (isUtf8(stored) || !stored.subarray(0, HEAD_CHARS * 2).includes(label ?? "")) return source;
+  const text = Stream.range(0, Math.floor(bytes.length / STEP_BYTES), 1).pipe(
+    Stream.map((step) => decoder.decode(bytes.subarray(step * STEP_BYTES, (step + 1) * STEP_BYTES), { stream: true })),
+    Stream.tap(() => Effect.yieldNow),
+  );
+  return { ...source, text };
+});
 
 /** A text format with more text than this is not held in memory, but searched as a stream of plain lines. */
 const MAX_TEXT_CHARS = 10_000_000;
@@ -26,9 +53,9 @@ interface TextFormat {
   readonly verbatim: boolean;
 }
 
-const html = { load: async () => (await import("../../domain/documents/formats/html.ts")).readHtml, verbatim: false };
+const html = { load: async () => (await import("../../domain/documents/html.ts")).readHtml, verbatim: false };
 const markdown = {
-  load: async () => (await import("../../domain/documents/formats/markdown.ts")).readMarkdown,
+  load: async () => (await import("../../domain/documents/markdown.ts")).readMarkdown,
   verbatim: true,
 };
 
@@ -36,9 +63,9 @@ const TEXT_FORMATS: Readonly<Record<string, TextFormat>> = {
   html,
   htm: html,
   xhtml: html,
-  json: { load: async () => (await import("../../domain/documents/formats/json.ts")).readJson, verbatim: true },
+  json: { load: async () => (await import("../../domain/documents/json.ts")).readJson, verbatim: true },
   ipynb: {
-    load: async () => (await import("../../domain/documents/formats/notebook.ts")).readNotebook,
+    load: async () => (await import("../../domain/documents/markdown.ts")).readNotebook,
     verbatim: false,
   },
 };

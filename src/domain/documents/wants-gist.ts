@@ -1,7 +1,7 @@
-import type { Query } from "../../reply/selection.ts";
-import { focusWords } from "../../text/words.ts";
+import type { Query } from "../reply/selection.ts";
+import { focusWords } from "../text/words.ts";
 import { withoutPages } from "./named-pages.ts";
-import { subjectOf } from "./question.ts";
+import { subjectOf } from "./sought-words.ts";
 import { wordsOf } from "./word-index.ts";
 
 const WHOLE =

@@ -2,12 +2,11 @@ import { entryBytes, type Passage, type Range } from "../reply/passage.ts";
 import type { Query, Selection } from "../reply/selection.ts";
 import { NOTHING_MATCHED } from "../text/ranker.ts";
 import { mapping, type Work } from "../work/work.ts";
-import { coverageOf } from "./pdf/coverage.ts";
-import { excerptOf, quote } from "./pdf/excerpt.ts";
-import { asksForGist } from "./ranking/wants-gist.ts";
-import { lineScores, rank, type Ranked } from "./ranking/rank.ts";
-import type { WordIndex } from "./ranking/word-index.ts";
-import { offsetOfLine, type Window } from "./windows.ts";
+import { excerptOf, quote } from "./page-excerpt.ts";
+import { coverageOf } from "./pdf-document.ts";
+import { lineScores, rank, type Ranked } from "./ranking.ts";
+import { asksForGist } from "./wants-gist.ts";
+import { offsetOfLine, type Window, type WordIndex } from "./word-index.ts";
 
 /** How the room for quotes is shared among the best pages. The last ones may end up as locations. */
 const SHARES = [0.36, 0.26, 0.18, 0.1, 0.1];

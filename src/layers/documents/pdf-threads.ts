@@ -1,13 +1,13 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { Clock, Effect, Pool } from "effect";
-import type { Part } from "../../../domain/documents/document.ts";
-import { paced } from "../../../domain/work/paced.ts";
-import { failedPage } from "../../../domain/documents/pdf/page.ts";
-import { withSections } from "../../../domain/documents/pdf/sections.ts";
-import { workerPath } from "../../node/package-files.ts";
-import { CODE_RANGE_MB } from "../../node/code-range.ts";
-import type { PagesReply, PagesRequest } from "../../workers/pdf.ts";
+import type { Part } from "../../domain/documents/part.ts";
+import { withSections } from "../../domain/documents/pdf-document.ts";
+import { failedPage } from "../../domain/documents/pdf-page.ts";
+import { paced } from "../../domain/work/paced.ts";
+import { CODE_RANGE_MB } from "../node/code-range.ts";
+import { workerPath } from "../node/package-files.ts";
+import type { PagesReply, PagesRequest } from "../workers/pdf.ts";
 
 const WORKERS = Math.min(4, availableParallelism());
 const HEAP_MB = 256;

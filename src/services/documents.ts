@@ -1,6 +1,6 @@
 import { Context, type Effect } from "effect";
-import type { Part } from "../domain/documents/document.ts";
-import type { WordIndex } from "../domain/documents/ranking/word-index.ts";
+import type { Part } from "../domain/documents/part.ts";
+import type { WordIndex } from "../domain/documents/word-index.ts";
 import type { InputError, Source } from "./fs.ts";
 
 /** Gets the text out of binary documents, off the thread that answers the client, and remembers what has been read. */

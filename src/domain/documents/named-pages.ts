@@ -1,4 +1,4 @@
-import type { Part } from "../document.ts";
+import type { Part } from "./part.ts";
 
 const CARDINALS =
   "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty".split(
