@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Schema } from "effect";
-import { documentOf } from "../../src/domain/code/outline/document.ts";
-import { questionOf } from "../../src/domain/code/question/question.ts";
-import { rerank } from "../../src/domain/code/ranking/rerank.ts";
-import { SHORTLIST, shortlist } from "../../src/domain/code/ranking/shortlist.ts";
-import { FILE_WEIGHTS, type FileSignal, scalesOf } from "../../src/domain/code/ranking/weights.ts";
+import { documentOf } from "../../src/domain/code/document.ts";
+import { questionOf } from "../../src/domain/code/question.ts";
+import { rerank } from "../../src/domain/code/rerank.ts";
+import { SHORTLIST, shortlist } from "../../src/domain/code/shortlist.ts";
+import { FILE_WEIGHTS, type FileSignal, scalesOf } from "../../src/domain/code/weights.ts";
 import { ConfigFile } from "../../src/domain/config/config.ts";
 import { withWorkspace } from "../../src/layers/code/workspaces.ts";
 import { type Case, corpora, readCases, scorer } from "../discovery/corpora.ts";
-import { fit, type Example, scoresOf } from "../discovery/fit.ts";
+import { type Example, fit, scoresOf } from "../discovery/fit.ts";
 import { benchFolder, printTable } from "../support/measure.ts";
 
 const NAMES = Object.keys(FILE_WEIGHTS) as FileSignal[];

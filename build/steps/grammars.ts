@@ -1,5 +1,5 @@
 import { copyFile, mkdir } from "node:fs/promises";
-import { GRAMMARS } from "../../src/domain/code/grammars.ts";
+import { GRAMMARS } from "../../src/domain/code/syntax.ts";
 
 export default async () => {
   await mkdir("dist/assets/grammars", { recursive: true });

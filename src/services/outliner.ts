@@ -1,7 +1,6 @@
 import { Context, type Effect } from "effect";
-import type { SourceText } from "../domain/code/outline/document.ts";
-import type { Outline } from "../domain/code/outline/outline.ts";
-
+import type { SourceText } from "../domain/code/document.ts";
+import type { Outline } from "../domain/code/outline.ts";
 import type { Query, Selection } from "../domain/reply/selection.ts";
 import type { InputError } from "./fs.ts";
 

@@ -1,4 +1,4 @@
-import { enclosing, type Outline } from "../code/outline/outline.ts";
+import { enclosing, type Outline } from "../code/outline.ts";
 import { cutAround } from "../reply/cut.ts";
 import type { Passage } from "../reply/passage.ts";
 

@@ -3,7 +3,7 @@ import { CodeIndex } from "../../services/code-index.ts";
 import type { Place } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { CodeWorker, codeWorkerLayer } from "./code-worker.ts";
-import { trackedButIgnored } from "./listing/tracked.ts";
+import { trackedButIgnored } from "./checkouts.ts";
 
 export const codeIndexLayer = Layer.effect(
   CodeIndex,

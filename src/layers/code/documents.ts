@@ -1,10 +1,16 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
-import { type Document, documentOf, type SourceText } from "../../domain/code/outline/document.ts";
-import { regionsAround, type Span, wholeOf, withParsed } from "../../domain/code/outline/regions.ts";
-import type { ListedFile } from "./listing/listed-file.ts";
+import {
+  type Document,
+  documentOf,
+  regionsAround,
+  type SourceText,
+  type Span,
+  wholeOf,
+  withParsed,
+} from "../../domain/code/document.ts";
+import { isUnlinked, type ListedFile, readTextFile } from "./disk.ts";
 import { parse } from "./parser.ts";
-import { isUnlinked, readTextFile } from "./read-file.ts";
 
 /** Each character costs about four bytes, with its terms and outline. */
 const MAX_KEPT_CHARS = 3_000_000;

@@ -1,10 +1,8 @@
 import { readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Parser } from "web-tree-sitter";
-import type { Document } from "../../domain/code/outline/document.ts";
-import { grammarOf } from "../../domain/code/grammars.ts";
-import type { Parsed, Span } from "../../domain/code/outline/regions.ts";
-import { declarationsIn } from "../../domain/code/outline/syntax.ts";
+import type { Document, Parsed, Span } from "../../domain/code/document.ts";
+import { declarationsIn, grammarOf } from "../../domain/code/syntax.ts";
 import { assetPath } from "../node/package-files.ts";
 
 /** A syntax tree takes about 30 times the memory of its text, and WebAssembly never gives memory back. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { digest } from "../../domain/code/digest/digest.ts";
-import type { SourceText } from "../../domain/code/outline/document.ts";
+import { digest } from "../../domain/code/digest.ts";
+import type { SourceText } from "../../domain/code/document.ts";
 import { isMediaPath } from "../../domain/code/file-roles.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { givenDocument, parsedDocument } from "./documents.ts";

@@ -1,20 +1,19 @@
-import { digest } from "../../domain/code/digest/digest.ts";
-import type { Corpus } from "../../domain/code/index/corpus.ts";
-import { hasSubject, questionOf } from "../../domain/code/question/question.ts";
-import { arrange } from "../../domain/code/ranking/arrange.ts";
-import { caveatsOf } from "../../domain/code/ranking/caveats.ts";
-import { rankChunks } from "../../domain/code/ranking/chunk-ranks.ts";
-import { rerank } from "../../domain/code/ranking/rerank.ts";
-import { landmarks, SHORTLIST, shortlist } from "../../domain/code/ranking/shortlist.ts";
-import { USES_LAYOUT, usesIn } from "../../domain/code/ranking/uses.ts";
+import { digest } from "../../domain/code/digest.ts";
+import type { Corpus } from "../../domain/code/postings.ts";
+import { hasSubject, questionOf } from "../../domain/code/question.ts";
+import { arrange, USES_LAYOUT, usesIn } from "../../domain/code/arrange.ts";
+import { caveatsOf } from "../../domain/code/caveats.ts";
+import { rankChunks } from "../../domain/code/chunk-ranks.ts";
+import { rerank } from "../../domain/code/rerank.ts";
+import { landmarks, SHORTLIST, shortlist } from "../../domain/code/shortlist.ts";
 import type { Passage } from "../../domain/reply/passage.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { plural } from "../../domain/text/plural.ts";
 import { parsedAround, readDocument } from "./documents.ts";
-import type { CorpusFile } from "./index/folder-index.ts";
-import { withinLimits } from "./listing/within-limits.ts";
+import type { CorpusFile } from "./folder-index.ts";
+import { withinLimits } from "./file-tree.ts";
 import type { Pace } from "./pace.ts";
-import { prefixOf } from "./paths.ts";
+import { prefixOf } from "./disk.ts";
 import type { Target, Workspace } from "./workspaces.ts";
 
 /** Later pages read one more file for this many passages. */

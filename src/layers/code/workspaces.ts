@@ -1,6 +1,6 @@
 import type { Config } from "../../domain/config/config.ts";
-import { fileTree } from "./listing/file-tree.ts";
-import { folderIndex } from "./index/folder-index.ts";
+import { fileTree } from "./file-tree.ts";
+import { folderIndex } from "./folder-index.ts";
 import { type Caller, type Pace, paceOf } from "./pace.ts";
 
 /** A folder to search, and the settings that bear on it. Both paths are absolute, with their links resolved. */

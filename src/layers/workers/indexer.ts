@@ -1,6 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { filesTaken, type Share } from "../code/index/build-segments.ts";
-import { segmentBuilder } from "../code/index/segment-builder.ts";
+import { filesTaken, type Share } from "../code/folder-index.ts";
+import { segmentBuilder } from "../code/segment.ts";
 
 const share: Share = workerData;
 const builder = segmentBuilder(share.origin, (made) => parentPort?.postMessage(made));

@@ -1,6 +1,6 @@
 import { Effect } from "effect";
 import { hasLongLines } from "../../domain/code/file-roles.ts";
-import type { SourceText } from "../../domain/code/outline/document.ts";
+import type { SourceText } from "../../domain/code/document.ts";
 import { mergeSelections } from "../../domain/reply/merge.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { plural } from "../../domain/text/plural.ts";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { digest } from "../../../src/domain/code/digest/digest.ts";
-import { documentOf } from "../../../src/domain/code/outline/document.ts";
+import { digest } from "../../../src/domain/code/digest.ts";
+import { documentOf } from "../../../src/domain/code/document.ts";
 import { seeded } from "../../support/seeded.ts";
 
 const PIECES = [

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { questionOf } from "../../../src/domain/code/question/question.ts";
+import { questionOf } from "../../../src/domain/code/question.ts";
 import { seeded } from "../../support/seeded.ts";
 
 const ask = (task: string) => questionOf({ task, terms: [] });
