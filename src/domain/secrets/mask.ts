@@ -1,7 +1,8 @@
+import { MASK } from "./names.ts";
 import { patternSpans, type Span } from "./patterns.ts";
 import { ruleSetSpans } from "./rule-set.ts";
 
-export const MASK = "[secret]";
+export { MASK };
 
 /** Between two strings. No rule matches across it, as one for a whole private key would across line ends. */
 const BOUNDARY = "\n\0\n";
