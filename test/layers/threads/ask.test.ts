@@ -42,7 +42,10 @@ describe.each(["thread", "process"] as const)("a worker in a %s", (runsIn) => {
     Effect.gen(function* () {
       const worker = yield* sample({ runsIn });
       const waiting = [ask(worker, "waitForCancel", undefined), ask(worker, "exit", 3)].map(Effect.flip);
-      const crashed = { _tag: "WorkerCrashed", message: "The sample worker ended without an answer: it exited with 3." };
+      const crashed = {
+        _tag: "WorkerCrashed",
+        message: "The sample worker ended without an answer: it exited with 3.",
+      };
       expect(yield* Effect.all(waiting, { concurrency: 2 })).toMatchObject([crashed, crashed]);
       expect(yield* ask(worker, "cancelled", undefined)).toBe(0);
     }),

@@ -22,7 +22,7 @@ export const jobs = {
     while (true);
   },
   hoard() {
-    for (const kept = []; ; ) kept.push(Array.from({ length: 100_000 }, Math.random));
+    for (const kept = []; ;) kept.push(Array.from({ length: 100_000 }, Math.random));
   },
 };
 
