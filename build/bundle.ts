@@ -1,15 +1,14 @@
 // npm run build: one lazy bundle with an entry for each command and worker, and then the assets.
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
-import { parse } from "node:path";
+import { globSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { basename } from "node:path";
 import { build, type BuildOptions } from "rolldown";
 import { buildLibrary } from "./library.ts";
 import { writeLicences } from "./licences.ts";
 import { launcherOf, launchers, lazyBuiltins, unusedSchemas, withoutAjv } from "./plugins.ts";
 
-const entries = (folder: string, target: string) =>
-  readdirSync(folder)
-    .filter((file) => file.endsWith(".ts"))
-    .map((file) => [`${target}/${parse(file).name}`, `${folder}/${file}`] as const);
+/** The files that match, each under the name of its bundle in dist/TARGET. */
+const entries = (pattern: string, target: string) =>
+  globSync(pattern).map((file) => [`${target}/${basename(file).split(".")[0]}`, file] as const);
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist/assets", { recursive: true });
@@ -44,7 +43,9 @@ const serverChunks = [
 ];
 
 // The server is bundled apart. Shared with twenty commands, its code falls into so many chunks that loading them shows.
-const programs = entries("src/programs/commands", "programs").map(([name, file]) => [name, launcherOf(file)] as const);
+const programs = entries("src/programs/commands/*.ts", "programs").map(
+  ([name, file]) => [name, launcherOf(file)] as const,
+);
 const isServer = ([name]: readonly [string, string]) => name === "programs/server";
 const modules = [
   ...(await bundle("server", programs.filter(isServer), {
@@ -55,7 +56,7 @@ const modules = [
     "commands",
     programs.filter((entry) => !isServer(entry)),
   )),
-  ...(await bundle("workers", entries("src/layers/workers", "workers"))),
+  ...(await bundle("workers", entries("src/layers/**/*.worker.ts", "workers"))),
 ];
 writeLicences(modules);
 await buildLibrary(common);

@@ -1,7 +1,10 @@
 import { Context, type Effect, Schema, type Stream } from "effect";
 
 /** The caller's input cannot be used. The message names the cause and, where there is one, the fix. */
-export class InputError extends Schema.TaggedError<InputError>()("InputError", { message: Schema.String }) {}
+export class InputError extends Schema.TaggedError<InputError>()("InputError", {
+  message: Schema.String,
+  cause: Schema.optionalKey(Schema.Defect()),
+}) {}
 
 /** Something to read: a file, or text that came with the call. */
 export interface Source {

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
+import { LRUCache } from "lru-cache";
 import {
   type Document,
   documentOf,
@@ -15,20 +16,15 @@ import { parse } from "./parser.ts";
 /** Each character costs about four bytes, with its terms and outline. */
 const MAX_KEPT_CHARS = 3_000_000;
 
-/** By the state of a listed file, or by a hash of one that was handed in. The least recently used comes first. */
-const kept = new Map<ListedFile | string, Document>();
-let keptChars = 0;
+/** By the state of a listed file, or by a hash of one that was handed in. */
+const kept = new LRUCache<ListedFile | string, Document>({
+  maxSize: MAX_KEPT_CHARS,
+  sizeCalculation: ({ text }) => text.length + 1,
+});
 
 const remembered = <A extends Document | undefined>(key: ListedFile | string, make: () => A) => {
   const document = kept.get(key) ?? make();
-  if (!document) return document;
-  if (!kept.delete(key)) keptChars += document.text.length;
   kept.set(key, document);
-  for (const [oldKey, { text }] of kept) {
-    if (keptChars <= MAX_KEPT_CHARS) break;
-    kept.delete(oldKey);
-    keptChars -= text.length;
-  }
   return document;
 };
 

@@ -2,11 +2,12 @@ import { hash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
-import { Worker } from "node:worker_threads";
 import { type Corpus, corpusOf, type IndexedFile } from "../../domain/code/postings.ts";
 import type { Config } from "../../domain/config/config.ts";
 import { workerPath } from "../node/package-files.ts";
+import { connect } from "../threads/connect.ts";
 import { ancestorsOf, attempt, type ListedFile } from "./disk.ts";
+import type { IndexerJobs } from "./indexer.worker.ts";
 import type { Pace } from "./pace.ts";
 import {
   deleteSegment,
@@ -18,7 +19,6 @@ import {
   segmentBuilder,
   type StampedPath,
 } from "./segment.ts";
-import { resourceLimits } from "./thread.ts";
 
 /** A thread takes about as long to start as this many bytes take to index, and about 40 MB of memory. */
 const BYTES_PER_HELPER = 8_000_000;
@@ -44,17 +44,11 @@ const runsOf = (files: ReadonlyArray<ListedFile>) =>
     JSON.stringify(files.slice(at * RUN, (at + 1) * RUN).map(({ path, stamp }): StampedPath => [path, stamp])),
   );
 
-const startHelper = (share: Share, onMade: (made: Made) => void) => {
-  const options = {
-    workerData: share,
-    stdout: true,
-    resourceLimits: { ...resourceLimits, maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 256 },
-  };
-  const thread = new Worker(workerPath("indexer"), options).on("message", onMade);
-  const ended = new Promise<Error | undefined>((resolve) =>
-    thread.on("error", resolve).on("exit", () => resolve(undefined)),
-  );
-  return { thread, ended };
+const startHelper = (share: Share, report: (made: Made) => void) => {
+  const resourceLimits = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 256 };
+  const { request, stop } = connect<IndexerJobs>({ script: workerPath("indexer"), resourceLimits });
+  const ended = request("index", share, { report }).then(stop, (failure: Error) => failure);
+  return { stop, ended };
 };
 
 /** Indexes files, on further threads too if they are many. When time runs out, it keeps what is done. */
@@ -81,7 +75,7 @@ export const buildSegments = async (
     const failure = (await Promise.all(helpers.map(({ ended }) => ended))).find(Boolean);
     if (failure) throw failure;
   } finally {
-    await Promise.all(helpers.map(({ thread }) => thread.terminate()));
+    await Promise.all(helpers.map(({ stop }) => stop()));
   }
 };
 

@@ -6,7 +6,7 @@ export const outlinerLayer = Layer.effect(
   Outliner,
   Effect.map(CodeWorker, (ask) =>
     Outliner.of({
-      outline: (path, text) => Effect.orElseSucceed(ask("outline", { path, text }), () => []),
+      outline: (path, text) => Effect.catchCause(ask("outline", { path, text }), () => Effect.succeed([])),
       digest: (files, query) => ask("digest", { files, query }),
     }),
   ),

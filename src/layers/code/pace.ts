@@ -1,11 +1,7 @@
 import { setImmediate } from "node:timers/promises";
+import type { Caller } from "../threads/serve.ts";
 
 const SLICE_MS = 10;
-
-export interface Caller {
-  readonly signal: AbortSignal;
-  readonly report: (progress: string) => void;
-}
 
 export type Pace = ReturnType<typeof paceOf>;
 

@@ -3,8 +3,8 @@ import { digest } from "../../domain/code/digest.ts";
 import type { SourceText } from "../../domain/code/document.ts";
 import { isMediaPath } from "../../domain/code/file-roles.ts";
 import type { Query } from "../../domain/reply/selection.ts";
+import type { Caller } from "../threads/serve.ts";
 import { givenDocument, parsedDocument } from "./documents.ts";
-import type { Caller } from "./pace.ts";
 import { search } from "./search.ts";
 import { type Target, withWorkspace } from "./workspaces.ts";
 
@@ -37,11 +37,3 @@ export const requests = {
 };
 
 export type Requests = typeof requests;
-export type RequestName = keyof Requests;
-
-/** A message to the worker. One with only an id cancels that request. */
-export interface Request {
-  readonly id: number;
-  readonly name?: RequestName;
-  readonly input?: unknown;
-}

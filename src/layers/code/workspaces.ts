@@ -1,7 +1,9 @@
+import { LRUCache } from "lru-cache";
 import type { Config } from "../../domain/config/config.ts";
+import type { Caller } from "../threads/serve.ts";
 import { fileTree } from "./file-tree.ts";
 import { folderIndex } from "./folder-index.ts";
-import { type Caller, type Pace, paceOf } from "./pace.ts";
+import { type Pace, paceOf } from "./pace.ts";
 
 /** A folder to search, and the settings that bear on it. Both paths are absolute, with their links resolved. */
 export interface Target extends Pick<Config, "cache_dir" | "search"> {
@@ -18,8 +20,10 @@ export interface Workspace {
 
 const MAX_WORKSPACES = 6;
 
-/** The least recently used comes first. */
-const workspaces = new Map<string, Workspace & { turn: Promise<unknown> }>();
+const workspaces = new LRUCache<string, Workspace & { turn: Promise<unknown> }>({
+  max: MAX_WORKSPACES,
+  dispose: ({ tree, index, turn }) => void turn.then(tree.close).then(index.close),
+});
 
 /** Runs `use` on what is known of a folder, one caller at a time. */
 export const withWorkspace = <A>(
@@ -34,13 +38,7 @@ export const withWorkspace = <A>(
     index: folderIndex(root, scope, target),
     turn: Promise.resolve(),
   };
-  workspaces.delete(key);
   workspaces.set(key, workspace);
-  for (const [oldKey, { tree, index, turn }] of workspaces) {
-    if (workspaces.size <= MAX_WORKSPACES) break;
-    workspaces.delete(oldKey);
-    void turn.then(tree.close).then(index.close);
-  }
   const result = workspace.turn.then(() => use(workspace, paceOf(caller, search.max_seconds)));
   workspace.turn = Promise.allSettled([result]);
   return result;

@@ -1,4 +1,5 @@
 import { Effect, Layer, type Scope, Semaphore } from "effect";
+import { LRUCache } from "lru-cache";
 import type { WordIndex } from "../../domain/documents/word-index.ts";
 import type { CacheFolder } from "../../services/cache-folder.ts";
 import { Extractor } from "../../services/documents.ts";
@@ -17,26 +18,23 @@ interface Entry {
 
 /** The indexes that were used last. Calls that want the same one at once wait for one build. */
 export const recentIndexes = () => {
-  const entries = new Map<string, Entry>();
-
-  const evict = () => {
-    let characters = 0;
-    [...entries].toReversed().forEach(([key, { built }], age) => {
-      characters += built?.index?.characters ?? 0;
-      if (age > 0 && (characters > MAX_CHARACTERS || age >= MAX_ENTRIES)) entries.delete(key);
-    });
-  };
+  const entries = new LRUCache<string, Entry>({
+    max: MAX_ENTRIES,
+    maxSize: MAX_CHARACTERS + MAX_ENTRIES,
+    sizeCalculation: ({ built }) => Math.min(built?.index?.characters ?? 0, MAX_CHARACTERS) + 1,
+  });
 
   return <E, R>({ absolute, path, version }: Source, build: Effect.Effect<WordIndex | undefined, E, R>) =>
     Effect.suspend(() => {
       const key = `${version} ${absolute ?? path}`;
       const entry = entries.get(key) ?? { lock: Semaphore.makeUnsafe(1) };
-      entries.delete(key);
       entries.set(key, entry);
       const keep = Effect.map(build, (index) => {
         entry.built = { index };
+        // The cache measures an entry again only if it is another object.
+        entries.set(key, { ...entry });
         return index;
-      }).pipe(Effect.ensuring(Effect.sync(evict)));
+      });
       return entry.lock.withPermit(Effect.suspend(() => (entry.built ? Effect.succeed(entry.built.index) : keep)));
     });
 };

@@ -1,13 +1,12 @@
 import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
 import { Clock, Effect, Pool } from "effect";
 import type { Part } from "../../domain/documents/part.ts";
 import { withSections } from "../../domain/documents/pdf-document.ts";
 import { failedPage } from "../../domain/documents/pdf-page.ts";
 import { paced } from "../../domain/work/paced.ts";
-import { CODE_RANGE_MB } from "../node/code-range.ts";
 import { workerPath } from "../node/package-files.ts";
-import type { PagesReply, PagesRequest } from "../workers/pdf.ts";
+import { ask, scopedWorker } from "../threads/ask.ts";
+import type { PagesRequest, PdfJobs } from "./pdf.worker.ts";
 
 const WORKERS = Math.min(4, availableParallelism());
 const HEAP_MB = 256;
@@ -29,33 +28,10 @@ const PROBLEMS = {
   damaged: "is damaged, or is not a PDF.",
 };
 
-const startWorker = Effect.acquireRelease(
-  // Its output is kept apart: the server's carries the protocol. `ask` handles an error; one at rest needs no handling.
-  Effect.sync(() =>
-    new Worker(workerPath("pdf"), {
-      stdout: true,
-      stderr: true,
-      resourceLimits: {
-        maxOldGenerationSizeMb: HEAP_MB,
-        maxYoungGenerationSizeMb: YOUNG_MB,
-        codeRangeSizeMb: CODE_RANGE_MB,
-      },
-    }).on("error", () => {}),
-  ),
-  (worker) => Effect.sync(() => void worker.terminate()),
-);
-
-/** Undefined if the worker died or took too long. */
-const ask = (worker: Worker, request: PagesRequest) =>
-  Effect.callback<PagesReply | undefined>((resume) => {
-    const settle = (reply?: PagesReply) => {
-      worker.off("message", settle).off("exit", died).unref();
-      resume(Effect.succeed(reply));
-    };
-    const died = () => settle();
-    worker.on("message", settle).on("exit", died).ref();
-    worker.postMessage(request);
-  }).pipe(Effect.timeoutOrElse({ duration: `${BATCH_SECONDS} seconds`, orElse: () => Effect.undefined }));
+const startWorker = scopedWorker<PdfJobs>({
+  script: workerPath("pdf"),
+  resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: YOUNG_MB },
+});
 
 const pagesFrom = (first: number, last: number, step = 1) =>
   Array.from({ length: Math.ceil((last - first + 1) / step) }, (_, at) => first + at * step);
@@ -69,11 +45,13 @@ export const makePdfReader = Effect.gen(function* () {
     timeToLive: `${IDLE_SECONDS} seconds`,
   });
 
+  /** Undefined if the engine threw, crashed or took too long. The pool then starts a clean thread. */
   const send = (request: PagesRequest) =>
     Pool.use(pool, (worker) => {
       const discard = Pool.invalidate(pool, worker);
-      return ask(worker, request).pipe(
-        Effect.tap((reply) => (reply ? Effect.void : discard)),
+      return ask(worker, "readPages", request).pipe(
+        Effect.timeout(`${BATCH_SECONDS} seconds`),
+        Effect.catch(() => Effect.as(discard, undefined)),
         Effect.onInterrupt(() => discard),
       );
     });

@@ -26,7 +26,7 @@ export class WorkerCrashed extends Schema.TaggedError<WorkerCrashed>()("WorkerCr
   }
 
   override get message() {
-    return `The ${this.worker} worker ended without an answer: ${messageOf(this.cause)}.`;
+    return `The worker "${this.worker}" ended without an answer: ${messageOf(this.cause)}.`;
   }
 }
 

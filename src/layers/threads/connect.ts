@@ -1,15 +1,15 @@
 // The caller's side of the protocol, as promises. It loads no Effect, so that a worker, or the server before its first
 // call, can use it. Effect programs use `ask.ts`.
+import { parse } from "node:path";
 import type { ResourceLimits } from "node:worker_threads";
-import { workerPath } from "../node/package-files.ts";
 import type { Caller, Jobs, Outcome, Request, Response } from "./serve.ts";
 
 /** V8 would reserve 512 MB for each thread's compiled code, and that counts against a cap on the process's memory. */
 const CODE_RANGE_MB = 32;
 
 export interface WorkerSpec {
-  /** The NAME of a `NAME.worker.ts` under src/layers. */
-  readonly name: string;
+  /** `workerPath(NAME)`, for a `NAME.worker.ts` under src/layers. */
+  readonly script: string;
   /** A thread by default. A child process also contains a crash of native code, and can be stopped in the middle of it. */
   readonly runsIn?: "thread" | "process";
   /** For a thread only. */
@@ -38,8 +38,8 @@ interface Running {
 
 // The output of both kinds is kept apart from ours, since the server's stdout carries MCP.
 
-const startThread = ({ name, resourceLimits }: WorkerSpec): Running => {
-  const thread = new (process.getBuiltinModule("node:worker_threads").Worker)(workerPath(name), {
+const startThread = ({ script, resourceLimits }: WorkerSpec): Running => {
+  const thread = new (process.getBuiltinModule("node:worker_threads").Worker)(script, {
     resourceLimits: { codeRangeSizeMb: CODE_RANGE_MB, ...resourceLimits },
     stdout: true,
     stderr: true,
@@ -52,8 +52,8 @@ const startThread = ({ name, resourceLimits }: WorkerSpec): Running => {
   };
 };
 
-const startProcess = ({ name, env }: WorkerSpec): Running => {
-  const child = process.getBuiltinModule("node:child_process").spawn(process.execPath, [workerPath(name)], {
+const startProcess = ({ script, env }: WorkerSpec): Running => {
+  const child = process.getBuiltinModule("node:child_process").spawn(process.execPath, [script], {
     env,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
     serialization: "advanced",
@@ -72,16 +72,27 @@ const startProcess = ({ name, env }: WorkerSpec): Running => {
   };
 };
 
-export type Connection<Served extends Jobs> = ReturnType<typeof connect<Served>>;
+export interface Connection<Served extends Jobs> {
+  readonly name: string;
+  /** Rejects with what the job threw, with the signal's reason, or with `WorkerEnded`. */
+  request<Name extends keyof Served & string>(
+    job: Name,
+    input: InputOf<Served[Name]>,
+    caller?: Partial<CallerOf<Served[Name]>>,
+  ): Promise<ResultOf<Served[Name]>>;
+  /** Starts the worker ahead of its first request. */
+  warmUp(): void;
+  /** Ends the worker, whatever it is doing, and rejects the requests that wait for it. */
+  stop(): Promise<void>;
+}
 
 /** A worker that starts at its first request, and again after it has ended. An idle one keeps no process alive. */
-export const connect = <Served extends Jobs>(spec: WorkerSpec) => {
+export const connect = <Served extends Jobs>(spec: WorkerSpec): Connection<Served> => {
   const listeners = new Map<number, (outcome: Outcome) => void>();
   let running: Running | undefined;
   let idle: NodeJS.Timeout | undefined;
   let lastId = 0;
 
-  /** Ends the worker, whatever it is doing, and rejects the requests that wait for it. */
   const stop = async (cause: Error = new Error("it was stopped")) => {
     const ended = running?.end();
     running = undefined;
@@ -109,12 +120,8 @@ export const connect = <Served extends Jobs>(spec: WorkerSpec) => {
     if (spec.idleMs !== undefined) idle = setTimeout(() => void stop(), spec.idleMs).unref();
   };
 
-  const request = <Name extends keyof Served & string>(
-    job: Name,
-    input: InputOf<Served[Name]>,
-    { signal, report }: Partial<CallerOf<Served[Name]>> = {},
-  ) =>
-    new Promise<ResultOf<Served[Name]>>((resolve, reject) => {
+  const request: Connection<Served>["request"] = (job, input, { signal, report } = {}) =>
+    new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const [id, worker] = [++lastId, start()];
       worker.send({ id, job, input });
@@ -135,11 +142,5 @@ export const connect = <Served extends Jobs>(spec: WorkerSpec) => {
       signal?.addEventListener("abort", cancel);
     });
 
-  return {
-    name: spec.name,
-    request,
-    /** Starts the worker ahead of its first request. */
-    warmUp: () => void start(),
-    stop: () => stop(),
-  };
+  return { name: parse(spec.script).name, request, warmUp: () => void start(), stop: () => stop() };
 };

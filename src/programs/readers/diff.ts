@@ -1,4 +1,5 @@
 import { Array as Arrays, Effect } from "effect";
+import { LRUCache } from "lru-cache";
 import { diffSelector } from "../../domain/diffs/select.ts";
 import { fileSlice, ownSlice } from "../../domain/diffs/slice.ts";
 import { type DiffPart, diffSurveyor } from "../../domain/diffs/survey.ts";
@@ -20,13 +21,14 @@ const NOT_A_DIFF =
   "This is not a unified diff (it has no @@ hunk), so it was read as plain text. For a file's changes, add git_range.";
 
 /** The last diff that was read. One review asks several questions of it, and `expand` does too. */
-let last: { readonly key: string; readonly parts: ReadonlyArray<DiffPart>; readonly bytes: number } | undefined;
+const surveyed = new LRUCache<string, { readonly parts: ReadonlyArray<DiffPart>; readonly bytes: number }>({ max: 1 });
 
 /** Hands the parts of a diff to `take`. Gives its size in bytes, or nothing if it is no diff. */
 const survey = Effect.fnUntraced(function* (source: Source, take: (part: DiffPart) => void) {
   const key = `${source.version} ${source.absolute}`;
-  if (last?.key === key) {
-    const { parts, bytes } = last;
+  const known = surveyed.get(key);
+  if (known) {
+    const { parts, bytes } = known;
     for (const turn of Arrays.chunksOf(parts, TURN_PARTS)) {
       turn.forEach(take);
       yield* Effect.yieldNow;
@@ -40,7 +42,7 @@ const survey = Effect.fnUntraced(function* (source: Source, take: (part: DiffPar
     if (isKept) parts.push(part);
   });
   const bytes = yield* foldInTurns(source, surveyor, TURN_CHARS);
-  if (bytes !== undefined && isKept) last = { key, parts, bytes };
+  if (bytes !== undefined && isKept) surveyed.set(key, { parts, bytes });
   return bytes;
 });
 

@@ -5,13 +5,10 @@ import { Deferred, Effect, Fiber } from "effect";
 import { ask, scopedWorker } from "../../../src/layers/threads/ask.ts";
 import type { WorkerSpec } from "../../../src/layers/threads/connect.ts";
 import { Progress } from "../../../src/services/caller.ts";
-import type { jobs } from "./sample-worker.ts";
+import type { jobs } from "./sample.worker.ts";
 
-vi.mock("../../../src/layers/node/package-files.ts", () => ({
-  workerPath: (name: string) => join(import.meta.dirname, `${name}-worker.ts`),
-}));
-
-const sample = (spec: Partial<WorkerSpec>) => scopedWorker<typeof jobs>({ name: "sample", ...spec });
+const sample = (spec: Partial<WorkerSpec>) =>
+  scopedWorker<typeof jobs>({ script: join(import.meta.dirname, "sample.worker.ts"), ...spec });
 
 /** Starts a job that waits, and interrupts it once it has reported. */
 const cancelOne = Effect.fnUntraced(function* (worker: Effect.Success<ReturnType<typeof sample>>) {
@@ -44,7 +41,7 @@ describe.each(["thread", "process"] as const)("a worker in a %s", (runsIn) => {
       const waiting = [ask(worker, "waitForCancel", undefined), ask(worker, "exit", 3)].map(Effect.flip);
       const crashed = {
         _tag: "WorkerCrashed",
-        message: "The sample worker ended without an answer: it exited with 3.",
+        message: expect.stringContaining("it exited with 3."),
       };
       expect(yield* Effect.all(waiting, { concurrency: 2 })).toMatchObject([crashed, crashed]);
       expect(yield* ask(worker, "cancelled", undefined)).toBe(0);

@@ -1,9 +1,9 @@
 import { unzipSync } from "fflate";
 import type { Files } from "../../domain/office/package.ts";
 import { OfficeProblem } from "../../domain/office/xml.ts";
-import { archiveProblem } from "../documents/archive.ts";
+import { archiveProblem } from "./archive.ts";
 import { streamDecoder } from "../node/decode.ts";
-import { workerJob } from "../node/worker-job.ts";
+import { serveJobs } from "../threads/serve.ts";
 
 const PIECE_BYTES = 65_536;
 
@@ -36,8 +36,8 @@ function* fileOf(archive: Uint8Array, path: string) {
   yield decode();
 }
 
-await workerJob(
-  async ({ format, bytes }: { format: OfficeFormat; bytes: Uint8Array }): Promise<OfficeResult<OfficeFormat>> => {
+const jobs = {
+  read: async ({ format, bytes }: { format: OfficeFormat; bytes: Uint8Array }): Promise<OfficeResult<OfficeFormat>> => {
     const { maxUnpackedBytes, read } = FORMATS[format];
     const problem = archiveProblem(bytes, maxUnpackedBytes);
     if (problem !== undefined) return { problem };
@@ -48,4 +48,7 @@ await workerJob(
       throw error;
     }
   },
-);
+};
+export type OfficeJobs = typeof jobs;
+
+serveJobs(jobs);

@@ -1,7 +1,7 @@
-import { parentPort } from "node:worker_threads";
 import type { Part } from "../../domain/documents/part.ts";
-import { loadPdfium, type OpenPdf } from "../documents/pdfium.ts";
+import { loadPdfium, type OpenPdf } from "./pdfium.ts";
 import { assetPath } from "../node/package-files.ts";
+import { serveJobs } from "../threads/serve.ts";
 
 export interface PagesRequest {
   /** Equal for equal `bytes`, so that the document stays open from one request to the next. */
@@ -10,14 +10,14 @@ export interface PagesRequest {
   readonly pages: ReadonlyArray<number>;
 }
 
-export type PagesReply =
+type PagesReply =
   | { readonly pageCount: number; readonly parts: ReadonlyArray<Part> }
   | { readonly problem: "encrypted" | "damaged" };
 
 const pdfium = await loadPdfium(assetPath("pdfium.wasm"));
 let current: { readonly key: string; readonly pdf: OpenPdf } | undefined;
 
-const answer = ({ key, bytes, pages }: PagesRequest): PagesReply => {
+const readPages = ({ key, bytes, pages }: PagesRequest): PagesReply => {
   if (current?.key !== key) {
     current?.pdf.close();
     current = undefined;
@@ -29,5 +29,7 @@ const answer = ({ key, bytes, pages }: PagesRequest): PagesReply => {
   return { pageCount: pdf.pageCount, parts: pages.map((page) => pdf.readPage(page)) };
 };
 
-// Whatever the engine throws ends this thread, and the pool starts a clean one.
-parentPort?.on("message", (request: PagesRequest) => parentPort?.postMessage(answer(request)));
+const jobs = { readPages };
+export type PdfJobs = typeof jobs;
+
+serveJobs(jobs);

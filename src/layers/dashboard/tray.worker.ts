@@ -4,9 +4,9 @@ import { createInterface } from "node:readline";
 import { isDeepStrictEqual } from "node:util";
 import { drawIcon, ICON_SIZE } from "../../domain/dashboard/icon.ts";
 import type { TrayChoice, TrayFace, TrayOrder, TrayReport } from "../../domain/dashboard/tray.ts";
-import { RESTING_MS } from "../dashboard/event-pump.ts";
-import { type NativeApplication, nativeApplication, type NativeTray } from "../dashboard/webview.ts";
-import { widgetWindow } from "../dashboard/widget-window.ts";
+import { RESTING_MS } from "./event-pump.ts";
+import { type NativeApplication, nativeApplication, type NativeTray } from "./webview.ts";
+import { widgetWindow } from "./widget-window.ts";
 
 const report = (message: TrayReport) => console.log(JSON.stringify(message));
 
