@@ -20,7 +20,7 @@ type Ranked = Example & { asked: Case; isScoped: boolean; paths: string[] };
 
 const examplesIn = (root: string, scope: string, cases: Case[], isScoped: boolean) =>
   withWorkspace(
-    { root, scope, tracked: [], search, cache_dir: benchFolder("discovery-signals") },
+    { root, scope, search, cache_dir: benchFolder("discovery-signals") },
     caller,
     async ({ tree, index }, pace) => {
       const { files } = await tree.refresh(pace);

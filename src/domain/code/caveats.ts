@@ -1,4 +1,5 @@
 import type { Query } from "../reply/selection.ts";
+import { UNSPACED } from "../text/words.ts";
 import { lastName } from "./outline.ts";
 import type { Corpus } from "./postings.ts";
 import { type Lexicon, MAX_TASK_CHARS, type Question } from "./question.ts";
@@ -16,14 +17,17 @@ const MAX_ABSENT_WORDS = 5;
 /** The names of several words that the task asks for and no file has. */
 const absentSymbols = (corpus: Corpus, { symbols }: Question) =>
   symbols.map(lastName).filter((name) => {
-    let isFound = termsOf(name).length < 2;
+    let isFound = termsOf(name).length < 2 || UNSPACED.test(name);
     for (const term of wholeTermsOf(name)) corpus.visit(term, () => (isFound = true));
     return !isFound;
   });
 
 const absentWords = ({ question, worth }: Lexicon) => {
   const said = question.concepts.filter(({ isGuess }) => !isGuess);
-  const absent = question.concepts.filter(({ isGuess }, at) => !isGuess && worth[at] === 0);
+  // A pair of Chinese characters may span two words, so its absence says nothing.
+  const absent = question.concepts.filter(
+    ({ isGuess, word }, at) => !isGuess && worth[at] === 0 && !UNSPACED.test(word),
+  );
   const weightOf = (concepts: typeof said) => concepts.reduce((sum, { weight }) => sum + weight, 0);
   const matters = !question.isLong && weightOf(absent) >= ABSENT_SHARE * weightOf(said);
   return matters ? absent.slice(0, MAX_ABSENT_WORDS).map(({ word }) => word) : [];

@@ -1,3 +1,4 @@
+import { UNSPACED } from "../text/words.ts";
 import { isSourcePath, type Role } from "./file-roles.ts";
 
 /** What a task names outright. */
@@ -25,6 +26,7 @@ const CHAIN = new RegExp(
   String.raw`[\p{L}_$][\p{L}\p{N}_$]*(?:(?:${SEPARATOR.source})[\p{L}_$][\p{L}\p{N}_$]*)*`,
   "gu",
 );
+const PROSE_RUN = new RegExp(UNSPACED, "gu");
 const LOOKS_LIKE_CODE = /[_$.:#>]|.\p{Lu}/u;
 const PATH = /([\p{L}\p{N}_@+~./\\-]+)(?:(?::|", line | on line |#L|\(|:line )(\d+))?/gu;
 /** The words around a symbol in "where is `total()` defined?" */
@@ -32,6 +34,10 @@ const ASKING =
   /\b(?:where|what|is|find|show|the|of|definition|declaration|implementation|defined|declared|implemented|function|method|class) |[`'"?]|\(\)|[.?]$| (?:defined|declared|implemented|definition|function|method|class)\b/gi;
 const ASKS_FOR_USES =
   /^(?:(?:who|what) (?:calls|uses|imports) (\S+)|(?:find )?(?:all )?(?:callers|call sites|uses|usages?|references) (?:of|to) (\S+)|where is (\S+) (?:called|used|imported))$/i;
+
+/** Chinese and Japanese prose has no space beside the names in it. */
+const spaced = (run: string, at: number, text: string) =>
+  /\w/.test(text.charAt(at - 1) + text.charAt(at + run.length)) ? ` ${run} ` : run;
 
 const namesIn = (text: string, weight: number) => {
   const chains = [...text.matchAll(CHAIN)];
@@ -73,7 +79,8 @@ const pathsIn = (text: string) =>
     return [asFile, ...modules.map((module) => ({ parts: module, line: undefined }))];
   });
 
-export const mentionsIn = (title: string, body: string, terms: ReadonlyArray<string>): Mentions => {
+export const mentionsIn = (firstLine: string, rest: string, given: ReadonlyArray<string>): Mentions => {
+  const [title = "", body = "", ...terms] = [firstLine, rest, ...given].map((text) => text.replace(PROSE_RUN, spaced));
   const headlines = [title, ...terms];
   const below = pathsIn(body);
   const frames = below.filter(({ line }) => line !== undefined);

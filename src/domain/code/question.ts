@@ -1,8 +1,8 @@
 import { Number as Numbers } from "effect";
 import type { Query } from "../reply/selection.ts";
-import { focusWords, partsOf, stem, TOKEN } from "../text/words.ts";
+import { focusWords, partsOf, stem, UNSPACED } from "../text/words.ts";
 import { type Mentions, mentionsIn, type Priors, priorsFor, subjectOf, usedSymbolIn } from "./mentions.ts";
-import { type Term, termOf, termsOf, trigramsOf } from "./terms.ts";
+import { type Term, termOf, termsOf, tokensOf, trigramsOf } from "./terms.ts";
 
 const list = (words: string) => words.trim().split(/\s+/);
 
@@ -106,11 +106,12 @@ interface Occurrence {
 }
 
 const occurrencesIn = (text: string, decay: number) => {
-  const tokens = text.match(TOKEN) ?? [];
+  const tokens = tokensOf(text);
   let [previous, seen] = ["", 0];
   return tokens.flatMap((token) => {
     const parts = /^\d\w*$/.test(token) ? [token.toLowerCase().replaceAll("_", "")] : partsOf(token);
     const joined = parts.join("");
+    const isCompound = parts.length > 1 && !UNSPACED.test(token);
     const weight = 1 / (1 + decay * seen);
     const found = parts
       .filter((part) => !/^\w$/.test(part))
@@ -119,7 +120,7 @@ const occurrencesIn = (text: string, decay: number) => {
         weight: tokens.length === 1 ? 1 : weight * importanceOf(word) * (parts.length > 1 ? PART_WEIGHT : 1),
         kind: "word",
       }));
-    if (parts.length > 1) found.push({ word: joined, weight: weight * IDENTIFIER_WEIGHT, kind: "identifier" });
+    if (isCompound) found.push({ word: joined, weight: weight * IDENTIFIER_WEIGHT, kind: "identifier" });
     const counts = importanceOf(joined) > 0;
     if (counts && previous) found.push({ word: previous + joined, weight: weight * GUESS_WEIGHT, kind: "guess" });
     previous = counts ? joined : "";

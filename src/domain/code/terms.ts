@@ -1,4 +1,4 @@
-import { partsOf, stem, TOKEN } from "../text/words.ts";
+import { partsOf, stem, TOKEN, UNSPACED } from "../text/words.ts";
 
 /** A word as a 32-bit hash, so that indexing makes no strings. */
 export type Term = number;
@@ -50,9 +50,20 @@ const stemmed = (part: Term, text: string, from: number, to: number) => {
   return stems[slot + 1] ?? part;
 };
 
+const SCRIPT_RUN = new RegExp(`(${UNSPACED.source})`, "u");
+
+/** A text's tokens. Chinese or Thai prose and the names written straight into it are tokens of their own. */
+export const tokensOf = (text: string) =>
+  (text.match(TOKEN) ?? []).flatMap((token) => token.split(SCRIPT_RUN).filter(Boolean));
+
+/** A word of a script without spaces may be one character long, and may start at any. */
+const charactersAndPairs = (run: string) =>
+  Array.from(run.normalize("NFKC")).flatMap((one, at, all) => (at > 0 ? [all[at - 1] + one, one] : [one]));
+
 /** The terms of any token. `scanText` computes the same for ASCII without making strings. */
 const termsOfToken = (token: string): ReadonlyArray<Term> => {
   if (/^\d\w*$/.test(token)) return token.length > 1 ? [termOf(token.toLowerCase().replaceAll("_", ""))] : [];
+  if (UNSPACED.test(token)) return charactersAndPairs(token).map(termOf);
   const parts = partsOf(token);
   const words = parts.filter((part) => !/^\w$/.test(part)).map(stem);
   return (parts.length > 1 ? [...words, parts.join("")] : words).map(termOf);
@@ -170,12 +181,12 @@ export const copyOfScan = (scan: Scan): Scan => ({
 
 /** The terms that stand for a name as a whole, whichever case it was written in. */
 export const wholeTermsOf = (name: string) => {
-  const last = name.match(TOKEN)?.at(-1) ?? "";
+  const last = tokensOf(name).at(-1) ?? "";
   return [...new Set([...termsOfToken(last).slice(-1), termOf(last.toLowerCase().replaceAll("_", ""))])];
 };
 
 /** The terms of a name or a path. */
-export const termsOf = (text: string): ReadonlyArray<Term> => (text.match(TOKEN) ?? []).flatMap(termsOfToken);
+export const termsOf = (text: string): ReadonlyArray<Term> => tokensOf(text).flatMap(termsOfToken);
 
 /** A term for the three terms that end at `at`. */
 export const trigramAt = (terms: ArrayLike<Term>, at: number) =>

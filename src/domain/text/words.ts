@@ -4,7 +4,7 @@ import { detached } from "./lines.ts";
 /** A run of letters, digits and underscores: a word, a number or an identifier. */
 export const TOKEN = /[\p{L}\p{M}\p{N}_]+/gu;
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}ー]+/u;
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}ー]+/u;
 const PART = new RegExp(
   `${UNSPACED.source}|\\p{Lu}+s?(?!\\p{Ll})|\\p{Lu}?[\\p{Ll}\\p{M}]+|\\p{N}+|(?:(?!${UNSPACED.source})[\\p{L}\\p{M}])+`,
   "gu",

@@ -1,42 +1,46 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { Effect } from "effect";
-import { namesOf, openRepository, type Run, textOf } from "../git/repository.ts";
-import { ancestorsOf, listFile } from "./disk.ts";
+import { dirname, join, resolve } from "node:path";
+import { ancestorsOf, listFile, readSettings, statOf } from "./disk.ts";
 
-interface Known {
-  readonly run: Run;
-  /** The files on which the answer depends. */
-  readonly inputs: ReadonlyArray<string>;
-  version?: number;
-  paths?: ReadonlyArray<string>;
+/** A working tree of git: a clone, a linked worktree or a submodule. All its paths are absolute. */
+export interface Checkout {
+  readonly top: string;
+  /** Holds its HEAD and its index. */
+  readonly gitFolder: string;
+  /** Holds the config and `info/exclude`, which the worktrees of one repository share. */
+  readonly sharedFolder: string;
 }
 
-const open = Effect.fnUntraced(function* (folder: string) {
-  const { run } = yield* openRepository(folder);
-  const index = yield* textOf(run(["rev-parse", "--git-path", "index"]));
-  return { run, inputs: [resolve(folder, index), ...ancestorsOf(folder).map((each) => join(each, ".gitignore"))] };
-});
+const isLinked = (gitFolder: string) => /[/\\]worktrees[/\\][^/\\]+$/.test(gitFolder);
 
-/**
- * Git keeps a tracked file even if a .gitignore matches it. This names those under a folder, from that folder, and
- * asks git again only when its index has changed. Without git there are none.
- */
-export const trackedButIgnored = () => {
-  const repositories = new Map<string, Known | undefined>();
-  return Effect.fnUntraced(function* (folder: string) {
-    if (!repositories.has(folder)) {
-      if (!ancestorsOf(folder).some((each) => existsSync(join(each, ".git")))) return [];
-      repositories.set(folder, yield* Effect.orElseSucceed(open(folder), () => undefined));
-    }
-    const known = repositories.get(folder);
-    if (!known) return [];
-    const version = known.inputs.reduce((sum, file) => sum + (listFile(file, file)?.stamp ?? 0), 0);
-    if (version !== known.version) {
-      const listed = namesOf(known.run(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]));
-      known.paths = yield* Effect.orElseSucceed(listed, () => []);
-      known.version = version;
-    }
-    return known.paths ?? [];
-  });
+/** The checkout whose top a folder is. It is read from the disk, so git need not be installed. */
+export const checkoutAt = (top: string): Checkout | undefined => {
+  const entry = join(top, ".git");
+  if (!existsSync(entry)) return undefined;
+  const pointer = statOf(entry)?.isFile() ? /^gitdir: *(.+)/.exec(readSettings(entry))?.[1] : undefined;
+  const gitFolder = resolve(top, pointer?.trim() ?? ".git");
+  return { top, gitFolder, sharedFolder: isLinked(gitFolder) ? dirname(dirname(gitFolder)) : gitFolder };
 };
+
+export const checkoutAround = (folder: string) =>
+  ancestorsOf(folder).toReversed().values().map(checkoutAt).find(Boolean);
+
+export const configOf = ({ sharedFolder }: Checkout) => readSettings(join(sharedFolder, "config"));
+
+const originOf = (checkout: Checkout) => /^\[remote "origin"\][^[]*?^\s*url *= *(.+)/m.exec(configOf(checkout))?.[1];
+
+/** Whether a checkout inside another is a linked worktree, or a second clone of the same project. */
+export const isCopyIn = (outer: Checkout, inner: Checkout) => {
+  // The worktrees of a bare repository are all the code there is.
+  if (isLinked(inner.gitFolder)) return isLinked(outer.gitFolder) || !/^\s*bare *= *true/m.test(configOf(outer));
+  const origin = originOf(inner)?.trim();
+  return origin !== undefined && (origin === originOf(outer)?.trim() || resolve(origin) === outer.top);
+};
+
+export const isSubmodule = ({ gitFolder }: Checkout) => /[/\\]modules[/\\]/.test(gitFolder);
+
+/** Changes whenever the checkout's list of tracked files may have. */
+export const indexStamp = ({ gitFolder }: Checkout) => listFile(join(gitFolder, "index"), "index")?.stamp ?? 0;
+
+/** Git keeps a tracked file even if a rule ignores it. These are named from `folder`. Without git there are none. */
+export const trackedButIgnored = async (folder: string) => (await import("./tracked-files.ts")).askGit(folder);

@@ -3,22 +3,16 @@ import { CodeIndex } from "../../services/code-index.ts";
 import type { Place } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { CodeWorker, codeWorkerLayer } from "./code-worker.ts";
-import { trackedButIgnored } from "./checkouts.ts";
 
 export const codeIndexLayer = Layer.effect(
   CodeIndex,
   Effect.gen(function* () {
     const { cache_dir, search } = yield* Settings;
     const ask = yield* CodeWorker;
-    const trackedIn = trackedButIgnored();
-    const targetOf = ({ root, absolute }: Place) =>
-      Effect.map(trackedIn(absolute), (tracked) => ({ root, scope: absolute, tracked, cache_dir, search }));
+    const targetOf = ({ root, absolute }: Place) => ({ root, scope: absolute, cache_dir, search });
     return CodeIndex.of({
-      files: (place) =>
-        place.kind === "file"
-          ? Effect.succeed([place.absolute])
-          : Effect.flatMap(targetOf(place), (target) => ask("files", target)),
-      search: (place, query) => Effect.flatMap(targetOf(place), (target) => ask("search", { ...target, query })),
+      files: (place) => (place.kind === "file" ? Effect.succeed([place.absolute]) : ask("files", targetOf(place))),
+      search: (place, query) => ask("search", { ...targetOf(place), query }),
     });
   }),
 ).pipe(Layer.provide(codeWorkerLayer));

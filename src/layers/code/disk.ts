@@ -1,4 +1,14 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, realpathSync, type Stats } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readSync,
+  realpathSync,
+  type Stats,
+} from "node:fs";
 import { dirname, relative, sep } from "node:path";
 import { mendLineEnds } from "../../domain/text/line-ends.ts";
 import { decodeText, isBinary } from "../node/decode.ts";
@@ -46,6 +56,12 @@ export const readTextFile = (absolute: string, maxBytes: number) =>
       closeSync(descriptor);
     }
   });
+
+export const MAX_SETTINGS_BYTES = 1_000_000;
+
+/** The text of a small file of settings, or "". It follows links, since dotfiles are often kept as links. */
+export const readSettings = (file: string) =>
+  (existsSync(file) && attempt(() => readTextFile(realpathSync(file), MAX_SETTINGS_BYTES))) || "";
 
 /** One state of a file: a change makes a new object. */
 export interface ListedFile {

@@ -11,6 +11,7 @@ import {
   type ListedFile,
   type ListedFiles,
   listFiles,
+  MAX_SETTINGS_BYTES,
   prefixOf,
   statOf,
 } from "./disk.ts";
@@ -19,13 +20,14 @@ import {
   ignoreFilesAbove,
   ignores,
   ignoresPath,
-  MAX_IGNORE_BYTES,
+  basePatterns,
   type Rules,
   rulesAbove,
   withoutBlanket,
   withPatterns,
 } from "./ignore-rules.ts";
 import type { Pace } from "./pace.ts";
+import { type Checkout, checkoutAt, indexStamp, isCopyIn, isSubmodule, trackedButIgnored } from "./checkouts.ts";
 import { folderWatchers } from "./watchers.ts";
 
 /** Where a folder lies, and the rules that it inherits. */
@@ -36,6 +38,7 @@ interface Site {
   /** The same from the top of the repository, as the ignore files see it. */
   readonly fromTop: string;
   readonly outerRules: Rules;
+  readonly outerCheckout: Checkout | undefined;
   /** `[search].exclude`, over paths from the root. */
   readonly excluded: Rules;
 }
@@ -44,6 +47,8 @@ interface Site {
 export interface Folder extends Site {
   /** The folder's identity and the text of its .gitignore. */
   version?: string;
+  /** The checkout whose top it is, for a folder below the scope. */
+  checkout?: Checkout | undefined;
   rules: Rules;
   files: ListedFiles;
   readonly folders: Map<string, Folder>;
@@ -61,12 +66,16 @@ export const folderAt = (site: Site): Folder => ({
   folders: new Map(),
 });
 
-export const subfolder = ({ absolute, prefix, fromTop, rules, excluded }: Folder, name: string) =>
+export const subfolder = (
+  { absolute, prefix, fromTop, rules, excluded, checkout, outerCheckout }: Folder,
+  name: string,
+) =>
   folderAt({
     absolute: join(absolute, name),
     prefix: `${prefix}${name}/`,
     fromTop: `${fromTop}${name}/`,
     outerRules: rules,
+    outerCheckout: checkout ?? outerCheckout,
     excluded,
   });
 
@@ -95,11 +104,14 @@ export const renewRules = (folder: Folder, entries: ReadonlyArray<Dirent>) => {
   const own = entries.some(({ name }) => name === ".gitignore") ? gitignoreIn(folder.absolute) : undefined;
   const { text = "", isTooLarge = false } = own ?? {};
   const patterns = folder.prefix === "" ? withoutBlanket(text, entries) : text;
-  const version = `${statOf(folder.absolute)?.ino} ${isTooLarge} ${patterns}`;
+  const base = folder.checkout && basePatterns(folder.checkout);
+  const version = `${statOf(folder.absolute)?.ino} ${isTooLarge} ${base} ${patterns}`;
   if (version === folder.version) return false;
   folder.version = version;
   folder.hasUnreadRules = isTooLarge;
-  folder.rules = withPatterns(folder.outerRules, patterns, folder.fromTop);
+  // The rules of one repository do not reach into another that lies inside it.
+  const inherited = base === undefined ? folder.outerRules : withPatterns([], base, folder.fromTop);
+  folder.rules = withPatterns(inherited, patterns, folder.fromTop);
   return true;
 };
 
@@ -138,6 +150,10 @@ export const fileTree = (root: string, scope: string, limits: Pick<Config["searc
   const excluded = withPatterns([], limits.exclude.join("\n"));
   const prefix = prefixOf(root, scope);
   let start: { readonly top: Folder; readonly surroundings: string; readonly hasUnreadRules: boolean } | undefined;
+  /** The folders that are the top of a submodule or of another project's clone. */
+  const nested = new Set<Folder>();
+  /** What git last named as tracked though ignored, and the state of its indexes then. Nothing once a rule has changed. */
+  let fromGit: { readonly stamp: number; readonly paths: ReadonlyArray<string> } | undefined;
   let tracked: ListedFiles = new Map();
   /** Nothing once a change has been seen. */
   let listing: Listing | undefined;
@@ -147,7 +163,10 @@ export const fileTree = (root: string, scope: string, limits: Pick<Config["searc
 
   const drop = (folder: Folder) => {
     listing = undefined;
-    for (const each of foldersFrom(folder)) watchers.forget(each);
+    for (const each of foldersFrom(folder)) {
+      watchers.forget(each);
+      nested.delete(each);
+    }
     folder.folders.clear();
   };
 
@@ -161,8 +180,12 @@ export const fileTree = (root: string, scope: string, limits: Pick<Config["searc
     if (isFolder) watchers.observe(folder);
     const all = isFolder ? attempt(() => readdirSync(folder.absolute, { withFileTypes: true })) : [];
     folder.isUnreadable = all === undefined || (!isFolder && isMisspelt(folder.prefix));
-    const isMarked = folder !== start?.top && all?.some(({ name }) => MARKERS.has(name));
-    return isMarked || !all ? [] : all.slice(0, limits.max_entries - met);
+    const below = folder === start?.top ? [] : (all ?? []);
+    folder.checkout = below.some(({ name }) => name === ".git") ? checkoutAt(folder.absolute) : undefined;
+    const isCopy = folder.checkout && folder.outerCheckout && isCopyIn(folder.outerCheckout, folder.checkout);
+    if (folder.checkout && !isCopy) nested.add(folder);
+    else nested.delete(folder);
+    return isCopy || below.some(({ name }) => MARKERS.has(name)) || !all ? [] : all.slice(0, limits.max_entries - met);
   };
 
   const isSpent = (pace: Pace) => met >= limits.max_entries || pace.isLate();
@@ -174,8 +197,10 @@ export const fileTree = (root: string, scope: string, limits: Pick<Config["searc
     const entries = entriesOf(folder);
     met += entries.length;
     // New rules undo all that is known below the folder.
+    const wasKnown = folder.version !== undefined;
     const isRenewed = renewRules(folder, entries);
     if (isRenewed) listing = undefined;
+    if (isRenewed && (wasKnown || folder.rules !== folder.outerRules || folder === start?.top)) fromGit = undefined;
 
     const isKept = (name: string) => (!isRenewed && folder.files.has(name)) || isWanted(folder, name, false);
     const files = entries.filter((entry) => entry.isFile() && isKept(entry.name)).map(({ name }) => name);
@@ -201,7 +226,14 @@ export const fileTree = (root: string, scope: string, limits: Pick<Config["searc
     if (start?.surroundings === surroundings) return start;
     if (start) drop(start.top);
     sweptAt = 0;
-    const top = folderAt({ absolute: scope, prefix, fromTop: above.fromTop, outerRules: rulesAbove(above), excluded });
+    const top = folderAt({
+      absolute: scope,
+      prefix,
+      fromTop: above.fromTop,
+      outerRules: rulesAbove(above),
+      outerCheckout: above.checkout,
+      excluded,
+    });
     return (start = { top, surroundings, hasUnreadRules: above.files.some(({ isTooLarge }) => isTooLarge) });
   };
 
@@ -220,12 +252,26 @@ export const fileTree = (root: string, scope: string, limits: Pick<Config["searc
     return true;
   };
 
+  /** Asks git again only when an index or a rule has changed. It answers for a checkout's submodules too. */
+  const trackedPaths = async (top: Folder) => {
+    const places = [{ ...top, checkout: top.outerCheckout }, ...nested];
+    const stamp = places.reduce((sum, { checkout }) => sum + (checkout ? indexStamp(checkout) : 0), 0);
+    if (fromGit?.stamp === stamp) return fromGit.paths;
+    let paths: ReadonlyArray<string> = [];
+    for (const [at, { checkout, absolute }] of places.entries()) {
+      if (!checkout || (at > 0 && isSubmodule(checkout))) continue;
+      paths = paths.concat((await trackedButIgnored(absolute)).map((path) => prefixOf(scope, absolute) + path));
+    }
+    fromGit = { stamp, paths };
+    return paths;
+  };
+
   /** The same object for as long as nothing changes. */
-  const refresh = async (pace: Pace, trackedButIgnored: ReadonlyArray<string> = []) => {
+  const refresh = async (pace: Pace) => {
     if (ignoresPath(excluded, prefix, true)) return NOTHING;
     const { top, hasUnreadRules } = currentStart();
     const isCut = !(await walk(top, pace));
-    const wanted = trackedButIgnored.filter((path) => tracked.has(path) || isWantedTracked(top, path));
+    const wanted = (await trackedPaths(top)).filter((path) => tracked.has(path) || isWantedTracked(top, path));
     tracked = noting(listFiles(top, wanted, tracked), tracked);
     if (listing?.isCut !== isCut)
       listing = { ...listingOf(top, tracked, isCut), ...(hasUnreadRules && { hasUnreadRules }) };
@@ -251,7 +297,7 @@ const apply = ({ files: listed, isCut, unreadableFolders, hasUnreadRules }: List
     large.length > 0 &&
       `Over [search].max_file_bytes, so not searched: ${large[0]?.path}${large.length > 1 ? ` and ${large.length - 1} more` : ""}.`,
     unreadableFolders > 0 && `${plural(unreadableFolders, "folder")} could not be read.`,
-    hasUnreadRules && `A .gitignore of over ${MAX_IGNORE_BYTES / 1e6} MB was not applied.`,
+    hasUnreadRules && `A .gitignore of over ${MAX_SETTINGS_BYTES / 1e6} MB was not applied.`,
   ];
   return { files, notes: notes.filter((note) => note !== false) };
 };

@@ -1,8 +1,9 @@
-import { type Dirent, existsSync, realpathSync } from "node:fs";
+import type { Dirent } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { IgnoreFile, type PathFilter } from "effect";
-import { ancestorsOf, attempt, prefixOf, readTextFile, statOf } from "./disk.ts";
+import { type Checkout, checkoutAround } from "./checkouts.ts";
+import { ancestorsOf, MAX_SETTINGS_BYTES, prefixOf, readSettings, readTextFile, statOf } from "./disk.ts";
 
 interface Pattern {
   readonly line: string;
@@ -64,44 +65,49 @@ export const ignoresPath = (rules: Rules, path: string, isFolder: boolean) => {
   return false;
 };
 
-export const MAX_IGNORE_BYTES = 1_000_000;
-
 /** Left out even where no .gitignore says so, unless one takes them back with `!`. */
 const USUALLY_IGNORED = "node_modules/\n__pycache__/\n.venv/\n.tox/\n.gradle/\n.next/\n.nuxt/\n.terraform/\n.yarn/";
 const EXCLUDES_SETTING = /^[ \t]*excludesfile[ \t]*=[ \t]*(?:"([^"\n]*)"|([^#;\n]*))/gim;
+const INCLUDE = /^\[include\]\s+path *= *"?([^"\r\n]+)"?/gim;
 const BLANKET = /^\/\*$/m;
 
-const readSmall = (file: string) => (existsSync(file) && readTextFile(file, MAX_IGNORE_BYTES)) || "";
+const expandHome = (path: string, home: string) => path.replace(/^~(?=[/\\])/, () => home);
 
-/** Dotfiles are often links into a repository of their own. */
-const readThroughLinks = (file: string) => (existsSync(file) && attempt(() => readSmall(realpathSync(file)))) || "";
+/** Git's settings with each `[include]` in its place. Conditional includes are not read. */
+const withIncludes = (file: string, home: string) =>
+  readSettings(file).replace(INCLUDE, (_, path: string) =>
+    readSettings(resolve(dirname(file), expandHome(path, home))),
+  );
 
-/** The user's patterns for every repository, then those for this one. Git itself need not be installed. */
-const gitExcludes = (top: string) => {
+/** The patterns that apply from a checkout's top: ours, the user's for every repository, then those for this one. */
+export const basePatterns = (checkout: Checkout | undefined) => {
   const home = process.env["HOME"] || homedir();
   const folder = join(process.env["XDG_CONFIG_HOME"] || join(home, ".config"), "git");
-  const settings = [join(folder, "config"), join(home, ".gitconfig"), join(top, ".git", "config")];
-  const [, quoted, bare] = [...settings.map(readThroughLinks).join("\n").matchAll(EXCLUDES_SETTING)].at(-1) ?? [];
-  const named = (quoted ?? bare?.trim())?.replace(/^~(?=[/\\])/, () => home);
-  const global = named === undefined ? join(folder, "ignore") : resolve(top, named);
-  return [global, join(top, ".git", "info", "exclude")].map(readThroughLinks).join("\n");
+  const own = (...names: ReadonlyArray<string>) => (checkout ? [join(checkout.sharedFolder, ...names)] : []);
+  const settings = [join(folder, "config"), join(home, ".gitconfig"), ...own("config")];
+  const text = settings.map((file) => withIncludes(file, home)).join("\n");
+  const [, quoted, bare] = [...text.matchAll(EXCLUDES_SETTING)].at(-1) ?? [];
+  const global = resolve(checkout?.top ?? home, expandHome(quoted ?? bare?.trim() ?? join(folder, "ignore"), home));
+  return [USUALLY_IGNORED, ...[global, ...own("info", "exclude")].map(readSettings)].join("\n");
 };
 
-/** A folder's .gitignore. One that is too large has no patterns. */
+/** A folder's .gitignore. One that is too large, or is a link, has no patterns. */
 export const gitignoreIn = (folder: string) => {
   const file = join(folder, ".gitignore");
-  return { text: readSmall(file), isTooLarge: (statOf(file)?.size ?? 0) > MAX_IGNORE_BYTES };
+  const size = statOf(file)?.size ?? 0;
+  return { text: (size > 0 && readTextFile(file, MAX_SETTINGS_BYTES)) || "", isTooLarge: size > MAX_SETTINGS_BYTES };
 };
 
-/** The ignore files above a folder: from its git repository's top, or from the root if it has none. */
+/** The ignore files above a folder: from its checkout's top, or from the root if it is in none. */
 export const ignoreFilesAbove = (root: string, folder: string) => {
   const ancestors = ancestorsOf(folder);
-  const top = ancestors.findLast((ancestor) => existsSync(join(ancestor, ".git"))) ?? root;
-  const everywhere = { prefix: "", text: `${USUALLY_IGNORED}\n${gitExcludes(top)}`, isTooLarge: false };
+  const checkout = checkoutAround(folder);
+  const top = checkout?.top ?? root;
+  const everywhere = { prefix: "", text: basePatterns(checkout), isTooLarge: false };
   const between = ancestors
     .slice(ancestors.indexOf(top), -1)
     .map((ancestor) => ({ prefix: prefixOf(top, ancestor), ...gitignoreIn(ancestor) }));
-  return { fromTop: prefixOf(top, folder), files: [everywhere, ...between] };
+  return { checkout, fromTop: prefixOf(top, folder), files: [everywhere, ...between] };
 };
 
 /** A folder that is asked for by name is searched even if it is ignored. */

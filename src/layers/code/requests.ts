@@ -27,7 +27,7 @@ export const requests = {
 
   files: (target: Target, caller: Caller) =>
     withWorkspace(target, caller, async ({ tree }, pace) => {
-      const { files, isCut } = await tree.refresh(pace, target.tracked);
+      const { files, isCut } = await tree.refresh(pace);
       if (isCut) throw new Error(`${target.scope} has too many files to list. Name a smaller folder.`);
       return files.flatMap(({ path }) => (isMediaPath(path) ? [] : join(target.root, path))).sort();
     }),

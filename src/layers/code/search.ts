@@ -98,7 +98,7 @@ export const search = async (
   { tree, index }: Workspace,
   pace: Pace,
 ): Promise<Selection> => {
-  const listing = await tree.refresh(pace, target.tracked);
+  const listing = await tree.refresh(pace);
   const { files, notes } = withinLimits(listing, target.search);
   const { corpus, missing } = await index.update(files, pace);
   const unread = pace.isLate()

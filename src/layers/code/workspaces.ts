@@ -9,8 +9,6 @@ import { type Pace, paceOf } from "./pace.ts";
 export interface Target extends Pick<Config, "cache_dir" | "search"> {
   readonly root: string;
   readonly scope: string;
-  /** The files under the scope that git tracks although they are ignored. */
-  readonly tracked: ReadonlyArray<string>;
 }
 
 export interface Workspace {

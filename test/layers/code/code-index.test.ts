@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join, parse } from "node:path";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { filler, finder } from "../../support/discovery.ts";
 import { commit, git, repositoryWith } from "../../support/git.ts";
 import { scratch, writeFiles } from "../../support/scratch.ts";
@@ -186,4 +186,61 @@ it("reports each limit that cut the search", async () => {
   writeFiles(box.root, { "config.toml": "[search]\nmax_files = 3\nmax_file_bytes = 1000\n" });
   const { find } = await finder(box, { env: { LAB_CONFIG: join(box.root, "config.toml") } });
   expect((await find("zebra")).uncertainties.join()).toMatch(/max_files left out 2 .*big\.js.*does not prove/);
+});
+
+describe("checkouts inside a checkout", () => {
+  it("leaves out worktrees and second clones, and searches one that is the scope", async () => {
+    await using box = repositoryWith({ "a.js": defines("zebra") });
+    git(box, "worktree", "add", "-q", ".worktrees/one");
+    const { paths } = await finder(box);
+    expect(await paths("zebra")).toEqual(["a.js"]);
+    git(box, "worktree", "add", "-q", ".claude/worktrees/two");
+    git(box, "clone", "-q", box.project, "copy");
+    expect(await paths("zebra")).toEqual(["a.js"]);
+    expect(await paths("zebra", { scope: ".worktrees/one" })).toEqual([".worktrees/one/a.js"]);
+  });
+
+  it("searches the worktrees of a bare repository", async () => {
+    await using origin = repositoryWith({ "a.js": defines("zebra") });
+    await using box = scratch({ files: { ".git": "gitdir: ./.bare\n" } });
+    git({ ...box, project: box.root }, "clone", "-q", "--bare", origin.project, join(box.project, ".bare"));
+    git(box, "worktree", "add", "-q", "main", "main");
+    expect(await (await finder(box)).paths("zebra")).toEqual(["main/a.js"]);
+  });
+
+  it("gives a submodule and another project's clone their own rules", async () => {
+    await using inner = repositoryWith({ "build/a.js": defines("zebra"), "out/b.js": defines("zebra") });
+    inner.write({ ".gitignore": "out/\n" });
+    commit(inner);
+    await using box = repositoryWith({ ".gitignore": "build/\nvendor/\n*.gen.js\n" });
+    for (const path of ["sub", "vendor/sub"])
+      git(box, "-c", "protocol.file.allow=always", "submodule", "add", "-f", inner.project, path);
+    git(box, "clone", "-q", inner.project, "other");
+    box.write({ "sub/new.gen.js": defines("zebra"), "sub/out/c.js": defines("zebra") });
+    const kept = ["other", "sub", "vendor/sub"].flatMap((top) => [`${top}/build/a.js`, `${top}/out/b.js`]);
+    expect((await (await finder(box)).paths("zebra")).sort()).toEqual([...kept, "sub/new.gen.js"].sort());
+  });
+
+  it("applies the repository's excludes in a linked worktree, and those of an included config", async () => {
+    await using box = repositoryWith({ "a.js": defines("zebra") });
+    const worktree = join(box.root, "linked");
+    git(box, "worktree", "add", "-q", worktree);
+    box.write({ ".git/info/exclude": "private.js\n" });
+    writeFiles(box.home, {
+      ".gitconfig": "[include]\n\tpath = ~/.more\n",
+      ".more": "[core]\n\texcludesFile = ~/.ignored\n",
+      ".ignored": "mine.js\n",
+    });
+    writeFiles(worktree, { "private.js": defines("zebra"), "mine.js": defines("zebra") });
+    expect(await (await finder(box, { cwd: worktree })).paths("zebra")).toEqual(["a.js"]);
+  });
+});
+
+it("keeps a tracked file when a new inner .gitignore matches it", async () => {
+  await using box = repositoryWith({ "lib/a.js": defines("zebra") });
+  await settle();
+  const { paths } = await finder(box);
+  await paths("zebra");
+  box.write({ "lib/.gitignore": "*.js\n" });
+  expect(await paths("zebra")).toEqual(["lib/a.js"]);
 });

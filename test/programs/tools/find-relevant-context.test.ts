@@ -22,6 +22,8 @@ export function parseRange(text: string) {
   "src/net/retryPolicy.ts": "export default 3;\n",
   "src/net/index.ts": 'import retryPolicy from "../net/retryPolicy";\n',
   "src/größe.py": "def berechneGröße(datei):\n    # 计算文件大小\n    return len(datei)\n",
+  "src/refund.py":
+    "# 这里计算退款金额和税后调用roundCents取整\n# 환불금액을 계산한다\n# ユーザーの注文を取り消す\n# คำนวณเงินคืนลูกค้า\nx = 1\n",
   "test/range.test.ts": 'it("parses a range", () => {\n  parseRange("3-7");\n});\n',
   "docs/ranges.md": "# Ranges\n\nA range is parsed from two numbers.\n",
   "vendor/range.ts": "export function parseRange(text) {\n  return text;\n}\n",
@@ -52,6 +54,21 @@ describe("without a model", () => {
     ["Größe berechne", { symbol: "berechneGröße" }],
     ["文件大小", { path: "src/größe.py" }],
   ])("answers %j", async (task, first) => expect((await server.find(task)).evidence[0]).toMatchObject(first));
+
+  it.each([
+    "退款金额",
+    "退款",
+    "税",
+    "如何得到退款金额",
+    "roundCents",
+    "哪里用了roundCents",
+    "환불금액",
+    "注文を取り消",
+    "เงินคืน",
+  ])("finds %s inside a comment without spaces, and does not say that no file has it", async (task) => {
+    const reply = await server.find(task);
+    expect([pathsOf(reply)[0], reply.uncertainties]).toEqual(["src/refund.py", undefined]);
+  });
 
   it("takes the caller's terms", async () => {
     expect((await server.paths("waiting", { terms: ["backoff"] }))[0]).toBe("src/net/backoff.py");
