@@ -37,8 +37,6 @@ export const isCopyIn = (outer: Checkout, inner: Checkout) => {
   return origin !== undefined && (origin === originOf(outer)?.trim() || resolve(origin) === outer.top);
 };
 
-export const isSubmodule = ({ gitFolder }: Checkout) => /[/\\]modules[/\\]/.test(gitFolder);
-
 /** Changes whenever the checkout's list of tracked files may have. */
 export const indexStamp = ({ gitFolder }: Checkout) => listFile(join(gitFolder, "index"), "index")?.stamp ?? 0;
 

@@ -27,7 +27,7 @@ import {
   withPatterns,
 } from "./ignore-rules.ts";
 import type { Pace } from "./pace.ts";
-import { type Checkout, checkoutAt, indexStamp, isCopyIn, isSubmodule, trackedButIgnored } from "./checkouts.ts";
+import { type Checkout, checkoutAt, indexStamp, isCopyIn, trackedButIgnored } from "./checkouts.ts";
 import { folderWatchers } from "./watchers.ts";
 
 /** Where a folder lies, and the rules that it inherits. */
@@ -152,8 +152,8 @@ export const fileTree = (root: string, scope: string, limits: Pick<Config["searc
   let start: { readonly top: Folder; readonly surroundings: string; readonly hasUnreadRules: boolean } | undefined;
   /** The folders that are the top of a submodule or of another project's clone. */
   const nested = new Set<Folder>();
-  /** What git last named as tracked though ignored, and the state of its indexes then. Nothing once a rule has changed. */
-  let fromGit: { readonly stamp: number; readonly paths: ReadonlyArray<string> } | undefined;
+  /** What git last named as tracked though ignored in each checkout, and the state of its index then. */
+  const fromGit = new Map<Folder, { readonly stamp: number; readonly paths: ReadonlyArray<string> }>();
   let tracked: ListedFiles = new Map();
   /** Nothing once a change has been seen. */
   let listing: Listing | undefined;
@@ -200,7 +200,7 @@ export const fileTree = (root: string, scope: string, limits: Pick<Config["searc
     const wasKnown = folder.version !== undefined;
     const isRenewed = renewRules(folder, entries);
     if (isRenewed) listing = undefined;
-    if (isRenewed && (wasKnown || folder.rules !== folder.outerRules || folder === start?.top)) fromGit = undefined;
+    if (isRenewed && (wasKnown || folder.rules !== folder.outerRules)) fromGit.clear();
 
     const isKept = (name: string) => (!isRenewed && folder.files.has(name)) || isWanted(folder, name, false);
     const files = entries.filter((entry) => entry.isFile() && isKept(entry.name)).map(({ name }) => name);
@@ -252,18 +252,20 @@ export const fileTree = (root: string, scope: string, limits: Pick<Config["searc
     return true;
   };
 
-  /** Asks git again only when an index or a rule has changed. It answers for a checkout's submodules too. */
+  /** Asks git about a checkout again only when its index or a rule has changed. */
   const trackedPaths = async (top: Folder) => {
-    const places = [{ ...top, checkout: top.outerCheckout }, ...nested];
-    const stamp = places.reduce((sum, { checkout }) => sum + (checkout ? indexStamp(checkout) : 0), 0);
-    if (fromGit?.stamp === stamp) return fromGit.paths;
-    let paths: ReadonlyArray<string> = [];
-    for (const [at, { checkout, absolute }] of places.entries()) {
-      if (!checkout || (at > 0 && isSubmodule(checkout))) continue;
-      paths = paths.concat((await trackedButIgnored(absolute)).map((path) => prefixOf(scope, absolute) + path));
+    const found: Array<ReadonlyArray<string>> = [];
+    for (const folder of [top, ...nested]) {
+      const checkout = folder.checkout ?? folder.outerCheckout;
+      if (!checkout) continue;
+      const stamp = indexStamp(checkout);
+      if (fromGit.get(folder)?.stamp !== stamp) {
+        const paths = await trackedButIgnored(folder.absolute);
+        fromGit.set(folder, { stamp, paths: paths.map((path) => prefixOf(scope, folder.absolute) + path) });
+      }
+      found.push(fromGit.get(folder)?.paths ?? []);
     }
-    fromGit = { stamp, paths };
-    return paths;
+    return found.flat();
   };
 
   /** The same object for as long as nothing changes. */
