@@ -41,6 +41,7 @@ export function scratch({ files = {} as Files, env: extra = {} as Variables } = 
     TEMP: temp,
     // No server can listen on port 0.
     OLLAMA_HOST: "127.0.0.1:0",
+    LAB_REPLY_FORMAT: "json",
     LAB_DATA_DIR: join(root, "data"),
     LAB_CACHE_DIR: join(root, "cache", "localagentbridge-cache"),
     NODE_COMPILE_CACHE: join(tmpdir(), "lab-compile-cache"),

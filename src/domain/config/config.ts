@@ -41,6 +41,16 @@ export const ConfigFile = Schema.Struct({
   max_input_chars: setting(between(500, 4_000_000), 10_000, "What one prompt holds, not what a tool accepts."),
   max_output_tokens: setting(PositiveInt, 600, "The most that a model writes in one call."),
   max_output_bytes: setting(between(OUTPUT_BYTES.least, OUTPUT_BYTES.most), OUTPUT_BYTES.usual, "The size of a reply."),
+  max_requested_bytes: setting(
+    between(OUTPUT_BYTES.least, OUTPUT_BYTES.most),
+    30_000,
+    "The largest `max_bytes` that a call may ask for.",
+  ),
+  reply_format: setting(
+    Schema.Literals(["text", "json"]),
+    "text",
+    "How MCP replies are written. Programs want `json`.",
+  ),
   num_ctx: setting(PositiveInt, 8192, "Ollama's context window."),
   timeout_seconds: setting(Positive, 180, "The deadline of one model call: queue, load, prompt and generation."),
   consensus_roles: setting(Schema.Array(Role), ["coding", "reasoning"], "Whose models a consensus asks."),

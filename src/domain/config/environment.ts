@@ -54,6 +54,7 @@ export const variableKeys: Readonly<Record<string, ReadonlyArray<Target>>> = {
   LAB_MODEL_GENERAL: [["roles.general", text]],
   LAB_MODEL_CODING: [["roles.coding", text]],
   LAB_MODEL_REASONING: [["roles.reasoning", text]],
+  LAB_REPLY_FORMAT: [["reply_format", (value) => value.toLowerCase()]],
   LAB_ENDPOINT: [["endpoint", text]],
   LAB_SOURCE_ROOT: [["source_root", text]],
   LAB_DATA_DIR: [["data_dir", text]],

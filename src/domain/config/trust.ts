@@ -8,7 +8,9 @@ export const isOurs = (table: Table) =>
 /** What a repository may set: nothing that widens the roots, moves or empties our folders, or sends text elsewhere. */
 const HARMLESS = new Set(
   `model provider use_model wait_seconds max_input_chars max_output_tokens max_output_bytes num_ctx timeout_seconds
-   consensus_roles roles routes delegation search monitor adaptive model_registry`.split(/\s+/),
+   max_requested_bytes reply_format consensus_roles roles routes delegation search monitor adaptive model_registry`.split(
+    /\s+/,
+  ),
 );
 
 /** Splits a config.toml that was merely found in the working directory into what is obeyed and what is not. */

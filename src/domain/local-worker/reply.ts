@@ -134,10 +134,10 @@ const bodyOf = (reply: Reply, draft: Draft, shape: Shape): WorkerReply => {
 
 /** Fits our reply to `bytes` and, since this shape repeats itself, shrinks it until the shape is within `maxTokens`. */
 export const fitWorkerReply = (draft: Draft, shape: Shape, bytes: number): Page<WorkerReply> => {
-  const { body: reply, rest } = fitReply(draft, bytes);
+  const { body: reply, rest } = fitReply(draft, { format: "json", maxBytes: bytes });
   const body = bodyOf(reply, draft, shape);
   const fits = tokensOf(jsonBytes(body)) + 10 <= shape.maxTokens || bytes <= OUTPUT_BYTES.least / 2;
-  return fits ? { body, rest } : fitWorkerReply(draft, shape, Math.floor(bytes * 0.8));
+  return fits ? { body, bytes: jsonBytes(body), rest } : fitWorkerReply(draft, shape, Math.floor(bytes * 0.8));
 };
 
 /** The caller's fault, so there is nothing to fall back from. */

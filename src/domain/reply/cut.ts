@@ -1,5 +1,5 @@
 import { wholeCharacters } from "../text/lines.ts";
-import { jsonBytes } from "./passage.ts";
+import { GAP, jsonBytes, numbersOf, type Passage, type Quote } from "./passage.ts";
 
 /** What text costs inside a JSON string. */
 export const textBytes = (text: string) => jsonBytes(text) - 2;
@@ -29,12 +29,12 @@ const cutLine = (line: string, focus: number, bytes: number) => {
 /** The start of some prose, in at most `bytes` of JSON. */
 export const clip = (text: string, bytes: number) => (textBytes(text) <= bytes ? text : cutLine(text, 0, bytes));
 
+type Focused = Pick<Passage, "text" | "focus" | "lines" | "start" | "end" | "page">;
+
 /** The whole lines around a passage's focus that fit in `bytes` of JSON, or a part of its focus line. */
-export const cutAround = (
-  { text, focus = 0 }: { readonly text: string; readonly focus?: number | undefined },
-  bytes: number,
-) => {
-  if (textBytes(text) <= bytes) return text;
+export const quoteAround = (passage: Focused, bytes: number): Quote => {
+  const { text, focus = 0 } = passage;
+  if (textBytes(text) <= bytes) return { text, lines: passage.lines };
   const lines = text.split("\n");
   const before = text.slice(0, focus).split("\n");
   const centre = Math.min(before.length, lines.length) - 1;
@@ -51,6 +51,28 @@ export const cutAround = (
   // A paragraph may be one long line, which is better begun than left out.
   if (left > bytes / 2 && last < lines.length - 1) lines[++last] = cutLine(lines[last] ?? "", 0, left - 2);
   const kept = lines.slice(first, last + 1).join("\n");
-  if (kept === "") return "";
-  return `${first > 0 && !kept.startsWith("…") ? "…\n" : ""}${kept}${last < lines.length - 1 && !kept.endsWith("…") ? "\n…" : ""}`;
+  if (kept === "") return { text: "" };
+  const [above, below] = [first > 0 && !kept.startsWith("…"), last < lines.length - 1 && !kept.endsWith("…")];
+  return {
+    text: `${above ? "…\n" : ""}${kept}${below ? "\n…" : ""}`,
+    lines: [...(above ? [GAP] : []), ...numbersOf(passage).slice(first, last + 1), ...(below ? [GAP] : [])],
+  };
+};
+
+export const cutAround = (passage: Focused, bytes: number) => quoteAround(passage, bytes).text;
+
+/** A line of over `chars` characters without its middle, since a message tends to end with what matters. */
+export const withoutMiddle = (line: string, chars: number) =>
+  line.length <= chars
+    ? line
+    : `${line.slice(0, wholeCharacters(line, Math.ceil(chars * 0.6)))}…${line.slice(wholeCharacters(line, line.length - Math.floor(chars * 0.4)))}`;
+
+const LONG_LINE_CHARS = 300;
+
+/** Every line of a passage, with the long ones shortened. The line that holds the focus is left as it is. */
+export const withShortLines = ({ text, focus, lines }: Focused): Quote => {
+  const centre = focus ? text.slice(0, focus).split("\n").length - 1 : -1;
+  const all = text.split("\n");
+  const keeps = (at: number) => at === centre || all.length === 1;
+  return { text: all.map((line, at) => (keeps(at) ? line : withoutMiddle(line, LONG_LINE_CHARS))).join("\n"), lines };
 };

@@ -1,54 +1,116 @@
-import { cutAround } from "./cut.ts";
-import { entryBytes, type Evidence, evidenceOf, type Passage } from "./passage.ts";
+import { quoteAround, withShortLines } from "./cut.ts";
+import { type Evidence, evidenceOf, GAP, type Passage, type Quote } from "./passage.ts";
+import type { ReplyFormat } from "./reply.ts";
 import type { Layout } from "./selection.ts";
+import { writtenBytes } from "./writing.ts";
 
-/** A shorter quote tells the reader less than its location alone. */
+/** A shorter cut tells the reader less than its location alone. */
 const MIN_QUOTE_BYTES = 120;
-const TEXT_KEY_BYTES = ',"text":""'.length;
+/** No entry is smaller than this, so with less room the search for one that fits ends. */
+const MIN_ENTRY_BYTES = 30;
+/** The share of the room that locations may take before the quotes have theirs. */
+const LOCATIONS_SHARE = 2 / 3;
 
 export interface Fitted {
   readonly passage: Passage;
   readonly entry: Evidence;
-  /** Quoted without a cut, so that `expand` need not show it again. */
-  readonly whole: boolean;
+  /** A `whole` passage need not be shown again by `expand`. A `cut` one does not make sense alone. */
+  readonly form: "whole" | "brief" | "cut" | "location";
+  readonly bytes: number;
 }
 
-const locationBytes = (passage: Passage) => entryBytes({ ...passage, text: undefined });
+/** Makes each form of a passage, with what it costs in a reply. */
+const formsIn = (format: ReplyFormat, passage: Passage, above: Passage | undefined) => {
+  const as = (form: Fitted["form"], { text, lines }: Quote): Fitted => {
+    const entry = { ...evidenceOf({ ...passage, text }), ...(format !== "json" && { lines }) };
+    return { passage, entry, form, bytes: writtenBytes(format, entry, above) };
+  };
+  const whole = as("whole", passage);
+  const brief = passage.brief && as("brief", withEdgesMarked(passage, passage.brief));
+  const location = () => (passage.text === "" ? whole : as("location", { text: "" }));
 
-/** The entries that fit in `room` bytes, in the order given: the best with their text, late ones as locations. */
+  const cutTo = (room: number) => {
+    const from = brief && brief.bytes > room ? { ...passage, focus: 0, ...passage.brief } : passage;
+    for (let bytes = room - location().bytes; bytes >= MIN_QUOTE_BYTES;) {
+      const cut = as("cut", quoteAround(from, bytes));
+      if (cut.bytes <= room) return cut.entry.text === undefined ? undefined : cut;
+      bytes -= Math.max(1, Math.ceil(((cut.bytes - room) * bytes) / cut.bytes));
+    }
+    return undefined;
+  };
+
+  /** The fullest form that fits and still has every line, or all that matter. */
+  const uncutIn = (room: number) => {
+    if (whole.bytes <= room) return whole;
+    return [as("brief", withShortLines(passage)), brief].find((form) => form && form.bytes <= room);
+  };
+
+  return { passage, smallest: brief ?? whole, location, uncutIn, cutTo };
+};
+
+/** A brief form with a mark where it begins later, or ends sooner, than its passage. */
+const withEdgesMarked = ({ start = Infinity, end = 0 }: Passage, { text, lines }: Quote): Quote => {
+  if (!lines) return { text, lines: text.split("\n").map(() => null) };
+  const [above, below] = [(lines[0] || 0) > start, (lines.at(-1) || Infinity) < end];
+  return {
+    text: `${above ? "…\n" : ""}${text}${below ? "\n…" : ""}`,
+    lines: [...(above ? [GAP] : []), ...lines, ...(below ? [GAP] : [])],
+  };
+};
+
+/**
+ * The entries that fit in `room` bytes, in the order given. Each needed passage first gets its smallest form, then the
+ * best get their locations, and then each in turn grows to the fullest form that the room allows.
+ */
 export const fitEvidence = (
   passages: ReadonlyArray<Passage>,
   room: number,
-  { quoted, located }: Layout = { quoted: 1, located: 1 },
+  { quoted, located, floor = 0, inSequence = false }: Layout = { quoted: 1, located: 1 },
+  format: ReplyFormat = "json",
 ): ReadonlyArray<Fitted> => {
-  // Names may take up to two thirds of the room before any text is placed.
-  let reserved = 0;
-  const named = passages.slice(0, Math.max(located, quoted)).filter((passage, at) => {
-    const fits = reserved + locationBytes(passage) <= (at === 0 ? room : (room * 2) / 3);
-    if (fits) reserved += locationBytes(passage);
-    return fits;
-  });
+  const made: Array<ReturnType<typeof formsIn>> = [];
+  const formsAt = (at: number, passage: Passage) => (made[at] ??= formsIn(format, passage, passages[at - 1]));
+  const chosen: Array<Fitted | undefined> = [];
+  let left = room;
+  const roomAt = (at: number) => left + (chosen[at]?.bytes ?? 0);
+  const choose = (at: number, form: Fitted | undefined) => {
+    if (!form || form.bytes > roomAt(at)) return false;
+    [left, chosen[at]] = [roomAt(at) - form.bytes, form];
+    return true;
+  };
 
-  let left = room - reserved;
-  const fitted: Array<Fitted> = [];
+  let end = passages.length;
   for (const [at, passage] of passages.entries()) {
-    const isNamed = named.includes(passage);
-    const available = left - (isNamed ? 0 : locationBytes(passage));
-    // Later passages that need less than an even share leave the rest to this one.
-    const waiting = passages.slice(at + 1, quoted);
-    const even = available / (waiting.length + 1.5);
-    const kept = waiting.reduce((sum, next) => sum + Math.min(even, entryBytes(next) - locationBytes(next)), 0);
-    const allowance = Math.floor(available - kept) - TEXT_KEY_BYTES;
-
-    const whole = entryBytes(passage) - locationBytes(passage) <= available - kept;
-    const text = whole ? passage.text : allowance >= MIN_QUOTE_BYTES ? cutAround(passage, allowance) : "";
-    if (!whole && text === "" && !isNamed) {
-      if (left < MIN_QUOTE_BYTES && at >= Math.max(located, quoted)) break;
-      continue;
+    if (!passage.needed) continue;
+    if (left >= MIN_ENTRY_BYTES) {
+      const { smallest, uncutIn, cutTo } = formsAt(at, passage);
+      if (choose(at, smallest) || (at === 0 && choose(at, uncutIn(left) ?? cutTo(left)))) continue;
     }
-    const entry = evidenceOf({ ...passage, text });
-    left -= entryBytes(entry) - (isNamed ? locationBytes(passage) : 0);
-    fitted.push({ passage, entry, whole });
+    if (inSequence) {
+      end = at;
+      break;
+    }
   }
-  return fitted;
+
+  let forLocations = left * LOCATIONS_SHARE;
+  for (const [at, passage] of passages.slice(0, Math.min(end, Math.max(located, quoted))).entries()) {
+    if (chosen[at]) continue;
+    const location = formsAt(at, passage).location();
+    if ((at === 0 || location.bytes <= forLocations) && choose(at, location)) forLocations -= location.bytes;
+  }
+
+  const least = floor * (passages[0]?.score ?? 0);
+  for (const [at, passage] of passages.slice(0, end).entries()) {
+    if (roomAt(at) < MIN_ENTRY_BYTES || (passage.score < least && !passage.needed)) continue;
+    const { uncutIn, cutTo } = formsAt(at, passage);
+    // Each later passage that must be quoted keeps an even share of the room, or less if it needs less.
+    const waiting = passages.slice(at + 1, quoted).filter(({ score }) => score >= least);
+    const kept = waiting.reduce((sum, next, after) => {
+      const growth = formsAt(at + 1 + after, next).smallest.bytes - (chosen[at + 1 + after]?.bytes ?? 0);
+      return sum + Math.min(growth, left / (waiting.length + 1.5));
+    }, 0);
+    const mayCut = at < quoted && chosen[at]?.form !== "brief" && chosen[at]?.form !== "whole";
+    choose(at, uncutIn(roomAt(at) - kept) ?? (mayCut ? cutTo(roomAt(at) - kept) : undefined));
+  }
+  return chosen.filter((fitted) => fitted !== undefined);
 };

@@ -27,7 +27,9 @@ const withoutEmpty = <A extends object>(value: A) =>
 
 const aboveZero = (counts: Counts) => Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0));
 
-interface Filling extends Pick<Reply, "findings" | "evidence"> {
+interface Filling extends Pick<Reply, "headline" | "findings" | "evidence"> {
+  /** The call that gets what did not fit. */
+  readonly advice?: string | undefined;
   readonly facts: Facts;
   readonly omitted: Counts;
 }
@@ -53,12 +55,13 @@ export const frameOf = (draft: Draft, bytes: number) => {
       attempts: routing.attempts?.map((attempt) => ({ ...attempt, model: brief(attempt.model) })),
     });
 
-  const fill = ({ facts, findings, evidence, omitted }: Filling): Reply =>
+  const fill = ({ headline, advice, facts, findings, evidence, omitted }: Filling): Reply =>
     withoutEmpty({
       status,
+      headline,
       reason,
       fallback_recommended: status === "unavailable" || undefined,
-      next: NEXT[status],
+      next: [NEXT[status], advice && `${advice}.`].filter(Boolean).join(" "),
       ...facts,
       ...(answer?.verdict && { verdict: answer.verdict }),
       answer: prose.text,

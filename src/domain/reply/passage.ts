@@ -12,6 +12,12 @@ export interface Location {
   readonly symbol?: string | undefined;
 }
 
+/** In `lines`: this line of the text is our own mark for lines that were left out. It is `…`, or `… why`. */
+export const GAP = 0;
+
+/** For each line of a text, its number in the source. `null` is a quoted line that has none, such as a removed one. */
+export type LineNumbers = ReadonlyArray<number | null>;
+
 /** One entry of a reply's `evidence`. */
 export interface Evidence extends Location {
   /** How often the same thing occurs in the source, when more than once. */
@@ -20,14 +26,26 @@ export interface Evidence extends Location {
   readonly note?: string | undefined;
   /** A slice of the source's text; a cut is marked with `…`. */
   readonly text?: string | undefined;
+  /** Not needed when the text is exactly the lines from `start` to `end`. The JSON reply leaves it out. */
+  readonly lines?: LineNumbers | undefined;
 }
 
-/** The one currency between the stages of the pipeline. */
+/** Some text of a source, with the numbers of its lines. */
+export interface Quote {
+  readonly text: string;
+  readonly lines?: LineNumbers | undefined;
+}
+
+/** A unit that a reader needs whole, such as a function or a diagnostic. The stages of the pipeline pass these on. */
 export interface Passage extends Evidence {
   /** Empty for an entry that is only a location or a note. */
   readonly text: string;
-  /** Above zero when the passage answers the query. Others fill the prompt and later pages, not the first reply. */
+  /** Its worth: above zero when it answers the query. Others fill the prompt and later pages, not the first reply. */
   readonly score: number;
+  /** The answer is incomplete without it. If it does not fit, the reply says so and names the call that gets it. */
+  readonly needed?: boolean | undefined;
+  /** A shorter form that still makes sense alone, for when the whole does not fit. */
+  readonly brief?: Quote | undefined;
   /** The offset in `text` to keep in view when the passage must be cut; its start by default. */
   readonly focus?: number | undefined;
   /** Surrounding source text that the model is shown and the reply is not. */
@@ -48,6 +66,40 @@ export const evidenceOf = ({ path, start, end, page, symbol, count, note, text }
   text: text || undefined,
 });
 
+export interface NumberedLine {
+  readonly number: number | null;
+  readonly text: string;
+  /** What the lines left out just above this one are, such as "library frames". */
+  readonly after?: string | undefined;
+}
+
+/** A quote of chosen lines, given in the source's order, with a mark for each gap between them. */
+export const excerpt = (chosen: ReadonlyArray<NumberedLine>) => {
+  const texts: Array<string> = [];
+  const lines: Array<number | null> = [];
+  let [start, end]: ReadonlyArray<number | undefined> = [];
+  for (const { number, text, after } of chosen) {
+    if (after !== undefined || (number !== null && end !== undefined && number > end + 1)) {
+      texts.push(after ? `… ${after}` : "…");
+      lines.push(GAP);
+    }
+    for (const part of text.split("\n")) {
+      texts.push(part);
+      lines.push(number);
+    }
+    [start, end] = [start ?? number ?? undefined, number ?? end];
+  }
+  return { start, end, text: texts.join("\n"), lines };
+};
+
+/** The number of each line of an entry's text. Where the numbers are not certain, there are none. */
+export const numbersOf = ({ start, end = start, page, text = "", lines }: Evidence): LineNumbers => {
+  const texts = text.split("\n");
+  if (lines?.length === texts.length) return lines;
+  const isExact = start !== undefined && page === undefined && end === start + texts.length - 1;
+  return texts.map((_, at) => (isExact ? start + at : null));
+};
+
 /** Equal for two passages that are the same piece of the same source. */
 export const identityOf = Fn.memoize(
   ({ path, start, end, page, text }: Passage) =>
@@ -56,7 +108,7 @@ export const identityOf = Fn.memoize(
 
 export const jsonBytes = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 
-/** What a passage costs in a reply when it is quoted whole, its comma included. */
+/** What a passage costs in the JSON reply when it is quoted whole, its comma included. */
 export const entryBytes = (entry: Evidence) => jsonBytes(evidenceOf(entry)) + 1;
 
 /** `src/range.ts:41-43`, `report.pdf p.7` or `lines 3-9`. */

@@ -24,9 +24,11 @@ export interface Meta {
 export interface Reply {
   readonly [fact: string]: unknown;
   readonly status: Status;
+  /** The first line of the text reply. The JSON reply leaves it out. */
+  readonly headline?: string | undefined;
   readonly reason?: string | undefined;
   readonly fallback_recommended?: boolean | undefined;
-  /** What the agent should do, when the status is not `ok`. */
+  /** What the agent should do, when the status is not `ok` or something needed did not fit. */
   readonly next?: string | undefined;
   readonly verdict?: Verdict | undefined;
   readonly answer?: string | undefined;
@@ -38,6 +40,17 @@ export interface Reply {
   readonly omitted?: Counts | undefined;
   readonly _meta?: Meta | undefined;
   readonly _routing?: Routing | undefined;
+}
+
+/** How a reply is written. `terminal` is the text form, with a command in place of the name of a tool. */
+export type ReplyFormat = "json" | "text" | "terminal";
+
+/** The size and form that a reply must have. */
+export interface Shape {
+  readonly format: ReplyFormat;
+  readonly maxBytes: number;
+  /** The largest `max_bytes` that the caller could ask for. Without it there is no `expand` to name. */
+  readonly mostBytes?: number | undefined;
 }
 
 /** A reply before it is fitted to its size. */
@@ -62,6 +75,8 @@ export interface Rest {
 
 export interface Page<Body = Reply> {
   readonly body: Body;
+  /** Its size as written. */
+  readonly bytes: number;
   readonly rest: Rest;
 }
 

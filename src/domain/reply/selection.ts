@@ -1,4 +1,7 @@
+import type { Facts } from "./facts.ts";
 import type { Passage } from "./passage.ts";
+
+export type { Facts };
 
 /** What a selector is asked for. */
 export interface Query {
@@ -16,19 +19,17 @@ export interface Query {
 
 /** How a reply shares its room among the passages. */
 export interface Layout {
-  /** Passages are cut around their focus so that at least this many have text. */
+  /** This many of the best are quoted even if they must be cut. The others are quoted whole or not at all. */
   readonly quoted: number;
   /** Room is kept so that at least this many are named, the late ones without text. */
   readonly located: number;
   /** No more are named, though there be room. The others are still shown to the model, and by `expand`. */
   readonly most?: number;
+  /** A passage worth less than this share of the best one is not quoted, unless it is `needed`. */
+  readonly floor?: number;
+  /** The order has a meaning, as in a chain of calls. It is kept, and the reply ends at the first needed part that does not fit. */
+  readonly inSequence?: boolean;
 }
-
-/**
- * Fields that code computed for the reply, such as `outcome` or `table`. Where they take too much room, the longest
- * list in them loses its tail, which is counted in `omitted` under the list's name and comes back through `expand`.
- */
-export type Facts = Readonly<Record<string, unknown>>;
 
 /** How many of each thing, by its name in the plural. */
 export type Counts = Readonly<Record<string, number>>;
@@ -42,6 +43,10 @@ export interface Coverage {
 
 /** What code found in the input, before any model. */
 export interface Selection {
+  /** What happened, for the first line of the text reply: "failed: 2 tests, 1 cause". It has no full stop. */
+  readonly headline?: string | undefined;
+  /** Added to the headline when every `needed` passage is shown: "All source changes are shown". */
+  readonly whenComplete?: string | undefined;
   /** Best first, at most `limit`. A passage is best kept under about 1,200 bytes. */
   readonly passages: ReadonlyArray<Passage>;
   /** How many passages the whole input has. */

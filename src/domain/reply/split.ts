@@ -1,20 +1,23 @@
 import { lineWindows } from "../text/windows.ts";
-import { entryBytes, type Passage } from "./passage.ts";
+import { entryBytes, GAP, numbersOf, type Passage } from "./passage.ts";
 
 const MIN_HALF_CHARS = 20;
 
 const isLineForLine = ({ start, end, text }: Passage) =>
   start !== undefined && end === start + text.split("\n").length - 1;
 
-/** A passage too large for one page, as several that each fit. Pieces keep exact lines where the text has them. */
+/** A passage too large for one page, as several that each fit. Every line keeps its number. */
 export const splitToFit = (passage: Passage, room: number): ReadonlyArray<Passage> => {
   if (entryBytes(passage) <= room) return [passage];
-  const lines = passage.text.split("\n");
+  const numbers = numbersOf(passage);
   const pieces: Array<Passage> = [];
-  const windows = lineWindows(passage.path, (window) =>
-    pieces.push({ ...passage, focus: 0, ...(isLineForLine(passage) ? window : { text: window.text }) }),
-  );
-  lines.forEach((line, at) => windows.step(line, (passage.start ?? 1) + at));
+  const windows = lineWindows(passage.path, ({ start: first = 0, end: last = first, text }) => {
+    const lines = numbers.slice(first, last + 1);
+    const known = lines.filter((number) => number !== null && number !== GAP);
+    const [start, end] = [known[0] ?? passage.start, known.at(-1) ?? passage.end];
+    pieces.push({ ...passage, focus: 0, start, end, text, lines });
+  });
+  passage.text.split("\n").forEach(windows.step);
   windows.flush();
   return pieces;
 };
@@ -31,8 +34,9 @@ export const halve = (batch: ReadonlyArray<Passage>): ReadonlyArray<ReadonlyArra
   const [head, tail] = [text.slice(0, at), text.slice(at + 1)];
   const lastOfHead = start + head.split("\n").length - 1;
   const exact = isLineForLine(only) && text[at] === "\n";
+  const whole = { focus: 0, lines: undefined, brief: undefined };
   return [
-    [{ ...only, focus: 0, ...(exact ? { text: head, end: lastOfHead } : { text: `${head}…` }) }],
-    [{ ...only, focus: 0, ...(exact ? { text: tail, start: lastOfHead + 1 } : { text: `…${tail}` }) }],
+    [{ ...only, ...whole, ...(exact ? { text: head, end: lastOfHead } : { text: `${head}…` }) }],
+    [{ ...only, ...whole, ...(exact ? { text: tail, start: lastOfHead + 1 } : { text: `…${tail}` }) }],
   ];
 };

@@ -1,11 +1,14 @@
 import { Argument, Command, Flag } from "effect/cli";
-import { config, json, mainOf, optional } from "./support/cli.ts";
-import { printCall } from "./support/tool-command.ts";
+import { mainOf, optional } from "./support/cli.ts";
+import { printCall, replyFlags } from "./support/tool-command.ts";
 
 const options = {
-  config,
-  json,
+  ...replyFlags,
   id: Argument.String("id").pipe(Argument.withDescription("A reply's request_id, or the id that `run` printed")),
+  ranges: Flag.String("range").pipe(
+    Flag.withDescription("A part to show, as src/a.ts:10-30; may be repeated"),
+    Flag.atLeast(0),
+  ),
   query: optional(Flag.String("query"), "Search the same input for this"),
   path: optional(Flag.String("path"), "The file whose lines or page to show"),
   start: optional(Flag.Int("start"), "The first line"),
@@ -14,7 +17,7 @@ const options = {
 };
 
 export const main = mainOf(
-  Command.make("expand", options, ({ config, json, id, ...part }) =>
-    printCall({ config, json }, "expand", { request_id: id, ...part }),
+  Command.make("expand", options, ({ config, json, maxBytes, id, ...part }) =>
+    printCall({ config, json, maxBytes }, "expand", { request_id: id, ...part }),
   ).pipe(Command.withDescription("More of an earlier reply or run: the next evidence, a query, or a range.")),
 );

@@ -58,7 +58,9 @@ export const main = async (args: Array<string>) => {
     const front =
       fronts.find((each) => catalogs[each].tools.some(({ name }) => name === tool)) ?? fronts[0] ?? "bridge";
     if (!loaded[front] && CODE_TOOLS.has(tool)) startCodeThreadEarly();
-    return (loaded[front] ??= loaders[front]().then(({ handlers }) => handlers(config)));
+    return (loaded[front] ??= loaders[front]().then(({ handlers }) =>
+      handlers(config, process.env["LAB_REPLY_FORMAT"] === "json" ? "json" : "text"),
+    ));
   };
 
   await serve(fronts.includes("bridge") ? "localagentbridge" : "local-worker", catalog, {

@@ -5,7 +5,7 @@ import type { Report } from "../../domain/companion/queue.ts";
 import { argumentsOf, type ReportRequest, usagePeriodOf } from "../../domain/companion/request.ts";
 import type { Config } from "../../domain/config/config.ts";
 import { excessOf } from "../../domain/input/limits.ts";
-import { replyText } from "../../domain/reply/fit.ts";
+import { jsonText } from "../../domain/reply/writing.ts";
 import { maskSecrets } from "../../domain/secrets/mask.ts";
 import { CompanionError, ReportFiles, ReportQueue } from "../../services/companion.ts";
 import { Settings } from "../../services/settings.ts";
@@ -36,7 +36,7 @@ const resultOf = Effect.fnUntraced(function* (request: ReportRequest) {
   );
   if (reply.status === "error") return yield* notQueued(reply.reason);
   const byModel = reply.status === "ok" && reply._meta?.model_saw !== undefined;
-  return { text: replyText(reply), call: byModel ? (reply._meta?.request_id ?? null) : null };
+  return { text: jsonText(reply), call: byModel ? (reply._meta?.request_id ?? null) : null };
 });
 
 const withKey = (key: string | null) =>

@@ -2,8 +2,10 @@ import { Effect } from "effect";
 import { evidenceBudget } from "../../domain/reply/fit.ts";
 import { identityOf, jsonBytes, type Passage, type Range } from "../../domain/reply/passage.ts";
 import type { Draft, Rest } from "../../domain/reply/reply.ts";
+import type { Layout } from "../../domain/reply/selection.ts";
 import { splitToFit } from "../../domain/reply/split.ts";
 import { maskSecrets } from "../../domain/secrets/mask.ts";
+import { plural } from "../../domain/text/plural.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
 import { modelPart } from "../pipeline/draft.ts";
@@ -14,6 +16,9 @@ import { type Origin, readRange } from "./origin.ts";
 
 /** Each time the kept passages run out, the selector is asked for this many times as many. */
 const GROWTH = 8;
+/** Leaves room for the numbers of a passage's lines. */
+const PAGE_SHARE = 0.8;
+const IN_SEQUENCE: Layout = { quoted: 1, located: 1, inSequence: true };
 
 /** What one call of `expand` offers, and the session as it is without that. */
 export interface Offer {
@@ -21,10 +26,12 @@ export interface Offer {
   readonly session: Session;
 }
 
-/** Every one is to be shown, in this order, and so none may be larger than a page. */
+/** Every one is to be shown whole and in this order, and so none may be larger than a page. */
 const asPages = (passages: ReadonlyArray<Passage>) =>
   Settings.useSync(({ max_output_bytes }) =>
-    passages.flatMap((passage) => splitToFit({ ...passage, score: 1 }, evidenceBudget(max_output_bytes))),
+    passages.flatMap((passage) =>
+      splitToFit({ ...passage, brief: undefined, score: 1 }, evidenceBudget(max_output_bytes) * PAGE_SHARE),
+    ),
   );
 
 const selectMore = Effect.fnUntraced(function* ({ session, job: findJob }: Origin) {
@@ -48,16 +55,22 @@ export const nextBest = Effect.fnUntraced(function* (origin: Origin) {
   const hasOther = findings.length > 0 || Object.keys(facts).length > 0;
   const isSpent = !hasOther && kept.length === 0 && origin.session.selected.length < origin.session.total;
   const session = isSpent ? yield* selectMore(origin) : origin.session;
-  // Findings and facts have a page to themselves; the passages wait.
-  const passages = hasOther ? [] : yield* asPages(session.rest.passages);
+  // What the last reply needed comes alone. Findings and facts have a page to themselves too, and the passages wait.
+  const needed = session.rest.passages.filter((passage) => passage.needed);
+  const next = needed.length > 0 || hasOther ? needed : session.rest.passages;
+  const waiting = next === needed ? session.rest.passages.filter((passage) => !passage.needed) : [];
+  const passages = yield* asPages(next);
+  const isEnd = !hasOther && passages.length === 0;
   return {
-    session: { ...session, rest: { passages: hasOther ? kept : [], findings: [], facts: {} } },
+    session: { ...session, rest: { passages: waiting, findings: [], facts: {} } },
     draft: {
+      headline: isEnd ? "nothing more" : "more of the same input",
       passages,
       facts,
       answer: findings.length > 0 ? { findings, confidence: "medium", seen: 0 } : undefined,
-      beyond: Math.max(0, session.total - session.selected.length) + (hasOther ? kept.length : 0),
-      notes: hasOther || passages.length > 0 ? [] : ["Nothing more is left. A query or a range reads any part again."],
+      beyond: Math.max(0, session.total - session.selected.length) + waiting.length,
+      notes: isEnd ? ["Nothing more is left. A query or a range reads any part again."] : [],
+      layout: IN_SEQUENCE,
     },
   } satisfies Offer;
 });
@@ -90,9 +103,13 @@ export const byQuery = Effect.fnUntraced(function* ({ session, job }: Origin, ta
   return { session, draft: { passages: matching, notes: none, layout } } satisfies Offer;
 });
 
-export const byRange = Effect.fnUntraced(function* (origin: Origin, range: Range) {
-  const { passages, notes } = maskSecrets(yield* readRange(origin, range));
-  return { session: origin.session, draft: { passages: yield* asPages(passages), notes } } satisfies Offer;
+export const byRanges = Effect.fnUntraced(function* (origin: Origin, ranges: ReadonlyArray<Range>) {
+  const parts = maskSecrets(yield* Effect.forEach(ranges, (range) => readRange(origin, range)));
+  const passages = yield* asPages(parts.flatMap((part) => part.passages.map((each) => ({ ...each, needed: true }))));
+  const found = parts.filter((part) => part.passages.length > 0).length;
+  const headline = found === 0 ? undefined : `found: ${plural(found, "range")}`;
+  const notes = parts.flatMap((part) => part.notes);
+  return { session: origin.session, draft: { headline, passages, notes, layout: IN_SEQUENCE } } satisfies Offer;
 });
 
 /** What a page left over comes first next time. What it could not show at all never will be, and is let go. */

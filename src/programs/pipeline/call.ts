@@ -16,6 +16,7 @@ export type PipelineServices = ReadServices | OllamaService | Store | CacheFolde
 /** The arguments that the pipeline itself reads. */
 export interface CallOptions {
   readonly terms?: ReadonlyArray<string>;
+  readonly max_bytes?: number;
   readonly use_model?: boolean;
   readonly thorough?: boolean;
   readonly routing?: RoutingHints;

@@ -1,7 +1,9 @@
+import { Effect } from "effect";
 import type { Draft } from "../../domain/reply/reply.ts";
 import type { CallRecord } from "../../domain/routing/records.ts";
 import type { Tier } from "../../domain/routing/vocabulary.ts";
-import type { Outcome } from "./call.ts";
+import { Audience } from "../../services/caller.ts";
+import type { Call, Outcome } from "./call.ts";
 
 /** The part of a reply that tells of the model. */
 export const modelPart = (outcome: Outcome, id: string, total: number, cap: Tier) => {
@@ -19,6 +21,22 @@ export const modelPart = (outcome: Outcome, id: string, total: number, cap: Tier
     },
   } satisfies Partial<Draft>;
 };
+
+/**
+ * A server says once how to get a backend that is missing. Later replies give only the cause, and a text reply gives
+ * even that only to a caller who asked for the model.
+ */
+export const withAdviceOnce = Effect.fnUntraced(function* (draft: Draft, { tool, args }: Call) {
+  const { format, advised } = yield* Audience;
+  const { status, reason } = draft;
+  if (status !== "unavailable" || reason === undefined || !advised) return draft;
+  if (!advised.backend) {
+    advised.backend = true;
+    return draft;
+  }
+  const wantsCause = format === "json" || args.use_model || args.thorough || tool === "second_opinion";
+  return { ...draft, reason: wantsCause ? reason.split(/(?<=\.) /)[0] : undefined };
+});
 
 /** The part of a call's record that tells of the model. */
 export const recordOf = ({ status, code, by, cache }: Outcome) =>

@@ -1,8 +1,8 @@
 import { Clock, Effect, Fiber } from "effect";
 import type { Config } from "../../domain/config/config.ts";
 import { evidenceBudget, fitReply } from "../../domain/reply/fit.ts";
-import { identityOf, jsonBytes } from "../../domain/reply/passage.ts";
-import type { Draft, Page } from "../../domain/reply/reply.ts";
+import { identityOf } from "../../domain/reply/passage.ts";
+import type { Draft, Page, Shape } from "../../domain/reply/reply.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { excessOf } from "../../domain/input/limits.ts";
 import { maskSecrets } from "../../domain/secrets/mask.ts";
@@ -13,11 +13,12 @@ import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
 import { cached } from "./cached.ts";
 import type { Call, Outcome, Task } from "./call.ts";
-import { modelPart, recordOf } from "./draft.ts";
+import { modelPart, recordOf, withAdviceOnce } from "./draft.ts";
 import { escalate } from "./escalate.ts";
 import type { Job, Reading } from "./job.ts";
 import { waitSeconds, withPatience } from "./patience.ts";
 import type { Recorder } from "./recording.ts";
+import { replyShape } from "./reply-size.ts";
 import { route, survey, taskOf } from "./routing.ts";
 import { saveSession } from "./session.ts";
 
@@ -59,9 +60,9 @@ const warmUp = Effect.fnUntraced(function* (call: Call, task: Task) {
 });
 
 /** How a front shows a draft: the bridge's reply, or Local Worker's. */
-export type Present<Body> = (draft: Draft, outcome: Outcome, config: Config) => Page<Body>;
+export type Present<Body> = (draft: Draft, outcome: Outcome, shape: Shape) => Page<Body>;
 
-export const asReply = (draft: Draft, _: Outcome, config: Config) => fitReply(draft, config.max_output_bytes);
+export const asReply = (draft: Draft, _: Outcome, shape: Shape) => fitReply(draft, shape);
 
 /** read → select → mask → cache( route → ask → verify ) → fit → record */
 export const runPipeline = Effect.fnUntraced(function* <Body extends object>(
@@ -97,7 +98,7 @@ export const runPipeline = Effect.fnUntraced(function* <Body extends object>(
     facts: { ...reading.facts, ...outcome.facts },
     meta: { ...meta, input_bytes: reading.inputBytes },
   };
-  const { body, rest } = present(draft, outcome, config);
+  const { body, rest, bytes } = present(yield* withAdviceOnce(draft, call), outcome, yield* replyShape);
 
   const kind = task.id === call.id ? "task" : "follow_up";
   yield* record({
@@ -106,7 +107,7 @@ export const runPipeline = Effect.fnUntraced(function* <Body extends object>(
     cap,
     taskId: task.id,
     inputBytes: reading.inputBytes,
-    returnedBytes: jsonBytes(body),
+    returnedBytes: bytes,
   });
   if (late) yield* (yield* Background).fork(late((ended) => record(recordOf(ended))));
   if (!config.expandable) return body;

@@ -4,13 +4,16 @@ import { Store } from "../../services/store.ts";
 
 export type Recorder = (fields: Partial<CallRecord>) => Effect.Effect<void>;
 
+/** Ten letters and digits. An agent pays for each, and a million calls share one with a chance of 1 in 7,000. */
+const shortId = () => Array.from(crypto.getRandomValues(new Uint16Array(10)), (n) => (n % 36).toString(36)).join("");
+
 /** Gives a call its id and a way to record its end. One that fails or is cancelled first is recorded as such. */
 export const recorded = Effect.fnUntraced(function* <A, E, R>(
   tool: string,
   run: (id: string, record: Recorder) => Effect.Effect<A, E, R>,
 ) {
   const store = yield* Store;
-  const id = crypto.randomUUID();
+  const id = shortId();
   const at = yield* Clock.currentTimeMillis;
   let known: CallRecord | undefined;
 

@@ -1,39 +1,50 @@
 import { Effect, Schema, Semaphore } from "effect";
 import { PositiveInt } from "../../domain/config/fields.ts";
 import { fitReply } from "../../domain/reply/fit.ts";
-import { jsonBytes } from "../../domain/reply/passage.ts";
+import { parseRanges } from "../../domain/reply/ranges.ts";
 import { InputError } from "../../services/fs.ts";
-import { Settings } from "../../services/settings.ts";
-import { byQuery, byRange, lateAnswer, nextBest, type Offer, sessionAfter } from "../expand/offers.ts";
+import { byQuery, byRanges, lateAnswer, nextBest, type Offer, sessionAfter } from "../expand/offers.ts";
 import { type Origin, originOf } from "../expand/origin.ts";
 import { recorded, type Recorder } from "../pipeline/recording.ts";
+import { replyShape, withMaxBytes } from "../pipeline/reply-size.ts";
 import { saveSession } from "../pipeline/session.ts";
-import { Text } from "./reading-tool.ts";
+import { MaxBytes, Text, Texts } from "./reading-tool.ts";
 import { defineTool } from "./tool.ts";
 
 const Line = Schema.optionalKey(PositiveInt);
-const Input = Schema.Struct({ request_id: Schema.String, query: Text, path: Text, start: Line, end: Line, page: Line });
+const Input = Schema.Struct({
+  request_id: Schema.String,
+  ranges: Texts,
+  query: Text,
+  path: Text,
+  start: Line,
+  end: Line,
+  page: Line,
+  max_bytes: MaxBytes,
+});
 
-const offerFor = Effect.fnUntraced(function* (
-  origin: Origin,
-  { request_id, query, path, ...lines }: typeof Input.Type,
-) {
-  const hasLines = Object.keys(lines).length > 0;
-  if (query !== undefined && hasLines) return yield* new InputError({ message: "Pass a query or a range, not both." });
+const offerFor = Effect.fnUntraced(function* (origin: Origin, args: typeof Input.Type) {
+  const { request_id, query, path, start, end, page, ranges = [] } = args;
+  const hasLines = (start ?? end ?? page) !== undefined;
+  if (query !== undefined && (hasLines || ranges.length > 0))
+    return yield* new InputError({ message: "Pass a query or a range, not both." });
   if (query !== undefined) return yield* byQuery(origin, query, path);
-  if (hasLines || path !== undefined) return yield* byRange(origin, { path, ...lines });
+  const named = yield* Effect.mapError(
+    Effect.fromResult(parseRanges(ranges, path)),
+    (message) => new InputError({ message }),
+  );
+  const single = hasLines || (path !== undefined && named.length === 0) ? [{ path, start, end, page }] : [];
+  if (single.length + named.length > 0) return yield* byRanges(origin, [...single, ...named]);
   return origin.session.awaiting ? yield* lateAnswer(request_id, origin.session) : yield* nextBest(origin);
 });
 
 const nextPage = Effect.fnUntraced(function* (args: typeof Input.Type, record: Recorder) {
   const { request_id } = args;
   const offer: Offer = yield* offerFor(yield* originOf(request_id), args);
-  const { body, rest } = fitReply(
-    { status: "ok", beyond: 0, meta: { request_id }, ...offer.draft },
-    (yield* Settings).max_output_bytes,
-  );
+  const draft = { status: "ok" as const, beyond: 0, meta: { request_id }, ...offer.draft };
+  const { body, bytes, rest } = fitReply(draft, yield* replyShape);
   yield* saveSession(request_id, sessionAfter(offer, rest));
-  yield* record({ kind: "expand", taskId: offer.session.taskId, returnedBytes: jsonBytes(body) });
+  yield* record({ kind: "expand", taskId: offer.session.taskId, returnedBytes: bytes });
   return body;
 });
 
@@ -57,5 +68,6 @@ export const expand = defineTool({
   description:
     "More of an earlier reply or run: the next evidence or a pending answer; or a query; or a path's lines or page.",
   input: Input,
-  run: (args) => recorded("expand", (_, record) => inTurn(args.request_id, nextPage(args, record))),
+  run: (args) =>
+    recorded("expand", (_, record) => inTurn(args.request_id, withMaxBytes(args.max_bytes, nextPage(args, record)))),
 });

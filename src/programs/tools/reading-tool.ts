@@ -12,9 +12,15 @@ import { inlineSource } from "../readers/sources.ts";
 export const Text = Schema.optionalKey(Schema.String);
 export const Texts = Schema.optionalKey(Schema.Array(Schema.String));
 export const Toggle = Schema.optionalKey(Schema.Boolean);
+export const MaxBytes = Schema.optionalKey(Schema.Int);
 
 /** The arguments that the pipeline itself reads. The server's instructions explain them once. */
-export const common = { terms: Texts, use_model: Toggle, routing: Schema.optionalKey(RoutingHints) };
+export const common = {
+  max_bytes: MaxBytes,
+  terms: Texts,
+  use_model: Toggle,
+  routing: Schema.optionalKey(RoutingHints),
+};
 
 export interface ReadingTool<Args> {
   readonly name: RoutedTool;

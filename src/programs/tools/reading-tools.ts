@@ -4,6 +4,7 @@ import type { CallOptions } from "../pipeline/call.ts";
 import type { Job, Read } from "../pipeline/job.ts";
 import { asReply, runPipeline } from "../pipeline/pipeline.ts";
 import { recorded } from "../pipeline/recording.ts";
+import { withMaxBytes } from "../pipeline/reply-size.ts";
 import { analyzeCode } from "./analyze-code.ts";
 import { analyzeTestOutput } from "./analyze-test-output.ts";
 import { findRelevantContext } from "./find-relevant-context.ts";
@@ -34,7 +35,7 @@ const onPipeline = <Args extends CallOptions>(tool: ReadingTool<Args>): Pipeline
           job: yield* tool.job(args),
           consult: tool.consult?.(args),
         };
-        return yield* runPipeline(call, record, asReply);
+        return yield* withMaxBytes(args.max_bytes, runPipeline(call, record, asReply));
       }),
     ),
 });

@@ -27,7 +27,7 @@ export const triageTask = defineTool({
     const decision = triage(assessment, config);
     const use_model = config.use_model && decision.delegation === "delegate_analysis" && !isSmall(assessment, config);
     // The decision is code's, so it stands whatever becomes of the model's advice.
-    const present: Present<Reply> = (draft, outcome) => {
+    const present: Present<Reply> = (draft, outcome, shape) => {
       const notes =
         outcome.status === "ok" ? [] : [`No advice from a model. ${outcome.reason ?? "Call expand for it."}`];
       const answer = draft.answer && { ...draft.answer, cites: [], findings: [] };
@@ -38,9 +38,20 @@ export const triageTask = defineTool({
       };
       const facts = { delegation: decision.delegation, feedback_recorded };
       return asReply(
-        { ...draft, status: "ok", reason: decision.reason, facts, answer, notes, routing, passages: [], beyond: 0 },
+        {
+          ...draft,
+          status: "ok",
+          headline: "triaged",
+          reason: decision.reason,
+          facts,
+          answer,
+          notes,
+          routing,
+          passages: [],
+          beyond: 0,
+        },
         outcome,
-        config,
+        shape,
       );
     };
     const job = yield* jobOver("", yield* inputsOf(task, []), ask, "a task");

@@ -1,8 +1,10 @@
 import { expect, it } from "vitest";
-import { fitReply, replyText } from "../../../src/domain/reply/fit.ts";
+import { fitReply } from "../../../src/domain/reply/fit.ts";
+import { jsonText } from "../../../src/domain/reply/writing.ts";
 import { jsonBytes } from "../../../src/domain/reply/passage.ts";
 import { seeded } from "../../support/seeded.ts";
 
+const json = (maxBytes: number) => ({ format: "json", maxBytes, mostBytes: 30_000 });
 const meta = {
   request_id: "00000000-0000-0000-0000-000000000000",
   input_bytes: 123_456_789,
@@ -49,7 +51,7 @@ it("row 22: any draft gives whole, well-formed JSON within the cap, whose quotes
   const random = seeded(1);
   for (let round = 0; round < 600; round++) {
     const [draft, cap] = [randomDraft(random), random.pick([800, 1200, 3000, 3000, 9000])];
-    const text = replyText(fitReply(draft, cap).body);
+    const text = jsonText(fitReply(draft, json(cap)).body);
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(cap);
     expect(text).not.toMatch(/\\ud[89a-f]/);
 
@@ -91,7 +93,7 @@ it("keeps bookkeeping under 400 bytes and the model's prose under 900", () => {
     suggestions,
     evidence,
     ...bookkeeping
-  } = fitReply({ ...draft, answer }, 3000).body;
+  } = fitReply({ ...draft, answer }, json(3000)).body;
   expect(jsonBytes(bookkeeping)).toBeLessThanOrEqual(400);
   expect(jsonBytes({ answer: text, findings: kept, suggestions })).toBeLessThanOrEqual(900);
   expect(jsonBytes(evidence)).toBeGreaterThan(1500);
@@ -99,13 +101,13 @@ it("keeps bookkeeping under 400 bytes and the model's prose under 900", () => {
 
 it("begins a long paragraph rather than quote its heading alone", () => {
   const passage = { text: `Heading\n${"A long paragraph. ".repeat(400)}`, score: 1 };
-  expect(fitReply({ ...draft, passages: [passage] }, 3000).body.evidence[0].text).toMatch(
+  expect(fitReply({ ...draft, passages: [passage] }, json(3000)).body.evidence[0].text).toMatch(
     /^Heading\n(A long paragraph\. ){100}.*…$/,
   );
 });
 
 it("quotes the best few and names the rest", () => {
-  const { evidence } = fitReply({ ...draft, layout: { quoted: 3, located: 10 } }, 3000).body;
+  const { evidence } = fitReply({ ...draft, layout: { quoted: 3, located: 10 } }, json(3000)).body;
   expect(evidence.map(({ path }) => path)).toEqual(passages.slice(0, 10).map(({ path }) => path));
   expect(evidence.slice(0, 3).every(({ text }) => text)).toBe(true);
   expect(evidence.at(-1).text).toBeUndefined();
@@ -113,7 +115,7 @@ it("quotes the best few and names the rest", () => {
 
 it("finds room for what the model cites, and keeps the code's order", () => {
   const answer = { findings: [{ claim: "It is the last.", cites: [passages[11]] }], confidence: "medium", seen: 12 };
-  const { evidence, findings } = fitReply({ ...draft, answer }, 3000).body;
+  const { evidence, findings } = fitReply({ ...draft, answer }, json(3000)).body;
   expect(evidence[0].path).toBe("src/file0.ts");
   expect(evidence[findings[0].evidence[0]]).toMatchObject({ path: "src/file11.ts", text: lines("p11") });
 });

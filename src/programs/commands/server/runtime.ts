@@ -1,6 +1,5 @@
 import { Cause, Effect, Exit, Layer, Logger, ManagedRuntime } from "effect";
-import { replyText } from "../../../domain/reply/fit.ts";
-import type { Handlers } from "../../../layers/mcp/server.ts";
+import type { Handlers, ToolResult } from "../../../layers/mcp/server.ts";
 import { settingsLayer, type SettingsOptions } from "../../../layers/node/settings.ts";
 import { ClientRoots, Progress } from "../../../services/caller.ts";
 import { LeanHeap } from "../../../services/lean-heap.ts";
@@ -13,9 +12,8 @@ const stayLean = Effect.scoped(LeanHeap.use((hold) => Effect.andThen(hold, Effec
 
 /** One set of tools, as the server calls it. */
 export interface ToolSet {
-  call(name: string, args: unknown): Effect.Effect<object, never, ToolServices>;
-  refuse(reason: string): object;
-  isError(body: object): boolean;
+  call(name: string, args: unknown): Effect.Effect<ToolResult, never, ToolServices>;
+  refuse(reason: string): ToolResult;
 }
 
 /** Runs a set of tools on one runtime. With a bad configuration each call returns the fix, and reads the file anew. */
@@ -44,8 +42,7 @@ export const handlersFor = (tools: ToolSet, settings: SettingsOptions): Handlers
         ),
         { signal },
       );
-      const body = Exit.isSuccess(exit) ? exit.value : explain(exit.cause);
-      return { text: replyText(body), isError: tools.isError(body) };
+      return Exit.isSuccess(exit) ? exit.value : explain(exit.cause);
     },
     close: () => runtime.dispose(),
   };

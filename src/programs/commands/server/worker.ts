@@ -1,10 +1,16 @@
+import { Effect } from "effect";
 import { resolveLocalWorkerConfig } from "../../../domain/local-worker/settings.ts";
+import { jsonText } from "../../../domain/reply/writing.ts";
 import { refuse } from "../../local-worker/delegate.ts";
 import { callWorkerTool } from "../../local-worker/tools.ts";
-import { handlersFor } from "./runtime.ts";
+import { handlersFor, type ToolSet } from "./runtime.ts";
 
-/** Local Worker's clients expect a failure as an ordinary result. */
-const isError = () => false;
+/** Local Worker's clients expect JSON, and a failure as an ordinary result. */
+const resultOf = (body: object) => ({ text: jsonText(body), isError: false });
 
-export const handlers = (file: string | undefined) =>
-  handlersFor({ call: callWorkerTool, refuse, isError }, { file, resolver: resolveLocalWorkerConfig });
+const tools: ToolSet = {
+  call: (name, args) => Effect.map(callWorkerTool(name, args), resultOf),
+  refuse: (reason) => resultOf(refuse(reason)),
+};
+
+export const handlers = (file: string | undefined) => handlersFor(tools, { file, resolver: resolveLocalWorkerConfig });

@@ -1,15 +1,21 @@
 import { Console, Effect } from "effect";
 import { Flag } from "effect/cli";
-import { replyText } from "../../../domain/reply/fit.ts";
+import { writeReply } from "../../../domain/reply/writing.ts";
+import { Audience } from "../../../services/caller.ts";
 import { Settings } from "../../../services/settings.ts";
-import { replyForPerson } from "../../reports/reply-text.ts";
 import { callTool } from "../../tools/bridge.ts";
-import { config, failExit, json, toggle, withLayers } from "./cli.ts";
+import { config, failExit, json, optional, toggle, withLayers } from "./cli.ts";
 import { toolsLayer } from "./layers.ts";
 
-export const readingFlags = {
+/** The flags of every command that prints a reply. */
+export const replyFlags = {
   config,
   json,
+  maxBytes: optional(Flag.Int("max-bytes"), "The most that the reply may take"),
+};
+
+export const readingFlags = {
+  ...replyFlags,
   evidenceOnly: toggle("no-model", "Return the evidence alone, at once"),
   terms: Flag.String("term").pipe(
     Flag.withDescription("A word or phrase that you expect in the answer; may be repeated"),
@@ -30,18 +36,20 @@ export const readingArguments = ({
 
 /** Calls a tool and prints its reply. A `pending` answer would die with this process, so it waits for the model. */
 export const printCall = (
-  flags: { readonly config: string | undefined; readonly json: boolean },
+  flags: { readonly config: string | undefined; readonly json: boolean; readonly maxBytes: number | undefined },
   name: string,
   args: object,
-) =>
-  callTool(name, args).pipe(
+) => {
+  const format = flags.json ? "json" : "terminal";
+  return callTool(name, { ...args, max_bytes: flags.maxBytes }).pipe(
+    Effect.provideService(Audience, { format }),
     Effect.updateService(Settings, (settings) =>
       name === "expand" ? settings : { ...settings, wait_seconds: Infinity },
     ),
-    Effect.tap((reply) => {
-      if (flags.json) return Console.log(replyText(reply));
-      return reply.status === "error" ? Console.error(reply.reason) : Console.log(replyForPerson(reply));
-    }),
+    Effect.tap((reply) =>
+      (reply.status === "error" && !flags.json ? Console.error : Console.log)(writeReply(reply, format)),
+    ),
     Effect.flatMap((reply) => (reply.status === "error" ? failExit : Effect.void)),
     withLayers(flags, toolsLayer),
   );
+};

@@ -1,0 +1,49 @@
+import { Predicate } from "effect";
+
+/**
+ * What code computed for a reply, beside its quotes. Where facts take too much room, the longest list in them loses its
+ * tail, which is counted in `omitted` under the list's name and comes back through `expand`.
+ */
+export interface Facts {
+  readonly [other: string]: unknown;
+  readonly outcome?: "passed" | "failed" | "unknown" | undefined;
+  readonly no_figure?: string | undefined;
+}
+
+/** Lines of source text among the reply's own lines. The mark keeps them from being taken for ours. */
+export const quoted = (text: string) => text.split("\n").map((line) => (line === "" ? ">" : `> ${line}`));
+
+const inHeadline = () => [];
+
+/** How a fact reads in the text reply, where the plain form below will not do. Its lists may have been shortened. */
+const FACT_TEXT: { readonly [Name in keyof Facts]?: (value: NonNullable<Facts[Name]>) => ReadonlyArray<string> } = {
+  outcome: inHeadline,
+  no_figure: inHeadline,
+  searched: inHeadline,
+};
+
+const cell = (value: unknown) => (value === undefined ? "" : typeof value === "string" ? value : JSON.stringify(value));
+
+const isScalar = (value: unknown) => typeof value !== "object" || value === null;
+
+/** A value on one line, a list with a line for each item, and a list of records as a table. */
+const plainForm = (name: string, value: unknown): ReadonlyArray<string> => {
+  if (Predicate.isObject(value)) {
+    const fields = Object.entries(value).filter(([, inner]) => inner !== undefined);
+    const scalars = fields.filter(([, inner]) => isScalar(inner)).map(([key, inner]) => `${key} ${cell(inner)}`);
+    const others = fields.flatMap(([key, inner]) => (isScalar(inner) ? [] : plainForm(`${name}.${key}`, inner)));
+    return scalars.length > 0 ? [`${name}: ${scalars.join(", ")}`, ...others] : others;
+  }
+  if (!Array.isArray(value)) return [`${name}: ${cell(value)}`];
+  if (value.length === 0) return [];
+  if (value.every(Predicate.isNumber)) return [`${name}: ${value.join(", ")}`];
+  if (!value.every(Predicate.isObject)) return [`${name}:`, ...value.map((item) => `> ${cell(item)}`)];
+  const keys = [...new Set(value.flatMap(Object.keys))];
+  return [`${name}: ${keys.join(" | ")}`, ...value.map((row) => `> ${keys.map((key) => cell(row[key])).join(" | ")}`)];
+};
+
+export const factLines = (facts: Facts) =>
+  Object.entries(facts).flatMap(([name, value]) => {
+    if (value === undefined || value === null || value === "") return [];
+    return FACT_TEXT[name]?.(value) ?? plainForm(name, value);
+  });
