@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { build, type BuildOptions } from "rolldown";
 import { buildLibrary } from "./library.ts";
 import { writeLicences } from "./licences.ts";
-import { launcherOf, launchers, lazyBuiltins, unusedSchemas, withoutAjv } from "./plugins.ts";
+import { launcherOf, launchers, lazyBuiltins, lazySchemas, withoutAjv } from "./plugins.ts";
 
 /** The files that match, each under the name of its bundle in dist/TARGET. */
 const entries = (pattern: string, target: string) =>
@@ -49,7 +49,7 @@ const programs = entries("src/programs/commands/*.ts", "programs").map(
 const isServer = ([name]: readonly [string, string]) => name === "programs/server";
 const modules = [
   ...(await bundle("server", programs.filter(isServer), {
-    plugins: [launchers, lazyBuiltins, unusedSchemas, withoutAjv],
+    plugins: [launchers, lazyBuiltins, lazySchemas, withoutAjv],
     output: { codeSplitting: { groups: serverChunks } },
   })),
   ...(await bundle(

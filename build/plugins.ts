@@ -27,7 +27,10 @@ export const launchers: Plugin = {
 
 export const withoutAjv: Plugin = {
   name: "without-ajv",
-  resolveId: { filter: { id: /validation\/ajv-provider\.js$/ }, handler: () => resolve("build/no-validator.js") },
+  resolveId: {
+    filter: { id: /^@modelcontextprotocol\/server\/_shims$/ },
+    handler: () => resolve("build/no-validator.js"),
+  },
 };
 
 /**
@@ -53,17 +56,29 @@ export const lazyBuiltins: Plugin = {
   },
 };
 
-/** The MCP SDK builds a schema for every message of the protocol as it loads. Marked pure, those that nothing uses are dropped. */
-export const unusedSchemas: Plugin = {
-  name: "unused-schemas",
+/** Added to the SDK's modules. It stands in for a schema, and builds the real one when any part of it is first read. */
+const ON_FIRST_USE = `function onFirstUse(build, schema) {
+  const real = () => (schema ??= build());
+  return new Proxy({}, { get: (_, key) => real()[key], has: (_, key) => key in real() });
+}`;
+
+/**
+ * The MCP SDK builds a schema for every message of the protocol before it answers the first. With this plugin it builds
+ * only those that the client's messages need, and those that no code names are dropped.
+ */
+export const lazySchemas: Plugin = {
+  name: "lazy-schemas",
   transform: {
-    filter: { id: /@modelcontextprotocol[/\\]sdk[/\\]dist[/\\]esm[/\\]types\.js$/ },
+    filter: { id: /@modelcontextprotocol[/\\](?:core|server)[/\\]dist[/\\](?:schemas|auth|src)-[\w-]+\.mjs$/ },
     handler(code) {
-      const values = this.parse(code)
-        .body.map((node) => (node.type === "ExportNamedDeclaration" ? node.declaration : node))
-        .flatMap((node) => (node?.type === "VariableDeclaration" ? node.declarations : []))
+      const schemas = this.parse(code)
+        .body.flatMap((node) => (node.type === "FunctionDeclaration" ? (node.body?.body ?? []) : [node]))
+        .flatMap((node) => (node.type === "VariableDeclaration" ? node.declarations : []))
+        .filter(({ id }) => id.type === "Identifier" && /^[A-Z]\w+Schema(?:\$\d+)?$/.test(id.name))
         .flatMap(({ init }) => (init?.type === "CallExpression" ? [init] : []));
-      return replaceNodes(code, values, ({ start, end }) => `/* @__PURE__ */ (() => ${code.slice(start, end)})()`);
+      const deferred = ({ start, end }: { start: number; end: number }) =>
+        `/* @__PURE__ */ onFirstUse(() => ${code.slice(start, end)})`;
+      return `${replaceNodes(code, schemas, deferred)}\n${ON_FIRST_USE}`;
     },
   },
 };

@@ -15,3 +15,18 @@ export const Audience = Context.Reference<{
   /** The advice that a server has given already, and so need not repeat. */
   readonly advised?: { backend: boolean };
 }>("lab/Audience", { defaultValue: () => ({ format: "json" }) });
+
+export interface McpClient {
+  /** As the client gives it, such as `claude-code`. */
+  readonly name: string | undefined;
+  /** Whether it declares the capability, even if its list is empty. */
+  readonly offersRoots: boolean;
+  /** When it started this server, in epoch milliseconds. */
+  readonly connectedAt: number;
+}
+
+/** The MCP client that made this call. There is none at a terminal or in the library. */
+export const Client = Context.Reference<McpClient | undefined>("lab/Client", { defaultValue: () => undefined });
+
+/** The files and folders that a person named at a terminal, as absolute paths. They are read wherever they lie. */
+export const NamedPaths = Context.Reference<ReadonlyArray<string>>("lab/NamedPaths", { defaultValue: () => [] });

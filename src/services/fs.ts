@@ -23,25 +23,27 @@ export interface Source {
   readonly bytes: Effect.Effect<Uint8Array, InputError>;
 }
 
-/** A file or folder inside the roots, links resolved. */
+/** A readable file or folder, with links resolved. */
 export interface Place {
   readonly root: string;
-  /** Relative to `root`, with forward slashes; empty for the root itself. */
+  /** Relative to `root`, with forward slashes; empty for the root itself. Absolute for a file outside the roots. */
   readonly path: string;
   readonly absolute: string;
   readonly kind: "file" | "folder";
 }
 
-/** The user's files. Nothing outside the roots and no secret file gets through. */
+/** The user's files. Only the roots, `allowed_paths` and an agent's own output can be read, and never a secret file. */
 export class Fs extends Context.Service<
   Fs,
   {
     /** The project's folders: `source_root`, else the client's roots, else the working directory. Never a home folder or a disk. */
     readonly roots: Effect.Effect<ReadonlyArray<string>, InputError>;
-    /** The same folders as they were given, unchecked: what tells one project from another. */
+    /** The first of those folders as it was given, which tells one project from another. */
     readonly origins: Effect.Effect<ReadonlyArray<string>>;
     /** A relative path is tried against each root in turn, then against `allowed_paths`. */
     locate(path: string): Effect.Effect<Place, InputError>;
+    /** The same for a place to search, which must lie inside a root or `allowed_paths`. */
+    searchable(path: string): Effect.Effect<Place, InputError>;
     open(path: string): Effect.Effect<Source, InputError>;
   }
 >()("lab/Fs") {}

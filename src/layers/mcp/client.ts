@@ -1,12 +1,16 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Effect, Schema } from "effect";
 import type { Reply } from "../../domain/reply/reply.ts";
 import { version } from "../../domain/version.ts";
 
 export class McpClientError extends Schema.TaggedError<McpClientError>()("McpClientError", {
-  message: Schema.String,
-}) {}
+  cause: Schema.Defect(),
+}) {
+  override get message() {
+    return `The server failed: ${(this.cause as Error).message}`;
+  }
+}
 
 export interface ServerCommand {
   readonly command: string;
@@ -21,7 +25,7 @@ const CALL_TIMEOUT_MS = 30 * 60_000;
 const attempt = <A>(run: (signal: AbortSignal) => Promise<A>) =>
   Effect.tryPromise({
     try: run,
-    catch: (cause) => new McpClientError({ message: `The server failed: ${(cause as Error).message}` }),
+    catch: (cause) => new McpClientError({ cause }),
   });
 
 /** Starts a server with this process's environment and talks to it as an agent would, until the scope closes. */
@@ -35,17 +39,20 @@ export const connectTo = Effect.fnUntraced(function* ({
     Effect.sync(() => new Client({ name: "localagentbridge-client", version })),
     (open) => Effect.promise(() => open.close()),
   );
-  const env = { ...(process.env as Record<string, string>), ...more };
+  const env = { ...(process.env as Record<string, string>), LAB_REPLY_FORMAT: "json", ...more };
   yield* attempt(() => client.connect(new StdioClientTransport({ command, args: [...args], cwd, env })));
   return {
     toolNames: attempt(async () => (await client.listTools()).tools.map(({ name }) => name)),
     call: (name: string, input: object) =>
       attempt(async (signal): Promise<Reply> => {
-        const result = await client.callTool({ name, arguments: { ...input } }, undefined, {
-          signal,
-          timeout: CALL_TIMEOUT_MS,
-        });
-        return JSON.parse((result.content as [{ text: string }])[0].text);
+        const result = await client.callTool(
+          { name, arguments: { ...input } },
+          {
+            signal,
+            timeout: CALL_TIMEOUT_MS,
+          },
+        );
+        return JSON.parse(result.content.find((part) => part.type === "text")?.text ?? "");
       }),
   };
 });

@@ -1,6 +1,7 @@
+import { temporaryFolders } from "../node/temporary-folders.ts";
+
 // An `import` of node:fs would load its promise and stream halves too, which `run` starts faster without.
 const fs = process.getBuiltinModule("node:fs");
-const { tmpdir } = process.getBuiltinModule("node:os");
 const { join } = process.getBuiltinModule("node:path");
 
 export const RUN_ID = /^run-[a-z\d]{10}$/;
@@ -12,7 +13,7 @@ const user = process.getuid?.();
 
 /** Where output may be saved. An agent's shell and its MCP server need not agree on the temporary folder. */
 export const spoolFolders = () =>
-  [...new Set([tmpdir(), ...(user === undefined ? [] : ["/tmp"])])].map((parent) =>
+  temporaryFolders().map((parent) =>
     join(parent, user === undefined ? "localagentbridge-runs" : `localagentbridge-runs-${user}`),
   );
 

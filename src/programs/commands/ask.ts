@@ -5,6 +5,7 @@ import { Argument, Command } from "effect/cli";
 import { tooMuchInline } from "../../domain/input/limits.ts";
 import { readInlineText } from "../../layers/node/inline-text.ts";
 import { fileError } from "../../layers/node/file-source.ts";
+import { NamedPaths } from "../../services/caller.ts";
 import { InputError } from "../../services/fs.ts";
 import { mainOf, toggle } from "./support/cli.ts";
 import { printCall, readingArguments, readingFlags } from "./support/tool-command.ts";
@@ -37,7 +38,12 @@ export const main = mainOf(
         file_paths,
         thorough: flags.thorough,
         ...readingArguments(flags),
-      });
+      }).pipe(
+        Effect.provideService(
+          NamedPaths,
+          file_paths.map((file) => resolve(file)),
+        ),
+      );
     }),
   ).pipe(Command.withDescription("Ask a question of files, and get the passages that answer it.")),
 );

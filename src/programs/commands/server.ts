@@ -44,7 +44,7 @@ const optionsOf = (args: Array<string>) => {
   }
 };
 
-export const main = async (args: Array<string>) => {
+export const main = (args: Array<string>) => {
   const { config, fronts, help } = optionsOf(args);
   if (help) return console.log(HELP);
 
@@ -63,7 +63,7 @@ export const main = async (args: Array<string>) => {
     ));
   };
 
-  await serve(fronts.includes("bridge") ? "localagentbridge" : "local-worker", catalog, {
+  serve(fronts.includes("bridge") ? "localagentbridge" : "local-worker", catalog, {
     call: async (call) => (await handlersOf(call.name)).call(call),
     close: async () =>
       void (await Promise.all(Object.values(loaded).map(async (handlers) => (await handlers).close()))),

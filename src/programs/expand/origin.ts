@@ -1,7 +1,8 @@
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { Array as Arr, Clock, Effect } from "effect";
 import { describeLocation, identityOf, type Range } from "../../domain/reply/passage.ts";
 import { formatOf } from "../../domain/text/formats.ts";
+import { Client, NamedPaths } from "../../services/caller.ts";
 import { Fs, InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { Spool, type SpooledRun } from "../../services/spool.ts";
@@ -20,6 +21,12 @@ export interface Origin {
 
 const changed = (what: string) =>
   new InputError({ message: `${what} has changed since that reply. Call the tool again to read it as it is now.` });
+
+/** At a terminal, what the first call read may be read again, though it lies outside the roots. */
+export const withPathsOf = <A, E, R>({ session }: Origin, effect: Effect.Effect<A, E, R>) => {
+  const { file_paths = [] }: { readonly file_paths?: ReadonlyArray<string> } = session.args;
+  return Client.use((client) => Effect.provideService(effect, NamedPaths, client ? [] : file_paths.filter(isAbsolute)));
+};
 
 const ofReply = (session: Session): Origin => ({
   session,

@@ -4,7 +4,7 @@ import { fitReply } from "../../domain/reply/fit.ts";
 import { parseRanges } from "../../domain/reply/ranges.ts";
 import { InputError } from "../../services/fs.ts";
 import { byQuery, byRanges, lateAnswer, nextBest, type Offer, sessionAfter } from "../expand/offers.ts";
-import { type Origin, originOf } from "../expand/origin.ts";
+import { type Origin, originOf, withPathsOf } from "../expand/origin.ts";
 import { recorded, type Recorder } from "../pipeline/recording.ts";
 import { replyShape, withMaxBytes } from "../pipeline/reply-size.ts";
 import { saveSession } from "../pipeline/session.ts";
@@ -40,7 +40,8 @@ const offerFor = Effect.fnUntraced(function* (origin: Origin, args: typeof Input
 
 const nextPage = Effect.fnUntraced(function* (args: typeof Input.Type, record: Recorder) {
   const { request_id } = args;
-  const offer: Offer = yield* offerFor(yield* originOf(request_id), args);
+  const origin = yield* originOf(request_id);
+  const offer: Offer = yield* withPathsOf(origin, offerFor(origin, args));
   const draft = { status: "ok" as const, beyond: 0, meta: { request_id }, ...offer.draft };
   const { body, bytes, rest } = fitReply(draft, yield* replyShape);
   yield* saveSession(request_id, sessionAfter(offer, rest));

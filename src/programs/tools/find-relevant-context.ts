@@ -14,7 +14,7 @@ const ask = explain("Say which passages matter for the task.");
 /** The folders to search: the scope, or all the roots. A scope that is a whole root must be a project too. */
 const placesOf = Effect.fnUntraced(function* (scope: string | undefined) {
   const fs = yield* Fs;
-  const place = scope === undefined ? undefined : yield* fs.locate(scope);
+  const place = scope === undefined ? undefined : yield* fs.searchable(scope);
   if (place && place.path !== "") return [place];
   const roots = yield* fs.roots;
   return place ? [place] : yield* Effect.forEach(roots, (root) => fs.locate(root));

@@ -3,9 +3,11 @@ import { existsSync, readdirSync, readlinkSync } from "node:fs";
 import { join, parse } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, it, vi } from "vitest";
 import { bridge, rowsOf } from "../../support/bridge.ts";
-import { scratch, writeFiles } from "../../support/scratch.ts";
+import { program, scratch, writeFiles } from "../../support/scratch.ts";
 
 const ask = { task: "Which?", text: "This one." };
 const hang = () => undefined;
@@ -116,9 +118,9 @@ it.each(["stdin closes", "SIGTERM"])("row 21: exits in mid-call when %s, with it
 it("outlives unknown methods, garbage and a message past the limit", async () => {
   await using box = scratch();
   const { child, send, next, greet, callTool } = rawClient(box);
-  send({ id: "first", method: "server/discover" });
-  expect(await next()).toMatchObject({ id: "first", error: { code: -32_601 } });
   await greet();
+  send({ id: "first", method: "no/such" });
+  expect(await next()).toMatchObject({ id: "first", error: { code: -32_601 } });
   child.stdin.write('{"broken\n\0\n[]\n');
   callTool(1, "summarize_context", { task: "x", text: "x".repeat(65 * 2 ** 20) });
   expect(await next()).toMatchObject({ id: 1, error: { message: expect.stringContaining("64 MB") } });
@@ -126,16 +128,59 @@ it("outlives unknown methods, garbage and a message past the limit", async () =>
   expect((await next()).result.content[0].text).toContain("needle");
 });
 
-it("reads within the client's roots, not its working directory", async () => {
-  await using box = scratch({ files: { "here.txt": "word" } });
-  writeFiles(box.root, { "offered/there.txt": "word" });
+it("asks for the roots at every call, takes a bare path, and outlives a deleted root", async () => {
+  await using box = scratch({ files: { "a.txt": "word of the main checkout" } });
+  writeFiles(box.root, { "one/a.txt": "word one", "two/a.txt": "word two" });
   const { send, next, greet, callTool } = rawClient(box, { roots: {} });
   await greet();
-  callTool(1, "summarize_context", { task: "word", file_paths: ["there.txt"], use_model: false });
-  send({ id: (await next()).id, result: { roots: [{ uri: pathToFileURL(join(box.root, "offered")).href }] } });
-  expect((await next()).result.isError).toBeUndefined();
-  callTool(2, "summarize_context", { task: "word", file_paths: [join(box.project, "here.txt")] });
-  expect((await next()).result.isError).toBe(true);
+  const readWith = async (uris: string[], path = "a.txt") => {
+    callTool(1, "summarize_context", { task: "word", file_paths: [path], use_model: false });
+    send({ id: (await next()).id, result: { roots: uris.map((uri) => ({ uri })) } });
+    return (await next()).result.content[0].text;
+  };
+  const url = (name: string) => pathToFileURL(join(box.root, name)).href;
+  expect(await readWith([url("one")])).toContain("word one");
+  expect(await readWith([url("one")], join(box.project, "a.txt"))).toContain("outside the readable folders");
+  expect(await readWith([url("gone"), "vscode-remote://box/app", join(box.root, "two")])).toContain("word two");
+  expect(await readWith([url("gone")])).toContain("outside the readable folders");
+});
+
+it("reads the folders that Codex's sandbox may write, and no other", async () => {
+  await using box = scratch();
+  writeFiles(box.root, { "added/a.txt": "word added", "seen/a.txt": "word" });
+  const entries = [
+    { path: { type: "path", path: join(box.root, "added") }, access: "write" },
+    { path: { type: "path", path: join(box.root, "seen") }, access: "read" },
+    { path: { type: "special", value: { kind: "slash_tmp" } }, access: "write" },
+  ];
+  const sandbox = { sandboxCwd: pathToFileURL(box.project).href, permissionProfile: { file_system: { entries } } };
+  const { client } = await box.connect();
+  const read = (folder: string) =>
+    client.callTool({
+      name: "summarize_context",
+      arguments: { task: "word", file_paths: [join(box.root, folder, "a.txt")], use_model: false },
+      _meta: { "codex/sandbox-state-meta": sandbox },
+    });
+  expect((await read("added")).content[0].text).toContain("word added");
+  expect((await read("seen")).isError).toBe(true);
+});
+
+it("serves a client of the 2026-07-28 revision, with its roots", async () => {
+  await using box = scratch();
+  writeFiles(box.root, { "offered/there.txt": "word" });
+  const client = new Client(
+    { name: "modern", version: "1" },
+    { capabilities: { roots: {} }, versionNegotiation: { mode: { pin: "2026-07-28" } } },
+  );
+  client.setRequestHandler("roots/list", () => ({ roots: [{ uri: pathToFileURL(join(box.root, "offered")).href }] }));
+  const server = { command: process.execPath, args: [program("server")], cwd: box.project, env: box.env };
+  await client.connect(new StdioClientTransport(server));
+  await using _ = { [Symbol.asyncDispose]: () => client.close() };
+  expect((await client.listTools()).tools.map(({ name }) => name)).toContain("summarize_context");
+  const input = { task: "word", file_paths: ["there.txt"], use_model: false };
+  const { content } = await client.callTool({ name: "summarize_context", arguments: input });
+  expect(JSON.parse(content[0].text).evidence).toMatchObject([{ path: "there.txt", text: "word" }]);
+  await expect(client.callTool({ name: "no_such_tool" })).rejects.toMatchObject({ code: -32_602 });
 });
 
 it.runIf(process.platform === "linux")("row 29: opens no port, and writes nothing before a call", async () => {

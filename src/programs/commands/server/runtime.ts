@@ -1,7 +1,7 @@
 import { Cause, Effect, Exit, Layer, Logger, ManagedRuntime } from "effect";
 import type { Handlers, ToolResult } from "../../../layers/mcp/server.ts";
 import { settingsLayer, type SettingsOptions } from "../../../layers/node/settings.ts";
-import { ClientRoots, Progress } from "../../../services/caller.ts";
+import { Client, ClientRoots, Progress } from "../../../services/caller.ts";
 import { LeanHeap } from "../../../services/lean-heap.ts";
 import type { ToolServices } from "../../tools/tool.ts";
 import { toolsLayer } from "../support/layers.ts";
@@ -33,10 +33,11 @@ export const handlersFor = (tools: ToolSet, settings: SettingsOptions): Handlers
   };
 
   return {
-    async call({ name, args, roots, signal, progress }) {
+    async call({ name, args, client, roots, signal, progress }) {
       if (++calls === LONG_SESSION_CALLS) runtime.runFork(stayLean);
       const exit = await runtime.runPromiseExit(
         tools.call(name, args).pipe(
+          Effect.provideService(Client, client),
           Effect.provideService(ClientRoots, roots),
           Effect.provideService(Progress, (message) => Effect.sync(() => progress(message))),
         ),
