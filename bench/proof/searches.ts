@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { focusWords } from "../../src/domain/text/words.ts";
+import { focusWords } from "../../src/domain/text/question.ts";
 import { type Case, corpora, readCases } from "../discovery/corpora.ts";
 import { draw, expand, quote, type Steps, type Task } from "./task.ts";
 

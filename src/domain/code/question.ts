@@ -1,28 +1,17 @@
 import { Number as Numbers } from "effect";
 import type { Query } from "../reply/selection.ts";
-import { focusWords, partsOf, stem, UNSPACED } from "../text/words.ts";
+import { asksForSummary, FRAMING, isFillerInCode } from "../text/question.ts";
+import { partsOf, stem, UNSPACED } from "../text/words.ts";
 import { type Mentions, mentionsIn, type Priors, priorsFor, subjectOf, usedSymbolIn } from "./mentions.ts";
 import { type Term, termOf, termsOf, tokensOf, trigramsOf } from "./terms.ts";
 
 const list = (words: string) => words.trim().split(/\s+/);
 
-const GRAMMAR = new Set(
-  list(`a about after also an and any are as at be because been before being between but by can could did do does doesn don
-    during each for from had has have here how i if in instead into is isn it its just like me my no not of on only onto or our
-    over please should since so some such than that the their them then there these they this those through to too us very via
-    was we were what when where whether which while who why will with within without would you your`),
-);
-
-/** Words that tell how a question is asked more often than what it is about. */
-const VAGUE = new Set(
-  list(`find show locate look search code implement work handle support logic use define function method class file behavior
-    behaviour happen add allow make fix bug issue need want`).map(stem),
-);
-
 const VAGUE_WEIGHT = 0.3;
 
 /** How much a word of a question counts: nothing for grammar. */
-export const importanceOf = (word: string) => (GRAMMAR.has(word) ? 0 : VAGUE.has(stem(word)) ? VAGUE_WEIGHT : 1);
+export const importanceOf = (word: string) =>
+  isFillerInCode(word) ? 0 : FRAMING.code.has(stem(word)) ? VAGUE_WEIGHT : 1;
 
 /** Words that programmers use for one another and that do not start alike. */
 const EQUIVALENTS =
@@ -163,13 +152,7 @@ const conceptsOf = (headlines: ReadonlyArray<Occurrence>, body: ReadonlyArray<Oc
     .slice(0, MAX_CONCEPTS);
 };
 
-const THE_WHOLE = /\b(?:this|the) (?:project|repo(?:sitory)?|code ?base|code|folder|directory|module|package)\b/gi;
-
-/** Whether a query says more than "summarize this project". A lone name always does, be it `Document` or `text`. */
-export const hasSubject = ({ task, terms }: Pick<Query, "task" | "terms">) =>
-  terms.length > 0 ||
-  focusWords(task.slice(0, MAX_TASK_CHARS).replace(THE_WHOLE, "")).length > 0 ||
-  /^(?!summar|overview|explain|describe)\S+$/i.test(task.trim());
+export const hasSubject = (query: Pick<Query, "task" | "terms">) => !asksForSummary(query, "code");
 
 export const questionOf = (query: Pick<Query, "task" | "terms">): Question => {
   const text = query.task.trim().slice(0, MAX_TASK_CHARS);

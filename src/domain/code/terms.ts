@@ -1,4 +1,4 @@
-import { partsOf, stem, TOKEN, UNSPACED } from "../text/words.ts";
+import { normalized, partsOf, stem, TOKEN, UNSPACED } from "../text/words.ts";
 
 /** A word as a 32-bit hash, so that indexing makes no strings. */
 export type Term = number;
@@ -58,7 +58,7 @@ export const tokensOf = (text: string) =>
 
 /** A word of a script without spaces may be one character long, and may start at any. */
 const charactersAndPairs = (run: string) =>
-  Array.from(run.normalize("NFKC")).flatMap((one, at, all) => (at > 0 ? [all[at - 1] + one, one] : [one]));
+  Array.from(normalized(run)).flatMap((one, at, all) => (at > 0 ? [all[at - 1] + one, one] : [one]));
 
 /** The terms of any token. `scanText` computes the same for ASCII without making strings. */
 const termsOfToken = (token: string): ReadonlyArray<Term> => {
@@ -78,7 +78,7 @@ const ONE_WORD = /^\p{Lu}?\p{Ll}+$/u;
 
 /** For a run that is not all ASCII. Most are one word, which is its own stem. Returns how many terms it added. */
 const addForeign = (run: string, found: Int32Array, at: number) => {
-  const isPlain = ONE_WORD.test(run) && run.normalize("NFKC") === run;
+  const isPlain = ONE_WORD.test(run) && normalized(run) === run;
   const added = isPlain ? [termOf(run.toLowerCase())] : termsOf(run).slice(0, 2 * run.length);
   found.set(added, at);
   return added.length;

@@ -3,6 +3,8 @@ import type { Query } from "../reply/selection.ts";
 import { inverseFrequency } from "../text/bm25.ts";
 import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
+import { withoutFraming } from "../text/question.ts";
+import { type Ranker, streamingRanker } from "../text/ranker.ts";
 import { symbolOf } from "./headings.ts";
 import type { DiffLine } from "./format/parser.ts";
 import { quoteLines, spanOf } from "./quote.ts";
@@ -11,15 +13,11 @@ import { editCensus } from "./edits/repeats.ts";
 
 interface Candidate {
   readonly hunk: Hunk;
-  readonly order: number;
   /** The query's words in it, each with a line that holds it. */
   readonly words: ReadonlyMap<number, DiffLine | undefined>;
-  score: number;
 }
 
 const MIN_KEPT = 600;
-/** After so many, a hunk below all that are kept is dropped at once: waiting its turn, it would age into lasting garbage. */
-const MANY_HUNKS = 10_000;
 /** What a word that only one hunk has is worth, on the scale of `RISK`. */
 const RELEVANCE = 8;
 /** How many hunks are sure of a place for the task's words alone, and how rare those must be. */
@@ -27,10 +25,6 @@ const ASKED_HUNKS = 2;
 const MIN_RELEVANCE = 0.2;
 /** With this share of the best match's relevance, a hunk may be part of the answer to a question of fact. */
 const ANSWERING = 0.7;
-
-/** Words that ask for a review and say nothing of where to look. */
-const ASKING =
-  /\b(?:review\w*|check\w*|find|look\w*|bugs?|chang\w+|diffs?|patch\w*|commits?|pr|code|issues?|problems?|mistakes?|regressions?|risk\w*|correct\w*|behaviou?r\w*|refactor\w*|introduc\w+|anything|wrong|broken?|sure|only|not?)\b/gi;
 
 const QUESTION_WORD = /^\s*(?:what|where|which|when|who|how)\b/i;
 const ABOUT_RISK =
@@ -47,16 +41,16 @@ const inTurns = <A>(asked: ReadonlyArray<A>, ranked: ReadonlyArray<A>) => {
 
 /** Ranks hunks by risk and by the task, keeping only the best as they stream by. */
 export const hunkRanker = (query: Query) => {
-  const { weights, hits } = matcherOf({ ...query, task: query.task.replace(ASKING, " ") });
-  const holding = weights.map(() => 0);
+  const { weights, hits } = matcherOf({ ...query, task: withoutFraming(query.task, "diff") });
   const census = editCensus();
-  const keep = Math.max(query.limit, MIN_KEPT);
-  let candidates: Array<Candidate> = [];
-  let total = 0;
-  let copiedBefore = 0;
+  const ranker: Ranker<Candidate> = streamingRanker({
+    weights,
+    keep: Math.max(query.limit, MIN_KEPT),
+    score: (candidate) => scoreOf(candidate),
+    copy: (candidate) => structuredClone(candidate),
+  });
 
-  const rarity = (word: number) =>
-    ((weights[word] ?? 0) * inverseFrequency(holding[word] ?? 0, total)) / inverseFrequency(1, total);
+  const rarity = (word: number) => ranker.rarity(word) / inverseFrequency(1, ranker.total());
 
   const relevance = ({ words }: Candidate) => [...words.keys()].reduce((sum, word) => sum + rarity(word) ** 2, 0);
 
@@ -65,36 +59,17 @@ export const hunkRanker = (query: Query) => {
     return risk * (1 + Math.min(related, 1)) + RELEVANCE * related;
   };
 
-  const rank = (shown?: Set<number>) => {
-    for (const candidate of candidates) {
-      candidate.score = scoreOf(candidate, shown);
-      if (shown) for (const { key } of candidate.hunk.edits) shown.add(key);
-    }
-    candidates = candidates.sort((a, b) => b.score - a.score || a.order - b.order).slice(0, keep);
-  };
-
   const add = (hunk: Hunk) => {
     for (const { key } of hunk.edits) census.record(key, hunk.path);
     const words = new Map<number, DiffLine | undefined>();
     if (weights.length > 0) {
       for (const { key } of hits(`${hunk.path ?? ""} ${hunk.heading}`)) words.set(key, undefined);
       for (const line of hunk.lines) for (const { key } of hits(line.code)) words.set(key, line);
-      for (const word of words.keys()) holding[word] = (holding[word] ?? 0) + 1;
     }
-    const arrived = { hunk, order: total++, words, score: 0 };
-    const least = candidates[keep - 1]?.score ?? 0;
-    if (total < MANY_HUNKS || scoreOf(arrived) > least) candidates.push(arrived);
-    if (total % keep !== 0 || candidates.length < keep) return;
-    rank();
-    if (total < MANY_HUNKS) return;
-    // Each survivor is copied once, or its lines would keep alive the whole chunk that they were sliced from.
-    candidates = candidates.map((candidate) =>
-      candidate.order < copiedBefore ? candidate : structuredClone(candidate),
-    );
-    copiedBefore = total;
+    ranker.add(words.keys(), { hunk, words });
   };
 
-  const passageOf = ({ hunk, words, score }: Candidate): Passage => {
+  const passageOf = ({ hunk, words, score }: Candidate & { readonly score: number }): Passage => {
     const { risk, edit, count = 1, move } = census.weigh(hunk);
     const [word, line] = [...words].sort(([a], [b]) => rarity(b) - rarity(a))[0] ?? [];
     const asked = word !== undefined && line && RELEVANCE * rarity(word) ** 2 > risk;
@@ -112,9 +87,16 @@ export const hunkRanker = (query: Query) => {
   };
 
   const finish = () => {
-    rank();
-    // Again from the best down, so that each edit takes the reader's time once.
-    rank(new Set());
+    // Scored again from the best down, so that each edit takes the reader's time once.
+    const shown = new Set<number>();
+    const candidates = ranker
+      .best()
+      .map(({ item, order }) => {
+        const score = scoreOf(item, shown);
+        for (const { key } of item.hunk.edits) shown.add(key);
+        return { ...item, order, score };
+      })
+      .sort((a, b) => b.score - a.score || a.order - b.order);
     const asked = candidates
       .filter((candidate) => relevance(candidate) >= MIN_RELEVANCE)
       .sort((a, b) => relevance(b) - relevance(a))
@@ -123,7 +105,11 @@ export const hunkRanker = (query: Query) => {
     const answers = (candidate: Candidate) => relevance(candidate) >= least;
     const leading = inTurns(asked.filter(answers), candidates.filter(answers));
     const others = candidates.filter((each) => !answers(each)).map((each) => ({ ...each, score: 0 }));
-    return { passages: [...leading, ...others].slice(0, query.limit).map(passageOf), total, isAnswered: least > 0 };
+    return {
+      passages: [...leading, ...others].slice(0, query.limit).map(passageOf),
+      total: ranker.total(),
+      isAnswered: least > 0,
+    };
   };
 
   return { add, finish, noteRemoved: census.record };

@@ -1,11 +1,13 @@
 import { entryBytes, type Passage, type Range } from "../reply/passage.ts";
 import type { Query, Selection } from "../reply/selection.ts";
+import { withoutPages } from "./named-pages.ts";
+import { subjectOf } from "./sought-words.ts";
+import { asksForSummary } from "../text/question.ts";
 import { NOTHING_MATCHED } from "../text/ranker.ts";
 import { mapping, type Work } from "../work/work.ts";
 import { excerptOf, quote } from "./page-excerpt.ts";
 import { coverageOf } from "./pdf-document.ts";
 import { lineScores, rank, type Ranked } from "./ranking.ts";
-import { asksForGist } from "./wants-gist.ts";
 import { offsetOfLine, type Window, type WordIndex } from "./word-index.ts";
 
 /** How the room for quotes is shared among the best pages. The last ones may end up as locations. */
@@ -97,7 +99,7 @@ export function* selectFrom(
   query: Query,
 ): Work<Omit<Selection, "inputBytes">> {
   const { task, limit, budget } = query;
-  const gist = asksForGist(query);
+  const gist = asksForSummary({ ...query, task: withoutPages(subjectOf(query.task)) });
   const isPdf = index.parts[0]?.part.page !== undefined;
   const isTiny = index.characters <= budget / 2;
   // A summary looks for no words, but may still name its pages.

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import type { Query } from "../reply/selection.ts";
-import { focusWords } from "../text/words.ts";
+import { focusWords, FRAMING } from "../text/question.ts";
 import { withoutPages } from "./named-pages.ts";
 import { CONCEPTS, STATEMENTS } from "./vocabulary.ts";
 import { type WordIndex, wordsOf } from "./word-index.ts";
@@ -61,16 +61,6 @@ const INSTRUCTION =
 const CAPTION =
   /\b(?:table|figure|fig|chart|appendix|annex|section|chapter|unit|note|item|article|clause|exhibit|schedule|part|step|algorithm)[. -]{1,2}(?:\d{1,3}[a-z]?(?:\.\d{1,3}){0,3}|[ivx]{2,5}|[a-z](?:\.\d{1,2})?)\b(?!')/gi;
 
-/** Words that frame a question more often than they name its subject. */
-const FRAMING = new Set(
-  wordsOf(`according mention mentioned report paper article question answer calculate compute extract provide provided
-    information based using use used utilizing primarily shown following within many much amount value number total
-    list name identify find show get need want help consider considering assume assuming given only clearly stated
-    define defined year fy fiscal period end last between compared during usd million billion thousand percent percentage
-    round decimal place unit format integer ratio average change company analyst metric data page line item
-    no not most more other same like up out all both any main major key important entire happen exactly`),
-);
-
 /** The task without its instructions, and with "FY21" or "FY2021" as the year that a document would print. */
 export const subjectOf = (task: string) => {
   const sentences = task.slice(0, MAX_QUESTION_CHARS).split(/(?<=[?!])|(?<=\.)\s+|\n/);
@@ -111,7 +101,7 @@ export const soughtOf = ({ task, terms }: Pick<Query, "task" | "terms">, { respe
   const names = new Set(wordsOf(subject.match(/(?<!^)\b\p{Lu}[\p{L}\d]*/gu)?.join(" ") ?? ""));
   const words = wordsOf(subject).map((asked) => {
     if (isFiller(asked)) return { word: asked, weight: 0 };
-    if (FRAMING.has(asked)) return { word: asked, weight: WEAK };
+    if (FRAMING.document.has(asked)) return { word: asked, weight: WEAK };
     const word = respell(asked);
     return { word, weight: title.has(word) && names.has(asked) ? WEAK / 2 : 1 };
   });

@@ -2,15 +2,14 @@ import type { Passage } from "../reply/passage.ts";
 import type { LineSelector, Query } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
 import { type Hit, matcherOf } from "../text/matcher.ts";
+import { asksForSummary, focusWords, FRAMING } from "../text/question.ts";
 import { passageRanker } from "../text/ranker.ts";
 import { lineWindows } from "../text/windows.ts";
-import { focusWords, TOKEN } from "../text/words.ts";
+import { TOKEN } from "../text/words.ts";
 import { cleanLine, LINE_CHARS } from "./line-cleaning.ts";
 import { shapeOf } from "./line-hashes.ts";
 
 const FAILURE_WORDS = new Set(focusWords("fail failure error wrong broke broken crash problem cause pass"));
-/** Words that any question about a log may have, and that say nothing of what to look for. */
-const LOG_WORDS = new Set(focusWords("log output build test run job ci root first main happen went go find show list"));
 
 const consistsOf = (token: string, ...sets: ReadonlyArray<ReadonlySet<string>>) =>
   focusWords(token).every((word) => sets.some((set) => set.has(word)));
@@ -25,10 +24,10 @@ export interface Intent {
 
 export const intentOf = (query: Query): Intent => {
   const tokens = query.task.match(TOKEN) ?? [];
-  const subject = tokens.filter((token) => !consistsOf(token, FAILURE_WORDS, LOG_WORDS));
+  const subject = tokens.filter((token) => !consistsOf(token, FAILURE_WORDS, FRAMING.log));
   const failures =
     query.task === "" || tokens.some((token) => focusWords(token).length > 0 && consistsOf(token, FAILURE_WORDS));
-  const searches = subject.length > 0 || query.terms.length > 0;
+  const searches = (subject.length > 0 || query.terms.length > 0) && !asksForSummary(query);
   return { failures, search: searches ? query : undefined };
 };
 

@@ -1,14 +1,15 @@
 import { RegExp as Patterns } from "effect";
 import type { Query } from "../reply/selection.ts";
-import { focusWords, partsOf, stem, TOKEN, wordsOfToken } from "./words.ts";
+import { focusWords } from "./question.ts";
+import { normalized, offsetsIn, partsOf, respelled, stem, TOKEN, wordsOfToken } from "./words.ts";
 
 /** A caller's `terms` are a better guess at the source's wording than its question. */
 const TERM_WEIGHT = 2;
-/** Of the task, and of the terms, so that neither crowds out the other. */
+/** The task and the terms may each have this many words, so that many terms leave room for the task. */
 const MAX_WORDS = 200;
 const MAX_TOKEN_CHARS = 64;
 const TOKEN_CHARACTER = /[\p{L}\p{M}\p{N}_]/u;
-/** Of one code unit, as `tokenAround` reads them. */
+/** Leaves out characters of two code units, which `tokenAround` does not read as letters. */
 const ANY_TOKEN = new RegExp(`(?=[\\0-\\uffff])${TOKEN_CHARACTER.source}`, "gu");
 /** In less text, to look at every token is quicker than to compile a pattern for the question. */
 const CHARS_WORTH_A_PATTERN = 500;
@@ -30,7 +31,7 @@ const rootOf = (part: string) => {
 
 /** Finds the roots of those words of a question that are wanted. */
 const rootsPattern = (question: string, wanted: ReadonlyMap<string, number>) => {
-  const parts = (question.match(TOKEN) ?? []).flatMap((token) => {
+  const parts = (normalized(question).match(TOKEN) ?? []).flatMap((token) => {
     const split = partsOf(token);
     return [...split, split.join("")];
   });
@@ -50,13 +51,13 @@ const tokenAround = (text: string, offset: number) => {
   return { from, to };
 };
 
-/** Finds a query's words and phrases in text. In long text, only tokens that hold a word's root are split and stemmed. */
+/** Finds a query's words and phrases in text, however it spells them. In long text, only tokens that hold a word's root are split and stemmed. */
 export const matcherOf = ({ task, terms }: Pick<Query, "task" | "terms">) => {
   const termWords = new Set(focusWords(terms.join(" ")).slice(0, MAX_WORDS));
   const wanted = [...new Set([...termWords, ...focusWords(task).slice(0, MAX_WORDS)])];
   const keys = new Map(wanted.map((word, key) => [word, key]));
   const phrases = terms
-    .map((term) => term.trim())
+    .map((term) => normalized(term).trim())
     .filter((term) => term !== "" && (!/^[\p{L}\p{N}]+$/u.test(term) || focusWords(term).length === 0))
     .map((term) => new RegExp(term.split(/\s+/).map(Patterns.escape).join("\\s+"), "gi"));
 
@@ -65,7 +66,7 @@ export const matcherOf = ({ task, terms }: Pick<Query, "task" | "terms">) => {
   const anyRoot = () => (roots ??= rootsPattern([task, ...terms].join(" "), keys));
   let searched = 0;
 
-  const hits = (text: string) => {
+  const hitsAsSpelled = (text: string) => {
     const found: Array<Hit> = [];
     const candidates = (searched += text.length) < CHARS_WORTH_A_PATTERN ? ANY_TOKEN : anyRoot();
     candidates.lastIndex = 0;
@@ -84,9 +85,20 @@ export const matcherOf = ({ task, terms }: Pick<Query, "task" | "terms">) => {
     return found;
   };
 
+  const hits = (text: string): ReadonlyArray<Hit> => {
+    const normal = respelled(text);
+    if (normal === undefined) return hitsAsSpelled(text);
+    const inText = offsetsIn(text);
+    return hitsAsSpelled(normal)
+      .sort((a, b) => a.offset - b.offset)
+      .map(({ key, offset }) => ({ key, offset: inText(offset) }));
+  };
+
   const weights = [...wanted.map((word) => (termWords.has(word) ? TERM_WEIGHT : 1)), ...phrases.map(() => TERM_WEIGHT)];
   /** A cheap test that is never false where a long search would find something. */
   const mayHit = (text: string) =>
-    (anything ??= new RegExp([anyRoot(), ...phrases].map(({ source }) => source).join("|"), "i")).test(text);
+    (anything ??= new RegExp([anyRoot(), ...phrases].map(({ source }) => source).join("|"), "i")).test(
+      respelled(text) ?? text,
+    );
   return { weights, hits, mayHit };
 };

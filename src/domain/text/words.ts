@@ -10,6 +10,35 @@ const PART = new RegExp(
   "gu",
 );
 
+const ESCAPES = /(?:\\u[\da-fA-F]{4})+/g;
+const BEYOND_LATIN_1 = /[\u0100-\uffff]/;
+/** A stretch that normalising may change, with the letter before it that an accent may belong to. */
+const UNUSUAL = /[a-zA-Z]?(?:\\u[\da-fA-F]{4}|[\u0080-\uffff]){1,1000}/g;
+
+/** The one spelling in which all readers compare text: NFKC, with JSON's `\u00fc` read as its character. */
+export const normalized = (text: string) =>
+  (text.includes("\\u") ? text.replace(ESCAPES, (run) => String(JSON.parse(`"${run}"`))) : text).normalize("NFKC");
+
+/** `text` normalised, or undefined if a search of it as it stands finds the same. Nearly free for plain text. */
+export const respelled = (text: string) => {
+  const normal = BEYOND_LATIN_1.test(text) || text.includes("\\u") ? normalized(text) : text;
+  return normal === text ? undefined : normal;
+};
+
+/** Maps offsets in `normalized(text)`, which must be asked for in rising order, back to `text`. */
+export const offsetsIn = (text: string) => {
+  const stretches = text.matchAll(UNUSUAL);
+  let [next, shift] = [stretches.next().value, 0];
+  return (offset: number) => {
+    for (; next && next.index <= offset + shift; next = stretches.next().value) {
+      const [into, { length }] = [offset + shift - next.index, normalized(next[0])];
+      if (into < length) return next.index + Math.floor((into * next[0].length) / length);
+      shift += next[0].length - length;
+    }
+    return offset + shift;
+  };
+};
+
 /** Scripts written without spaces are matched by pairs of characters. */
 const pairs = (run: string) => {
   const characters = Array.from(run);
@@ -18,9 +47,7 @@ const pairs = (run: string) => {
 
 /** `parseHTTPRange` as `parse`, `http`, `range`. */
 export const partsOf = (token: string) =>
-  (token.normalize("NFKC").match(PART) ?? []).flatMap((part) =>
-    UNSPACED.test(part) ? pairs(part) : [part.toLowerCase()],
-  );
+  (normalized(token).match(PART) ?? []).flatMap((part) => (UNSPACED.test(part) ? pairs(part) : [part.toLowerCase()]));
 
 export const stem = (word: string) => (/^[a-z]{3,30}$/.test(word) ? stemmer(word) : word);
 
@@ -38,15 +65,4 @@ export const wordsOfToken = (token: string) => {
   return words;
 };
 
-export const words = (text: string) => (text.match(TOKEN) ?? []).flatMap(wordsOfToken);
-
-/** Words that carry no subject: grammar, and the ways of asking for a summary. */
-const FILLER = new Set(
-  words(`a about all also an and any are as at be been but by can could did do does each for from had has have how i if in
-    into is it its me my of on or our please s should so than that the their them then there these they this those to us
-    was we were what when where which while who why will with would you your
-    summarize summarise summary overview describe explain tell give briefly tldr document file text content`),
-);
-
-/** The distinct words of a question that are worth searching for. */
-export const focusWords = (question: string) => [...new Set(words(question))].filter((word) => !FILLER.has(word));
+export const words = (text: string) => ((respelled(text) ?? text).match(TOKEN) ?? []).flatMap(wordsOfToken);

@@ -1,6 +1,7 @@
 import type { Query } from "../../reply/selection.ts";
 import { inverseFrequency } from "../../text/bm25.ts";
-import { focusWords, TOKEN, words } from "../../text/words.ts";
+import { focusWords } from "../../text/question.ts";
+import { TOKEN, words } from "../../text/words.ts";
 import type { Column } from "../profile/column.ts";
 import type { Row } from "../row.ts";
 import { isSecretColumn } from "../secret-columns.ts";

@@ -118,14 +118,11 @@ export const rowRanker = (query: Query, { mayBeLog }: { readonly mayBeLog: boole
     if (keptChars > MAX_KEPT_CHARS) prune();
   };
 
-  /** JSON may spell a word with escapes. */
-  const searchable = ({ text, cells }: Row) => (mayBeLog && text.includes("\\u") ? `${text} ${cells.join(" ")}` : text);
-
   const add = (row: Row) => {
     total++;
     if (total === 1 || row.text.length * query.limit < MAX_SAMPLE_CHARS) sample.offer(() => structuredClone(row));
     const severeAt = mayBeLog ? row.text.search(SEVERE) : -1;
-    const text = searchable(row);
+    const { text } = row;
     if (severeAt === -1 && !mayMatch(text)) return;
     const found = [...hits(text), ...(severeAt === -1 ? [] : [{ key: severeKey, offset: severeAt }])];
     if (found.length > 0) keep(row, found);

@@ -1,5 +1,5 @@
 import type { Query } from "../../reply/selection.ts";
-import { focusWords } from "../../text/words.ts";
+import { focusWords } from "../../text/question.ts";
 import type { Scan } from "../scan.ts";
 
 interface Candidate {
