@@ -19,6 +19,8 @@ export interface Source {
   readonly modifiedAt: number;
   /** The decoded text in chunks, gunzipped if need be, with LF for bare CR line ends. Fails on a binary file. Each run reads from the start. */
   readonly text: Stream.Stream<string, InputError>;
+  /** Once `text` has been read: a note for the reply, if its encoding was a close guess. */
+  readonly doubt?: () => string | undefined;
   /** The whole content as it is stored. Check `size` first. */
   readonly bytes: Effect.Effect<Uint8Array, InputError>;
 }

@@ -80,7 +80,7 @@ async function* content(fd: number, size: number, label: string): AsyncGenerator
   }
 }
 
-async function* decoded(chunks: AsyncIterable<Uint8Array>, label: string) {
+async function* decoded(chunks: AsyncIterable<Uint8Array>, label: string, onDoubt: (encoding: string) => void) {
   let decode: ReturnType<typeof streamDecoder> | undefined;
   const mend = lineEndMender();
   const binary = () => new InputError({ message: `${label} is binary, not text (or UTF-16 with no byte-order mark).` });
@@ -92,7 +92,7 @@ async function* decoded(chunks: AsyncIterable<Uint8Array>, label: string) {
     if (start === -1) continue;
     const chunk = stored.subarray(start);
     if (!decode && isBinary(chunk)) throw binary();
-    decode ??= streamDecoder(chunk);
+    decode ??= streamDecoder(chunk, onDoubt);
     yield mend(decode(chunk));
   }
   if (!decode && skipped > 0) throw binary();
@@ -104,14 +104,20 @@ async function* decoded(chunks: AsyncIterable<Uint8Array>, label: string) {
 export const checkedSource = (absolute: string, label: string, stats: BigIntStats): Source => {
   const size = Number(stats.size);
   const open = Effect.try({ try: () => openChecked(absolute, stats, label), catch: fileError(label) });
+  let doubt: string | undefined;
+  const onDoubt = (encoding: string) =>
+    void (doubt = `${label} is not UTF-8, and was read as ${encoding} by a guess. If it looks garbled, save it as UTF-8.`);
   return {
+    doubt: () => doubt,
     path: label,
     absolute,
     size,
     version: `${stats.ino}:${size}:${stats.mtimeNs}:${stats.ctimeNs}`,
     modifiedAt: Number(stats.mtimeMs),
     text: Stream.unwrap(
-      Effect.map(open, (fd) => Stream.fromAsyncIterable(decoded(content(fd, size, label), label), fileError(label))),
+      Effect.map(open, (fd) =>
+        Stream.fromAsyncIterable(decoded(content(fd, size, label), label, onDoubt), fileError(label)),
+      ),
     ),
     bytes: Effect.acquireUseRelease(
       open,

@@ -35,12 +35,18 @@ const readFormat = ([format, inputs]: [Format, ReadonlyArray<Input>], query: Que
     );
   });
 
+/** Names the files whose encoding had to be guessed. */
+const withDoubts = (reading: Reading, inputs: ReadonlyArray<Input>): Reading => {
+  const doubts = inputs.flatMap(({ source }) => source.doubt?.() ?? []);
+  return doubts.length === 0 ? reading : { ...reading, notes: [...(reading.notes ?? []), ...doubts] };
+};
+
 /** One selection over all of a call's inputs, each read as its format. */
 export const readInputs = (inputs: ReadonlyArray<Input>, query: Query): Read<Reading> =>
   Effect.forEach(
     Map.groupBy(inputs, ({ format }) => format),
     (group) => readFormat(group, query),
-  ).pipe(Effect.map((groups) => mergeSelections(groups.flat(), query)));
+  ).pipe(Effect.map((groups) => withDoubts(mergeSelections(groups.flat(), query), inputs)));
 
 export const sliceInput = ({ source, format }: Input, range: Range) =>
   withReader(format, (reader) => reader.slice?.(source, range) ?? foldLines(source, rangeSelector(source.path, range)));
