@@ -1,5 +1,6 @@
 import { basename, join, resolve } from "node:path";
 import { Predicate, Redacted, Result, Struct } from "effect";
+import { expandHome } from "../input/paths.ts";
 import { decodeStrictly } from "../input/decode.ts";
 import { sameModel } from "../model/installed.ts";
 import { Role } from "../routing/vocabulary.ts";
@@ -24,9 +25,6 @@ interface Defaults {
   readonly table: Table;
   readonly registry: Config["model_registry"];
 }
-
-export const expandHome = (path: string, home: string) =>
-  /^~(?:$|[/\\])/.test(path) ? join(home, path.slice(1)) : path;
 
 const CACHE_FOLDER = "localagentbridge-cache";
 

@@ -8,3 +8,6 @@ export const pathWithin = (root: string, target: string, rules: PlatformPath = p
 };
 
 export const isDisk = (folder: string, rules: PlatformPath = path) => rules.dirname(folder) === folder;
+
+export const expandHome = (given: string, home: string) =>
+  /^~(?:$|[/\\])/.test(given) ? path.join(home, given.slice(1)) : given;

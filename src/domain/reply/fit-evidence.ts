@@ -42,7 +42,10 @@ const formsIn = (format: ReplyFormat, passage: Passage, above: Passage | undefin
   /** The fullest form that fits and still has every line, or all that matter. */
   const uncutIn = (room: number) => {
     if (whole.bytes <= room) return whole;
-    return [as("brief", withShortLines(passage)), brief].find((form) => form && form.bytes <= room);
+    const shortened = as("brief", withShortLines(passage));
+    // Where the long lines are most of the passage, they are its paragraphs and not noise.
+    const keepsSense = shortened.bytes >= Math.min(whole.bytes, room) / 3;
+    return [keepsSense ? shortened : undefined, brief].find((form) => form && form.bytes <= room);
   };
 
   return { passage, smallest: brief ?? whole, location, uncutIn, cutTo };

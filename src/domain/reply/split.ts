@@ -11,12 +11,16 @@ export const splitToFit = (passage: Passage, room: number): ReadonlyArray<Passag
   if (entryBytes(passage) <= room) return [passage];
   const numbers = numbersOf(passage);
   const pieces: Array<Passage> = [];
-  const windows = lineWindows(passage.path, ({ start: first = 0, end: last = first, text }) => {
-    const lines = numbers.slice(first, last + 1);
-    const known = lines.filter((number) => number !== null && number !== GAP);
-    const [start, end] = [known[0] ?? passage.start, known.at(-1) ?? passage.end];
-    pieces.push({ ...passage, focus: 0, start, end, text, lines });
-  });
+  const windows = lineWindows(
+    passage.path,
+    ({ start: first = 0, end: last = first, text }) => {
+      const lines = numbers.slice(first, last + 1);
+      const known = lines.filter((number) => number !== null && number !== GAP);
+      const [start, end] = [known[0] ?? passage.start, known.at(-1) ?? passage.end];
+      pieces.push({ ...passage, focus: 0, start, end, text, lines });
+    },
+    true,
+  );
   passage.text.split("\n").forEach(windows.step);
   windows.flush();
   return pieces;

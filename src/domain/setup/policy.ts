@@ -2,11 +2,9 @@ import { appendBlock, removeBlock, type Span, spliceLines } from "./edits/splice
 
 /** An agent pays for these lines on every turn, so each must change what it does. */
 export const POLICY = `## LocalAgentBridge
-- Before reading a large log, diff, PDF, table or document (over about 10 KB), pass its path in \`file_paths\` to \`analyze_test_output\`, \`review_diff\` or \`summarize_context\`. Do not paste its content.
-- Run a test or build that prints much as \`localagentbridge run -- COMMAND\`: same exit code, only the failures.
-- To find code by what it does, call \`find_relevant_context\`. For a known file, an exact name or a small input, use your own tools.
-- Use \`evidence\` whatever the \`status\`: it is quoted from the source. \`answer\` is a small model's guess; check it against the evidence.
-- For more, call \`expand\` with the \`request_id\` rather than reading the whole file. Edits, design and security decisions stay with you.`;
+- To read a log, diff, document, table or unfamiliar code, call its tools first: one call replaces several shell steps. Pass paths, exact arguments (\`symbols\`, \`sql\`, \`terms\`) and a generous \`max_bytes\`.
+- Its quotes and figures are exact, so do not read them again. A local model's words are only a hint.
+- Run long tests and builds as \`localagentbridge run -- COMMAND\`.`;
 
 const [OPEN, CLOSE] = ["<!-- localagentbridge -->", "<!-- /localagentbridge -->"];
 const BLOCK = `${OPEN}\n${POLICY}\n${CLOSE}`;

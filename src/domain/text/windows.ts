@@ -16,14 +16,18 @@ const breakAt = (line: string, from: number) => {
   return gap === undefined ? wholeCharacters(line, from + WINDOW_CHARS) : from + gap + 1;
 };
 
-/** Cuts lines into windows of a few hundred characters. A longer line becomes several, their cuts marked. */
-export const lineWindows = (path: string | undefined, onWindow: (window: Piece) => void) => {
+/**
+ * Cuts lines into windows of a few hundred characters. A longer line becomes several, their cuts marked. The blank lines
+ * between windows are left out, unless the windows are to be read one after another.
+ */
+export const lineWindows = (path: string | undefined, onWindow: (window: Piece) => void, keepsBlanks = false) => {
   let lines: Array<string> = [];
   let [start, size] = [0, 0];
 
   const flush = () => {
-    while (lines.at(-1)?.trim() === "") lines.pop();
-    if (lines.length > 0) onWindow({ path, start, end: start + lines.length - 1, text: lines.join("\n") });
+    lines.length = keepsBlanks ? lines.length : lines.findLastIndex((line) => line.trim() !== "") + 1;
+    if (lines.some((line) => line !== ""))
+      onWindow({ path, start, end: start + lines.length - 1, text: lines.join("\n") });
     lines = [];
     size = 0;
   };
@@ -36,7 +40,7 @@ export const lineWindows = (path: string | undefined, onWindow: (window: Piece) 
         const text = `${from > 0 ? "…" : ""}${line.slice(from, to)}${to < line.length ? "…" : ""}`;
         onWindow({ path, start: number, end: number, text });
       }
-    } else if ((size === 0 || size >= PARAGRAPH_CHARS) && line.trim() === "") {
+    } else if (!keepsBlanks && (size === 0 || size >= PARAGRAPH_CHARS) && line.trim() === "") {
       flush();
     } else {
       if (size === 0) start = number;
@@ -71,7 +75,7 @@ export const rangeSelector = (
   clean = (line: string) => line,
 ): LineSelector<ReadonlyArray<Passage>> => {
   const passages: Array<Passage> = [];
-  const windows = lineWindows(path, (window) => passages.push({ ...window, score: 1 }));
+  const windows = lineWindows(path, (window) => passages.push({ ...window, score: 1 }), true);
   let unread: number | undefined;
   return {
     step(line, number) {

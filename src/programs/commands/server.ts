@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { startCodeThreadEarly } from "../../layers/code/thread.ts";
 import { type Catalog, type Handlers, serve } from "../../layers/mcp/server.ts";
+import { startSettings } from "../../layers/node/config-files.ts";
 import { assetPath } from "../../layers/node/package-files.ts";
 
 const HELP = `Usage: localagentbridge server [--config PATH] [--tools bridge|worker|all]
@@ -48,19 +49,21 @@ export const main = (args: Array<string>) => {
   const { config, fronts, help } = optionsOf(args);
   if (help) return console.log(HELP);
 
-  const catalogs: Record<Front, Catalog> = JSON.parse(readFileSync(assetPath("catalog.json"), "utf8"));
+  const { usesModel, format } = startSettings(config);
+  const catalogs: Record<Front | "bridgeWithoutModel", Catalog> = JSON.parse(
+    readFileSync(assetPath("catalog.json"), "utf8"),
+  );
+  const listed = fronts.map((front) => catalogs[front === "bridge" && !usesModel ? "bridgeWithoutModel" : front]);
   const catalog = {
-    instructions: fronts.map((front) => catalogs[front].instructions).join("\n"),
-    tools: fronts.flatMap((front) => catalogs[front].tools),
+    instructions: listed.map(({ instructions }) => instructions).join("\n"),
+    tools: listed.flatMap(({ tools }) => tools),
   };
   const loaded: Partial<Record<Front, Promise<Handlers>>> = {};
   const handlersOf = (tool: string) => {
     const front =
       fronts.find((each) => catalogs[each].tools.some(({ name }) => name === tool)) ?? fronts[0] ?? "bridge";
     if (!loaded[front] && CODE_TOOLS.has(tool)) startCodeThreadEarly();
-    return (loaded[front] ??= loaders[front]().then(({ handlers }) =>
-      handlers(config, process.env["LAB_REPLY_FORMAT"] === "json" ? "json" : "text"),
-    ));
+    return (loaded[front] ??= loaders[front]().then(({ handlers }) => handlers(config, format)));
   };
 
   serve(fronts.includes("bridge") ? "localagentbridge" : "local-worker", catalog, {

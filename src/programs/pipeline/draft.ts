@@ -29,7 +29,9 @@ export const modelPart = (outcome: Outcome, id: string, total: number, cap: Tier
 export const withAdviceOnce = Effect.fnUntraced(function* (draft: Draft, { tool, args }: Call) {
   const { format, advised } = yield* Audience;
   const { status, reason } = draft;
-  if (status !== "unavailable" || reason === undefined || !advised) return draft;
+  if (status !== "unavailable" || reason === undefined) return draft;
+  if (format === "terminal") return { ...draft, reason: `${reason} To choose a model, run: localagentbridge setup` };
+  if (!advised) return draft;
   if (!advised.backend) {
     advised.backend = true;
     return draft;

@@ -1,7 +1,8 @@
 import { dirname, resolve } from "node:path";
 import { Effect, Result, Struct } from "effect";
 import { variable } from "../../domain/config/environment.ts";
-import { expandHome, resolveConfig } from "../../domain/config/resolve.ts";
+import { resolveConfig } from "../../domain/config/resolve.ts";
+import { expandHome } from "../../domain/input/paths.ts";
 import { readToml } from "../../domain/setup/edits/toml-syntax.ts";
 import { Host, SetupError } from "../../services/host.ts";
 import { editing } from "./changes.ts";

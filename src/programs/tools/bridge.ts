@@ -6,12 +6,6 @@ import { readingTools } from "./reading-tools.ts";
 import type { Tool } from "./tool.ts";
 import { triageTask } from "./triage-task.ts";
 
-export const instructions = `Reads large inputs locally and returns 3 KB of quotes with locations. \
-Use it for long logs, diffs, PDFs, tables and unfamiliar repositories; use your shell for small files and known places. \
-Pass paths, not contents. Use the evidence whatever the status; the prose is a small model's, so check it. \
-terms: words expected in the answer; pass some. use_model=false: evidence only, at once. \
-routing: {complexity: simple|moderate|complex, stronger, auto_escalate, previous_request_id, reason}.`;
-
 export const bridgeTools: ReadonlyArray<Tool<Reply>> = [...readingTools, triageTask, expand];
 
 export const refuse = (reason: string) => errorReply(safeReason(reason));

@@ -30,14 +30,26 @@ function rawClient(box, capabilities = {}) {
   return { child, send, next, callTool, greet };
 }
 
-it("lists the eight tools, read-only, in under 5,000 bytes with its instructions", async () => {
+it("lists the eight tools, read-only, in under 3,400 bytes with its instructions", async () => {
   await using lab = await bridge();
   const { tools } = await lab.client.listTools();
   const names =
     "find_relevant_context summarize_context analyze_code analyze_test_output review_diff second_opinion triage_task expand";
   expect(tools.map(({ name }) => name).join(" ")).toBe(names);
   expect(tools.every(({ annotations }) => annotations.readOnlyHint)).toBe(true);
-  expect(Buffer.byteLength(JSON.stringify(tools) + lab.client.getInstructions())).toBeLessThan(5000);
+  expect(Buffer.byteLength(JSON.stringify(tools) + lab.client.getInstructions())).toBeLessThan(3400);
+});
+
+it("lists nothing that needs a model when none is to be used, and still takes the arguments that it does not list", async () => {
+  await using lab = await bridge({ config: "use_model = false" });
+  const { tools } = await lab.client.listTools();
+  const listed = JSON.stringify(tools) + lab.client.getInstructions();
+  expect(tools).toHaveLength(6);
+  expect(listed).not.toMatch(/model|thorough|routing/);
+  expect(Buffer.byteLength(listed)).toBeLessThan(2800);
+  expect(await lab.call("second_opinion", { question: "Is it so?", context: "It is." })).toMatchObject({
+    status: "ok",
+  });
 });
 
 it("rows 16 and 17: reads arguments spelt as strings, and empty ones as absent", async () => {

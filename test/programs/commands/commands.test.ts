@@ -23,7 +23,7 @@ it("ask prints evidence with no backend, says how to add a model, and keeps esca
   await using box = scratch({ files: { "notes.txt": "The port is \u001b[2J4318." } });
   const { code, stdout } = await box.cli(["ask", "Which port?", "notes.txt"]);
   expect(code).toBe(0);
-  expect(stdout).toMatch(/notes\.txt:1\n.*4318[^]*localagentbridge setup/);
+  expect(stdout).toMatch(/== notes\.txt\n1 .*4318[^]*localagentbridge setup/);
   expect(stdout).not.toContain("\u001b");
   expect(
     JSON.parse((await box.cli(["ask", "port", "-", "--json", "--no-model"], { stdin: "port 1" })).stdout).evidence[0]
@@ -48,11 +48,12 @@ it("with the backend down, each reading tool returns unavailable with its eviden
   await using box = scratch({ env: { LAB_SOURCE_ROOT: repository } });
   const server = await box.connect();
   const { triage_task, ...reading } = examples;
-  for (const [tool, input] of Object.entries(reading)) {
-    expect(await server.call(tool, input)).toMatchObject({
+  for (const [at, [tool, input]] of Object.entries(reading).entries()) {
+    const reply = await server.call(tool, input);
+    expect(reply.reason.includes("ollama serve"), "only the first reply gives the fix").toBe(at === 0);
+    expect(reply).toMatchObject({
       status: "unavailable",
       fallback_recommended: true,
-      reason: expect.stringContaining("ollama serve"),
       evidence: expect.arrayContaining([expect.objectContaining({ text: expect.any(String) })]),
     });
   }
