@@ -5,7 +5,8 @@ import { DEFINITE, rankBlocks, type RankedBlock } from "./failure-ranking.ts";
 import { type Weights, WEIGHTS } from "./failure-weights.ts";
 import { indentOf, isTraceback, type Kind, kindsOf, type Line } from "./line-grammar.ts";
 import type { Outcome } from "./outcome.ts";
-import { mayHaveFailed, type Skim } from "./skim.ts";
+import { mayHaveFailed } from "./quoted-lines.ts";
+import type { Skim } from "./skim.ts";
 
 /** Beside the message itself, the value of the user's frame. */
 const FRAME_SHARE = 0.9;

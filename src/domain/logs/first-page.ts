@@ -4,6 +4,7 @@ import type { Analysis } from "./failure-analysis.ts";
 export const UNCOUNTED = 3;
 import { counter, DEFINITE } from "./failure-ranking.ts";
 import { FRAMES, indentOf, kindsOf, type Line, withoutTime } from "./line-grammar.ts";
+import { CONSOLE } from "./quoted-lines.ts";
 
 /** The share of the best line's value that makes a line news: as a rule, and if it is beside the point. */
 const LEAST = { usual: 0.01, aside: 0.1 };
@@ -19,7 +20,6 @@ const CHATTER = { least: 50, shown: 3 };
 /** The lines above a passing summary that go with it. */
 const LEAD_IN_LINES = 8;
 const LIBRARY_FRAMES = 8;
-const CONSOLE = /^ +console\.\w+ *$/;
 const PRINTED_LINES = 40;
 const CYCLE_LINES = 8;
 

@@ -109,12 +109,19 @@ const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^Errors +[1-9]\d* errors?$/,
       /^(?:[#ℹ] (?:fail|cancelled|FAIL:|ERROR:) +[1-9]|[1-9]\d* failing$|test result: FAILED|FAIL$|FAIL\t)/,
       /^(?:BUILD FAIL(?:ED|URE)|Build FAILED|\*\* \w+ FAILED \*\*|Test Run Failed|Failed! +-|FAILURES!|ERRORS!)/,
-      /^(?:FAILED \((?:failures|errors)=|Result: FAIL|Found (?:\d+ warnings? and )?[1-9]\d* errors?\b|!+ (?:Keyboard)?Interrupt)/,
+      /^(?:FAILED \((?:\w+ )?\w+=|Result: FAIL|Found (?:\d+ warnings? and )?[1-9]\d* errors?\b|!+ (?:Keyboard)?Interrupt)/,
       /^✖ \d+ problems? \([1-9]/,
       /^(?:Executed )?\d+ (?:tests?|examples?|specs?|runs|doctests?|scenarios?)\b.*\b[1-9]\d* (?:fail|errors?\b)/,
       /^(?:Tests|Total|Passed)\b.*\b(?:Failures|Errors|[Ff]ailed):? [1-9]/,
       /^(?:\d+% tests passed, |\*\*\* |\[ +FAILED +\] )?[1-9]\d* (?:of \d+ )?(?:tests?|TESTS?)(?: failed| FAILED|, listed)/,
-      /^(?:ERROR: Coverage|Jest: .*coverage threshold|FAIL Required test coverage|ESLint found too many)/,
+      // A run can fail though each of its tests passed: by a threshold, by being stopped, or by finding no tests.
+      /^(?:ERROR: Coverage|Jest: .*[Cc]overage|FAIL Required test coverage|Coverage (?:failure|test failed)|ESLint found too many)/,
+      /^(?:[#ℹ] Error: .* coverage does not meet|(?:Line |Branch )?[Cc]overage .* is below the expected|SimpleCov failed)/,
+      /^(?:!+ (?:_pytest\.outcomes\.Exit|Exit:|stopping after)|Test [Rr]un (?:Aborted|was interrupted)|The active test run was aborted)/,
+      /^(?:[1-9]\d* (?:interrupted$|errors? w(?:as|ere) not a part of any test)|Timed out waiting \S+ for the (?:entire )?test)/,
+      /^(?:ERROR! Test suite aborted|● +Cannot log after tests are done|Errors while running CTest)/,
+      /^(?:=+ )?(?:no tests ran|\d+ deselected|\d+ warnings?)(?:, \d+ warnings?)? in [\d.]+ ?s/,
+      /^(?:NO TESTS RAN|No test(?:s| files) found, exiting with code [1-9]|error: no tests to run)/,
       /\S -> \[Help 1\]$/,
       /^(?:<\?xml[^>]*>)?<testsuites? [^>]*(?:failures|errors)="[1-9]/,
     ],
@@ -167,7 +174,7 @@ const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
   [
     "warning",
     [
-      /^(?:npm (?:WARN|warn)|warn(?:ing)?\b|WARN(?:ING)?\b|Warning\b|DEPRECAT|\d+:\d+ +(?:warning|⚠)|[!⚠] [\w-]+\([\w/-]+\): )/,
+      /^(?:npm (?:WARN|warn)|warn(?:ing)?\b|WARN(?:ING)?\b(?!: (?:DATA RACE|\w+Sanitizer))|Warning\b|DEPRECAT|\d+:\d+ +(?:warning|⚠)|[!⚠] [\w-]+\([\w/-]+\): )/,
       /^\S+ ?(?:warning\b|Warning:|\w+Warning:)/,
       /^\S+: In (?:function|member function|file)/,
     ],
@@ -190,7 +197,8 @@ const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:panic:|fatal error:|Fatal Python error|(?:PHP )?(?:Fatal|Parse) error|FATAL ERROR|Exception in thread)/,
       /^(?:thread '.*panicked at|Unhandled (?:exception|Rejection)|Killed(?:$|:)|WARNING: DATA RACE)/,
       /^\S+: (?:line )?\d+: .*: (?:No such file|Permission denied|unbound variable)/,
-      /(?:Segmentation fault(?:$|:| [ (])|core dumped|ERROR: \w+Sanitizer|: command not found|sh: (?:\d+: )?\S+: not found$|Abort trap)/,
+      /(?:Segmentation fault(?:$|:| [ (])|core dumped|(?:ERROR|WARNING): \w+Sanitizer|: command not found|sh: (?:\d+: )?\S+: not found$|Abort trap)/,
+      /^(?:==\d+== (?:Invalid (?:read|write|free)|ERROR SUMMARY: [1-9])|process didn't exit successfully: .*\(signal: )/,
       /^(?:BEGIN failed--|Execution of \S+ aborted|\S+: Error is not recoverable|\S+: Exiting with failure)/,
     ],
   ],
@@ -242,9 +250,9 @@ const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
   ],
 ];
 
-/** What Docker, Compose, Turborepo, pnpm, Ant and xUnit put before the lines of a process that they run, and our own mark of a cut. */
+/** What Docker, Compose, Turborepo, pnpm, Ant, xUnit and pytest put before the lines of a process that they run, and our own mark of a cut. */
 const PROCESS_LABEL =
-  /^…|^(?:#\d+ \d+\.\d+|[\w.-]+[-_]\d+ +\||[@\w/-]+:(?:test|build|lint|typecheck)[\w:-]*:|\S+\/\S+ (?:test|build|lint):|\[(?:exec|java|javac|junit|xUnit[^\]]*|\d+)\])(?: |$)/;
+  /^…|^(?:INTERNALERROR>|#\d+ \d+\.\d+|[\w.-]+[-_]\d+ +\||[@\w/-]+:(?:test|build|lint|typecheck)[\w:-]*:|\S+\/\S+ (?:test|build|lint):|\[(?:exec|java|javac|junit|xUnit[^\]]*|\d+)\])(?: |$)/;
 const LEVEL = /^(?:##)?\[(info|warn|warning|error|fatal)\] ?/i;
 const LIBRARY =
   /node_modules|(?:site|dist)-packages|node:|\(internal\/|<anonymous>\)?$|<frozen |^\d+: +<?(?:std|core|alloc|test|__rustc)::|[/\\](?:vendor|gems|rustc|\.cargo|pkg[/\\]mod)[/\\]|\/usr\/(?:local\/)?(?:lib|include|go)\/|\/lib\/python\d|\/src\/(?:runtime|testing)\/|^at (?:javax?|jdk|sun|scala|sbt|kotlin|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|gradle|scalatest|springframework))\./;

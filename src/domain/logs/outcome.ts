@@ -9,13 +9,15 @@ const DECLARED = kindsOf("jobFailed", "stepFailed", "summaryFailed", "echo");
 const UNFINISHED = kindsOf("testPassed", "progress", "command", "test", "error", "logged", "assertion");
 const GOING_ON = kindsOf("progress", "stepPassed");
 
-const ANNOTATION = /^(?:##\[error\]|\s*<failure\b)/;
+/** What GitHub, JUnit XML and pytest put before an error that failed the run. */
+const ANNOTATION = /^(?:##\[error\]|\s*<failure\b|INTERNALERROR> Traceback)/;
 /** Other headings of failed tests are also those of a numbered list, a failed retry or an expected failure. */
 const FAILED_TEST = /^(?:--- FAIL|not ok|[✕✗✘×] |✖ .*ms\)$|FAIL(?:ED)?:? +\S*[.:/]\S)|FAILED(?: +\[ *\d+%\]| \*+)?$/;
 /** A program may outlive one of its threads, and a test may expect it to. */
 const IN_THREAD = /^(?:Exception in thread (?!"main")|thread ')/;
 /** Node's last line after an uncaught error. */
 const NODE_DIED = /^Node\.js v\d/;
+const UNCAUGHT = /^(?:\w*Error|[\w.-]+: error): /;
 const RUNNER_START = /^=+ test session starts|^ ?RUN +v\d|^TAP version/;
 const TEST_OUTPUT = /^\s*(?:console\.\w+ *$|std(?:err|out) \| |=== RUN |# Subtest: )/;
 const COMPLAINT = /(?<!\b(?:0|[Nn]o) )\b(?:fail|error)/i;
@@ -29,6 +31,7 @@ const SIGN_OFF = new RegExp(
     /^[^\p{L}]*$|^[#ℹ] \w+ [\d.]+$|^\d+ (?:\w+ )?(?:tasks?|pending|skipped|todo|flaky)\b|\[no test files\]$/u,
     /^(?:Total (?:test )?time|Time|Duration|Wall time|Elapsed|Finished|Done|Ran all test|Snapshots|Randomized with|Force exiting)\b/,
     /^(?:npm notice|Coverage \w+ written|Wrote |Required test coverage .* reached|Configuration cache entry|\d+ Error\(s\))/,
+    /^(?:[#ℹ] end of coverage report|% Coverage report from|Start at )/,
     /^(?:g?make\S* Leaving directory|Cached: |(?:Process|Command) .*\bcode 0\b|exit(?: code| status)?[:= ]+0$)/,
     /(?<!\b(?:not|never)\b.*)\b(?:success(?:ful|fully)?|succeeded|congratulations|built in)\b/,
   ]
@@ -40,7 +43,7 @@ const SIGN_OFF = new RegExp(
 const JOB_COMMANDS = 6;
 
 /** A tool's own word that something failed. Nothing that follows makes such a run a pass. */
-const declaresFailure = ({ kind, text }: Line) => DECLARED.has(kind) || ANNOTATION.test(text);
+const declaresFailure = ({ kind, text }: Line) => DECLARED.has(kind) || (kind !== "progress" && ANNOTATION.test(text));
 
 /** Enough to fail a run that does not go on to pass, and to cast doubt on one that does. */
 const showsFailure = ({ kind, text }: Line) =>
@@ -77,18 +80,21 @@ const endsCleanly = (after: Lines) => {
   return epilogue.length <= EPILOGUE_LINES && !epilogue.some(isLoose);
 };
 
-/** What a runner's summary does not answer for: an error from before it began, or failures that Mocha counts apart. */
-const isDoubtful = (lines: Lines, summary: Line) => {
-  const start = lines.findIndex(
-    (line) => line === summary || line.kind === "testPassed" || RUNNER_START.test(line.text),
-  );
-  const beforeRunner = lines.slice(0, start);
-  return (
-    lines.some(showsFailure) ||
-    beforeRunner.some(({ text }) => isTraceback(text)) ||
-    (summary.text.includes(" passing") && lines.some(({ kind }) => kind === "test"))
-  );
+/** Whether a program died while no tests were running: before a runner began, or after an earlier one's summary. */
+const diedOutsideTests = (lines: Lines) => {
+  let running = false;
+  return lines.some(({ kind, text }) => {
+    if (kind === "testPassed" || RUNNER_START.test(text)) running = true;
+    if (kind === "summaryPassed") running = false;
+    return !running && kind === "error" && (isTraceback(text) || UNCAUGHT.test(text));
+  });
 };
+
+/** A runner's summary does not answer for another program's errors, nor for failures that Mocha counts apart. */
+const isDoubtful = (lines: Lines, summary: Line) =>
+  lines.some(showsFailure) ||
+  diedOutsideTests(lines) ||
+  (summary.text.includes(" passing") && lines.some(({ kind }) => kind === "test"));
 
 const isJob = (lines: Lines) => {
   const commands = lines.filter(({ kind }) => kind === "command");

@@ -2,34 +2,7 @@ import { detached } from "../text/lines.ts";
 import { isRed, textsOf } from "./line-cleaning.ts";
 import { classify, type Kind, type Line } from "./line-grammar.ts";
 import { hasCue, outlineOf, shapeOf } from "./line-hashes.ts";
-
-const STARTS = "##[group]Run ";
-const ENDS = "##[endgroup]";
-/** Under a step's script GitHub lists its shell, and under an action's name its inputs. A program's own group has neither. */
-const SETTINGS = /^(?:shell: \S|with:$)/;
-const FAILS_STEP = /\bexit [1-9]|\bsetFailed\(|::error\b/;
-/** The fixed start of a quoted string, if it is too long to occur by chance. */
-const LITERAL = /(?<=["'`])[^"'`$]{12,}/g;
-
-/** Gives the lines that GitHub printed of each step's script their kind. */
-export const withScripts = (lines: ReadonlyArray<Line>): ReadonlyArray<Line> => {
-  const marked = [...lines];
-  let start: number | undefined;
-  lines.forEach(({ text, number }, at) => {
-    if (number - (lines[at - 1]?.number ?? 0) > 1) start = undefined;
-    if (text.startsWith(STARTS)) start = at + 1;
-    if (text !== ENDS || start === undefined) return;
-    const script = lines.slice(start, at + 1);
-    if (script.some((line) => SETTINGS.test(line.text)))
-      for (const line of script) marked[start++] = { ...line, kind: "script" };
-    start = undefined;
-  });
-  return marked;
-};
-
-/** Whether a line of a script can fail its step, or wrote part of the step's error message. */
-export const mayHaveFailed = ({ text }: Line, message: string) =>
-  FAILS_STEP.test(text) || (text.match(LITERAL) ?? []).some((literal) => message.includes(literal));
+import { isSessionMark, withQuotesMarked } from "./quoted-lines.ts";
 
 /** The start of a log is kept whole, and so is its end. */
 const HEAD_LINES = 1000;
@@ -79,7 +52,7 @@ export interface Skim {
 /** Keeps each new sign of trouble with the lines around it, so that memory does not grow with the log. */
 export const skimmer = () => {
   const lines: Array<Line> = [];
-  const shapes = new Map<number, { kind: Kind; count: number }>();
+  const shapes = new Map<number, { kind: Kind; isMark: boolean; count: number }>();
   const quotaUsed = new Map<string, number>();
   const outlines = new Map<number, "counted" | "dropped">();
   const recent = { raws: Array<string>(TAIL_LINES).fill(""), numbers: new Float64Array(TAIL_LINES) };
@@ -113,10 +86,11 @@ export const skimmer = () => {
   /** Says whether the line was kept or counted. */
   const notice = (text: string, raw: string) => {
     const shape = shapeOf(text);
-    const known = shapes.get(shape) ?? { kind: classify(text), count: 0 };
+    const known = shapes.get(shape) ?? { kind: classify(text), isMark: isSessionMark(text), count: 0 };
     if (known.count++ === 0 && shapes.size < MAX_SHAPES) shapes.set(shape, known);
     if (known.count === KEPT_REPEATS + 1) outlines.set(outlineOf(raw), "counted");
     const admitted = (known.count <= KEPT_REPEATS || known.kind === "stepFailed") && admit(known.kind, text);
+    if (known.isMark && !admitted && lines.length < MANY_LINES) keep(1);
     return admitted || known.count > 1;
   };
 
@@ -149,7 +123,7 @@ export const skimmer = () => {
       const byShape = Map.groupBy(lines, ({ shape }) => shape);
       const kept = (shape: number) => byShape.get(shape)?.length ?? 0;
       return {
-        lines: withScripts(lines),
+        lines: withQuotesMarked(lines),
         kept,
         unkept: (shape) => Math.max(0, (shapes.get(shape)?.count ?? 0) - kept(shape)),
       };

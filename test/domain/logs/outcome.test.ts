@@ -5,6 +5,7 @@ import { passing, read, recording, recordings, repeat } from "./support.ts";
 const names = readdirSync(recordings).map((file) => file.replace(/\.log$/, ""));
 const ending = (how: string) => names.filter((name) => name.endsWith(how));
 
+// Each recording is named by the exit code of its run.
 describe("recorded runs", () => {
   test.each(ending("passed"))("%s passed", (name) => expect(read(recording(name)).outcome).toBe("passed"));
   test.each(ending("failed"))("%s failed", (name) => expect(read(recording(name)).outcome).toBe("failed"));
@@ -19,7 +20,10 @@ describe("recorded runs", () => {
     expect(read(recording("pytest-passed") + recording(name)).outcome).not.toBe("passed");
   });
 
-  test.each(ending("failed"))("%s is no pass wherever it is cut off", (name) => {
+  // These print their failure after a passing summary, so a log that is cut off there is that of a pass.
+  const FAILS_LATE = /-(?:coverage|late|teardown|unconfigure|unhandled|warnings|leak|undefined)-/;
+  const failingEarly = ending("failed").filter((name) => !FAILS_LATE.test(name));
+  test.each(failingEarly)("%s is no pass wherever it is cut off", (name) => {
     const lines = recording(name).split("\n");
     const passes = lines.filter((_, at) => at % 3 === 0 && read(lines.slice(0, at).join("\n")).outcome === "passed");
     expect(passes).toEqual([]);
@@ -35,7 +39,7 @@ test.each([
   ["212 passed, 2 errors in 9.1s", "failed"],
   ["===== 3 failed, 5 passed in 65.20s (0:01:05) =====", "failed"],
   ["===== 5 passed in 65.20s (0:01:05) =====", "passed"],
-  ["===== no tests ran in 0.01s =====", "unknown"],
+  ["===== no tests ran in 0.01s =====", "failed"],
   ["Test Suites: 1 failed, 4 passed, 5 total\nTests:       31 passed, 31 total", "failed"],
   [" Test Files  3 passed (3)\n      Tests  217 passed (217)\n     Errors  1 error", "failed"],
   ["ℹ pass 3\nℹ fail 0\nℹ cancelled 1", "failed"],
@@ -64,6 +68,13 @@ test.each([
   ["Test payment 2 failed, retrying\nuser 5: not found\nworker1: error 503\nTests: 9 passed, 9 total", "passed"],
   ["Checking the connection\nOK", "unknown"],
   ["GET /health 200\nGET /cart 200", "unknown"],
+  ["Tests: 9 passed, 9 total\nWARNING: ThreadSanitizer: data race (pid=7)\nDone in 3s.", "failed"],
+  ["WARNING: DATA RACE\nok  \tshop\t0.1s", "unknown"],
+  ["  2 interrupted\n  11 passed (4.2s)", "failed"],
+  ["The active test run was aborted. Reason: crash\nPassed!  - Failed:     0, Passed:    12", "failed"],
+  ["Line coverage (71.00%) is below the expected minimum coverage (90.00%).\n12 examples, 0 failures", "failed"],
+  ["!!!!! mind the gap !!!!!\n....\n4 passed in 1.0s", "passed"],
+  ["  console.log\n    Tests: 1 failed, 2 total\n\nTests: 9 passed, 9 total", "passed"],
   ["", "unknown"],
 ])("%j is %s", (log, outcome) => expect(read(log).outcome).toBe(outcome));
 
@@ -113,4 +124,17 @@ test.each([
 test("a script that died before a runner began leaves the run in doubt", () => {
   expect(read(recording("python-failed") + recording("unittest-passed")).outcome).toBe("unknown");
   expect(read(recording("python-failed") + recording("pytest-quiet-passed")).outcome).toBe("unknown");
+});
+
+test("runs that tests print do not count, however many there are, and a failed run after them does", () => {
+  const [head = "", rest = ""] = recording("pytest-inner-passed").split(/(?<== PASSES =+\n)/);
+  const end = rest.lastIndexOf("=========================== short test summary");
+  const long = head + rest.slice(0, end).repeat(80) + rest.slice(end);
+  expect(read(long).outcome).toBe("passed");
+  expect(read(long + recording("pytest-quiet-failed") + recording("pytest-passed")).outcome).toBe("failed");
+});
+
+test("a failed run is not taken for part of a killed run before it", () => {
+  const runs = ["pytest-killed", "pytest-quiet-failed", "pytest-failed", "pytest-quiet-passed", "pytest-passed"];
+  expect(read(runs.map(recording).join("\n")).outcome).toBe("failed");
 });
