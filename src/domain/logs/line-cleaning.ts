@@ -33,15 +33,6 @@ const withoutRunner = (line: string) =>
 
 export const uncoloured = (raw: string) => (CONTROL.test(raw) || raw.includes("^[[") ? raw.replace(ESCAPES, "") : raw);
 
-/** JSON may write any letter as an escape. Those of ASCII and the control characters stay, since they mean more. */
-const ESCAPED_LETTER = /(?<!\\)\\u(?!00[0-9]|202[89])([\da-f]{4})/gi;
-
-/** The line with the letters that its JSON has escaped, so that a question's words are found in it. */
-export const unescaped = (line: string) =>
-  line.includes("\\u") && line.includes('{"')
-    ? line.replace(ESCAPED_LETTER, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
-    : line;
-
 /** A line without its control codes and what a CI service put around it. Carriage returns stay. */
 export const plainText = (raw: string) => {
   const text = withoutRunner(uncoloured(raw));

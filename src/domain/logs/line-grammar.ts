@@ -97,7 +97,7 @@ const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
     [
       /^(?:=== (?:RUN|PAUSE|CONT)|\[ +RUN +\]|# Subtest: |TEST \d+\/\d+ |Start +\d+: \S+$|console\.(?:log|info|debug|warn|error)$|=+ test session starts|RUN +v\d|TAP version)/,
       /^(?:Download(?:ing|ed)|Compiling|Checking|Installing|Fetching|Unpacking|Collecting|Running|running \d+ tests?)\b(?!.*\b(?:failed|FAILED|ERROR|[Ee]rror)\b)/,
-      /^=+ (?:FAILURES|ERRORS|warnings summary|short test summary info) =+$/,
+      /^(?:=+ (?:FAILURES|ERRORS|warnings summary|short test summary info) =+$|_+ coverage: platform )/,
       /^(?:\[ *\d+%\]|\[ *\d+(?:\/| of )\d+\]) (?:Buil|Compil|Link|Generat)/,
     ],
   ],
@@ -119,7 +119,7 @@ const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:[#ℹ] Error: .* coverage does not meet|(?:Line |Branch )?[Cc]overage .* is below the expected|SimpleCov failed)/,
       /^(?:!+ (?:_pytest\.outcomes\.Exit|Exit:|stopping after)|Test [Rr]un (?:Aborted|was interrupted)|The active test run was aborted)/,
       /^(?:[1-9]\d* (?:interrupted$|errors? w(?:as|ere) not a part of any test)|Timed out waiting \S+ for the (?:entire )?test)/,
-      /^(?:ERROR! Test suite aborted|● +Cannot log after tests are done|Errors while running CTest)/,
+      /^(?:ERROR! Test suite aborted|● +Cannot log after tests are done|Errors while running CTest|error during close )/,
       /^(?:=+ )?(?:no tests ran|\d+ deselected|\d+ warnings?)(?:, \d+ warnings?)? in [\d.]+ ?s/,
       /^(?:NO TESTS RAN|No test(?:s| files) found, exiting with code [1-9]|error: no tests to run)/,
       /\S -> \[Help 1\]$/,

@@ -45,3 +45,9 @@ test("far into a long log, a question still gets a coloured match with its whole
   const { shown } = read(passing(50_000) + failure + frames + passing(1000), { task: "refunds" });
   expect(shown[0]).toMatchObject({ start: 50_001, text: expect.stringMatching(/refunds[^]*src\/pay\.js:11/) });
 });
+
+test("a question finds letters that a line of JSON has escaped", () => {
+  const done = repeat(400, (at) => `{"msg": "delivery ${at} done"}`);
+  const { shown } = read(`${done}{"msg": "\\u9000\\u6b3e\\u5931\\u8d25"}\n${done}`, { task: "退款" });
+  expect(shown[0]?.text).toContain("\\u9000\\u6b3e");
+});
