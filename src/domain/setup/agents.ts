@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type Environment, variable } from "../config/environment.ts";
-import { claudeHook, codexHook, type HookFormat } from "./hooks/entries.ts";
+import type { Shell } from "../hooks/shell-words.ts";
+import { claudeHook, codexHook, type HookFormat } from "./hook-entries.ts";
 import {
   codexRegistration,
   jsonRegistration,
@@ -8,7 +9,6 @@ import {
   type RegistrationFormat,
   SERVER_NAME,
 } from "./registration.ts";
-import type { Shell } from "./shell.ts";
 
 export const AGENT_IDS = ["codex", "claude", "gemini", "cursor", "vscode", "opencode"] as const;
 export type AgentId = (typeof AGENT_IDS)[number];

@@ -2,9 +2,8 @@ import { Struct } from "effect";
 import type { Config } from "../config/config.ts";
 import { isLoopback } from "../config/endpoint.ts";
 import type { Table } from "../config/environment.ts";
-import { readToml } from "./edits/toml-syntax.ts";
-import { removeToml, replaceToml, setToml } from "./edits/toml.ts";
-import { stringsAt, tableAt, valueAt } from "./edits/values.ts";
+import { stringsAt, tableAt, valueAt } from "./settings-tree.ts";
+import { readToml, removeToml, replaceToml, setToml } from "./toml-edits.ts";
 
 export type Address = Pick<Config, "endpoint" | "provider">;
 

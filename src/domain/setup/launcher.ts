@@ -1,4 +1,4 @@
-import { commandLine } from "./shell.ts";
+import { commandLine } from "../hooks/shell-words.ts";
 
 /** The cache of npx, pnpm dlx or bunx, any of which may be emptied. */
 export const isRunnerCache = (folder: string) => /[/\\](?:_npx|dlx|bunx-[^/\\]*)[/\\]/.test(folder);

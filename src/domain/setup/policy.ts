@@ -1,4 +1,4 @@
-import { appendBlock, removeBlock, type Span, spliceLines } from "./edits/splice.ts";
+import { appendBlock, removeBlock, type Span, spliceLines } from "./text-edits.ts";
 
 /** An agent pays for these lines on every turn, so each must change what it does. */
 export const POLICY = `## LocalAgentBridge

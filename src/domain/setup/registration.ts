@@ -1,10 +1,9 @@
 import { Predicate, Struct } from "effect";
 import type { Config } from "../config/config.ts";
 import { environmentVariables, type Table } from "../config/environment.ts";
-import { readJson, removeJson, setJson } from "./edits/json.ts";
-import { readToml, tomlPairs, tomlTable } from "./edits/toml-syntax.ts";
-import { addTopLines, removeToml, setToml } from "./edits/toml.ts";
-import { listAt, stringsAt, tableAt, valueAt } from "./edits/values.ts";
+import { readJson, removeJson, setJson } from "./json-edits.ts";
+import { listAt, stringsAt, tableAt, valueAt } from "./settings-tree.ts";
+import { addTopLines, readToml, removeToml, setToml, tomlPairs, tomlTable } from "./toml-edits.ts";
 
 export const SERVER_NAME = "localagentbridge";
 

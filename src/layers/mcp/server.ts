@@ -22,6 +22,9 @@ export interface Catalog {
   readonly tools: Array<Tool>;
 }
 
+/** What a server offers. `served` also names the tools that answer a call although they are left out of the list. */
+export type Offer = Catalog & { readonly served: ReadonlyArray<string> };
+
 export interface ToolCall {
   readonly name: string;
   readonly args: unknown;
@@ -70,7 +73,12 @@ const clientOf = (server: Server, envelope: Envelope = {}): McpClient => ({
   connectedAt: performance.timeOrigin,
 });
 
-const toolServer = (name: string, { instructions, tools }: Catalog, handlers: Handlers, era: "legacy" | "modern") => {
+const toolServer = (
+  name: string,
+  { instructions, tools, served }: Offer,
+  handlers: Handlers,
+  era: "legacy" | "modern",
+) => {
   const capabilities = { tools: {}, resources: {}, experimental: { [CODEX_SANDBOX]: {} } };
   const server = new Server({ name, version }, { capabilities, instructions });
   const askForRoots = rootsAsker(server);
@@ -87,7 +95,7 @@ const toolServer = (name: string, { instructions, tools }: Catalog, handlers: Ha
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
 
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq: request }) => {
-    if (!tools.some((tool) => tool.name === params.name)) {
+    if (!served.includes(params.name)) {
       const message = `There is no tool "${params.name.slice(0, 60)}". The tools: ${tools.map((tool) => tool.name).join(", ")}.`;
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
     }
@@ -115,7 +123,7 @@ const toolServer = (name: string, { instructions, tools }: Catalog, handlers: Ha
 };
 
 /** Serves tools on stdio, in the revision that the client opens with, until it goes or the process is told to stop. */
-export const serve = (name: string, catalog: Catalog, handlers: Handlers) => {
+export const serve = (name: string, offer: Offer, handlers: Handlers) => {
   let closing: Promise<void> | undefined;
   const close = () => void (closing ??= handlers.close().finally(() => process.exit(0)));
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, close);
@@ -128,6 +136,6 @@ export const serve = (name: string, catalog: Catalog, handlers: Handlers) => {
       void transport.send({ jsonrpc: "2.0", id, error: { code: ProtocolErrorCode.InvalidRequest, message } });
   });
   const transport = new StdioServerTransport(messages, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
-  serveStdio(({ era }) => toolServer(name, catalog, handlers, era), { transport });
+  serveStdio(({ era }) => toolServer(name, offer, handlers, era), { transport });
   process.stdin.on("error", close).pipe(messages).on("end", close);
 };

@@ -4,11 +4,10 @@ import { Ndjson } from "effect/encoding";
 import { HttpClient, HttpClientRequest, HttpClientResponse } from "effect/http";
 import type { Config } from "../../domain/config/config.ts";
 import { baseUrl, DEFAULT_ENDPOINT } from "../../domain/config/endpoint.ts";
-import { type Layers, overall, PullEvent, withEvent } from "../../domain/setup/pull.ts";
-import { Backends } from "../../services/backends.ts";
-import { SetupError } from "../../services/host.ts";
+import { type Layers, overall, PullEvent, withEvent } from "../../domain/setup/pull-progress.ts";
 import { OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
+import { Backends, SetupError } from "../../services/setup.ts";
 import { overHttp } from "../backend/connect.ts";
 
 /** Ollama, LM Studio and llama-server. */

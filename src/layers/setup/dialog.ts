@@ -1,6 +1,6 @@
 import { createInterface, type Interface } from "node:readline";
 import { Effect, Layer } from "effect";
-import { Dialog } from "../../services/dialog.ts";
+import { Dialog } from "../../services/setup.ts";
 
 const { stdin, stdout } = process;
 

@@ -4,7 +4,7 @@ import { delimiter, isAbsolute, join } from "node:path";
 import { spawnSync } from "cross-spawn";
 import { Effect, Layer, Number as Num } from "effect";
 import { GIB } from "../../domain/routing/candidates.ts";
-import { Host } from "../../services/host.ts";
+import { Host } from "../../services/setup.ts";
 import { userConfigFile, userFolders } from "../node/folders.ts";
 import {
   attempt,
@@ -16,7 +16,7 @@ import {
   mentions,
   readSettingsFile,
   writeWhole,
-} from "./files.ts";
+} from "./settings-files.ts";
 
 const RUN_TIMEOUT_MS = 60_000;
 /** What macOS lets the GPU take of the memory that it shares with the processor. */

@@ -5,7 +5,7 @@ import type { Config } from "../../domain/config/config.ts";
 import { entryPaths } from "../../domain/dashboard/launchers.ts";
 import { SHELVES } from "../node/cache-folder.ts";
 import { userConfigFile } from "../node/folders.ts";
-import { isFolder, list } from "./files.ts";
+import { isFolder, list } from "./settings-files.ts";
 
 const DATA =
   /^(?:bridge\.(?:db|log)(?:[.-].*)?|collector\.(?:lock|pid)|dashboard\.link|tray(?:-\d+)?|benchmarks|companion)$/;

@@ -1,7 +1,7 @@
 import { tmpdir } from "node:os";
 import { Effect, Layer } from "effect";
 import type { Launch } from "../../domain/setup/registration.ts";
-import { SetupError } from "../../services/host.ts";
+import { SetupError } from "../../services/setup.ts";
 import { Trial } from "../../services/trial.ts";
 
 const call = Effect.fnUntraced(

@@ -1,9 +1,9 @@
 import { Console, Effect } from "effect";
 import { Command } from "effect/cli";
 import { codexToml } from "../../domain/setup/registration.ts";
-import { Installation } from "../../services/installation.ts";
 import { Settings } from "../../services/settings.ts";
-import { launchOf } from "../setup/agents.ts";
+import { Installation } from "../../services/setup.ts";
+import { launchOf } from "../setup/register.ts";
 import { config, mainOf, withLayers } from "./support/cli.ts";
 import { machineLayer } from "./support/setup-layers.ts";
 

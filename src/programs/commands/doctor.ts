@@ -1,10 +1,7 @@
 import { Effect, Layer } from "effect";
 import { Command } from "effect/cli";
 import { backendsLayer } from "../../layers/setup/backends.ts";
-import { checkAgents } from "../doctor/agents.ts";
-import { checkBackend } from "../doctor/backend.ts";
-import { error, type Finding } from "../doctor/finding.ts";
-import { checkConfig, checkFolders, checkRuntime } from "../doctor/machine.ts";
+import { checkAgents, checkBackend, checkConfig, checkFolders, checkRuntime, error, type Finding } from "../doctor.ts";
 import { columns } from "../reports/layout.ts";
 import { config, failExit, json, mainOf, report, withLayers } from "./support/cli.ts";
 import { routingLayer } from "./support/layers.ts";

@@ -1,10 +1,9 @@
 // An agent runs this before every shell command, so it loads no Effect.
 import { text } from "node:stream/consumers";
-import { isTestOrBuild } from "../../domain/setup/hooks/commands.ts";
-import { throughRunner } from "../../domain/setup/hooks/rewrite.ts";
-import { type Shell, simpleWords } from "../../domain/setup/shell.ts";
+import { type Shell, simpleWords } from "../../domain/hooks/shell-words.ts";
+import { isTestOrBuild, throughRunner } from "../../domain/hooks/test-commands.ts";
+import { claudeAllows, codexRuleMatches, packageScripts } from "../../layers/hooks/permission-rules.ts";
 import { programPath } from "../../layers/node/package-files.ts";
-import { claudeAllows, codexRuleMatches, packageScripts } from "../../layers/setup/permission-rules.ts";
 
 const HELP = `Usage: localagentbridge hook codex|claude
 

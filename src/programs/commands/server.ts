@@ -57,6 +57,7 @@ export const main = (args: Array<string>) => {
   const catalog = {
     instructions: listed.map(({ instructions }) => instructions).join("\n"),
     tools: listed.flatMap(({ tools }) => tools),
+    served: fronts.flatMap((front) => catalogs[front].tools.map(({ name }) => name)),
   };
   const loaded: Partial<Record<Front, Promise<Handlers>>> = {};
   const handlersOf = (tool: string) => {

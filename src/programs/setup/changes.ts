@@ -1,11 +1,8 @@
 import { join } from "node:path";
 import { Console, Effect, Option, Schema } from "effect";
 import { maskSecrets } from "../../domain/secrets/mask.ts";
-import { Journal, type Reversal, reversalOf } from "../../domain/setup/edits/journal.ts";
-import { preview } from "../../domain/setup/edits/preview.ts";
-import { Dialog } from "../../services/dialog.ts";
-import { Host, SetupError } from "../../services/host.ts";
-import { Installation } from "../../services/installation.ts";
+import { Journal, preview, type Reversal, reversalOf } from "../../domain/setup/text-edits.ts";
+import { Dialog, Host, Installation, SetupError } from "../../services/setup.ts";
 import { printable } from "../reports/layout.ts";
 
 /** A file before and after; nothing where it does not exist. */

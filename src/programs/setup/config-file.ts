@@ -3,8 +3,8 @@ import { Effect, Result, Struct } from "effect";
 import { variable } from "../../domain/config/environment.ts";
 import { resolveConfig } from "../../domain/config/resolve.ts";
 import { expandHome } from "../../domain/input/paths.ts";
-import { readToml } from "../../domain/setup/edits/toml-syntax.ts";
-import { Host, SetupError } from "../../services/host.ts";
+import { readToml } from "../../domain/setup/toml-edits.ts";
+import { Host, SetupError } from "../../services/setup.ts";
 import { editing } from "./changes.ts";
 
 export const absolute = (path: string) => Host.useSync((host) => resolve(host.cwd, expandHome(path, host.home)));

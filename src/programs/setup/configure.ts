@@ -1,13 +1,83 @@
+// Finds the backend, chooses the models, and saves both in config.toml.
 import { Console, Effect } from "effect";
-import { DEFAULT_ENDPOINT, isLoopback } from "../../domain/config/endpoint.ts";
-import { allowFolders, useAddress } from "../../domain/setup/config-edits.ts";
-import { readToml } from "../../domain/setup/edits/toml-syntax.ts";
-import { Host, SetupError } from "../../services/host.ts";
+import type { Config } from "../../domain/config/config.ts";
+import { baseUrl, DEFAULT_ENDPOINT, isLoopback, parseEndpoint } from "../../domain/config/endpoint.ts";
+import { allowFolders, modelsNamed, useAddress, useModel, useProfile } from "../../domain/setup/config-edits.ts";
+import { type Choice, type Profile, propose } from "../../domain/setup/proposal.ts";
+import { listAt, valueAt } from "../../domain/setup/settings-tree.ts";
+import { readToml } from "../../domain/setup/toml-edits.ts";
+import { type Backend, Backends, Host, Installation, SetupError } from "../../services/setup.ts";
+import { printable } from "../reports/layout.ts";
 import { applyChange, editing, isNeeded, offer, planChange } from "./changes.ts";
-import { chooseModels } from "./choose-models.ts";
 import { absolute, configFile, configWith, currentConfig } from "./config-file.ts";
-import { addressOf, findBackend } from "./find-backend.ts";
 import type { SetupOptions } from "./options.ts";
+
+/** The provider is a guess, which stands only if nothing answers there. */
+const addressOf = Effect.fnUntraced(function* (given: string) {
+  const url = given.trim() === "" ? undefined : parseEndpoint(given);
+  if (!url) return yield* new SetupError({ message: `--endpoint needs a URL such as ${DEFAULT_ENDPOINT}.` });
+  const provider = /\/v1\/?$/.test(url.pathname) ? "openai_compatible" : "ollama";
+  return { endpoint: baseUrl(url, provider), provider } as const;
+});
+
+/** An endpoint that the user chose is the only one tried, and the key goes to no other. */
+const findBackend = Effect.fnUntraced(function* (config: Config, isChosen: boolean) {
+  const { usual, probe } = yield* Backends;
+  const tried = (isChosen ? [config.endpoint] : usual).map((endpoint) =>
+    endpoint === config.endpoint ? config : { ...config, endpoint, api_key: undefined },
+  );
+  const answers = yield* Effect.forEach(tried, probe, { concurrency: "unbounded" });
+  const backend = answers.find((each) => each?.installed.length) ?? answers.find(Boolean);
+  const report = backend
+    ? `Backend: ${backend.title} at ${backend.endpoint}`
+    : `Backend: nothing answers at ${tried.map(({ endpoint }) => endpoint).join(", ")}\n` +
+      "Model:   none, so the tools give evidence alone. Start a backend and run setup again.";
+  yield* Console.log(printable(report));
+  return backend;
+});
+
+const tell = (text: string) => Console.log(printable(`Model:   ${text}`));
+
+const proposeFor = Effect.fnUntraced(function* (backend: Backend) {
+  const [host, { profile }] = [yield* Host, yield* Installation];
+  const modelsOf = (name: Profile) =>
+    listAt(profile(name), ["model_registry"]).map((entry) => String(valueAt(entry, ["name"])));
+  const hardware = isLoopback(backend.endpoint) ? yield* host.hardware : undefined;
+  const { choice, reason } = propose({ installed: backend.installed, hardware, modelsOf });
+  if ("profile" in choice && backend.provider !== "ollama")
+    return yield* tell("it serves none that fits. Load one and run setup again, or name one with --model.");
+  yield* tell(`${"model" in choice ? choice.model : `the ${choice.profile} profile`} (${reason})`);
+  return choice;
+});
+
+interface Standing {
+  readonly config: Config;
+  readonly backend: Backend | undefined;
+  /** Whether the user has chosen models before, and whether that was for this backend. */
+  readonly namesModels: boolean;
+  readonly isSameBackend: boolean;
+}
+
+/** The flags' choice; else the one already made, while the backend stays; else a proposal. */
+const choose = Effect.fnUntraced(function* ({ profile, model }: SetupOptions, standing: Standing) {
+  const { config, backend, namesModels, isSameBackend } = standing;
+  const given: Array<Choice> = [...(profile ? [{ profile }] : []), ...(model ? [{ model }] : [])];
+  if (given.length > 0 || !backend) return given;
+  if (namesModels && isSameBackend)
+    return yield* Effect.as(tell(`${modelsNamed(config).join(", ")} (as configured)`), []);
+  const proposal = yield* proposeFor(backend);
+  // Starter is what a file that names no model gives.
+  return !proposal || ("profile" in proposal && proposal.profile === "starter" && !namesModels) ? [] : [proposal];
+});
+
+/** The edit of config.toml that chooses the models. */
+const chooseModels = Effect.fnUntraced(function* (options: SetupOptions, standing: Standing) {
+  const { profile } = yield* Installation;
+  const choices = yield* choose(options, standing);
+  const apply = (text: string, choice: Choice) =>
+    "model" in choice ? useModel(text, choice.model) : useProfile(text, profile(choice.profile));
+  return (text: string) => choices.reduce(apply, text);
+});
 
 const TITLE = "Save the configuration";
 

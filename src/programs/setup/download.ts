@@ -1,11 +1,10 @@
 import { Console, Effect, Stream } from "effect";
 import type { Config } from "../../domain/config/config.ts";
 import { findInstalled, pullCommand, sameModel } from "../../domain/model/installed.ts";
-import { modelsNamed } from "../../domain/setup/config-edits.ts";
 import { GIB } from "../../domain/routing/candidates.ts";
-import type { Progress } from "../../domain/setup/pull.ts";
-import { type Backend, Backends } from "../../services/backends.ts";
-import { Dialog } from "../../services/dialog.ts";
+import { modelsNamed } from "../../domain/setup/config-edits.ts";
+import type { Progress } from "../../domain/setup/pull-progress.ts";
+import { type Backend, Backends, Dialog } from "../../services/setup.ts";
 import { byteSize } from "../reports/layout.ts";
 import type { SetupOptions } from "./options.ts";
 

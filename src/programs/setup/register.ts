@@ -1,11 +1,50 @@
+// Finds the agents, and gives each one the server, the policy and the hooks.
 import { Console, Effect } from "effect";
-import type { Agent } from "../../domain/setup/agents.ts";
+import type { Config } from "../../domain/config/config.ts";
+import { commandLine, type Shell } from "../../domain/hooks/shell-words.ts";
+import { type Agent, type AgentId, agentsOn } from "../../domain/setup/agents.ts";
+import { HOOK_MARK } from "../../domain/setup/hook-entries.ts";
 import { addPolicy } from "../../domain/setup/policy.ts";
-import type { Launch } from "../../domain/setup/registration.ts";
-import type { SetupError } from "../../services/host.ts";
-import { hookCommand, policyFileOf, throughProgram } from "./agents.ts";
-import { applyReversibly, type Change, isNeeded, offer, planChange } from "./changes.ts";
+import { type Launch, toolTimeoutSeconds } from "../../domain/setup/registration.ts";
+import { Host, Installation, type Invocation, type SetupError } from "../../services/setup.ts";
+import { applyReversibly, type Change, editing, isNeeded, offer, planChange } from "./changes.ts";
+import { namedConfigFile } from "./config-file.ts";
 import type { SetupOptions } from "./options.ts";
+
+export const knownAgents = (config: Config) => Host.useSync((host) => agentsOn(host, config.codex_home));
+
+export const installedAgents = Effect.fnUntraced(function* (config: Config) {
+  const host = yield* Host;
+  const isInstalled = ({ program, folder, file }: Agent) =>
+    host.which(program) !== undefined || host.exists(folder) || host.exists(file);
+  return (yield* knownAgents(config)).filter(isInstalled);
+});
+
+export const policyFileOf = ({ policyFiles }: Agent) =>
+  Host.useSync((host) => policyFiles.find(host.exists) ?? policyFiles.at(-1));
+
+/** What one of the agent's files says, by `find`. */
+export const lookUp = Effect.fnUntraced(function* <A>(file: string, format: { find(text: string): A }) {
+  const text = yield* Host.use((host) => host.read(file));
+  return yield* editing(file, () => format.find(text ?? ""));
+});
+
+export const launchOf = ([command, script]: Invocation, config: Config, configFlag: string | undefined) =>
+  Effect.map(namedConfigFile(configFlag), (file): Launch => ({
+    command,
+    args: file === undefined ? [script] : [script, "--config", file],
+    timeoutSeconds: toolTimeoutSeconds(config),
+  }));
+
+export const hookCommand = (id: AgentId, shell: Shell) =>
+  Installation.useSync(({ lasting }) => commandLine([...lasting("hook"), id, HOOK_MARK], shell));
+
+/** Arguments for the agent's own program as command lines, if it is on PATH. */
+export const throughProgram = (agent: Agent, invocations: ReadonlyArray<ReadonlyArray<string>> | undefined) =>
+  Host.useSync((host) => {
+    const program = host.which(agent.program);
+    return program === undefined ? undefined : invocations?.map((args) => [program, ...args] as const);
+  });
 
 const registration = Effect.fnUntraced(function* (agent: Agent, launch: Launch) {
   const title = `Register with ${agent.title}`;

@@ -2,15 +2,12 @@ import { dirname } from "node:path";
 import { Console, Effect } from "effect";
 import type { Config } from "../../domain/config/config.ts";
 import { AGENT_IDS } from "../../domain/setup/agents.ts";
-import { Dialog } from "../../services/dialog.ts";
-import { Host, SetupError } from "../../services/host.ts";
-import { Installation } from "../../services/installation.ts";
-import { installedAgents, knownAgents, launchOf } from "./agents.ts";
+import { Dialog, Host, Installation, SetupError } from "../../services/setup.ts";
 import { step } from "./changes.ts";
 import { allowOnly, configure } from "./configure.ts";
 import { offerDownloads } from "./download.ts";
 import { choosesSetup, optionsProblem, type SetupOptions } from "./options.ts";
-import { register } from "./register.ts";
+import { installedAgents, knownAgents, launchOf, register } from "./register.ts";
 import { trialCall } from "./trial.ts";
 import { undo } from "./undo.ts";
 

@@ -1,7 +1,7 @@
 import { Clock, Console, Duration, Effect } from "effect";
 import type { Reply } from "../../domain/reply/reply.ts";
 import type { Launch } from "../../domain/setup/registration.ts";
-import { SetupError } from "../../services/host.ts";
+import { SetupError } from "../../services/setup.ts";
 import { Trial } from "../../services/trial.ts";
 import { printable } from "../reports/layout.ts";
 

@@ -1,16 +1,14 @@
 import { Console, Effect } from "effect";
 import type { Config } from "../../domain/config/config.ts";
 import type { Agent } from "../../domain/setup/agents.ts";
-import { rewind } from "../../domain/setup/edits/journal.ts";
 import { removePolicy } from "../../domain/setup/policy.ts";
 import { SERVER_NAME } from "../../domain/setup/registration.ts";
-import { Dialog } from "../../services/dialog.ts";
-import { Host, SetupError } from "../../services/host.ts";
-import { Installation } from "../../services/installation.ts";
-import { knownAgents, lookUp, policyFileOf, throughProgram } from "./agents.ts";
+import { rewind } from "../../domain/setup/text-edits.ts";
+import { Dialog, Host, Installation, SetupError } from "../../services/setup.ts";
 import { applyChange, editing, isNeeded, offer, readJournal, step, writeJournal } from "./changes.ts";
 import { configFile, currentConfig, fallbackConfig } from "./config-file.ts";
 import type { SetupOptions } from "./options.ts";
+import { knownAgents, lookUp, policyFileOf, throughProgram } from "./register.ts";
 
 /** Each file of the agent that may hold something of ours, with the edit that takes it out. */
 const removalsOf = ({ file, registration, hook, policyFiles }: Agent) => {

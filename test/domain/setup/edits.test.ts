@@ -1,12 +1,11 @@
 import { describe, expect, it } from "@effect/vitest";
 import { Schema } from "effect";
 import { parse } from "smol-toml";
-import { reversalOf, rewind } from "../../../src/domain/setup/edits/journal.ts";
-import { readJson, removeJson, setJson } from "../../../src/domain/setup/edits/json.ts";
-import { preview } from "../../../src/domain/setup/edits/preview.ts";
-import { pushToml, removeToml, setToml } from "../../../src/domain/setup/edits/toml.ts";
-import { valueAt } from "../../../src/domain/setup/edits/values.ts";
+import { readJson, removeJson, setJson } from "../../../src/domain/setup/json-edits.ts";
 import { addPolicy, POLICY, removePolicy } from "../../../src/domain/setup/policy.ts";
+import { valueAt } from "../../../src/domain/setup/settings-tree.ts";
+import { preview, reversalOf, rewind } from "../../../src/domain/setup/text-edits.ts";
+import { pushToml, removeToml, setToml } from "../../../src/domain/setup/toml-edits.ts";
 
 const seeded = { arbitrary: { runs: 300, seed: 1 } };
 const asSaved = (text: string) => [text, text.replaceAll("\n", "\r\n"), `\uFEFF${text}`];

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, it } from "vitest";
-import { throughRunner } from "../../../src/domain/setup/hooks/rewrite.ts";
-import { simpleWords } from "../../../src/domain/setup/shell.ts";
+import { simpleWords } from "../../../src/domain/hooks/shell-words.ts";
+import { throughRunner } from "../../../src/domain/hooks/test-commands.ts";
 import { scratch } from "../../support/scratch.ts";
 
 it("PowerShell runs a rewritten command once, with the words of the original, and fails with it", async ({ skip }) => {

@@ -205,3 +205,10 @@ it.runIf(process.platform === "linux")("row 29: opens no port, and writes nothin
   expect(opened.filter((target) => target.startsWith("socket"))).toEqual([]);
   expect([existsSync(box.env.LAB_DATA_DIR), readdirSync(box.project)]).toEqual([false, []]);
 });
+
+it("serves a tool that it leaves out of the list when there is no model", async () => {
+  await using box = scratch({ files: { "lab.toml": "use_model = false" }, env: { LAB_CONFIG: "lab.toml" } });
+  const { client, call } = await box.connect();
+  expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain("triage_task");
+  expect(await call("triage_task", { task: "Rename a variable" })).toHaveProperty("delegation");
+});

@@ -4,8 +4,7 @@ import { backendsLayer } from "../../../src/layers/setup/backends.ts";
 import { hostLayer } from "../../../src/layers/setup/host.ts";
 import { installationLayer } from "../../../src/layers/setup/installation.ts";
 import { configure } from "../../../src/programs/setup/configure.ts";
-import { Dialog } from "../../../src/services/dialog.ts";
-import { Host } from "../../../src/services/host.ts";
+import { Dialog, Host } from "../../../src/services/setup.ts";
 import { realLlamaServer, realOllama } from "../../support/ollama.ts";
 import { CONFIG, machine } from "./machine.ts";
 

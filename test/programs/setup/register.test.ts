@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readJson } from "../../../src/domain/setup/edits/json.ts";
+import { readJson } from "../../../src/domain/setup/json-edits.ts";
 import { nodeScript } from "../../../src/domain/setup/launcher.ts";
 import { program, writeFiles } from "../../support/scratch.ts";
 import { CONFIG, machine, notLinux } from "./machine.ts";

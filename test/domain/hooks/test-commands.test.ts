@@ -1,9 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, it } from "@effect/vitest";
 import { Schema } from "effect";
-import { isTestOrBuild } from "../../../src/domain/setup/hooks/commands.ts";
-import { claudeRuleCovers, throughRunner } from "../../../src/domain/setup/hooks/rewrite.ts";
-import { commandLine, type Shell, simpleWords } from "../../../src/domain/setup/shell.ts";
+import { commandLine, type Shell, simpleWords } from "../../../src/domain/hooks/shell-words.ts";
+import { claudeRuleCovers, isTestOrBuild, throughRunner } from "../../../src/domain/hooks/test-commands.ts";
 
 const isRewritten = (command: string, shell: Shell = "posix", scripts = {}) => {
   const words = simpleWords(command, shell);

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import type { Finding } from "../../../src/programs/doctor/finding.ts";
-import { writeFiles } from "../../support/scratch.ts";
-import { scriptedBackend } from "../../support/scripted-backend.ts";
-import { CONFIG, machine, notLinux } from "../setup/machine.ts";
+import type { Finding } from "../../src/programs/doctor.ts";
+import { writeFiles } from "../support/scratch.ts";
+import { scriptedBackend } from "../support/scripted-backend.ts";
+import { CONFIG, machine, notLinux } from "./setup/machine.ts";
 
 const CODEX = ".codex/config.toml";
 const NO_MODEL = { [CONFIG]: "use_model = false\n" };

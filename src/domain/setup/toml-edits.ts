@@ -1,22 +1,68 @@
-// Edits that keep every other byte, and follow the file's own spelling of a table.
+// Reads TOML, and changes it in the way that the file spells its tables, keeping comments and spacing.
 import { isDeepStrictEqual } from "node:util";
 import { Predicate } from "effect";
 import { stringify } from "smol-toml";
-import type { Table } from "../../config/environment.ts";
-import { appendBlock, removeBlock, splice, spliceLines, wholeLines } from "./splice.ts";
-import {
-  entriesOf,
-  type Entry,
-  type Inline,
-  inlineToml,
-  isInline,
-  membersOf,
-  parseToml,
-  readToml,
-  tomlPairs,
-  tomlTable,
-} from "./toml-syntax.ts";
-import { type Path, startsWith, valueAt } from "./values.ts";
+import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
+import type { Table } from "../config/environment.ts";
+import { type Path, rememberingLast, startsWith, tableAt, valueAt } from "./settings-tree.ts";
+import { appendBlock, blankingBom, removeBlock, splice, spliceLines, wholeLines } from "./text-edits.ts";
+
+// Where each table, key and item of a TOML file stands, whether it is spelt with a header, with dots or inline.
+
+const parseToml = rememberingLast((text) => {
+  try {
+    return parseTOML(blankingBom(text), { tomlVersion: "1.1" });
+  } catch (error) {
+    throw error instanceof ParseError ? new Error(`line ${error.lineNumber} is not TOML: ${error.message}`) : error;
+  }
+});
+
+export const readToml = rememberingLast((text): Table => tableAt(getStaticTOMLValue(parseToml(text)), []));
+
+export type Inline = AST.TOMLInlineTable | AST.TOMLArray;
+
+export interface Entry {
+  readonly path: Path;
+  /** A table with its header, a key with its value, or an array's item. */
+  readonly node: AST.TOMLTable | AST.TOMLKeyValue | AST.TOMLContentNode;
+  /** Nothing for a table with a header. */
+  readonly value: AST.TOMLContentNode | undefined;
+  /** The length of the path of the table or array in which it is written. */
+  readonly depth: number;
+}
+
+const isInline = (node: AST.TOMLNode | undefined): node is Inline =>
+  node?.type === "TOMLInlineTable" || node?.type === "TOMLArray";
+
+const membersOf = (node: Inline): ReadonlyArray<Entry["node"]> =>
+  node.type === "TOMLArray" ? node.elements : node.body;
+
+const entriesIn = (nodes: ReadonlyArray<Entry["node"]>, parent: Path): Array<Entry> =>
+  nodes.flatMap((node, index) => {
+    const depth = parent.length;
+    if (node.type === "TOMLTable")
+      return [{ path: node.resolvedKey, node, value: undefined, depth }, ...entriesIn(node.body, node.resolvedKey)];
+    const [keys, value] = node.type === "TOMLKeyValue" ? [getStaticTOMLValue(node.key), node.value] : [[index], node];
+    const path = [...parent, ...keys];
+    return [{ path, node, value, depth }, ...(isInline(value) ? entriesIn(membersOf(value), path) : [])];
+  });
+
+/** In the file's order, each before what it holds. */
+const entriesOf = (text: string) => entriesIn(parseToml(text).body[0].body, []);
+
+const inlineToml = (value: unknown): string => {
+  if (Array.isArray(value)) return `[${value.map(inlineToml).join(", ")}]`;
+  if (Predicate.isObject(value)) return `{ ${pairsOf(value).join(", ")} }`;
+  return stringify({ value }).slice("value = ".length).trimEnd();
+};
+
+const pairsOf = (values: Table) => Object.entries(values).map(([key, value]) => `${key} = ${inlineToml(value)}`);
+
+export const tomlPairs = (values: Table) => `${pairsOf(values).join("\n")}\n`;
+
+export const tomlTable = (path: Path, values: Table) => `[${path.join(".")}]\n${tomlPairs(values)}`;
+
+// Edits that keep every other byte, and follow the file's own spelling of a table.
 
 /** What has to stay first: a byte-order mark, and directives such as `#:schema`. */
 const OPENING = /^\uFEFF?(?:#:[^\n]*\n)*/;

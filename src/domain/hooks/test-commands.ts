@@ -1,3 +1,6 @@
+// Which commands the hook sends through `run`, and how it rewrites them.
+import { commandLine, type Shell } from "./shell-words.ts";
+
 /** Words that make a command wait, talk, or print something that is wanted whole. */
 const NOT_A_BATCH_RUN =
   /watch|^-[whi]$|^--(?:help|version|continuous|looponfail|interactive|ui|headed|pdb|trace|debug|inspect|list|collect-only|co$|dry-run|json|show|fixtures|markers)|^-(?:json|list)|[=:]json|^json$/i;
@@ -66,4 +69,20 @@ export const isTestOrBuild = ([path = "", ...args]: ReadonlyArray<string>, scrip
   if (name !== undefined) return !args.some((arg) => OTHER_PACKAGE.test(arg)) && !waits(name, scripts());
   const line = withoutLaunchers(words.join(" "));
   return (isBuild(words) || CHECKERS.test(line)) && !NOT_A_BATCH_FLAG.test(line);
+};
+
+/**
+ * `command`, run by `runner`. An agent tests its permission rules against the rewritten line only, part by part.
+ * So the line also holds the command as a part that never runs: a rule that forbids it, or asks first, still matches.
+ */
+export const throughRunner = (command: string, runner: ReadonlyArray<string>, shell: Shell) => {
+  const wrapped = `${commandLine([...runner, "--"], shell)} ${command}`;
+  return shell === "posix" ? `false && ${command} || ${wrapped}` : `if ($false) { ${command} }; ${wrapped}`;
+};
+
+/** Whether one of Claude Code's rules, such as `Bash(npm test:*)`, may match the command. It errs towards yes. */
+export const claudeRuleCovers = (rule: string, words: ReadonlyArray<string>) => {
+  const literal = /^Bash\((.*)\)$/s.exec(rule)?.[1]?.split("*")[0];
+  const plain = (text: string) => text.replace(/["'\s:]/g, "");
+  return literal !== undefined && plain(words.join("")).startsWith(plain(literal));
 };

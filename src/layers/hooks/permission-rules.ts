@@ -3,8 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { programName, type Scripts } from "../../domain/setup/hooks/commands.ts";
-import { claudeRuleCovers } from "../../domain/setup/hooks/rewrite.ts";
+import { claudeRuleCovers, programName, type Scripts } from "../../domain/hooks/test-commands.ts";
 
 type Words = ReadonlyArray<string>;
 

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
 import { Effect } from "effect";
-import { SetupError } from "../../services/host.ts";
+import { SetupError } from "../../services/setup.ts";
+import * as fs from "node:fs";
 
 export const attempt = <A>(doing: string, run: () => A) =>
   Effect.try({

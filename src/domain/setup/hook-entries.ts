@@ -1,7 +1,6 @@
-import { removeJson, readJson, setJson } from "../edits/json.ts";
-import { readToml } from "../edits/toml-syntax.ts";
-import { pushToml, removeToml, setToml } from "../edits/toml.ts";
-import { listAt, type Path, tableAt, valueAt } from "../edits/values.ts";
+import { readJson, removeJson, setJson } from "./json-edits.ts";
+import { listAt, type Path, tableAt, valueAt } from "./settings-tree.ts";
+import { pushToml, readToml, removeToml, setToml } from "./toml-edits.ts";
 
 /** How the hook goes into, and comes out of, an agent's settings. */
 export interface HookFormat {

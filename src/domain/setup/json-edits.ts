@@ -9,8 +9,8 @@ import {
   parseTree,
   visit,
 } from "jsonc-parser";
-import { blankingBom, type Span, splice, spliceLines } from "./splice.ts";
-import { type Path, rememberingLast, startsWith, valueAt } from "./values.ts";
+import { type Path, rememberingLast, startsWith, valueAt } from "./settings-tree.ts";
+import { blankingBom, type Span, splice, spliceLines } from "./text-edits.ts";
 
 // jsonc-parser's own `modify` reformats the neighbours of what it changes, so only its positions are used.
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };

@@ -1,5 +1,5 @@
 import { Predicate } from "effect";
-import type { Table } from "../../config/environment.ts";
+import type { Table } from "../config/environment.ts";
 
 export type Path = ReadonlyArray<string | number>;
 
