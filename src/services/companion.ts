@@ -7,6 +7,7 @@ import type { StoreError } from "./store.ts";
 /** The companion cannot do what was asked. The message says what to do instead. */
 export class CompanionError extends Schema.TaggedError<CompanionError>()("CompanionError", {
   message: Schema.String,
+  cause: Schema.optionalKey(Schema.Defect()),
 }) {}
 
 type Stored<A> = Effect.Effect<A, StoreError>;

@@ -9,7 +9,10 @@ import type {
 import type { Review, Tier } from "../domain/routing/vocabulary.ts";
 
 /** The database is locked, damaged, unwritable or from a newer version. The message says which. */
-export class StoreError extends Schema.TaggedError<StoreError>()("StoreError", { message: Schema.String }) {}
+export class StoreError extends Schema.TaggedError<StoreError>()("StoreError", {
+  message: Schema.String,
+  cause: Schema.optionalKey(Schema.Defect()),
+}) {}
 
 export interface StoredCall extends CallRecord {
   readonly review: Review | null;

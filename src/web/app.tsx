@@ -1,6 +1,6 @@
 import { createPortal } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { DesktopState } from "../domain/dashboard/desktop.ts";
+import type { DesktopState } from "../domain/dashboard/preferences.ts";
 import { write } from "./api.ts";
 import { useLive } from "./hooks/use-live.ts";
 import { usePin } from "./hooks/use-pin.ts";

@@ -1,4 +1,4 @@
-import type { Period } from "../domain/usage/report.ts";
+import type { Period } from "../domain/usage/stats.ts";
 import { day } from "./format.ts";
 
 const FEWEST_BARS = 7;

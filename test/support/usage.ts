@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, vi } from "vitest";
-import type { CodexUsage, StatsReport } from "../../src/domain/usage/report.ts";
+import type { CodexUsage, StatsReport } from "../../src/domain/usage/stats.ts";
 import { freePort } from "./ollama.ts";
 import { type Counts, NOON, threadId } from "./rollouts.ts";
 import { scratch } from "./scratch.ts";

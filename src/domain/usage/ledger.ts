@@ -1,5 +1,4 @@
 // All that is known of one Codex thread. Merging is a union, so input may come twice and in any order.
-
 /** One report of one response. A tuple, because millions are stored. A counter that was not reported is null. */
 export type Sighting = readonly [
   id: string,
@@ -62,3 +61,55 @@ export const mergeLedgers = (known: Ledger, found: Ledger): Ledger => ({
   totals: known.totals.length === 0 ? found.totals : [...new Set(known.totals.concat(found.totals))],
   events: originals(known.events.concat(found.events)),
 });
+
+/**
+ * The ledgers whose history a thread may have copied: its ancestors. Where an ancestor's rollout is gone, that
+ * ancestor's earlier children stand in for it, so that history which survives only in copies still counts once.
+ */
+function sourcesOf(thread: string, ledgers: Ledgers) {
+  const sources: Array<Ledger> = [];
+  const visited = new Set([thread]);
+  let child = thread;
+  for (let id = ledgers.get(child)?.parent; id && !visited.has(id); id = ledgers.get(child)?.parent) {
+    const ancestor = ledgers.get(id);
+    if (ancestor) sources.push(ancestor);
+    if (!ancestor?.opened)
+      for (const [sibling, ledger] of ledgers) if (ledger.parent === id && sibling < child) sources.push(ledger);
+    visited.add((child = id));
+  }
+  return sources;
+}
+
+function without(sightings: ReadonlyArray<Sighting>, copied: () => Iterable<string>) {
+  if (sightings.length === 0) return sightings;
+  const ids = new Set(copied());
+  return ids.size === 0 ? sightings : sightings.filter(([id]) => !ids.has(id));
+}
+
+const idsOf = (sightings: ReadonlyArray<Sighting>) => sightings.map(([id]) => id);
+
+const countersOf = ([, , , input, cachedInput, output, reasoningOutput]: Sighting) =>
+  `${input ?? 0} ${cachedInput ?? 0} ${output ?? 0} ${reasoningOutput ?? 0}`;
+
+/** An event names no response, so each cancels against one response with the same counters. Equal counters recur. */
+function unmatched(events: ReadonlyArray<Sighting>, responses: ReadonlyArray<Sighting>) {
+  if (events.length === 0) return events;
+  const open = Map.groupBy(responses, countersOf);
+  return events.toSorted((a, b) => a[1] - b[1]).filter((event) => open.get(countersOf(event))?.pop() === undefined);
+}
+
+/** Codex warms up a WebSocket with a request that has no output, and leaves it out of its own totals. */
+const isWarmUp = ([, , , , , output]: Sighting) => !output;
+
+/** The responses of a thread, each once. `ledgers` holds the thread and its relatives. */
+export function responsesOf(thread: string, ledgers: Ledgers): ReadonlyArray<Sighting> {
+  const own = ledgers.get(thread);
+  if (!own) return [];
+  const sources = sourcesOf(thread, ledgers);
+  const records = without(own.records, () => sources.flatMap((source) => idsOf(source.records)));
+  const counts = without(own.counts, () =>
+    own.totals.concat(sources.flatMap((source) => source.totals.concat(idsOf(source.counts)))),
+  );
+  const logged = records.concat(counts);
+  return logged.concat(unmatched(own.events, logged).filter((event) => !isWarmUp(event)));
+}

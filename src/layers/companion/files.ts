@@ -17,7 +17,7 @@ export const reportFilesLayer = Layer.effect(
     const attempt = <A>(id: string, run: () => A) =>
       Effect.try({
         try: run,
-        catch: (cause) => new StoreError({ message: `Cannot use ${folderOf(id)}: ${(cause as Error).message}` }),
+        catch: (cause) => new StoreError({ message: `Cannot use ${folderOf(id)}: ${(cause as Error).message}`, cause }),
       });
     return ReportFiles.of({
       write: (id, part, text) =>

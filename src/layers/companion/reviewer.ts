@@ -28,6 +28,7 @@ const start = Effect.fnUntraced(function* (config: Config, codex: string, args: 
   const cannotRun = (cause: unknown) =>
     new CompanionError({
       message: `Cannot run ${codex}: ${(cause as Error).message}. Name it with init-review --codex-exe.`,
+      cause,
     });
   const launch = async () => {
     mkdirSync(cwd, { recursive: true, mode: 0o700 });

@@ -8,7 +8,7 @@ import {
   viewCalls,
 } from "../../domain/dashboard/calls.ts";
 import { defaultPreferences, PreferenceChanges } from "../../domain/dashboard/preferences.ts";
-import { Activity } from "../../services/activity.ts";
+import { Activity } from "../../services/dashboard.ts";
 import { Settings } from "../../services/settings.ts";
 import { isAlive } from "../node/processes.ts";
 import { Database } from "../sqlite/database.ts";

@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import * as NodeHttpServer from "@effect/platform-node/NodeHttpServer";
 import { Effect, Layer } from "effect";
 import { HttpServer } from "effect/http";
-import { DesktopError } from "../../services/desktop.ts";
+import { DesktopError } from "../../services/dashboard.ts";
 
 /** A browser keeps its permission to notify by port, so the port is the same each time where it can be. */
 export const USUAL_PORT = 4327;

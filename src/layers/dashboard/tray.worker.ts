@@ -2,10 +2,15 @@
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { isDeepStrictEqual } from "node:util";
-import { drawIcon, ICON_SIZE } from "../../domain/dashboard/icon.ts";
-import type { TrayChoice, TrayFace, TrayOrder, TrayReport } from "../../domain/dashboard/tray.ts";
-import { RESTING_MS } from "./event-pump.ts";
-import { type NativeApplication, nativeApplication, type NativeTray } from "./webview.ts";
+import {
+  drawIcon,
+  ICON_SIZE,
+  type TrayChoice,
+  type TrayFace,
+  type TrayOrder,
+  type TrayReport,
+} from "../../domain/dashboard/tray.ts";
+import { type NativeApplication, nativeApplication, type NativeTray, RESTING_MS } from "./webview.ts";
 import { widgetWindow } from "./widget-window.ts";
 
 const report = (message: TrayReport) => console.log(JSON.stringify(message));

@@ -1,7 +1,5 @@
-import { drawIcon, ICON_SIZE } from "../../domain/dashboard/icon.ts";
-import type { WidgetRules } from "../../domain/dashboard/tray.ts";
-import { briskPump } from "./event-pump.ts";
-import type { NativeApplication, NativeWindow, Point } from "./webview.ts";
+import { drawIcon, ICON_SIZE, type WidgetRules } from "../../domain/dashboard/tray.ts";
+import { briskPump, type NativeApplication, type NativeWindow, type Point } from "./webview.ts";
 
 const SIZE = { width: 360, height: 440 };
 const HIDDEN = { title: "LocalAgentBridge", ...SIZE, logical: true, visible: false };

@@ -45,7 +45,7 @@ export const makeMetadataLog = Effect.gen(function* () {
     Effect.flatMap(Clock.currentTimeMillis, (now) =>
       Effect.try({
         try: () => append(calls, now),
-        catch: (cause) => new StoreError({ message: `Cannot write bridge.log: ${(cause as Error).message}` }),
+        catch: (cause) => new StoreError({ message: `Cannot write bridge.log: ${(cause as Error).message}`, cause }),
       }),
     ),
   );

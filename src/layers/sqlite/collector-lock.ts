@@ -2,8 +2,8 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { Effect, Layer } from "effect";
-import { field } from "../../domain/usage/fields.ts";
-import { CollectorBusy, CollectorLock } from "../../services/collector.ts";
+import { field } from "../../domain/usage/json-fields.ts";
+import { CollectorBusy, CollectorLock } from "../../services/usage.ts";
 import { Settings } from "../../services/settings.ts";
 import { StoreError } from "../../services/store.ts";
 
@@ -45,7 +45,7 @@ const hold = (dataDir: string, pidFile = join(dataDir, "collector.pid")) =>
       Effect.fnUntraced(function* ({ cause }) {
         if (field(cause, "errcode") === SQLITE_BUSY)
           return yield* new CollectorBusy({ dataDir, pid: yield* holderOf(pidFile) });
-        return yield* new StoreError({ message: `Cannot lock ${dataDir}: ${(cause as Error).message}` });
+        return yield* new StoreError({ message: `Cannot lock ${dataDir}: ${(cause as Error).message}`, cause });
       }),
     ),
   );

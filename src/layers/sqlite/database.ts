@@ -49,7 +49,8 @@ const pendingMigrations = Effect.fnUntraced(function* (sql: SqlClient, file: str
 const connect = Effect.fnUntraced(function* (file: string) {
   yield* Effect.try({
     try: () => mkdirSync(dirname(file), { recursive: true, mode: 0o700 }),
-    catch: (cause) => new StoreError({ message: `Cannot create the data directory: ${(cause as Error).message}` }),
+    catch: (cause) =>
+      new StoreError({ message: `Cannot create the data directory: ${(cause as Error).message}`, cause }),
   });
   // SQLite's own busy wait would block the thread that answers the client.
   const options = { filename: file, busyTimeout: 0, disableWAL: true, transformResultNames: Str.snakeToCamel };
@@ -86,8 +87,11 @@ export const databaseAt = (file: string) =>
         return RcRef.invalidate(connection);
       });
       const explain = (error: SqlError) => {
-        const cause = error.reason.cause instanceof Error ? error.reason.cause.message : error.message;
-        return new StoreError({ message: `Cannot use ${file}: ${cause}. For the fix, run: localagentbridge doctor` });
+        const reason = error.reason.cause instanceof Error ? error.reason.cause.message : error.message;
+        return new StoreError({
+          message: `Cannot use ${file}: ${reason}. For the fix, run: localagentbridge doctor`,
+          cause: error,
+        });
       };
       return Database.of({
         use: <A, E>(

@@ -2,9 +2,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { Clock, Data, Effect, FiberSet, Semaphore } from "effect";
-import { hasTooManyParts, type OtlpEncoding } from "../../domain/usage/otlp/body.ts";
-import { readOtlp } from "../../domain/usage/otlp/events.ts";
-import { type OtlpReceiver, PortError } from "../../services/collector.ts";
+import { hasTooManyParts, type OtlpEncoding, readOtlp } from "../../domain/usage/otlp.ts";
+import { type OtlpReceiver, PortError } from "../../services/usage.ts";
 
 /** Before and after gunzip. A batch of Codex's holds up to 512 events, some with 40 KB of tool output. */
 const MAX_BODY_BYTES = 32 * 2 ** 20;
@@ -87,6 +86,7 @@ const answer = (request: IncomingMessage, response: ServerResponse, save: Save, 
 
 const explain = (port: number, error: NodeJS.ErrnoException) =>
   new PortError({
+    cause: error,
     message:
       error.code === "EADDRINUSE"
         ? `Port ${port} is in use by another program. Stop that program, or change monitor.otel_port and Codex's [otel] endpoint.`

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Effect, Layer } from "effect";
 import { CatalogSize } from "../../services/catalog-size.ts";
-import { OtlpReceiver } from "../../services/collector.ts";
+import { OtlpReceiver } from "../../services/usage.ts";
 import { leanHeapLayer } from "../node/lean-heap.ts";
 import { assetPath } from "../node/package-files.ts";
 import { collectorLockLayer } from "../sqlite/collector-lock.ts";

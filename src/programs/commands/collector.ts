@@ -3,8 +3,7 @@ import { Command } from "effect/cli";
 import { databaseLayer } from "../../layers/sqlite/database.ts";
 import { usageLayer } from "../../layers/usage/usage.ts";
 import { printable } from "../reports/layout.ts";
-import { collectOnce, runCollector } from "../usage/collector.ts";
-import type { Scan } from "../usage/scan.ts";
+import { collectOnce, runCollector, type Scan } from "../usage/collector.ts";
 import { config, json, mainOf, report, toggle, withLayers } from "./support/cli.ts";
 import { logInSentences } from "./support/sentences.ts";
 

@@ -1,6 +1,6 @@
 import { Console, Effect, Layer, Option, Schema } from "effect";
 import { Command, Flag } from "effect/cli";
-import { DesktopPart } from "../../domain/dashboard/desktop.ts";
+import { DesktopPart } from "../../domain/dashboard/preferences.ts";
 import { activityLayer } from "../../layers/dashboard/activity.ts";
 import { desktopLayer } from "../../layers/dashboard/desktop.ts";
 import { listenerLayer, USUAL_PORT } from "../../layers/dashboard/listener.ts";
@@ -8,8 +8,7 @@ import { assetPath } from "../../layers/node/package-files.ts";
 import { usageLayer } from "../../layers/usage/usage.ts";
 import { Settings } from "../../services/settings.ts";
 import { accessLayer, type View } from "../dashboard/access.ts";
-import { runningDashboard } from "../dashboard/instance.ts";
-import { changePart } from "../dashboard/parts.ts";
+import { changePart, runningDashboard } from "../dashboard/instance.ts";
 import { serveDashboard, type ServeOptions } from "../dashboard/serve.ts";
 import { windowsLayer } from "../dashboard/windows.ts";
 import { config, mainOf, toggle, withLayers } from "./support/cli.ts";

@@ -17,7 +17,7 @@ const stats = Command.make("stats", { config, since, json, csv, backfill }, (fla
     if (flags.json && flags.csv) return yield* new InputError({ message: "Choose one of --json and --csv." });
     const usage = yield* statsReport(flags);
     if (!flags.csv) return yield* report(flags, usage, statsText);
-    const { statsCsv } = yield* Effect.promise(() => import("../../domain/usage/csv.ts"));
+    const { statsCsv } = yield* Effect.promise(() => import("../../domain/usage/stats.ts"));
     yield* Console.log(statsCsv(usage));
     yield* Effect.forEach(usage.warnings, (warning) => Console.error(warning));
   }).pipe(withLayers(flags, Layer.provide(usageLayer, databaseLayer))),

@@ -1,16 +1,14 @@
 import { Deferred, Effect, Schema, Stream } from "effect";
 import { HttpRouter, HttpServerRequest, HttpServerResponse } from "effect/http";
-import { DesktopPart } from "../../domain/dashboard/desktop.ts";
-import { PreferenceChanges } from "../../domain/dashboard/preferences.ts";
+import { DesktopPart, PreferenceChanges } from "../../domain/dashboard/preferences.ts";
 import { Tier } from "../../domain/routing/vocabulary.ts";
-import { Activity } from "../../services/activity.ts";
+import { Activity } from "../../services/dashboard.ts";
 import { Store } from "../../services/store.ts";
 import { modelsReport } from "../reports/models.ts";
 import { Feedback, recordFeedback } from "../tools/feedback.ts";
-import { scanRollouts } from "../usage/scan.ts";
+import { scanRollouts } from "../usage/collector.ts";
 import { statsReport, usageByHour } from "../usage/stats-report.ts";
-import { Access, View } from "./access.ts";
-import { body, jsonRoute, refusal, requireToken } from "./http.ts";
+import { Access, body, jsonRoute, refusal, requireToken, View } from "./access.ts";
 import { liveFeed } from "./live-feed.ts";
 import { Windows } from "./windows.ts";
 

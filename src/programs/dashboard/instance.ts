@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { Effect, FileSystem, Schema } from "effect";
+import { Console, Effect, FileSystem, Schema } from "effect";
 import { FetchHttpClient, HttpClient, HttpClientRequest } from "effect/http";
-import type { DesktopPart } from "../../domain/dashboard/desktop.ts";
-import { DesktopError } from "../../services/desktop.ts";
+import type { DesktopPart } from "../../domain/dashboard/preferences.ts";
+import { Desktop, DesktopError } from "../../services/dashboard.ts";
 import { Settings } from "../../services/settings.ts";
 import type { View } from "./access.ts";
 
@@ -52,3 +52,19 @@ export const runningDashboard = Effect.gen(function* () {
   Effect.timeout(PROBE_PATIENCE),
   Effect.orElseSucceed(() => undefined),
 );
+
+const names: Record<DesktopPart, string> = {
+  tray: "the tray icon",
+  launcher: "the launcher",
+  login: "the start at login",
+};
+
+/** `--install` and `--remove`. A running dashboard changes its own tray, which it must stop or start. */
+export const changePart = Effect.fn("changePart")(function* (part: DesktopPart, installed: boolean) {
+  const desktop = yield* Desktop;
+  const running = part === "tray" ? yield* runningDashboard : undefined;
+  if (running) yield* running.setInstalled(part, installed);
+  else if (installed) yield* desktop.install(part);
+  else yield* desktop.remove(part);
+  yield* Console.log(`${installed ? "Added" : "Removed"} ${names[part]}: ${desktop.pathOf(part)}`);
+});

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Effect, Stream } from "effect";
 import { healthOf, type Live, popupsBetween, type Update } from "../../domain/dashboard/live.ts";
 import { defaultPreferences } from "../../domain/dashboard/preferences.ts";
-import { Activity } from "../../services/activity.ts";
+import { Activity } from "../../services/dashboard.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store, type StoreError } from "../../services/store.ts";
 

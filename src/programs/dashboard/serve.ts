@@ -1,11 +1,10 @@
 import { Console, Deferred, Effect, References, Schedule } from "effect";
 import { HttpRouter, HttpServer, HttpStaticServer } from "effect/http";
-import { Activity } from "../../services/activity.ts";
+import { Activity } from "../../services/dashboard.ts";
 import { Settings } from "../../services/settings.ts";
 import { runCollector } from "../usage/collector.ts";
-import { Access, type View } from "./access.ts";
+import { Access, refusal, requireOurOrigin, type View } from "./access.ts";
 import { apiRoutes } from "./api.ts";
-import { refusal, requireOurOrigin } from "./http.ts";
 import { announce } from "./instance.ts";
 import { Windows } from "./windows.ts";
 

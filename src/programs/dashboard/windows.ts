@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { Context, Deferred, Effect, FiberHandle, Layer, Queue, Semaphore, Stream } from "effect";
-import type { DesktopPart, DesktopState } from "../../domain/dashboard/desktop.ts";
+import type { DesktopPart, DesktopState } from "../../domain/dashboard/preferences.ts";
 import { type TrayChoice, trayFace, type TrayOrder, widgetRules } from "../../domain/dashboard/tray.ts";
-import { Desktop, type DesktopError } from "../../services/desktop.ts";
+import { Desktop, type DesktopError } from "../../services/dashboard.ts";
 import { Store } from "../../services/store.ts";
 import { Access, type View } from "./access.ts";
 import { liveFeed } from "./live-feed.ts";

@@ -1,11 +1,11 @@
 import { Clock, Effect } from "effect";
 import { localDay, parseSince, SINCE_FORMS } from "../../domain/usage/calendar.ts";
-import type { StatsReport } from "../../domain/usage/report.ts";
-import { codexBy, localBy, summarize } from "../../domain/usage/summarize.ts";
+import type { StatsReport } from "../../domain/usage/stats.ts";
+import { codexBy, localBy, summarize } from "../../domain/usage/stats-totals.ts";
 import { CatalogSize } from "../../services/catalog-size.ts";
 import { InputError } from "../../services/fs.ts";
-import { UsageStore } from "../../services/usage-store.ts";
-import { type ScanOptions, scanRollouts } from "./scan.ts";
+import { UsageStore } from "../../services/usage.ts";
+import { type ScanOptions, scanRollouts } from "./collector.ts";
 
 const MAX_WARNINGS = 5;
 

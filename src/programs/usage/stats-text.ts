@@ -1,5 +1,5 @@
 import { localTime } from "../../domain/usage/calendar.ts";
-import type { CodexUsage, ContextBalance, LocalUsage, Period, StatsReport } from "../../domain/usage/report.ts";
+import type { CodexUsage, ContextBalance, LocalUsage, Period, StatsReport } from "../../domain/usage/stats.ts";
 import { byteSize, columns, printable } from "../reports/layout.ts";
 
 /** More would push the totals off the screen. JSON and CSV have every day. */

@@ -1,4 +1,4 @@
-import type { StatsReport } from "../../domain/usage/report.ts";
+import type { StatsReport } from "../../domain/usage/stats.ts";
 import { firstDayOf } from "../periods.ts";
 import { useReport } from "./use-report.ts";
 

@@ -1,4 +1,4 @@
-import type { CodexUsage, StatsReport } from "../../domain/usage/report.ts";
+import type { CodexUsage, StatsReport } from "../../domain/usage/stats.ts";
 import { count } from "../format.ts";
 import { Breakdown } from "../parts/breakdown.tsx";
 import { Card } from "../parts/card.tsx";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { DesktopPart, DesktopState } from "../../domain/dashboard/desktop.ts";
+import type { DesktopPart, DesktopState } from "../../domain/dashboard/preferences.ts";
 import { messageOf, write } from "../api.ts";
 import { Card } from "../parts/card.tsx";
 import { Setting, Switch } from "../parts/setting.tsx";

@@ -1,4 +1,4 @@
-import type { LocalUsage, StatsReport } from "../../domain/usage/report.ts";
+import type { LocalUsage, StatsReport } from "../../domain/usage/stats.ts";
 import { bytes, compression, count, words } from "../format.ts";
 import { Breakdown } from "../parts/breakdown.tsx";
 import { Card } from "../parts/card.tsx";

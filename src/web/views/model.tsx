@@ -1,5 +1,5 @@
 import type { ModelsReport } from "../../domain/routing/models-report.ts";
-import type { LocalUsage } from "../../domain/usage/report.ts";
+import type { LocalUsage } from "../../domain/usage/stats.ts";
 import { compression, count, duration, gibibytes, speed } from "../format.ts";
 import { Advice } from "../parts/advice.tsx";
 import { Badge } from "../parts/badge.tsx";

@@ -1,4 +1,4 @@
-import type { DesktopState } from "../../domain/dashboard/desktop.ts";
+import type { DesktopState } from "../../domain/dashboard/preferences.ts";
 import type { Live } from "../../domain/dashboard/live.ts";
 import { words } from "../format.ts";
 import type { Connection } from "../hooks/use-live.ts";

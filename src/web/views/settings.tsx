@@ -1,5 +1,4 @@
-import type { DesktopState } from "../../domain/dashboard/desktop.ts";
-import type { PreferenceChanges, Preferences } from "../../domain/dashboard/preferences.ts";
+import type { DesktopState, PreferenceChanges, Preferences } from "../../domain/dashboard/preferences.ts";
 import { write } from "../api.ts";
 import { askToNotify } from "../hooks/use-popups.ts";
 import { useSaved } from "../hooks/use-saved.ts";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { CodexUsage, LocalUsage, StatsReport } from "../../domain/usage/report.ts";
+import type { CodexUsage, LocalUsage, StatsReport } from "../../domain/usage/stats.ts";
 import { useReport } from "../hooks/use-report.ts";
 import { useStats } from "../hooks/use-stats.ts";
 import { Failure, Notice } from "../parts/notice.tsx";

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { weakenGlibcNeed } from "../../../src/domain/dashboard/glibc.ts";
-import { drawIcon, ICON_SIZE } from "../../../src/domain/dashboard/icon.ts";
-import { explainTrayFailure, trayFace, widgetRules } from "../../../src/domain/dashboard/tray.ts";
+import { drawIcon, explainTrayFailure, ICON_SIZE, trayFace, widgetRules } from "../../../src/domain/dashboard/tray.ts";
 import { attempt, live } from "./rows.ts";
 
 test("the menu marks the cap, and a call changes only the icon and the tooltip", () => {

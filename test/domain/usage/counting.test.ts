@@ -1,14 +1,9 @@
 import { describe, expect, it } from "@effect/vitest";
 import { Schema } from "effect";
-import { emptyLedger, type Ledgers, mergeLedgers } from "../../../src/domain/usage/ledger.ts";
-import { hasTooManyParts } from "../../../src/domain/usage/otlp/body.ts";
-import { readOtlp } from "../../../src/domain/usage/otlp/events.ts";
-import { responsesOf } from "../../../src/domain/usage/reconcile.ts";
-import { parseWholeLine } from "../../../src/domain/usage/rollout/line.ts";
-import { parseLine } from "../../../src/domain/usage/rollout/quick-line.ts";
-import { rolloutReader, startOf } from "../../../src/domain/usage/rollout/reader.ts";
-import { Scanner } from "../../../src/domain/usage/rollout/scanner.ts";
-import { MAX_LINE_BYTES } from "../../../src/domain/usage/rollout/splitter.ts";
+import { emptyLedger, type Ledgers, mergeLedgers, responsesOf } from "../../../src/domain/usage/ledger.ts";
+import { hasTooManyParts, readOtlp } from "../../../src/domain/usage/otlp.ts";
+import { MAX_LINE_BYTES, parseWholeLine, usageLines } from "../../../src/domain/usage/rollout-lines.ts";
+import { rolloutReader, startOf } from "../../../src/domain/usage/rollout-reader.ts";
 import { type Counts, line, record, session, tokenCount, turn } from "../../support/rollouts.ts";
 import { otlpEvent } from "../../support/usage.ts";
 
@@ -165,7 +160,7 @@ describe("rollouts", () => {
   const Count = Schema.Int.check(Schema.isBetween({ minimum: -1, maximum: 2e10 }));
 
   it.prop(
-    "the quick reading of a line agrees with JSON's",
+    "no line that tells of usage is passed over by its head",
     [Schema.String, Count, Count],
     ([name, a, b]) => {
       const counts: Counts = [a, b, b, a];
@@ -175,8 +170,11 @@ describe("rollouts", () => {
         tokenCount(counts, A, name),
         line(name, {}),
         turn(name),
-      ])
-        expect(parseLine(new Scanner(Buffer.from(text)), 0, Buffer.byteLength(text) - 1)).toEqual(parseWholeLine(text));
+      ]) {
+        let found;
+        usageLines((each) => (found = each)).push(Buffer.from(text));
+        expect(found).toEqual(parseWholeLine(text));
+      }
     },
     SEEDED,
   );

@@ -1,9 +1,12 @@
 // The two encodings of an OTLP/HTTP log export, decoded to one shape.
 // @effect-diagnostics experimentalApiUsage:off
+// Other events carry prompts and tool output, so only usage is taken from an export.
 import { Buffer } from "node:buffer";
 import { Result } from "effect";
 import { ProtobufDescriptor, ProtobufMessage } from "effect/protobuf";
 import { ProtobufReader, WireType } from "effect/protobuf/ProtobufReader";
+import { asCount, asName, asTime, field } from "./json-fields.ts";
+import { ledgerOf, type Ledgers } from "./ledger.ts";
 
 export type OtlpEncoding = "json" | "protobuf";
 
@@ -53,7 +56,7 @@ const decodeJson = (body: Uint8Array) =>
   Result.try((): unknown => JSON.parse(Buffer.from(body.buffer, body.byteOffset, body.length).toString()));
 
 /** Undefined for a body that is not in its encoding. */
-export const decodeBody = (body: Uint8Array, encoding: OtlpEncoding) =>
+const decodeBody = (body: Uint8Array, encoding: OtlpEncoding) =>
   Result.getOrUndefined<unknown, unknown>(encoding === "json" ? decodeJson(body) : decodeProtobuf(body));
 
 /** A part of two bytes takes a hundred once decoded. A full batch of Codex's has about 60,000. */
@@ -92,3 +95,42 @@ export const hasTooManyParts = (body: Uint8Array, encoding: OtlpEncoding) =>
     Result.try(() => (encoding === "json" ? jsonParts(body) : protobufParts(new ProtobufReader(body))) > MAX_PARTS),
     () => false,
   );
+
+function listAt(value: unknown, key: string): ReadonlyArray<unknown> {
+  const list = field(value, key);
+  return Array.isArray(list) ? list : [];
+}
+
+function valueOf(attribute: unknown) {
+  const value = field(attribute, "value");
+  return field(value, "stringValue") ?? field(value, "intValue") ?? field(value, "doubleValue");
+}
+
+const fromNanos = (nanos: unknown) => (typeof nanos === "object" ? null : asTime(Math.floor(Number(nanos) / 1e6)));
+
+function noteEvent(record: unknown, receivedAt: number, ledgers: Ledgers) {
+  const attributes = new Map(listAt(record, "attributes").map((each) => [field(each, "key"), valueOf(each)]));
+  const isCompletion =
+    attributes.get("event.name") === "codex.sse_event" && attributes.get("event.kind") === "response.completed";
+  const count = (name: string) => asCount(attributes.get(`${name}_token_count`));
+  // Timing and error events have the same name and kind, and no counts.
+  if (!isCompletion || count("input") === null) return;
+  const usage = [count("input"), count("cached"), count("output"), count("reasoning")] as const;
+  const at =
+    asTime(attributes.get("event.timestamp")) ??
+    fromNanos(field(record, "timeUnixNano")) ??
+    fromNanos(field(record, "observedTimeUnixNano"));
+  const { events } = ledgerOf(ledgers, asName(attributes.get("conversation.id")) ?? "unknown");
+  events.push([`${at} ${usage.join(" ")}`, at ?? receivedAt, asName(attributes.get("model")), ...usage]);
+}
+
+/** The usage events of an export, or undefined if the body is not one. */
+export function readOtlp(body: Uint8Array, encoding: OtlpEncoding, receivedAt: number): Ledgers | undefined {
+  const request = decodeBody(body, encoding);
+  if (typeof request !== "object" || request === null || Array.isArray(request)) return undefined;
+  const ledgers: Ledgers = new Map();
+  for (const resource of listAt(request, "resourceLogs"))
+    for (const scope of listAt(resource, "scopeLogs"))
+      for (const record of listAt(scope, "logRecords")) noteEvent(record, receivedAt, ledgers);
+  return ledgers;
+}

@@ -1,5 +1,5 @@
 import { plus } from "../routing/records.ts";
-import type { CodexUsage, ContextBalance, LocalUsage, StatsReport } from "./report.ts";
+import type { CodexUsage, ContextBalance, LocalUsage, StatsReport } from "./stats.ts";
 import type { CodexTally, Tallies } from "./tallies.ts";
 
 function sum<Row>(rows: ReadonlyArray<Row>, pick: (row: Row) => number | null) {

@@ -1,7 +1,6 @@
-import { asTime } from "../fields.ts";
-import { type Ledgers, ledgerOf } from "../ledger.ts";
-import type { Counters, RolloutLine } from "./line.ts";
-import { lineSplitter } from "./splitter.ts";
+import { asTime } from "./json-fields.ts";
+import { type Ledgers, ledgerOf } from "./ledger.ts";
+import { type Counters, type RolloutLine, usageLines } from "./rollout-lines.ts";
 
 /** Where reading a rollout stopped, and what the lines so far mean for the next. */
 export interface Cursor {
@@ -88,7 +87,7 @@ function note(cursor: Cursor, line: RolloutLine, ledgers: Ledgers) {
 export function rolloutReader(from: Cursor, ledgers: Ledgers) {
   const cursor = { ...from };
   let noted = 0;
-  const lines = lineSplitter((line) => {
+  const lines = usageLines((line) => {
     if (++noted > MAX_USAGE_LINES) throw new Error("it has over 500,000 usage lines, and the rest are not counted");
     note(cursor, line, ledgers);
   });
