@@ -17,7 +17,7 @@ const FAILED_TEST = /^(?:--- FAIL|not ok|[✕✗✘×] |✖ .*ms\)$|FAIL(?:ED)?:
 const IN_THREAD = /^(?:Exception in thread (?!"main")|thread ')/;
 /** Node's last line after an uncaught error. */
 const NODE_DIED = /^Node\.js v\d/;
-const UNCAUGHT = /^(?:\w+Error|[\w.-]+: error): /;
+const UNCAUGHT = /^(?:\w*Error|[\w.-]+: error): /;
 const RUNNER_START = /^=+ test session starts|^ ?RUN +v\d|^TAP version/;
 const TEST_OUTPUT = /^\s*(?:console\.\w+ *$|std(?:err|out) \| |=== RUN |# Subtest: )/;
 const COMPLAINT = /(?<!\b(?:0|[Nn]o) )\b(?:fail|error)/i;
@@ -83,8 +83,9 @@ const endsCleanly = (after: Lines) => {
 /** Whether a program died while no tests were running: before a runner began, or after an earlier one's summary. */
 const diedOutsideTests = (lines: Lines) => {
   let running = false;
-  return lines.some(({ kind, text }) => {
-    if (kind === "testPassed" || RUNNER_START.test(text)) running = true;
+  return lines.some(({ kind, text }, at) => {
+    // Node's runner has no first line, and prints what a test wrote above that test's name.
+    if (kind === "testPassed" || lines[at + 1]?.text.startsWith("✔ ") || RUNNER_START.test(text)) running = true;
     if (kind === "summaryPassed") running = false;
     return !running && kind !== "progress" && (isTraceback(text) || (kind === "error" && UNCAUGHT.test(text)));
   });

@@ -91,7 +91,7 @@ async function* decoded(chunks: AsyncIterable<Uint8Array>, label: string, onDoub
     skipped += start === -1 ? stored.length : start;
     if (start === -1) continue;
     const chunk = stored.subarray(start);
-    if (!decode && isBinary(stored)) throw binary();
+    if (!decode && isBinary(stored.subarray(Math.max(0, start - 1)))) throw binary();
     decode ??= streamDecoder(chunk, onDoubt);
     yield mend(decode(chunk));
   }
