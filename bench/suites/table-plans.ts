@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { realOllama } from "../../test/support/ollama.ts";
 import { scratch } from "../../test/support/scratch.ts";
-import { unpack } from "../proof/packages.ts";
+import { unpack } from "../support/packages.ts";
 import { benchFolder, median, printTable } from "../support/measure.ts";
 import { type Question, rowsOf } from "../tables/answers.ts";
 import { writeOrders } from "../tables/orders.ts";
