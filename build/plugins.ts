@@ -47,7 +47,8 @@ export const lazyBuiltins: Plugin = {
       specifiers
         .map((specifier) => {
           const imported = specifier.type === "ImportSpecifier" && specifier.imported;
-          const member = imported ? `.${code.slice(imported.start, imported.end)}` : "";
+          const name = imported ? code.slice(imported.start, imported.end) : "default";
+          const member = name === "default" ? "" : `.${name}`;
           // Through `globalThis`, since the name being bound may be `process`.
           return `const ${specifier.local.name} = globalThis.process.getBuiltinModule(${source.raw})${member};`;
         })
