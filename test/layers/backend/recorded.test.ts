@@ -7,9 +7,9 @@ import { recordedBackend } from "../../../src/layers/test/recorded-backend.ts";
 import { OllamaService } from "../../../src/services/ollama.ts";
 import { Settings } from "../../../src/services/settings.ts";
 import { configOf } from "../../support/config.ts";
-import { shared } from "../../support/scratch.ts";
 
-const folder = join(shared, "ollama-streams");
+/** Written by record.ts. */
+const folder = join(import.meta.dirname, "fixtures");
 
 function recording(name: string) {
   const file = readdirSync(folder).find((each) => each.startsWith(`${name}.`));
@@ -31,12 +31,12 @@ it.effect("streams a reply with its recorded timing, and keeps the final counter
   Effect.gen(function* () {
     let tokens = 0;
     const chat = yield* startChat(() => void tokens++);
-    yield* TestClock.adjust("300 millis");
+    yield* TestClock.adjust("330 millis");
     expect(tokens).toBe(0);
     yield* TestClock.adjust("10 millis");
     const { content, end, counters } = yield* Fiber.join(chat);
     expect([typeof JSON.parse(content), end]).toEqual(["object", "stop"]);
-    expect(counters).toMatchObject({ promptTokens: 37, outputTokens: 26, loadMs: 302.115379 });
+    expect(counters).toMatchObject({ promptTokens: 37, outputTokens: 16, loadMs: 329.396565 });
   }).pipe(replaying("chat-schema")),
 );
 
