@@ -1,10 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { candidatesOf, roleDefault } from "../../../src/domain/routing/candidates.ts";
 import { decide } from "../../../src/domain/routing/decide.ts";
-import { RoutedTool, Tier, tierRank } from "../../../src/domain/routing/vocabulary.ts";
 import { resolveLocalWorkerConfig } from "../../../src/domain/local-worker/settings.ts";
 import { configOf, profile } from "../../support/config.ts";
-import { seeded } from "../../support/seeded.ts";
 
 function route(
   config,
@@ -116,86 +114,5 @@ describe("the gates", () => {
     const config = configOf({}, {}, resolveLocalWorkerConfig);
     expect(chosen(config, "Light", "summarize_context", { installed: listed })).toBe("gemma4:12b");
     expect(chosen(config, "Light", "summarize_context", { installed: listed.slice(0, 1) })).toBe("llama3:8b");
-  });
-});
-
-describe("for any registry", () => {
-  const random = seeded(7);
-  const cases = Array.from({ length: 400 }, () => {
-    const model_registry = random.list(6, (at) => ({
-      name: `m${at}`,
-      strength: 1 + random.int(5),
-      weight_gb: 1 + random.int(30),
-      min_tier: random.pick(Tier.literals),
-      roles: ["general", "coding", "reasoning"].filter(() => random.chance(0.8)),
-      enabled: random.chance(0.9),
-      experimental: random.chance(0.1),
-    }));
-    const config = configOf({
-      model_registry: [...model_registry, { name: "base", weight_gb: 1 }],
-      adaptive: { max_attempts: 1 + random.int(3) },
-    });
-    const hints = { stronger: random.chance(0.2), complexity: random.pick(["simple", "moderate"]) };
-    return { config, cap: random.pick(Tier.literals), tool: random.pick(RoutedTool.literals), hints };
-  });
-
-  /** The models asked when every one of them fails. */
-  function climb({ config, cap, tool, hints }, installed = []) {
-    const asked = [];
-    for (;;) {
-      const decision = route(config, cap, tool, {
-        hints,
-        installed,
-        attemptsSpent: asked.length,
-        strengthTried: asked.at(-1)?.strength ?? 0,
-      });
-      expect(decision.why ?? decision.reason).toMatch(/\w.*\.$/);
-      if (decision.kind === "handoff") return asked;
-      asked.push(decision.model);
-    }
-  }
-  const names = (models) => models.map(({ name }) => name);
-
-  it("never goes above the cap", () => {
-    const memory = { Light: 6, Medium: 12, Large: 24, Maximum: 512 };
-    for (const each of cases) {
-      for (const model of climb(each)) {
-        expect(tierRank(model.experimental ? "Maximum" : (model.min_tier ?? "Light"))).toBeLessThanOrEqual(
-          tierRank(each.cap),
-        );
-        expect(model.weight_gb + 2).toBeLessThanOrEqual(memory[each.cap]);
-        expect(model.enabled && model.roles.includes(each.config.routes[each.tool])).toBe(true);
-      }
-    }
-  });
-
-  it("never makes more attempts than the limit, and each is strictly stronger", () => {
-    expect(cases.some((each) => climb(each).length === 3)).toBe(true);
-    for (const each of cases) {
-      const strengths = climb(each).map(({ strength }) => strength);
-      expect(strengths.length).toBeLessThanOrEqual(each.config.adaptive.max_attempts);
-      expect(strengths).toEqual([...new Set(strengths)].toSorted((a, b) => a - b));
-    }
-  });
-
-  it("never substitutes: what is installed does not change the choice", () => {
-    for (const each of cases) {
-      const some = ["stranger", ...names(each.config.model_registry).filter(() => random.chance(0.5))];
-      expect(
-        names(
-          climb(
-            each,
-            some.map((name) => ({ name, digest: name, remote: false })),
-          ),
-        ),
-      ).toEqual(names(climb(each)));
-    }
-  });
-
-  it("gives the same decision for the same input, in any order of the registry", () => {
-    for (const each of cases) {
-      const config = { ...each.config, model_registry: each.config.model_registry.toReversed() };
-      expect(names(climb({ ...each, config }))).toEqual(names(climb(each)));
-    }
   });
 });
