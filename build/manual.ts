@@ -6,7 +6,7 @@ import { ConfigFile } from "../src/domain/config/config.ts";
 import { otherVariables, variableKeys } from "../src/domain/config/environment.ts";
 import { bridgeTools } from "../src/programs/tools/bridge.ts";
 import type { Tool } from "../src/programs/tools/tool.ts";
-import { workerTools } from "../src/programs/local-worker/tools.ts";
+import { localWorkerTools } from "../src/programs/local-worker/tools.ts";
 
 interface Node {
   readonly type?: string;
@@ -96,7 +96,9 @@ const withSections = (path: string, sections: Readonly<Record<string, string>>) 
 
 const pages = {
   "docs/tools.md": withSections("docs/tools.md", { tools: bridgeTools.map(toolSection).join("\n\n") }),
-  "docs/local-worker.md": withSections("docs/local-worker.md", { tools: workerTools.map(toolSection).join("\n\n") }),
+  "docs/local-worker.md": withSections("docs/local-worker.md", {
+    tools: localWorkerTools.map(toolSection).join("\n\n"),
+  }),
   "docs/configuration.md": withSections("docs/configuration.md", {
     keys: keysSection.join("\n\n"),
     variables: variablesSection,

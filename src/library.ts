@@ -5,7 +5,7 @@ export type { Evidence } from "./domain/reply/passage.ts";
 export type { Reply } from "./domain/reply/reply.ts";
 export { type Counters, noCounters } from "./domain/routing/records.ts";
 export { backendLayer, guarded } from "./layers/backend/backend.ts";
-export { cacheFolderLayer } from "./layers/node/cache-folder.ts";
+export { cacheFolderLayer } from "./layers/cache-folder.ts";
 export { fsLayer } from "./layers/node/fs.ts";
 export { settingsLayer } from "./layers/node/settings.ts";
 export { recordedBackend, type Recording } from "./layers/test/recorded-backend.ts";

@@ -10,7 +10,7 @@ import { missingModel, OllamaService } from "../services/ollama.ts";
 import { Settings } from "../services/settings.ts";
 import { Backends, Host, Installation } from "../services/setup.ts";
 import { Store } from "../services/store.ts";
-import { modelsReport } from "./reports/models.ts";
+import { modelsReport } from "./reports/status.ts";
 import { hookCommand, installedAgents, lookUp } from "./setup/register.ts";
 
 /** A warning leaves the bridge working; an error does not. The detail of either ends with its fix. */

@@ -1,4 +1,4 @@
-import { Context, type Effect } from "effect";
+import { Context, type Effect, type Schema } from "effect";
 
 /** `answers` are verified model answers, `kept` those marked persistent, `replies` what `expand` goes on from, and
  * `documents` extracted text. */
@@ -16,8 +16,8 @@ export interface CacheUsage {
 export class CacheFolder extends Context.Service<
   CacheFolder,
   {
-    /** The JSON that was put under `key`. Reading an entry renews it. */
-    get<A>(shelf: Shelf, key: string): Effect.Effect<A | undefined>;
+    /** The JSON that was put under `key`, if it still fits `schema`. Reading an entry renews it. */
+    get<A>(shelf: Shelf, key: string, schema: Schema.Codec<A>): Effect.Effect<A | undefined>;
     put(shelf: Shelf, key: string, value: object): Effect.Effect<void>;
     readonly usage: Effect.Effect<CacheUsage>;
     /** Removes what has expired and, above the threshold, the least useful of the rest. Gives the answers removed. */

@@ -1,7 +1,7 @@
 import { Context, type Effect, Schema, type Scope } from "effect";
 import type { Ending } from "../domain/companion/delivery.ts";
-import type { Trace } from "../domain/companion/history.ts";
-import type { QueueState, Report, ReportStatus, Run } from "../domain/companion/queue.ts";
+import type { Trace } from "../domain/companion/messages.ts";
+import type { QueueState, Report, ReportStatus, Run } from "../domain/companion/queue-records.ts";
 import type { StoreError } from "./store.ts";
 
 /** The companion cannot do what was asked. The message says what to do instead. */
@@ -18,9 +18,9 @@ export class ReportQueue extends Context.Service<
   {
     readonly state: Stored<QueueState>;
     setState(change: Partial<QueueState>): Stored<void>;
-    /** Makes this process the one worker until the scope closes. Fails if another is alive. */
+    /** Makes this process the one sender until the scope closes. Fails if another is alive. */
     readonly lead: Effect.Effect<void, StoreError | CompanionError, Scope.Scope>;
-    /** The process id of the worker, if it is alive. */
+    /** The process id of the sender, if it is alive. */
     readonly leader: Stored<number | undefined>;
     /** Oldest first. */
     readonly reports: Stored<ReadonlyArray<Report>>;

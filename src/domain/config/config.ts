@@ -12,7 +12,7 @@ import {
   Share,
   Strings,
   table,
-} from "./fields.ts";
+} from "./setting-schemas.ts";
 import { OUTPUT_BYTES } from "./output-bytes.ts";
 import { RegistryEntry } from "./registry.ts";
 

@@ -1,5 +1,5 @@
 import { Result } from "effect";
-import { decodeStrictly } from "../input/decode.ts";
+import { decodeStrictly } from "../input/strict-decoding.ts";
 import { Role } from "../routing/vocabulary.ts";
 import { ConfigFile, SecurityMode } from "./config.ts";
 

@@ -1,6 +1,6 @@
 import { Schema } from "effect";
 import { Role, Tier } from "../routing/vocabulary.ts";
-import { between, Count, optionalSetting, Positive, setting, Share, Strings } from "./fields.ts";
+import { between, Count, optionalSetting, Positive, setting, Share, Strings } from "./setting-schemas.ts";
 
 const Reliability = Schema.Struct({ reviewed_cases: Count, accepted_rate: Share, rejected_rate: Share });
 

@@ -1,7 +1,7 @@
 import { basename, join, resolve } from "node:path";
 import { Predicate, Redacted, Result, Struct } from "effect";
 import { expandHome } from "../input/paths.ts";
-import { decodeStrictly } from "../input/decode.ts";
+import { decodeStrictly } from "../input/strict-decoding.ts";
 import { sameModel } from "../model/installed.ts";
 import { Role } from "../routing/vocabulary.ts";
 import { type Config, ConfigFile } from "./config.ts";
@@ -103,8 +103,9 @@ export const resolveConfig = (
 
     const capIsSet = Predicate.hasProperty(given["adaptive"], "default_cap");
     const everyRoleNamed = Role.literals.every((role) => (file.roles[role] ?? file.model) !== undefined);
-    const workerHome = variable(env, "LOCAL_WORKER_HOME");
-    const inWorkerHome = (name: string) => workerHome && resolve(cwd, expandHome(workerHome, folders.home), name);
+    const localWorkerHome = variable(env, "LOCAL_WORKER_HOME");
+    const inLocalWorkerHome = (name: string) =>
+      localWorkerHome && resolve(cwd, expandHome(localWorkerHome, folders.home), name);
     const key = variable(env, "LOCAL_LLM_API_KEY");
     const config: Config = {
       ...file,
@@ -115,8 +116,8 @@ export const resolveConfig = (
       cwd,
       endpoint: yield* endpointOf(file, env),
       api_key: key === undefined ? undefined : Redacted.make(key),
-      data_dir: file.data_dir ?? inWorkerHome("data") ?? folders.data,
-      cache_dir: ownFolderIn(file.cache_dir ?? inWorkerHome("cache")) ?? folders.cache,
+      data_dir: file.data_dir ?? inLocalWorkerHome("data") ?? folders.data,
+      cache_dir: ownFolderIn(file.cache_dir ?? inLocalWorkerHome("cache")) ?? folders.cache,
       codex_home: file.codex_home ?? join(folders.home, ".codex"),
       model_registry: file.model_registry ?? (everyRoleNamed ? [] : defaults.registry),
       adaptive: {

@@ -1,19 +1,49 @@
 import { Predicate } from "effect";
-import { OUTPUT_BYTES } from "../config/output-bytes.ts";
 import { CHARS_PER_TOKEN } from "../config/environment.ts";
+import { OUTPUT_BYTES } from "../config/output-bytes.ts";
 import { fitReply } from "../reply/fit.ts";
 import { type Evidence, jsonBytes } from "../reply/passage.ts";
 import type { Draft, Page, Reply } from "../reply/reply.ts";
 import { type Counters, noCounters } from "../routing/records.ts";
-import { extractsOf } from "./extracts.ts";
+
+const MAX_ITEMS = 5;
+const MAX_SENTENCE_CHARS = 200;
+
+const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
+const DATE = new RegExp(
+  String.raw`\b(?:\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}|${MONTH} \d\d?, \d{4}|(?:\d\d? )?${MONTH} \d{4})\b`,
+  "g",
+);
+const QUANTITY =
+  /[$€£] ?\d(?:[\d,.]{0,20}\d)?(?: (?:million|billion))?|\b\d[\d,.]{0,20} ?(?:%|(?:percent|million|billion|ms|[KMGT]i?B)\b)|\b\d{1,12}[.,]\d[\d,.]{0,12}\b/g;
+const PARAMETER = /\b[A-Za-z_][\w.]{1,40} ?= ?(?:-?\d[\w.%-]{0,20}|true|false|"[^"\n]{1,40}")/g;
+
+const first = (items: Iterable<string>) => [...new Set(items)].slice(0, MAX_ITEMS);
+
+/** Local Worker's lists of particulars. Ours are quotes that code takes from the evidence, not a model's words. */
+const extractsOf = (text: string) => {
+  const sentences = text
+    .split(/(?<=[.!?])\s+|\n/)
+    .map((sentence) => sentence.trim())
+    .filter(({ length }) => length <= MAX_SENTENCE_CHARS);
+  const about = (words: RegExp) => first(sentences.filter((sentence) => words.test(sentence)));
+  return {
+    numbers: first(text.replace(DATE, " ").match(QUANTITY) ?? []),
+    rules: about(/\b(?:must|shall|may not|required to|prohibited)\b/i),
+    parameters: first(text.match(PARAMETER) ?? []),
+    dates: first(text.match(DATE) ?? []),
+    methodology: about(/\b(?:methodology|methods|we (?:use|used|measure|measured|train|trained|sample|sampled))\b/i),
+    limitations: about(/\b(?:limitations?|caveats?|future work|limited (?:to|by))\b/i),
+  };
+};
 
 // Local Worker MCP's reply, made from ours.
 
-export type WorkerStatus = "success" | "partial" | "unavailable" | "error";
+export type LocalWorkerStatus = "success" | "partial" | "unavailable" | "error";
 
-export interface WorkerReply {
+export interface LocalWorkerReply {
   readonly [field: string]: unknown;
-  readonly status: WorkerStatus;
+  readonly status: LocalWorkerStatus;
   readonly reason?: string;
   readonly fallback_recommended?: boolean;
 }
@@ -61,8 +91,8 @@ const pdfOf = ({ facts }: Draft) => {
   };
 };
 
-const stateOf = (reply: Reply, draft: Draft, { code, mustSee = 0 }: Shape): WorkerReply => {
-  const fallback = (status: WorkerStatus, reason = "") => ({ status, reason, fallback_recommended: true });
+const stateOf = (reply: Reply, draft: Draft, { code, mustSee = 0 }: Shape): LocalWorkerReply => {
+  const fallback = (status: LocalWorkerStatus, reason = "") => ({ status, reason, fallback_recommended: true });
   if (draft.status === "handoff") return fallback("error", draft.routing?.reason);
   if (draft.status === "unavailable") return fallback(code === "model_missing" ? "error" : "unavailable", draft.reason);
   const read = `The model has read ${draft.meta.model_saw ?? "nothing yet"}.`;
@@ -83,7 +113,7 @@ const evidenceOf = ({ path, page, start, end, text = "" }: Evidence, file: FileF
     : { file: path ?? null, page: page ?? null, line, excerpt: text };
 };
 
-const bodyOf = (reply: Reply, draft: Draft, shape: Shape): WorkerReply => {
+const bodyOf = (reply: Reply, draft: Draft, shape: Shape): LocalWorkerReply => {
   const { file, counters = noCounters } = shape;
   const {
     answer: result = "",
@@ -133,22 +163,22 @@ const bodyOf = (reply: Reply, draft: Draft, shape: Shape): WorkerReply => {
 };
 
 /** Fits our reply to `bytes` and, since this shape repeats itself, shrinks it until the shape is within `maxTokens`. */
-export const fitWorkerReply = (draft: Draft, shape: Shape, bytes: number): Page<WorkerReply> => {
+export const fitLocalWorkerReply = (draft: Draft, shape: Shape, bytes: number): Page<LocalWorkerReply> => {
   const { body: reply, rest } = fitReply(draft, { format: "json", maxBytes: bytes });
   const body = bodyOf(reply, draft, shape);
   const fits = tokensOf(jsonBytes(body)) + 10 <= shape.maxTokens || bytes <= OUTPUT_BYTES.least / 2;
-  return fits ? { body, bytes: jsonBytes(body), rest } : fitWorkerReply(draft, shape, Math.floor(bytes * 0.8));
+  return fits ? { body, bytes: jsonBytes(body), rest } : fitLocalWorkerReply(draft, shape, Math.floor(bytes * 0.8));
 };
 
 /** The caller's fault, so there is nothing to fall back from. */
-export const workerRefusal = (reason: string): WorkerReply => ({
+export const localWorkerRefusal = (reason: string): LocalWorkerReply => ({
   status: "error",
   reason,
   fallback_recommended: false,
 });
 
-export const batchReply = (results: ReadonlyArray<WorkerReply>): WorkerReply => {
-  const count = (status: WorkerStatus) => results.filter((result) => result.status === status).length;
+export const batchReply = (results: ReadonlyArray<LocalWorkerReply>): LocalWorkerReply => {
+  const count = (status: LocalWorkerStatus) => results.filter((result) => result.status === status).length;
   const total = results.length;
   return {
     status: count("success") === total ? "success" : count("unavailable") === total ? "unavailable" : "partial",

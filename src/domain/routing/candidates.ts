@@ -14,13 +14,15 @@ export interface Candidate extends RegistryEntry {
 }
 
 /** Local Worker's rule when no model is named: the first whose name holds "gemma", else the first. */
-const workersChoice = (installed: ReadonlyArray<InstalledModel>) => {
+const localWorkersChoice = (installed: ReadonlyArray<InstalledModel>) => {
   const local = installed.filter(({ name, remote }) => !remote && !/embed/i.test(name));
   return (local.find(({ name }) => /gemma/i.test(name)) ?? local[0] ?? starterModel).name;
 };
 
 export const roleDefault = (config: Config, installed: ReadonlyArray<InstalledModel>, role: Role) =>
-  config.roles[role] ?? config.model ?? (config.model_registry.length === 0 ? workersChoice(installed) : undefined);
+  config.roles[role] ??
+  config.model ??
+  (config.model_registry.length === 0 ? localWorkersChoice(installed) : undefined);
 
 const unregistered = (name: string, roles: ReadonlyArray<Role>): RegistryEntry => ({
   name,

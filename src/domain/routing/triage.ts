@@ -1,6 +1,6 @@
 import { Schema } from "effect";
 import type { Config } from "../config/config.ts";
-import { Count } from "../config/fields.ts";
+import { Count } from "../config/setting-schemas.ts";
 import { Confidence, confidenceRank } from "../reply/answer.ts";
 import { Complexity } from "./vocabulary.ts";
 

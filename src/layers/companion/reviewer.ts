@@ -6,13 +6,12 @@ import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { spawn } from "cross-spawn";
 import { Effect, Layer, Schema, Stream } from "effect";
-import { execArguments, featureSwitches } from "../../domain/companion/arguments.ts";
-import { afterLine, type Turn } from "../../domain/companion/delivery.ts";
-import { type Trace, traceLine } from "../../domain/companion/history.ts";
+import { afterLine, execArguments, featureSwitches, type Turn } from "../../domain/companion/delivery.ts";
+import { type Trace, traceLine } from "../../domain/companion/messages.ts";
 import type { Config } from "../../domain/config/config.ts";
 import { CompanionError, type Message, Reviewer } from "../../services/companion.ts";
 import { Settings } from "../../services/settings.ts";
-import { companionFolder } from "./files.ts";
+import { companionFolder } from "./report-queue.ts";
 
 const TURN_LIMIT = "15 minutes";
 const QUESTION_LIMIT = "1 minute";
@@ -72,8 +71,11 @@ const send = Effect.fnUntraced(function* (config: Config, { codex, thread, text,
   const listing = yield* ask(config, codex, ["mcp", "list", "--json", ...switches]);
   const servers = yield* Effect.mapError(
     Schema.decodeEffect(Servers)(listing),
-    () =>
-      new CompanionError({ message: "Codex's list of MCP servers cannot be read, so they cannot be switched off." }),
+    (cause) =>
+      new CompanionError({
+        message: "Codex's list of MCP servers cannot be read, so they cannot be switched off.",
+        cause,
+      }),
   );
   const args = execArguments(
     thread,

@@ -16,7 +16,7 @@ const EXTRACTION_VERSION = 4;
 const MAX_FILE_BYTES = 250_000_000;
 const STEP_BYTES = 1 << 20;
 
-const isParts = Schema.is(Schema.Array(Part));
+const Parts = Schema.Array(Part);
 
 /** Hashes a file, and copies it to where every worker can read it. */
 function* share(content: Uint8Array): Work<{ bytes: Uint8Array; digest: string }> {
@@ -44,8 +44,8 @@ export const makeExtraction = Effect.gen(function* () {
       share(yield* Effect.mapError(gunzipped(yield* source.bytes, MAX_FILE_BYTES), refuse)),
     );
     const key = `${digest}-${format}-${EXTRACTION_VERSION}`;
-    const known = cache && (yield* cache.get("documents", key));
-    if (isParts(known)) return known;
+    const known = cache && (yield* cache.get("documents", key, Parts));
+    if (known) return known;
 
     const report = yield* Progress;
     yield* report(`Reading ${source.path}`);

@@ -5,7 +5,7 @@ import type { CacheFolder } from "../../services/cache-folder.ts";
 import { Extractor } from "../../services/documents.ts";
 import type { Source } from "../../services/fs.ts";
 import type { Settings } from "../../services/settings.ts";
-import { cacheFolderLayer } from "../node/cache-folder.ts";
+import { cacheFolderLayer } from "../cache-folder.ts";
 
 /** An index takes about ten bytes for each character. The newest is kept whatever its size. */
 const MAX_CHARACTERS = 8_000_000;

@@ -41,8 +41,8 @@ const foundInRepository = () => {
 
 const environment = (): Environment => {
   const set = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value?.trim()));
-  const workerHome = expandHome(set["LOCAL_WORKER_HOME"]?.trim() ?? "~/.local-worker-mcp", homedir());
-  return { ...parseEnv(readText(join(workerHome, ".env")) ?? ""), ...set };
+  const localWorkerHome = expandHome(set["LOCAL_WORKER_HOME"]?.trim() ?? "~/.local-worker-mcp", homedir());
+  return { ...parseEnv(readText(join(localWorkerHome, ".env")) ?? ""), ...set };
 };
 
 /** The environment, the user's own files (a later one wins), and a file that was merely found in the repository. */

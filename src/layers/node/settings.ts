@@ -5,7 +5,7 @@ import { Effect, Layer, Result } from "effect";
 import { ConfigFile } from "../../domain/config/config.ts";
 import { type ConfigResolver, type ConfigSources, resolveConfig } from "../../domain/config/resolve.ts";
 import { distrust } from "../../domain/config/trust.ts";
-import { decodeStrictly } from "../../domain/input/decode.ts";
+import { decodeStrictly } from "../../domain/input/strict-decoding.ts";
 import { pathWithin } from "../../domain/input/paths.ts";
 import { Settings, SettingsError } from "../../services/settings.ts";
 import { readConfigFiles, type TomlFile } from "./config-files.ts";

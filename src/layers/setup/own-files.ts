@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Config } from "../../domain/config/config.ts";
 import { entryPaths } from "../../domain/dashboard/launchers.ts";
-import { SHELVES } from "../node/cache-folder.ts";
+import { SHELVES } from "../cache-folder.ts";
 import { userConfigFile } from "../node/folders.ts";
 import { isFolder, list } from "./settings-files.ts";
 

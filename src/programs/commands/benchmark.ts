@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { Console, DateTime, Effect, FileSystem, Layer, Option } from "effect";
 import { Argument, Command, Flag } from "effect/cli";
-import { benchmarkProject } from "../../domain/benchmark/project.ts";
+import { benchmarkProject } from "../../domain/benchmark/cases.ts";
 import { scratchFolder } from "../../layers/node/scratch-folder.ts";
 import { loadSettings } from "../../layers/node/settings.ts";
 import { Progress } from "../../services/caller.ts";
 import { InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
-import { pairedBenchmark, pairedText } from "../benchmark/paired.ts";
+import { pairedBenchmark, pairedText } from "../benchmark.ts";
 import { config, json, mainOf, report, toggle } from "./support/cli.ts";
 import { toolsLayer } from "./support/layers.ts";
 import { file, measureFile, objective } from "./local-worker/measure-file.ts";

@@ -1,9 +1,9 @@
 import { Effect, Layer } from "effect";
 import { Argument, Command } from "effect/cli";
 import { plural } from "../../domain/text/plural.ts";
-import { cacheFolderLayer } from "../../layers/node/cache-folder.ts";
+import { cacheFolderLayer } from "../../layers/cache-folder.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
-import { cacheLine, cacheReport } from "../reports/cache.ts";
+import { cacheLine, cacheReport } from "../reports/status.ts";
 import { config, json, mainOf, report, toggle, withLayers } from "./support/cli.ts";
 import { stateLayer } from "./support/layers.ts";
 

@@ -3,7 +3,7 @@ import { Command } from "effect/cli";
 import type { ModelsReport } from "../../domain/routing/models-report.ts";
 import { Store } from "../../services/store.ts";
 import { columns } from "../reports/layout.ts";
-import { modelsReport } from "../reports/models.ts";
+import { modelsReport } from "../reports/status.ts";
 import { config, failExit, json, mainOf, report, toggle, withLayers } from "./support/cli.ts";
 import { routingLayer } from "./support/layers.ts";
 

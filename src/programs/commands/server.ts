@@ -23,7 +23,7 @@ const FRONTS: Readonly<Record<string, ReadonlyArray<Front>>> = {
   all: ["bridge", "worker"],
 };
 
-const loaders = { bridge: () => import("./server/bridge.ts"), worker: () => import("./server/worker.ts") };
+const loaders = { bridge: () => import("./server/bridge.ts"), worker: () => import("./server/local-worker.ts") };
 
 /** Their thread takes as long to start as the tools' code takes to load, so the two go side by side. */
 const CODE_TOOLS = new Set(["find_relevant_context", "analyze_code"]);

@@ -5,7 +5,7 @@ import { connectTo } from "../../layers/mcp/client.ts";
 import { programPath } from "../../layers/node/package-files.ts";
 import { scratchFolder } from "../../layers/node/scratch-folder.ts";
 import { Settings } from "../../services/settings.ts";
-import { smoke, smokeProject } from "../checks/smoke.ts";
+import { smoke, smokeProject } from "../checks.ts";
 import { columns } from "../reports/layout.ts";
 import { config, failExit, json, mainOf, report, toggle, withLayers } from "./support/cli.ts";
 

@@ -1,9 +1,8 @@
 import { Effect } from "effect";
 import { Command } from "effect/cli";
 import { Settings } from "../../services/settings.ts";
-import { cacheLine } from "../reports/cache.ts";
+import { cacheLine, statusReport } from "../reports/status.ts";
 import { columns } from "../reports/layout.ts";
-import { statusReport } from "../reports/status.ts";
 import { config, json, mainOf, report, withLayers } from "./support/cli.ts";
 import { toolsLayer } from "./support/layers.ts";
 

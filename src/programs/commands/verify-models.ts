@@ -1,6 +1,6 @@
 import { Effect } from "effect";
 import { Command } from "effect/cli";
-import { verifyModels } from "../checks/verify-models.ts";
+import { verifyModels } from "../checks.ts";
 import { columns } from "../reports/layout.ts";
 import { config, failExit, json, mainOf, report, withLayers } from "./support/cli.ts";
 import { routingLayer } from "./support/layers.ts";

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { Clock, Effect, Result } from "effect";
-import { messageOf } from "../../domain/companion/message.ts";
-import type { Report } from "../../domain/companion/queue.ts";
-import { argumentsOf, type ReportRequest, usagePeriodOf } from "../../domain/companion/request.ts";
+import { messageOf } from "../../domain/companion/messages.ts";
+import type { Report } from "../../domain/companion/queue-records.ts";
+import { argumentsOf, type ReportRequest, usagePeriodOf } from "../../domain/companion/report-request.ts";
 import type { Config } from "../../domain/config/config.ts";
 import { excessOf } from "../../domain/input/limits.ts";
 import { jsonText } from "../../domain/reply/writing.ts";
@@ -12,8 +12,7 @@ import { Settings } from "../../services/settings.ts";
 import { callTool } from "../tools/bridge.ts";
 import { statsReport } from "../usage/stats-report.ts";
 import { statsText } from "../usage/stats-text.ts";
-import { digestOf } from "./reports.ts";
-import { blockOn, openRun } from "./runs.ts";
+import { blockOn, digestOf, openRun } from "./reports.ts";
 
 const pinnedTo = (model: string | null) => (config: Config) =>
   model === null ? config : { ...config, model, roles: {}, adaptive: { ...config.adaptive, enabled: false } };

@@ -4,7 +4,7 @@ import { DesktopPart, PreferenceChanges } from "../../domain/dashboard/preferenc
 import { Tier } from "../../domain/routing/vocabulary.ts";
 import { Activity } from "../../services/dashboard.ts";
 import { Store } from "../../services/store.ts";
-import { modelsReport } from "../reports/models.ts";
+import { modelsReport } from "../reports/status.ts";
 import { Feedback, recordFeedback } from "../tools/feedback.ts";
 import { scanRollouts } from "../usage/collector.ts";
 import { statsReport, usageByHour } from "../usage/stats-report.ts";

@@ -5,11 +5,11 @@ import { safeReason } from "../../domain/reply/reason.ts";
 import { extensionOf } from "../../domain/text/formats.ts";
 import {
   type FileFields,
-  fitWorkerReply,
+  fitLocalWorkerReply,
   isRewrite,
   needsEveryPassage,
-  workerRefusal,
-  type WorkerReply,
+  localWorkerRefusal,
+  type LocalWorkerReply,
 } from "../../domain/local-worker/reply.ts";
 import { InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
@@ -54,7 +54,7 @@ const fileFields = ({ source, format }: Input, { output_mode = "analysis" }: Del
   return { file, kind: KINDS[extension] ?? (format === "code" || format === "log" ? format : "text") };
 };
 
-export const refuse = (reason: string) => workerRefusal(safeReason(reason));
+export const refuse = (reason: string) => localWorkerRefusal(safeReason(reason));
 
 /** Adds the `execution` that Local Worker's replies carry. */
 export const timed = <A extends object, E, R>(work: Effect.Effect<A, E, R>) =>
@@ -93,9 +93,9 @@ export const delegate = (name: string, given: Delegation) =>
         OUTPUT_BYTES.least,
         Math.min(maxTokens * CHARS_PER_TOKEN, isWork ? Infinity : USUAL_REPLY_BYTES),
       );
-      const present: Present<WorkerReply> = (draft, { code, counters }) => {
+      const present: Present<LocalWorkerReply> = (draft, { code, counters }) => {
         const mustSee = isWork && !draft.answer?.facts ? draft.passages.length + draft.beyond : undefined;
-        return fitWorkerReply(
+        return fitLocalWorkerReply(
           { ...draft, proseShare: isWork || !file ? WORK_PROSE_SHARE : undefined },
           { maxTokens, file, code, counters, mustSee },
           bytes,

@@ -1,12 +1,11 @@
 import { Effect, Predicate, Schema } from "effect";
-import { PositiveInt } from "../../domain/config/fields.ts";
-import { batchReply, reductionPercent, tokensOf, type WorkerReply } from "../../domain/local-worker/reply.ts";
+import { PositiveInt } from "../../domain/config/setting-schemas.ts";
+import { batchReply, reductionPercent, tokensOf, type LocalWorkerReply } from "../../domain/local-worker/reply.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
 import { InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
-import { cacheReport } from "../reports/cache.ts";
-import { statusReport } from "../reports/status.ts";
+import { cacheReport, statusReport } from "../reports/status.ts";
 import { Text, Toggle } from "../tools/reading-tool.ts";
 import { defineTool, type Tool, type ToolServices } from "../tools/tool.ts";
 import { delegate, type Delegation, refuse, timed } from "./delegate.ts";
@@ -40,7 +39,7 @@ const delegatePdf = delegating("delegate_pdf", "Read a PDF locally. Returns find
 
 /** Bad input is a reply too, and every reply says how long it took. */
 const settled = <Body extends object>(run: Effect.Effect<Body, InputError, ToolServices>) =>
-  timed(Effect.catch(run, ({ message }): Effect.Effect<Body | WorkerReply> => Effect.succeed(refuse(message))));
+  timed(Effect.catch(run, ({ message }): Effect.Effect<Body | LocalWorkerReply> => Effect.succeed(refuse(message))));
 
 const runBatched = ({ id, tool, type, ...args }: Readonly<Record<string, unknown>>, index: number) => {
   const named = [tool, type]
@@ -91,7 +90,7 @@ const localStatus: Tool<object> = defineTool({
     const { security, allowed_paths, max_parallel_workers } = yield* Settings;
     return {
       ...(yield* statusReport),
-      tools: workerTools.map(({ name }) => name),
+      tools: localWorkerTools.map(({ name }) => name),
       // What the model itself may call: nothing, in every mode.
       worker_tools: [],
       security_mode: security.mode,
@@ -127,10 +126,10 @@ const cacheClear = defineTool({
     CacheFolder.use((cache) => Effect.all({ removed: cache.clear({ persistentToo: include_persistent }) })),
 });
 
-export const workerInstructions = `Delegates heavy, mechanical reading (PDFs, logs, tables, code) to a local model and returns a small result \
+export const localWorkerInstructions = `Delegates heavy, mechanical reading (PDFs, logs, tables, code) to a local model and returns a small result \
 with quoted evidence. Check the evidence and keep the decisions. If the status is unavailable, use the evidence or do the work yourself.`;
 
-export const workerTools: ReadonlyArray<Tool<object>> = [
+export const localWorkerTools: ReadonlyArray<Tool<object>> = [
   delegateTask,
   delegateFile,
   delegatePdf,
@@ -141,10 +140,10 @@ export const workerTools: ReadonlyArray<Tool<object>> = [
   { ...cacheClear, emptiesCache: true },
 ];
 
-export const callWorkerTool = (
+export const callLocalWorkerTool = (
   name: string,
   args: unknown,
 ): Effect.Effect<Readonly<Record<string, unknown>>, never, ToolServices> => {
-  const tool = workerTools.find((each) => each.name === name);
+  const tool = localWorkerTools.find((each) => each.name === name);
   return settled(tool?.run(args) ?? Effect.fail(new InputError({ message: `There is no tool named ${name}.` })));
 };

@@ -7,13 +7,12 @@ import { CacheFolder } from "../../services/cache-folder.ts";
 import type { Source } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
-import type { Call, Consult, Consultation, Outcome } from "./call.ts";
+import type { Call, Consult, Consultation } from "./call.ts";
 import { survey } from "./routing.ts";
+import { CachedAnswer } from "./stored.ts";
 
 /** A larger file is known by its identity and times: hashing it would cost more than the lookup saves. */
 const MAX_HASHED_BYTES = 8 * 2 ** 20;
-
-type Entry = Required<Pick<Outcome, "answer" | "by">>;
 
 const contentOf = (source: Source) =>
   source.absolute === undefined || source.size > MAX_HASHED_BYTES
@@ -37,8 +36,8 @@ const keyOf = Effect.fnUntraced(function* ({ call, reading }: Consultation) {
 });
 
 /** The same weights must still be there and eligible. With the backend down that cannot be known, and the answer stands. */
-const stillHolds = Effect.fnUntraced(function* ({ by }: Entry, { tool }: Call) {
-  if (!by || (yield* (yield* Store).wasRejected(by.callId))) return false;
+const stillHolds = Effect.fnUntraced(function* ({ by }: typeof CachedAnswer.Type, { tool }: Call) {
+  if (yield* (yield* Store).wasRejected(by.callId)) return false;
   const { backend, candidates, conditions } = yield* survey;
   const model = candidates.find(({ name }) => sameModel(name, by.model));
   return Result.isFailure(backend) || (model?.installed?.digest === by.digest && !blockFor(model, conditions, tool));
@@ -52,10 +51,10 @@ export const cached = (consult: Consult): Consult =>
     const cache = yield* CacheFolder;
     const key = yield* keyOf(consultation);
 
-    const kept = yield* cache.get<Entry>("kept", key);
+    const kept = yield* cache.get("kept", key, CachedAnswer);
     const shelf = kept || call.args.persistent ? "kept" : "answers";
-    const entry = call.args.force_refresh ? undefined : (kept ?? (yield* cache.get<Entry>("answers", key)));
-    if (entry?.answer && (yield* stillHolds(entry, call))) {
+    const entry = call.args.force_refresh ? undefined : (kept ?? (yield* cache.get("answers", key, CachedAnswer)));
+    if (entry && (yield* stillHolds(entry, call))) {
       if (!kept && shelf === "kept") yield* cache.put(shelf, key, entry);
       return { ...entry, status: "ok", cache: "hit" };
     }

@@ -1,11 +1,41 @@
 import { Duration, Effect, Result } from "effect";
+import { limitBytes } from "../../domain/cache-folder.ts";
 import { isLoopback } from "../../domain/config/endpoint.ts";
-import { modelOfRole } from "../../domain/routing/candidates.ts";
 import { findInstalled } from "../../domain/model/installed.ts";
+import { modelOfRole } from "../../domain/routing/candidates.ts";
+import { reportModels } from "../../domain/routing/models-report.ts";
+import { plural } from "../../domain/text/plural.ts";
+import { CacheFolder } from "../../services/cache-folder.ts";
 import { Breaker, missingModel, OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
+import { Store } from "../../services/store.ts";
 import { survey } from "../pipeline/routing.ts";
-import { cacheReport } from "./cache.ts";
+import { byteSize } from "./layout.ts";
+
+export const cacheReport = Effect.gen(function* () {
+  const { cache: rules } = yield* Settings;
+  const { entries, expired, bytes } = yield* (yield* CacheFolder).usage;
+  const { hits, misses } = yield* (yield* Store).cacheCounts;
+  const hit_rate = hits === 0 ? 0 : Math.round((hits / (hits + misses)) * 1000) / 10;
+  return {
+    enabled: rules.enabled,
+    size_bytes: bytes,
+    limit_bytes: limitBytes(rules),
+    entries,
+    hits,
+    misses,
+    hit_rate,
+    expired,
+  };
+});
+
+export const cacheLine = (cache: Effect.Success<typeof cacheReport>) =>
+  `${cache.enabled ? "" : "off; "}${plural(cache.entries, "answer")}, ${byteSize(cache.size_bytes)} of ${byteSize(cache.limit_bytes)}, ${cache.hits} hits and ${cache.misses} misses`;
+
+/** The models as they stand now. With the backend down, none is installed. */
+export const modelsReport = Effect.map(survey, ({ backend, installed, candidates, conditions }) =>
+  reportModels(candidates, installed, conditions, Result.isFailure(backend) ? backend.failure.message : undefined),
+);
 
 /** The backend, the general role's model, the cap and the cache. The probe counts for the breaker, as any call does. */
 export const statusReport = Effect.gen(function* () {

@@ -1,5 +1,5 @@
 import { Effect, Schema, Semaphore } from "effect";
-import { PositiveInt } from "../../domain/config/fields.ts";
+import { PositiveInt } from "../../domain/config/setting-schemas.ts";
 import { fitReply } from "../../domain/reply/fit.ts";
 import { parseRanges } from "../../domain/reply/ranges.ts";
 import { InputError } from "../../services/fs.ts";

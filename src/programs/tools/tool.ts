@@ -1,5 +1,5 @@
 import { Effect, type Schema } from "effect";
-import { decodeArguments } from "../../domain/input/decode.ts";
+import { decodeArguments } from "../../domain/input/strict-decoding.ts";
 import { InputError } from "../../services/fs.ts";
 import type { Breaker } from "../../services/ollama.ts";
 import type { Spool } from "../../services/spool.ts";

@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest";
 import { Schema } from "effect";
 import { afterLine, deliveryOf, type Ending, resetTime } from "../../../src/domain/companion/delivery.ts";
-import { traceLine } from "../../../src/domain/companion/history.ts";
+import { traceLine } from "../../../src/domain/companion/messages.ts";
 import { DAY_MS } from "../../../src/domain/time.ts";
 
 const now = new Date(2027, 0, 2, 10, 0).getTime();

@@ -1,7 +1,7 @@
-import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { evictions } from "../../../src/domain/cache/eviction.ts";
+import { evictions } from "../../../src/domain/cache-folder.ts";
 import { bridge, paragraphs } from "../../support/bridge.ts";
 import { configOf, LADDER } from "../../support/config.ts";
 
@@ -34,6 +34,25 @@ it("never serves a changed file, other weights, a rejected answer or a failure",
   expect(_meta.cache).toBe("hit");
   await lab.call("triage_task", { feedback: [{ request_id: _meta.request_id, outcome: "rejected" }] });
   expect([await cacheOf(lab), await cacheOf(lab)]).toEqual(["miss", "hit"]);
+});
+
+it("takes an entry of the wrong shape for a miss", async () => {
+  await using lab = await bridge({ files });
+  const { _meta } = await lab.call("summarize_context", ask);
+  await lab.close();
+  for (const shelf of ["answers", "replies"]) {
+    const folder = join(lab.box.env.LAB_CACHE_DIR, shelf);
+    for (const name of readdirSync(folder)) {
+      const entry = JSON.parse(readFileSync(join(folder, name), "utf8"));
+      writeFileSync(join(folder, name), JSON.stringify({ ...entry, answer: { cites: 7 }, rest: { passages: [null] } }));
+    }
+  }
+  const next = await lab.box.connect();
+  expect(await cacheOf(next)).toBe("miss");
+  const unknown = await next.call("expand", { request_id: "nosuch" });
+  expect((await next.call("expand", { request_id: _meta.request_id })).reason).toBe(
+    unknown.reason.replace("nosuch", _meta.request_id),
+  );
 });
 
 it("sends the follow-up of a hit to a stronger model", async () => {

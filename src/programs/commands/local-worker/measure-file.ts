@@ -8,7 +8,7 @@ import { loadSettings } from "../../../layers/node/settings.ts";
 import { Settings } from "../../../services/settings.ts";
 import { byteSize, columns } from "../../reports/layout.ts";
 import { statusReport } from "../../reports/status.ts";
-import { callWorkerTool } from "../../local-worker/tools.ts";
+import { callLocalWorkerTool } from "../../local-worker/tools.ts";
 import { failExit, report } from "../support/cli.ts";
 import { toolsLayer } from "../support/layers.ts";
 
@@ -41,7 +41,7 @@ export const measureFile = (flags: Flags, resolver?: ConfigResolver) => {
     allowed_paths: [...config.allowed_paths, dirname(path)],
   }));
   return Effect.gen(function* () {
-    const reply = yield* callWorkerTool("delegate_file", { path, objective: flags.objective });
+    const reply = yield* callLocalWorkerTool("delegate_file", { path, objective: flags.objective });
     const { model, provider, endpoint } = yield* statusReport;
     const tokens = (group: string, name: string) => String(field(reply, group, name));
     yield* report(flags, reply, () =>

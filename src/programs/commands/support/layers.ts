@@ -4,7 +4,7 @@ import { codeIndexLayer } from "../../../layers/code/code-index.ts";
 import { outlinerLayer } from "../../../layers/code/outliner.ts";
 import { extractorLayer } from "../../../layers/documents/extractor.ts";
 import { gitLayer } from "../../../layers/git.ts";
-import { cacheFolderLayer } from "../../../layers/node/cache-folder.ts";
+import { cacheFolderLayer } from "../../../layers/cache-folder.ts";
 import { fsLayer } from "../../../layers/node/fs.ts";
 import { leanHeapLayer } from "../../../layers/node/lean-heap.ts";
 import { spoolLayer } from "../../../layers/run/spool.ts";

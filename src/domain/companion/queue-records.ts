@@ -41,9 +41,11 @@ export interface QueueState {
   readonly paused: string | null;
   /** Nothing is sent before this time. */
   readonly wait: number;
-  /** The worker's process id, its last sign of life, and 1 once it has been asked to stop. */
+  /** The id of the process that is sending reports. */
   readonly worker: number | null;
+  /** When that process last gave a sign of life. */
   readonly beat: number;
+  /** 1 once it has been asked to stop. */
   readonly stop: number;
 }
 

@@ -1,5 +1,5 @@
-import type { Config } from "../config/config.ts";
-import { DAY_MS } from "../time.ts";
+import type { Config } from "./config/config.ts";
+import { DAY_MS } from "./time.ts";
 
 export interface CachedFile {
   readonly shelf: string;

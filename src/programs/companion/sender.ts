@@ -1,11 +1,12 @@
 import { Clock, Console, Effect } from "effect";
 import { type Delivery, deliveryOf } from "../../domain/companion/delivery.ts";
-import { reminderOf } from "../../domain/companion/message.ts";
-import { type Report, shortId } from "../../domain/companion/queue.ts";
+import { reminderOf } from "../../domain/companion/messages.ts";
+import { type Report, shortId } from "../../domain/companion/queue-records.ts";
+import { sameModel } from "../../domain/model/installed.ts";
 import { CompanionError, ReportFiles, ReportQueue, Reviewer } from "../../services/companion.ts";
+import { OllamaService } from "../../services/ollama.ts";
 import { printable } from "../reports/layout.ts";
-import { abandonSending, textOf } from "./reports.ts";
-import { blockOn } from "./runs.ts";
+import { abandonSending, blockOn, textOf } from "./reports.ts";
 
 const POLL = "1 second";
 
@@ -68,7 +69,7 @@ const nextReport = Effect.gen(function* () {
 });
 
 /** Sends reports one at a time: those that can go now or, with `watch`, all that come, until `shutdown`. */
-export const work = Effect.fnUntraced(function* ({ watch }: { readonly watch: boolean }) {
+export const sendQueued = Effect.fnUntraced(function* ({ watch }: { readonly watch: boolean }) {
   const queue = yield* ReportQueue;
   yield* queue.lead;
   yield* Effect.acquireRelease(abandonSending, () => Effect.ignore(abandonSending));
@@ -86,3 +87,38 @@ export const work = Effect.fnUntraced(function* ({ watch }: { readonly watch: bo
     else return;
   }
 }, Effect.scoped);
+
+/** Records the user's consent, once Codex is known to run. Gives its version. */
+export const optIn = Effect.fnUntraced(function* (given: string | undefined, newThread: boolean) {
+  const queue = yield* ReportQueue;
+  const codex = given ?? (yield* queue.state).codex ?? "codex";
+  const version = yield* Reviewer.use((reviewer) => reviewer.version(codex));
+  yield* queue.setState({ codex, ...(newThread && { thread: null, paused: null }) });
+  return version;
+});
+
+export const optOut = ReportQueue.use((queue) => queue.setState({ codex: null, stop: 1 }));
+
+export const pause = ReportQueue.use((queue) => queue.setState({ paused: "You paused it." }));
+
+export const resume = ReportQueue.use((queue) => queue.setState({ paused: null, wait: 0 }));
+
+/** Asks the sender to stop after the report that it is sending, and says whether there was one. */
+export const shutdown = Effect.gen(function* () {
+  const queue = yield* ReportQueue;
+  yield* queue.setState({ stop: 1 });
+  return (yield* queue.leader) !== undefined;
+});
+
+/** Pins the model that writes reports; null gives the choice back to routing. The cap holds either way. */
+export const selectModel = Effect.fnUntraced(function* (model: string | null) {
+  if (model !== null) {
+    const installed = yield* OllamaService.use((backend) => backend.installed);
+    if (!installed.some(({ name }) => sameModel(name, model))) {
+      return yield* new CompanionError({
+        message: `${model} is not installed. See: localagentbridge companion inventory`,
+      });
+    }
+  }
+  yield* ReportQueue.use((queue) => queue.setState({ model }));
+});

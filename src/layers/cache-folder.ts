@@ -1,11 +1,11 @@
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { Clock, Effect, Layer } from "effect";
-import { type CachedFile, evictions, isExpired, limitBytes, totalBytes } from "../../domain/cache/eviction.ts";
-import { HOUR_MS } from "../../domain/time.ts";
-import { CacheFolder, type Shelf } from "../../services/cache-folder.ts";
-import { Settings } from "../../services/settings.ts";
-import { writeBehind } from "./write-behind.ts";
+import { Clock, Effect, Layer, Schema } from "effect";
+import { type CachedFile, evictions, isExpired, limitBytes, totalBytes } from "../domain/cache-folder.ts";
+import { HOUR_MS } from "../domain/time.ts";
+import { CacheFolder, type Shelf } from "../services/cache-folder.ts";
+import { Settings } from "../services/settings.ts";
+import { writeBehind } from "./node/write-behind.ts";
 
 export const SHELVES = ["answers", "kept", "replies", "index", "documents"];
 /** The folder is measured again whenever this share of its limit has been written. */
@@ -112,14 +112,11 @@ export const cacheFolderLayer = Layer.effect(
     };
 
     return CacheFolder.of({
-      get: <A>(shelf: Shelf, key: string) =>
+      get: (shelf, key, schema) =>
         Effect.flatMap(Clock.currentTimeMillis, (now) => {
           const path = pathOf(shelf, key);
-          return orElse(
-            undefined,
-            async () => (unwritten.get(path) ?? (await read(shelf, path, now))) as A | undefined,
-          );
-        }),
+          return orElse(undefined, async () => unwritten.get(path) ?? (await read(shelf, path, now)));
+        }).pipe(Effect.map((value) => (Schema.is(schema)(value) ? value : undefined))),
       put: (shelf, key, value) =>
         Effect.suspend(() => {
           unwritten.set(pathOf(shelf, key), value);

@@ -2,14 +2,14 @@ import { Effect } from "effect";
 import { resolveLocalWorkerConfig } from "../../../domain/local-worker/settings.ts";
 import { jsonText } from "../../../domain/reply/writing.ts";
 import { refuse } from "../../local-worker/delegate.ts";
-import { callWorkerTool } from "../../local-worker/tools.ts";
+import { callLocalWorkerTool } from "../../local-worker/tools.ts";
 import { handlersFor, type ToolSet } from "./runtime.ts";
 
 /** Local Worker's clients expect JSON, and a failure as an ordinary result. */
 const resultOf = (body: object) => ({ text: jsonText(body), isError: false });
 
 const tools: ToolSet = {
-  call: (name, args) => Effect.map(callWorkerTool(name, args), resultOf),
+  call: (name, args) => Effect.map(callLocalWorkerTool(name, args), resultOf),
   refuse: (reason) => resultOf(refuse(reason)),
 };
 

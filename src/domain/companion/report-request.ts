@@ -1,5 +1,5 @@
 import { Schema } from "effect";
-import { decodeStrictly } from "../input/decode.ts";
+import { decodeStrictly } from "../input/strict-decoding.ts";
 
 /** For each tool, the arguments that take a request's objective and its content. */
 const ARGUMENT_NAMES = {

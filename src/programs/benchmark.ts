@@ -1,14 +1,14 @@
 import { Duration, Effect, Struct } from "effect";
-import { cases } from "../../domain/benchmark/cases.ts";
-import { type PairedRow, scoreCase, summarizeRun } from "../../domain/benchmark/score.ts";
-import type { Config } from "../../domain/config/config.ts";
-import { findInstalled, type InstalledModel, sameModel } from "../../domain/model/installed.ts";
-import { Progress } from "../../services/caller.ts";
-import { InputError } from "../../services/fs.ts";
-import { missingModel, OllamaService } from "../../services/ollama.ts";
-import { Settings } from "../../services/settings.ts";
-import { byteSize, columns } from "../reports/layout.ts";
-import { callTool } from "../tools/bridge.ts";
+import { cases } from "../domain/benchmark/cases.ts";
+import { type PairedRow, scoreCase, summarizeRun } from "../domain/benchmark/score.ts";
+import type { Config } from "../domain/config/config.ts";
+import { findInstalled, type InstalledModel, sameModel } from "../domain/model/installed.ts";
+import { Progress } from "../services/caller.ts";
+import { InputError } from "../services/fs.ts";
+import { missingModel, OllamaService } from "../services/ollama.ts";
+import { Settings } from "../services/settings.ts";
+import { byteSize, columns } from "./reports/layout.ts";
+import { callTool } from "./tools/bridge.ts";
 
 /** One model for every role, one attempt, no cache and no gate: what is measured is the model. */
 const alone = (config: Config, name: string | undefined): Config => {

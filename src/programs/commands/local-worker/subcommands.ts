@@ -2,13 +2,13 @@ import { Console, Effect, Layer } from "effect";
 import { Command } from "effect/cli";
 import { resolveLocalWorkerConfig } from "../../../domain/local-worker/settings.ts";
 import { settingsLayer } from "../../../layers/node/settings.ts";
-import { callWorkerTool } from "../../local-worker/tools.ts";
+import { callLocalWorkerTool } from "../../local-worker/tools.ts";
 import { config, json, mainOf } from "../support/cli.ts";
 import { toolsLayer } from "../support/layers.ts";
 import { file, measureFile, objective } from "./measure-file.ts";
 
 const status = Command.make("status", { config, json }, (flags) =>
-  callWorkerTool("local_status", {}).pipe(
+  callLocalWorkerTool("local_status", {}).pipe(
     Effect.flatMap((reply) => Console.log(JSON.stringify(reply, null, 2))),
     Effect.provide(
       Layer.provideMerge(toolsLayer, settingsLayer({ file: flags.config, resolver: resolveLocalWorkerConfig })),

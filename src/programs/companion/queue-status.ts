@@ -1,5 +1,5 @@
 import { Clock, Effect } from "effect";
-import { isOpen, type Report, shortId } from "../../domain/companion/queue.ts";
+import { isOpen, type Report, shortId } from "../../domain/companion/queue-records.ts";
 import { ReportFiles, ReportQueue } from "../../services/companion.ts";
 import { byteSize, columns, printable } from "../reports/layout.ts";
 import { currentReports, textOf } from "./reports.ts";
@@ -56,7 +56,7 @@ export const statusText = (status: Effect.Success<typeof queueStatus>) => {
       ? "Off: nothing is sent until you run init-review."
       : `Thread: ${thread ?? "begins with the first report"}`,
     model && `Local model: ${model}`,
-    worker && `Worker: process ${worker}`,
+    worker && `Sender: process ${worker}`,
     paused && `Paused until resume: ${paused}`,
     waiting_until && `Waiting until ${localTime(waiting_until)}`,
     ...runs.map(({ id, root, head }) => `Run ${shortId(id)}: ${root} at ${shortId(head)}`),
