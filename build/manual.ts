@@ -1,4 +1,5 @@
-// npm run docs: rewrites the parts of the manual that come from the schemas. With --check it only says whether they drifted.
+// npm run docs: rewrites the plugins, and the parts of the manual that come from the schemas.
+// With --check it only says whether they drifted.
 import { readFileSync, writeFileSync } from "node:fs";
 import { Schema } from "effect";
 import { stringify } from "smol-toml";
@@ -7,6 +8,7 @@ import { otherVariables, variableKeys } from "../src/domain/config/environment.t
 import { bridgeTools } from "../src/programs/tools/bridge.ts";
 import type { Tool } from "../src/programs/tools/tool.ts";
 import { localWorkerTools } from "../src/programs/local-worker/tools.ts";
+import { agentPlugins } from "./agent-plugins.ts";
 
 interface Node {
   readonly type?: string;
@@ -104,6 +106,7 @@ const pages = {
     variables: variablesSection,
   }),
   "config.example.toml": example,
+  ...agentPlugins,
 };
 
 for (const [path, content] of Object.entries(pages)) {

@@ -4,14 +4,15 @@ import { Effect } from "effect";
 import type { ModelsReport } from "../domain/routing/models-report.ts";
 import type { Agent } from "../domain/setup/agents.ts";
 import { alwaysThinks } from "../domain/setup/proposal.ts";
-import { toolTimeoutSeconds } from "../domain/setup/registration.ts";
+import { SERVER_NAME, toolTimeoutSeconds } from "../domain/setup/registration.ts";
 import { version } from "../domain/version.ts";
 import { missingModel, OllamaService } from "../services/ollama.ts";
 import { Settings } from "../services/settings.ts";
 import { Backends, Host, Installation } from "../services/setup.ts";
 import { Store } from "../services/store.ts";
 import { modelsReport } from "./reports/status.ts";
-import { hookCommand, installedAgents, lookUp } from "./setup/register.ts";
+import { isNeeded, planChange } from "./setup/changes.ts";
+import { addingHooks, installedAgents, isRegistered, lookUp, pluginOf, registeredTwice } from "./setup/register.ts";
 
 /** A warning leaves the bridge working; an error does not. The detail of either ends with its fix. */
 export interface Finding {
@@ -163,12 +164,33 @@ const checkHook = Effect.fnUntraced(function* ({ id, title, hook }: Agent) {
   if (!hook || !found) return [];
   const [host, { lasting }] = [yield* Host, yield* Installation];
   const check = `${title} hook`;
-  const isCurrent = found.command === (yield* hookCommand(id, hook.shell)) && lasting("hook").every(host.exists);
+  const update = yield* planChange(check, hook.file, yield* addingHooks(id, hook.format));
+  const isCurrent = !isNeeded(update) && lasting("hook").every(host.exists);
   return problemsOr(ok(check, hook.file), [
     !isCurrent &&
-      warning(check, `It does not start this installation. Run: localagentbridge setup --client ${id} --hooks`),
+      warning(
+        check,
+        `It is out of date, or starts another installation. Run: localagentbridge setup --client ${id} --hooks`,
+      ),
     !found.trusted && hook.note !== undefined && warning(check, hook.note),
   ]);
+});
+
+const checkPlugin = Effect.fnUntraced(function* (agent: Agent) {
+  const check = `${agent.title} plugin`;
+  return problemsOr(ok(check, "installed"), [
+    (yield* isRegistered(agent)) && warning(check, registeredTwice(agent)),
+    !(yield* Host).which(SERVER_NAME) &&
+      warning(
+        check,
+        `It starts the command ${SERVER_NAME}, which is not on PATH. Install the package with npm install --global.`,
+      ),
+  ]);
+});
+
+const checkAgent = Effect.fnUntraced(function* (agent: Agent) {
+  if (yield* pluginOf(agent)) return yield* checkPlugin(agent);
+  return [...(yield* checkRegistration(agent)), ...(yield* checkHook(agent))];
 });
 
 export const checkAgents = Effect.gen(function* () {
@@ -181,9 +203,9 @@ export const checkAgents = Effect.gen(function* () {
       ),
     ];
   const findings = yield* Effect.forEach(agents, (agent) =>
-    Effect.all([checkRegistration(agent), checkHook(agent)]).pipe(
-      Effect.catch(({ message }) => Effect.succeed([[warning(`${agent.title} registration`, message)]])),
+    checkAgent(agent).pipe(
+      Effect.catch(({ message }) => Effect.succeed([warning(`${agent.title} registration`, message)])),
     ),
   );
-  return findings.flat(2);
+  return findings.flat();
 });

@@ -9,7 +9,10 @@ import type { Hardware, Profile } from "../domain/setup/proposal.ts";
 import type { Progress } from "../domain/setup/pull-progress.ts";
 
 /** A step of `setup` or `doctor` could not be done. The message names the cause and, where there is one, the fix. */
-export class SetupError extends Schema.TaggedError<SetupError>()("SetupError", { message: Schema.String }) {}
+export class SetupError extends Schema.TaggedError<SetupError>()("SetupError", {
+  message: Schema.String,
+  cause: Schema.optionalKey(Schema.Defect()),
+}) {}
 
 /** This machine as `setup` and `doctor` see it: the user's settings and programs, outside any project. */
 export class Host extends Context.Service<

@@ -43,6 +43,18 @@ describe.skipIf(notLinux)("doctor", () => {
     expect((await doctor(box)).problems).toBe("");
   });
 
+  it("warns of a plugin beside a registration, and its fix cures that", async () => {
+    await using box = machine({ ...NO_MODEL, [CODEX]: "" });
+    await box.setup("--yes");
+    writeFiles(box.home, { [CODEX]: `${box.read(CODEX)}[plugins."localagentbridge@mine"]\nenabled = true\n` });
+    expect((await doctor(box)).problems).toMatch(/twice.*setup --undo --client codex\n.*not on PATH/);
+    expect((await box.setup("--undo", "--client", "codex", "--yes")).stdout).toContain(
+      "codex plugin remove localagentbridge@mine",
+    );
+    box.addProgram("localagentbridge", "");
+    expect((await doctor(box)).problems).toBe("");
+  });
+
   it("names a full disk", async () => {
     const full = `import fs from "node:fs"; import { syncBuiltinESMExports } from "node:module";
       fs.statfsSync = () => ({ blocks: 9, bavail: 0, bsize: 4096 }); syncBuiltinESMExports();`;

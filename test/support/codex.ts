@@ -1,5 +1,4 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
@@ -119,17 +118,17 @@ export async function trustHooks(session: Rig) {
   const send = (id: number, method: string, params: object) =>
     server.stdin.write(`${JSON.stringify({ id, method, params })}\n`);
   send(1, "initialize", { clientInfo: { name: "test", version: "1" } });
+  let hooks: Array<Record<string, string>> = [];
   for await (const line of createInterface({ input: server.stdout })) {
     const { id, result } = JSON.parse(line);
     if (id === 1) send(2, "hooks/list", { cwds: [session.cwd] });
-    if (id !== 2) continue;
+    if (id === 2) {
+      hooks = result.data[0].hooks;
+      const value = Object.fromEntries(hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
+      send(3, "config/batchWrite", { edits: [{ keyPath: "hooks.state", value, mergeStrategy: "upsert" }] });
+    }
+    if (id !== 3) continue;
     server.kill();
-    const hooks: Array<Record<string, string>> = result.data[0].hooks;
-    for (const { key, currentHash } of hooks.filter(({ trustStatus }) => trustStatus !== "trusted"))
-      appendFileSync(
-        join(session.codexHome, "config.toml"),
-        `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`,
-      );
     return hooks.filter(({ trustStatus }) => trustStatus === "trusted").map(({ command }) => command);
   }
   throw new Error("Codex listed no hooks");

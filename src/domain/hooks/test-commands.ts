@@ -82,7 +82,7 @@ export const throughRunner = (command: string, runner: ReadonlyArray<string>, sh
 
 /** Whether one of Claude Code's rules, such as `Bash(npm test:*)`, may match the command. It errs towards yes. */
 export const claudeRuleCovers = (rule: string, words: ReadonlyArray<string>) => {
-  const literal = /^Bash\((.*)\)$/s.exec(rule)?.[1]?.split("*")[0];
-  const plain = (text: string) => text.replace(/["'\s:]/g, "");
+  const literal = /^(?:Bash|PowerShell)\((.*)\)$/s.exec(rule)?.[1]?.split("*")[0];
+  const plain = (text: string) => text.replace(/["'\s:]/g, "").toLowerCase();
   return literal !== undefined && plain(words.join("")).startsWith(plain(literal));
 };

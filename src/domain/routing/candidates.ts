@@ -24,7 +24,7 @@ export const roleDefault = (config: Config, installed: ReadonlyArray<InstalledMo
   config.model ??
   (config.model_registry.length === 0 ? localWorkersChoice(installed) : undefined);
 
-const unregistered = (name: string, roles: ReadonlyArray<Role>): RegistryEntry => ({
+export const unregistered = (name: string, roles: ReadonlyArray<Role>): RegistryEntry => ({
   name,
   architecture: "dense",
   roles,

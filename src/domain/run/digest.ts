@@ -6,7 +6,7 @@ export interface RunFacts {
   readonly bytes: number;
   /** How many of them, between the start and the end, the file lacks. */
   readonly unsaved: number;
-  readonly exitCode: number;
+  readonly exitCode: number | undefined;
 }
 
 const entryText = (entry: Evidence) =>
@@ -20,7 +20,7 @@ const whatIsSaved = ({ bytes, unsaved }: RunFacts) =>
 /** What `run` prints in place of a long output. Each entry takes less room here than it would as JSON. */
 export const runDigest = (run: RunFacts, outcome: string, entries: ReadonlyArray<Evidence>, answer = "") =>
   [
-    `outcome: ${outcome} (exit code ${run.exitCode})\n`,
+    `outcome: ${outcome}${run.exitCode === undefined ? "" : ` (exit code ${run.exitCode})`}\n`,
     answer === "" ? "" : `${answer}\n`,
     ...entries.map(entryText),
     `${whatIsSaved(run)}: ${run.file}. For more: localagentbridge expand ${run.id}\n`,

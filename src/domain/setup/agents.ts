@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Environment, variable } from "../config/environment.ts";
-import type { Shell } from "../hooks/shell-words.ts";
-import { claudeHook, codexHook, type HookFormat } from "./hook-entries.ts";
+import { codexHooks, HOOK_POINTS, type HookFormat, jsonHooks, openCodeHooks } from "./hook-entries.ts";
+import { readJson } from "./json-edits.ts";
 import {
   codexRegistration,
   jsonRegistration,
@@ -9,6 +9,8 @@ import {
   type RegistrationFormat,
   SERVER_NAME,
 } from "./registration.ts";
+import { tableAt, valueAt } from "./settings-tree.ts";
+import { readToml } from "./toml-edits.ts";
 
 export const AGENT_IDS = ["codex", "claude", "gemini", "cursor", "vscode", "opencode"] as const;
 export type AgentId = (typeof AGENT_IDS)[number];
@@ -41,12 +43,28 @@ export interface Agent {
   readonly removeCommands?: Invocations;
   /** The user's instructions for every project. The first that exists is the one read; else the last is made. */
   readonly policyFiles: ReadonlyArray<string>;
-  readonly hook?: { readonly file: string; readonly shell: Shell; readonly format: HookFormat; readonly note?: string };
+  readonly hook?: { readonly file: string; readonly format: HookFormat; readonly note?: string };
+  readonly plugin?: Plugin;
 }
+
+/** Our plugin, which the agent's own command installs. It brings the server, the policy and the hooks. */
+interface Plugin {
+  readonly file: string;
+  /** The command that removes the plugin, if `file` shows that it is in use. */
+  find(text: string): string | undefined;
+}
+
+/** A plugin's id is its name and then its marketplace's, which the user may have chosen. */
+const pluginIn = (plugins: object, isOn: (setting: unknown) => boolean, remove: string) => {
+  const found = Object.entries(plugins).find(([id, setting]) => id.startsWith(`${SERVER_NAME}@`) && isOn(setting));
+  return found && `${remove} ${found[0]}`;
+};
+
+const shellOf = ({ platform }: Machine) => (platform === "win32" ? "powershell" : "posix");
 
 const stdio = ({ command, args }: Launch) => ({ type: "stdio", command, args });
 
-const codex = ({ platform }: Machine, folder: string): Agent => ({
+const codex = (machine: Machine, folder: string): Agent => ({
   id: "codex",
   title: "Codex",
   program: "codex",
@@ -56,13 +74,21 @@ const codex = ({ platform }: Machine, folder: string): Agent => ({
   policyFiles: [join(folder, "AGENTS.override.md"), join(folder, "AGENTS.md")],
   hook: {
     file: join(folder, "config.toml"),
-    shell: platform === "win32" ? "powershell" : "posix",
-    format: codexHook,
+    format: codexHooks(shellOf(machine)),
     note: "Codex skips a new hook until you trust it: type /hooks in Codex.",
+  },
+  plugin: {
+    file: join(folder, "config.toml"),
+    find: (text) =>
+      pluginIn(
+        tableAt(readToml(text), ["plugins"]),
+        (entry) => valueAt(entry, ["enabled"]) !== false,
+        "codex plugin remove",
+      ),
   },
 });
 
-const claude = ({ home, env }: Machine): Agent => {
+const claude = ({ home, env, platform }: Machine): Agent => {
   const moved = variable(env, "CLAUDE_CONFIG_DIR");
   const folder = moved ?? join(home, ".claude");
   const registration = jsonRegistration({
@@ -71,6 +97,7 @@ const claude = ({ home, env }: Machine): Agent => {
     entry: (launch) => ({ ...stdio(launch), alwaysLoad: true }),
     faults: (entry) => (entry["alwaysLoad"] ? [] : ["alwaysLoad is missing, so the model has to search for the tools"]),
   });
+  const settings = join(folder, "settings.json");
   const remove = ["mcp", "remove", "--scope", "user", SERVER_NAME];
   return {
     id: "claude",
@@ -85,13 +112,17 @@ const claude = ({ home, env }: Machine): Agent => {
     ],
     removeCommands: [remove],
     policyFiles: [join(folder, "CLAUDE.md")],
-    // On Windows too its Bash tool and its hooks run in Git Bash.
-    hook: { file: join(folder, "settings.json"), shell: "posix", format: claudeHook },
+    // On Windows its hooks run in Git Bash or in PowerShell, whichever it finds, so ours depends on neither.
+    hook: { file: settings, format: jsonHooks(HOOK_POINTS.claude, platform === "win32" ? undefined : "posix") },
+    plugin: {
+      file: settings,
+      find: (text) => pluginIn(tableAt(readJson(text), ["enabledPlugins"]), Boolean, "claude plugin uninstall"),
+    },
   };
 };
 
-const gemini = ({ home, env }: Machine): Agent => {
-  const folder = join(variable(env, "GEMINI_CLI_HOME") ?? home, ".gemini");
+const gemini = (machine: Machine): Agent => {
+  const folder = join(variable(machine.env, "GEMINI_CLI_HOME") ?? machine.home, ".gemini");
   const registration = jsonRegistration({
     servers: "mcpServers",
     defaultSeconds: 600,
@@ -109,6 +140,12 @@ const gemini = ({ home, env }: Machine): Agent => {
     addCommands: (text, { command, args, timeoutSeconds }) =>
       registration.find(text) ? undefined : [[...add, `${timeoutSeconds * 1000}`, SERVER_NAME, command, ...args]],
     policyFiles: [join(folder, "GEMINI.md")],
+    hook: { file: join(folder, "settings.json"), format: jsonHooks(HOOK_POINTS.gemini, shellOf(machine)) },
+    plugin: {
+      // An extension that is only linked has this file too.
+      file: join(folder, "extensions", SERVER_NAME, ".gemini-extension-install.json"),
+      find: (text) => (text === "" ? undefined : `gemini extensions uninstall ${SERVER_NAME}`),
+    },
   };
 };
 
@@ -137,6 +174,17 @@ const vscode = (machine: Machine): Agent => {
   return { id: "vscode", title: "VS Code", program: "code", folder, file, registration, policyFiles: [] };
 };
 
+/** Copilot's agent in VS Code has a file of its own. The editor's older agent still reads the profile's. */
+const copilot = (machine: Machine): Agent => ({
+  ...vscode(machine),
+  title: "Copilot in VS Code",
+  file: join(variable(machine.env, "COPILOT_HOME") ?? join(machine.home, ".copilot"), "mcp-config.json"),
+  registration: jsonRegistration({
+    servers: "mcpServers",
+    entry: (launch, old) => ({ ...stdio(launch), tools: old["tools"] ?? ["*"] }),
+  }),
+});
+
 const opencode = (machine: Machine): Agent => {
   const folder = join(xdgConfig(machine), "opencode");
   const [commented, policy] = [join(folder, "opencode.jsonc"), join(folder, "AGENTS.md")];
@@ -153,10 +201,11 @@ const opencode = (machine: Machine): Agent => {
     }),
     // With no AGENTS.md it reads Claude Code's file, which a new one would hide.
     policyFiles: [policy, join(machine.home, ".claude", "CLAUDE.md"), policy],
+    hook: { file: join(folder, "plugins", `${SERVER_NAME}.js`), format: openCodeHooks },
   };
 };
 
 export const agentsOn = (machine: Machine, codexHome: string): ReadonlyArray<Agent> => [
   codex(machine, codexHome),
-  ...[claude, gemini, cursor, vscode, opencode].map((agent) => agent(machine)),
+  ...[claude, gemini, cursor, vscode, copilot, opencode].map((agent) => agent(machine)),
 ];

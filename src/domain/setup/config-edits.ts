@@ -2,8 +2,11 @@ import { Struct } from "effect";
 import type { Config } from "../config/config.ts";
 import { isLoopback } from "../config/endpoint.ts";
 import type { Table } from "../config/environment.ts";
-import { stringsAt, tableAt, valueAt } from "./settings-tree.ts";
-import { readToml, removeToml, replaceToml, setToml } from "./toml-edits.ts";
+import { sameModel } from "../model/installed.ts";
+import { unregistered } from "../routing/candidates.ts";
+import { Role } from "../routing/vocabulary.ts";
+import { listAt, stringsAt, tableAt, valueAt } from "./settings-tree.ts";
+import { pushToml, readToml, removeToml, replaceToml, setToml } from "./toml-edits.ts";
 
 export type Address = Pick<Config, "endpoint" | "provider">;
 
@@ -23,7 +26,21 @@ const FAVOURITES = [
 ];
 const MODEL_CHOICES = [["roles"], ["model_registry"], ...FAVOURITES];
 
-export const useModel = (text: string, model: string) => setToml(MODEL_CHOICES.reduce(removeToml, text), [], { model });
+/** Makes one model the only one. */
+export const useOnlyModel = (text: string, model: string) =>
+  setToml(MODEL_CHOICES.reduce(removeToml, text), [], { model });
+
+/** Gives a model the roles that the file leaves open, and a place in its registry. Every other model stays. */
+export const addModel = (text: string, model: string) => {
+  const table = readToml(text);
+  const hasOpenRole = Role.literals.some((role) => valueAt(table, ["roles", role]) === undefined);
+  const registry = listAt(table, ["model_registry"]).map((entry) => String(valueAt(entry, ["name"])));
+  const named = hasOpenRole ? setToml(text, [], { model }) : text;
+  const isCandidate = registry.length === 0 ? hasOpenRole : registry.some((name) => sameModel(name, model));
+  if (isCandidate) return named;
+  const { name, strength, thinking } = unregistered(model, Role.literals);
+  return pushToml(named, ["model_registry"], { name, strength, ...(thinking && { thinking }) });
+};
 
 /** Takes a profile's models and limits. The user's folders, endpoint and other keys stay. */
 export const useProfile = (text: string, profile: Table) => {

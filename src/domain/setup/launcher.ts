@@ -13,7 +13,8 @@ export const nodeScript = (node: string) => {
   return `#!/bin/sh\n[ -x ${known} ] && exec ${known} "$@"\nexec node "$@"\n`;
 };
 
+/** On Windows the failed `goto` ends the batch file before Node starts, so that `setup --undo` may delete it. */
 export const commandScript = (node: string, script: string, platform: string) =>
   platform === "win32"
-    ? `@"${node}" "${script}" %*\r\n`
+    ? `@goto #none# 2>NUL || "${node}" "${script}" %*\r\n`
     : `#!/bin/sh\nexec ${commandLine([node, script], "posix")} "$@"\n`;

@@ -21,13 +21,24 @@ const PROFILE_GIB = { starter: 2.33, balanced: 8.67, quality: 12.85 };
 
 const NOT_FOR_CHAT = /embed|rerank|minilm|whisper|guard|(?:^|\/)bge-|[:-]base\b/i;
 
+export const isForChat = (name: string) => !NOT_FOR_CHAT.test(name);
+
 /** These spend their whole output on thinking, whatever they are told. */
 export const alwaysThinks = (name: string) =>
   ["qwen3:4b", "qwen3:30b", "qwen3:235b"].some((tag) => sameModel(tag, name)) ||
   /thinking|reasoning|deepseek-r1|qwq/i.test(name);
 
 const isUsable = ({ name, remote }: InstalledModel) =>
-  !remote && !isCloudTag(name) && !NOT_FOR_CHAT.test(name) && !alwaysThinks(name);
+  !remote && !isCloudTag(name) && isForChat(name) && !alwaysThinks(name);
+
+/** The size of a billion parameters at four bits, which is how most models are downloaded. */
+const BYTES_A_BILLION = 0.6e9;
+
+/** The backend's figure, or else an estimate from a name such as `gpt-oss-120b` or `mixtral-8x7b`. 0 if neither tells. */
+const bytesOf = ({ name, bytes, parametersB }: InstalledModel) => {
+  const [, experts = 1, billions = 0] = /(?<![a-z\d.])(?:(\d+)x)?(\d+(?:\.\d+)?)b(?![a-z])/i.exec(name) ?? [];
+  return bytes ?? (parametersB ?? Number(experts) * Number(billions)) * BYTES_A_BILLION;
+};
 
 const weightsLimitGib = ({ memoryGib, gpuGib }: Hardware) =>
   Math.max(gpuGib - RESERVE_GIB, Math.min(CPU_WEIGHTS_GIB, memoryGib * 0.75 - RESERVE_GIB));
@@ -48,8 +59,8 @@ export const propose = ({ installed, hardware, modelsOf }: Situation): { choice:
   if (ready) return { choice: { profile: ready }, reason: "already installed" };
 
   const [largest] = installed
-    .filter((model) => isUsable(model) && (model.bytes ?? 0) <= limit * GIB)
-    .toSorted((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0));
+    .filter((model) => isUsable(model) && bytesOf(model) <= limit * GIB)
+    .toSorted((a, b) => bytesOf(b) - bytesOf(a));
   if (largest) return { choice: { model: largest.name }, reason: "already installed" };
 
   if (!hardware) return { choice: { profile: "starter" }, reason: "the other machine's memory is unknown" };

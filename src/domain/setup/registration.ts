@@ -62,7 +62,7 @@ const DIRECT = ["deferred", "code_mode"];
 const GRACE = { mcp_optional_startup_grace_ms: 10_000 };
 const GRACE_LINE = `${tomlPairs(GRACE).trimEnd()} # ${SERVER_NAME}`;
 
-const codexEntry = (launch: Launch, old: Table = {}) => ({
+export const codexEntry = (launch: Launch, old: Table = {}) => ({
   command: launch.command,
   args: launch.args,
   omit_tools_from: DIRECT,
@@ -101,7 +101,7 @@ interface JsonShape {
   readonly servers: string;
   /** The agent's own limit on a call, where `timeout` (in milliseconds) can change it. */
   readonly defaultSeconds?: number;
-  readonly entry: (launch: Launch) => Table;
+  readonly entry: (launch: Launch, old: Table) => Table;
   readonly faults?: (entry: Table) => ReadonlyArray<string>;
 }
 
@@ -116,7 +116,8 @@ export const jsonRegistration = ({ servers, defaultSeconds, entry, faults = () =
   const entryFor = (text: string, given: Launch): Table => {
     const launch = keepingChoices(given, find(text), defaultSeconds);
     const timeout = defaultSeconds !== undefined && { timeout: launch.timeoutSeconds * 1000 };
-    return { ...Struct.omit(tableAt(readJson(text), path), HTTP_KEYS), ...entry(launch), ...timeout };
+    const old = tableAt(readJson(text), path);
+    return { ...Struct.omit(old, HTTP_KEYS), ...entry(launch, old), ...timeout };
   };
   const add = (text: string, launch: Launch) => setJson(text, path, entryFor(text, launch));
   return { find, entryFor, add, remove: (text: string) => removeJson(text, path) };

@@ -60,8 +60,8 @@ export const discard = ({ fd, path }: SpoolFile) => {
 };
 
 /** Records how a run ended, and removes the oldest output past the folder's limits. */
-export const keep = ({ id, folder }: SpoolFile, exitCode: number) => {
-  fs.writeFileSync(filesOf(folder, id).exitCode, String(exitCode), { mode: 0o600 });
+export const keep = ({ id, folder }: SpoolFile, exitCode: number | undefined) => {
+  if (exitCode !== undefined) fs.writeFileSync(filesOf(folder, id).exitCode, String(exitCode), { mode: 0o600 });
   const newestFirst = fs
     .readdirSync(folder)
     .flatMap((name) => {

@@ -1,9 +1,10 @@
 import * as NodeHttpClient from "@effect/platform-node/NodeHttpClient";
-import { Effect, Layer, Stream } from "effect";
+import { Effect, Layer, Schema, Stream } from "effect";
 import { Ndjson } from "effect/encoding";
 import { HttpClient, HttpClientRequest, HttpClientResponse } from "effect/http";
 import type { Config } from "../../domain/config/config.ts";
 import { baseUrl, DEFAULT_ENDPOINT } from "../../domain/config/endpoint.ts";
+import type { InstalledModel } from "../../domain/model/installed.ts";
 import { type Layers, overall, PullEvent, withEvent } from "../../domain/setup/pull-progress.ts";
 import { OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
@@ -24,20 +25,44 @@ const ask = (config: Config, provider: Config["provider"]) => {
   );
 };
 
+const StudioModels = Schema.Struct({
+  models: Schema.Array(Schema.Struct({ key: Schema.String, size_bytes: Schema.Finite })),
+});
+const STUDIO_TIMEOUT = "3 seconds";
+
+const withKey = ({ api_key }: Config, request: HttpClientRequest.HttpClientRequest) =>
+  api_key ? HttpClientRequest.bearerToken(request, api_key) : request;
+
+/** LM Studio's OpenAI-compatible list has no sizes, but its own list has. */
+const withStudioSizes = (config: Config, installed: ReadonlyArray<InstalledModel>) =>
+  HttpClient.execute(withKey(config, HttpClientRequest.get(new URL("/api/v1/models", config.endpoint)))).pipe(
+    Effect.flatMap(HttpClientResponse.schemaBodyJson(StudioModels)),
+    Effect.map(({ models }) =>
+      installed.map((model) => ({
+        ...model,
+        bytes: model.bytes ?? models.find(({ key }) => key === model.name)?.size_bytes,
+      })),
+    ),
+    Effect.timeout(STUDIO_TIMEOUT),
+    Effect.provide(NodeHttpClient.layerNodeHttp),
+    Effect.orElseSucceed(() => installed),
+  );
+
 const probe = Effect.fnUntraced(function* (config: Config) {
   const [ollama, other] = yield* Effect.all([ask(config, "ollama"), ask(config, "openai_compatible")], {
     concurrency: 2,
   });
   // Other servers imitate Ollama's list of models, but not its version.
   if (ollama?.version !== undefined) return { ...ollama, title: `Ollama ${ollama.version}` };
-  return other && { ...other, title: "an OpenAI-compatible server" };
+  if (!other) return undefined;
+  return { ...other, installed: yield* withStudioSizes(config, other.installed), title: "an OpenAI-compatible server" };
 });
 
 const pull = (config: Config, model: string) => {
   const failed = (cause: string) =>
     new SetupError({ message: `The download of ${model} failed: ${cause}. Run setup again to resume it.` });
   const plain = HttpClientRequest.post(`${config.endpoint}/api/pull`).pipe(HttpClientRequest.bodyJsonUnsafe({ model }));
-  return HttpClient.execute(config.api_key ? HttpClientRequest.bearerToken(plain, config.api_key) : plain).pipe(
+  return HttpClient.execute(withKey(config, plain)).pipe(
     HttpClientResponse.stream,
     Stream.pipeThroughChannel(Ndjson.decodeSchema(PullEvent)({ ignoreEmptyLines: true })),
     Stream.mapError(() => failed("the connection to Ollama broke")),

@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { homedir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { Layer } from "effect";
 import { commandScript, isRunnerCache, isTransient, nodeScript } from "../../domain/setup/launcher.ts";
@@ -36,6 +36,15 @@ const placeNode = (node: string) => {
   if (!fs.existsSync(node)) fs.copyFileSync(process.execPath, node);
 };
 
+/** Windows does not delete a running program, which after npx is the Node that runs `--undo`. It does let it be moved. */
+const removeNode = (node: string) => {
+  try {
+    erase(node);
+  } catch {
+    fs.renameSync(node, join(tmpdir(), `localagentbridge-node-${process.pid}.exe`));
+  }
+};
+
 export const installationLayer = Layer.sync(Installation, () => {
   const folder = envPaths("localagentbridge-app", { suffix: "" }).data;
   const root = resolve(packagePath("."));
@@ -64,6 +73,7 @@ export const installationLayer = Layer.sync(Installation, () => {
     }),
     uninstall: attempt(`delete ${folder}`, () => {
       if (fs.existsSync(commandFile) && fs.readFileSync(commandFile, "utf8").includes(node)) erase(commandFile);
+      removeNode(node);
       erase(folder);
     }),
     ownFiles,

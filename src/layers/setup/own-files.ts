@@ -21,7 +21,7 @@ const oursIn = (folder: string, isOurs: (name: string) => boolean) => {
 export const ownFiles = ({ data_dir, cache_dir }: Config) => {
   const machine = { platform: process.platform, home: homedir(), env: process.env };
   return [
-    ...oursIn(dirname(userConfigFile), (name) => name === "config.toml"),
+    ...oursIn(dirname(userConfigFile), (name) => /^config\.toml(?:\.bak)?$/.test(name)),
     ...oursIn(data_dir, (name) => DATA.test(name)),
     ...oursIn(cache_dir, (name) => SHELVES.includes(name) || CACHE_STAMP.test(name)),
     ...entryPaths("launcher", machine),

@@ -7,7 +7,7 @@ import * as fs from "node:fs";
 export const attempt = <A>(doing: string, run: () => A) =>
   Effect.try({
     try: run,
-    catch: (cause) => new SetupError({ message: `Cannot ${doing}: ${(cause as Error).message}` }),
+    catch: (cause) => new SetupError({ message: `Cannot ${doing}: ${(cause as Error).message}`, cause }),
   });
 
 /** An edit takes memory and time in proportion to the file, and far more of both for TOML. */

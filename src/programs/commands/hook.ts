@@ -1,39 +1,60 @@
-// An agent runs this before every shell command, so it loads no Effect.
+// An agent runs this around every shell command, so Effect is loaded only when there is a digest to write.
 import { text } from "node:stream/consumers";
+import * as Long from "../../domain/hooks/long-results.ts";
 import { type Shell, simpleWords } from "../../domain/hooks/shell-words.ts";
 import { isTestOrBuild, throughRunner } from "../../domain/hooks/test-commands.ts";
-import { claudeAllows, codexRuleMatches, packageScripts } from "../../layers/hooks/permission-rules.ts";
+import { POLICY } from "../../domain/setup/policy.ts";
+import {
+  claudeAllows,
+  codexLimits,
+  codexRuleMatches,
+  geminiLimits,
+  packageScripts,
+} from "../../layers/hooks/agent-settings.ts";
 import { programPath } from "../../layers/node/package-files.ts";
 
-const HELP = `Usage: localagentbridge hook codex|claude
+const HELP = `Usage: localagentbridge hook codex|claude|gemini|opencode
 
-Reads an agent's PreToolUse event on stdin. For a plain test or build command it prints the rewrite that sends the
-command through \`run\`; otherwise it prints nothing. \`localagentbridge setup --hooks\` installs it.`;
+Reads an agent's hook event on stdin. It sends a plain test or build command through \`run\`, and answers a result that
+the agent would cut with its digest. Otherwise it prints nothing. \`localagentbridge setup --hooks\` installs it.`;
 
-interface HookEvent {
-  readonly tool_name: string;
-  readonly tool_input: { readonly command: string; readonly run_in_background?: boolean };
-  readonly cwd: string;
-  readonly permission_mode?: string;
-}
+/** The fields that any agent's event may have. An event of another shape throws, and gets no answer. */
+type HookEvent = Long.ClaudeResult &
+  Long.CodexResult &
+  Long.GeminiResult &
+  Long.OpenCodeResult & {
+    readonly hook_event_name?: string;
+    readonly tool_input: { readonly command: string; readonly run_in_background?: boolean };
+    readonly cwd: string;
+    readonly permission_mode?: string;
+  };
 
-interface Dialect {
-  readonly shell: Shell;
+interface Rewriting {
+  /** The shell of each tool that runs commands. */
+  readonly shells: Readonly<Record<string, Shell>>;
   /** Whether a rewrite would take away a permission that the command has. */
-  readonly wouldLosePermission: (event: HookEvent, words: ReadonlyArray<string>) => boolean;
+  wouldLosePermission(event: HookEvent, words: ReadonlyArray<string>): boolean | Promise<boolean>;
   readonly decision: object;
 }
 
-const dialects = new Map<string | undefined, Dialect>(
-  Object.entries<Dialect>({
-    codex: {
-      shell: process.platform === "win32" ? "powershell" : "posix",
+interface Dialect {
+  readonly rewriting?: Rewriting;
+  longResult(event: HookEvent): Long.LongResult | undefined;
+}
+
+const DIALECTS: Readonly<Record<string, Dialect>> = {
+  codex: {
+    rewriting: {
+      shells: { Bash: process.platform === "win32" ? "powershell" : "posix" },
       wouldLosePermission: ({ cwd }, words) => codexRuleMatches(cwd, words),
       // Codex ignores a rewrite without this, and skips no approval for it.
       decision: { permissionDecision: "allow" },
     },
-    claude: {
-      shell: "posix",
+    longResult: (event) => Long.codexLongResult(event, codexLimits(event.cwd)),
+  },
+  claude: {
+    rewriting: {
+      shells: { Bash: "posix", PowerShell: "powershell" },
       wouldLosePermission: ({ cwd, permission_mode: mode }, words) => {
         // With nobody to ask, what is allowed was said in flags that a hook cannot see.
         const unattended = mode === "dontAsk" || process.env["CLAUDE_CODE_ENTRYPOINT"]?.startsWith("sdk");
@@ -42,24 +63,44 @@ const dialects = new Map<string | undefined, Dialect>(
       // Here `allow` would skip the user's prompt.
       decision: {},
     },
-  }),
-);
-
-const answer = ({ shell, wouldLosePermission, decision }: Dialect, event: HookEvent) => {
-  const { tool_input: input, cwd } = event;
-  const words = event.tool_name === "Bash" && !input.run_in_background && simpleWords(input.command.trim(), shell);
-  if (!words || !isTestOrBuild(words, () => packageScripts(cwd)) || wouldLosePermission(event, words)) return undefined;
-  const command = throughRunner(input.command.trim(), [process.execPath, programPath("run")], shell);
-  return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision, updatedInput: { ...input, command } } };
+    longResult: Long.claudeLongResult,
+  },
+  gemini: { longResult: (event) => Long.geminiLongResult(event, geminiLimits(event.cwd)) },
+  opencode: { longResult: Long.openCodeLongResult },
 };
 
-export const main = async ([agent]: ReadonlyArray<string>) => {
-  const dialect = dialects.get(agent);
+const beforeCommand = async (rewriting: Rewriting, event: HookEvent) => {
+  const { tool_input: input, cwd } = event;
+  const shell = rewriting.shells[event.tool_name];
+  const words = shell && !input.run_in_background && simpleWords(input.command.trim(), shell);
+  if (!words || !isTestOrBuild(words, () => packageScripts(cwd))) return undefined;
+  if (await rewriting.wouldLosePermission(event, words)) return undefined;
+  const command = throughRunner(input.command.trim(), [process.execPath, programPath("run")], shell);
+  const updatedInput = { ...input, command };
+  return { hookSpecificOutput: { hookEventName: "PreToolUse", ...rewriting.decision, updatedInput } };
+};
+
+const afterTool = async (dialect: Dialect, event: HookEvent) => {
+  // One of our own replies is as long as the model asked for.
+  const result = event.tool_name.includes("localagentbridge") ? undefined : dialect.longResult(event);
+  return result && (await import("./hook/digest-result.ts")).replyWithDigest(result);
+};
+
+const answer = (dialect: Dialect, event: HookEvent) => {
+  // A plugin has no instructions file, so its hook brings the policy.
+  if (event.hook_event_name === "SessionStart")
+    return { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: POLICY } };
+  if (event.tool_response !== undefined) return afterTool(dialect, event);
+  return dialect.rewriting && beforeCommand(dialect.rewriting, event);
+};
+
+export const main = async ([agent = ""]: ReadonlyArray<string>) => {
+  const dialect = Object.hasOwn(DIALECTS, agent) && DIALECTS[agent];
   if (!dialect) return console.log(HELP);
   try {
-    const reply = answer(dialect, JSON.parse(await text(process.stdin)));
+    const reply = await answer(dialect, JSON.parse(await text(process.stdin)));
     if (reply) console.log(JSON.stringify(reply));
   } catch {
-    // Silence leaves the command as it was: no fault of ours may block the agent's work.
+    // Silence leaves the command or its result as it was: no fault of ours may block the agent's work.
   }
 };

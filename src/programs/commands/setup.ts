@@ -22,14 +22,14 @@ const flags = {
   ),
   profile: optional(Flag.Literals("profile", PROFILES), "Use this set of models"),
   endpoint: optional(Flag.String("endpoint"), "The backend's URL. Naming another machine is consent to send it text"),
-  model: optional(Flag.String("model"), "Use this model for everything"),
+  model: optional(Flag.String("model"), "Use this model. If config.toml lists models, add it to them"),
   allow: Flag.String("allow").pipe(
     Flag.withDescription("Let the tools read this folder too. Given alone, nothing else is done. May be repeated"),
     Flag.atLeast(0),
   ),
-  hooks: toggle("hooks", "Send the agent's test and build commands through `run` (Codex, Claude Code)"),
+  hooks: toggle("hooks", "Give the agent digests of test runs, and of results that it would cut"),
   policy: Flag.Boolean("policy").pipe(
-    Flag.withDescription("Offer five lines for the agent's instructions; --no-policy leaves them out"),
+    Flag.withDescription("Offer a few lines for the agent's instructions; --no-policy leaves them out"),
     Flag.withDefault(true),
   ),
   pull: toggle("pull", "Download the missing models without asking"),

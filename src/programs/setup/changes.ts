@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Console, Effect, Option, Schema } from "effect";
 import { maskSecrets } from "../../domain/secrets/mask.ts";
-import { Journal, preview, type Reversal, reversalOf } from "../../domain/setup/text-edits.ts";
+import { Journal, preview, type Reversal, reversalOf } from "../../domain/setup/journal.ts";
 import { Dialog, Host, Installation, SetupError } from "../../services/setup.ts";
 import { printable } from "../reports/layout.ts";
 
@@ -21,7 +21,7 @@ export const editing = <A>(file: string, edit: () => A) =>
     try: edit,
     catch: (cause) => {
       const reason = cause instanceof RangeError ? "it is nested too deeply." : (cause as Error).message;
-      return new SetupError({ message: `${file}: ${reason}` });
+      return new SetupError({ message: `${file}: ${reason}`, cause });
     },
   });
 

@@ -1,14 +1,23 @@
 // Finds the backend, chooses the models, and saves both in config.toml.
+import { isDeepStrictEqual } from "node:util";
 import { Console, Effect } from "effect";
 import type { Config } from "../../domain/config/config.ts";
 import { baseUrl, DEFAULT_ENDPOINT, isLoopback, parseEndpoint } from "../../domain/config/endpoint.ts";
-import { allowFolders, modelsNamed, useAddress, useModel, useProfile } from "../../domain/setup/config-edits.ts";
+import { sameModel } from "../../domain/model/installed.ts";
+import {
+  addModel,
+  allowFolders,
+  modelsNamed,
+  useAddress,
+  useOnlyModel,
+  useProfile,
+} from "../../domain/setup/config-edits.ts";
 import { type Choice, type Profile, propose } from "../../domain/setup/proposal.ts";
 import { listAt, valueAt } from "../../domain/setup/settings-tree.ts";
 import { readToml } from "../../domain/setup/toml-edits.ts";
 import { type Backend, Backends, Host, Installation, SetupError } from "../../services/setup.ts";
 import { printable } from "../reports/layout.ts";
-import { applyChange, editing, isNeeded, offer, planChange } from "./changes.ts";
+import { applyChange, type Change, editing, isNeeded, offer, planChange } from "./changes.ts";
 import { absolute, configFile, configWith, currentConfig } from "./config-file.ts";
 import type { SetupOptions } from "./options.ts";
 
@@ -74,6 +83,8 @@ const choose = Effect.fnUntraced(function* ({ profile, model }: SetupOptions, st
 const chooseModels = Effect.fnUntraced(function* (options: SetupOptions, standing: Standing) {
   const { profile } = yield* Installation;
   const choices = yield* choose(options, standing);
+  // A proposal is made only when the models in the file, if any, are another backend's.
+  const useModel = options.model === undefined ? useOnlyModel : addModel;
   const apply = (text: string, choice: Choice) =>
     "model" in choice ? useModel(text, choice.model) : useProfile(text, profile(choice.profile));
   return (text: string) => choices.reduce(apply, text);
@@ -108,6 +119,18 @@ const draftFromFlags = Effect.fnUntraced(function* (options: SetupOptions) {
   return { draft, config: { ...config, ...address } };
 });
 
+/** A profile or a proposal replaces the roles and the registry, which the user may have written. */
+const keepCopy = Effect.fnUntraced(function* ({ file, before = "", after = "" }: Change) {
+  const [old, next] = [readToml(before), readToml(after)];
+  if (["roles", "model_registry"].every((key) => !(key in old) || isDeepStrictEqual(old[key], next[key]))) return;
+  yield* Host.use((host) => host.write(`${file}.bak`, before));
+  yield* Console.log(`The file as it was is in ${file}.bak.`);
+});
+
+const isWithoutRole = ({ model_registry, roles, model: usual }: Config, model: string) =>
+  model_registry.some(({ name }) => sameModel(name, model)) &&
+  ![usual, ...Object.values(roles)].some((name) => name !== undefined && sameModel(name, model));
+
 /** Finds the backend, chooses the models and saves both. Gives the configuration then in force. */
 export const configure = Effect.fnUntraced(function* (options: SetupOptions) {
   const { draft, config } = yield* draftFromFlags(options);
@@ -126,7 +149,14 @@ export const configure = Effect.fnUntraced(function* (options: SetupOptions) {
   const { endpoint } = yield* configWith(file, after);
   if (!isLoopback(endpoint)) yield* Console.log(`Passages of your files will be sent to ${endpoint}.`);
   const change = { ...draft, after: after || draft.after };
-  if (isNeeded(change) && (yield* offer(change, options.yes))) yield* applyChange(change);
+  if (isNeeded(change) && (yield* offer(change, options.yes))) {
+    if (options.model === undefined || options.profile) yield* keepCopy(change);
+    yield* applyChange(change);
+  }
   const saved = yield* currentConfig(file);
+  if (options.model !== undefined && isWithoutRole(saved, options.model))
+    yield* tell(
+      `${options.model} stands beside your other models. To have it asked first, name it under [roles] in ${file}.`,
+    );
   return { config: saved, backend: backend?.endpoint === saved.endpoint ? backend : undefined };
 });

@@ -1,11 +1,10 @@
 // Finds the agents, and gives each one the server, the policy and the hooks.
 import { Console, Effect } from "effect";
 import type { Config } from "../../domain/config/config.ts";
-import { commandLine, type Shell } from "../../domain/hooks/shell-words.ts";
 import { type Agent, type AgentId, agentsOn } from "../../domain/setup/agents.ts";
-import { HOOK_MARK } from "../../domain/setup/hook-entries.ts";
+import { HOOK_MARK, type HookFormat } from "../../domain/setup/hook-entries.ts";
 import { addPolicy } from "../../domain/setup/policy.ts";
-import { type Launch, toolTimeoutSeconds } from "../../domain/setup/registration.ts";
+import { type Launch, SERVER_NAME, toolTimeoutSeconds } from "../../domain/setup/registration.ts";
 import { Host, Installation, type Invocation, type SetupError } from "../../services/setup.ts";
 import { applyReversibly, type Change, editing, isNeeded, offer, planChange } from "./changes.ts";
 import { namedConfigFile } from "./config-file.ts";
@@ -36,8 +35,28 @@ export const launchOf = ([command, script]: Invocation, config: Config, configFl
     timeoutSeconds: toolTimeoutSeconds(config),
   }));
 
-export const hookCommand = (id: AgentId, shell: Shell) =>
-  Installation.useSync(({ lasting }) => commandLine([...lasting("hook"), id, HOOK_MARK], shell));
+/** The edit that gives an agent's settings the hooks of this installation. */
+export const addingHooks = (id: AgentId, format: HookFormat) =>
+  Installation.useSync(
+    ({ lasting }) =>
+      (text: string) =>
+        format.add(text, [...lasting("hook"), id, HOOK_MARK]),
+  );
+
+/** If the agent uses our plugin, the command that removes it. */
+export const pluginOf = ({ plugin }: Agent) => (plugin ? lookUp(plugin.file, plugin) : Effect.undefined);
+
+/** Whether the agent's own settings start the server or a hook. A file that cannot be followed is searched as text. */
+export const isRegistered = ({ file, registration, hook }: Agent) =>
+  Effect.all([lookUp(file, registration), hook ? lookUp(hook.file, hook.format) : Effect.undefined]).pipe(
+    Effect.map((entries) => entries.some((entry) => entry !== undefined)),
+    Effect.catch(() =>
+      Host.useSync((host) => [file, hook?.file ?? file].some((each) => host.mentions(each, SERVER_NAME))),
+    ),
+  );
+
+export const registeredTwice = ({ id }: Agent) =>
+  `It has the plugin and also entries of its own, so all is loaded twice. Run: localagentbridge setup --undo --client ${id}`;
 
 /** Arguments for the agent's own program as command lines, if it is on PATH. */
 export const throughProgram = (agent: Agent, invocations: ReadonlyArray<ReadonlyArray<string>> | undefined) =>
@@ -59,10 +78,7 @@ const policy = Effect.fnUntraced(function* (agent: Agent) {
 
 const hook = Effect.fnUntraced(function* ({ id, title, hook }: Agent) {
   if (!hook) return undefined;
-  const command = yield* hookCommand(id, hook.shell);
-  return yield* planChange(`Shorten ${title}'s test and build output`, hook.file, (text) =>
-    hook.format.add(text, command),
-  );
+  return yield* planChange(`Shorten ${title}'s long output`, hook.file, yield* addingHooks(id, hook.format));
 });
 
 /** Registers the server with one agent, then offers its policy and hook. `install` runs before anything relies on it. */
@@ -78,6 +94,13 @@ export const register = Effect.fnUntraced(function* (
     if (accepted && isNeeded(change)) yield* applyReversibly(change);
     return accepted;
   });
+
+  if (yield* pluginOf(agent)) {
+    // The plugin starts the `localagentbridge` command, which after npx is not on PATH yet.
+    if ((yield* Installation).commandFile !== undefined) yield* install;
+    const state = (yield* isRegistered(agent)) ? registeredTwice(agent) : "It has the plugin, so nothing is added.";
+    return yield* Console.log(`${agent.title}: ${state}`);
+  }
 
   const entry = yield* registration(agent, launch);
   if (!(yield* settle(entry))) return;

@@ -1,14 +1,14 @@
 import { Console, Effect } from "effect";
 import type { Config } from "../../domain/config/config.ts";
 import type { Agent } from "../../domain/setup/agents.ts";
+import { rewind } from "../../domain/setup/journal.ts";
 import { removePolicy } from "../../domain/setup/policy.ts";
 import { SERVER_NAME } from "../../domain/setup/registration.ts";
-import { rewind } from "../../domain/setup/text-edits.ts";
 import { Dialog, Host, Installation, SetupError } from "../../services/setup.ts";
 import { applyChange, editing, isNeeded, offer, readJournal, step, writeJournal } from "./changes.ts";
 import { configFile, currentConfig, fallbackConfig } from "./config-file.ts";
 import type { SetupOptions } from "./options.ts";
-import { knownAgents, lookUp, policyFileOf, throughProgram } from "./register.ts";
+import { isRegistered, knownAgents, pluginOf, policyFileOf, throughProgram } from "./register.ts";
 
 /** Each file of the agent that may hold something of ours, with the edit that takes it out. */
 const removalsOf = ({ file, registration, hook, policyFiles }: Agent) => {
@@ -34,14 +34,6 @@ const clean = Effect.fnUntraced(function* (agent: Agent, file: string, remove: (
   yield* applyChange(change);
   if (journal.length > 0) yield* writeJournal(journal.filter((reversal) => reversal.file !== file));
 });
-
-const isRegistered = ({ file, registration, hook }: Agent) =>
-  Effect.all([lookUp(file, registration), hook ? lookUp(hook.file, hook.format) : Effect.undefined]).pipe(
-    Effect.map((entries) => entries.some((entry) => entry !== undefined)),
-    Effect.catch(() =>
-      Host.useSync((host) => [file, hook?.file ?? file].some((each) => host.mentions(each, SERVER_NAME))),
-    ),
-  );
 
 const purge = Effect.fnUntraced(function* (config: Config, yes: boolean) {
   const [host, dialog] = [yield* Host, yield* Dialog];
@@ -71,9 +63,15 @@ export const undo = Effect.fnUntraced(function* (options: SetupOptions) {
   );
 
   const left = yield* Effect.filter(agents, isRegistered);
-  if (left.length === 0) yield* (yield* Installation).uninstall;
+  const removals = yield* Effect.forEach(agents, (agent) => Effect.orElseSucceed(pluginOf(agent), () => undefined));
+  const plugins = removals.filter((command) => command !== undefined);
+  if (left.length + plugins.length === 0) yield* (yield* Installation).uninstall;
   if (options.purge) yield* purge(config, options.yes);
   if (done.includes(false)) return yield* new SetupError({ message: "\nSome files were left as they are: see above." });
   const titles = left.map(({ title }) => title).join(", ");
-  yield* Console.log(`\n${titles ? `Still registered with ${titles}.` : "No agent has LocalAgentBridge registered."}`);
+  const remaining = [
+    ...(titles ? [`Still registered with ${titles}.`] : []),
+    ...plugins.map((command) => `A plugin is still installed. To remove it: ${command}`),
+  ];
+  yield* Console.log(`\n${remaining.join("\n") || "No agent has LocalAgentBridge registered."}`);
 });

@@ -1,10 +1,11 @@
 import { describe, expect, it } from "@effect/vitest";
 import { Schema } from "effect";
 import { parse } from "smol-toml";
+import { HOOK_MARK, HOOK_POINTS, jsonHooks } from "../../../src/domain/setup/hook-entries.ts";
+import { preview, reversalOf, rewind } from "../../../src/domain/setup/journal.ts";
 import { readJson, removeJson, setJson } from "../../../src/domain/setup/json-edits.ts";
 import { addPolicy, POLICY, removePolicy } from "../../../src/domain/setup/policy.ts";
 import { valueAt } from "../../../src/domain/setup/settings-tree.ts";
-import { preview, reversalOf, rewind } from "../../../src/domain/setup/text-edits.ts";
 import { pushToml, removeToml, setToml } from "../../../src/domain/setup/toml-edits.ts";
 
 const seeded = { arbitrary: { runs: 300, seed: 1 } };
@@ -152,7 +153,7 @@ describe("JSON with comments", () => {
 });
 
 describe("the policy", () => {
-  it("is five lines under a heading", () => expect(POLICY.split("\n").slice(1)).toHaveLength(5));
+  it("is short, since every turn pays for it", () => expect(POLICY.length).toBeLessThan(800));
 
   it.each(["", ...asSaved("# Mine\n\nBe brief.\n")])("goes in once and comes out to the byte: %j", (text) => {
     const added = addPolicy(text);
@@ -189,4 +190,12 @@ describe("the journal", () => {
 
 it("a preview shows the changed lines and not their neighbours", () => {
   expect(preview("key\nold\n", "key\nnew\n")).toEqual(["- old", "+ new"]);
+});
+
+it("writes a hook with no shell as a command and its arguments, once, and finds it again", () => {
+  const hooks = jsonHooks(HOOK_POINTS.claude, undefined);
+  const words = [String.raw`C:\A b\node.exe`, String.raw`C:\A b\hook.js`, "claude", HOOK_MARK];
+  const added = hooks.add("", words);
+  expect(JSON.parse(added).hooks.PreToolUse[0].hooks).toMatchObject([{ command: words[0], args: words.slice(1) }]);
+  expect([hooks.add(added, words), hooks.remove(added)]).toEqual([added, ""]);
 });

@@ -31,6 +31,14 @@ it("takes the largest installed model that fits", () => {
   expect(choice(laptop, { s: 2, b: 9, q: 13 })).toEqual({ profile: "starter" });
 });
 
+it("judges a model by its name where the backend gives no sizes", () => {
+  const names = ["openai/gpt-oss-120b", "unknown", "mixtral-8x7b", "qwen3-30b-a3b", "qwen2.5-0.5b", "gemma-3-4b-it"];
+  const installed = names.map((name) => ({ name, digest: name, remote: false }));
+  expect(propose({ hardware: laptop, installed, modelsOf: (name) => profiles[name] }).choice).toEqual({
+    model: "gemma-3-4b-it",
+  });
+});
+
 it("never proposes a model that embeds, always thinks or runs elsewhere", () => {
   const unfit = { "nomic-embed-text": 1, "qwen3:4b": 2, "deepseek-r1:7b": 4, "big:120b-cloud": 0 };
   expect(choice(laptop, unfit)).toEqual({ profile: "starter" });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import { useAddress } from "../../../src/domain/setup/config-edits.ts";
+import { addModel, useAddress } from "../../../src/domain/setup/config-edits.ts";
 import { program, writeFiles } from "../../support/scratch.ts";
 import { scriptedBackend } from "../../support/scripted-backend.ts";
 import { CONFIG, machine, notLinux } from "./machine.ts";
@@ -31,15 +31,16 @@ describe.skipIf(notLinux)("setup's configuration", () => {
   it("--allow alone adds the folder and does nothing else", async () => {
     await using box = machine({ ".codex/config.toml": "", [CONFIG]: "# mine\n[search]\nexclude = []\n" });
     writeFiles(box.root, { "my logs/a.log": "the disk is full\n" });
-    const ask = () => box.cli(["ask", "disk?", join(box.root, "my logs/a.log")]);
-    expect((await ask()).code).toBe(1);
+    const input = { task: "disk?", file_paths: [join(box.root, "my logs/a.log")], use_model: false };
+    const ask = async () => (await box.connect()).raw("summarize_context", input);
+    expect(await ask()).toContain("setup --allow");
 
     for (const _ of [1, 2]) expect((await box.setup("--allow", "../my logs")).code).toBe(0);
     expect(box.snapshot()).toEqual({
       ".codex/config.toml": "",
       [CONFIG]: `allowed_paths = ["${box.root}/my logs"]\n# mine\n[search]\nexclude = []\n`,
     });
-    expect((await ask()).stdout).toContain("the disk is full");
+    expect(await ask()).toContain("the disk is full");
   });
 
   it("takes an installed model, ends with its answer, and then keeps it", async () => {
@@ -59,6 +60,27 @@ describe.skipIf(notLinux)("setup's configuration", () => {
     await using box = machine({ [CONFIG]: "wait_seconds = 0.2\n" }, backend.env);
     expect((await box.setup("--yes")).stdout).toContain("qwen3:4b-instruct answered: ok");
   });
+
+  it("takes the model that fits by the sizes in LM Studio's own list", async () => {
+    const sizes = { "maker/giant": 4e12, "maker/little": 4e8 };
+    const lists = {
+      "/v1/models": { data: Object.keys(sizes).map((id) => ({ id })) },
+      "/api/v1/models": { models: Object.entries(sizes).map(([key, size_bytes]) => ({ key, size_bytes })) },
+    };
+    await using studio = createServer(({ url }, out) =>
+      out.end(JSON.stringify(lists[url] ?? { error: "Unexpected endpoint" })),
+    );
+    await once(studio.listen(0, "127.0.0.1"), "listening");
+    await using box = machine();
+    await box.setup("--yes", "--endpoint", `http://127.0.0.1:${(studio.address() as AddressInfo).port}/v1`);
+    expect(box.toml(CONFIG)).toMatchObject({ provider: "openai_compatible", model: "maker/little" });
+  });
+
+  it.each([
+    [`model = "old" # mine\n`, `model = "new" # mine\n`],
+    [`[roles]\ncoding = "c"\n`, `model = "new"\n[roles]\ncoding = "c"\n`],
+    [`model_registry = [{ name = "New:latest" }]\n`, `model_registry = [{ name = "New:latest" }]\nmodel = "new"\n`],
+  ])("--model gives the open roles of %j to the model", (before, after) => expect(addModel(before, "new")).toBe(after));
 
   it("proposes the profile that the GPU holds", async () => {
     await using ollama = await emptyOllama();
@@ -81,8 +103,11 @@ describe.skipIf(notLinux)("setup's configuration", () => {
     const once = box.read(CONFIG);
     await box.setup("--yes", "--profile", "quality");
     expect(box.read(CONFIG)).toBe(once);
+    expect(await names("--model", "new")).toEqual(["qwen3:4b-instruct", "qwen3:14b-q4_K_M", "gpt-oss:20b", "new"]);
+    const added = box.read(CONFIG);
+    expect(added.replace(/\n\[\[model_registry\]\]\nname = "new"\n.*\n/, "")).toBe(once);
     expect(await names("--profile", "starter")).toEqual(["qwen3:4b-instruct"]);
-    expect(await names("--model", "new")).toEqual(["new"]);
+    expect(box.read(`${CONFIG}.bak`)).toBe(added);
     expect(box.read(CONFIG)).toMatch(/^num_ctx = 4096 # mine\n.*max_attempts = 3 # why/s);
     expect(box.read(CONFIG)).not.toContain("source_root");
   });

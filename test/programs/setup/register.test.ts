@@ -53,9 +53,10 @@ describe.skipIf(notLinux)("setup", () => {
     expect(entry(".gemini/settings.json", "mcpServers")).toEqual({ ...launch, timeout: 600_000 });
     expect(entry(".cursor/mcp.json", "mcpServers")).toEqual({ type: "stdio", ...launch });
     expect(entry(".config/Code/User/mcp.json", "servers")).toEqual({ type: "stdio", ...launch });
+    expect(entry(".copilot/mcp-config.json", "mcpServers")).toEqual({ type: "stdio", ...launch, tools: ["*"] });
     expect(entry(".config/opencode/opencode.jsonc", "mcp")).toMatchObject({ command: [command, program("server")] });
 
-    expect(box.read(".codex/AGENTS.md")).toMatch(/^Be brief\.\n\n.*find_relevant_context/s);
+    expect(box.read(".codex/AGENTS.md")).toMatch(/^Be brief\.\n\n.*## LocalAgentBridge/s);
     expect(box.read(CODEX)).not.toContain("hooks");
     expect(box.has(CONFIG)).toBe(false);
     expect(stdout).not.toContain("hunter2");
@@ -83,7 +84,10 @@ describe.skipIf(notLinux)("setup", () => {
     });
     writeFiles(box.home, { [CODEX]: `${box.read(CODEX)}# later\n` });
     await box.setup("--undo", "--yes");
-    expect(box.toml(CODEX)).toEqual({ mcp_servers: { other: { command: "x" } }, hooks: { Stop: [], PreToolUse: [] } });
+    expect(box.toml(CODEX)).toEqual({
+      mcp_servers: { other: { command: "x" } },
+      hooks: { Stop: [], PreToolUse: [], PostToolUse: [] },
+    });
     expect(box.read(CODEX)).toMatch(/# why\n.*# later/s);
   });
 
