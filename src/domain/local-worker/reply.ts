@@ -1,3 +1,4 @@
+// Local Worker MCP's reply, made from ours.
 import { Predicate } from "effect";
 import { CHARS_PER_TOKEN } from "../config/environment.ts";
 import { OUTPUT_BYTES } from "../config/output-bytes.ts";
@@ -36,8 +37,6 @@ const extractsOf = (text: string) => {
     limitations: about(/\b(?:limitations?|caveats?|future work|limited (?:to|by))\b/i),
   };
 };
-
-// Local Worker MCP's reply, made from ours.
 
 export type LocalWorkerStatus = "success" | "partial" | "unavailable" | "error";
 
