@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { Effect, Schema } from "effect";
 import { Part } from "../../domain/documents/part.ts";
+import { maskSecrets } from "../../domain/secrets/mask.ts";
 import type { Work } from "../../domain/work/work.ts";
 import { paced } from "../../domain/work/paced.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
@@ -12,7 +13,7 @@ import { readOffice } from "./office.ts";
 import { makePdfReader } from "./pdf-threads.ts";
 
 /** Part of the cache's key: raise it when the text or the headings of a file would come out differently. */
-const EXTRACTION_VERSION = 4;
+const EXTRACTION_VERSION = 5;
 const MAX_FILE_BYTES = 250_000_000;
 const STEP_BYTES = 1 << 20;
 
@@ -50,10 +51,11 @@ export const makeExtraction = Effect.gen(function* () {
     const report = yield* Progress;
     yield* report(`Reading ${source.path}`);
     const onPages = (done: number, total: number) => report(`Read ${done} of ${total} pages of ${source.path}`);
-    const parts = yield* Effect.mapError(
+    const extracted = yield* Effect.mapError(
       format === "pdf" ? readPdf(key, bytes, onPages) : readOffice("docx", bytes),
       refuse,
     );
+    const parts = maskSecrets(extracted, { kind: "text" });
     // A page may have failed for lack of time or memory, so the next process tries again.
     if (cache && parts.every(({ problem }) => problem !== "failed")) yield* cache.put("documents", key, parts);
     return parts;

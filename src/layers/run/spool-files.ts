@@ -76,3 +76,14 @@ export const keep = ({ id, folder }: SpoolFile, exitCode: number | undefined) =>
       fs.rmSync(join(folder, name), { force: true });
   }
 };
+
+/** Removes the output of every run. A file that cannot be removed, as one that is open on Windows, is left. */
+export const removeSavedOutput = () => {
+  for (const folder of spoolFolders().filter(isPrivate))
+    for (const name of fs.readdirSync(folder))
+      try {
+        fs.rmSync(join(folder, name), { force: true });
+      } catch {
+        continue;
+      }
+};

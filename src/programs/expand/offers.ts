@@ -4,11 +4,11 @@ import { identityOf, jsonBytes, type Passage, type Range } from "../../domain/re
 import type { Draft, Rest } from "../../domain/reply/reply.ts";
 import type { Layout } from "../../domain/reply/selection.ts";
 import { splitToFit } from "../../domain/reply/split.ts";
-import { maskSecrets } from "../../domain/secrets/mask.ts";
 import { plural } from "../../domain/text/plural.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
 import { modelPart } from "../pipeline/draft.ts";
+import { masked } from "../pipeline/masking.ts";
 import { queryOf, select } from "../pipeline/pipeline.ts";
 import type { Session } from "../pipeline/session.ts";
 import { awaitOutcome } from "./late-answer.ts";
@@ -104,7 +104,8 @@ export const byQuery = Effect.fnUntraced(function* ({ session, job }: Origin, ta
 });
 
 export const byRanges = Effect.fnUntraced(function* (origin: Origin, ranges: ReadonlyArray<Range>) {
-  const parts = maskSecrets(yield* Effect.forEach(ranges, (range) => readRange(origin, range)));
+  const read = yield* Effect.forEach(ranges, (range) => readRange(origin, range));
+  const parts = yield* masked(read, (yield* origin.job).inputs);
   const passages = yield* asPages(parts.flatMap((part) => part.passages.map((each) => ({ ...each, needed: true }))));
   const found = parts.filter((part) => part.passages.length > 0).length;
   const headline = found === 0 ? undefined : `found: ${plural(found, "range")}`;

@@ -57,7 +57,7 @@ const ofRun = Effect.fnUntraced(function* (id: string, { output, exitCode }: Spo
 
   // The digest that `run` printed was the first page.
   const query = queryOf("", {}, yield* Settings);
-  const { passages, total } = yield* select({ read }, query);
+  const { passages, total } = yield* select(yield* job, query);
   const session: Session = {
     tool: "run",
     args: {},

@@ -2,7 +2,7 @@ import { Effect, Schema } from "effect";
 import type { RegistryEntry } from "../../domain/config/registry.ts";
 import type { Prompt } from "../../domain/model/prompt.ts";
 import { addCounters, noCounters } from "../../domain/routing/records.ts";
-import { maskSecrets } from "../../domain/secrets/mask.ts";
+import { maskLiterals } from "../../domain/secrets/mask.ts";
 import { AttemptFailed, type ChatReply, OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
 
@@ -41,7 +41,7 @@ export const conversationWith = Effect.fnUntraced(function* ({
       model: name,
       thinking,
       system,
-      user: defused(maskSecrets(user)),
+      user: defused(maskLiterals(user)),
       format: Schema.toJsonSchemaDocument(schema, { onExcessProperty: "error" }).schema,
       maxTokens: config.max_output_tokens + (thinking === false ? 0 : THINKING_TOKENS),
       onToken: () => void tally.tokens++,

@@ -7,6 +7,7 @@ import type { Selection } from "../../domain/reply/selection.ts";
 import { AttemptFailed } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
 import type { Attempt, Read, Strategy } from "./job.ts";
+import { masked } from "./masking.ts";
 
 const NONE_FITS: Answer = {
   confidence: "low",
@@ -41,7 +42,7 @@ export const pickAmong = (searchWith: (terms: ReadonlyArray<string>) => Read<Pic
     const { terms } = yield* attempt.chat(rewordPrompt(attempt.task));
     const named = passages.filter(({ score }) => score > 0);
     const known = new Set(named.map(({ path, start }) => `${path}:${start}`));
-    const fresh = (yield* searchWith(terms)).passages.filter(
+    const fresh = (yield* masked((yield* searchWith(terms)).passages, [])).filter(
       ({ path, start, score }) => score > 0 && !known.has(`${path}:${start}`),
     );
     const second = yield* pick(attempt, fresh);

@@ -5,7 +5,6 @@ import { identityOf } from "../../domain/reply/passage.ts";
 import type { Draft, Page, Shape } from "../../domain/reply/reply.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { excessOf } from "../../domain/input/limits.ts";
-import { maskSecrets } from "../../domain/secrets/mask.ts";
 import { Background } from "../../services/background.ts";
 import { Fs, InputError } from "../../services/fs.ts";
 import { OllamaService } from "../../services/ollama.ts";
@@ -16,6 +15,7 @@ import type { Call, Outcome, Task } from "./call.ts";
 import { modelPart, recordOf, withAdviceOnce } from "./draft.ts";
 import { escalate } from "./escalate.ts";
 import type { Job, Reading } from "./job.ts";
+import { masked, maskedArguments } from "./masking.ts";
 import { waitSeconds, withPatience } from "./patience.ts";
 import type { Recorder } from "./recording.ts";
 import { replyShape } from "./reply-size.ts";
@@ -44,11 +44,11 @@ export const queryOf = (task: string, { terms = [], thorough }: Call["args"], co
 });
 
 /** Read, select and mask. */
-export const select = Effect.fnUntraced(function* (job: Pick<Job, "read">, query: Query) {
+export const select = Effect.fnUntraced(function* (job: Pick<Job, "read" | "inputs">, query: Query) {
   const excess = excessOf(query);
   if (excess) return yield* new InputError({ message: excess });
   const { ask, ...selection } = yield* job.read(query);
-  return { ...maskSecrets(selection), ask } satisfies Reading;
+  return { ...(yield* masked(selection, job.inputs)), ask } satisfies Reading;
 });
 
 /** Loads the model that routing will choose for a large input. */
@@ -113,10 +113,9 @@ export const runPipeline = Effect.fnUntraced(function* <Body extends object>(
   if (!config.expandable) return body;
   yield* saveSession(call.id, {
     tool: call.name,
-    args: call.args,
+    ...maskedArguments(call.args, call.job.inputs),
     taskId: task.id,
     at,
-    versions: call.job.inputs.map(({ source }) => source.version),
     roots: yield* (yield* Fs).origins,
     total: reading.total,
     limit: query.limit,

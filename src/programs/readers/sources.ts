@@ -16,12 +16,14 @@ const inChunks = (text: string) =>
         Stream.tap(() => Effect.yieldNow),
       );
 
+export const versionOfText = (content: string) => hash("sha256", content, "base64url");
+
 /** Text that came with the call, or that a program made. */
 export const inlineSource = (content: string, path?: string): Source => ({
   path,
   absolute: undefined,
   size: Buffer.byteLength(content),
-  version: hash("sha256", content, "base64url"),
+  version: versionOfText(content),
   modifiedAt: 0,
   text: inChunks(mendLineEnds(content)),
   bytes: Effect.sync(() => Buffer.from(content)),

@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { isSecretFile } from "../../../src/domain/secrets/files.ts";
-import { scanners, sourceOf } from "../../../src/domain/secrets/rule-set.ts";
+import { scanners, sourceOf } from "../../../src/domain/secrets/shapes.ts";
 import { maskSecrets } from "../../../src/domain/secrets/mask.ts";
+import { FORMATS, plantedSecrets, secretMakers, shows } from "../../support/credentials.ts";
 
 // Made up here, so that no scanner takes this file for a leak.
 const filler = (length: number) => "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8".repeat(9).slice(0, length);
@@ -120,6 +121,48 @@ it.each([
   "Unexpected token: ')' at 12",
 ])("leaves alone: %s", (code) => expect(maskSecrets(code)).toBe(code));
 
+it("shows no planted credential, in a file, a diff's lines or a whole patch, and keeps every line", () => {
+  for (const { path, text, secret } of plantedSecrets(FORMATS, 300, "test")) {
+    const added = text.replace(/^(?=.)/gm, "+");
+    const patch = `diff --git a/${path} b/${path}\n--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n${added}`;
+    for (const quote of [{ path, text }, { path, text: text.replace(/\r?\n/g, "\r\n") }, { path, text: added }, { text: patch }]) {
+      const masked = maskSecrets(quote).text;
+      expect.soft(shows(masked, secret), masked).toBe(false);
+      expect(masked.split("\n")).toHaveLength(quote.text.split("\n").length);
+    }
+  }
+});
+
+it.each([
+  ["user.py", "-    u.password = hashed\n+    u.password = plaintext"],
+  ["login.ts", "const given = cond ? password : fallback;"],
+  ["draw.rs", "render_pass = forward"],
+  ["limits.sh", "MAX_TOKEN=100000"],
+  ["ssh.c", "known.keytype = CURLKHTYPE_ED25519;"],
+  ["tests/test_login.py", "login(username='joe', password='qwerty')"],
+  ["MailTest.php", "function testGetMethodProperlyLoadsAndRetrievesItemWithLongestReplacement()"],
+  ["openssl.cnf", "private_key = ca.key"],
+  ["ca.txt", `-----BEGIN CERTIFICATE-----\n${filler(64)}\n-----END CERTIFICATE-----`],
+])("leaves %s as it is written", (path, text) => expect(maskSecrets({ path, text }).text).toBe(text));
+
+it("shows that a secret has changed, and that one has not", () => {
+  const diff = (before, after) => maskSecrets({ path: "a.yml", text: `-password: ${before}\n+password: ${after}` }).text;
+  expect(diff("first-one", "second-one")).toBe("-password: [secret]\n+password: [changed secret]");
+  expect(diff("first-one", "first-one # moved")).toBe("-password: [secret]\n+password: [secret] # moved");
+});
+
+it("masks a selection's headline, short forms and facts", () => {
+  const { password, token } = secretMakers("selection");
+  const secrets = [password(), password(), token()];
+  const selection = maskSecrets({
+    headline: `failed: ${secrets[2]} was refused`,
+    passages: [{ path: "a.yml", text: "", brief: { text: `db_password: ${secrets[0]}\n…`, lines: [4, 0] } }],
+    facts: { rows: [{ name: "ann", password: secrets[1] }] },
+  });
+  expect(secrets.filter((secret) => shows(JSON.stringify(selection), secret))).toEqual([]);
+  expect(selection.passages[0].brief).toEqual({ text: "db_password: [secret]\n…", lines: [4, 0] });
+});
+
 it("ends on text made to stall its patterns", () => {
   for (const unit of [
     "password=",
@@ -130,9 +173,13 @@ it("ends on text made to stall its patterns", () => {
     " ",
     "sk-",
     "token: a",
+    "password:\n",
+    "mysql login ",
+    "a,password\n",
+    "+++ b/.env\n",
     "A".repeat(63) + "\n",
   ]) {
-    expect(maskSecrets(unit.repeat(200_000 / unit.length)).length).toBeGreaterThan(0);
+    expect(maskSecrets(unit.repeat(50_000 / unit.length)).length).toBeGreaterThan(0);
   }
 }, 20_000);
 

@@ -4,12 +4,12 @@ import { clip } from "../../../domain/reply/cut.ts";
 import { fitEvidence } from "../../../domain/reply/fit-evidence.ts";
 import { evidenceBudget } from "../../../domain/reply/fit.ts";
 import type { Passage } from "../../../domain/reply/passage.ts";
-import { maskSecrets } from "../../../domain/secrets/mask.ts";
 import { fsLayer } from "../../../layers/node/fs.ts";
 import { settingsLayer } from "../../../layers/node/settings.ts";
 import { spooledOutput } from "../../../layers/run/spool.ts";
 import { Settings } from "../../../services/settings.ts";
 import { readLog } from "../../logs/log-reader.ts";
+import { masked } from "../../pipeline/masking.ts";
 
 export interface DigestOptions {
   readonly config: string | undefined;
@@ -33,8 +33,9 @@ const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed 
   if (run.bytes <= max_output_bytes) return undefined;
   // The budget of any reply, so that `expand` goes on where the digest ends.
   const query = { task: "", terms: [], limit: PASSAGES, budget: evidenceBudget(max_output_bytes) };
-  const { passages, facts, layout } = yield* readLog(yield* spooledOutput(run.file), query, run.exitCode);
-  const best = maskSecrets(passages.filter(({ score }) => score > 0));
+  const source = yield* spooledOutput(run.file);
+  const { passages, facts, layout } = yield* masked(yield* readLog(source, query, run.exitCode), [{ source, format: "log" }]);
+  const best = passages.filter(({ score }) => score > 0);
   const outcome = String(facts?.["outcome"]);
   const explanation = explain && outcome !== "passed" ? yield* explained(best) : "";
   const room = max_output_bytes - printed - Buffer.byteLength(runDigest(run, outcome, [], explanation));
