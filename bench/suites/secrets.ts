@@ -47,6 +47,9 @@ export default function secrets() {
   const trees = cwd ? globSync("*", { cwd }).map((name) => ({ name, root: join(cwd, name) })) : corpora();
   const rows = trees.map(sourceTree);
   const sum = (key: "lines" | "changed" | "MB" | "seconds") => rows.reduce((total, row) => total + row[key], 0);
-  printTable([...rows, { tree: "all", lines: sum("lines"), changed: sum("changed"), MB: sum("MB"), seconds: sum("seconds") }]);
+  printTable([
+    ...rows,
+    { tree: "all", lines: sum("lines"), changed: sum("changed"), MB: sum("MB"), seconds: sum("seconds") },
+  ]);
   console.log(`${((sum("changed") / sum("lines")) * 20_000).toFixed(2)} lines in 20,000 were changed.`);
 }

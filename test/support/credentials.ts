@@ -73,7 +73,10 @@ export const FORMATS: ReadonlyArray<Format> = [
   ["ci.log", "Uploading with ‹token› failed\n"],
   ["notes.md", "The hook is signed with `‹token›`.\n"],
   ["application.properties", "spring.datasource.password=‹password›\n"],
-  ["appsettings.json", '{"Storage": "DefaultEndpointsProtocol=https;AccountName=a;AccountKey=‹key›;EndpointSuffix=x"}\n'],
+  [
+    "appsettings.json",
+    '{"Storage": "DefaultEndpointsProtocol=https;AccountName=a;AccountKey=‹key›;EndpointSuffix=x"}\n',
+  ],
   ["redis.conf", "port 6379\nrequirepass ‹password›\n"],
   ["my.cnf", "[client]\nuser = app\npassword = ‹password›\n"],
   ["wg0.conf", "[Interface]\nPrivateKey = ‹key›\n"],
@@ -108,7 +111,10 @@ export const FORMATS: ReadonlyArray<Format> = [
   ["rclone.conf", "[box]\ntype = sftp\npass = ‹key›\n"],
   [".s3cfg", "[default]\nsecret_key = ‹key›\n"],
   ["odbc.ini", "[shop]\nUID = app\nPWD = ‹password›\n"],
-  ["kafka.properties", 'sasl.jaas.config=org.apache.kafka.PlainLoginModule required username="a" password="‹password›";\n'],
+  [
+    "kafka.properties",
+    'sasl.jaas.config=org.apache.kafka.PlainLoginModule required username="a" password="‹password›";\n',
+  ],
   ["core-site.xml", "<property>\n  <name>fs.s3a.secret.key</name>\n  <value>‹key›</value>\n</property>\n"],
   ["NuGet.Config", '<feed>\n  <add key="ClearTextPassword" value="‹password›" />\n</feed>\n'],
   ["AndroidManifest.xml", '<meta-data\n  android:name="com.example.API_KEY"\n  android:value="‹key›" />\n'],

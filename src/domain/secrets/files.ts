@@ -25,7 +25,8 @@ export type Kind = "settings" | "code" | "text";
 
 const SETTINGS =
   /^(?:ya?ml|toml|ini|cfg|conf|cnf|config|properties|json[c5]?|xml|plist|env|service|ovpn|xcconfig|pubxml|sh|bash|zsh|fish|bat|cmd|mk)$/;
-const SETTINGS_NAME = /(?:^|[\\/])(?:\.env\b.*|\.\w+rc|\.\w*profile|(?:docker|container|make|proc)file(?:\.\w+)?|\w*config|crontab)$/i;
+const SETTINGS_NAME =
+  /(?:^|[\\/])(?:\.env\b.*|\.\w+rc|\.\w*profile|(?:docker|container|make|proc)file(?:\.\w+)?|\w*config|crontab)$/i;
 /** Languages that no reader outlines, and in which a bare word is a variable too. */
 const OTHER_CODE = /^(?:tf|hcl|gradle|groovy|nix|vb|fs|clj|elm|jl|nim|proto|graphql|prisma|erb|astro|bicep|jsonnet)$/;
 /** A translation has labels under names such as `password`. */

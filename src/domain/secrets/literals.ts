@@ -62,7 +62,11 @@ const EXPRESSION = /^[!&*@$]?[A-Za-z_][\w$]*(?:(?:\.|::|->|\?\.)[A-Za-z_][\w$]*)
 export const readsAsCode = (value: string) => {
   if (/^[([{]/.test(value)) return readsAsWords(value);
   const name = value.split(/[([<{]/, 1)[0] ?? "";
-  return EXPRESSION.test(value) && readsAsWords(name) && !/[a-z]\d{2,}[!?]?$/.test(name.replace(/(?:sha|base|int|float|utf|md)\d+/gi, ""));
+  return (
+    EXPRESSION.test(value) &&
+    readsAsWords(name) &&
+    !/[a-z]\d{2,}[!?]?$/.test(name.replace(/(?:sha|base|int|float|utf|md)\d+/gi, ""))
+  );
 };
 
 /** A form's label, a message, or the name of a field or a variable. */

@@ -41,7 +41,9 @@ const mapStrings = <A>(value: A, change: (piece: Piece) => string, place: Omit<P
   return Object.fromEntries(
     Object.entries(value).map(([field, item]) => [
       change({ ...NOWHERE, text: field }),
-      isPathField(field) ? item : mapStrings(item, change, { path, field, isQuote: place.isQuote || QUOTING.has(field) }),
+      isPathField(field)
+        ? item
+        : mapStrings(item, change, { path, field, isQuote: place.isQuote || QUOTING.has(field) }),
     ]),
   ) as A;
 };
@@ -56,7 +58,9 @@ export const stringsOf = (value: unknown) => piecesOf(value).map(({ text }) => t
 
 /** The texts that a value quotes, by the path of their file. */
 export const quotesOf = (value: unknown) => {
-  const quotes = piecesOf(value).filter(({ isQuote, text }) => isQuote && text !== "");
+  const quotes = piecesOf(value).flatMap(({ isQuote, text, path }) =>
+    isQuote && text !== "" ? [{ path, text }, ...sectionsOf(text, path).slice(1)] : [],
+  );
   return [...Map.groupBy(quotes, ({ path }) => path)].map(([path, own]) => ({
     path,
     texts: own.map(({ text }) => text),
@@ -67,7 +71,10 @@ export const quotesOf = (value: unknown) => {
 const GREP_LINE = /^(\S{1,200}?)(?::\d+:|-\d+-|:)(?=\S)/;
 
 /** The secrets of a text that the structure around them gives away, within the text or in the rest of its file. */
-const structureSpans = ({ text, path, isQuote }: Piece, kind: Kind, { header, secrets }: Surroundings = {}) => {
+const structureSpans = ({ text, path, isQuote }: Piece, kind: Kind, surroundings: Options["surroundings"]) => {
+  const { secrets } = surroundings?.get(path) ?? {};
+  const files = new Map(sectionsOf(text, path).map((section) => [section.from, section.path]));
+  let header: Surroundings["header"];
   const spans: Array<Span> = [];
   let offset = 0;
   const mark = (line: string, found: ReadonlyArray<string> = []) => {
@@ -81,9 +88,11 @@ const structureSpans = ({ text, path, isQuote }: Piece, kind: Kind, { header, se
   const isWithheld = isQuote && path !== undefined && isSecretFile(path);
   for (const line of text.split("\n")) {
     follower.step(line);
+    if (files.has(offset)) header = surroundings?.get(files.get(offset))?.header;
     const [prefix, file] = kind === "text" ? (GREP_LINE.exec(line) ?? []) : [];
     if (isWithheld) mark(line, [keyOf(line)]);
-    else if (prefix && file && /^[\w./\\-]*[./][\w.-]+$/.test(file) && isSecretFile(file)) mark(line, [line.slice(prefix.length)]);
+    else if (prefix && file && /^[\w./\\-]*[./][\w.-]+$/.test(file) && isSecretFile(file))
+      mark(line, [line.slice(prefix.length)]);
     else if (isQuote) mark(line, (header && secretCells(line, header)) ?? secrets?.get(keyOf(line)));
     offset += line.length + 1;
   }
@@ -110,7 +119,9 @@ const isWhole = (text: string, from: number, to: number) => !/\w/.test(text.char
 const recurrences = (text: string, spans: ReadonlyArray<Span>) => {
   const values = new Set(spans.map(({ from, to }) => text.slice(from, to)));
   const isDistinct = (value: string) =>
-    looksRandom(value, 8) || (value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value)) || (value.length >= 12 && !readsAsWords(value));
+    looksRandom(value, 8) ||
+    (value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value)) ||
+    (value.length >= 12 && !readsAsWords(value));
   return [...values]
     .filter(isDistinct)
     .slice(0, MAX_RECURRING)
@@ -165,7 +176,7 @@ export const maskSecrets = <A>(value: A, options: Options = {}): A => {
     starts.push(start);
     if (isQuote || !isTrivial(text) || isSecretColumn(field)) {
       const kind = (path === undefined ? options.kind : kindOf(path)) ?? kindOfContent(text);
-      const spans = [...spansByName(piece, kind), ...structureSpans(piece, kind, options.surroundings?.get(path))];
+      const spans = [...spansByName(piece, kind), ...structureSpans(piece, kind, options.surroundings)];
       for (const { from, to } of spans) found.push({ from: start + from, to: start + to });
     }
     start += text.length + BOUNDARY.length;
@@ -174,7 +185,9 @@ export const maskSecrets = <A>(value: A, options: Options = {}): A => {
 
   const hidden = new Uint8Array(all.length);
   for (const { from, to } of [...found, ...recurrences(all, found)]) hidden.fill(1, from, to);
-  const secrets = pieces.map(({ text }, at) => secretsOf(text, hidden.subarray(starts[at], (starts[at] ?? 0) + text.length)));
+  const secrets = pieces.map(({ text }, at) =>
+    secretsOf(text, hidden.subarray(starts[at], (starts[at] ?? 0) + text.length)),
+  );
   const removed = Map.groupBy(
     secrets.flatMap((own, at) => own.filter(({ sign }) => sign === "-").map((each) => ({ ...each, at }))),
     ({ at, place }) => `${pieces[at]?.path}\n${place}`,

@@ -94,7 +94,8 @@ const assigned = (name: Name) => {
     const isVariable = sign === "=" && (/^[^a-z]+$|^--/.test(name.word) || found.value.length >= MIN_SETTING_CHARS);
     return isWrittenAsSetting(name, sign, found) ? ifSecret(found, name, isVariable ? "settings" : kind) : undefined;
   }
-  const isLiteral = (sign === "=" && isInString(before)) || (looksRandom(found.value, 12) && !/[.:_]/.test(found.value));
+  const isLiteral =
+    (sign === "=" && isInString(before)) || (looksRandom(found.value, 12) && !/[.:_]/.test(found.value));
   return isLiteral ? ifSecret(found, name, kind) : undefined;
 };
 
@@ -142,7 +143,7 @@ const paired = (name: Name) => {
 };
 
 const VALUE_BELOW = sticky(
-  raw`["']?:[ \t]*\{?\s+(?:[-+]\s+)?(?:["']?(?:type|description|noecho|sensitive|m(?:in|ax)length)["']?:.*\n[-+ \t]*){0,5}["']?(?:value|default(?:value)?)["']?: `,
+  raw`["']?:[ \t]*\{?\s+(?:[-+]\s+)?(?:["']?(?:type|description|noecho|sensitive|m(?:in|ax)length)["']?:.*\r?\n[-+ \t]*){0,5}["']?(?:value|default(?:value)?)["']?: `,
 );
 
 /** A parameter of a template: its name opens a block, which has the secret as its `value` or `default`. */
@@ -186,7 +187,7 @@ const isNameCharacter = (character: string) => /[\w.-]/.test(character);
 
 function* namesIn(text: string, kind: Kind): Generator<Name> {
   const known = new Map<string, Certainty | undefined>();
-  for (let hint = matchAt(HINT, text, 0); hint; ) {
+  for (let hint = matchAt(HINT, text, 0); hint;) {
     const end = hint.index + (matchAt(NAME_END, text, hint.index)?.[0].length ?? 1);
     let start = hint.index;
     while (hint.index - start < MAX_NAME_CHARS && isNameCharacter(text.charAt(start - 1))) start--;
@@ -217,7 +218,9 @@ const INTRODUCTIONS = [
   command(raw`\bldap[a-z]{3,6}\b${ARGUMENTS}-w `),
   command(raw`\bcurl\b${ARGUMENTS}(?:-u|--user)[ =]?["']?[^\s:]{0,64}:`),
   command(raw`\bhtpasswd(?: -\w+)*? -\w*b\w*(?: -\w+)* \S+ \S+ |\brabbitmqctl (?:add_user|change_password) \S+ `),
-  command(raw`\becho ["']?[\w.-]{1,32}:(?=.{1,200}\bchpasswd)|\becho (?=.{1,200}\|.{0,200}(?:--password-stdin|sudo -S))`),
+  command(
+    raw`\becho ["']?[\w.-]{1,32}:(?=.{1,200}\bchpasswd)|\becho (?=.{1,200}\|.{0,200}(?:--password-stdin|sudo -S))`,
+  ),
   command(raw`\bsigntool\b${ARGUMENTS}/p |\bsentinel auth-pass \S+ `),
   command(raw` -pass(?:in|out)? pass:|\bIDENTIFIED (?:WITH \w+ )?BY |\bConvertTo-SecureString (?:-String )?(?=["'])`),
 ];
@@ -239,7 +242,8 @@ export const namedSpans = (text: string, kind: Kind): ReadonlyArray<Span> => {
   const isPassword = (value: string) => isSecretValue(value, "sure", kind === "code" ? kind : "settings");
   return [
     ...namesIn(text, kind).flatMap((name) => {
-      const found = declared(name) ?? assigned(name) ?? passed(name) ?? enclosed(name) ?? paired(name) ?? following(name);
+      const found =
+        declared(name) ?? assigned(name) ?? passed(name) ?? enclosed(name) ?? paired(name) ?? following(name);
       return found ? [found] : [];
     }),
     ...INTRODUCTIONS.flatMap((pattern) => matchesOf(pattern, text))

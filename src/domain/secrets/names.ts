@@ -7,7 +7,8 @@ export type Certainty = "sure" | "likely" | "possible";
 export const MASK = "[secret]";
 
 /** Every secret's name holds one of these. It is valid in JavaScript and in RE2, and is meant to ignore case. */
-export const NAME_HINT = "pass|pw|secret|token|key|cred|auth|salt|pepper|psk|sig|cookie|session|dockerc|webhook|crypt|cipher|hmac|seed|otp";
+export const NAME_HINT =
+  "pass|pw|secret|token|key|cred|auth|salt|pepper|psk|sig|cookie|session|dockerc|webhook|crypt|cipher|hmac|seed|otp";
 
 const KEY_KINDS =
   "api|access|secret|private|priv|signing|encryption|encrypt|decryption|master|account|auth|licen[sc]e|hmac|jwt|aes|shared|subscription|client|tls|ssh";

@@ -42,7 +42,8 @@ const ruleSetSpans = (text: string): ReadonlyArray<Span> => {
 /** A JSON Web Token, and Google's API key, for which the rule set has no rule. */
 const SELF_DESCRIBING = /\b(eyJ[\w-]{8,4096}\.eyJ[\w-]{8,16384}\.[\w-]*|AIza[\w-]{35})/dg;
 /** Most vendors write a token as a short prefix and a long random part. A checksum has the same form, and is left. */
-const PREFIXED = /(?<![\w+/.-])(?!sha\d)([a-z]{2,10}(?:[_-][a-z\d]{1,8}){0,2}[_-][A-Za-z\d]{20}[\w+/-]{12,2048}=*)(?![\w+/-]|\.\w)/dg;
+const PREFIXED =
+  /(?<![\w+/.-])(?!sha\d)([a-z]{2,10}(?:[_-][a-z\d]{1,8}){0,2}[_-][A-Za-z\d]{20}[\w+/-]{12,2048}=*)(?![\w+/-]|\.\w)/dg;
 /** A passage may hold any lines of a private key, with a quote, an escaped line end or a log's prefix around each. */
 const KEY_LINE = /(?:^\+|\\n|(?<![A-Za-z\d+/-]|[=:] ?["']?))([A-Za-z\d+/]{64}|[A-Za-z\d+/]{70})(?![A-Za-z\d+/=])/dgm;
 const CUT_KEY_LINE = /(?:\\n|…)([A-Za-z\d+/]{16,76}={0,2})(?=\\[rn]|…)/dg;

@@ -68,7 +68,8 @@ const cellsOf = (line: string, separator: string) => {
 export const headerOf = (line: string): Header | undefined => {
   for (const separator of SEPARATORS.filter((each) => line.includes(each))) {
     const names = cellsOf(line, separator);
-    if (names.filter((name) => name.trim() !== "").length < 2 || !names.every((name) => COLUMN_NAME.test(name))) continue;
+    if (names.filter((name) => name.trim() !== "").length < 2 || !names.every((name) => COLUMN_NAME.test(name)))
+      continue;
     const secret = names.flatMap((name, at) => (isSecretColumn(name) ? [at] : []));
     if (secret.length > 0) return { separator, width: names.length, secret };
   }
@@ -196,7 +197,7 @@ export const surroundingsOf = (quoted: ReadonlyArray<string>) => {
     push(chunk: string) {
       const text = open + chunk;
       const end = text.lastIndexOf("\n") + 1;
-      for (let at = 0; at < end; ) {
+      for (let at = 0; at < end;) {
         const ahead = follower.inside() ? 0 : text.slice(at, end).search(OPENS);
         if (ahead === -1) break;
         // From the line above, which tells a table's header from one of its rows.

@@ -77,9 +77,13 @@ export const keep = ({ id, folder }: SpoolFile, exitCode: number | undefined) =>
   }
 };
 
-/** Removes the output of every run. A file that cannot be removed, as one that is open on Windows, is left. */
+/**
+ * Removes the output of every run, except a file that Windows holds open. With LAB_CACHE_DIR this is a separate copy of
+ * the bridge, which leaves the other temporary folders to the user's usual one.
+ */
 export const removeSavedOutput = () => {
-  for (const folder of spoolFolders().filter(isPrivate))
+  const folders = process.env["LAB_CACHE_DIR"] ? spoolFolders().slice(0, 1) : spoolFolders();
+  for (const folder of folders.filter(isPrivate))
     for (const name of fs.readdirSync(folder))
       try {
         fs.rmSync(join(folder, name), { force: true });

@@ -9,7 +9,9 @@ import { config, json, mainOf, report, toggle, withLayers } from "./support/cli.
 import { stateLayer } from "./support/layers.ts";
 
 const action = Argument.Literals("action", ["stats", "cleanup", "clear"]).pipe(
-  Argument.withDescription("stats (the default); cleanup removes the expired and the surplus; clear removes all, and the saved output of run"),
+  Argument.withDescription(
+    "stats (the default); cleanup removes the expired and the surplus; clear removes all, and the saved output of run",
+  ),
   Argument.withDefault("stats"),
 );
 const persistentToo = toggle("include-persistent", "Have clear remove persistent answers too");

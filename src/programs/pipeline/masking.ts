@@ -16,7 +16,10 @@ const DELIMITED = /^(?:csv|tsv|tab)$/;
 
 const tableHeader = (source: Source) =>
   Effect.map(Stream.runHead(source.text), (head) => ({
-    header: Option.getOrElse(head, () => "").split("\n", HEADER_LINES).map(headerOf).find(Boolean),
+    header: Option.getOrElse(head, () => "")
+      .split("\n", HEADER_LINES)
+      .map(headerOf)
+      .find(Boolean),
   }));
 
 const scanned = Effect.fnUntraced(function* (source: Source, quotes: ReadonlyArray<string>) {
@@ -50,8 +53,8 @@ export const masked = Effect.fnUntraced(function* <A>(value: A, inputs: Readonly
 });
 
 /** A call's arguments as they may be stored, and the version that each input has when it is read from those. */
-export const maskedArguments = <Args>(given: Args, inputs: ReadonlyArray<Input>) => {
-  const args = maskSecrets(given);
+export const maskedArguments = Effect.fnUntraced(function* <Args>(given: Args, inputs: ReadonlyArray<Input>) {
+  const args = yield* masked(given, []);
   const after = stringsOf(args);
   const changed = new Map(
     stringsOf(given).flatMap((text, at) =>
@@ -59,4 +62,4 @@ export const maskedArguments = <Args>(given: Args, inputs: ReadonlyArray<Input>)
     ),
   );
   return { args, versions: inputs.map(({ source: { version } }) => changed.get(version) ?? version) };
-};
+});

@@ -113,7 +113,7 @@ export const runPipeline = Effect.fnUntraced(function* <Body extends object>(
   if (!config.expandable) return body;
   yield* saveSession(call.id, {
     tool: call.name,
-    ...maskedArguments(call.args, call.job.inputs),
+    ...(yield* maskedArguments(call.args, call.job.inputs)),
     taskId: task.id,
     at,
     roots: yield* (yield* Fs).origins,

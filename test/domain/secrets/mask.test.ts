@@ -125,7 +125,12 @@ it("shows no planted credential, in a file, a diff's lines or a whole patch, and
   for (const { path, text, secret } of plantedSecrets(FORMATS, 300, "test")) {
     const added = text.replace(/^(?=.)/gm, "+");
     const patch = `diff --git a/${path} b/${path}\n--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n${added}`;
-    for (const quote of [{ path, text }, { path, text: text.replace(/\r?\n/g, "\r\n") }, { path, text: added }, { text: patch }]) {
+    for (const quote of [
+      { path, text },
+      { path, text: text.replace(/\r?\n/g, "\r\n") },
+      { path, text: added },
+      { text: patch },
+    ]) {
       const masked = maskSecrets(quote).text;
       expect.soft(shows(masked, secret), masked).toBe(false);
       expect(masked.split("\n")).toHaveLength(quote.text.split("\n").length);
@@ -146,7 +151,8 @@ it.each([
 ])("leaves %s as it is written", (path, text) => expect(maskSecrets({ path, text }).text).toBe(text));
 
 it("shows that a secret has changed, and that one has not", () => {
-  const diff = (before, after) => maskSecrets({ path: "a.yml", text: `-password: ${before}\n+password: ${after}` }).text;
+  const diff = (before, after) =>
+    maskSecrets({ path: "a.yml", text: `-password: ${before}\n+password: ${after}` }).text;
   expect(diff("first-one", "second-one")).toBe("-password: [secret]\n+password: [changed secret]");
   expect(diff("first-one", "first-one # moved")).toBe("-password: [secret]\n+password: [secret] # moved");
 });

@@ -49,7 +49,7 @@ it.each([
 ])("%s shows no secret to the agent or the model, nor does expand (%#)", async (tool, args, expected) => {
   const reply = await server.raw(tool, args);
   expect(reply).toContain(expected);
-  const { request_id } = JSON.parse(reply).meta;
+  const { request_id } = JSON.parse(reply)._meta;
   const more = await server.raw("expand", { request_id, query: "zebra" });
   const lines = await server.raw("expand", { request_id, ranges: ["users.csv:302", "app.yaml:303", "ci.log:306"] });
   expect(more + lines).not.toContain("has changed");
@@ -68,7 +68,13 @@ it("keeps no secret on disk, and `cache clear` removes the output of runs", asyn
   expect(stored.filter((file) => leaks(readFileSync(file, "latin1")).length > 0)).toEqual([]);
 
   const saved = () => filesIn(box.env.TMPDIR).filter((file) => file.includes("localagentbridge-runs"));
-  const { stdout } = await box.cli(["run", "--", "node", "-e", "console.log(fs.readFileSync('ci.log', 'utf8')); process.exitCode = 1"]);
+  const { stdout } = await box.cli([
+    "run",
+    "--",
+    "node",
+    "-e",
+    "console.log(fs.readFileSync('ci.log', 'utf8')); process.exitCode = 1",
+  ]);
   expect(leaks(stdout)).toEqual([]);
   expect(saved()).not.toEqual([]);
   await box.cli(["cache", "clear"]);

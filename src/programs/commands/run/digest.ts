@@ -34,7 +34,9 @@ const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed 
   // The budget of any reply, so that `expand` goes on where the digest ends.
   const query = { task: "", terms: [], limit: PASSAGES, budget: evidenceBudget(max_output_bytes) };
   const source = yield* spooledOutput(run.file);
-  const { passages, facts, layout } = yield* masked(yield* readLog(source, query, run.exitCode), [{ source, format: "log" }]);
+  const { passages, facts, layout } = yield* masked(yield* readLog(source, query, run.exitCode), [
+    { source, format: "log" },
+  ]);
   const best = passages.filter(({ score }) => score > 0);
   const outcome = String(facts?.["outcome"]);
   const explanation = explain && outcome !== "passed" ? yield* explained(best) : "";
