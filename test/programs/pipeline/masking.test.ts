@@ -52,7 +52,8 @@ it.each([
   const { request_id } = JSON.parse(reply)._meta;
   const more = await server.raw("expand", { request_id, query: "zebra" });
   const lines = await server.raw("expand", { request_id, ranges: ["users.csv:302", "app.yaml:303", "ci.log:306"] });
-  expect(more + lines).not.toContain("has changed");
+  expect(more).not.toContain("has changed");
+  expect(lines).toContain("zebra: [secret]");
   expect(leaks(reply + more + lines + JSON.stringify(server.backend.chats)), reply + more + lines).toEqual([]);
 });
 
