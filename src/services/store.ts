@@ -1,4 +1,6 @@
 import { Context, type Effect, Schema } from "effect";
+import type { Measure } from "../domain/routing/measure.ts";
+import type { Timing } from "../domain/routing/pace.ts";
 import type {
   AttemptClaim,
   AttemptResult,
@@ -47,9 +49,14 @@ export class Store extends Context.Service<
     /** Also true when the store cannot say. */
     wasRejected(answerId: string): Effect.Effect<boolean>;
     history(digests: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<ModelHistory>>;
+    /** What a model's latest attempts took, the latest first. */
+    timings(digest: string): Effect.Effect<ReadonlyArray<Timing>>;
+    readonly measures: Effect.Effect<ReadonlyArray<Measure>>;
+    /** Each replaces an earlier one of the same model and kind. */
+    saveMeasures(measures: ReadonlyArray<Measure>): Effect.Effect<void, StoreError>;
     readonly cacheCounts: Effect.Effect<{ readonly hits: number; readonly misses: number }>;
     readonly delegated: Effect.Effect<DelegatedTotals>;
-    /** Makes the gates forget the reviews and timings so far. The records stay. */
+    /** Makes the gates forget the reviews, timings and measures so far. The records stay. */
     readonly resetHistory: Effect.Effect<void, StoreError>;
   }
 >()("lab/Store") {}

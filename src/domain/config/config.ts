@@ -37,8 +37,16 @@ export const ConfigFile = Schema.Struct({
   ),
   codex_home: optionalSetting(Schema.String, "Codex's folder; else `~/.codex`."),
   use_model: setting(Schema.Boolean, true, "False returns evidence alone, unless a call asks for the model."),
-  wait_seconds: setting(Positive, 30, "How long a call waits for the model before `pending`; discovery waits a third."),
-  max_input_chars: setting(between(500, 4_000_000), 10_000, "What one prompt holds, not what a tool accepts."),
+  wait_seconds: setting(
+    Positive,
+    30,
+    "How long a call waits for the model; discovery waits a third. A slower model is not asked.",
+  ),
+  max_input_chars: setting(
+    between(500, 4_000_000),
+    10_000,
+    "The most that one prompt holds. Of a larger input, a model usually reads a third as much.",
+  ),
   max_output_tokens: setting(PositiveInt, 600, "The most that a model writes in one call."),
   max_output_bytes: setting(between(OUTPUT_BYTES.least, OUTPUT_BYTES.most), OUTPUT_BYTES.usual, "The size of a reply."),
   max_requested_bytes: setting(

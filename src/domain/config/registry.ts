@@ -22,7 +22,7 @@ export const RegistryEntry = Schema.Struct({
   thinking: setting(
     Schema.Union([Schema.Boolean, Schema.Literals(["low", "medium", "high"])]),
     false,
-    "Sent as Ollama's `think`. The thinking text is discarded.",
+    "Whether the model thinks before it answers, or how hard. The thinking text is discarded.",
   ),
   reliability: optionalSetting(
     Schema.Record(Schema.String, Reliability),

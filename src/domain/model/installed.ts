@@ -20,3 +20,8 @@ export const findInstalled = (installed: ReadonlyArray<InstalledModel>, name: st
 export const isCloudTag = (name: string) => /:(?:[^:]*-)?cloud$/i.test(name);
 
 export const pullCommand = (name: string) => `ollama pull ${name}`;
+
+export const isGptOss = (name: string) => /gpt-oss/i.test(name);
+
+/** The same question should get the same answer. But gpt-oss loops at temperature 0, so it gets what its makers advise. */
+export const samplingOf = (name: string) => (isGptOss(name) ? { temperature: 1, top_p: 1 } : { temperature: 0 });

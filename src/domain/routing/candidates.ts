@@ -1,6 +1,6 @@
 import type { Config } from "../config/config.ts";
 import { type RegistryEntry, starterModel } from "../config/registry.ts";
-import { findInstalled, type InstalledModel, sameModel } from "../model/installed.ts";
+import { findInstalled, type InstalledModel, isGptOss, sameModel } from "../model/installed.ts";
 import { Role } from "./vocabulary.ts";
 
 export const GIB = 2 ** 30;
@@ -33,7 +33,7 @@ export const unregistered = (name: string, roles: ReadonlyArray<Role>): Registry
   enabled: true,
   experimental: false,
   // gpt-oss cannot be told not to think, and then answers nothing.
-  thinking: /gpt-oss/i.test(name) ? "low" : false,
+  thinking: isGptOss(name) ? "low" : false,
 });
 
 /** The registry, and then each model that a role names without an entry. */

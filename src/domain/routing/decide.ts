@@ -1,12 +1,14 @@
 import { sameModel } from "../model/installed.ts";
 import type { Candidate } from "./candidates.ts";
 import { blockFor, type Conditions } from "./eligibility.ts";
+import type { Kind } from "./measure.ts";
 import type { Role, RoutedTool, RoutingHints } from "./vocabulary.ts";
 
 const MODERATE_STRENGTH = 2;
 
 export interface RouteRequest {
   readonly tool: RoutedTool;
+  readonly kind?: Kind | undefined;
   readonly role: Role;
   readonly roleDefault: string | undefined;
   readonly hints: RoutingHints;
@@ -76,7 +78,7 @@ export const decide = (
   conditions: Conditions,
 ): Decision => {
   const { adaptive } = conditions.config;
-  const { hints, role, tool } = request;
+  const { hints, role, tool, kind } = request;
   if (hints.complexity === "complex") return handoff("complex", "Complex work stays with the agent.");
   if (request.attemptsSpent >= adaptive.max_attempts) return attemptLimit;
 
@@ -90,11 +92,11 @@ export const decide = (
   const beaten = request.strengthTried || (hints.stronger ? (usual?.strength ?? 0) : 0);
   const needed = Math.max(beaten + 1, hints.complexity === "moderate" ? MODERATE_STRENGTH : 0);
   const strongEnough = pool.filter(({ strength }) => strength >= needed);
-  const [first, ...others] = strongEnough.filter((model) => !blockFor(model, conditions, tool));
+  const [first, ...others] = strongEnough.filter((model) => !blockFor(model, conditions, tool, kind));
   if (first) return choose([first, ...others], request, conditions);
 
   const [nearest] = strongEnough;
-  const block = nearest && blockFor(nearest, conditions, tool);
+  const block = nearest && blockFor(nearest, conditions, tool, kind);
   if (block) return handoff(`${block.gate}_gate`, `${nearest.name} ${block.reason}.`);
   return handoff(
     "no_stronger_model",

@@ -1,6 +1,7 @@
 import type { Config } from "../config/config.ts";
 import { isCloudTag } from "../model/installed.ts";
 import { type Candidate, GIB } from "./candidates.ts";
+import { type Kind, type Measure, missOf } from "./measure.ts";
 import type { ModelHistory } from "./records.ts";
 import { Tier, tierRank } from "./vocabulary.ts";
 
@@ -19,11 +20,12 @@ export interface Conditions {
   /** The user saved or configured the cap, so it also binds a model that is only named. */
   readonly capIsChosen: boolean;
   readonly history: ReadonlyArray<ModelHistory>;
+  readonly measures?: ReadonlyArray<Measure>;
 }
 
 /** Why a model may not be used, and what the user can do about it. */
 export interface Block {
-  readonly gate: "disabled" | "cloud" | "cap" | "memory" | "latency" | "quality";
+  readonly gate: "disabled" | "cloud" | "cap" | "memory" | "latency" | "quality" | "measure";
   readonly reason: string;
   readonly fix: string;
 }
@@ -146,10 +148,17 @@ export const qualityBlock = (model: Candidate, conditions: Conditions, tool: str
   return { gate: "quality", reason, fix: `Reviews count for 30 days. Forget them now with: ${RESET}` };
 };
 
+export const measureBlock = (model: Candidate, { measures }: Conditions, kind: Kind | undefined): Block | undefined => {
+  const measure = measures?.find((each) => each.digest === model.installed?.digest && each.kind === kind);
+  const reason = measure && missOf(measure);
+  const fix = `Measure it again with: localagentbridge benchmark --paired, or forget the result with: ${RESET}`;
+  return reason === undefined ? undefined : { gate: "measure", reason: `${reason}, when it was measured`, fix };
+};
+
 /** Every gate that stops a model, whatever the tool. */
 export const blocksOf = (model: Candidate, conditions: Conditions) =>
   [disabled, cloud, cap, memory, latency].flatMap((gate) => gate(model, conditions) || []);
 
-/** The first gate that stops a model from taking a tool's call. */
-export const blockFor = (model: Candidate, conditions: Conditions, tool: string) =>
-  blocksOf(model, conditions)[0] ?? qualityBlock(model, conditions, tool);
+/** The first gate that stops a model from taking a tool's call. Only a call whose prose makes claims has a `kind`. */
+export const blockFor = (model: Candidate, conditions: Conditions, tool: string, kind?: Kind) =>
+  blocksOf(model, conditions)[0] ?? qualityBlock(model, conditions, tool) ?? measureBlock(model, conditions, kind);

@@ -6,9 +6,11 @@ import {
   footprint,
   historyOf,
   meanSeconds,
+  measureBlock,
   measuredBytes,
   qualityBlock,
 } from "./eligibility.ts";
+import { Kind } from "./measure.ts";
 import { type Review, RoutedTool, Tier } from "./vocabulary.ts";
 
 const describe = (model: Candidate, conditions: Conditions) => {
@@ -32,10 +34,11 @@ const describe = (model: Candidate, conditions: Conditions) => {
     resource_block: blocks[0]?.reason ?? null,
     /** Each gate that stops it under the present cap, with its fix. */
     blocks,
-    exclusions: RoutedTool.literals.flatMap((tool) => {
-      const block = qualityBlock(model, conditions, tool);
-      return block ? [{ tool, ...block }] : [];
-    }),
+    /** The tools that reviews keep it from, and the kinds of task that its measure keeps it from. */
+    exclusions: [
+      ...RoutedTool.literals.map((tool) => ({ tool, block: qualityBlock(model, conditions, tool) })),
+      ...Kind.literals.map((kind) => ({ tool: kind, block: measureBlock(model, conditions, kind) })),
+    ].flatMap(({ tool, block }) => (block ? [{ tool, ...block }] : [])),
     install_command: installed || conditions.config.provider !== "ollama" ? null : pullCommand(name),
     footprint_gb: footprint(conditions, model),
     measured_gb: measuredBytes(history) / GIB || null,

@@ -68,8 +68,6 @@ export interface ModelHistory {
   readonly timedAttempts: number;
   /** Prompt and generation time a call, without load and queue time. */
   readonly meanSeconds: number | null;
-  /** At its slowest on a long prompt. A mean would flatter it: Ollama counts the tokens that it had kept as read. */
-  readonly secondsPerPromptToken: number | null;
   readonly allocationBytes: number | null;
 }
 

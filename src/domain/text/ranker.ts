@@ -81,8 +81,7 @@ interface Match {
 
 const MIN_KEPT_PASSAGES = 400;
 
-export const NOTHING_MATCHED =
-  "No passage has the words of the task. Pass `terms` that the source would use.";
+export const NOTHING_MATCHED = "No passage has the words of the task. Pass `terms` that the source would use.";
 
 /**
  * BM25 over a stream of pieces in bounded memory. What matches comes first; an even sample of the rest follows,

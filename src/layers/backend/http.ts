@@ -38,7 +38,7 @@ export const makeTransport = Effect.gen(function* () {
     return /context (?:length|size|window)/i.test(said)
       ? new AttemptFailed({
           code: "overflow",
-          message: "The prompt exceeds the model's window. Raise num_ctx or lower max_input_chars.",
+          message: `The prompt exceeds the model's window. ${isOllama ? "Raise num_ctx" : "Start the server with a longer context"}, or lower max_input_chars.`,
         })
       : broken(`The backend said: ${safe}`);
   };

@@ -1,5 +1,5 @@
 import { Effect, Schema, Stream } from "effect";
-import { type InstalledModel, isCloudTag, sameModel } from "../../domain/model/installed.ts";
+import { type InstalledModel, isCloudTag, sameModel, samplingOf } from "../../domain/model/installed.ts";
 import { BackendUnavailable, type ChatReply, type ChatRequest, OllamaService } from "../../services/ollama.ts";
 import { endedEarly, ErrorField, makeTransport, maybe } from "./http.ts";
 
@@ -89,7 +89,7 @@ export const makeOllama = Effect.gen(function* () {
       stream: true,
       format: request.format,
       think: request.thinking,
-      options: { ...window.options, num_predict: request.maxTokens, temperature: 0 },
+      options: { ...window.options, num_predict: request.maxTokens, ...samplingOf(request.model) },
     };
     let content = "";
     let thought = false;

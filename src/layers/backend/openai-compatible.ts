@@ -1,5 +1,5 @@
 import { Clock, Effect, Schema, Stream } from "effect";
-import { findInstalled, type InstalledModel, isCloudTag, sameModel } from "../../domain/model/installed.ts";
+import { findInstalled, type InstalledModel, isCloudTag, sameModel, samplingOf } from "../../domain/model/installed.ts";
 import { type ChatReply, type ChatRequest, OllamaService } from "../../services/ollama.ts";
 import { endedEarly, ErrorField, makeTransport, maybe } from "./http.ts";
 import { installedOf, Tags } from "./ollama.ts";
@@ -38,6 +38,12 @@ const modelOf = ({ id, meta }: typeof Listed.Type): InstalledModel => ({
   remote: isCloudTag(id),
 });
 
+/** llama-server and vLLM pass these arguments to the model's template. LM Studio and Ollama read `reasoning_effort`. */
+const thinkingFields = (thinking: ChatRequest["thinking"]) => {
+  const effort = typeof thinking === "string" && { reasoning_effort: thinking };
+  return { ...effort, chat_template_kwargs: { enable_thinking: thinking !== false, ...effort } };
+};
+
 /** LM Studio, llama-server, vLLM and the like. Needs an `HttpClient`. */
 export const makeOpenAiCompatible = Effect.gen(function* () {
   const { json, events, reported } = yield* makeTransport;
@@ -63,11 +69,12 @@ export const makeOpenAiCompatible = Effect.gen(function* () {
       stream: true,
       stream_options: { include_usage: true },
       max_tokens: request.maxTokens,
-      temperature: 0,
+      ...samplingOf(request.model),
+      ...thinkingFields(request.thinking),
       response_format: { type: "json_schema", json_schema: { name: "reply", strict: true, schema: request.format } },
     };
     const started = yield* Clock.currentTimeMillis;
-    const seen = { content: "", thought: false, end: "", firstAt: 0, usage: null as typeof Event.Type.usage };
+    const seen = { content: "", reasoning: "", end: "", firstAt: 0, usage: null as typeof Event.Type.usage };
     yield* Stream.runForEach(
       stream("/chat/completions", body),
       Effect.fnUntraced(function* ({ error, choices, usage }) {
@@ -75,13 +82,13 @@ export const makeOpenAiCompatible = Effect.gen(function* () {
         const { delta, finish_reason } = choices?.[0] ?? {};
         seen.firstAt ||= yield* Clock.currentTimeMillis;
         seen.content += delta?.content ?? "";
-        seen.thought ||= Boolean(delta?.reasoning || delta?.reasoning_content);
+        seen.reasoning += delta?.reasoning_content ?? delta?.reasoning ?? "";
         seen.end = finish_reason ?? seen.end;
         seen.usage = usage ?? seen.usage;
         request.onToken?.();
       }),
     );
-    const { content, thought, end, firstAt, usage } = seen;
+    const { reasoning, end, firstAt, usage } = seen;
     if (end !== "stop" && end !== "length") return yield* endedEarly;
     // The protocol reports no times, so these are measured here; a load counts as prompt time.
     const times = {
@@ -94,7 +101,14 @@ export const makeOpenAiCompatible = Effect.gen(function* () {
       outputTokens: usage?.completion_tokens ?? null,
       ...times,
     };
-    return { content, end, thought, counters } satisfies ChatReply;
+    // LM Studio holds a thinking model to the schema from its first token, and so files the whole answer as thinking.
+    const isMisfiled = seen.content.trim() === "" && end === "stop" && reasoning.trimStart().startsWith("{");
+    return {
+      content: isMisfiled ? reasoning : seen.content,
+      end,
+      thought: reasoning !== "",
+      counters,
+    } satisfies ChatReply;
   });
 
   return OllamaService.of({

@@ -1,6 +1,8 @@
-import { Clock, Effect, Layer } from "effect";
+import { Array as Arr, Clock, Effect, Layer, Schema } from "effect";
 import type { SqlClient } from "effect/sql/SqlClient";
 import type { SqlError } from "effect/sql/SqlError";
+import { Measure } from "../../domain/routing/measure.ts";
+import type { Timing } from "../../domain/routing/pace.ts";
 import type {
   AttemptClaim,
   AttemptResult,
@@ -19,21 +21,45 @@ import { Database } from "./database.ts";
 const HISTORY_MS = 30 * DAY_MS;
 /** Timings are the mean of the latest attempts, so that routing costs the same however many there are. */
 const TIMED_ATTEMPTS = 50;
-/** The time of a shorter prompt is mostly fixed cost. */
-const LONG_PROMPT_TOKENS = 500;
+/** Enough to find two that ended, among others that were cancelled. */
+const LATEST_ATTEMPTS = 8;
+/** A running attempt is taken to be alive for this long after its last heartbeat. */
+const ALIVE_FOR_MS = 2000;
 
-type Timing = Omit<ModelHistory, "reviews">;
+/** The moment from which reviews and timings count. */
+const historyStart = Effect.fnUntraced(function* (sql: SqlClient) {
+  const [reset] = yield* sql<{ value: string }>`SELECT value FROM settings WHERE key = 'history_since'`;
+  return Math.max(Number(reset?.value ?? 0), (yield* Clock.currentTimeMillis) - HISTORY_MS);
+});
+
+/** An attempt in which the backend failed says nothing of the model's speed, unless it ran out of time. */
+const readTimings = Effect.fnUntraced(function* (sql: SqlClient, digest: string) {
+  const now = yield* Clock.currentTimeMillis;
+  const rows = yield* sql<Omit<Timing, "hasEnded">>`
+    SELECT at, coalesce(duration_ms, min(${now}, heartbeat_at + ${ALIVE_FOR_MS}) - at) - coalesce(load_ms, 0) AS total_ms,
+      prompt_ms, prompt_tokens, model_calls
+    FROM attempts INDEXED BY attempts_by_model
+    WHERE digest = ${digest} AND tool IN ${sql.in(RoutedTool.literals)} AND at > ${yield* historyStart(sql)}
+      AND (prompt_ms IS NOT NULL OR status IN ('running', 'cancelled', 'timeout'))
+    ORDER BY at DESC LIMIT ${LATEST_ATTEMPTS}`;
+  return rows.map((row): Timing => ({ ...row, hasEnded: row.promptMs !== null }));
+});
+
+const decodeMeasure = Schema.decodeOption(Schema.fromJsonString(Measure));
+
+const readMeasures = (sql: SqlClient) =>
+  Effect.map(sql<{ value: string }>`SELECT value FROM settings WHERE key GLOB 'measure *'`, (rows) =>
+    Arr.getSomes(rows.map(({ value }) => decodeMeasure(value))),
+  );
 
 /** The reviews and timings that count: those of the last 30 days, since the last reset. */
 const readHistory = Effect.fnUntraced(function* (sql: SqlClient, digests: ReadonlyArray<string>) {
-  const [reset] = yield* sql<{ value: string }>`SELECT value FROM settings WHERE key = 'history_since'`;
-  const since = Math.max(Number(reset?.value ?? 0), (yield* Clock.currentTimeMillis) - HISTORY_MS);
+  const since = yield* historyStart(sql);
   const wanted = JSON.stringify(digests);
 
-  const timings = yield* sql<Timing>`
+  const timings = yield* sql<Omit<ModelHistory, "reviews">>`
     SELECT models.value AS digest, tools.value AS tool, count(generation_ms) AS timed_attempts,
-      avg((prompt_ms + generation_ms) / model_calls) / 1000 AS mean_seconds, max(allocation_bytes) AS allocation_bytes,
-      max(prompt_ms / prompt_tokens) FILTER (WHERE prompt_tokens >= ${LONG_PROMPT_TOKENS}) / 1000 AS seconds_per_prompt_token
+      avg((prompt_ms + generation_ms) / model_calls) / 1000 AS mean_seconds, max(allocation_bytes) AS allocation_bytes
     FROM json_each(${wanted}) models, json_each(${JSON.stringify(RoutedTool.literals)}) tools
     LEFT JOIN attempts ON attempts.rowid IN (
       SELECT rowid FROM attempts WHERE digest = models.value AND tool = tools.value AND at > ${since}
@@ -208,10 +234,31 @@ const makeStore = Effect.gen(function* () {
         () => [],
         (sql) => readHistory(sql, digests),
       ),
+    timings: (digest) =>
+      readOr(
+        () => [],
+        (sql) => readTimings(sql, digest),
+      ),
+    measures: readOr(() => [], readMeasures),
+    saveMeasures: (measures) =>
+      transaction((sql) =>
+        Effect.forEach(
+          measures,
+          (each) => saveSetting(sql, `measure ${each.digest} ${each.kind}`, JSON.stringify(each)),
+          { discard: true },
+        ),
+      ),
     cacheCounts: totalOr({ hits: 0, misses: 0 }, readCacheCounts),
     delegated: totalOr(noneDelegated, readDelegated),
     resetHistory: Effect.flatMap(Clock.currentTimeMillis, (now) =>
-      Effect.asVoid(database.use((sql) => saveSetting(sql, "history_since", String(now)))),
+      Effect.asVoid(
+        transaction((sql) =>
+          Effect.andThen(
+            sql`DELETE FROM settings WHERE key GLOB 'measure *'`,
+            saveSetting(sql, "history_since", String(now)),
+          ),
+        ),
+      ),
     ),
   });
 });

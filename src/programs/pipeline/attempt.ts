@@ -1,6 +1,6 @@
 import { Cause, Clock, Effect, Exit, Option } from "effect";
 import type { Config } from "../../domain/config/config.ts";
-import { fullPromptChars } from "../../domain/model/prompt-size.ts";
+import { fullPromptChars, selectedPromptChars } from "../../domain/model/prompt-size.ts";
 import { type Answer, confidenceRank, lowerConfidence } from "../../domain/reply/answer.ts";
 import type { Candidate } from "../../domain/routing/candidates.ts";
 import type { AttemptClaim } from "../../domain/routing/records.ts";
@@ -9,7 +9,7 @@ import { Progress } from "../../services/caller.ts";
 import { AttemptFailed, OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
-import type { Consultation } from "./call.ts";
+import { type Consultation, wantsOnlyTheModel } from "./call.ts";
 import { conversationWith } from "./chat.ts";
 import { thoroughly } from "./thorough.ts";
 
@@ -50,18 +50,20 @@ export const claimFor = Effect.fnUntraced(function* (
   };
 });
 
-interface AttemptOptions {
-  /** What the model can read while its caller waits. */
-  readonly pacedChars?: number;
-  readonly publish?: (partial: Answer) => Effect.Effect<void>;
-}
+/** An input that fits one prompt goes whole, since the backend then keeps its reading for the next question. */
+export const promptCharsFor = ({ call, reading }: Pick<Consultation, "call" | "reading">, config: Config) => {
+  const full = fullPromptChars(config);
+  return call.args.thorough || wantsOnlyTheModel(call) || reading.inputBytes <= full
+    ? full
+    : selectedPromptChars(config);
+};
 
 /** One model's go at a call that has claimed it. Its end is recorded however it comes. */
 export const attempt = Effect.fnUntraced(function* (
   { call, reading }: Pick<Consultation, "call" | "reading">,
   model: Candidate,
   claim: AttemptClaim,
-  { pacedChars = Infinity, publish = () => Effect.void }: AttemptOptions = {},
+  publish: (partial: Answer) => Effect.Effect<void> = () => Effect.void,
 ) {
   const config = yield* Settings;
   const store = yield* Store;
@@ -69,9 +71,6 @@ export const attempt = Effect.fnUntraced(function* (
   const progress = yield* Progress;
   const { chat, tally } = yield* conversationWith(model);
   const strategy = reading.ask ?? (call.args.thorough ? thoroughly(call.job.ask) : call.job.ask);
-  const fullChars = fullPromptChars(config);
-  // An input that fits one prompt goes whole however slow the model, since the backend then keeps it for the next question.
-  const readsAll = call.args.thorough || reading.inputBytes <= fullChars;
   let allocationBytes: number | undefined;
 
   /** A model that saw part of the input cannot be sure of all of it. */
@@ -91,7 +90,7 @@ export const attempt = Effect.fnUntraced(function* (
   const result = yield* strategy({
     task: call.job.task,
     selection: reading,
-    promptChars: readsAll ? fullChars : Math.min(fullChars, pacedChars),
+    promptChars: promptCharsFor({ call, reading }, config),
     exhaustive: false,
     chat,
     publish: (partial) => publish(checked(partial)),

@@ -7,7 +7,7 @@ import { CacheFolder } from "../../services/cache-folder.ts";
 import type { Source } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
-import type { Call, Consult, Consultation } from "./call.ts";
+import { type Call, type Consult, type Consultation, kindOf } from "./call.ts";
 import { survey } from "./routing.ts";
 import { CachedAnswer } from "./stored.ts";
 
@@ -36,11 +36,14 @@ const keyOf = Effect.fnUntraced(function* ({ call, reading }: Consultation) {
 });
 
 /** The same weights must still be there and eligible. With the backend down that cannot be known, and the answer stands. */
-const stillHolds = Effect.fnUntraced(function* ({ by }: typeof CachedAnswer.Type, { tool }: Call) {
+const stillHolds = Effect.fnUntraced(function* ({ by }: typeof CachedAnswer.Type, call: Call) {
   if (yield* (yield* Store).wasRejected(by.callId)) return false;
   const { backend, candidates, conditions } = yield* survey;
   const model = candidates.find(({ name }) => sameModel(name, by.model));
-  return Result.isFailure(backend) || (model?.installed?.digest === by.digest && !blockFor(model, conditions, tool));
+  return (
+    Result.isFailure(backend) ||
+    (model?.installed?.digest === by.digest && !blockFor(model, conditions, call.tool, kindOf(call)))
+  );
 });
 
 /** Keeps verified, complete answers. A follow-up wants a new one, and so goes round the cache. */

@@ -1,6 +1,7 @@
 import type { Answer } from "../../domain/reply/answer.ts";
 import type { Routing } from "../../domain/reply/reply.ts";
 import type { Facts } from "../../domain/reply/selection.ts";
+import { KIND_OF_FORMAT } from "../../domain/routing/measure.ts";
 import type { Counters } from "../../domain/routing/records.ts";
 import type { RoutedTool, RoutingHints } from "../../domain/routing/vocabulary.ts";
 import type { Background } from "../../services/background.ts";
@@ -37,6 +38,22 @@ export interface Call {
   readonly consult?: Consult | undefined;
 }
 
+/** An opinion and Local Worker's work are what the caller came for, and no claim about a source. */
+export const wantsOnlyTheModel = ({ name, tool }: Call) => tool === "second_opinion" || name !== tool;
+
+/** Whether the caller asked for the model, and so would rather wait than go without it. */
+export const asksForModel = (call: Call) =>
+  wantsOnlyTheModel(call) ||
+  call.args.use_model === true ||
+  call.args.thorough === true ||
+  Object.keys(call.args.routing ?? {}).length > 0;
+
+/** The kind of task on which a model must have done well, if it was measured, to answer this call in prose. */
+export const kindOf = (call: Call) =>
+  wantsOnlyTheModel(call) || call.args.thorough || call.tool === "triage_task"
+    ? undefined
+    : KIND_OF_FORMAT[call.job.inputs[0]?.format ?? "code"];
+
 /** The logical task that a call belongs to. */
 export interface Task {
   readonly id: string;
@@ -51,6 +68,8 @@ export interface Consultation {
   readonly reading: Reading;
   /** Takes what a caller who cannot wait should be told. */
   readonly publish: (outcome: Outcome) => Effect.Effect<void>;
+  /** Lets the caller go now, while the work goes on. */
+  readonly release: Effect.Effect<void>;
 }
 
 export type Consult = (consultation: Consultation) => Effect.Effect<Outcome, InputError, PipelineServices>;

@@ -3,7 +3,7 @@ import type { Draft } from "../../domain/reply/reply.ts";
 import type { CallRecord } from "../../domain/routing/records.ts";
 import type { Tier } from "../../domain/routing/vocabulary.ts";
 import { Audience } from "../../services/caller.ts";
-import type { Call, Outcome } from "./call.ts";
+import { asksForModel, type Call, type Outcome } from "./call.ts";
 
 /** The part of a reply that tells of the model. */
 export const modelPart = (outcome: Outcome, id: string, total: number, cap: Tier) => {
@@ -23,12 +23,14 @@ export const modelPart = (outcome: Outcome, id: string, total: number, cap: Tier
 };
 
 /**
- * A server says once how to get a backend that is missing. Later replies give only the cause, and a text reply gives
- * even that only to a caller who asked for the model.
+ * A server says once how to get a backend that is missing, and later replies give only the cause. A text reply says why
+ * no model answered only to a caller who asked for one.
  */
-export const withAdviceOnce = Effect.fnUntraced(function* (draft: Draft, { tool, args }: Call) {
+export const withAdviceOnce = Effect.fnUntraced(function* (draft: Draft, call: Call) {
   const { format, advised } = yield* Audience;
   const { status, reason } = draft;
+  const wantsCause = format !== "text" || asksForModel(call);
+  if (status === "handoff" && !wantsCause) return { ...draft, routing: undefined };
   if (status !== "unavailable" || reason === undefined) return draft;
   if (format === "terminal") return { ...draft, reason: `${reason} To choose a model, run: localagentbridge setup` };
   if (!advised) return draft;
@@ -36,7 +38,6 @@ export const withAdviceOnce = Effect.fnUntraced(function* (draft: Draft, { tool,
     advised.backend = true;
     return draft;
   }
-  const wantsCause = format === "json" || args.use_model || args.thorough || tool === "second_opinion";
   return { ...draft, reason: wantsCause ? reason.split(/(?<=\.) /)[0] : undefined };
 });
 

@@ -1,27 +1,27 @@
-import { Effect, Result } from "effect";
-import { pacedPromptChars } from "../../domain/model/prompt-size.ts";
+import { Clock, Effect, Result } from "effect";
 import { attemptLimit, type Handoff, handoff } from "../../domain/routing/decide.ts";
-import { historyOf } from "../../domain/routing/eligibility.ts";
+import { slowness } from "../../domain/routing/pace.ts";
 import { addCounters, noCounters } from "../../domain/routing/records.ts";
 import type { AttemptFailed } from "../../services/ollama.ts";
 import { Store } from "../../services/store.ts";
-import { attempt, claimFor } from "./attempt.ts";
-import type { Consult, Outcome } from "./call.ts";
+import { attempt, claimFor, promptCharsFor } from "./attempt.ts";
+import { asksForModel, type Consult, type Outcome } from "./call.ts";
 import { waitSeconds } from "./patience.ts";
 import { absence, route, survey } from "./routing.ts";
 
 const unrecorded = handoff("store_unavailable", "The attempt could not be recorded, so it was not made.");
 
+const tooSlow = (model: string, seconds: number) =>
+  handoff("too_slow", `${model} would take about ${Math.ceil(seconds)} s. Pass use_model: true to wait for it.`);
+
 /** Asks the model that routing chooses and, if its answer fails, a strictly stronger one, within the task's attempts. */
-export const escalate: Consult = Effect.fnUntraced(function* ({ call, task: begun, reading, publish }) {
+export const escalate: Consult = Effect.fnUntraced(function* ({ call, task: begun, reading, publish, release }) {
   const store = yield* Store;
   const inputChars = reading.inputBytes + call.job.task.length;
   const isFollowUp = begun.id !== call.id;
   let task = begun;
   let sofar: Omit<Outcome, "status"> = { attempts: [], counters: noCounters };
   let failed: AttemptFailed | undefined;
-  /** Set by the first model, so that a stronger one is shown the same evidence. */
-  let pacedChars: number | undefined;
 
   const handBack = ({ code, reason }: Handoff): Outcome => ({
     ...sofar,
@@ -40,8 +40,21 @@ export const escalate: Consult = Effect.fnUntraced(function* ({ call, task: begu
     const absent = absence(state, model);
     if (absent) return { ...sofar, status: "unavailable", code: absent.code, reason: absent.message };
 
-    // Claimed before the call, so that a crash still spends the attempt.
     const claim = yield* claimFor({ call, task }, model, why);
+    if (!asksForModel(call)) {
+      const { config } = state.conditions;
+      const chars = Math.min(inputChars, promptCharsFor({ call, reading }, config));
+      const slow = slowness(
+        yield* store.timings(claim.digest),
+        chars,
+        waitSeconds(call, config),
+        yield* Clock.currentTimeMillis,
+      );
+      if (slow && !slow.isDue) return handBack(tooSlow(model.name, slow.seconds));
+      if (slow) yield* release;
+    }
+
+    // Claimed before the call, so that a crash still spends the attempt.
     if (isFollowUp || task.attemptsSpent > 0) {
       const claimed = yield* Effect.result(store.claimAttempt(claim, state.conditions.config.adaptive.max_attempts));
       // Only this process knows of a new task, so its own count holds when the store cannot be used.
@@ -50,7 +63,6 @@ export const escalate: Consult = Effect.fnUntraced(function* ({ call, task: begu
     } else yield* store.recordAttempt(claim);
     task = { ...task, attemptsSpent: task.attemptsSpent + 1, strengthTried: model.strength };
 
-    pacedChars ??= pacedPromptChars(historyOf(state.conditions, model), waitSeconds(call, state.conditions.config));
     const earlier = sofar;
     const withAttempt = (status: string) => ({
       ...earlier,
@@ -59,10 +71,9 @@ export const escalate: Consult = Effect.fnUntraced(function* ({ call, task: begu
     });
     const running: Outcome = { ...withAttempt("running"), status: "pending" };
     yield* publish(running);
-    const { result, counters } = yield* attempt({ call, reading }, model, claim, {
-      pacedChars,
-      publish: (answer) => publish({ ...running, answer }),
-    });
+    const { result, counters } = yield* attempt({ call, reading }, model, claim, (answer) =>
+      publish({ ...running, answer }),
+    );
     const spent = addCounters(earlier.counters ?? noCounters, counters);
     if (Result.isSuccess(result))
       return { ...withAttempt("ok"), counters: spent, status: "ok", answer: result.success };

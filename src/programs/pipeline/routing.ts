@@ -7,7 +7,7 @@ import { InputError } from "../../services/fs.ts";
 import { missingModel, OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
-import type { Call, Task } from "./call.ts";
+import { type Call, kindOf, type Task } from "./call.ts";
 
 /** The models and the gates as they stand now. With the backend down, `backend` says why and nothing is installed. */
 export const survey = Effect.gen(function* () {
@@ -23,6 +23,7 @@ export const survey = Effect.gen(function* () {
     cap: saved ?? config.adaptive.default_cap,
     capIsChosen: saved !== undefined || config.cap_is_set,
     history: digests.length === 0 ? [] : yield* store.history([...new Set(digests)]),
+    measures: digests.length === 0 ? [] : yield* store.measures,
   };
   return { backend, installed, candidates, conditions };
 });
@@ -37,15 +38,12 @@ export const absence = ({ backend, conditions }: Survey, model: Candidate) =>
       ? undefined
       : missingModel(model.name, conditions.config.provider);
 
-export const route = (
-  { candidates, conditions, installed }: Survey,
-  { tool, args }: Call,
-  task: Task,
-  inputChars: number,
-) => {
+export const route = ({ candidates, conditions, installed }: Survey, call: Call, task: Task, inputChars: number) => {
+  const { tool, args } = call;
   const role = conditions.config.routes[tool];
   const request = {
     tool,
+    kind: kindOf(call),
     role,
     roleDefault: roleDefault(conditions.config, installed, role),
     hints: args.routing ?? {},

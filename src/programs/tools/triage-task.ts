@@ -28,8 +28,7 @@ export const triageTask = defineTool({
     const use_model = config.use_model && decision.delegation === "delegate_analysis" && !isSmall(assessment, config);
     // The decision is code's, so it stands whatever becomes of the model's advice.
     const present: Present<Reply> = (draft, outcome, shape) => {
-      const notes =
-        outcome.status === "ok" ? [] : [`No advice from a model. ${outcome.reason ?? "Call expand for it."}`];
+      const notes = outcome.status === "ok" ? [] : [`No advice from a model. ${outcome.reason}`];
       const answer = draft.answer && { ...draft.answer, cites: [], findings: [] };
       const routing = draft.routing && {
         ...draft.routing,
@@ -55,7 +54,7 @@ export const triageTask = defineTool({
       );
     };
     const job = yield* jobOver("", yield* inputsOf(task, []), ask, "a task");
-    const args = { task, ...assessment, use_model };
+    const args = { task, ...assessment, ...(!use_model && { use_model }) };
     return yield* recorded(name, (id, record) => runPipeline({ id, name, tool: name, args, job }, record, present));
   }),
 });

@@ -31,7 +31,7 @@ it("ask prints evidence with no backend, says how to add a model, and keeps esca
   ).toBe("port 1");
   expect(await box.cli(["ask", "port", "absent.txt"])).toMatchObject({
     code: 1,
-    stderr: "absent.txt does not exist.\n",
+    stderr: "error: absent.txt does not exist.\n",
   });
 });
 

@@ -103,9 +103,9 @@ it("is never highly confident of an input that the model saw part of", async () 
   const reply = await lab.call("summarize_context", { task: "Any bugs in an item?", text: paragraphs(500) });
   expect(reply).toMatchObject({
     confidence: "medium",
-    _meta: { model_saw: expect.stringMatching(/^\d\d of 500 passages$/) },
+    _meta: { model_saw: expect.stringMatching(/^\d of 500 passages$/) },
   });
-  expect(lab.backend.chats[0].messages[1].content.length).toBeLessThan(10_300);
+  expect(lab.backend.chats[0].messages[1].content.length).toBeLessThan(3900);
   expect(lab.backend.chats[0]).toMatchObject({
     stream: true,
     think: false,
@@ -195,22 +195,4 @@ describe("consensus", () => {
     await using lab = await bridge();
     expect((await lab.call("second_opinion", question))._routing.reason).toContain("distinct models");
   });
-});
-
-it("shows a model that has proved slow what it can read in the wait, unless the input fits one prompt", async () => {
-  const counters = { prompt_eval_count: 1000, prompt_eval_duration: 10e9 };
-  await using lab = await bridge({ counters });
-  const shown = async (server, text: string, task: string) => {
-    await server.call("summarize_context", { task, text });
-    return lab.backend.chats.at(-1).messages[1].content.length;
-  };
-  expect(await shown(lab, paragraphs(200), "item")).toBeGreaterThan(9000);
-  // A prompt that the backend had kept is no sign of speed.
-  counters.prompt_eval_duration = 1e6;
-  await shown(lab, paragraphs(200), "which item");
-  await lab.close();
-
-  const later = await lab.box.connect();
-  expect(await shown(later, paragraphs(200), "the item")).toSatisfy((chars) => chars > 4500 && chars < 5600);
-  expect(await shown(later, paragraphs(18), "item")).toBeGreaterThan(7500);
 });
