@@ -43,7 +43,7 @@ it.each([
   [...summaryOf("handover.docx"), "DB_PASSWORD=[secret]"],
   ["summarize_context", { task: "zebra", text: removal }, ""],
   ["summarize_context", { task: "zebra", files: [{ path: "users.csv", content: users }] }, "zebra"],
-  ["analyze_test_output", { task: "zebra", output: removal }, ""],
+  ["analyze_test_output", { output: removal }, ""],
   ["review_diff", { diff: removal }, ".env"],
   ["review_diff", { diff: newRow }, "zebra,[secret],admin"],
 ])("%s shows no secret to the agent or the model, nor does expand (%#)", async (tool, args, expected) => {
