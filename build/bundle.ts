@@ -56,7 +56,7 @@ const modules = [
     "commands",
     programs.filter((entry) => !isServer(entry)),
   )),
-  ...(await bundle("workers", entries("src/layers/**/*.worker.ts", "workers"))),
+  ...(await bundle("workers", entries("src/**/*.worker.ts", "workers"))),
 ];
 writeLicences(modules);
 await buildLibrary(common);

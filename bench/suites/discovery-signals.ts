@@ -7,7 +7,7 @@ import { rerank } from "../../src/domain/code/rerank.ts";
 import { SHORTLIST, shortlist } from "../../src/domain/code/shortlist.ts";
 import { FILE_WEIGHTS, type FileSignal, scalesOf } from "../../src/domain/code/weights.ts";
 import { ConfigFile } from "../../src/domain/config/config.ts";
-import { withWorkspace } from "../../src/layers/code/workspaces.ts";
+import { withCodebase } from "../../src/layers/code/workspaces.ts";
 import { type Case, corpora, readCases, scorer } from "../discovery/corpora.ts";
 import { type Example, fit, scoresOf } from "../discovery/fit.ts";
 import { benchFolder, printTable } from "../support/measure.ts";
@@ -19,35 +19,26 @@ const caller = { signal: new AbortController().signal, report: () => {} };
 type Ranked = Example & { asked: Case; isScoped: boolean; paths: string[] };
 
 const examplesIn = (root: string, scope: string, cases: Case[], isScoped: boolean) =>
-  withWorkspace(
-    { root, scope, search, cache_dir: benchFolder("discovery-signals") },
-    caller,
-    async ({ tree, index }, pace) => {
-      const { files } = await tree.refresh(pace);
-      const { corpus } = await index.update(
-        files.filter(({ size }) => size <= search.max_file_bytes),
-        pace,
-      );
-      return cases.map((asked): Ranked => {
-        const { lexicon, candidates } = shortlist(corpus, questionOf({ task: asked.task, terms: [] }), SHORTLIST);
-        const read = candidates.map((each) => ({
-          ...each,
-          document: documentOf(each.file.path, readFileSync(join(root, each.file.path), "utf8")),
-        }));
-        const ranked = rerank(corpus, lexicon, read);
-        const scales = scalesOf(ranked, NAMES);
-        const paths = ranked.map(({ file }) => file.path);
-        const rows = ranked.map(({ signals, prior }) => [...scales.map((scale) => scale(signals)), prior]);
-        return {
-          asked,
-          isScoped,
-          paths,
-          rows,
-          wanted: paths.map((path) => asked.relevant.some((label) => label.path === path)),
-        };
-      });
-    },
-  );
+  withCodebase({ root, scope, search, cache_dir: benchFolder("discovery-signals") }, caller, async ({ corpus }) => {
+    return cases.map((asked): Ranked => {
+      const { lexicon, candidates } = shortlist(corpus, questionOf({ task: asked.task, terms: [] }), SHORTLIST);
+      const read = candidates.map((each) => ({
+        ...each,
+        document: documentOf(each.file.path, readFileSync(join(root, each.file.path), "utf8")),
+      }));
+      const ranked = rerank(corpus, lexicon, read);
+      const scales = scalesOf(ranked, NAMES);
+      const paths = ranked.map(({ file }) => file.path);
+      const rows = ranked.map(({ signals, prior }) => [...scales.map((scale) => scale(signals)), prior]);
+      return {
+        asked,
+        isScoped,
+        paths,
+        rows,
+        wanted: paths.map((path) => asked.relevant.some((label) => label.path === path)),
+      };
+    });
+  });
 
 export default async function () {
   const { judge, summarise } = await scorer();

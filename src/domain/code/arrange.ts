@@ -1,11 +1,15 @@
+import { Number as Numbers } from "effect";
 import type { Config } from "../config/config.ts";
 import { entryBytes, type Passage } from "../reply/passage.ts";
 import type { Query, Selection } from "../reply/selection.ts";
-import { stem, TOKEN } from "../text/words.ts";
-import { matchChunk, rankChunks, symbolFit, widened } from "./chunk-ranks.ts";
+import { stem } from "../text/words.ts";
+import type { Placed } from "./calls.ts";
+import { matchChunk, type RankedChunk, rankChunks, symbolFit, widened } from "./chunk-ranks.ts";
 import type { Document } from "./document.ts";
-import { type Chunk, holds, lastName, textOfLines } from "./outline.ts";
+import { type Chunk, holds, textOfLines } from "./outline.ts";
 import type { Lexicon } from "./question.ts";
+import { type Candidate, planQuotes } from "./quote-plan.ts";
+import { quoteOf } from "./quotes.ts";
 
 const NEAR_LINES = 12;
 const LONG_LINE_CHARS = 200;
@@ -66,7 +70,6 @@ interface RankedFile {
   readonly lines: ReadonlyArray<number>;
 }
 
-const QUOTED = 3;
 /** Among this many first passages, a file's second best may stand before another file's best. */
 const [LEADING, LEADING_IF_TIGHT] = [5, 2];
 /** What a passage gives up for not being the best of its file. */
@@ -76,79 +79,95 @@ const LOCATIONS_SHARE = 0.55;
 const PASSAGES_PER_FILE = 4;
 /** The limit of a first reply. */
 const USUAL_LIMIT = 40;
+/** The score of a passage that is only located, which lies under the floor for quotes. */
+const [LOCATED, FLOOR] = [0.001, 0.005];
 
 /** Each file's best passages, likeliest first. A file's best has the file's own odds, so the files keep their order. */
 const entriesOf = (lexicon: Lexicon, files: ReadonlyArray<RankedFile>, perFile: number) => {
-  let total = 0;
+  const chunks: Array<Candidate> = [];
   const entries = files.flatMap(({ document, score, lines }, rank) => {
     const ranked = rankChunks(lexicon, document, lines);
-    total += ranked.length;
+    const oddsOf = (chunk: RankedChunk, place: number) =>
+      score - ((ranked[0]?.score ?? 0) - chunk.score) - (place > 0 ? SECOND_BEST : 0);
+    ranked.forEach((chunk, place) => chunks.push({ document, lines, chunk, odds: oddsOf(chunk, place) }));
     return widened(document, ranked, lexicon.question.isLong, perFile).map((chunk, place) => {
-      const behind = (ranked[0]?.score ?? 0) - chunk.score + (place > 0 ? SECOND_BEST : 0);
-      return { document, lines, chunk, rank, isBest: place === 0, odds: score - behind };
+      return { document, lines, chunk, rank, isBest: place === 0, odds: oddsOf(chunk, place) };
     });
   });
-  return { total, entries: entries.sort((a, b) => b.odds - a.odds) };
+  return { chunks: chunks.sort((a, b) => b.odds - a.odds), entries: entries.sort((a, b) => b.odds - a.odds) };
 };
 
-type Entry = ReturnType<typeof entriesOf>["entries"][number];
-
-const locationBytes = (entries: Iterable<Entry>, withSymbols: boolean) =>
+const locationBytes = (entries: Iterable<Candidate>, withSymbols: boolean) =>
   Array.from(entries).reduce((sum, { document: { path }, chunk: { start, end, owner } }) => {
     return sum + entryBytes({ path, start, end, symbol: withSymbols ? owner?.symbol : undefined });
   }, 0);
 
+const overlap = (a: Candidate, b: Candidate) =>
+  a.document.path === b.document.path && a.chunk.start <= b.chunk.end && b.chunk.start <= a.chunk.end;
+
 /**
  * The passages of ranked files in the order of a reply: the likeliest few, then the best of each further file up to
- * `named` files, then the best of the others for the model. A larger limit adds the rest, for later pages.
+ * `max_results` files, then what else is quoted, then the best of the other files for the model. A larger limit adds
+ * the rest, for later pages. `named` are the definitions that the task names.
  */
 export const arrange = (
   lexicon: Lexicon,
   files: ReadonlyArray<RankedFile>,
-  { max_results: named, max_candidates: pickedAmong }: Config["search"],
+  named: ReadonlyArray<Placed>,
+  { max_results: mostFiles, max_candidates: pickedAmong }: Config["search"],
   { limit, budget }: Query,
 ): Pick<Selection, "passages" | "total" | "layout"> => {
-  const { total, entries } = entriesOf(lexicon, files, PASSAGES_PER_FILE * Math.ceil(limit / USUAL_LIMIT));
-  const inNamed = entries.filter(({ rank }) => rank < named);
+  const { chunks, entries } = entriesOf(lexicon, files, PASSAGES_PER_FILE * Math.ceil(limit / USUAL_LIMIT));
+  const inFirstFiles = entries.filter(({ rank }) => rank < mostFiles);
   const bests = entries.filter(({ isBest }) => isBest);
-  const candidates = bests.slice(0, Math.max(named, pickedAmong));
   const room = budget * LOCATIONS_SHARE;
-  // Where paths are long, second passages and the model's further candidates give way to the named files.
-  const isTight = locationBytes(new Set([...inNamed.slice(0, LEADING), ...candidates]), false) > room;
-  const first = new Set([...inNamed.slice(0, isTight ? LEADING_IF_TIGHT : LEADING), ...bests.slice(0, named)]);
-  const offered = isTight ? first : new Set([...first, ...candidates]);
-  const isCrowded = locationBytes(offered, true) > room;
+  // Where paths are long, second passages give way to the files' best.
+  const isTight =
+    locationBytes(new Set([...inFirstFiles.slice(0, LEADING), ...bests.slice(0, mostFiles)]), false) > room;
+  const first: ReadonlyArray<Candidate> = [
+    ...new Set([...inFirstFiles.slice(0, isTight ? LEADING_IF_TIGHT : LEADING), ...bests.slice(0, mostFiles)]),
+  ];
+  const isCrowded = locationBytes(first, true) > budget * LOCATIONS_SHARE ** 2;
+  const keepsSymbol = (at: number) => !isCrowded || at < (isTight ? LEADING_IF_TIGHT : LEADING);
+  const forQuotes = budget - Numbers.sumAll(first.map((entry, at) => locationBytes([entry], keepsSymbol(at))));
 
-  const chosen = limit > USUAL_LIMIT ? new Set([...offered, ...entries]) : offered;
-  const passages = [...chosen].slice(0, limit).map((entry, at): Passage => {
-    const passage = passageOf(lexicon, entry.document, entry.chunk, first.has(entry) ? 1 / (1 + at) : 0, entry.lines);
-    const isLate = at >= (isTight ? QUOTED : LEADING) && offered.has(entry);
-    return isCrowded && isLate ? { ...passage, symbol: undefined } : passage;
+  const paths = new Set(first.map(({ document }) => document.path));
+  const isLocated = (candidate: Candidate) => first.some((entry) => overlap(entry, candidate));
+  const plan = planQuotes(
+    lexicon,
+    chunks.filter(({ document }) => paths.has(document.path)),
+    named,
+    forQuotes,
+    isLocated,
+  );
+
+  const passageFor = ({ document, chunk, lines }: Candidate, score: number) =>
+    passageOf(lexicon, document, chunk, score, lines);
+  const located = first.map((entry, at): Passage => {
+    const own = plan.take(entry.document, entry.chunk);
+    const passage = passageFor(entry, (own.length > 0 || at === 0 ? 1 : LOCATED) / (1 + at));
+    if (own.length > 0)
+      return {
+        ...passage,
+        brief: quoteOf(entry.document, own, passage.text.slice(passage.focus, (passage.focus ?? 0) + NEAR_LINES)),
+      };
+    return keepsSymbol(at) ? passage : { ...passage, symbol: undefined };
   });
-  // A model's pick from beyond the named files is added to them, and takes the place of none.
-  return { passages, total, layout: { quoted: QUOTED, located: offered.size } };
-};
-
-/** Most uses are better named than quoted. */
-export const USES_LAYOUT = { quoted: 3, located: 20 };
-
-/**
- * For "who calls X", the passages of ranked files that have X itself and not just its words: the best of each file,
- * then the second best of each, and so on. A private function's callers are all in the file that defines it.
- */
-export const usesIn = (lexicon: Lexicon, files: ReadonlyArray<{ document: Document }>): ReadonlyArray<Passage> => {
-  if (!lexicon.question.asksForUses) return [];
-  const name = lastName(lexicon.question.title);
-  const hasName = (line: string) => line.includes(name) && line.match(TOKEN)?.includes(name);
-  return files
-    .flatMap(({ document }) =>
-      rankChunks(lexicon, document)
-        .flatMap((chunk) => {
-          const at = textOfLines(document, chunk.start, chunk.end).split("\n").findIndex(hasName);
-          return at === -1 ? [] : [{ document, chunk, line: chunk.start + at }];
-        })
-        .map((use, place) => ({ ...use, place })),
-    )
-    .sort((a, b) => a.place - b.place)
-    .map(({ document, chunk, line }, at) => passageOf(lexicon, document, chunk, 1 / (1 + at), [line]));
+  const further = plan.rest().map(({ document, lines, owner }, at): Passage => {
+    return {
+      path: document.path,
+      symbol: owner?.symbol,
+      ...quoteOf(document, lines),
+      score: 1 / (1 + first.length + at),
+    };
+  });
+  const later = new Set([...bests.slice(0, pickedAmong), ...(limit > USUAL_LIMIT ? entries : [])]);
+  const unquoted = [...later].filter((entry) => !first.includes(entry)).map((entry) => passageFor(entry, 0));
+  const shown = [...located, ...further];
+  return {
+    passages: [...shown, ...unquoted].slice(0, limit),
+    total: chunks.length,
+    // A model's pick from beyond these is added to them, and takes the place of none.
+    layout: { quoted: shown.findLastIndex(({ score }) => score > LOCATED) + 1, located: shown.length, floor: FLOOR },
+  };
 };

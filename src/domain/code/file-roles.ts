@@ -38,6 +38,18 @@ export const roleOf = (path: string): Role => {
   return isSourcePath(path) ? "source" : "config";
 };
 
+const BY_IMPORTANCE: ReadonlyArray<Role> = ["source", "config", "example", "test", "vendored", "generated", "docs"];
+
+/** Sorts a project's own code before its tests, and those before copies. */
+export const byRole = (a: Role, b: Role) => BY_IMPORTANCE.indexOf(a) - BY_IMPORTANCE.indexOf(b);
+
+/** The roles of an installed package's files. What was built is its source, unless the sources came with it. */
+export const rolesInPackage = (folder: string, paths: ReadonlyArray<string>) => {
+  const inside = (path: string) => path.slice(path === folder ? path.lastIndexOf("/") + 1 : folder.length + 1);
+  const hasSources = paths.some((path) => inside(path).startsWith("src/") && isSourcePath(path));
+  return (path: string) => roleOf(hasSources ? inside(path) : inside(path).replace(/^dist\//, ""));
+};
+
 const BINARY_EXTENSIONS = new Set(
   `png jpg jpeg gif webp avif ico icns bmp tif tiff psd pdf docx xlsx pptx zip tar tgz xz bz2 zst jar war whl class pyc
    o a so dll dylib exe bin wasm mo woff woff2 ttf otf eot mp3 mp4 mov wav ogg webm sqlite db gguf safetensors onnx

@@ -56,6 +56,17 @@ const symbolIn = (text: string) => {
   return bare.match(CHAIN)?.[0] === bare ? [bare.replace(SEPARATOR, ".")] : [];
 };
 
+/** The symbols that a question gives: a whole task or term, and what its title marks as code or spells as code is. */
+export const namesAsCode = ({ title, symbols }: Pick<Mentions, "symbols"> & { readonly title: string }) => {
+  const inTitle = [...title.matchAll(CHAIN)]
+    .filter(
+      ({ 0: chain, index }) => /[(`]/.test(title.charAt(index + chain.length)) || /[_.:#>]|\p{Ll}\p{Lu}/u.test(chain),
+    )
+    .map(([chain]) => chain.replace(SEPARATOR, "."))
+    .filter((chain) => !isSourcePath(chain));
+  return [...new Set([...symbols, ...inTitle])];
+};
+
 /** The symbol in "who calls parseRange?", whose other words would only find files about calls. */
 export const usedSymbolIn = (title: string) => {
   const [, ...forms] = ASKS_FOR_USES.exec(title.replace(/[`?]|\(\)/g, "").trim()) ?? [];

@@ -97,7 +97,7 @@ const MAX_CHUNK_LINES = 80;
 const WINDOW_LINES = 40;
 const MAX_CHUNK_CHARS = 4000;
 
-export const holds = ({ start, end }: Chunk, line: number) => start <= line && line <= end;
+export const holds = ({ start, end }: Pick<Chunk, "start" | "end">, line: number) => start <= line && line <= end;
 
 /** Whether some lines are few and short enough to be one passage. */
 export const fitsChunk = ({ lineOffsets }: Lines, start: number, end: number) =>

@@ -116,13 +116,6 @@ export const definers = (corpus: Corpus, { symbols }: Question) => {
   return found;
 };
 
-/** The files that have the symbol whose uses the task asks for. */
-export const users = (corpus: Corpus, { asksForUses, title }: Question) => {
-  const found = new Set<number>();
-  for (const term of asksForUses ? wholeTermsOf(title) : []) corpus.visit(term, (file) => found.add(file));
-  return found;
-};
-
 /** For each file that has a string from the task, how much of the task that string is (0 to 1). */
 export const messages = (corpus: Corpus, { trigrams }: Lexicon) => {
   const found = new Map<number, number>();
@@ -193,10 +186,8 @@ export const shortlist = <File extends IndexedFile>(corpus: Corpus<File>, questi
   const quoting = messages(corpus, lexicon);
   const rough = sumOfScaled(corpus.files.length, [sums.share, sums.likelihood, sums.defined, sums.path]);
   const factors = new Map(Object.entries(priors).map(([role, prior]) => [role, Math.exp(prior / PRIOR_SCALE)]));
-  const using = users(corpus, question);
   let matching = 0;
   corpus.files.forEach((file, at) => {
-    if (using.size > 0 && !using.has(at)) rough[at] = 0;
     if (!file || !rough[at]) return;
     matching++;
     rough[at] = (rough[at] + Number(defining.has(at)) + 2 * (quoting.get(at) ?? 0)) * (factors.get(file.role) ?? 1);

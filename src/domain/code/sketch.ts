@@ -13,7 +13,7 @@ const TYPE = new RegExp(
   String.raw`^${MODIFIERS}(?:class|struct|interface|@interface|enum|union|trait|module|defmodule|defprotocol|object|protocol|extension|record|actor|contract|message|service|type|typealias|newtype|impl${GENERICS}?(?: [^{]{1,80} for)?) (${QUALIFIED})(?![\w$]| ?[*&;,]| (?!extends|implements|final|where|do\b|struct|interface|func)\w+ ?[(;=,[])`,
 );
 const FUNCTION = new RegExp(
-  String.raw`^${MODIFIERS}(?:def[np]?|defmacrop?|fn|fun|func|function\*?|sub|proc|macro_rules!) (?:\(\w* ?\*?(\w+)[^()]{0,40}\) |${GENERICS} |&)?(${QUALIFIED})`,
+  String.raw`^${MODIFIERS}(?:def[np]?|defmacrop?|defdelegate|defguardp?|fn|fun|func|function\*?|sub|proc|macro_rules!) (?:\(\w* ?\*?(\w+)[^()]{0,40}\) |${GENERICS} |&)?(?:[\w.]{1,60}(?:${GENERICS}\??|\?)\.)?(${QUALIFIED})`,
 );
 const ASSIGNED_FUNCTION = new RegExp(
   String.raw`^${MODIFIERS}(?:(?:let|var) )?(${QUALIFIED})(?:: [^=]{1,80})? ?(?:=|:|<-) ?(?:async )?(?:function\b|${GENERICS}?\([^()]*(?:\)(?:: [^=]{1,80})? =>|$(?<==.*)(?<=^(?:export )?const .*))|\w+ =>)`,
@@ -29,10 +29,11 @@ const CALLABLE = new RegExp(
 );
 /** `__alloc_size(1)` or `@Timed(5)` before a signature. */
 const ATTRIBUTE = /(?:\b__|@)\w+\([^()]*\)(?= \w)/g;
-const SIGNATURE = /[^;{}"]{0,600}/y;
+/** Up to the brace that opens a body. Braces may also stand among the parameters, as in `(options = {})`. */
+const SIGNATURE = /[^;{}"]{0,600}(?:(?<=[(,=] ?)\{[^{};]{0,200}\}(?=[,:)])[^;{}"]{0,200}){0,3}/y;
 const AFTER_PARAMETERS = /^\)[^(=\n]*(?:\n\s*(?:(?:throws|where|noexcept) [^(=\n]*\n\s*)?)?$/;
 const STATEMENT =
-  /^(?:if|else|for|foreach|while|switch|catch|return|new|throw|await|using|lock|match|when|do|try|func|go|defer)\b/;
+  /^(?:if|else|for|foreach|while|switch|catch|return|new|throw|await|using|lock|match|when|do|try|func|go|defer|@spec|@callback|@type)\b/;
 /** At a definition's own indentation, these go on with it. */
 const CONTINUATION = /[{})\]>]|(?:end|where|rescue|ensure|else)\b|\w+:[ \t]*\r?\n/y;
 const COMMENT_OR_DIRECTIVE = /\/[/*]|--|#(?! ?define\s)/y;
@@ -123,6 +124,18 @@ const sketchCode = ({ text, lineOffsets }: Lines, most: number) => {
   return found;
 };
 
+const HAS_CLAUSES = /\.exs?$/;
+
+/** Elixir defines one function in several clauses, one after another. */
+const joinedClauses = (declarations: ReadonlyArray<Declaration>) => {
+  const joined: Array<Declaration> = [];
+  for (const next of declarations) {
+    const first = next.kind === "function" && joined.at(-1)?.name === next.name ? joined.pop() : undefined;
+    joined.push(first ? { ...first, end: next.end } : next);
+  }
+  return joined;
+};
+
 const HEADING = /^(?:#{1,6}|={1,6}) +(\S.{0,100})/;
 const UNDERLINE = /^(?:={3,}|-{3,}|~{3,}|\^{3,})\s*$/;
 const PROSE_EXTENSIONS = new Set(["md", "markdown", "mdx", "rst", "adoc", "rdoc", "txt"]);
@@ -151,6 +164,7 @@ const sketchProse = (lines: Lines, most: number) => {
  * parser and less exact, so it serves the index, the ranking, and the languages that have no grammar.
  */
 export const sketch = (path: string | undefined, lines: Lines, most: number): ReadonlyArray<Declaration> => {
+  if (HAS_CLAUSES.test(path ?? "")) return joinedClauses(sketchCode(lines, most));
   if (path === undefined || isSourcePath(path) || lines.text.startsWith("#!")) return sketchCode(lines, most);
   return PROSE_EXTENSIONS.has(extensionOf(path)) ? sketchProse(lines, most) : [];
 };

@@ -8,10 +8,12 @@ const itemOf = (ast: SchemaAST.AST) => (SchemaAST.isArrays(ast) ? ast.rest[0] : 
 
 const MAX_SLIPS = 2;
 
-/** The key that was misspelt, else a required one that is missing: `question` means `task`, though it is nearer `text`. */
+/** The key that was misspelt, else a required one or a `task` that is missing: `question` means `task`, though it is nearer `text`. */
 const meantBy = (key: string, fields: ReturnType<typeof fieldsOf>, given: object) => {
   const nearest = closest(key, [...fields.keys()]);
-  const missing = [...fields].flatMap(([name, field]) => (SchemaAST.isOptional(field) || name in given ? [] : [name]));
+  const missing = [...fields].flatMap(([name, field]) =>
+    (SchemaAST.isOptional(field) && name !== "task") || name in given ? [] : [name],
+  );
   return missing.length === 0 || distance(key, nearest) <= MAX_SLIPS ? nearest : closest(key, missing);
 };
 

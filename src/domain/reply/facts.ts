@@ -1,4 +1,5 @@
 import { Predicate } from "effect";
+import type { Searched, SymbolCounts } from "../code/code-facts.ts";
 
 /**
  * What code computed for a reply, beside its quotes. Where facts take too much room, the longest list in them loses its
@@ -8,6 +9,9 @@ export interface Facts {
   readonly [other: string]: unknown;
   readonly outcome?: "passed" | "failed" | "unknown" | undefined;
   readonly no_figure?: string | undefined;
+  /** What a search of code looked through: a list if it had several places. */
+  readonly searched?: Searched | ReadonlyArray<Searched> | undefined;
+  readonly symbols?: ReadonlyArray<SymbolCounts> | undefined;
 }
 
 /** Lines of source text among the reply's own lines. The mark keeps them from being taken for ours. */
@@ -20,6 +24,7 @@ const FACT_TEXT: { readonly [Name in keyof Facts]?: (value: NonNullable<Facts[Na
   outcome: inHeadline,
   no_figure: inHeadline,
   searched: inHeadline,
+  symbols: inHeadline,
 };
 
 const cell = (value: unknown) => (value === undefined ? "" : typeof value === "string" ? value : JSON.stringify(value));

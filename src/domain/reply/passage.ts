@@ -102,8 +102,8 @@ export const numbersOf = ({ start, end = start, page, text = "", lines }: Eviden
 
 /** Equal for two passages that are the same piece of the same source. */
 export const identityOf = Fn.memoize(
-  ({ path, start, end, page, text }: Passage) =>
-    `${path ?? ""}:${page ?? ""}:${start ?? ""}-${end ?? ""}:${hash("sha1", text, "base64url")}`,
+  ({ path, start, end, page, text, note = "" }: Passage) =>
+    `${path ?? ""}:${page ?? ""}:${start ?? ""}-${end ?? ""}:${hash("sha1", text || note, "base64url")}`,
 );
 
 export const jsonBytes = (value: unknown) => Buffer.byteLength(JSON.stringify(value));

@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { dirname, relative, sep } from "node:path";
 import { mendLineEnds } from "../../domain/text/line-ends.ts";
+import type { ListedFile } from "../../services/codebase.ts";
 import { decodeText, isBinary } from "../node/decode.ts";
 
 /** From the top of the disk down to the folder itself. */
@@ -62,15 +63,6 @@ export const MAX_SETTINGS_BYTES = 1_000_000;
 /** The text of a small file of settings, or "". It follows links, since dotfiles are often kept as links. */
 export const readSettings = (file: string) =>
   (existsSync(file) && attempt(() => readTextFile(realpathSync(file), MAX_SETTINGS_BYTES))) || "";
-
-/** One state of a file: a change makes a new object. */
-export interface ListedFile {
-  /** From the root, with forward slashes. */
-  readonly path: string;
-  readonly size: number;
-  /** NaN, which equals nothing, while the file is so new that it could change again within the same clock tick. */
-  readonly stamp: number;
-}
 
 const [FINE_TICK_MS, COARSE_TICK_MS] = [20, 2000];
 

@@ -5,12 +5,12 @@ import {
   type Document,
   documentOf,
   regionsAround,
-  type SourceText,
   type Span,
   wholeOf,
   withParsed,
 } from "../../domain/code/document.ts";
-import { isUnlinked, type ListedFile, readTextFile } from "./disk.ts";
+import type { ListedFile, Parsing } from "../../services/codebase.ts";
+import { isUnlinked, readTextFile } from "./disk.ts";
 import { parse } from "./parser.ts";
 
 /** Each character costs about four bytes, with its terms and outline. */
@@ -29,21 +29,22 @@ const remembered = <A extends Document | undefined>(key: ListedFile | string, ma
 };
 
 /** Nothing if the file has gone, or if a folder on its path has become a link since it was listed. */
+export const readText = (root: string, file: ListedFile, maxBytes: number) => {
+  const absolute = join(root, file.path);
+  return kept.get(file)?.text ?? (isUnlinked(absolute) ? readTextFile(absolute, maxBytes) : undefined) ?? undefined;
+};
+
 export const readDocument = (root: string, file: ListedFile, maxBytes: number) =>
   remembered(file, () => {
-    const absolute = join(root, file.path);
-    const text = isUnlinked(absolute) ? readTextFile(absolute, maxBytes) : undefined;
-    return typeof text === "string" ? documentOf(file.path, text) : undefined;
+    const text = readText(root, file, maxBytes);
+    return text === undefined ? undefined : documentOf(file.path, text);
   });
-
-export const givenDocument = ({ path, text }: SourceText) =>
-  remembered(hash("sha1", `${path}\0${text}`), () => documentOf(path, text));
 
 const parsed = new WeakMap<Document, Map<string, Document>>();
 const MAX_PARSES_KEPT = 8;
 
 /** The same document with the parser's definitions in place of the sketch's, in some regions or everywhere. */
-export const parsedDocument = async (document: Document, regions: ReadonlyArray<Span> = [wholeOf(document)]) => {
+const parsedDocument = async (document: Document, regions: ReadonlyArray<Span> = [wholeOf(document)]) => {
   const known = parsed.get(document) ?? new Map<string, Document>();
   const key = JSON.stringify(regions);
   const exact =
@@ -53,6 +54,8 @@ export const parsedDocument = async (document: Document, regions: ReadonlyArray<
   return exact;
 };
 
-/** Parsing takes many times longer than all the rest of a search, so only what holds the passages is parsed. */
-export const parsedAround = (document: Document, chunks: ReadonlyArray<Span>) =>
-  parsedDocument(document, regionsAround(document, chunks));
+export const parsing: Parsing = {
+  sketched: ({ path, text }) => remembered(hash("sha1", `${path}\0${text}`), () => documentOf(path, text)),
+  // Parsing takes many times longer than all the rest of a search, so only what holds the spans is parsed.
+  parsed: (document, around) => parsedDocument(document, around && regionsAround(document, around)),
+};

@@ -4,12 +4,13 @@ import { isBinaryPath } from "../../domain/code/file-roles.ts";
 import type { Config } from "../../domain/config/config.ts";
 import { isSecretFile } from "../../domain/secrets/files.ts";
 import { plural } from "../../domain/text/plural.ts";
+import type { ListedFile } from "../../services/codebase.ts";
 import {
   attempt,
   isMisspelt,
   isUnlinked,
-  type ListedFile,
   type ListedFiles,
+  listFile,
   listFiles,
   MAX_SETTINGS_BYTES,
   prefixOf,
@@ -282,6 +283,12 @@ export const fileTree = (root: string, scope: string, limits: Pick<Config["searc
 
   return { refresh, close: watchers.close };
 };
+
+/** The same for a scope that is a file. */
+export const oneFile = (root: string, scope: string): ReturnType<typeof fileTree> => ({
+  refresh: async () => ({ ...NOTHING, files: [listFile(scope, prefixOf(root, scope).slice(0, -1)) ?? []].flat() }),
+  close: () => {},
+});
 
 const known = new WeakMap<Listing, ReturnType<typeof apply>>();
 

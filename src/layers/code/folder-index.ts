@@ -2,11 +2,12 @@ import { hash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
-import { type Corpus, corpusOf, type IndexedFile } from "../../domain/code/postings.ts";
+import { type Corpus, corpusOf } from "../../domain/code/postings.ts";
 import type { Config } from "../../domain/config/config.ts";
+import type { CorpusFile, ListedFile } from "../../services/codebase.ts";
 import { workerPath } from "../node/package-files.ts";
 import { connect } from "../threads/connect.ts";
-import { ancestorsOf, attempt, type ListedFile } from "./disk.ts";
+import { ancestorsOf, attempt } from "./disk.ts";
 import type { IndexerJobs } from "./indexer.worker.ts";
 import type { Pace } from "./pace.ts";
 import {
@@ -80,16 +81,12 @@ export const buildSegments = async (
 };
 
 /** Raise it when the terms, the fields, the roles or the file format change. */
-const FORMAT = 7;
+const FORMAT = 8;
 /** Every edit adds a small segment. Beyond this many, they are built again as one. */
 const MAX_SMALL_SEGMENTS = 8;
 const SMALL_SEGMENT_ENTRIES = 100_000;
 /** From this many files on, reading the index of a folder above costs less than building one. */
 const BORROW_FROM_FILES = 1000;
-
-export interface CorpusFile extends IndexedFile {
-  readonly listed: ListedFile;
-}
 
 interface IndexState {
   readonly corpus: Corpus<CorpusFile>;

@@ -29,8 +29,11 @@ const explain = ({ code, killed, message }: ExecFileException, stderr: Buffer) =
   return `git failed: ${(stderr.toString().trim() || message).slice(0, 400)}`;
 };
 
-/** Runs git in `root`. Exit code 1 is its way to say "none", and gives empty output. */
-const runner = (root: string, overrides: ReadonlyArray<string>) => (args: ReadonlyArray<string>) =>
+/**
+ * Runs git in `root`. Exit code 1 is its way to say "none", and gives empty output. With `seconds`, git is stopped
+ * after that long, and the output is what it had written by then.
+ */
+const runner = (root: string, overrides: ReadonlyArray<string>) => (args: ReadonlyArray<string>, seconds?: number) =>
   Effect.callback<Buffer, InputError>((resume, signal) => {
     const child = execFile(
       "git",
@@ -41,13 +44,13 @@ const runner = (root: string, overrides: ReadonlyArray<string>) => (args: Readon
         env: environment(),
         encoding: "buffer",
         maxBuffer: MAX_OUTPUT_MB * 2 ** 20,
-        timeout: TIMEOUT_SECONDS * 1000,
+        timeout: Math.max(1, Math.ceil((seconds ?? TIMEOUT_SECONDS) * 1000)),
         windowsHide: true,
         signal,
       },
       (error, stdout, stderr) =>
         resume(
-          !error || (error.code === 1 && stdout.length === 0)
+          !error || (error.killed && seconds !== undefined) || (error.code === 1 && stdout.length === 0)
             ? Effect.succeed(stdout)
             : Effect.fail(new InputError({ message: explain(error, stderr) })),
         ),

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 /** A file that the build put in dist/assets. */
 export const assetPath = (name: string) => fileURLToPath(import.meta.resolve(`#assets/${name}`));
 
-/** The bundle of a NAME.worker.ts under src/layers. */
+/** The bundle of a NAME.worker.ts under src. */
 export const workerPath = (name: string) => fileURLToPath(import.meta.resolve(`#workers/${name}`));
 
 /** The script that starts src/programs/commands/NAME.ts. */

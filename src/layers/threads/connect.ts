@@ -8,7 +8,7 @@ import type { Caller, Jobs, Outcome, Request, Response } from "./serve.ts";
 const CODE_RANGE_MB = 32;
 
 export interface WorkerSpec {
-  /** `workerPath(NAME)`, for a `NAME.worker.ts` under src/layers. */
+  /** `workerPath(NAME)`, for a `NAME.worker.ts` under src. */
   readonly script: string;
   /** A thread by default. A child process also contains a crash of native code, and can be stopped in the middle of it. */
   readonly runsIn?: "thread" | "process";

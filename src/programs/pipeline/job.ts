@@ -4,6 +4,7 @@ import type { Answer } from "../../domain/reply/answer.ts";
 import type { Passage, Range } from "../../domain/reply/passage.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import type { Format } from "../../domain/text/formats.ts";
+import type { CodeHistory } from "../../services/code-history.ts";
 import type { CodeIndex } from "../../services/code-index.ts";
 import type { Extractor } from "../../services/documents.ts";
 import type { Fs, InputError, Source } from "../../services/fs.ts";
@@ -13,7 +14,7 @@ import type { Outliner } from "../../services/outliner.ts";
 import type { Settings } from "../../services/settings.ts";
 import type { Workbooks } from "../../services/workbooks.ts";
 
-export type ReadServices = Settings | Fs | CodeIndex | Outliner | Git | Extractor | Workbooks;
+export type ReadServices = Settings | Fs | CodeIndex | CodeHistory | Outliner | Git | Extractor | Workbooks;
 
 export type Read<A> = Effect.Effect<A, InputError, ReadServices>;
 

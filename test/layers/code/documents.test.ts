@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
 import { documentOf } from "../../../src/domain/code/document.ts";
 import { enclosing } from "../../../src/domain/code/outline.ts";
-import { parsedAround, parsedDocument } from "../../../src/layers/code/documents.ts";
+import { parsing } from "../../../src/layers/code/documents.ts";
 
 const outline = async (path: string, text: string) =>
-  (await parsedDocument(documentOf(path, text))).outline.map(({ symbol, start, end }) => `${symbol} ${start}-${end}`);
+  (await parsing.parsed(documentOf(path, text))).outline.map(({ symbol, start, end }) => `${symbol} ${start}-${end}`);
 
 const CLASS = ["Cart 1-5", "Cart.total 2-4"];
 
@@ -52,7 +52,7 @@ it("outlines nesting and names of any size", async () => {
 it("parses the region around a passage alone, with the file's line numbers", async () => {
   const others = Array.from({ length: 20 }, (_, at) => `function other${at}() {\n  return ${at};\n}\n`).join("");
   const document = documentOf("a.php", `<?php\n${others}function wanted()\n{ return\n1; }\n${others}`);
-  const { outline: parsed } = await parsedAround(document, [{ start: 62, end: 64 }]);
+  const { outline: parsed } = await parsing.parsed(document, [{ start: 62, end: 64 }]);
   expect(enclosing(parsed, 63)).toMatchObject({ symbol: "wanted", start: 62, end: 64 });
   expect(parsed).toHaveLength(41);
 });

@@ -90,8 +90,8 @@ describe("without a model", () => {
   it("takes a question about a symbol's callers for the symbol", async () => {
     expect(await server.paths("Who calls parseRange()?")).toEqual([
       "src/range.ts",
-      "vendor/range.ts",
       "src/cli/pages.ts",
+      "vendor/range.ts",
       "test/range.test.ts",
     ]);
   });

@@ -1,7 +1,7 @@
 import { Layer } from "effect";
 import { backendLayer } from "../../../layers/backend/backend.ts";
-import { codeIndexLayer } from "../../../layers/code/code-index.ts";
-import { outlinerLayer } from "../../../layers/code/outliner.ts";
+import { codeLayer } from "../../../layers/code/code-index.ts";
+import { codeHistoryLayer } from "../../../layers/code/history.ts";
 import { extractorLayer } from "../../../layers/documents/extractor.ts";
 import { gitLayer } from "../../../layers/git.ts";
 import { cacheFolderLayer } from "../../../layers/cache-folder.ts";
@@ -22,13 +22,13 @@ export const stateLayer = Layer.provideMerge(storeLayer, databaseLayer);
 export const routingLayer = Layer.merge(stateLayer, backendLayer);
 
 export const readingLayer = Layer.mergeAll(
-  codeIndexLayer,
+  codeHistoryLayer,
   gitLayer,
   extractorLayer,
   workbooksLayer,
   spoolLayer,
   leanHeapLayer,
-).pipe(Layer.provideMerge(outlinerLayer), Layer.provideMerge(Layer.merge(fsLayer, cacheFolderLayer)));
+).pipe(Layer.provideMerge(codeLayer), Layer.provideMerge(Layer.merge(fsLayer, cacheFolderLayer)));
 
 /** What the tools need, but for the backend. Background work is built last, so that it stops while its end can still be recorded. */
 export const toolsLayerOver = <A, E, R>(backend: Layer.Layer<A, E, R>) =>

@@ -1,0 +1,166 @@
+// Which definitions a function refers to. Calls are matched by name, so each link has a likelihood.
+import { extensionOf } from "../text/formats.ts";
+import { partsOf } from "../text/words.ts";
+import type { Document } from "./document.ts";
+import { type Definition, enclosing, holds } from "./outline.ts";
+import { namesOf } from "./postings.ts";
+import { codeOf } from "./statements.ts";
+import { lineAt } from "./symbols.ts";
+
+export interface Reference {
+  readonly name: string;
+  /** What stands before its dot: a name, "" for another expression, nothing if it has no dot. */
+  readonly receiver: string | undefined;
+  readonly isCall: boolean;
+  readonly line: number;
+}
+
+/** A definition in its file. */
+export interface Placed {
+  readonly document: Document;
+  readonly definition: Definition;
+}
+
+const NAME = /[\p{L}_][\p{L}\p{N}_]*(?:[?!](?![=.(:]))?(?:[?!](?=\())?/gu;
+const RECEIVER = /(\w*)(?:\(\))?[?!&]?\s{0,40}(?:\.|->|::)#?$/;
+const OPENS_CALL = /(?:(?:::)?<[\w ,.<>[\]]{0,60}>)?(?:\(| \{)/y;
+const LOOK_BACK = 80;
+const MAX_REFERENCES = 2000;
+/** Languages whose calls need no brackets. */
+const BARE_CALLS = /^(?:rb|rake|cr|sh|bash|zsh|pl|pm|ps1|hs|ml|elm|clj)$/;
+const SELF = /^(?:self|this|cls|static|Self|__MODULE__)$/;
+
+/** The names in a definition's code. A function inside it counts as one reference, at the line that declares it. */
+const namesIn = (
+  document: Document,
+  definition: Pick<Definition, "name" | "line" | "end" | "depth">,
+): ReadonlyArray<Reference> => {
+  const from = document.lineOffsets[definition.line - 1] ?? 0;
+  const code = codeOf(document).slice(from, document.lineOffsets[definition.end]);
+  const inner = document.outline.filter(
+    (each) =>
+      each.depth > definition.depth &&
+      each.kind === "function" &&
+      definition.line < each.line &&
+      each.line <= definition.end,
+  );
+  const isBare = BARE_CALLS.test(extensionOf(document.path ?? ""));
+  const found: Array<Reference> = [];
+  for (const { 0: name, index } of code.matchAll(NAME).take(MAX_REFERENCES)) {
+    const line = lineAt(document, from + index);
+    if (name.length < 2 || (line === definition.line && name === definition.name)) continue;
+    if (inner.some((each) => each.line < line && line <= each.end)) continue;
+    const hasDot = /[.>:#]/.test(code.charAt(index - 1));
+    const receiver = hasDot ? RECEIVER.exec(code.slice(Math.max(0, index - LOOK_BACK), index))?.[1] : undefined;
+    OPENS_CALL.lastIndex = index + name.length;
+    found.push({ name, receiver, isCall: isBare || OPENS_CALL.test(code), line });
+  }
+  return found;
+};
+
+/** A field that is given a table of several lines, up to the line that closes it. */
+const TABLE =
+  /^([ \t]+)(?:self\.|this\.|@|(?:\w+ ){0,3})(\w{4,60})(?:: [^=\n]{1,120})? = [\w.<> ]{0,60}[{[(][ \t]*\r?\n(?:\1[ \t].*\r?\n|\r?\n){2,300}/gm;
+
+const tables = new WeakMap<Document, ReadonlyMap<string, { line: number; end: number }>>();
+
+const tablesIn = (document: Document) => {
+  const known =
+    tables.get(document) ??
+    new Map(
+      Array.from(codeOf(document).matchAll(TABLE), ({ 0: all, 2: name = "", index }) => [
+        name,
+        { line: lineAt(document, index), end: lineAt(document, index + all.length - 1) },
+      ]),
+    );
+  tables.set(document, known);
+  return known;
+};
+
+/** The same with the functions in each table of its type that it reads, as a dispatcher does. */
+export const referencesIn = ({ document, definition }: Placed): ReadonlyArray<Reference> => {
+  const own = namesIn(document, definition);
+  const fields = new Map(own.filter(({ receiver }) => SELF.test(receiver ?? "")).map(({ name, line }) => [name, line]));
+  const dispatched = [...fields].flatMap(([name, line]) => {
+    const table = tablesIn(document).get(name);
+    if (!table || holds(definition, table.line)) return [];
+    return namesIn(document, { ...table, name, depth: Infinity }).map((reference) => ({ ...reference, line }));
+  });
+  return [...own, ...dispatched];
+};
+
+/** A function, or a table of several lines that may hold functions. */
+export const isHop = ({ kind, line, end }: Definition) => kind === "function" || (kind === "value" && end > line);
+
+export const hopAround = ({ outline }: Document, line: number) => {
+  const owner = enclosing(outline, line);
+  return owner && isHop(owner) ? owner : undefined;
+};
+
+const CONSTRUCTOR = /^(?:__init__|__construct|constructor|initialize|init)$/;
+
+/** The name by which a definition is called: for a constructor, its type's. */
+export const calledAs = ({ name, memberOf }: Definition) => (memberOf && CONSTRUCTOR.test(name) ? memberOf.name : name);
+
+/** A lone word that is not called is far more often a variable than a function that is passed on. */
+export const mayBeLink = ({ name, receiver, isCall }: Reference) =>
+  isCall || SELF.test(receiver ?? "") || partsOf(name).length > 1;
+
+const FAMILIES = [
+  "c h cc cpp cxx hh hpp hxx inl ipp m mm cu",
+  "js jsx mjs cjs ts tsx mts cts vue svelte",
+  "java kt kts scala groovy",
+  "ex exs erl",
+  "py pyi pyx",
+].map((names) => names.split(" "));
+
+export const isSameLanguage = (one = "", other = "") => {
+  const [a, b] = [extensionOf(one), extensionOf(other)];
+  return a === b || FAMILIES.some((family) => family.includes(a) && family.includes(b));
+};
+
+/** The type that a definition belongs to, as its symbol names it. Go and C++ define methods outside their types. */
+const ownerName = ({ symbol }: Definition) => symbol.split(/\.|::/).at(-2);
+
+const folderOf = (path = "") => path.slice(0, path.lastIndexOf("/") + 1);
+
+const resembles = (receiver: string, name: string) => {
+  const [said, parts] = [partsOf(receiver).at(-1) ?? "", partsOf(name)];
+  return said.length > 2 && parts.some((part) => part.startsWith(said) || said.startsWith(part));
+};
+
+/** How near a file is to a caller, from 0 to 1, by its path alone. */
+export const nearness = (from: Document, { receiver = "" }: Reference, path: string) => {
+  const { name } = namesOf(path);
+  if (resembles(receiver, name)) return 1;
+  return (from.text.includes(name) ? 0.5 : 0) + (folderOf(path) === folderOf(from.path) ? 0.3 : 0);
+};
+
+const NOT_CALLED = 0.7;
+
+/** How likely it is that a reference means a definition, where `files` files define that name. */
+export const likelihoodOf = (from: Placed, reference: Reference, to: Placed, files: number) => {
+  const { name, receiver, isCall } = reference;
+  const owner = ownerName(to.definition);
+  const isOwn = receiver === undefined || SELF.test(receiver);
+  const isDistinct = partsOf(name).length > 1 || /^\p{Lu}/u.test(name);
+  const likelihood = () => {
+    if (to.document.path === from.document.path) {
+      if (owner !== undefined && owner === ownerName(from.definition))
+        return isOwn || receiver.length < 3 ? 1 : isDistinct ? 0.7 : 0.4;
+      if (isOwn) return owner === undefined || name === owner ? 1 : 0.7;
+      return owner === undefined ? 0.3 : isDistinct || resembles(receiver, owner) ? 0.9 : 0.6;
+    }
+    // The file's own definition hides others, though a subclass may override a method.
+    const isHidden = isOwn && from.document.outline.some((each) => each.name === name && isHop(each));
+    if (isHidden) return receiver === undefined ? 0 : 0.4;
+    if (receiver && owner && resembles(receiver, owner)) return 0.95;
+    const near = Math.max(
+      nearness(from.document, reference, to.document.path ?? ""),
+      owner && from.document.text.includes(owner) ? 0.7 : 0,
+    );
+    const byName = (isDistinct ? 0.9 : isOwn ? 0.6 : 0.3) / Math.sqrt(Math.max(1, files));
+    return byName + (0.95 - byName) * near * (isDistinct || isOwn ? 0.9 : 0.7);
+  };
+  return likelihood() * (isCall ? 1 : NOT_CALLED);
+};

@@ -1,0 +1,199 @@
+// The commits that `git log -L` prints for a definition, and their passages in a reply.
+import { Array as Arrays } from "effect";
+import { clip } from "../reply/cut.ts";
+import { GAP, type Passage, type Quote } from "../reply/passage.ts";
+import { extensionOf } from "../text/formats.ts";
+import { plural } from "../text/plural.ts";
+import { documentOf } from "./document.ts";
+import { holds } from "./outline.ts";
+import { withoutProse } from "./statements.ts";
+import { definitionsOf, offsetsOf } from "./symbols.ts";
+
+export const LOG_FORMAT = "%x00%h%x00%as%x00%p%x00%s%x00%b%x00";
+const FIELDS = 6;
+
+export interface Commit {
+  readonly hash: string;
+  readonly date: string;
+  readonly parents: ReadonlyArray<string>;
+  readonly subject: string;
+  readonly body: string;
+  /** The file after the commit and before it, from the top of the repository. */
+  readonly path: string | undefined;
+  readonly oldPath: string | undefined;
+  /** The definition's lines, each after " ", "-" or "+". */
+  readonly lines: ReadonlyArray<string>;
+  /** What became of the definition as a whole, such as "added". */
+  readonly event?: string | undefined;
+}
+
+export const commitsIn = (log: string): ReadonlyArray<Commit> =>
+  Arrays.chunksOf(log.split("\0").slice(1), FIELDS)
+    .filter(({ length }) => length === FIELDS)
+    .map(([hash, date = "", parents = "", subject = "", body = "", patch = ""]) => {
+      const [head = "", ...hunks] = patch.split(/^@@ .*\n/m);
+      return {
+        hash,
+        date,
+        parents: parents.split(" ").filter(Boolean),
+        subject,
+        body,
+        path: /^\+\+\+ b\/(.*)/m.exec(head)?.[1],
+        oldPath: /^--- a\/(.*)/m.exec(head)?.[1],
+        lines: hunks
+          .join("")
+          .split(/\r?\n/)
+          .filter((line) => /^[ +-]/.test(line)),
+      };
+    });
+
+export const sideOf = ({ lines }: Pick<Commit, "lines">, side: "-" | "+") =>
+  lines.filter((line) => line[0] === " " || line[0] === side).map((line) => line.slice(1));
+
+const outlineOfSide = (commit: Commit, side: "-" | "+") =>
+  documentOf(commit.path, sideOf(commit, side).join("\n")).outline;
+
+/** For each line, its number on one side. A line of the other side has the number of the one above it. */
+const numbersOn = ({ lines }: Commit, side: "-" | "+") => {
+  let number = 0;
+  return lines.map((line) => (number += Number(line[0] === " " || line[0] === side)));
+};
+
+/** A commit without the lines outside a definition, which git takes in wherever a change touches the edge of its range. */
+export const narrowed = (commit: Commit, name: string, formerly = name): Commit => {
+  const [isOld, isNew] = (["-", "+"] as const).map((side) => {
+    const [definition] = definitionsOf(outlineOfSide(commit, side), side === "-" ? formerly : name);
+    const numbers = numbersOn(commit, side);
+    return (at: number) => !definition || holds(definition, numbers[at] ?? 0);
+  });
+  return { ...commit, lines: commit.lines.filter((line, at) => (line[0] === "-" ? isOld : isNew)?.(at)) };
+};
+
+/** Whether the name is new in these lines: the commit added the definition, renamed it or moved it here. */
+export const introduces = (commit: Commit, name: string) => {
+  const defines = (side: "-" | "+") => definitionsOf(outlineOfSide(commit, side), name).length > 0;
+  const has = (side: "-" | "+") => offsetsOf(sideOf(commit, side).join("\n"), name).length > 0;
+  return (has("+") && !has("-")) || (defines("+") && !defines("-") && formerName(commit, name) !== undefined);
+};
+
+const wordsIn = (lines: ReadonlyArray<string>) => lines.join("\n").match(/[\p{L}\p{N}_]+/gu) ?? [];
+
+/** What a definition was called before the commit: one that is gone after it, and had most of the same words. */
+export const formerName = (commit: Commit, name: string) => {
+  const [before, after] = [sideOf(commit, "-"), outlineOfSide(commit, "+")];
+  const now = new Set(wordsIn(sideOf(narrowed(commit, name), "+")));
+  return outlineOfSide(commit, "-").find(({ name: former, line, end }) => {
+    const old = wordsIn(before.slice(line - 1, end));
+    return !after.some((each) => each.name === former) && old.filter((word) => now.has(word)).length * 2 >= old.length;
+  })?.name;
+};
+
+/** The lines of a definition that was moved, against those that it had in its old place. */
+export const movedLines = (before: ReadonlyArray<string>, after: ReadonlyArray<string>) => {
+  const [old, now] = [before, after].map((lines) => new Set(lines.map((line) => line.trim())));
+  return [
+    ...before.filter((line) => !now?.has(line.trim())).map((line) => `-${line}`),
+    ...after.map((line) => `${old?.has(line.trim()) ? " " : "+"}${line}`),
+  ];
+};
+
+/** One side's lines without their comments. */
+const codeOfSide = (commit: Commit, side: "-" | "+") => {
+  const text = sideOf(commit, side).join("\n");
+  const bare = withoutProse({ path: commit.path, text });
+  const kept = bare.replace(/[^ \n]+/g, (run, at: number) => text.slice(at, at + run.length));
+  return { lines: kept.split("\n"), bare };
+};
+
+const INDENTED = /^(?:py|pyi|pyx|nim|hs|elm|fs|ya?ml|gd)$/;
+
+/** What is left of code once its layout is gone. Where indentation has a meaning, its steps stay. */
+const essenceOf = (commit: Commit, side: "-" | "+") => {
+  const { lines, bare } = codeOfSide(commit, side);
+  const text = lines.join("\n");
+  const tokens = Array.from(bare.matchAll(/"[^\s!-\uffff]*|[\p{L}\p{N}_]+|\S/gu), ({ 0: token, index }) =>
+    text.slice(index, index + token.length).replace(/^'(.*)'$/s, '"$1"'),
+  );
+  const plain = tokens.filter((token, at) => token !== "," || !/^[\]})]$/.test(tokens[at + 1] ?? ""));
+  if (!INDENTED.test(extensionOf(commit.path ?? ""))) return plain.join(" ");
+  let depth = 0;
+  const indents = bare.split("\n").flatMap((line) => {
+    const starts = depth <= 0 && line.trim() !== "";
+    depth += (line.match(/[([{]/g)?.length ?? 0) - (line.match(/[)\]}]/g)?.length ?? 0);
+    return starts ? [line.search(/\S/)] : [];
+  });
+  const levels = [...new Set(indents)].sort((a, b) => a - b);
+  return `${plain.join(" ")} ${indents.map((indent) => levels.indexOf(indent)).join()}`;
+};
+
+/** Whether it changed nothing but comments, layout and the kind of quotation marks. */
+export const isCosmetic = (commit: Commit) => !commit.event && essenceOf(commit, "-") === essenceOf(commit, "+");
+
+/** The lines whose code changed, with nothing for each run of others between them. */
+const changedCode = (commit: Commit) => {
+  const [before = [], after = []] = (["-", "+"] as const).map((side) => {
+    const { lines } = codeOfSide(commit, side);
+    return numbersOn(commit, side).map((number) => (lines[number - 1] ?? "").trimEnd());
+  });
+  const rows = commit.lines
+    .map((line, at) => ({ line, code: (line[0] === "-" ? before[at] : after[at]) ?? "" }))
+    .filter(({ code }) => code !== "");
+  // A line that is removed and at once added again differs only in its comment.
+  const isTwin = (above?: (typeof rows)[number], below?: (typeof rows)[number]) =>
+    above?.line[0] === "-" && below?.line[0] === "+" && above.code === below.code;
+  const found: Array<string | undefined> = [];
+  rows.forEach((row, at) => {
+    if (row.line[0] !== " " && !isTwin(row, rows[at + 1]) && !isTwin(rows[at - 1], row)) found.push(row.line);
+    else if (found.at(-1) !== undefined) found.push(undefined);
+  });
+  return found.at(-1) === undefined ? found.slice(0, -1) : found;
+};
+
+const TRAILER = /^(?:[\w-]+-(?:by|to|id)|cc):.*$/gim;
+const MAX_SUBJECT_BYTES = 160;
+/** The bytes of the message's body, and the changed lines, in a commit's full form and in its shorter one. */
+const FULL = { reason: 800, lines: 80 };
+const BRIEF = { reason: 240, lines: 10 };
+const MAX_LINE_BYTES = 300;
+
+const quoteOfCommit = (commit: Commit, size: typeof FULL): Quote => {
+  const reason = clip(commit.body.replace(TRAILER, "").replace(/\s+/g, " ").trim(), size.reason);
+  const changed = changedCode(commit);
+  const more = changed.slice(size.lines).filter(Boolean).length;
+  const rows = [
+    { text: titleOf(commit), number: null },
+    ...(reason ? [{ text: reason, number: null }] : []),
+    ...changed
+      .slice(0, size.lines)
+      .map((line) => (line ? { text: clip(line, MAX_LINE_BYTES), number: null } : { text: "…", number: GAP })),
+    ...(more > 0 ? [{ text: `… ${plural(more, "more changed line")}`, number: GAP }] : []),
+  ];
+  return { text: rows.map(({ text }) => text).join("\n"), lines: rows.map(({ number }) => number) };
+};
+
+const titleOf = ({ hash, date, subject }: Commit, bytes = MAX_SUBJECT_BYTES) =>
+  `${hash} ${date} ${clip(subject, bytes)}`;
+
+const COSMETIC_SUBJECT_BYTES = 40;
+
+/** Newest first, and then the cosmetic commits in one entry. An old line has no number, since it is not today's. */
+export const commitPassages = (
+  symbol: string,
+  commits: ReadonlyArray<Commit>,
+  hasOthers: boolean,
+): ReadonlyArray<Passage> => {
+  const cosmetic = commits.filter(isCosmetic);
+  const common = { symbol: hasOthers ? symbol : undefined, score: 1, needed: true };
+  const changes = commits
+    .filter((commit) => !cosmetic.includes(commit))
+    .map((commit) => ({
+      ...common,
+      note: commit.event,
+      ...quoteOfCommit(commit, FULL),
+      brief: quoteOfCommit(commit, BRIEF),
+    }));
+  const titles = cosmetic.map((commit) => titleOf(commit, COSMETIC_SUBJECT_BYTES));
+  return titles.length > 0
+    ? [...changes, { ...common, note: "comments or layout only", text: titles.join("; ") }]
+    : changes;
+};

@@ -1,0 +1,59 @@
+import { realpathSync } from "node:fs";
+import { Effect, Layer } from "effect";
+import { LOG_FORMAT } from "../../domain/code/commits.ts";
+import { CodeHistory, type Past } from "../../services/code-history.ts";
+
+/** Each of these undoes a setting that would run a program or change the output's form. */
+const LOG = [
+  "log",
+  "--no-color",
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-show-signature",
+  "--no-notes",
+  "--encoding=UTF-8",
+  `--format=${LOG_FORMAT}`,
+];
+
+const pastOf = Effect.fnUntraced(function* (folder: string) {
+  const [{ openRepository, textOf }, { decodeText }] = yield* Effect.promise(() =>
+    Promise.all([import("../git/repository.ts"), import("../node/decode.ts")]),
+  );
+  const inFolder = yield* openRepository(folder);
+  const [shallow, shown = folder] = (yield* textOf(
+    inFolder.run(["rev-parse", "--is-shallow-repository", "--show-toplevel"]),
+  )).split("\n");
+  const top = realpathSync.native(shown);
+  const { run } = top === folder ? inFolder : yield* openRepository(top);
+  return {
+    top,
+    isShallow: shallow === "true",
+    textAt: (commit, path) =>
+      run(["cat-file", "blob", `${commit}:${path}`]).pipe(
+        Effect.map((bytes): string | undefined => decodeText(bytes)),
+        Effect.orElseSucceed(() => undefined),
+      ),
+    lineLog: (from, path, { start, end }, most, seconds) =>
+      Effect.map(run([...LOG, "-M", `-${most}`, `-L${start},${end}:${path}`, from], seconds), String),
+    lastChange: (from, name, { seconds, onlyIn }) =>
+      Effect.map(
+        run(
+          [...LOG, "-1", "-z", "--name-only", "--no-renames", `-S${name}`, onlyIn ? `${from}^!` : from, "--"],
+          seconds,
+        ),
+        (bytes) => {
+          const fields = bytes.toString().split("\0");
+          const count = LOG_FORMAT.split("%x00").length - 1;
+          return {
+            header: `${fields.slice(0, count).join("\0")}\0`,
+            paths: fields
+              .slice(count)
+              .map((path) => path.replace(/^\n/, ""))
+              .filter(Boolean),
+          };
+        },
+      ),
+  } satisfies Past;
+});
+
+export const codeHistoryLayer = Layer.succeed(CodeHistory, { of: pastOf });

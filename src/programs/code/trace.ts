@@ -1,0 +1,293 @@
+// Follows calls and references outwards from the best matches, the likeliest first, until its allowance is spent.
+import {
+  calledAs,
+  hopAround,
+  isHop,
+  isSameLanguage,
+  likelihoodOf,
+  mayBeLink,
+  nearness,
+  type Placed,
+  type Reference,
+  referencesIn,
+} from "../../domain/code/calls.ts";
+import { caveatsOf } from "../../domain/code/caveats.ts";
+import { chainSelection, chooseChain, type Hop, inCallOrder } from "../../domain/code/chain.ts";
+import { highest, matchChunk, rankChunks } from "../../domain/code/chunk-ranks.ts";
+import type { Document } from "../../domain/code/document.ts";
+import { isFavoured, namesAsCode } from "../../domain/code/mentions.ts";
+import { holds } from "../../domain/code/outline.ts";
+import { type Lexicon, matchName, questionOf } from "../../domain/code/question.ts";
+import { wholeDefinition } from "../../domain/code/quotes.ts";
+import { filesDefining, filesNaming, lineAt, offsetsOf, soughtOf } from "../../domain/code/symbols.ts";
+import type { Query, Selection } from "../../domain/reply/selection.ts";
+import type { Codebase, CorpusFile } from "../../services/codebase.ts";
+import { rankFiles, search } from "./search.ts";
+import { sketchedDefinitions } from "./symbols.ts";
+
+/** The allowance of one trace. */
+const MAX_EXPANSIONS = 160;
+const MAX_OPENED_BYTES = 2_000_000;
+/** For one name: the files that are tried as its home, and as its callers. */
+const [MAX_HOMES, MAX_CALLER_FILES] = [4, 8];
+const LEAST_LIKELIHOOD = 0.25;
+const LEAST_PRIORITY = 0.02;
+
+const MATCHED_FILES = 8;
+const MAX_MATCHES = 12;
+const MAX_END_DEFINITIONS = 12;
+/** The room that a hop takes on average, and the most hops that one reply has. */
+const HOP_BYTES = 650;
+const [MIN_HOPS, MAX_HOPS] = [4, 30];
+const MAX_PARSED_CHARS = 200_000;
+
+/** Something to look at, if it becomes the most promising. */
+interface Lead {
+  readonly priority: number;
+  follow(): void;
+}
+
+const memoized = <Key, Value>(make: (key: Key) => Value) => {
+  const known = new Map<Key, Value>();
+  return (key: Key) => known.get(key) ?? known.set(key, make(key)).get(key) ?? make(key);
+};
+
+/** The graph of calls, which grows as leads are followed. */
+const callGraph = (codebase: Codebase, lexicon: Lexicon) => {
+  const hops = new Map<string, Hop>();
+  const leads: Array<Lead> = [];
+  const expanded = { callees: new Set<Hop>(), callers: new Set<Hop>() };
+  let room = MAX_OPENED_BYTES;
+
+  const isSearched = ({ role }: CorpusFile) => role === "source" || isFavoured(lexicon.question.priors[role]);
+  const homesOf = memoized((name: string) => filesDefining(codebase.corpus, name).filter(isSearched));
+  const referencesOf = memoized((hop: Hop) => Map.groupBy(referencesIn(hop).filter(mayBeLink), ({ name }) => name));
+  const open = memoized((file: CorpusFile) => ((room -= file.listed.size) >= 0 ? codebase.open(file) : undefined));
+
+  const hopOf = ({ document, definition }: Placed) => {
+    const key = `${document.path}:${definition.line}`;
+    const hop = hops.get(key) ?? {
+      document,
+      definition,
+      worth: 0,
+      callees: new Map(),
+      callers: new Map(),
+      unresolved: new Set(),
+    };
+    hops.set(key, hop);
+    return hop;
+  };
+
+  const link = (from: Hop, references: ReadonlyArray<Reference>, placed: Placed) => {
+    const homes = placed.document.path === from.document.path ? 1 : homesOf(calledAs(placed.definition)).length;
+    const likelihood = highest(references.map((reference) => likelihoodOf(from, reference, placed, homes)));
+    const to = likelihood >= LEAST_LIKELIHOOD ? hopOf(placed) : from;
+    if (to === from) return undefined;
+    const found = { likelihood, lines: references.map(({ line }) => line) };
+    from.callees.set(to, found);
+    to.callers.set(from, found);
+    return { to, likelihood };
+  };
+
+  /** A name that has the task's words is followed sooner. */
+  const appeal = (name: string) => 0.7 + 0.3 * Math.min(1, (3 * matchName(lexicon, name).worth) / lexicon.totalWorth);
+
+  const expand = (hop: Hop, direction: "callees" | "callers", priority: number) => {
+    const follow = () => {
+      if (expanded[direction].has(hop)) return;
+      expanded[direction].add(hop);
+      (direction === "callees" ? followCalls : followCallers)(hop, priority);
+    };
+    leads.push({ priority, follow });
+  };
+
+  const followCalls = (from: Hop, priority: number) => {
+    for (const [name, references] of referencesOf(from)) {
+      const linkInto = (document: Document | undefined) => {
+        for (const definition of document?.outline ?? []) {
+          const found =
+            document &&
+            isHop(definition) &&
+            calledAs(definition) === name &&
+            link(from, references, { document, definition });
+          if (found) expand(found.to, "callees", priority * found.likelihood * appeal(name));
+        }
+      };
+      linkInto(from.document);
+      const homes = homesOf(name).filter(
+        ({ path }) => path !== from.document.path && isSameLanguage(path, from.document.path),
+      );
+      const nearest = homes
+        .slice(0, MAX_HOMES * 25)
+        .map((file) => ({
+          file,
+          near: highest(references.slice(0, 3).map((each) => nearness(from.document, each, file.path))),
+        }))
+        .filter(({ near }) => near > 0 || homes.length <= MAX_HOMES)
+        .sort((a, b) => b.near - a.near)
+        .slice(0, MAX_HOMES);
+      if (
+        homes.length > MAX_HOMES &&
+        nearest.length === 0 &&
+        references.some(({ isCall, receiver }) => isCall && receiver)
+      )
+        from.unresolved.add(name);
+      for (const { file, near } of nearest) {
+        leads.push({
+          priority: priority * appeal(name) * Math.max(near, 1 / homes.length, 0.3),
+          follow: () => linkInto(open(file)),
+        });
+      }
+    }
+  };
+
+  const followCallers = (to: Hop, priority: number) => {
+    const name = calledAs(to.definition);
+    const linkFrom = (document: Document | undefined) => {
+      if (!document) return;
+      const callers = new Set(
+        offsetsOf(document.text, name)
+          .slice(0, 100)
+          .flatMap((at) => hopAround(document, lineAt(document, at)) ?? []),
+      );
+      for (const definition of callers) {
+        const from = hopOf({ document, definition });
+        const found = link(from, referencesOf(from).get(name) ?? [], to);
+        if (found)
+          expand(from, "callers", (priority * found.likelihood * appeal(definition.name)) / callers.size ** 0.25);
+      }
+    };
+    linkFrom(to.document);
+    const files = filesNaming(codebase.corpus, name).filter(
+      (file) => isSearched(file) && file.path !== to.document.path && isSameLanguage(file.path, to.document.path),
+    );
+    const shared = ({ path }: CorpusFile) =>
+      path.split("/").findIndex((part, at) => part !== to.document.path?.split("/")[at]);
+    const nearest =
+      files.length > MAX_CALLER_FILES
+        ? files
+            .map((file) => ({ file, shared: shared(file) }))
+            .sort((a, b) => b.shared - a.shared)
+            .map(({ file }) => file)
+        : files;
+    for (const file of nearest.slice(0, MAX_CALLER_FILES))
+      leads.push({ priority: priority / files.length ** 0.25, follow: () => linkFrom(open(file)) });
+  };
+
+  const explore = async () => {
+    while (expanded.callees.size + expanded.callers.size < MAX_EXPANSIONS) {
+      const best = leads.reduce((top, lead, at) => (lead.priority > (leads[top]?.priority ?? 0) ? at : top), 0);
+      const [lead] = leads.splice(best, 1);
+      if (!lead || lead.priority < LEAST_PRIORITY) break;
+      lead.follow();
+      await codebase.breathe(() => `Followed ${hops.size} definitions`);
+    }
+    // Two definitions that were reached from different sides may still call one another.
+    const byName = Map.groupBy([...hops.values()], ({ definition }) => calledAs(definition));
+    for (const from of [...expanded.callees, ...expanded.callers]) {
+      for (const [name, references] of referencesOf(from)) {
+        for (const to of byName.get(name) ?? []) {
+          if (!from.callees.has(to) && isSameLanguage(from.document.path, to.document.path)) link(from, references, to);
+        }
+      }
+    }
+    return [...hops.values()];
+  };
+
+  return { hopOf, expand, explore };
+};
+
+/** The functions that match best, each with its odds against the very best. */
+const bestMatches = (lexicon: Lexicon, files: ReturnType<typeof rankFiles>["files"]) => {
+  const all = files
+    .filter(({ prior }) => isFavoured(prior) || !files.some((other) => isFavoured(other.prior)))
+    .flatMap(({ document, score, lines }) => {
+      const chunks = rankChunks(lexicon, document, lines).flatMap(({ owner, score }) =>
+        owner && isHop(owner) ? [{ owner, score }] : [],
+      );
+      return chunks.map((chunk) => ({
+        document,
+        definition: chunk.owner,
+        odds: score - (chunks[0]?.score ?? 0) + chunk.score,
+      }));
+    })
+    .sort((a, b) => b.odds - a.odds)
+    .slice(0, MAX_MATCHES);
+  return all.map((each) => ({ ...each, share: Math.exp((each.odds - (all[0]?.odds ?? 0)) / 3) }));
+};
+
+/** The same definitions with the parser's bounds, as far as the allowance goes. */
+const parsedHops = async (codebase: Codebase, chain: ReadonlyArray<Hop>) => {
+  const exact = new Map<Hop, Placed>();
+  let room = MAX_PARSED_CHARS;
+  for (const [sketched, own] of Map.groupBy(chain, ({ document }) => document)) {
+    if ((room -= sketched.text.length) < 0) break;
+    const document = await codebase.parsed(
+      sketched,
+      own.map(({ definition }) => definition),
+    );
+    for (const hop of own) {
+      const definition = document.outline.findLast(
+        (each) => each.name === hop.definition.name && holds(each, hop.definition.line),
+      );
+      if (definition) exact.set(hop, { document, definition });
+    }
+  }
+  return (hop: Hop) => exact.get(hop) ?? hop;
+};
+
+export const trace = async (codebase: Codebase, query: Query, symbols: ReadonlyArray<string>): Promise<Selection> => {
+  const withSymbols = { ...query, terms: [...symbols, ...query.terms] };
+  const question = questionOf(withSymbols);
+  const { lexicon, files } = rankFiles(codebase, question, MATCHED_FILES);
+  const graph = callGraph(codebase, lexicon);
+
+  const named = [...new Set([...symbols, ...namesAsCode(questionOf({ task: query.task, terms: [] }))])].map(
+    (written) => {
+      const { definitions } = sketchedDefinitions(codebase, soughtOf(written), MAX_END_DEFINITIONS);
+      const own = definitions.filter(
+        ({ definition, role }) => isHop(definition) && (symbols.includes(written) || role === "source"),
+      );
+      return { written, isKnown: definitions.length > 0, hops: own.slice(0, MAX_END_DEFINITIONS).map(graph.hopOf) };
+    },
+  );
+  const ends = named.map(({ hops }) => hops).filter(({ length }) => length > 0);
+  const matches = bestMatches(lexicon, files).map((each) => ({ hop: graph.hopOf(each), share: each.share }));
+  if (ends.length + matches.length === 0) {
+    const found = await search(codebase, withSymbols);
+    return { ...found, notes: ["No function matches, so there is no chain to follow.", ...(found.notes ?? [])] };
+  }
+  const starts = [
+    ...ends.flat().map((hop) => ({ hop, share: 1 })),
+    ...matches.map(({ hop, share }) => ({ hop, share: share * (ends.length > 0 ? 0.4 : 1) })),
+  ];
+  for (const { hop, share } of starts)
+    for (const direction of ["callees", "callers"] as const) graph.expand(hop, direction, share);
+
+  const hops = await graph.explore();
+  const fits = hops.map(({ document, definition }) => {
+    const match = matchChunk(lexicon, document, wholeDefinition(definition));
+    return match ? match.words + 2 * match.name + match.pairs : 0;
+  });
+  const bestFit = highest(fits) || 1;
+  hops.forEach((hop, at) => (hop.worth = 0.7 * ((fits[at] ?? 0) / bestFit) ** 1.5));
+  for (const { hop, share } of matches.toReversed()) hop.worth = Math.max(hop.worth, (hop.worth + share) / 1.7);
+
+  const most = Math.min(MAX_HOPS, Math.max(MIN_HOPS, Math.floor(query.budget / HOP_BYTES)));
+  const chain = chooseChain(
+    ends,
+    matches.map(({ hop }) => hop),
+    most,
+  );
+  const found = chainSelection(lexicon, inCallOrder(chain), await parsedHops(codebase, chain), query.budget);
+  const unknown = named.filter(({ written, isKnown }) => !isKnown && symbols.includes(written));
+  const notes = unknown.map(({ written }) => `No definition of ${written} was found, so the chain does not reach it.`);
+  return {
+    ...found,
+    notes: [
+      ...notes,
+      ...(found.notes ?? []),
+      ...(symbols.length > 0 ? [] : caveatsOf(codebase.corpus, lexicon, query, true)),
+    ],
+  };
+};
