@@ -39,16 +39,16 @@ describe.skipIf(notLinux)("doctor", () => {
     const { code, problems } = await doctor(box);
     expect(code).toBe(0);
     expect(problems).toMatch(/timeout is 60 s, and a call may need 600 s.*\n.*omit_tools_from.*setup --client codex$/);
-    await box.setup("--client", "codex", "--yes");
+    await box.edit("--client", "codex", "--yes");
     expect((await doctor(box)).problems).toBe("");
   });
 
   it("warns of a plugin beside a registration, and its fix cures that", async () => {
     await using box = machine({ ...NO_MODEL, [CODEX]: "" });
-    await box.setup("--yes");
+    await box.edit("--yes");
     writeFiles(box.home, { [CODEX]: `${box.read(CODEX)}[plugins."localagentbridge@mine"]\nenabled = true\n` });
     expect((await doctor(box)).problems).toMatch(/twice.*setup --undo --client codex\n.*not on PATH/);
-    expect((await box.setup("--undo", "--client", "codex", "--yes")).stdout).toContain(
+    expect((await box.edit("--undo", "--client", "codex", "--yes")).stdout).toContain(
       "codex plugin remove localagentbridge@mine",
     );
     box.addProgram("localagentbridge", "");
@@ -65,7 +65,7 @@ describe.skipIf(notLinux)("doctor", () => {
 
   it("notices a command that is gone and a hook that is not trusted yet", async () => {
     await using box = machine({ ...NO_MODEL, [CODEX]: "" });
-    await box.setup("--yes", "--hooks");
+    await box.edit("--yes", "--hooks");
     expect((await doctor(box)).problems).toMatch(/^warning Codex hook: .*\/hooks/);
     rmSync(join(box.home, ".local/share/localagentbridge-app"), { recursive: true });
     expect((await doctor(box)).problems).toMatch(/node, which does not exist.*\n.*--client codex --hooks/);

@@ -1,7 +1,7 @@
 // The one policy on what the tools may read.
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, extname, isAbsolute, parse, resolve } from "node:path";
+import { dirname, extname, isAbsolute, join, parse, resolve } from "node:path";
 import { Effect, Layer } from "effect";
 import type { Config } from "../../domain/config/config.ts";
 import { expandHome, isDisk, pathWithin } from "../../domain/input/paths.ts";
@@ -121,9 +121,14 @@ const searchable = (access: Access, given: string) => {
   });
 };
 
+/** A sandbox is often opened for `~/.cargo`, `~/.cache` or a `.git` folder. Those can be read, but are not the project. */
+const isToolFolder = (folder: string) => /[/\\]\./.test(folder) && !existsSync(join(folder, ".git"));
+
 const searchRoots = (access: Access) => {
   const { config, offered } = access;
-  const projects = [...new Set(projectRoots(access).map(real))].filter((root) => !isDisk(root) && !holdsHome(root));
+  const projects = [...new Set(projectRoots(access).map(real))].filter(
+    (root, at) => !isDisk(root) && !holdsHome(root) && (at === 0 || !isToolFolder(root)),
+  );
   if (projects.length > 0) return projects;
   const folder = config.source_root ?? offered[0] ?? config.cwd;
   const cause = existsSync(folder) ? "is a home folder, a temporary folder or a whole disk" : "does not exist";

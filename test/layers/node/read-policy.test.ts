@@ -21,8 +21,8 @@ function policy(box, { roots = [] as string[], ...settings } = {}) {
   const config = { cwd: box.project, read_scope: "project", allowed_paths: [], ...settings };
   const client = { name: "test", offersRoots: roots.length > 0, connectedAt: Date.now() - 10_000 };
   return (path: string, use = "open") =>
-    Fs.use((fs) => fs[use](path)).pipe(
-      Effect.match({ onSuccess: (found) => found.path, onFailure: (error) => error.message }),
+    Fs.use((fs) => (use === "roots" ? fs.roots : fs[use](path))).pipe(
+      Effect.match({ onSuccess: (found) => found.path ?? found, onFailure: (error) => error.message }),
       Effect.provideService(Client, client),
       Effect.provideService(ClientRoots, roots),
       Effect.provide(Layer.provide(fsLayer, Layer.succeed(Settings, config))),
@@ -91,6 +91,15 @@ it("does not fall back on the home folder when a client's roots are gone", async
   await using box = scratch();
   writeFiles(box.home, { "notes.txt": "x" });
   expect(policy(box, { cwd: box.home, roots: [join(box.root, "gone")] })("notes.txt")).toContain(OUTSIDE);
+});
+
+it("reads a tool's folder that the sandbox may write, but searches only projects", async () => {
+  await using box = scratch();
+  writeFiles(box.home, { ".cargo/a.txt": "x", "other/a.txt": "x", ".worktrees/app/.git": "" });
+  const [cargo, ...projects] = [".cargo", "other", ".worktrees/app"].map((name) => join(box.home, name));
+  const read = policy(box, { roots: [box.project, cargo, ...projects] });
+  expect(read(join(cargo, "a.txt"))).toBe("a.txt");
+  expect(read("", "roots")).toEqual([box.project, ...projects]);
 });
 
 it("finds a name that was typed with plain spaces, quotes or accents, unless two files look alike", async () => {

@@ -35,7 +35,7 @@ describe.skipIf(notLinux)("setup's configuration", () => {
     const ask = async () => (await box.connect()).raw("summarize_context", input);
     expect(await ask()).toContain("setup --allow");
 
-    for (const _ of [1, 2]) expect((await box.setup("--allow", "../my logs")).code).toBe(0);
+    for (const _ of [1, 2]) expect((await box.edit("--allow", "../my logs")).code).toBe(0);
     expect(box.snapshot()).toEqual({
       ".codex/config.toml": "",
       [CONFIG]: `allowed_paths = ["${box.root}/my logs"]\n# mine\n[search]\nexclude = []\n`,
@@ -86,7 +86,7 @@ describe.skipIf(notLinux)("setup's configuration", () => {
     await using ollama = await emptyOllama();
     await using box = machine({}, ollama.env);
     box.addProgram("nvidia-smi", "console.log(12288)");
-    expect((await box.setup("--yes")).stdout).toContain("the balanced profile");
+    expect((await box.edit("--yes")).stdout).toContain("the balanced profile");
     expect(box.toml(CONFIG).adaptive.preferred_model).toBe("qwen3:14b-q4_K_M");
   });
 
@@ -96,12 +96,12 @@ describe.skipIf(notLinux)("setup's configuration", () => {
     });
     box.write({ "config.toml": `source_root = "."\n` });
     const names = async (...args: string[]) => {
-      await box.setup("--yes", ...args);
+      await box.edit("--yes", ...args);
       return JSON.parse((await box.cli(["models", "--json"])).stdout).models.map(({ name }: { name: string }) => name);
     };
     expect(await names("--profile", "quality")).toHaveLength(3);
     const once = box.read(CONFIG);
-    await box.setup("--yes", "--profile", "quality");
+    await box.edit("--yes", "--profile", "quality");
     expect(box.read(CONFIG)).toBe(once);
     expect(await names("--model", "new")).toEqual(["qwen3:4b-instruct", "qwen3:14b-q4_K_M", "gpt-oss:20b", "new"]);
     const added = box.read(CONFIG);

@@ -65,25 +65,25 @@ describe.skipIf(notLinux)("setup", () => {
 
   it("row 30: twice is the same as once, and --undo restores every byte", async () => {
     await using box = machine(lived);
-    await box.setup("--yes", "--hooks");
+    await box.edit("--yes", "--hooks");
     const once = box.snapshot();
-    expect((await box.setup("--yes", "--hooks")).stdout).not.toContain("+ ");
+    expect((await box.edit("--yes", "--hooks")).stdout).not.toContain("+ ");
     expect(box.snapshot()).toEqual(once);
 
-    expect((await box.setup("--undo", "--yes")).code).toBe(0);
+    expect((await box.edit("--undo", "--yes")).code).toBe(0);
     expect(box.snapshot()).toEqual(lived);
   });
 
   it("follows a Codex file that spells its tables inline", async () => {
     const mine = { [CODEX]: `mcp_servers = { other = { command = "x" } } # why\nhooks = { Stop = [] }\n` };
     await using box = machine(mine);
-    expect((await box.setup("--yes", "--hooks", "--no-policy")).code).toBe(0);
+    expect((await box.edit("--yes", "--hooks", "--no-policy")).code).toBe(0);
     expect(box.toml(CODEX)).toMatchObject({
       mcp_servers: { other: { command: "x" }, localagentbridge: { args: [program("server")] } },
       hooks: { Stop: [], PreToolUse: [{ matcher: "Bash" }] },
     });
     writeFiles(box.home, { [CODEX]: `${box.read(CODEX)}# later\n` });
-    await box.setup("--undo", "--yes");
+    await box.edit("--undo", "--yes");
     expect(box.toml(CODEX)).toEqual({
       mcp_servers: { other: { command: "x" } },
       hooks: { Stop: [], PreToolUse: [], PostToolUse: [] },
@@ -97,21 +97,21 @@ describe.skipIf(notLinux)("setup", () => {
       [CODEX]: `[mcp_servers.localagentbridge]\nurl = "${url}"\nstartup_timeout_ms = 60000\n`,
       ".cursor/mcp.json": JSON.stringify({ mcpServers: { localagentbridge: { url } } }),
     });
-    expect((await box.setup("--yes")).code).toBe(0);
+    expect((await box.edit("--yes")).code).toBe(0);
     expect(box.read(CODEX)).toContain("startup_timeout_ms = 60000");
     expect(box.read(CODEX) + box.read(".cursor/mcp.json")).not.toMatch(/\burl\b|startup_timeout_sec/);
   });
 
   it("row 30: --undo takes out the registration, the hook and the policy, and keeps what came later", async () => {
     await using box = machine({ [CODEX]: "# mine\n", [CONFIG]: "wait_seconds = 5\n" });
-    await box.setup("--yes", "--hooks");
+    await box.edit("--yes", "--hooks");
     const later = `\n[projects."/a"]\ntrust_level = "trusted"\n`;
     writeFiles(box.home, {
       [CODEX]: box.read(CODEX) + later,
       ".codex/AGENTS.md": `${box.read(".codex/AGENTS.md")}Mine.\n`,
     });
 
-    await box.setup("--undo", "--yes");
+    await box.edit("--undo", "--yes");
     expect(box.snapshot()).toEqual({
       [CODEX]: `# mine\n${later}`,
       ".codex/AGENTS.md": "Mine.\n",
@@ -121,7 +121,7 @@ describe.skipIf(notLinux)("setup", () => {
 
   it("row 19: the registered timeout follows timeout_seconds", async () => {
     await using box = machine({ [CONFIG]: "timeout_seconds = 300\n" });
-    await box.setup("--yes", "--client", "codex", "--client", "OpenCode");
+    await box.edit("--yes", "--client", "codex", "--client", "OpenCode");
     expect(box.toml(CODEX).mcp_servers.localagentbridge.tool_timeout_sec).toBe(960);
     expect(box.json(".config/opencode/opencode.json").mcp.localagentbridge.timeout).toBe(960_000);
   });
@@ -129,7 +129,7 @@ describe.skipIf(notLinux)("setup", () => {
   it("repairs an old entry, and keeps the user's choices in it", async () => {
     const old = `[mcp_servers.localagentbridge]\ncommand = "python" # old\nargs = ["-m", "x", "--tools", "all"]\ntool_timeout_sec = 9000\nenv = { A = "1" }\nenv_vars = ["MINE"]\n`;
     await using box = machine({ [CODEX]: old });
-    await box.setup("--yes");
+    await box.edit("--yes");
     expect(box.toml(CODEX).mcp_servers.localagentbridge).toMatchObject({
       args: [program("server"), "--tools", "all"],
       tool_timeout_sec: 9000,
@@ -157,11 +157,11 @@ describe.skipIf(notLinux)("setup", () => {
     const broken = { [CODEX]: "model = \n", ".gemini/settings.json": Buffer.from("\uFEFF{}", "utf16le") };
     await using box = machine({ ...broken, ".cursor/mcp.json": "{}" });
     const before = box.snapshot();
-    const { code, stderr } = await box.setup("--yes");
+    const { code, stderr } = await box.edit("--yes");
     expect(code).toBe(1);
     expect(stderr).toMatch(/config\.toml: line \d is not TOML.*settings\.json: it is not UTF-8/s);
     expect(box.read(".cursor/mcp.json")).toContain("localagentbridge");
-    expect((await box.setup("--undo", "--yes")).code).toBe(0);
+    expect((await box.edit("--undo", "--yes")).code).toBe(0);
     expect(box.snapshot()).toEqual(before);
   });
 
@@ -170,10 +170,10 @@ describe.skipIf(notLinux)("setup", () => {
     mkdirSync(join(box.home, ".gemini"));
     execFileSync("mkfifo", [join(box.home, ".gemini/settings.json")]);
     const before = box.snapshot();
-    const { stderr, code } = await box.setup("--yes");
+    const { stderr, code } = await box.edit("--yes");
     expect(code).toBe(1);
     expect(stderr).toMatch(/larger than 1 MiB.*not a regular file.*nested too deeply/s);
-    expect((await box.setup("--undo", "--yes")).code).toBe(0);
+    expect((await box.edit("--undo", "--yes")).code).toBe(0);
     expect(box.snapshot()).toEqual(before);
   });
 
@@ -181,7 +181,7 @@ describe.skipIf(notLinux)("setup", () => {
     await using box = machine({ "dotfiles/codex.toml": "# mine\n", ".codex/keep": "" });
     chmodSync(join(box.home, "dotfiles/codex.toml"), 0o640);
     symlinkSync(join(box.home, "dotfiles/codex.toml"), join(box.home, CODEX));
-    await box.setup("--yes", "--no-policy");
+    await box.edit("--yes", "--no-policy");
     expect(lstatSync(join(box.home, CODEX)).isSymbolicLink()).toBe(true);
     expect(statSync(join(box.home, CODEX)).mode & 0o777).toBe(0o640);
     expect(box.read("dotfiles/codex.toml")).toContain("localagentbridge");
@@ -194,7 +194,7 @@ describe.skipIf(notLinux)("setup", () => {
       "claude",
       `console.error("blocked by policy:", process.argv.slice(2, 7).join(" ")); process.exit(1)`,
     );
-    const { code, stderr } = await box.setup("--yes");
+    const { code, stderr } = await box.edit("--yes");
     expect(code).toBe(1);
     expect(stderr).toContain("blocked by policy: mcp add-json --scope user localagentbridge");
     expect(box.has(".claude.json")).toBe(false);
@@ -202,9 +202,9 @@ describe.skipIf(notLinux)("setup", () => {
 
   it("hides no instructions behind a new file, and keeps lines that another agent still reads", async () => {
     await using box = machine({ ".claude/CLAUDE.md": "Mine.\n", ".config/opencode/opencode.json": "{}" });
-    await box.setup("--yes");
+    await box.edit("--yes");
     expect(box.has(".config/opencode/AGENTS.md")).toBe(false);
-    expect((await box.setup("--undo", "--yes", "--client", "opencode")).stdout).toContain(
+    expect((await box.edit("--undo", "--yes", "--client", "opencode")).stdout).toContain(
       "Still registered with Claude",
     );
     expect(box.read(".claude/CLAUDE.md")).toContain("LocalAgentBridge");

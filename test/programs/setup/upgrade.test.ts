@@ -21,7 +21,7 @@ function setUpByOldRelease() {
 describe.skipIf(notLinux)("after 1.1.0's setup", () => {
   it("setup replaces the policy and updates each entry in place, and --undo restores every byte", async () => {
     await using box = setUpByOldRelease();
-    expect((await box.setup("--yes", "--hooks")).code).toBe(0);
+    expect((await box.edit("--yes", "--hooks")).code).toBe(0);
     expect(box.read(".codex/AGENTS.md")).toBe(
       `Be brief.\n\n<!-- localagentbridge -->\n${POLICY}\n<!-- /localagentbridge -->\n`,
     );
@@ -34,13 +34,13 @@ describe.skipIf(notLinux)("after 1.1.0's setup", () => {
       PostToolUse: [{ hooks: [{ command: expect.stringContaining(program("hook")) }] }],
     });
 
-    expect((await box.setup("--undo", "--yes")).code).toBe(0);
+    expect((await box.edit("--undo", "--yes")).code).toBe(0);
     expect(box.snapshot()).toEqual(restored);
   });
 
   it("--undo alone restores every byte", async () => {
     await using box = setUpByOldRelease();
-    expect((await box.setup("--undo", "--yes")).code).toBe(0);
+    expect((await box.edit("--undo", "--yes")).code).toBe(0);
     expect(box.snapshot()).toEqual(restored);
   });
 });
