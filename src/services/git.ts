@@ -1,5 +1,5 @@
 import { Context, type Effect } from "effect";
-import type { GitRange } from "../domain/diffs/range.ts";
+import type { GitRange } from "../domain/diffs/git-range.ts";
 import type { InputError, Source } from "./fs.ts";
 
 export interface GitDiff {
@@ -7,15 +7,21 @@ export interface GitDiff {
   readonly source: Source;
   /** The two sides in words, such as "3f2a91c to the working tree". */
   readonly compared: string;
-  /** A file as it is on the diff's new side. */
-  open(path: string): Effect.Effect<Source, InputError>;
+  /** The subjects of the commits in the range, oldest first. */
+  readonly commits: ReadonlyArray<string>;
+  /** The folder that the diff's paths start from. */
+  readonly root: string;
+  /** Files as the new side has them, for a side that is not the working tree. A larger or missing one has no text. */
+  readonly stored:
+    | ((paths: ReadonlyArray<string>, maxBytes: number) => Effect.Effect<ReadonlyArray<string | undefined>>)
+    | undefined;
 }
 
 /** Reads a repository without writing to it and without running anything that it configures. */
 export class Git extends Context.Service<
   Git,
   {
-    /** The changes under the first root that is in a repository, or under some absolute paths in it. Fails if there are none. */
+    /** The changes under the roots, or under some absolute paths. Fails if there are none. */
     diff(range: GitRange, within: ReadonlyArray<string>): Effect.Effect<GitDiff, InputError>;
     /** The id of the commit that is checked out in a folder. */
     head(root: string): Effect.Effect<string, InputError>;

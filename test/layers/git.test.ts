@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, it } from "vitest";
 import { commit, git, repositoryWith } from "../support/git.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
@@ -142,7 +143,7 @@ it.skipIf(process.platform === "win32")(
     const index = readFileSync(join(box.project, ".git/index"));
 
     const { paths, review } = await reviewer(box);
-    expect(await paths()).toEqual(["a.ts", "b.ts"]);
+    expect(await paths()).toEqual(["a.ts", "b.ts", "inner/a.ts"]);
     expect(existsSync(ran)).toBe(false);
     expect(readFileSync(join(box.project, ".git/index"))).toEqual(index);
 
@@ -154,3 +155,52 @@ it.skipIf(process.platform === "win32")(
     expect(existsSync(ran)).toBe(true);
   },
 );
+
+it("reviews edits, new files and renames inside a submodule", async () => {
+  await using library = repositoryWith({ "a.ts": "a();\n", "old.ts": "stays();\n" });
+  await using box = repositoryWith({ "main.ts": "m();\n" });
+  git(box, "-c", "protocol.file.allow=always", "submodule", "add", "-q", library.project, "lib");
+  commit(box);
+  git(box, "-C", "lib", "mv", "old.ts", "moved.ts");
+  box.write({ "lib/a.ts": "b();\n", "lib/new.ts": "n();\n" });
+  const { call } = await box.connect();
+  const review = async (input = {}) => (await call("review_diff", { use_model: false, ...input })).evidence;
+  expect(await review()).toMatchObject([
+    { path: "lib/a.ts", text: "-a();\n+b();" },
+    { path: "lib/new.ts", text: "+n();" },
+    { path: "lib/moved.ts", note: "renamed from lib/old.ts" },
+  ]);
+  expect(await review({ git_range: "working", file_paths: ["lib/a.ts"] })).toMatchObject([{ path: "lib/a.ts" }]);
+});
+
+it.each([
+  ["--depth=1", /parent is missing.*shallow/, /HEAD~1 is no commit.*shallow/],
+  ["--filter=blob:none", /partial clone/, /partial clone/],
+])("says what a clone made with %s lacks", async (option, ofCommit, ofRange) => {
+  await using origin = repositoryWith({ "a.ts": "a();\n" });
+  origin.write({ "a.ts": "b();\n" });
+  commit(origin);
+  git(origin, "config", "uploadpack.allowFilter", "true");
+  await using box = scratch();
+  git(box, "clone", "-q", option, pathToFileURL(origin.project).href, ".");
+  const { review } = await reviewer(box);
+  expect((await review("HEAD^!")).reason).toMatch(ofCommit);
+  expect((await review("HEAD~1..HEAD")).reason).toMatch(ofRange);
+});
+
+it("reviews every root, and a file of the second one", async () => {
+  await using box = repositoryWith({ "a.ts": "a();\n" });
+  const second = { ...box, project: join(box.root, "second") };
+  writeFiles(second.project, { "b.ts": "b();\n" });
+  git(second, "init", "-q");
+  commit(second);
+  writeFiles(second.project, { "b.ts": "c();\n" });
+  const { call } = await box.connect({ roots: [box.project, second.project] });
+  const review = async (input = {}) => (await call("review_diff", { use_model: false, ...input })).evidence;
+  expect(await review()).toMatchObject([{ path: "b.ts" }]);
+  box.write({ "a.ts": "z();\n" });
+  expect(await review()).toMatchObject([{ path: "a.ts" }, { path: "../second/b.ts" }]);
+  expect(await review({ git_range: "HEAD", file_paths: [join(second.project, "b.ts")] })).toMatchObject([
+    { path: "b.ts", text: "-b();\n+c();" },
+  ]);
+});

@@ -2,8 +2,8 @@ import { type Role, roleOf } from "../code/file-roles.ts";
 import { isSecretFile } from "../secrets/files.ts";
 import { formatOf } from "../text/formats.ts";
 import { plural } from "../text/plural.ts";
-import type { FileHeader } from "./format/headers.ts";
-import type { DiffLine } from "./format/parser.ts";
+import type { FileHeader } from "./headers.ts";
+import type { DiffLine } from "./parser.ts";
 
 const LOCK_FILE =
   /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(?:work\.)?sum|Package\.resolved)$|\.lock(?:b|file|\.json|\.hcl)?$/;

@@ -1,4 +1,4 @@
-import type { DiffLine } from "./format/parser.ts";
+import type { DiffLine } from "./parser.ts";
 
 const HEADING_CHARS = 200;
 /** More than the lines that can be waiting to be cut into pieces. */

@@ -1,7 +1,7 @@
-import { align } from "./edits/align.ts";
-import type { Change } from "./edits/compare.ts";
-import type { DiffLine } from "./format/parser.ts";
-import type { Syntax } from "./edits/syntax.ts";
+import { align } from "./alignment.ts";
+import type { Change } from "./alignment.ts";
+import type { DiffLine } from "./parser.ts";
+import type { Syntax } from "./syntax.ts";
 
 /** A part of a hunk that is small enough to quote: neighbouring changes and a little context. */
 export interface Piece {

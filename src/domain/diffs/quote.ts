@@ -1,5 +1,5 @@
 import { cutAround } from "../reply/cut.ts";
-import type { DiffLine } from "./format/parser.ts";
+import type { DiffLine } from "./parser.ts";
 
 /** A longer line is cut around its edit; `expand` has the rest. */
 const LINE_BYTES = 700;

@@ -6,10 +6,10 @@ import { matcherOf } from "../text/matcher.ts";
 import { withoutFraming } from "../text/question.ts";
 import { type Ranker, streamingRanker } from "../text/ranker.ts";
 import { symbolOf } from "./headings.ts";
-import type { DiffLine } from "./format/parser.ts";
+import type { DiffLine } from "./parser.ts";
 import { quoteLines, spanOf } from "./quote.ts";
 import type { Hunk } from "./survey.ts";
-import { editCensus } from "./edits/repeats.ts";
+import { editCensus } from "./repeats.ts";
 
 interface Candidate {
   readonly hunk: Hunk;

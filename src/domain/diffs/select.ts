@@ -4,7 +4,7 @@ import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
 import { coverageOf } from "./coverage.ts";
 import { type FileTally, foldedNote, SECRET, weightOfFile } from "./files.ts";
-import type { FileHeader } from "./format/headers.ts";
+import type { FileHeader } from "./headers.ts";
 import { hunkRanker } from "./ranking.ts";
 import type { DiffPart } from "./survey.ts";
 

@@ -2,7 +2,7 @@ import type { Passage, Range } from "../reply/passage.ts";
 import type { LineSelector } from "../reply/selection.ts";
 import { lineWindows, rangeSelector } from "../text/windows.ts";
 import { isSecret, SECRET } from "./files.ts";
-import { type DiffLine, diffParser, uncoloured } from "./format/parser.ts";
+import { type DiffLine, diffParser, uncoloured } from "./parser.ts";
 import { batches } from "./pieces.ts";
 import { spanOf } from "./quote.ts";
 

@@ -1,10 +1,10 @@
 import type { LineSelector } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
-import { type Edit, editsOf, lineKey } from "./edits/edits.ts";
-import { syntaxOf } from "./edits/syntax.ts";
+import { type Edit, editsOf, lineKey } from "./edits.ts";
+import { syntaxOf } from "./syntax.ts";
 import { describeFile, type FileTally, marksAsGenerated, reasonToFold, weightOfFile } from "./files.ts";
-import type { FileHeader } from "./format/headers.ts";
-import { type DiffLine, diffParser, type FileVisitor } from "./format/parser.ts";
+import type { FileHeader } from "./headers.ts";
+import { type DiffLine, diffParser, type FileVisitor } from "./parser.ts";
 import { headingTracker } from "./headings.ts";
 import { pieceCutter } from "./pieces.ts";
 

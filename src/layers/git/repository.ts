@@ -26,37 +26,47 @@ const explain = ({ code, killed, message }: ExecFileException, stderr: Buffer) =
   if (code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER")
     return `The diff is over ${MAX_OUTPUT_MB} MB. Narrow git_range, or name folders in file_paths.`;
   if (killed) return `git did not finish in ${TIMEOUT_SECONDS} s.`;
+  if (/promisor remote|lazy fetching disabled/.test(stderr.toString()))
+    return "This is a partial clone that lacks some of the content, and nothing is ever fetched. Run git diff on the range once, which fetches it, and call again.";
   return `git failed: ${(stderr.toString().trim() || message).slice(0, 400)}`;
 };
+
+interface RunOptions {
+  readonly seconds?: number;
+  readonly input?: string;
+}
 
 /**
  * Runs git in `root`. Exit code 1 is its way to say "none", and gives empty output. With `seconds`, git is stopped
  * after that long, and the output is what it had written by then.
  */
-const runner = (root: string, overrides: ReadonlyArray<string>) => (args: ReadonlyArray<string>, seconds?: number) =>
-  Effect.callback<Buffer, InputError>((resume, signal) => {
-    const child = execFile(
-      "git",
-      ["--no-pager", "-C", root, ...overrides.flatMap((setting) => ["-c", setting]), ...args],
-      {
-        // Windows looks for a program in the working directory first, so that must not be the repository.
-        cwd: dirname(process.execPath),
-        env: environment(),
-        encoding: "buffer",
-        maxBuffer: MAX_OUTPUT_MB * 2 ** 20,
-        timeout: Math.max(1, Math.ceil((seconds ?? TIMEOUT_SECONDS) * 1000)),
-        windowsHide: true,
-        signal,
-      },
-      (error, stdout, stderr) =>
-        resume(
-          !error || (error.killed && seconds !== undefined) || (error.code === 1 && stdout.length === 0)
-            ? Effect.succeed(stdout)
-            : Effect.fail(new InputError({ message: explain(error, stderr) })),
-        ),
-    );
-    child.stdin?.end();
-  });
+const runner =
+  (root: string, overrides: ReadonlyArray<string>) =>
+  (args: ReadonlyArray<string>, { seconds, input }: RunOptions = {}) =>
+    Effect.callback<Buffer, InputError>((resume, signal) => {
+      const child = execFile(
+        "git",
+        ["--no-pager", "-C", root, ...overrides.flatMap((setting) => ["-c", setting]), ...args],
+        {
+          // Windows looks for a program in the working directory first, so that must not be the repository.
+          cwd: dirname(process.execPath),
+          env: environment(),
+          encoding: "buffer",
+          maxBuffer: MAX_OUTPUT_MB * 2 ** 20,
+          timeout: Math.max(1, Math.ceil((seconds ?? TIMEOUT_SECONDS) * 1000)),
+          windowsHide: true,
+          signal,
+        },
+        (error, stdout, stderr) =>
+          resume(
+            !error || (error.killed && seconds !== undefined) || (error.code === 1 && stdout.length === 0)
+              ? Effect.succeed(stdout)
+              : Effect.fail(new InputError({ message: explain(error, stderr) })),
+          ),
+      );
+      // If git ends before it has read everything, its exit code says why.
+      child.stdin?.on("error", () => {}).end(input);
+    });
 
 export type Run = ReturnType<typeof runner>;
 

@@ -1,5 +1,5 @@
 import { Effect } from "effect";
-import { type GitRange, RANGE_FORMS } from "../../domain/diffs/range.ts";
+import { type GitRange, RANGE_FORMS } from "../../domain/diffs/git-range.ts";
 import { InputError } from "../../services/fs.ts";
 import { openRepository, type Run, textOf } from "./repository.ts";
 
@@ -15,15 +15,25 @@ export interface Sides {
 const lookUp = (run: Run, name: string) =>
   textOf(run(["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{commit}`]));
 
+const DEEPEN = "This clone is shallow: git fetch --deepen=50 or --unshallow brings the missing commits.";
+
+/** Fails with a cause, and with the likelier one of a shallow clone if this is one. */
+const missing = (run: Run, cause: string, otherwise: string) =>
+  Effect.flatMap(textOf(run(["rev-parse", "--is-shallow-repository"])), (isShallow) =>
+    Effect.fail(new InputError({ message: `${cause} ${isShallow === "true" ? DEEPEN : otherwise}` })),
+  );
+
 /** Only commits: a tree or a blob, such as `HEAD:../other`, could lie outside the root. */
 const commitOf = (run: Run, name: string) =>
-  Effect.filterOrFail(
+  Effect.filterOrElse(
     lookUp(run, name),
     (id) => /^[\da-f]+$/.test(id),
     () =>
-      new InputError({
-        message: `${name.slice(0, 200)} is no commit of this repository. git_range takes ${RANGE_FORMS}; paths go in file_paths.`,
-      }),
+      missing(
+        run,
+        `${name.slice(0, 200)} is no commit of this repository.`,
+        `git_range takes ${RANGE_FORMS}; paths go in file_paths.`,
+      ),
   );
 
 export const headOf = (root: string) =>
@@ -35,33 +45,37 @@ export const headOf = (root: string) =>
     ),
   );
 
-/** Before the first commit there is the empty tree. */
-const commitOrEmpty = (run: Run, name: string) =>
-  Effect.filterOrElse(
-    lookUp(run, name),
-    (id) => id !== "",
-    () => textOf(run(["hash-object", "-t", "tree", "--stdin"])),
-  );
+/** What there is before the first commit. */
+const emptyTree = (run: Run) => textOf(run(["hash-object", "-t", "tree", "--stdin"]));
+
+/** Read from the commit itself, since a shallow clone shows its oldest commits as having no parent. */
+const parentOf = Effect.fnUntraced(function* (run: Run, id: string) {
+  const [, parent] = /^tree \w+\nparent (\w+)/.exec(yield* textOf(run(["cat-file", "commit", id]))) ?? [];
+  if (parent === undefined) return yield* emptyTree(run);
+  return (yield* lookUp(run, parent)) || (yield* missing(run, "The commit's parent is missing.", "Fetch it."));
+});
 
 const mergeBase = (run: Run, a: string, b: string) =>
-  Effect.filterOrFail(
+  Effect.filterOrElse(
     textOf(run(["merge-base", a, b])),
     (id) => id !== "",
-    () => new InputError({ message: "The two sides have no common ancestor in this clone. Use A..B to compare them." }),
+    () => missing(run, "The two sides have no common ancestor in this clone.", "Use A..B to compare them."),
   );
 
 /** The comparisons that a range can mean; the first that shows a change is taken. */
 export const sidesOf = Effect.fnUntraced(function* (
   run: Run,
   range: GitRange,
-): Effect.fn.Return<ReadonlyArray<Sides>, InputError> {
+): Effect.fn.Return<readonly [Sides, ...ReadonlyArray<Sides>], InputError> {
   switch (range.kind) {
     case "working":
-    case "staged":
-      return [{ from: yield* commitOrEmpty(run, "HEAD"), to: range.kind === "staged" ? INDEX : WORKING_TREE }];
+    case "staged": {
+      const from = (yield* lookUp(run, "HEAD")) || (yield* emptyTree(run));
+      return [{ from, to: range.kind === "staged" ? INDEX : WORKING_TREE }];
+    }
     case "commit": {
       const to = yield* commitOf(run, range.name);
-      return [{ from: yield* commitOrEmpty(run, `${to}^`), to }];
+      return [{ from: yield* parentOf(run, to), to }];
     }
     case "between": {
       const [from, to] = [yield* commitOf(run, range.from), yield* commitOf(run, range.to)];

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { Effect } from "effect";
 import { withEnclosing } from "../../domain/diffs/enclosing.ts";
 import type { Passage } from "../../domain/reply/passage.ts";
@@ -13,10 +14,21 @@ import { readText } from "./sources.ts";
 const PROMPT_HUNKS = 8;
 const THOROUGH_HUNKS = 2000;
 
+/** Files as they are after the change, where they can be had. */
+const newTexts = Effect.fnUntraced(function* (paths: ReadonlyArray<string>, git: GitDiff | undefined) {
+  const [fs, { search }] = [yield* Fs, yield* Settings];
+  if (git?.stored) return yield* git.stored(paths, search.max_file_bytes);
+  return yield* Effect.forEach(paths, (path) =>
+    fs.open(git ? join(git.root, path) : path).pipe(
+      Effect.flatMap((source) => (source.size <= search.max_file_bytes ? readText(source) : Effect.undefined)),
+      Effect.orElseSucceed(() => undefined),
+    ),
+  );
+});
+
 const inFile = Effect.fnUntraced(function* (path: string, hunks: ReadonlyArray<Passage>, git: GitDiff | undefined) {
-  const source = yield* git ? git.open(path) : Fs.use((fs) => fs.open(path));
-  if (source.size > (yield* Settings).search.max_file_bytes) return [];
-  const text = yield* readText(source);
+  const [text] = yield* newTexts([path], git);
+  if (text === undefined) return [];
   const outline = yield* Outliner.use((outliner) => outliner.outline(path, text));
   const lines = text.split(/\r?\n/);
   return hunks.map((hunk) => [hunk, withEnclosing(hunk, lines, outline)] as const);
@@ -30,7 +42,7 @@ export const withFunctions = Effect.fnUntraced(function* (
 ) {
   const hunks = reading.passages.filter(({ text }) => text !== "").slice(0, thorough ? THOROUGH_HUNKS : PROMPT_HUNKS);
   const files = [...Map.groupBy(hunks, ({ path = "" }) => path)].filter(([path]) => formatOf(path) === "code");
-  const pairs = yield* Effect.forEach(files, ([path, own]) => Effect.orElseSucceed(inFile(path, own, git), () => []), {
+  const pairs = yield* Effect.forEach(files, ([path, own]) => inFile(path, own, git), {
     concurrency: 4,
   });
   const enclosed = new Map(pairs.flat());

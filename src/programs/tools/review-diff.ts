@@ -1,5 +1,5 @@
 import { Effect, Option, Schema, Stream } from "effect";
-import { parseGitRange, RANGE_FORMS } from "../../domain/diffs/range.ts";
+import { parseGitRange, RANGE_FORMS } from "../../domain/diffs/git-range.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { formatOf } from "../../domain/text/formats.ts";
 import { InputError } from "../../services/fs.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { fileSlice, ownSlice } from "../../../src/domain/diffs/slice.ts";
-import { newFileDiff } from "../../../src/domain/diffs/format/untracked.ts";
+import { newFileDiff } from "../../../src/domain/diffs/headers.ts";
 import { jsonBytes } from "../../../src/domain/reply/passage.ts";
 import { fold, linesOf, patch, selectDiff } from "../../support/diffs.ts";
 

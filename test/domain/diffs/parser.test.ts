@@ -1,9 +1,9 @@
 import { expect, it } from "@effect/vitest";
 import { Schema } from "effect";
-import { diffParser } from "../../../../src/domain/diffs/format/parser.ts";
-import { fileSlice, ownSlice } from "../../../../src/domain/diffs/slice.ts";
-import { newFileDiff } from "../../../../src/domain/diffs/format/untracked.ts";
-import { fold, patch, selectDiff } from "../../../support/diffs.ts";
+import { diffParser } from "../../../src/domain/diffs/parser.ts";
+import { fileSlice, ownSlice } from "../../../src/domain/diffs/slice.ts";
+import { newFileDiff } from "../../../src/domain/diffs/headers.ts";
+import { fold, patch, selectDiff } from "../../support/diffs.ts";
 
 /** Each file's header, with its changed lines as `NEW_LINE TEXT`. */
 function parse(diff: string) {
@@ -57,6 +57,23 @@ it("reads renames, modes, binaries and odd names", () => {
     { path: "logo.png", unread: "binary", changed: [] },
     { path: "torn.c", unread: "unmerged" },
   ]);
+});
+
+it.each([
+  ["Binary files o/x.png and n/x.png differ", "n/x.png"],
+  ["Binary files a/x.png and /dev/null differ", "a/x.png"],
+  ["Binary file x.png has changed", "x.png"],
+  ["Files o/x.c and n/x.c differ", "n/x.c"],
+  ["Symbolic links o/x and n/x differ", "n/x"],
+  ["File o/x is a directory while file n/x is a regular file", "n/x"],
+  ["Only in n/: x.c", "n/x.c"],
+  ["Submodule lib 7c0bdca..62d4371:\n  > Drop the check", "lib"],
+  ["Submodule lib 0000000...62d4371 (new submodule)", "lib"],
+  ["Submodule lib contains modified content", "lib"],
+  ["Index: x.png\n========\nCannot display: file marked as a binary type.", "x.png"],
+])("names each file of %j", (line, path) => {
+  const unread = { path, unread: expect.any(String) };
+  expect(parse(`${GIT}${line}\n${line}\n${line}\n`)).toMatchObject([{ changed: CHANGED }, unread, unread, unread]);
 });
 
 it("numbers a merge's lines by the result", () => {

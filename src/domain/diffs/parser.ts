@@ -1,6 +1,13 @@
 import { stripVTControlCharacters } from "node:util";
-import { extendedHeader, type FileHeader, type HunkHeader, hunkHeader, loneHeader, openingHeader } from "./headers.ts";
-import { namesOfSides } from "./paths.ts";
+import {
+  extendedHeader,
+  type FileHeader,
+  type HunkHeader,
+  hunkHeader,
+  loneHeader,
+  namesOfSides,
+  openingHeader,
+} from "./headers.ts";
 
 export interface DiffLine {
   readonly kind: "context" | "added" | "removed";
@@ -42,7 +49,7 @@ export const uncoloured = (line: string) =>
  * Reads unified and combined diffs a line at a time, passing over mail headers and commit messages.
  * A hunk's counts only settle doubtful lines, since hand-edited diffs get them wrong.
  */
-export const diffParser = (visit: (file: FileHeader) => FileVisitor) => {
+export const diffParser = (visit: (file: FileHeader) => FileVisitor, onCommit?: (subject: string) => void) => {
   /** A file whose header is still being read. */
   let announced: FileHeader | undefined;
   let file: FileVisitor | undefined;
@@ -52,6 +59,9 @@ export const diffParser = (visit: (file: FileHeader) => FileVisitor) => {
   let last: DiffLine | undefined;
   /** The header came from `diff --git`, so `---` and `+++` add nothing to it. */
   let fromGit = false;
+  let awaitsSubject = false;
+  /** The file that Subversion named last. */
+  let indexed: string | undefined;
   let order = 0;
   let previousNumber = 0;
 
@@ -92,13 +102,26 @@ export const diffParser = (visit: (file: FileHeader) => FileVisitor) => {
     return true;
   };
 
+  /** The subjects of commits, in mails, in `git log` and under a submodule, and Subversion's word on a binary file. */
+  const readBetweenFiles = (line: string) => {
+    const [, subject] = (awaitsSubject ? /^ {4}(.+)/ : /^Subject: (?:\[[^\]]*\] )?(.+)/).exec(line) ?? [];
+    if (subject !== undefined) onCommit?.(subject);
+    awaitsSubject = subject === undefined && (awaitsSubject || /^commit [\da-f]{7}/.test(line));
+    if (announced?.unread?.startsWith("submodule") && /^ {2}[<>] /.test(line))
+      onCommit?.(`${announced.path} ${line.trim()}`);
+    if (line.startsWith("Index: ")) indexed = line.slice("Index: ".length);
+    if (!line.startsWith("Cannot display: ")) return;
+    closeFile();
+    [announced, fromGit] = [{ path: indexed, status: "modified", unread: "binary" }, false];
+  };
+
   const read = (text: string) => {
     if (hunk && readHunkLine(hunk, text)) return;
     // A terminal or an editor may have padded a header.
     const line = text.trimEnd();
     const header = hunkHeader(line);
     if (header) return openHunk(header);
-    const extended = announced && extendedHeader(line);
+    const extended = announced && fromGit && extendedHeader(line);
     if (announced && extended) return void Object.assign(announced, extended);
     const opening = openingHeader(line);
     const next = opening ?? loneHeader(line);
@@ -111,6 +134,7 @@ export const diffParser = (visit: (file: FileHeader) => FileVisitor) => {
       readHunkLine(hunk, " ".repeat(hunk.header.parents) + text);
     } else {
       hunk = undefined;
+      readBetweenFiles(line);
     }
   };
 

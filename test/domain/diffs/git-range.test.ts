@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { parseGitRange } from "../../../src/domain/diffs/range.ts";
+import { parseGitRange } from "../../../src/domain/diffs/git-range.ts";
 
 it("reads two revisions as git diff does", () => expect(parseGitRange("v1 HEAD")).toEqual(parseGitRange("v1..HEAD")));
 

@@ -1,4 +1,4 @@
-import { extensionOf } from "../../text/formats.ts";
+import { extensionOf } from "../text/formats.ts";
 
 /** The little of a language that is needed to tell a change of meaning from a change of layout. */
 export interface Syntax {

@@ -1,7 +1,7 @@
 import { Hash } from "effect";
-import type { Change, Replacement } from "./compare.ts";
+import type { Change, Replacement } from "./alignment.ts";
 import { BRANCH, DECISIVE, GUARD, HAZARD, IMPORT, OUTPUT } from "./hazards.ts";
-import type { DiffLine } from "../format/parser.ts";
+import type { DiffLine } from "./parser.ts";
 import { essence, isIndent, type Syntax } from "./syntax.ts";
 
 /** How likely each kind of edit is to change behaviour by mistake, on a scale that only orders them. */
