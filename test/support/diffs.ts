@@ -1,5 +1,5 @@
 import { createTwoFilesPatch } from "diff";
-import { diffSelector } from "../../src/domain/diffs/select.ts";
+import { diffReviewer } from "../../src/domain/diffs/review.ts";
 import { diffSurveyor } from "../../src/domain/diffs/survey.ts";
 import type { LineSelector, Query } from "../../src/domain/reply/selection.ts";
 import { lineSplitter } from "../../src/domain/text/lines.ts";
@@ -12,7 +12,7 @@ export function fold<A>(text: string, selector: LineSelector<A>) {
 }
 
 export function selectDiff(diff: string, query: Partial<Query> = {}) {
-  const selector = diffSelector({ task: "", terms: [], limit: 1000, budget: 2500, ...query });
+  const selector = diffReviewer({ task: "", terms: [], limit: 1000, budget: 2500, ...query });
   return selector.finish(fold(diff, diffSurveyor(selector.take)) ?? 0);
 }
 

@@ -2,9 +2,11 @@ import { spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { text } from "node:stream/consumers";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 export const repository = join(import.meta.dirname, "..", "..");
 export const shared = join(repository, "..", "shared");
@@ -74,6 +76,7 @@ export function scratch({ files = {} as Files, env: extra = {} as Variables } = 
     args = [] as string[],
     cwd = project,
     env: more = {} as Variables,
+    roots = undefined as string[] | undefined,
   } = {}) {
     const transport = new StdioClientTransport({
       command: process.execPath,
@@ -81,7 +84,11 @@ export function scratch({ files = {} as Files, env: extra = {} as Variables } = 
       cwd,
       env: { ...env, ...more },
     });
-    const client = new Client({ name: "test", version: "1" });
+    const client = new Client({ name: "test", version: "1" }, { capabilities: roots ? { roots: {} } : {} });
+    if (roots)
+      client.setRequestHandler(ListRootsRequestSchema, () => ({
+        roots: roots.map((path) => ({ uri: pathToFileURL(path).href })),
+      }));
     await client.connect(transport);
     cleanups.push(() => client.close());
     const raw = async (name: string, input: object = {}, options = {}) => {

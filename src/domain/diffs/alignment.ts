@@ -1,19 +1,18 @@
 // Pairs a diff's removed lines with the added lines that they became, and finds the tokens that differ.
 import { diffArrays } from "diff/lib/diff/array.js";
-import type { DiffLine } from "./parser.ts";
-import { essence, type Syntax, tokensOf } from "./syntax.ts";
+import { type Line, SPACING } from "./meaning.ts";
 
 /** Tokens that others replaced. One side may be empty. */
 export interface Replacement {
   readonly before: ReadonlyArray<string>;
   readonly after: ReadonlyArray<string>;
-  readonly line: DiffLine;
+  readonly line: Line;
 }
 
 /** Some old lines and the new lines that they became. */
 export interface Change {
-  readonly removed: ReadonlyArray<DiffLine>;
-  readonly added: ReadonlyArray<DiffLine>;
+  readonly removed: ReadonlyArray<Line>;
+  readonly added: ReadonlyArray<Line>;
   /** Empty when only white space differs; absent when the lines are too unlike to compare. */
   readonly replacements?: ReadonlyArray<Replacement> | undefined;
   /** Cut from a change that was too large to quote. */
@@ -28,6 +27,19 @@ const MIN_LIKENESS = 0.5;
 
 type Tokens = ReadonlyArray<string>;
 
+const STRING = String.raw`"(?:[^"\\]|\\.){0,400}"|'(?:[^'\\]|\\.){0,400}'`;
+/** The text of a template, up to or between its `${}`. */
+const TEMPLATE = String.raw`(?:\x60|\}(?<=\$\{[^{}]{0,80}\}))[^\x60]{0,400}?(?:\$\{|\x60)`;
+const WORD = String.raw`\d[\w.]*|[\p{L}\p{M}\p{N}_$]+`;
+const OPERATOR = String.raw`[=!]==?|[-+*/%&|^<>:]=|&&|\|\||\?\?|\?\.|=>|->|\+\+|--|<<|\S`;
+/** Rough tokens of any language. They pair and rank edits, and never decide what is folded. */
+const TOKEN = new RegExp([STRING, TEMPLATE, WORD, SPACING, OPERATOR].join("|"), "gu");
+
+const tokensOf = ({ meaning }: Line): Tokens => meaning.match(TOKEN) ?? [];
+
+/** A line as every formatter would leave it. */
+export const essence = ({ code }: { readonly code: string }) => code.replace(/[\s;,"']+/g, "");
+
 const likeness = (before: Tokens, after: Tokens) => {
   const left = new Map<string, number>();
   for (const token of before) left.set(token, (left.get(token) ?? 0) + 1);
@@ -41,7 +53,7 @@ const likeness = (before: Tokens, after: Tokens) => {
 };
 
 /** A position in one side's tokens, and the lines passed since the last change was closed. */
-const cursorOver = (lines: ReadonlyArray<DiffLine>, tokens: ReadonlyArray<Tokens>) => {
+const cursorOver = (lines: ReadonlyArray<Line>, tokens: ReadonlyArray<Tokens>) => {
   let [from, row, column] = [0, 0, 0];
   const settle = () => {
     for (let size = tokens[row]?.length; size !== undefined && column >= size; size = tokens[row]?.length) {
@@ -97,17 +109,17 @@ const compare = ({ removed, added }: Change, before: ReadonlyArray<Tokens>, afte
   return changes;
 };
 
-const characters = (lines: ReadonlyArray<DiffLine>) => lines.reduce((sum, { code }) => sum + code.length, 0);
+const characters = (lines: ReadonlyArray<Line>) => lines.reduce((sum, { code }) => sum + code.length, 0);
 
 /** What became of some lines, token by token. */
-const compareLines = (block: Change, syntax: Syntax): ReadonlyArray<Change> => {
+const compareLines = (block: Change): ReadonlyArray<Change> => {
   const { removed, added } = block;
   if (removed.length === 0 || added.length === 0) {
-    return [[...removed, ...added].every(({ code }) => code.trim() === "") ? { ...block, replacements: [] } : block];
+    return [[...removed, ...added].every(({ meaning }) => meaning === "") ? { ...block, replacements: [] } : block];
   }
   if (removed.length === 1 && added.length === 1 && removed[0] === added[0]) return [{ ...block, replacements: [] }];
   if (characters(removed) + characters(added) > MAX_COMPARED_CHARS) return [block];
-  const [before, after] = [tokensOf(removed, syntax), tokensOf(added, syntax)];
+  const [before, after] = [removed.map(tokensOf), added.map(tokensOf)];
   const lineByLine = () =>
     removed.flatMap((line, at) => {
       const pair = { removed: [line], added: added.slice(at, at + 1) };
@@ -129,7 +141,7 @@ const MIN_ANCHOR_CHARS = 4;
 const MAX_REORDERED_LINES = 200;
 
 /** Each line's place by its essence, for those that occur once. */
-const uniquePlaces = (lines: ReadonlyArray<DiffLine>) => {
+const uniquePlaces = (lines: ReadonlyArray<Line>) => {
   const places = new Map<string, number>();
   for (const [at, key] of lines.map(essence).entries()) {
     if (key.length >= MIN_ANCHOR_CHARS) places.set(key, places.has(key) ? -1 : at);
@@ -167,8 +179,8 @@ const sections = (run: Change): ReadonlyArray<Change> => {
 };
 
 /** The runs of changed lines as the diff has them, and the context between. */
-const asGiven = (lines: ReadonlyArray<DiffLine>) => {
-  const parts: Array<{ removed: Array<DiffLine>; added: Array<DiffLine> }> = [];
+const asGiven = (lines: ReadonlyArray<Line>) => {
+  const parts: Array<{ removed: Array<Line>; added: Array<Line> }> = [];
   for (const [at, line] of lines.entries()) {
     if (at === 0 || line.kind === "context" || lines[at - 1]?.kind === "context")
       parts.push({ removed: [], added: [] });
@@ -184,10 +196,10 @@ const isBalanced = ({ removed, added }: Change) => removed.length === added.leng
  * Splits neighbouring runs of changed lines into the smallest changes that stand alone; a context line comes back as a
  * change with no replacements. In re-indented code git pairs the wrong braces, so the lines are paired anew.
  */
-export const align = (lines: ReadonlyArray<DiffLine>, syntax: Syntax): ReadonlyArray<Change> => {
+export const align = (lines: ReadonlyArray<Line>): ReadonlyArray<Change> => {
   const given = asGiven(lines);
   const isOneSided = !lines.some(({ kind }) => kind === "added") || !lines.some(({ kind }) => kind === "removed");
   const whole = { removed: given.flatMap(({ removed }) => removed), added: given.flatMap(({ added }) => added) };
   const trusted = isOneSided || given.every(isBalanced);
-  return (trusted ? given : [whole]).flatMap(sections).flatMap((section) => compareLines(section, syntax));
+  return (trusted ? given : [whole]).flatMap(sections).flatMap(compareLines);
 };

@@ -1,12 +1,13 @@
+// Weighs each edit by how likely its kind is to change behaviour by mistake.
 import { Hash } from "effect";
-import type { Change, Replacement } from "./alignment.ts";
+import { type Change, essence, type Replacement } from "./alignment.ts";
 import { BRANCH, DECISIVE, GUARD, HAZARD, IMPORT, OUTPUT } from "./hazards.ts";
+import { isIndent, isSpacing, type Line, readable } from "./meaning.ts";
 import type { DiffLine } from "./parser.ts";
-import { essence, isIndent, type Syntax } from "./syntax.ts";
 
 /** How likely each kind of edit is to change behaviour by mistake, on a scale that only orders them. */
 export const RISK = {
-  comment: 0.05,
+  prose: 0.05,
   style: 0.1,
   moved: 0.1,
   routine: 0.3,
@@ -28,7 +29,7 @@ export interface Edit {
   /** Equal for the same edit in another place. */
   readonly key: number;
   readonly risk: number;
-  readonly line: DiffLine;
+  readonly line: Line;
   /** Where in the line it is, as nearly as is known. */
   readonly column: number;
   /** A line that was added or removed whole, and so may have moved. */
@@ -40,7 +41,7 @@ const EXAMINED_CHARS = 1000;
 /** A replacement of more tokens is a rewrite, in which an operator or a number is nothing special. */
 const SMALL_EDIT_TOKENS = 6;
 
-/** A sentence in a block comment or a docstring whose start is out of sight. */
+/** A sentence: in a document, or in a comment that could not be told for certain. */
 const PROSE =
   /^\s*(?!(?:return|raise|assert|yield|del|import|from|if|and|or|not|[A-Z]{2,})\b)(?:[\p{L}'`-]+[,.:]? ){4}[^=;{}]*$/u;
 
@@ -49,7 +50,7 @@ const isString = (token: string) => token.length > 1 && /^["'`]/.test(token);
 /** What a formatter leaves alone. */
 const substance = (tokens: ReadonlyArray<string>) =>
   tokens
-    .filter((token) => !" ,;(){}".includes(token))
+    .filter((token) => !",;(){}".includes(token) && !isSpacing(token))
     .map((token) => (isString(token) ? `"${token.slice(1, -1).replace(/\\(?=["'])/g, "")}` : token));
 
 /** A replacement without the changes of style at its ends, so that the same edit looks the same everywhere. */
@@ -62,11 +63,11 @@ const core = (before: ReadonlyArray<string>, after: ReadonlyArray<string>) => {
   return { old: old.slice(head, old.length - tail), now: now.slice(head, now.length - tail) };
 };
 
-const isHazard = ({ kind, code }: DiffLine) => kind === "added" && HAZARD.test(code.slice(0, EXAMINED_CHARS));
+const isHazard = ({ kind, code }: Line) => kind === "added" && HAZARD.test(code.slice(0, EXAMINED_CHARS));
 
-const lineRisk = (line: DiffLine, syntax: Syntax) => {
+const lineRisk = (line: Line) => {
   const code = line.code.slice(0, EXAMINED_CHARS);
-  if (syntax.comment.test(code) || PROSE.test(code)) return RISK.comment;
+  if (PROSE.test(code)) return RISK.prose;
   if (isHazard(line)) return RISK.hazard;
   if (!/[\p{L}\p{N}]/u.test(code)) return RISK.style;
   if (IMPORT.test(code) || OUTPUT.test(code)) return RISK.routine;
@@ -83,7 +84,7 @@ const tokenRisk = ({ old, now }: ReturnType<typeof core>) => {
   if (all.length <= SMALL_EDIT_TOKENS && all.some((token) => DECISIVE.test(token) || isIndent(token)))
     return RISK.logic;
   if (all.every(isString)) {
-    if (!all.every((token) => token.includes(" "))) return RISK.smallEdit;
+    if (!all.every((token) => readable(token).includes(" "))) return RISK.smallEdit;
     return /\b(?:SELECT|UPDATE|DELETE|WHERE)\b/.test(old.join(" ")) ? RISK.logic : RISK.wording;
   }
   const lostGuard = old.some((token) => !isString(token) && GUARD.test(token)) && !GUARD.test(now.join(" "));
@@ -93,19 +94,19 @@ const tokenRisk = ({ old, now }: ReturnType<typeof core>) => {
   return all.length <= SMALL_EDIT_TOKENS ? RISK.smallEdit : RISK.rewrite;
 };
 
-const replacementEdit = ({ before, after, line }: Replacement, syntax: Syntax): Edit => {
-  const isCode = (token: string) => token === "*" || !syntax.comment.test(token);
-  const tokens = core(before.filter(isCode), after.filter(isCode));
+const replacementEdit = ({ before, after, line }: Replacement): Edit => {
+  const tokens = core(before, after);
   const all = [...tokens.old, ...tokens.now];
   const code = line.code.slice(0, EXAMINED_CHARS);
   const riskOf = () => {
     // Parentheses can change the order of operations, though as a rule a formatter moved them.
-    if (all.length === 0) return [...before, ...after].includes("(") ? RISK.wording : RISK.style;
-    if (PROSE.test(code) || (all.every(isIndent) && tokens.old.length !== tokens.now.length)) return RISK.comment;
+    if (all.length === 0)
+      return [...before, ...after].some((token) => token === "(" || isSpacing(token)) ? RISK.wording : RISK.style;
+    if (PROSE.test(code) || (all.every(isIndent) && tokens.old.length !== tokens.now.length)) return RISK.prose;
     return Math.min(tokenRisk(tokens), IMPORT.test(code) || OUTPUT.test(code) ? RISK.routine : Infinity);
   };
   const [old, now] = all.length === 0 ? [before, after] : [tokens.old, tokens.now];
-  const column = Math.max(0, line.code.indexOf(after[0] ?? before[0] ?? ""));
+  const column = Math.max(0, line.code.indexOf(readable(after[0] ?? before[0] ?? "")));
   return { key: Hash.string(`${old.join(" ")}\0${now.join(" ")}`), risk: riskOf(), line, column, whole: false };
 };
 
@@ -115,7 +116,7 @@ export const lineKey = (line: DiffLine) => {
   return line.kind === "added" ? content : ~content;
 };
 
-const wholeLineEdit = (line: DiffLine, risk: number): Edit => ({
+const wholeLineEdit = (line: Line, risk: number): Edit => ({
   key: lineKey(line),
   risk,
   line,
@@ -126,23 +127,36 @@ const wholeLineEdit = (line: DiffLine, risk: number): Edit => ({
 /** A few lines put into old code can break it; a long stretch of new code is, line for line, less likely to. */
 const FEW_LINES = 4;
 
-const wholeLineEdits = ({ removed, added, isPart }: Change, syntax: Syntax) => {
+const wholeLineEdits = ({ removed, added, isPart }: Change) => {
   const lines = [...removed, ...added].filter(({ kind, code }) => kind !== "context" && code.trim() !== "");
   // A guard that the new lines seem to have too was rewritten, not removed.
   const isRewrite = removed.length > 0 && added.some(({ code }) => GUARD.test(code));
   return lines.map((line) => {
-    const risk = lineRisk(line, syntax);
+    const risk = lineRisk(line);
     if (line.kind === "removed") return wholeLineEdit(line, isRewrite ? Math.min(risk, RISK.rewrite) : risk);
     if (risk !== RISK.newCode || isPart || added.length > FEW_LINES) return wholeLineEdit(line, risk);
     return wholeLineEdit(line, BRANCH.test(line.code) ? RISK.newBranch : RISK.insertion);
   });
 };
 
-export const editsOf = (change: Change, syntax: Syntax): ReadonlyArray<Edit> => {
+/** White space that may have a meaning. It is known by the token before it, so a formatter's many count for little. */
+const layoutEdits = ({ removed, added }: Change): ReadonlyArray<Edit> => {
+  const [line, old] = [added[0], removed[0]?.code.trim() ?? ""];
+  if (!line) return [];
+  const now = line.code.trim();
+  let common = 0;
+  while (common < now.length && now[common] === old[common]) common++;
+  const last = /(?:\w+|\W)?$/.exec(now.slice(Math.max(0, common - 40), common).trimEnd())?.[0] ?? "";
+  const risk = now === old || /^\w/.test(last) ? RISK.smallEdit : RISK.wording;
+  return [{ key: Hash.string(`layout ${now === old ? "" : last}`), risk, line, column: common, whole: false }];
+};
+
+export const editsOf = (change: Change): ReadonlyArray<Edit> => {
   const { removed, added, replacements } = change;
-  if (!replacements) return wholeLineEdits(change, syntax);
-  const edits = replacements.map((replacement) => replacementEdit(replacement, syntax));
+  if (!replacements) return wholeLineEdits(change);
+  if (replacements.length === 0) return layoutEdits(change);
+  const edits = replacements.map((replacement) => replacementEdit(replacement));
   const hazards = added.filter(isHazard);
   if (hazards.length === 0 || removed.some(({ code }) => HAZARD.test(code.slice(0, EXAMINED_CHARS)))) return edits;
-  return [...edits, ...hazards.map((line) => wholeLineEdit(line, lineRisk(line, syntax)))];
+  return [...edits, ...hazards.map((line) => wholeLineEdit(line, lineRisk(line)))];
 };

@@ -1,11 +1,20 @@
 const anyOf = (patterns: ReadonlyArray<RegExp>) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
 
+export const SKIPPED_TEST =
+  /\b(?:it|test|describe)\.(?:only|skip|todo)\b|\bx(?:it|describe)\b|(?:mark|unittest)\.(?:skip|xfail)|@(?:ignore|disabled)\b|\bt\.skip(?:now|f)?\(|#\[ignore|markTestSkipped/i;
+
+export const ASSERTION =
+  /assert|\bexpect\b|\b(?:should|must|wont|refute)[_.( ]|\braises\b|\brequire\.\w|\bt\.(?:Error|Fatal|is|equal)/i;
+
+/** In a CI job: what gives it more power. */
+export const GRANT = /\bpermissions:|: ["']?write(?:-all)?\b|\bsecrets[.:]|\bself-hosted\b|\bworkflow_run\b|\bsudo\b/;
+
 /** What a reviewer wants to see wherever it is added. Every repeat is bounded, so no line takes long. */
 export const HAZARD = anyOf([
   // Left behind by a merge or by debugging.
   /^(?:<{7}|>{7}) |\bdebugger\b|\bbreakpoint\(\)|\bset_trace\(|\bdbg!\(|\bif \(?(?:false|true|0)\b ?[):{&|]/,
   // A test or a check switched off.
-  /\b(?:it|test|describe)\.(?:only|skip)\b|\bx(?:it|describe)\(|mark\.skip|@(?:ignore|disabled)\b|\bt\.skip\(/,
+  SKIPPED_TEST,
   /--no-verify|continue-on-error: true|\|\| true\b|\bnosec\b|csrf_exempt|\bpermitAll\b|AllowAnonymous/,
   // Text that becomes code, a command, a query or a page.
   /(?<![.\w])(?:eval|exec|execSync|system|popen|unserialize)\(|\bos\.(?:system|popen)\(|new Function\(|shell ?[=:] ?true/,

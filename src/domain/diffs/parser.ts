@@ -19,6 +19,8 @@ export interface DiffLine {
   readonly at: number;
   /** Counts the lines of all hunks, so that neighbours can be told. */
   readonly order: number;
+  /** How many new lines just above it were folded as comments or erased types. */
+  readonly foldedAbove?: number;
 }
 
 export interface FileVisitor {

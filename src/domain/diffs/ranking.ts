@@ -1,23 +1,42 @@
-import type { Passage } from "../reply/passage.ts";
+// Decides which pieces of a diff a review must show, and orders them by risk and by the task.
 import type { Query } from "../reply/selection.ts";
 import { inverseFrequency } from "../text/bm25.ts";
-import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
 import { withoutFraming } from "../text/question.ts";
 import { type Ranker, streamingRanker } from "../text/ranker.ts";
-import { symbolOf } from "./headings.ts";
+import type { Kind } from "./file-kinds.ts";
 import type { DiffLine } from "./parser.ts";
-import { quoteLines, spanOf } from "./quote.ts";
-import type { Hunk } from "./survey.ts";
 import { editCensus } from "./repeats.ts";
+import type { Hunk } from "./survey.ts";
 
 interface Candidate {
   readonly hunk: Hunk;
   /** The query's words in it, each with a line that holds it. */
   readonly words: ReadonlyMap<number, DiffLine | undefined>;
+  /** It is source, or the task names its file or its kind. */
+  readonly isSubject: boolean;
 }
 
+export interface RankedHunk {
+  readonly hunk: Hunk;
+  /** Its place in the diff. */
+  readonly order: number;
+  /** Zero for a piece that the first reply leaves out. */
+  readonly score: number;
+  readonly isNeeded: boolean;
+  /** Where the reader should look. */
+  readonly focus: { readonly line: DiffLine; readonly column: number } | undefined;
+  readonly count: number | undefined;
+  readonly note: string | undefined;
+}
+
+export const INERT_NOTE = "no change of behaviour";
+
 const MIN_KEPT = 600;
+/** No piece takes less of a reply, so all that can fit are kept. */
+const MIN_PIECE_BYTES = 20;
+/** Above any score, so that what must be shown is never dropped for what need not be. */
+const KEPT_FIRST = 1000;
 /** What a word that only one hunk has is worth, on the scale of `RISK`. */
 const RELEVANCE = 8;
 /** How many hunks are sure of a place for the task's words alone, and how rare those must be. */
@@ -26,6 +45,17 @@ const MIN_RELEVANCE = 0.2;
 /** With this share of the best match's relevance, a hunk may be part of the answer to a question of fact. */
 const ANSWERING = 0.7;
 
+/** The names by which a task asks for a whole kind of change. */
+const KIND_NAMES: Record<Exclude<Kind, "source">, string> = {
+  tests: "tests",
+  docs: "docs documentation",
+  examples: "examples",
+  CI: "CI workflows",
+  data: "CSV",
+  versions: "dependencies",
+  comments: "comments docstrings annotations",
+};
+
 const QUESTION_WORD = /^\s*(?:what|where|which|when|who|how)\b/i;
 const ABOUT_RISK =
   /\b(?:review|bug|wrong|risk|break|broke|issue|problem|mistake|regress|fault|fail|safe|secur|miss|danger)/i;
@@ -33,26 +63,31 @@ const ABOUT_RISK =
 /** A question of fact, such as "What is the default now?", wants its answer and not the diff's risks. */
 const isLookup = (task: string) => QUESTION_WORD.test(task) && !ABOUT_RISK.test(task);
 
-/** Lets the task and the risks take turns at the top, so that neither crowds the other out. */
+/** Lets the task's matches and the risks take turns at the top, so that both are seen in a small reply. */
 const inTurns = <A>(asked: ReadonlyArray<A>, ranked: ReadonlyArray<A>) => {
   const others = ranked.filter((item) => !asked.includes(item));
   return [...asked.flatMap((item, at) => [item, ...others.slice(at, at + 1)]), ...others.slice(asked.length)];
 };
 
-/** Ranks hunks by risk and by the task, keeping only the best as they stream by. */
+/** Ranks hunks as they stream by, keeping only the best. */
 export const hunkRanker = (query: Query) => {
   const { weights, hits } = matcherOf({ ...query, task: withoutFraming(query.task, "diff") });
+  const askedKinds = new Set(
+    Object.entries(KIND_NAMES).flatMap(([kind, names]) => (hits(names).length > 0 ? [kind] : [])),
+  );
+  const question = [query.task, ...query.terms].join("\n");
   const census = editCensus();
   const ranker: Ranker<Candidate> = streamingRanker({
     weights,
-    keep: Math.max(query.limit, MIN_KEPT),
-    score: (candidate) => scoreOf(candidate),
+    keep: Math.max(query.limit, MIN_KEPT, Math.ceil(query.budget / MIN_PIECE_BYTES)),
+    score: (candidate) => scoreOf(candidate) + (mayBeShown(candidate) ? KEPT_FIRST : 0),
     copy: (candidate) => structuredClone(candidate),
   });
 
   const rarity = (word: number) => ranker.rarity(word) / inverseFrequency(1, ranker.total());
-
   const relevance = ({ words }: Candidate) => [...words.keys()].reduce((sum, word) => sum + rarity(word) ** 2, 0);
+  const warningOf = ({ hunk }: Candidate) => hunk.warnings.find(({ edit }) => !edit || census.isSingular(edit));
+  const mayBeShown = (each: Candidate) => each.isSubject || !!warningOf(each) || relevance(each) >= MIN_RELEVANCE;
 
   const scoreOf = (candidate: Candidate, shown?: ReadonlySet<number>) => {
     const [risk, related] = [census.weigh(candidate.hunk, shown).risk * candidate.hunk.weight, relevance(candidate)];
@@ -60,33 +95,28 @@ export const hunkRanker = (query: Query) => {
   };
 
   const add = (hunk: Hunk) => {
+    const { path = "", kind, symbol = "" } = hunk;
     for (const { key } of hunk.edits) census.record(key, hunk.path);
     const words = new Map<number, DiffLine | undefined>();
     if (weights.length > 0) {
-      for (const { key } of hits(`${hunk.path ?? ""} ${hunk.heading}`)) words.set(key, undefined);
+      for (const { key } of kind === "comments" ? [] : hits(`${path} ${symbol}`)) words.set(key, undefined);
       for (const line of hunk.lines) for (const { key } of hits(line.code)) words.set(key, line);
     }
-    ranker.add(words.keys(), { hunk, words });
+    const isNamed = kind !== "comments" && path !== "" && question.includes(path.slice(path.lastIndexOf("/") + 1));
+    ranker.add(words.keys(), { hunk, words, isSubject: kind === "source" || askedKinds.has(kind) || isNamed });
   };
 
-  const passageOf = ({ hunk, words, score }: Candidate & { readonly score: number }): Passage => {
+  const described = (candidate: Candidate) => {
+    const { hunk, words } = candidate;
     const { risk, edit, count = 1, move } = census.weigh(hunk);
     const [word, line] = [...words].sort(([a], [b]) => rarity(b) - rarity(a))[0] ?? [];
-    const asked = word !== undefined && line && RELEVANCE * rarity(word) ** 2 > risk;
-    const { text, focus } = quoteLines(hunk.lines, asked && line !== edit?.line ? { line, column: 0 } : edit);
-    return {
-      path: hunk.path,
-      ...(hunk.numbered && spanOf(hunk.lines)),
-      symbol: symbolOf(hunk.heading),
-      count: count > 1 ? count : undefined,
-      note: [hunk.note, move].filter(Boolean).join(", ") || undefined,
-      text: detached(text),
-      focus,
-      score,
-    };
+    const isAsked = word !== undefined && line && line !== edit?.line && RELEVANCE * rarity(word) ** 2 > risk;
+    const note = hunk.kind === "comments" ? INERT_NOTE : (warningOf(candidate)?.text ?? move);
+    return { hunk, focus: isAsked ? { line, column: 0 } : edit, count: count > 1 ? count : undefined, note };
   };
 
-  const finish = () => {
+  /** In a diff that changes no source, the tests, docs and the like are what there is to review. */
+  const finish = (hasSource: boolean) => {
     // Scored again from the best down, so that each edit takes the reader's time once.
     const shown = new Set<number>();
     const candidates = ranker
@@ -102,15 +132,26 @@ export const hunkRanker = (query: Query) => {
       .sort((a, b) => relevance(b) - relevance(a))
       .slice(0, ASKED_HUNKS);
     const least = asked[0] && isLookup(query.task) ? relevance(asked[0]) * ANSWERING : 0;
-    const answers = (candidate: Candidate) => relevance(candidate) >= least;
-    const leading = inTurns(asked.filter(answers), candidates.filter(answers));
-    const others = candidates.filter((each) => !answers(each)).map((each) => ({ ...each, score: 0 }));
+    const isAnswered = least > 0;
+    const isWanted = (each: (typeof candidates)[number]) =>
+      isAnswered
+        ? relevance(each) >= least
+        : each.isSubject || asked.includes(each) || !!warningOf(each) || (!hasSource && each.hunk.kind !== "comments");
+    const ranked = (each: (typeof candidates)[number], score: number): RankedHunk => ({
+      ...described(each),
+      order: each.order,
+      score,
+      isNeeded: score > 0 && !isAnswered,
+    });
     return {
-      passages: [...leading, ...others].slice(0, query.limit).map(passageOf),
-      total: ranker.total(),
-      isAnswered: least > 0,
+      wanted: inTurns(asked.filter(isWanted), candidates.filter(isWanted)).map((each) => ranked(each, each.score)),
+      others: candidates
+        .filter((each) => !isWanted(each))
+        .slice(0, query.limit)
+        .map((each) => ranked(each, 0)),
+      isAnswered,
     };
   };
 
-  return { add, finish, noteRemoved: census.record };
+  return { add, finish, total: () => ranker.total(), noteRemoved: census.record };
 };

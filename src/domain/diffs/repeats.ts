@@ -2,12 +2,14 @@ import { type Edit, RISK } from "./edits.ts";
 
 /** Past this many distinct edits, new ones count as unique. */
 const MAX_TRACKED = 200_000;
-/** Fewer lines than this match elsewhere by chance, or were reordered, which is an edit like any other. */
+/** Less than this matches elsewhere by chance, or was reordered, which is an edit like any other. */
 const MIN_MOVED_LINES = 3;
+const MIN_MOVED_CHARS = 60;
 const MOVED_SHARE = 0.6;
 /** What each edit after a piece's riskiest adds, and how many do. */
 const FURTHER_WEIGHT = 0.15;
 const FURTHER_EDITS = 3;
+const FEW_REPEATS = 2;
 const SHOWN_WEIGHT = 0.03;
 
 interface Weighed {
@@ -36,8 +38,10 @@ export const editCensus = () => {
   /** A piece's risk, and the edit that it mostly comes from. Edits in `shown` count for little. */
   const weigh = ({ edits, path, reformatted }: Weighed, shown?: ReadonlySet<number>) => {
     const moved = edits.filter(isMoved).length;
+    const chars = edits.reduce((sum, edit) => sum + (isMoved(edit) ? edit.line.code.trim().length : 0), 0);
     const leftTheFile = moved === edits.length && edits.some(({ key }) => seen.get(~key)?.path !== path);
-    const isMove = leftTheFile || (moved >= MIN_MOVED_LINES && moved >= edits.length * MOVED_SHARE);
+    const isMove =
+      leftTheFile || (moved >= MIN_MOVED_LINES && chars >= MIN_MOVED_CHARS && moved >= edits.length * MOVED_SHARE);
     const riskOf = (edit: Edit) => {
       if (isMove && isMoved(edit)) return RISK.moved;
       // Among lines that git paired wrongly after a formatter, one that seems altered was as a rule wrapped anew.
@@ -58,5 +62,8 @@ export const editCensus = () => {
     };
   };
 
-  return { record, weigh };
+  /** Neither moved nor one of many alike. */
+  const isSingular = (edit: Edit) => !isMoved(edit) && countOf(edit) <= FEW_REPEATS;
+
+  return { record, weigh, isSingular };
 };

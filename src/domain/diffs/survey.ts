@@ -1,61 +1,179 @@
+// Takes a diff apart into weighed pieces and a tally for each file. Nothing here depends on what is asked of it.
 import type { LineSelector } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
-import { type Edit, editsOf, lineKey } from "./edits.ts";
-import { syntaxOf } from "./syntax.ts";
-import { describeFile, type FileTally, marksAsGenerated, reasonToFold, weightOfFile } from "./files.ts";
+import type { Change } from "./alignment.ts";
+import { type Edit, editsOf, lineKey, RISK } from "./edits.ts";
+import {
+  bumpOf,
+  describeFile,
+  type FileTally,
+  isManifest,
+  type Kind,
+  kindOf,
+  marksAsGenerated,
+  reasonToFold,
+  weightOf,
+} from "./file-kinds.ts";
+import { ASSERTION, GRANT, SKIPPED_TEST } from "./hazards.ts";
 import type { FileHeader } from "./headers.ts";
+import { languageOf } from "./languages.ts";
+import { type FileSides, type Line, meaningReader } from "./meaning.ts";
 import { type DiffLine, diffParser, type FileVisitor } from "./parser.ts";
-import { headingTracker } from "./headings.ts";
-import { pieceCutter } from "./pieces.ts";
+import { batches, type Piece, pieceCutter } from "./pieces.ts";
+import { headingTracker, symbolFinder } from "./symbols.ts";
+
+/** Why a change outside the source is quoted. One that rests on an edit holds only if that edit is not a mechanical one. */
+export interface Warning {
+  readonly text: string;
+  readonly edit?: Edit;
+}
 
 /** A piece of a hunk, with its edits weighed. */
 export interface Hunk {
   readonly path: string | undefined;
-  readonly heading: string;
+  readonly kind: Kind;
+  /** Counts the pieces of its file that change something, so that neighbours can be joined again. */
+  readonly place: number;
+  readonly symbol: string | undefined;
   readonly note: string | undefined;
   /** False for a hunk whose header gives no line. */
   readonly numbered: boolean;
   readonly reformatted: boolean;
   readonly weight: number;
-  readonly lines: ReadonlyArray<DiffLine>;
+  readonly lines: ReadonlyArray<Line>;
   readonly edits: ReadonlyArray<Edit>;
+  readonly warnings: ReadonlyArray<Warning>;
 }
 
-/** What a diff holds, whatever is asked of it. A file comes after its hunks. */
+/** What a diff holds. A file comes after its hunks. */
 export type DiffPart =
   | { readonly hunk: Hunk }
+  | { readonly commit: string }
   | { readonly deletedLine: number; readonly path: string | undefined }
   | { readonly file: FileHeader; readonly tally: FileTally };
 
 /** With so many lines changed in white space alone, a formatter has been over the file. */
 const REFORMATTED_LINES = 40;
+/** A longer hunk is read in parts, so that no file can exhaust memory. */
+const HUNK_CHARS = 64_000;
+const MAX_NAMED = 200;
 
 const UNSIGNED = "not read: no line has + or -, as in a --word-diff";
 
-const fileSurveyor = (file: FileHeader, emit: (part: DiffPart) => void): FileVisitor => {
-  const { path } = file;
-  const tally: FileTally = { added: 0, removed: 0, whiteSpace: 0, pieces: 0, folded: reasonToFold(file) };
-  const syntax = syntaxOf(path);
-  const weight = weightOfFile(path);
-  const note = describeFile(file).join(", ");
-  let headings = headingTracker("");
-  let numbered = false;
-  let hasLines = false;
-  const cutter = pieceCutter(
-    syntax,
-    ({ lines, changes }) => {
-      tally.pieces++;
-      const edits = changes.flatMap((change) => editsOf(change, syntax));
-      const reformatted = tally.whiteSpace >= REFORMATTED_LINES;
-      emit({ hunk: { path, heading: headings.over(lines), numbered, reformatted, note, weight, lines, edits } });
-    },
-    (lines) => void (tally.whiteSpace += lines),
+/** How many of the removed lines match, and how many of the added. */
+const countsOf = (lines: ReadonlyArray<Line>, pattern: RegExp) => {
+  const { removed = [], added = [] } = Object.groupBy(
+    lines.filter(({ code }) => pattern.test(code)),
+    ({ kind }) => kind,
   );
+  return { before: removed.length, after: added.length };
+};
+
+const testWarnings = (lines: ReadonlyArray<Line>, edits: ReadonlyArray<Edit>): ReadonlyArray<Warning> => {
+  const [skips, { before, after }] = [countsOf(lines, SKIPPED_TEST), countsOf(lines, ASSERTION)];
+  if (skips.after > skips.before) return [{ text: "a test is skipped" }];
+  if (before === 0 || after > before) return [];
+  const text = after < before ? "an assertion is removed" : "an assertion is changed";
+  const weakens = ({ whole, line, risk }: Edit) =>
+    ASSERTION.test(line.code) && (whole ? line.kind === "removed" : risk >= RISK.insertion);
+  return edits.filter(weakens).map((edit) => ({ text, edit }));
+};
+
+const STEP = /\brun:/;
+
+const jobWarnings = (lines: ReadonlyArray<Line>, edits: ReadonlyArray<Edit>): ReadonlyArray<Warning> => {
+  if (countsOf(lines, GRANT).after > 0 || countsOf(lines, /\bpermissions:/).before > 0)
+    return [{ text: "a permission or a secret" }];
+  if (edits.some(({ risk }) => risk === RISK.hazard)) return [{ text: "a hazard" }];
+  const { before, after } = countsOf(lines, STEP);
+  return edits
+    .filter(({ line }) => after < before && STEP.test(line.code))
+    .map((edit) => ({ text: "a step is removed", edit }));
+};
+
+const WARNINGS: Partial<Record<Kind, typeof testWarnings>> = { tests: testWarnings, CI: jobWarnings };
+
+/** The versions that some changes raise, if they do nothing else. */
+const bumpsOf = (changes: ReadonlyArray<Change>) => {
+  const bumps = changes.flatMap(({ removed, added }) =>
+    removed.length === added.length ? removed.map(({ code }, at) => bumpOf(code, added[at]?.code ?? "")) : [undefined],
+  );
+  return bumps.every((bump) => bump !== undefined) ? bumps : undefined;
+};
+
+const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (part: DiffPart) => void): FileVisitor => {
+  const { path } = file;
+  const inert = { white_space: 0, comment: 0, annotation: 0 };
+  const tally: FileTally = { added: 0, removed: 0, inert, pieces: 0, changed: new Set(), folded: reasonToFold(file) };
+  const [language, ownKind, note] = [languageOf(path), kindOf(path), describeFile(file).join(", ")];
+  const ownWeight = weightOf(ownKind, path);
+  const withMeanings = meaningReader(language, sides);
+  const ownerOf =
+    sides && sides.before.outline.length + sides.after.outline.length > 0 ? symbolFinder(sides) : undefined;
+  let header = { heading: "", numbered: false };
+  let headings = headingTracker("");
+  let waiting: Array<DiffLine> = [];
+  let waitingChars = 0;
+  let comments: Array<Line> = [];
+  let hasLines = false;
+
+  const emitHunk = (kind: Kind, own: Pick<Hunk, "place" | "symbol" | "lines" | "edits" | "warnings">) => {
+    const reformatted = inert.white_space >= REFORMATTED_LINES;
+    const weight = kind === ownKind ? ownWeight : weightOf(kind);
+    emit({ hunk: { path, kind, note, numbered: header.numbered, reformatted, weight, ...own } });
+  };
+
+  /** The one definition that some changes are in, and the labels of all that they touch. */
+  const symbolsOf = (lines: ReadonlyArray<Line>) => {
+    if (!ownerOf) {
+      const symbol = ownKind === "docs" ? undefined : headings.over(lines);
+      return { symbol, labels: symbol === undefined ? [] : [symbol] };
+    }
+    const owners = lines.filter(({ kind, meaning }) => kind !== "context" && meaning !== "").map(ownerOf);
+    const symbols = new Set(owners.map((owner) => owner?.symbol));
+    return {
+      symbol: symbols.size === 1 ? owners[0]?.symbol : undefined,
+      labels: owners.flatMap((owner) => owner?.label ?? []),
+    };
+  };
+
+  const takePiece = ({ lines, changes }: Piece) => {
+    const bumps = isManifest(path) ? bumpsOf(changes) : undefined;
+    const kind = bumps ? "versions" : ownKind;
+    const { symbol, labels } = symbolsOf(lines);
+    for (const label of bumps ?? labels) if (tally.changed.size < MAX_NAMED) tally.changed.add(detached(label));
+    const edits = changes.flatMap(editsOf);
+    emitHunk(kind, { place: tally.pieces++, symbol, lines, edits, warnings: WARNINGS[kind]?.(lines, edits) ?? [] });
+  };
+
+  const cutter = pieceCutter(language, takePiece, (line) => {
+    inert[line.without ?? "white_space"]++;
+    if (line.without) comments.push(line);
+  });
+
+  const readWaiting = () => {
+    if (waiting.length === 0) return;
+    for (const line of withMeanings(waiting, header.heading)) {
+      headings.see(line);
+      cutter.line(line);
+    }
+    // Comments are kept for a task that asks about them.
+    for (const lines of batches(comments.sort((a, b) => a.order - b.order)))
+      emitHunk("comments", { place: NaN, symbol: undefined, lines, edits: [], warnings: [] });
+    [waiting, waitingChars, comments] = [[], 0, []];
+  };
+
+  const endHunk = () => {
+    if (tally.folded !== undefined) return;
+    readWaiting();
+    cutter.endHunk();
+  };
+
   return {
-    hunk(header) {
-      cutter.endHunk();
-      headings = headingTracker(header.heading);
-      numbered = header.numbered;
+    hunk(next) {
+      endHunk();
+      header = next;
+      headings = headingTracker(next.heading);
     },
     line(line) {
       hasLines = true;
@@ -64,29 +182,73 @@ const fileSurveyor = (file: FileHeader, emit: (part: DiffPart) => void): FileVis
       if (tally.folded !== undefined) return;
       // A deleted file is one entry, yet its lines tell that code elsewhere was moved and not written.
       if (file.status === "deleted") return emit({ deletedLine: lineKey(line), path });
-      headings.see(line);
-      cutter.line(line);
+      waiting.push(line);
+      if ((waitingChars += line.text.length + 1) > HUNK_CHARS) readWaiting();
     },
     end() {
       if (hasLines && tally.added + tally.removed === 0) tally.folded ??= UNSIGNED;
-      if (tally.folded === undefined) cutter.endHunk();
+      endHunk();
       emit({ file, tally });
     },
   };
 };
 
-/** Takes a diff apart. Its result is the diff's size in bytes, or nothing if the text held none. */
-export const diffSurveyor = (emit: (part: DiffPart) => void): LineSelector<number | undefined> => {
-  let isDiff = false;
-  const parser = diffParser((header) => {
-    isDiff = true;
-    return fileSurveyor({ ...header, path: header.path && detached(header.path) }, emit);
-  });
+/**
+ * Hands each part of a diff to `emit`. `sides` has the whole files that are known, by their place in the diff.
+ * The result is the diff's size in bytes, or nothing if the text held none.
+ */
+export const diffSurveyor = (
+  emit: (part: DiffPart) => void,
+  sides: ReadonlyMap<number, FileSides> = new Map(),
+): LineSelector<number | undefined> => {
+  let files = 0;
+  const parser = diffParser(
+    (header) => fileSurveyor({ ...header, path: header.path && detached(header.path) }, sides.get(files++), emit),
+    (subject) => emit({ commit: detached(subject) }),
+  );
   return {
     step: parser.step,
     finish(inputBytes) {
       parser.end();
-      return isDiff ? inputBytes : undefined;
+      return files > 0 ? inputBytes : undefined;
     },
   };
+};
+
+export interface SourceChange {
+  /** Among the files of the diff. */
+  readonly place: number;
+  readonly path: string;
+  readonly isNew: boolean;
+  readonly lines: Array<DiffLine>;
+}
+
+/** The changed source files of a diff, which are worth reading whole. */
+export const sourceLister = (): LineSelector<ReadonlyArray<SourceChange>> => {
+  const changes: Array<SourceChange> = [];
+  let files = 0;
+  const parser = diffParser((file) => {
+    const { path, status } = file;
+    const [place, lines] = [files++, [] as Array<DiffLine>];
+    const isSource = path !== undefined && status !== "deleted" && !reasonToFold(file) && kindOf(path) === "source";
+    if (isSource) changes.push({ place, path, isNew: status === "added", lines });
+    return { hunk() {}, line: (line) => void (isSource && lines.push(line)), end() {} };
+  });
+  return { step: parser.step, finish: () => (parser.end(), changes.filter(({ lines }) => lines.length > 0)) };
+};
+
+/** Whether a parser could fold some of a change, or find that the lexer was wrong to. */
+export const mayFold = ({ path, lines }: SourceChange, lexed: FileSides) => {
+  const language = languageOf(path);
+  if (language.erasesTypes && lines.some(({ kind, code }) => kind !== "context" && /:\s*\S|->|\w</.test(code)))
+    return true;
+  let folds = false;
+  const cutter = pieceCutter(
+    language,
+    () => {},
+    () => void (folds = true),
+  );
+  for (const line of meaningReader(language, lexed)(lines, "")) cutter.line(line);
+  cutter.endHunk();
+  return folds;
 };

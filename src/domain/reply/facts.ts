@@ -12,6 +12,14 @@ export interface Facts {
   /** What a search of code looked through: a list if it had several places. */
   readonly searched?: Searched | ReadonlyArray<Searched> | undefined;
   readonly symbols?: ReadonlyArray<SymbolCounts> | undefined;
+  /** A diff's size, and the two sides of a git range. */
+  readonly diff?: { compared?: string | undefined; files: number; added: number; removed: number } | undefined;
+  /** The subjects of the commits in a diff. */
+  readonly commits?: ReadonlyArray<string> | undefined;
+  /** A line for each file of a diff, with the definitions that changed. */
+  readonly changes?: ReadonlyArray<string> | undefined;
+  /** The files of a diff with hunks that were neither quoted nor read by the model. */
+  readonly not_reviewed?: ReadonlyArray<string> | undefined;
 }
 
 /** Lines of source text among the reply's own lines. The mark keeps them from being taken for ours. */
@@ -19,12 +27,19 @@ export const quoted = (text: string) => text.split("\n").map((line) => (line ===
 
 const inHeadline = () => [];
 
+const indentedUnder = (title: string) => (lines: unknown) =>
+  Array.isArray(lines) && lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
+
 /** How a fact reads in the text reply, where the plain form below will not do. Its lists may have been shortened. */
 const FACT_TEXT: { readonly [Name in keyof Facts]?: (value: NonNullable<Facts[Name]>) => ReadonlyArray<string> } = {
   outcome: inHeadline,
   no_figure: inHeadline,
   searched: inHeadline,
   symbols: inHeadline,
+  diff: inHeadline,
+  not_reviewed: inHeadline,
+  commits: indentedUnder("Commits:"),
+  changes: indentedUnder("Changed:"),
 };
 
 const cell = (value: unknown) => (value === undefined ? "" : typeof value === "string" ? value : JSON.stringify(value));

@@ -46,14 +46,18 @@ const quoteLines = (entry: Evidence) => {
   });
 };
 
+const aboutOf = ({ symbol, note, count }: Evidence) =>
+  [symbol, note, count && `${count} times`].filter(Boolean).join("; ");
+
 /** One entry. After another of the same file, a gap stands for the heading unless there is more to say. */
 const entryLines = (entry: Evidence, above: Evidence | undefined) => {
-  const { path, start, page, symbol, note, count, text } = entry;
-  const about = [symbol, note, count && `${count} times`].filter(Boolean).join("; ");
+  const { path, start, page, text } = entry;
+  const about = aboutOf(entry);
   const isNumbered = text !== undefined && numbersOf(entry).some(isNumber);
   const isSameFile = above?.text !== undefined && above.path === path && above.page === page;
   const body = text === undefined ? [] : quoteLines(entry);
-  if (isNumbered && isSameFile && about === "" && above.end !== undefined && start !== undefined && start > above.end)
+  const isSameThing = about === "" || (above !== undefined && entry.count === undefined && about === aboutOf(above));
+  if (isNumbered && isSameFile && isSameThing && above.end !== undefined && start !== undefined && start > above.end)
     return start === above.end + 1 ? body : [gapLine(above.end + 1, start - 1), ...body];
   const place = isNumbered ? (isSameFile && about ? "" : describeLocation({ path, page })) : describeLocation(entry);
   const heading = [place, about && `(${about})`].filter(Boolean).join(" ");

@@ -28,6 +28,7 @@ export const codeLayer = Layer.effectContext(
     }).pipe(
       Context.add(Outliner, {
         outline: (path, text) => Effect.catchCause(run("outline", { path, text }), () => Effect.succeed([])),
+        syntax: (path, text) => Effect.catchCause(run("syntax", { path, text }), () => Effect.succeed({ outline: [] })),
         digest: (files, query) => run("digest", { files, query }),
       }),
     );

@@ -6,10 +6,13 @@ import {
   documentOf,
   regionsAround,
   type Span,
+  type SourceText,
   wholeOf,
   withParsed,
 } from "../../domain/code/document.ts";
+import { parsedSpans } from "../../domain/diffs/languages.ts";
 import type { ListedFile, Parsing } from "../../services/codebase.ts";
+import type { FileSyntax } from "../../services/outliner.ts";
 import { isUnlinked, readTextFile } from "./disk.ts";
 import { parse } from "./parser.ts";
 
@@ -58,4 +61,11 @@ export const parsing: Parsing = {
   sketched: ({ path, text }) => remembered(hash("sha1", `${path}\0${text}`), () => documentOf(path, text)),
   // Parsing takes many times longer than all the rest of a search, so only what holds the spans is parsed.
   parsed: (document, around) => parsedDocument(document, around && regionsAround(document, around)),
+};
+
+export const syntaxOf = async (file: SourceText): Promise<FileSyntax> => {
+  const document = parsing.sketched(file);
+  let spans: FileSyntax["spans"];
+  const whole = await parse(document, wholeOf(document), (root) => (spans = parsedSpans(root, file.path, file.text)));
+  return { outline: withParsed(document, [whole]).outline, spans };
 };

@@ -34,13 +34,12 @@ const pastOf = Effect.fnUntraced(function* (folder: string) {
         Effect.orElseSucceed(() => undefined),
       ),
     lineLog: (from, path, { start, end }, most, seconds) =>
-      Effect.map(run([...LOG, "-M", `-${most}`, `-L${start},${end}:${path}`, from], seconds), String),
+      Effect.map(run([...LOG, "-M", `-${most}`, `-L${start},${end}:${path}`, from], { seconds }), String),
     lastChange: (from, name, { seconds, onlyIn }) =>
       Effect.map(
-        run(
-          [...LOG, "-1", "-z", "--name-only", "--no-renames", `-S${name}`, onlyIn ? `${from}^!` : from, "--"],
+        run([...LOG, "-1", "-z", "--name-only", "--no-renames", `-S${name}`, onlyIn ? `${from}^!` : from, "--"], {
           seconds,
-        ),
+        }),
         (bytes) => {
           const fields = bytes.toString().split("\0");
           const count = LOG_FORMAT.split("%x00").length - 1;

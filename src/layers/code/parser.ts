@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import type { Parser } from "web-tree-sitter";
+import type { Node, Parser } from "web-tree-sitter";
 import type { Document, Parsed, Span } from "../../domain/code/document.ts";
 import { declarationsIn, grammarOf } from "../../domain/code/syntax.ts";
 import { assetPath } from "../node/package-files.ts";
@@ -53,13 +53,17 @@ const parserOf = (grammar: string) => {
   return parser;
 };
 
-const parsed = (parser: Parser, text: string, firstLine: number) => {
+/** Looks at a syntax tree that has no errors, before it is freed. */
+type Visit = (root: Node) => void;
+
+const parsed = (parser: Parser, text: string, firstLine: number, visit?: Visit) => {
   const deadline = performance.now() + MAX_PARSE_MS;
   parser.reset();
   const tree = parser.parse((index) => text.slice(index, index + PIECE_CHARS), null, {
     progressCallback: () => performance.now() > deadline,
   });
   try {
+    if (tree && !tree.rootNode.hasError) visit?.(tree.rootNode);
     return tree && { declarations: declarationsIn(tree.rootNode, firstLine), isClean: !tree.rootNode.hasError };
   } finally {
     tree?.delete();
@@ -67,14 +71,14 @@ const parsed = (parser: Parser, text: string, firstLine: number) => {
 };
 
 /** What a file's grammar finds in some of its lines: nothing if it has none, or if they are too much for it. */
-export const parse = async (document: Document, region: Span): Promise<Parsed> => {
+export const parse = async (document: Document, region: Span, visit?: Visit): Promise<Parsed> => {
   const text = document.text.slice(document.lineOffsets[region.start - 1], document.lineOffsets[region.end]);
   const grammar = text.length <= MAX_PARSED_CHARS ? grammarOf(document.path) : undefined;
   const opening = grammar === "php" && region.start > 1 ? "<?php " : "";
   const nothing = { region, declarations: [], isClean: false };
   try {
     const parser = grammar && (await parserOf(grammar));
-    return parser && !hasCrashed ? { ...nothing, ...parsed(parser, opening + text, region.start) } : nothing;
+    return parser && !hasCrashed ? { ...nothing, ...parsed(parser, opening + text, region.start, visit) } : nothing;
   } catch {
     hasCrashed = true;
     return nothing;

@@ -3,6 +3,7 @@ import type { SourceText } from "../../domain/code/document.ts";
 import type { Outline } from "../../domain/code/outline.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import type { InstalledPackage, Lookup } from "../../services/code-index.ts";
+import type { FileSyntax } from "../../services/outliner.ts";
 import { workerPath } from "../node/package-files.ts";
 import { connect, type Connection } from "../threads/connect.ts";
 import type { Caller } from "../threads/serve.ts";
@@ -11,6 +12,7 @@ import type { Target } from "./workspaces.ts";
 /** What the code thread can be asked. */
 export type CodeJobs = {
   outline(file: SourceText): Promise<Outline>;
+  syntax(file: SourceText): Promise<FileSyntax>;
   digest(input: { files: ReadonlyArray<SourceText>; query: Query }): Promise<Selection>;
   files(target: Target, caller: Caller): Promise<ReadonlyArray<string>>;
   search(input: { target: Target; query: Query; lookup: Lookup }, caller: Caller): Promise<Selection>;

@@ -13,7 +13,7 @@ const readers: Record<Format, () => Promise<{ reader: Reader }>> = {
   text: () => import("./text.ts"),
   code: () => import("./code.ts"),
   log: () => import("../logs/log-reader.ts"),
-  diff: () => import("./diff.ts"),
+  diff: () => import("../diffs/diff-reader.ts"),
   document: () => import("../documents/document-reader.ts"),
   table: () => import("./table.ts"),
   folder: async () => ({ reader: folderReader(readInputs) }),

@@ -34,7 +34,7 @@ const narrowsRange = ({ source, format }: Input, hasRange: boolean) => {
 export const reviewDiff = readingTool({
   name: "review_diff",
   description:
-    "The riskiest hunks of a large diff. git_range: working (default), staged, a branch or A..B. thorough reads every hunk.",
+    "Replaces git diff: every source change, numbered; comments and tests folded. Give max_bytes 30000. git_range: working (default), staged, a branch, A..B.",
   input: Schema.Struct({ diff: Text, task: Text, file_paths: Texts, git_range: Text, thorough: Toggle, ...common }),
   job: Effect.fnUntraced(function* ({ diff, task = "", file_paths, git_range, use_model, thorough = false }) {
     const given = yield* inputsOf(diff, file_paths, () => "diff");
@@ -44,12 +44,12 @@ export const reviewDiff = readingTool({
     const git = needsGit ? yield* diffOf(git_range ?? "", within) : undefined;
     const inputs: ReadonlyArray<Input> = git ? [...patches, { source: git.source, format: "diff" }] : patches;
     const [{ readDiffs }, { withFunctions }] = yield* Effect.promise(() =>
-      Promise.all([import("../readers/diff.ts"), import("../readers/diff-functions.ts")]),
+      Promise.all([import("../diffs/diff-reader.ts"), import("../diffs/whole-files.ts")]),
     );
     const sources = inputs.map(({ source }) => source);
     const forModel = use_model ?? (yield* Settings).use_model;
     const read = (query: Query) =>
-      readDiffs(sources, query, git?.compared).pipe(
+      readDiffs(sources, query, git).pipe(
         Effect.flatMap(forModel ? (reading) => withFunctions(reading, git, thorough) : Effect.succeed),
       );
     return { task, inputs, ask, read };

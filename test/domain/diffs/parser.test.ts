@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest";
 import { Schema } from "effect";
 import { diffParser } from "../../../src/domain/diffs/parser.ts";
-import { fileSlice, ownSlice } from "../../../src/domain/diffs/slice.ts";
+import { fileSlice, ownSlice } from "../../../src/domain/diffs/slices.ts";
 import { newFileDiff } from "../../../src/domain/diffs/headers.ts";
 import { fold, patch, selectDiff } from "../../support/diffs.ts";
 

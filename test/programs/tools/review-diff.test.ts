@@ -158,3 +158,56 @@ it("answers a second question on a diff as a new server would, and sees an edit 
   box.write({ "a.patch": diff("koala") });
   expect((await ask(old, "zebra41"))[0].text).toContain("koala");
 });
+
+it("gives a range's overview and every source change, or else the max_bytes that holds them", async () => {
+  const cart = (sign: string) =>
+    linesOf(40, (at) => `export function total${at}(cart) {\n  return cart.price ${sign} cart.tax * ${at};\n}\n`);
+  await using box = repositoryWith({ "cart.js": cart("+"), "cart.test.js": "run();\n" }, { LAB_REPLY_FORMAT: "text" });
+  box.write({ "cart.js": cart("-"), "cart.test.js": "run();\nagain();\n" });
+  git(box, "commit", "-qam", "Take the tax off");
+  const { raw } = await box.connect();
+  const review = (max_bytes?: number) => raw("review_diff", { git_range: "HEAD^!", max_bytes, ...evidenceOnly });
+  const [, enough] = /^partial: 2 files, \+41 -40, .* max_bytes (\d+) shows the rest/.exec(await review()) ?? [];
+  const reply = await review(Number(enough));
+  expect(reply).toMatch(
+    /^2 files, .*All source changes are shown\. id \w+\nCommits:\n {2}Take the tax off\nChanged:\n {2}cart\.js \+40 -40: total0/,
+  );
+  expect(reply).toContain("\n  cart.test.js +1 -0 (tests)\n");
+  expect(reply).not.toContain("again()");
+  for (let at = 0; at < 40; at++) expect(reply).toContain(`\n${at * 4 + 2} +  return cart.price - cart.tax * ${at};`);
+});
+
+it("reads whole files to tell comments and erased types from what runs", async () => {
+  const long = (middle: string) => `${"text\n".repeat(6)}${middle}\n${"text\n".repeat(6)}`;
+  const pairs = {
+    "folded/types.ts": ["const f = (a) => a;\n", "export interface A {\n  b: 1;\n}\nconst f = (a: A): A => a;\n"],
+    "folded/hints.py": ["def f(a, b=1):\n    pass\n", "def f(a: int, b: str = 1) -> None:\n    pass\n"],
+    "folded/docstring.py": ["é", "e"].map((word) => `def f():\n    """\n${long(word)}"""\n`),
+    "folded/block.kt": ["one", "two"].map((word) => `/*\n${long(word)}*/\n`),
+    "shown/template.js": ["// one", "// two"].map(
+      (line) => `const page = {\n  a: \`\n  ${long(line).replaceAll("text", " t")}\`};\n`,
+    ),
+    "shown/heredoc.rb": [" a", "  a"].map((line) => `q = <<A\n${long(line)}A\n`),
+    "shown/injected.ts": ["A", "B"].map((type) => `@Injectable()\nclass C {\n  constructor(a: ${type}) {}\n}\n`),
+    "shown/route.py": ["int", "str"].map((type) => `@app.get("/")\ndef f(a: ${type}):\n    pass\n`),
+    "shown/field.py": ["int", "str"].map((type) => `class A(Model):\n    a: ${type}\n`),
+    "shown/enum.ts": ["1", "2"].map((value) => `enum A {\n  b = ${value},\n}\n`),
+  };
+  const side = (at: number) => Object.fromEntries(Object.entries(pairs).map(([path, texts]) => [path, texts[at]!]));
+  await using box = repositoryWith(side(0));
+  box.write(side(1));
+  const diff = git(box, "diff");
+  const { call } = await box.connect();
+  const quotedBy = async (input: object) => {
+    const { evidence } = await call("review_diff", { max_bytes: 9000, ...evidenceOnly, ...input });
+    return pathsOf({ evidence: evidence.filter(({ text }: Entry) => text) }).sort();
+  };
+  const shown = Object.keys(pairs)
+    .filter((path) => path.startsWith("shown"))
+    .sort();
+  expect(await quotedBy({ diff })).toEqual(shown);
+  commit(box);
+  git(box, "checkout", "-q", "HEAD~1");
+  expect(await quotedBy({ git_range: "main^!" })).toEqual(shown);
+  expect(await quotedBy({ diff: `${diff}\n` })).toEqual(shown);
+});

@@ -1,5 +1,5 @@
 // The code thread. Like a command, it gives the programs their layers.
-import { parsing } from "../../../layers/code/documents.ts";
+import { parsing, syntaxOf } from "../../../layers/code/documents.ts";
 import { installedPackages } from "../../../layers/code/packages.ts";
 import { parserRuntime } from "../../../layers/code/parser.ts";
 import type { CodeJobs } from "../../../layers/code/thread.ts";
@@ -9,6 +9,7 @@ import { digestFiles, lookUp } from "../../code/lookup.ts";
 
 serveJobs({
   outline: async (file) => (await parsing.parsed(parsing.sketched(file))).outline,
+  syntax: syntaxOf,
   digest: ({ files, query }) => digestFiles(parsing, files, query),
   files: listedPaths,
   search: ({ target, query, lookup }, caller) =>

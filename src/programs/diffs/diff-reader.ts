@@ -1,15 +1,17 @@
 import { Array as Arrays, Effect } from "effect";
 import { LRUCache } from "lru-cache";
-import { diffSelector } from "../../domain/diffs/select.ts";
-import { fileSlice, ownSlice } from "../../domain/diffs/slice.ts";
-import { type DiffPart, diffSurveyor } from "../../domain/diffs/survey.ts";
+import { diffReviewer } from "../../domain/diffs/review.ts";
+import { fileSlice, ownSlice } from "../../domain/diffs/slices.ts";
+import { type DiffPart, diffSurveyor, sourceLister } from "../../domain/diffs/survey.ts";
 import { mergeSelections } from "../../domain/reply/merge.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { windowSelector } from "../../domain/text/windows.ts";
 import type { InputError, Source } from "../../services/fs.ts";
-import type { Reader, Reading } from "../pipeline/job.ts";
-import { foldLines, isWithin } from "./sources.ts";
-import { foldInTurns } from "./turns.ts";
+import type { GitDiff } from "../../services/git.ts";
+import type { Reader, Reading, ReadServices } from "../pipeline/job.ts";
+import { foldLines, isWithin } from "../readers/sources.ts";
+import { foldInTurns } from "../readers/turns.ts";
+import { wholeFiles } from "./whole-files.ts";
 
 /** A few milliseconds of comparing, and of ranking. */
 const TURN_CHARS = 8192;
@@ -24,8 +26,8 @@ const NOT_A_DIFF =
 const surveyed = new LRUCache<string, { readonly parts: ReadonlyArray<DiffPart>; readonly bytes: number }>({ max: 1 });
 
 /** Hands the parts of a diff to `take`. Gives its size in bytes, or nothing if it is no diff. */
-const survey = Effect.fnUntraced(function* (source: Source, take: (part: DiffPart) => void) {
-  const key = `${source.version} ${source.absolute}`;
+const survey = Effect.fnUntraced(function* (source: Source, git: GitDiff | undefined, take: (part: DiffPart) => void) {
+  const key = `${source.version} ${source.absolute ?? git?.root}`;
   const known = surveyed.get(key);
   if (known) {
     const { parts, bytes } = known;
@@ -37,10 +39,11 @@ const survey = Effect.fnUntraced(function* (source: Source, take: (part: DiffPar
   }
   const isKept = isWithin(source, MAX_KEPT_BYTES);
   const parts: Array<DiffPart> = [];
+  const sides = isKept ? yield* wholeFiles(yield* foldLines(source, sourceLister()), source.size, git) : undefined;
   const surveyor = diffSurveyor((part) => {
     take(part);
     if (isKept) parts.push(part);
-  });
+  }, sides);
   const bytes = yield* foldInTurns(source, surveyor, TURN_CHARS);
   if (bytes !== undefined && isKept) surveyed.set(key, { parts, bytes });
   return bytes;
@@ -56,22 +59,23 @@ const asPlainText = (source: Source, query: Query) =>
 export const readDiffs = Effect.fnUntraced(function* (
   sources: ReadonlyArray<Source>,
   query: Query,
-  compared?: string,
-): Effect.fn.Return<Reading, InputError> {
-  const selector = diffSelector(query);
+  git?: GitDiff,
+): Effect.fn.Return<Reading, InputError, ReadServices> {
+  const reviewer = diffReviewer(query, git);
   const others: Array<Reading> = [];
   let inputBytes = 0;
   for (const source of sources) {
-    const bytes = yield* survey(source, selector.take);
+    const bytes = yield* survey(source, source === git?.source ? git : undefined, reviewer.take);
     if (bytes === undefined) others.push(yield* asPlainText(source, query));
     else inputBytes += bytes;
   }
-  const diffs = others.length < sources.length ? [selector.finish(inputBytes, compared)] : [];
+  const diffs = others.length < sources.length ? [reviewer.finish(inputBytes)] : [];
   return mergeSelections([...diffs, ...others], query);
 });
 
 export const reader: Reader = {
   select: (source, query) => readDiffs([source], query),
+  selectAll: (sources, query) => readDiffs(sources, query),
   slice: (source, range) =>
     foldInTurns(
       source,

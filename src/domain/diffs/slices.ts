@@ -1,10 +1,10 @@
 import type { Passage, Range } from "../reply/passage.ts";
 import type { LineSelector } from "../reply/selection.ts";
 import { lineWindows, rangeSelector } from "../text/windows.ts";
-import { isSecret, SECRET } from "./files.ts";
+import { isSecret, SECRET } from "./file-kinds.ts";
 import { type DiffLine, diffParser, uncoloured } from "./parser.ts";
 import { batches } from "./pieces.ts";
-import { spanOf } from "./quote.ts";
+import { spanOf } from "./quotes.ts";
 
 type Slice = LineSelector<ReadonlyArray<Passage>>;
 
@@ -16,7 +16,8 @@ const numberedAsOld = (line: DiffLine, at: number): DiffLine => ({ ...line, kind
 const passagesOf = (path: string | undefined, lines: ReadonlyArray<DiffLine>) =>
   batches(lines).flatMap((batch) => {
     const located = { path, ...spanOf(batch), score: 1 };
-    if (batch.length > 1) return [{ ...located, text: batch.map(({ text }) => text).join("\n") }];
+    const lines = batch.map(({ kind, at }) => (kind === "removed" ? null : at));
+    if (batch.length > 1) return [{ ...located, lines, text: batch.map(({ text }) => text).join("\n") }];
     const parts: Array<Passage> = [];
     const windows = lineWindows(path, ({ text }) => parts.push({ ...located, text }));
     windows.step(batch[0]?.text ?? "", 1);

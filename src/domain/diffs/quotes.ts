@@ -1,0 +1,101 @@
+// Turns ranked pieces into the passages of a reply, with neighbours joined again.
+import { cutAround } from "../reply/cut.ts";
+import { excerpt, type Passage } from "../reply/passage.ts";
+import { detached } from "../text/lines.ts";
+import type { DiffLine } from "./parser.ts";
+import { sizeOf } from "./pieces.ts";
+import type { RankedHunk } from "./ranking.ts";
+
+/** A longer line is cut around its edit; `expand` has the rest. */
+const LONG_LINE_CHARS = 2000;
+const CUT_LINE_BYTES = 700;
+/** The fitter may shorten a longer line to make room for context, so a passage with one has a single form. */
+const PLAIN_LINE_CHARS = 300;
+const JOINED_CHARS = 1200;
+/** What a reply adds to each line, and to each passage beside its path. */
+const [LINE_BYTES, ENTRY_BYTES] = [4, 20];
+
+/** The new file's lines that some diff lines cover. Lines that were only removed stand at the line after them. */
+export const spanOf = (lines: ReadonlyArray<DiffLine>) => {
+  const kept = lines.filter(({ kind }) => kind !== "removed");
+  const start = (kept[0] ?? lines[0])?.at;
+  return { start, end: kept.at(-1)?.at ?? start };
+};
+
+export const hasCutLine = ({ hunk }: RankedHunk) => hunk.lines.some(({ code }) => code.length > LONG_LINE_CHARS);
+
+/** Without the context above the first change and below the last. */
+const changedPart = (lines: ReadonlyArray<DiffLine>) => {
+  const isChanged = ({ kind }: DiffLine) => kind !== "context";
+  return lines.slice(lines.findIndex(isChanged), lines.findLastIndex(isChanged) + 1);
+};
+
+/** About what a piece takes of a reply, with its context or at the least. */
+export const bytesOf = ({ hunk }: RankedHunk, form: "whole" | "brief") => {
+  const lines = form === "whole" ? hunk.lines : changedPart(hunk.lines);
+  return sizeOf(lines) + lines.length * LINE_BYTES + ENTRY_BYTES + (hunk.path?.length ?? 0);
+};
+
+const quoteOf = (lines: ReadonlyArray<DiffLine>, { hunk, focus }: RankedHunk) => {
+  const textOf = ({ text, code }: DiffLine) =>
+    code.length > LONG_LINE_CHARS
+      ? text.slice(0, text.length - code.length) + cutAround({ text: code, focus: focus?.column }, CUT_LINE_BYTES)
+      : text;
+  let last = 0;
+  const quote = excerpt(
+    lines.map((line) => {
+      if (line.kind === "removed") return { number: null, text: textOf(line) };
+      const isAfterFold = last > 0 && line.at - last - 1 === line.foldedAbove;
+      last = line.at;
+      return { number: line.at, text: textOf(line), after: isAfterFold ? "folded" : undefined };
+    }),
+  );
+  return { text: detached(quote.text), lines: hunk.numbered ? quote.lines : undefined };
+};
+
+/** Neighbouring pieces as one passage, which is described by the best of them. */
+const passageOf = (best: RankedHunk, pieces: ReadonlyArray<RankedHunk>): Passage => {
+  const { hunk, focus, count, note, score, isNeeded } = best;
+  const lines = pieces.flatMap((piece) => piece.hunk.lines).sort((a, b) => a.order - b.order);
+  const [quote, changed] = [quoteOf(lines, best), changedPart(lines)];
+  const hasBrief = changed.length < lines.length && lines.every(({ text }) => text.length <= PLAIN_LINE_CHARS);
+  const offset = focus ? quote.text.indexOf(focus.line.text) : -1;
+  return {
+    path: hunk.path,
+    ...(hunk.numbered && spanOf(lines)),
+    symbol: pieces.every((piece) => piece.hunk.symbol === hunk.symbol) ? hunk.symbol : undefined,
+    count,
+    note: [hunk.note, note, pieces.some(hasCutLine) && "a long line is cut"].filter(Boolean).join(", ") || undefined,
+    ...quote,
+    brief: hasBrief ? quoteOf(changed, best) : undefined,
+    focus: offset === -1 ? 0 : offset + (focus?.column ?? 0),
+    needed: isNeeded || undefined,
+    score,
+  };
+};
+
+const continues = (above: RankedHunk, below: RankedHunk) => {
+  const [first, second] = [above.hunk, below.hunk];
+  if (second.place !== first.place + 1 || second.path !== first.path || !first.numbered) return false;
+  if (below.note !== above.note || below.count !== above.count || below.isNeeded !== above.isNeeded) return false;
+  if (first.symbol !== undefined && first.symbol === second.symbol) return true;
+  const touches = (spanOf(second.lines).start ?? 0) <= (spanOf(first.lines).end ?? 0) + 1;
+  return touches && (first.symbol === undefined || second.symbol === undefined);
+};
+
+/** The passages of some ranked pieces, each where its best piece stood. */
+export const passagesOf = (ranked: ReadonlyArray<RankedHunk>): ReadonlyArray<Passage> => {
+  const runs = new Map<RankedHunk, Array<RankedHunk>>();
+  let run: Array<RankedHunk> = [];
+  let size = 0;
+  for (const piece of ranked.toSorted((a, b) => a.order - b.order)) {
+    const [last, chars] = [run.at(-1), sizeOf(piece.hunk.lines)];
+    if (!last || !continues(last, piece) || size + chars > JOINED_CHARS) [run, size] = [[], 0];
+    run.push(piece);
+    size += chars;
+    runs.set(piece, run);
+  }
+  return [...Map.groupBy(ranked, (piece) => runs.get(piece))].flatMap(([pieces = [], [best]]) =>
+    best ? [passageOf(best, pieces)] : [],
+  );
+};

@@ -1,0 +1,99 @@
+// A diff's lines say little of what is around them, so the changed files are read whole wherever they can be had.
+import { join } from "node:path";
+import { Array as Arr, Effect } from "effect";
+import { withEnclosing } from "../../domain/diffs/enclosing.ts";
+import { languageOf, lexedSpans } from "../../domain/diffs/languages.ts";
+import { bothTexts, type FileSides, sensesOf } from "../../domain/diffs/meaning.ts";
+import { mayFold, type SourceChange } from "../../domain/diffs/survey.ts";
+import type { Passage } from "../../domain/reply/passage.ts";
+import { formatOf } from "../../domain/text/formats.ts";
+import { Fs } from "../../services/fs.ts";
+import type { GitDiff } from "../../services/git.ts";
+import { Outliner } from "../../services/outliner.ts";
+import { Settings } from "../../services/settings.ts";
+import type { Reading } from "../pipeline/job.ts";
+import { readText } from "../readers/sources.ts";
+
+/** As many hunks as one prompt holds with their functions. */
+const PROMPT_HUNKS = 8;
+const THOROUGH_HUNKS = 2000;
+/** In a diff this small, a file is parsed only if that could fold something. */
+const SMALL_DIFF_BYTES = 3000;
+const FILES_AT_ONCE = 100;
+/** Of one side of all files. Past the first, files are lexed and not parsed; past the second, only their hunks are. */
+const [MAX_PARSED_CHARS, MAX_READ_CHARS] = [1_500_000, 16_000_000];
+
+/** Files as the diff's new side has them, or as they are in the root for a patch. */
+const textsOf = Effect.fnUntraced(function* (paths: ReadonlyArray<string>, git: GitDiff | undefined) {
+  const [fs, { search }] = [yield* Fs, yield* Settings];
+  if (git?.stored) return yield* git.stored(paths, search.max_file_bytes);
+  return yield* Effect.forEach(paths, (path) =>
+    fs.open(git ? join(git.root, path) : path).pipe(
+      Effect.flatMap((source) => (source.size <= search.max_file_bytes ? readText(source) : Effect.undefined)),
+      Effect.orElseSucceed(() => undefined),
+    ),
+  );
+});
+
+const sideOf = Effect.fnUntraced(function* (path: string, text: string, isParsed: boolean) {
+  const language = languageOf(path);
+  const parse = isParsed && text !== "" && formatOf(path) === "code";
+  const { outline = [], spans } = parse ? yield* Outliner.use((outliner) => outliner.syntax(path, text)) : {};
+  yield* Effect.yieldNow;
+  const trusted = language.isPreprocessed ? undefined : spans;
+  return { outline, senses: sensesOf(text, trusted ?? lexedSpans(text, language, true), language) };
+});
+
+/** The changed source files before and after, by their place in the diff. */
+export const wholeFiles = Effect.fnUntraced(function* (
+  changes: ReadonlyArray<SourceChange>,
+  diffBytes: number,
+  git: GitDiff | undefined,
+) {
+  const sides = new Map<number, FileSides>();
+  let chars = 0;
+  for (const batch of Arr.chunksOf(changes, FILES_AT_ONCE)) {
+    const texts = yield* textsOf(
+      batch.map(({ path }) => path),
+      git,
+    );
+    for (const [at, change] of batch.entries()) {
+      const { place, path, isNew, lines } = change;
+      // A new file is all in the diff, and its old side is empty.
+      const text = isNew ? "" : texts[at];
+      const both = text === undefined ? undefined : bothTexts(text, lines);
+      if (!both) continue;
+      if ((chars += both.after.length) > MAX_READ_CHARS) return sides;
+      const read = (isParsed: boolean) =>
+        Effect.all({ before: sideOf(path, both.before, isParsed), after: sideOf(path, both.after, isParsed) });
+      const lexed = diffBytes <= SMALL_DIFF_BYTES ? yield* read(false) : undefined;
+      sides.set(place, lexed && !mayFold(change, lexed) ? lexed : yield* read(chars <= MAX_PARSED_CHARS));
+    }
+  }
+  return sides;
+});
+
+/** Gives the hunks that the model will read their enclosing functions. */
+export const withFunctions = Effect.fnUntraced(function* (
+  reading: Reading,
+  git: GitDiff | undefined,
+  thorough: boolean,
+) {
+  const outliner = yield* Outliner;
+  const hunks = reading.passages.filter(({ text }) => text !== "").slice(0, thorough ? THOROUGH_HUNKS : PROMPT_HUNKS);
+  const files = [...Map.groupBy(hunks, ({ path = "" }) => path)].filter(([path]) => formatOf(path) === "code");
+  const enclosed = new Map<Passage, Passage>();
+  for (const batch of Arr.chunksOf(files, FILES_AT_ONCE)) {
+    const texts = yield* textsOf(
+      batch.map(([path]) => path),
+      git,
+    );
+    for (const [at, [path, own]] of batch.entries()) {
+      const text = texts[at];
+      if (text === undefined) continue;
+      const [lines, outline] = [text.split(/\r?\n/), yield* outliner.outline(path, text)];
+      for (const hunk of own) enclosed.set(hunk, withEnclosing(hunk, lines, outline));
+    }
+  }
+  return { ...reading, passages: reading.passages.map((passage) => enclosed.get(passage) ?? passage) };
+});
