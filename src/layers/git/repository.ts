@@ -31,7 +31,7 @@ const explain = ({ code, killed, message }: ExecFileException, stderr: Buffer) =
   return `git failed: ${(stderr.toString().trim() || message).slice(0, 400)}`;
 };
 
-interface RunOptions {
+export interface RunOptions {
   readonly seconds?: number;
   readonly input?: string;
 }
