@@ -26,7 +26,7 @@ export type Kind = "settings" | "code" | "text";
 const SETTINGS =
   /^(?:ya?ml|toml|ini|cfg|conf|cnf|config|properties|json[c5]?|xml|plist|env|service|ovpn|xcconfig|pubxml|sh|bash|zsh|fish|bat|cmd|mk)$/;
 const SETTINGS_NAME =
-  /(?:^|[\\/])(?:\.env\b.*|\.\w+rc|\.\w*profile|(?:docker|container|make|proc)file(?:\.\w+)?|\w*config|crontab)$/i;
+  /(?:^|[\\/])(?:\.env\b.*|\.\w+rc|\.\w*profile|(?:docker|container|make|proc|caddy)file(?:\.\w+)?|\w*config|crontab)$/i;
 /** Languages that no reader outlines, and in which a bare word is a variable too. */
 const OTHER_CODE = /^(?:tf|hcl|gradle|groovy|nix|vb|fs|clj|elm|jl|nim|proto|graphql|prisma|erb|astro|bicep|jsonnet)$/;
 /** A translation has labels under names such as `password`. */
@@ -39,6 +39,9 @@ export const kindOf = (path: string): Kind | undefined => {
   if (formatOf(`file.${extension}`) === "code" || OTHER_CODE.test(extension)) return "code";
   return SETTINGS_NAME.test(path) ? "settings" : undefined;
 };
+
+/** JSON and XML are as often data as settings, and data is full of random ids. */
+export const mayBeData = (path: string) => /^(?:json[c5]?|xml|plist)$/.test(extensionOf(path));
 
 const FILE_IN_DIFF = /^(?:diff --git .* "?b\/|\+\+\+ "?(?:b\/)?(?!\/dev\/null))([^\t\r\n"]+)/gm;
 

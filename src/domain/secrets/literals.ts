@@ -2,12 +2,6 @@
 import type { Kind } from "./files.ts";
 import type { Certainty } from "./names.ts";
 
-/** A secret's place in a text. */
-export interface Span {
-  readonly from: number;
-  readonly to: number;
-}
-
 const PIECES = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 const UNPRONOUNCEABLE = /[^aeiouy\d]{6}|q[^ul]|[jvxz][jqxzwkvg]|[bcfghkpw][jqxz]/i;
 
@@ -72,7 +66,7 @@ export const readsAsCode = (value: string) => {
 /** A form's label, a message, or the name of a field or a variable. */
 const isLabel = (value: string) =>
   (ABOUT_SECRETS.test(value) && /^(?:[A-Z_]+|[A-Za-z_.-]+:? ?|[^\d]* [^\d]*)$/.test(value) && readsAsWords(value)) ||
-  /^\p{Lu}\S* .*[.:?!]$|[$#]\{|\{\w*\}|%s/u.test(value);
+  /^\p{Lu}\S* .*[.:?!]$|[$#]\{|\{\w*\}|%s\b/u.test(value);
 
 /** Tests log in with passwords such as `qwerty`, which open nothing. One that could be real is masked there too. */
 export const couldBeReal = (value: string) =>

@@ -1,10 +1,13 @@
 import { roleOf } from "../code/file-roles.ts";
-import { isSecretFile, type Kind, kindOf, kindOfContent, sectionsOf } from "./files.ts";
-import { couldBeReal, isSecretValue, looksRandom, readsAsWords, type Span } from "./literals.ts";
+import { secretCells } from "./columns.ts";
+import { commandSpans } from "./commands.ts";
+import { isSecretFile, type Kind, kindOf, kindOfContent, mayBeData, sectionsOf } from "./files.ts";
+import { couldBeReal, isSecretValue, looksRandom, readsAsWords } from "./literals.ts";
 import { namedSpans } from "./named.ts";
 import { isSecretColumn, MASK } from "./names.ts";
-import { shapeSpans } from "./shapes.ts";
-import { followStructure, keyOf, secretCells, type Surroundings } from "./structure.ts";
+import { randomSettings, shapeSpans } from "./shapes.ts";
+import type { Span } from "./spans.ts";
+import { followStructure, keyOf, type Surroundings } from "./structure.ts";
 
 export { MASK };
 
@@ -12,7 +15,8 @@ export { MASK };
 const CHANGED = "[changed secret]";
 /** Between two strings. No rule matches across it, as one for a whole private key would across line ends. */
 const BOUNDARY = "\n\0}\n";
-const MAX_RECURRING = 1000;
+/** Each secret that is sought again costs a pass over the text, so fewer are sought in a very long one. */
+const MAX_SEARCHED_CHARS = 500_000_000;
 
 /** The fields that quote a file, as opposed to those that speak of it. */
 const QUOTING = new Set(["text", "brief", "context", "content", "diff"]);
@@ -80,7 +84,9 @@ const structureSpans = ({ text, path, isQuote }: Piece, kind: Kind, surroundings
   const mark = (line: string, found: ReadonlyArray<string> = []) => {
     // A line may be reported after later ones, and a cell may also be a part of an earlier cell.
     const start = found.length > 0 ? text.lastIndexOf(line, offset) : 0;
-    for (const secret of found.filter((each) => /[\p{L}\d]/u.test(each)))
+    for (const secret of [...new Set(found)]
+      .slice(0, MAX_SEARCHED_CHARS / line.length)
+      .filter((each) => /[\p{L}\d]/u.test(each)))
       for (let at = line.indexOf(secret); at !== -1; at = line.indexOf(secret, at + secret.length))
         if (isWhole(line, at, at + secret.length)) spans.push({ from: start + at, to: start + at + secret.length });
   };
@@ -99,13 +105,14 @@ const structureSpans = ({ text, path, isQuote }: Piece, kind: Kind, surroundings
   return spans;
 };
 
-/** The secrets of a text that a name gives away. Each file of a diff is read as what it is. */
-const spansByName = ({ text, path, field }: Piece, kind: Kind): ReadonlyArray<Span> => {
+/** The secrets of a text that depend on its kind. Each file of a diff is read as what it is. */
+const spansByKind = ({ text, path, field }: Piece, kind: Kind): ReadonlyArray<Span> => {
   if (field !== undefined && isSecretColumn(field) && isSecretValue(text, "sure", "settings"))
     return [{ from: 0, to: text.length }];
   return sectionsOf(text, path).flatMap((section) => {
     const own = (section.path === undefined ? undefined : kindOf(section.path)) ?? kind;
-    const found = namedSpans(section.text, own);
+    const unnamed = own === "settings" && !mayBeData(section.path ?? "") ? randomSettings(section.text) : [];
+    const found = [...namedSpans(section.text, own), ...commandSpans(section.text, own), ...unnamed];
     const isTest = found.length > 0 && own === "code" && roleOf(section.path ?? "") === "test";
     return found
       .map(({ from, to }) => ({ from: section.from + from, to: section.from + to }))
@@ -124,7 +131,7 @@ const recurrences = (text: string, spans: ReadonlyArray<Span>) => {
     (value.length >= 12 && !readsAsWords(value));
   return [...values]
     .filter(isDistinct)
-    .slice(0, MAX_RECURRING)
+    .slice(0, MAX_SEARCHED_CHARS / text.length)
     .flatMap((value) => {
       const found: Array<Span> = [];
       for (let from = text.indexOf(value); from !== -1; from = text.indexOf(value, from + value.length))
@@ -176,7 +183,7 @@ export const maskSecrets = <A>(value: A, options: Options = {}): A => {
     starts.push(start);
     if (isQuote || !isTrivial(text) || isSecretColumn(field)) {
       const kind = (path === undefined ? options.kind : kindOf(path)) ?? kindOfContent(text);
-      const spans = [...spansByName(piece, kind), ...structureSpans(piece, kind, options.surroundings)];
+      const spans = [...spansByKind(piece, kind), ...structureSpans(piece, kind, options.surroundings)];
       for (const { from, to } of spans) found.push({ from: start + from, to: start + to });
     }
     start += text.length + BOUNDARY.length;

@@ -1,7 +1,8 @@
-// Secrets that are known by the name or the command beside them.
+// Secrets that are known by the name beside them.
 import type { Kind } from "./files.ts";
-import { isPlaceholder, isSecretValue, looksRandom, readsAsCode, readsAsWords, type Span } from "./literals.ts";
+import { isPlaceholder, isSecretValue, looksRandom, readsAsCode } from "./literals.ts";
 import { type Certainty, certaintyOf, NAME_HINT } from "./names.ts";
+import type { Span } from "./spans.ts";
 
 const { raw } = String;
 const MAX_NAME_CHARS = 80;
@@ -42,7 +43,8 @@ const QUOTED = sticky(
 const WORD = sticky(raw`([^\s"'\x60]{1,8192}?)(?=[;&,][\w .]{1,30}=|[;,]?(?:\\[nr"]|[\s"'\x60]|</|$))`);
 const REST_OF_LINE = sticky(raw`(\S.{0,8192}?)(?=[ \t]+[#;].*|[ \t]*\\?\r?(?:\n|$))`);
 
-const valueAt = (text: string, offset: number, bare = WORD): Value | undefined => {
+/** The quoted string or the bare word that begins at an offset. */
+export const valueAt = (text: string, offset: number, bare = WORD): Value | undefined => {
   const quoted = matchAt(QUOTED, text, offset);
   const [from, to] = (quoted ?? matchAt(bare, text, offset))?.indices?.findLast(Boolean) ?? [];
   return from === undefined || to === undefined
@@ -116,7 +118,7 @@ const passed = (name: Name) => {
 
 const ELEMENT = sticky(raw`(?:["']?(?: [\w:]+="[^"\n]*"){0,4})>\s{0,80}(?:<value>)?(?:<!\[CDATA\[)?(?=[^<])`);
 const ELEMENT_TEXT = sticky(raw`([^<\n]{1,8192}?)(?:\]\]>)?\s{0,80}</`);
-const OPENS_ELEMENT = /<(?:\w+:)?$|<(?:entry|prop\w*|param\w*|string|setting|var\w*|item) (?:key|name)=["']$/i;
+const OPENS_ELEMENT = /<(?:\w+:)?$|<(?:entry|\w*prop\w*|param\w*|string|setting|var\w*|item) (?:key|name)=["']$/i;
 
 /** `<name>value</name>` and `<entry key="name">value</entry>`. */
 const enclosed = (name: Name) => {
@@ -124,7 +126,7 @@ const enclosed = (name: Name) => {
   return offset === undefined ? undefined : ifSecret(valueAt(name.text, offset, ELEMENT_TEXT), name, name.kind);
 };
 
-const NAMES_A_PAIR = /(?:name|key|variable)\\?["']?(?:>| ?[:=] ?| )\\?["']?$/i;
+const NAMES_A_PAIR = /(?:name|key|variable|"type)\\?["']?(?:>| ?[:=] ?| )\\?["']?$/i;
 const VALUE_FIELD = sticky(
   raw`(?:(?!name\b|key\b|valueFrom)[^}/]|/(?!>)){1,160}?\b(?:\w{0,12}value|default(?= *=))${CLOSE} {0,20}[:=] {0,20}`,
 );
@@ -181,6 +183,17 @@ const following = (name: Name) => {
   return isSetting ? ifSecret(found, name, kind) : looksRandom(found.value, 12) ? found : undefined;
 };
 
+const WORDS_AFTER = sticky(raw`(?: [\w.-]{1,30}){1,3}? (?=["']?[^\s"']*\d)`);
+
+/** A directive or a command may have other arguments between the name and the secret: `auth-pass main SECRET`. */
+const furtherOn = (name: Name) => {
+  const offset = name.kind === "settings" && name.certainty === "sure" ? past(WORDS_AFTER, name) : undefined;
+  const found = offset === undefined ? undefined : valueAt(name.text, offset);
+  return found && looksRandom(found.value, 10) && !isPlaceholder(found.value) ? found : undefined;
+};
+
+const READINGS = [declared, assigned, passed, enclosed, paired, following, furtherOn];
+
 const HINT = new RegExp(NAME_HINT, "gi");
 const NAME_END = sticky(raw`[\w-]{0,${MAX_NAME_CHARS}}(?:\.(?=\w)[\w-]{1,20}){0,3}`);
 const isNameCharacter = (character: string) => /[\w.-]/.test(character);
@@ -206,50 +219,13 @@ function* namesIn(text: string, kind: Kind): Generator<Name> {
   }
 }
 
-const command = (source: string) => new RegExp(source, "g");
-const ARGUMENTS = raw`(?:[^\n|;&]|\\\r?\n){0,300}?\s`;
-
-/** Each match ends where a password begins. */
-const INTRODUCTIONS = [
-  command(raw`\b(?:login|sshpass|mongo(?:sh|dump|restore|import|export)?)\b(?!:)${ARGUMENTS}-p[ =]?`),
-  command(raw`\b(?:mysql|mariadb)[\w-]{0,8}\b(?!:)${ARGUMENTS}-p(?=\S)`),
-  command(raw`\b(?:redis|valkey)-cli\b${ARGUMENTS}-a `),
-  command(raw`\b(?:sqlcmd|bcp|mosquitto_[ps]ub)\b${ARGUMENTS}-P ?`),
-  command(raw`\bldap[a-z]{3,6}\b${ARGUMENTS}-w `),
-  command(raw`\bcurl\b${ARGUMENTS}(?:-u|--user)[ =]?["']?[^\s:]{0,64}:`),
-  command(raw`\bhtpasswd(?: -\w+)*? -\w*b\w*(?: -\w+)* \S+ \S+ |\brabbitmqctl (?:add_user|change_password) \S+ `),
-  command(
-    raw`\becho ["']?[\w.-]{1,32}:(?=.{1,200}\bchpasswd)|\becho (?=.{1,200}\|.{0,200}(?:--password-stdin|sudo -S))`,
-  ),
-  command(raw`\bsigntool\b${ARGUMENTS}/p |\bsentinel auth-pass \S+ `),
-  command(raw` -pass(?:in|out)? pass:|\bIDENTIFIED (?:WITH \w+ )?BY |\bConvertTo-SecureString (?:-String )?(?=["'])`),
-];
-const URL_PASSWORD = /:\/\/[^\s:/@"']{0,128}:([^\s/"']{3,256})@/dg;
-const HEADER = /\b(?:Bearer|Authorization\\?["']?[:=,] *\\?["']?(?:Basic|Token|Bot|ApiKey)) +([\w.~+/-]{8,}=*)/dgi;
-
-/** `matchAll` copies its pattern, which costs more than a search of a short text. */
-export const matchesOf = (pattern: RegExp, text: string) =>
-  text.search(pattern) === -1 ? [] : [...text.matchAll(pattern)];
-
-/** The first group of each match that `accept` takes for a secret. */
-export const groupSpans = (pattern: RegExp, text: string, accept: (value: string) => boolean): Array<Span> =>
-  matchesOf(pattern, text).flatMap(({ 1: value = "", indices }) => {
-    const [from = 0, to = 0] = indices?.[1] ?? [];
-    return accept(value) ? [{ from, to }] : [];
-  });
-
+/** The values that stand under or after a secret's name. */
 export const namedSpans = (text: string, kind: Kind): ReadonlyArray<Span> => {
-  const isPassword = (value: string) => isSecretValue(value, "sure", kind === "code" ? kind : "settings");
-  return [
-    ...namesIn(text, kind).flatMap((name) => {
-      const found =
-        declared(name) ?? assigned(name) ?? passed(name) ?? enclosed(name) ?? paired(name) ?? following(name);
-      return found ? [found] : [];
-    }),
-    ...INTRODUCTIONS.flatMap((pattern) => matchesOf(pattern, text))
-      .flatMap((match) => valueAt(text, match.index + match[0].length) ?? [])
-      .filter(({ value }) => isPassword(value)),
-    ...groupSpans(URL_PASSWORD, text, isPassword),
-    ...groupSpans(HEADER, text, (value) => !isPlaceholder(value) && (/\d/.test(value) || !readsAsWords(value))),
-  ];
+  const spans: Array<Span> = [];
+  for (const name of namesIn(text, kind)) {
+    if (name.end < (spans.at(-1)?.to ?? 0)) continue;
+    const found = READINGS.reduce<Value | undefined>((first, read) => first ?? read(name), undefined);
+    if (found) spans.push(found);
+  }
+  return spans;
 };

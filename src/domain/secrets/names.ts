@@ -8,7 +8,7 @@ export const MASK = "[secret]";
 
 /** Every secret's name holds one of these. It is valid in JavaScript and in RE2, and is meant to ignore case. */
 export const NAME_HINT =
-  "pass|pw|secret|token|key|cred|auth|salt|pepper|psk|sig|cookie|session|dockerc|webhook|crypt|cipher|hmac|seed|otp";
+  "pass|pw|secret|token|key|cred|auth|salt|pepper|psk|sig|cookie|session|dockerc|webhook|crypt|cipher|hmac|seed|otp|login";
 
 const KEY_KINDS =
   "api|access|secret|private|priv|signing|encryption|encrypt|decryption|master|account|auth|licen[sc]e|hmac|jwt|aes|shared|subscription|client|tls|ssh";
@@ -17,11 +17,11 @@ const ACCOUNT_KINDS = "db|database|sql|mysql|pg|redis|smtp|mail|ftp|ldap|user|ad
 
 // These are matched against a name's words, in lower case and joined by single spaces.
 const SURE = new RegExp(
-  `(?:pass ?(?:word|wd|phrase)|secret|(?:^| )(?:(?:${KEY_KINDS}) ?key|(?:${TOKEN_KINDS}) ?token|(?:${ACCOUNT_KINDS}) ?(?:pass|pwd?)|secret key base|requirepass|masterauth|sshpass|rootpw|authtok|psk|dockerconfigjson|dockercfg))$`,
+  `(?:pass ?(?:word|wd|phrase)|secret|(?:^| )(?:(?:${KEY_KINDS}) ?key|(?:${TOKEN_KINDS}) ?token|(?:${ACCOUNT_KINDS}) ?(?:pass|pwd?)|secret key base|requirepass|masterauth|sshpass|rootpw|authtok|key material|psk|dockerconfigjson|dockercfg))$`,
 );
 const LIKELY = /(?:token|(?:^| )(?:pass|pwd?|passcode|credentials?|creds|salt|pepper))$/;
 const POSSIBLE =
-  /passw|secret|token|credential|(?:^| )(?:[a-z]*keys?|auth|authorization|sig|signature|cookie|session(?: ?id)?|webhook|encrypt(?:ion)?|cipher|hmac|seed|t?otp)(?: |$)/;
+  /passw|secret|token|credential|(?:^| )(?:[a-z]*keys?|auth|authorization|sig|signature|cookie|session(?: ?id)?|webhook|encrypt(?:ion)?|cipher|hmac|seed|t?otp|login)(?: |$)/;
 /** Words after a secret's name that leave it the name of a secret. */
 const QUALIFIERS = /(?: (?:\d+|v|value|data|hash|b|base|hex|plain|text|old|new|prod|production|staging|dev|test))+$/;
 /** A switch, a limit, a public value, or the name of a secret that is kept elsewhere. */

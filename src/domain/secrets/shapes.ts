@@ -1,8 +1,8 @@
 // Secrets that are known by their shape alone. The vendors' tokens come from secretlint's recommended rules.
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
-import { isRandomBase64, readsAsWords, type Span } from "./literals.ts";
-import { groupSpans, matchesOf } from "./named.ts";
+import { isRandomBase64, readsAsWords } from "./literals.ts";
+import { groupSpans, matchesOf, type Span } from "./spans.ts";
 
 let findings: Array<Parameters<SecretLintRuleContext["report"]>[0]> = [];
 
@@ -83,3 +83,14 @@ export const shapeSpans = (text: string): ReadonlyArray<Span> => [
   ...keyLines(text),
   ...groupSpans(PREFIXED, text, looksGenerated),
 ];
+
+const LAST_WORD = /[ \t=]["']?([A-Za-z\d]{24,64}|[A-Za-z\d][A-Za-z\d+/]{42}=)["']?;?[ \t]*\r?$/dgm;
+const NAMES_NO_SECRET =
+  /(?:id|hash|sum|digest|sha\d*|rev|ref|commit|name|version|fingerprint)["']?\s*[:=]?\s*["']?$|pub/i;
+
+/** In settings that people write, a long random word is a key even under a name that says nothing, unless it is an id. */
+export const randomSettings = (text: string) =>
+  groupSpans(LAST_WORD, text, looksGenerated).filter(({ from }) => {
+    const before = text.slice(Math.max(0, from - BESIDE_MARKER), from);
+    return !NAMES_NO_SECRET.test(before.slice(before.lastIndexOf("\n") + 1));
+  });

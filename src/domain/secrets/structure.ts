@@ -1,20 +1,12 @@
 // Secrets that are known by a line far above them: a diff's header, a table's header, or the key of a YAML block.
+import { delimitedColumns, type Follower, type Header, htmlColumns, insertedColumns, type Report } from "./columns.ts";
 import { isSecretFile } from "./files.ts";
 import { isPlaceholder } from "./literals.ts";
-import { certaintyOf, isSecretColumn } from "./names.ts";
+import { certaintyOf } from "./names.ts";
 
-/** Told of a line and of the parts of it that are secret. */
-export type Report = (line: string, secrets: ReadonlyArray<string>) => void;
-
-/** Follows one structure through a text's lines. While it is not `inside`, only a line that `OPENS` matters to it. */
-interface Follower {
-  step(line: string): void;
-  inside(): boolean;
-}
-
-/** A diff's header, a Secret's `data`, or a secret's name that ends a cell or has its value on the next lines. */
+/** A diff's header, a table, a Secret's `data`, or a secret's name that ends a cell or has its value on the next lines. */
 const OPENS =
-  /diff --|--- |Index: |data"?:|(?:pass(?!ed)|pwd|secret|token|key)[\w -]{0,12}["']?(?: *[,;|\t]|(?::[ |>+-]*)?\r?$)/im;
+  /diff --|--- |Index: |<table|data"?:|(?:pass(?!ed)|pwd|secret|token|key)[\w -]{0,12}["']?(?: *[,;|\t]|(?::[ |>+-]*)?\r?$)/im;
 
 const DIFF_HEADER = /(?<![^\s|])(?:diff --(?:git|cc|combined) |Index: |--- (?=\S)|\+\+\+ (?=\S))(.{1,1000})/;
 const GIT_HEADER = /^(?:@@|index |(?:new|deleted|old) (?:file )?mode |similarity |rename |copy |\\ No newline|\[\d|…)/;
@@ -40,67 +32,6 @@ const secretFileInDiff = (report: Report): Follower => {
         else if (/^[-+ ]/.test(own)) report(line, [own.slice(1).trim()]);
         else if (own.trim() !== "" && !GIT_HEADER.test(own)) margin = undefined;
       }
-    },
-  };
-};
-
-export interface Header {
-  readonly separator: string;
-  readonly width: number;
-  readonly secret: ReadonlyArray<number>;
-}
-
-const SEPARATORS = [",", "\t", ";", "|"];
-const COLUMN_NAME = /^[-+#\uFEFF ]*"?(?:\p{L}[\p{L}\d _./()#-]{0,40}|_\w+)?"?\s*$/u;
-
-/** The cells of a row as they are written, so that each can be found in its line again. */
-const cellsOf = (line: string, separator: string) => {
-  const cells = [""];
-  for (const [at, part] of line.split('"').entries()) {
-    const [first, ...others] = at % 2 === 0 ? part.split(separator) : [part];
-    cells.push(`${cells.pop()}${at > 0 ? '"' : ""}${first}`);
-    for (const other of others) cells.push(other);
-  }
-  return cells;
-};
-
-/** The header that a line is, if it has a column of secrets. */
-export const headerOf = (line: string): Header | undefined => {
-  for (const separator of SEPARATORS.filter((each) => line.includes(each))) {
-    const names = cellsOf(line, separator);
-    if (names.filter((name) => name.trim() !== "").length < 2 || !names.every((name) => COLUMN_NAME.test(name)))
-      continue;
-    const secret = names.flatMap((name, at) => (isSecretColumn(name) ? [at] : []));
-    if (secret.length > 0) return { separator, width: names.length, secret };
-  }
-  return undefined;
-};
-
-/** The secret cells of a row, or nothing if the line is no row of this table. A row may have been cut at one end. */
-export const secretCells = (line: string, { separator, width, secret }: Header) => {
-  const cells = cellsOf(line.replace(/^[-+]/, ""), separator);
-  if (cells.length !== width && (cells.length === 1 || !line.includes("…"))) return undefined;
-  const lost = /^[-+ ]?…/.test(line) ? width - cells.length : 0;
-  return secret
-    .map((at) => (cells[at - lost] ?? "").trim().replace(/^"(.*)"$/, "$1"))
-    .filter((cell) => /[^-:=]/.test(cell) && !isSecretColumn(cell));
-};
-
-/** The cells under a header such as `user,password`. */
-const secretColumns = (report: Report): Follower => {
-  let header: Header | undefined;
-  let previous = "";
-  return {
-    inside: () => header !== undefined,
-    step(line) {
-      const cells = header && secretCells(line, header);
-      if (cells) report(line, cells);
-      else if (!/^(?:[-+=| :]*|@@.*|\[\d.*|…)\r?$/.test(line)) {
-        const found = OPENS.test(line) ? headerOf(line) : undefined;
-        // A row that merely mentions a password has a row of the same width above it.
-        header = found && cellsOf(previous, found.separator).length !== found.width ? found : undefined;
-      }
-      previous = line;
     },
   };
 };
@@ -149,9 +80,13 @@ const yamlBlocks = (report: Report): Follower => {
   };
 };
 
-/** Follows a text's lines, and reports those that its structure makes secret. Source code can only hold a diff. */
+/** Follows a text's lines, and reports those that its structure makes secret. Source code can only hold a diff or SQL. */
 export const followStructure = (report: Report, isCode = false): Follower => {
-  const followers = [secretFileInDiff, ...(isCode ? [] : [secretColumns, yamlBlocks])].map((follow) => follow(report));
+  const followers = [
+    secretFileInDiff,
+    insertedColumns,
+    ...(isCode ? [] : [delimitedColumns, htmlColumns, yamlBlocks]),
+  ].map((follow) => follow(report));
   return {
     inside: () => followers.some((follower) => follower.inside()),
     step(line) {

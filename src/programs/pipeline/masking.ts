@@ -1,8 +1,9 @@
 // The one stage at which secrets are masked, whichever reader or tool the text came by.
 import { Effect, Option, Stream } from "effect";
+import { headerOf } from "../../domain/secrets/columns.ts";
 import { kindOf } from "../../domain/secrets/files.ts";
 import { maskSecrets, quotesOf, stringsOf } from "../../domain/secrets/mask.ts";
-import { headerOf, mayBePrintedFile, type Surroundings, surroundingsOf } from "../../domain/secrets/structure.ts";
+import { mayBePrintedFile, type Surroundings, surroundingsOf } from "../../domain/secrets/structure.ts";
 import { extensionOf } from "../../domain/text/formats.ts";
 import { Fs, type Source } from "../../services/fs.ts";
 import { isWithin, versionOfText } from "../readers/sources.ts";

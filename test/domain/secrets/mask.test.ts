@@ -122,7 +122,7 @@ it.each([
 ])("leaves alone: %s", (code) => expect(maskSecrets(code)).toBe(code));
 
 it("shows no planted credential, in a file, a diff's lines or a whole patch, and keeps every line", () => {
-  for (const { path, text, secret } of plantedSecrets(FORMATS, 300, "test")) {
+  for (const { path, text, secret } of plantedSecrets(FORMATS, 500, "test")) {
     const added = text.replace(/^(?=.)/gm, "+");
     const patch = `diff --git a/${path} b/${path}\n--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n${added}`;
     for (const quote of [
@@ -149,6 +149,25 @@ it.each([
   ["openssl.cnf", "private_key = ca.key"],
   ["ca.txt", `-----BEGIN CERTIFICATE-----\n${filler(64)}\n-----END CERTIFICATE-----`],
 ])("leaves %s as it is written", (path, text) => expect(maskSecrets({ path, text }).text).toBe(text));
+
+it.each([
+  ["a.patch", "@@ -1,3 +1,4 @@\n name,password,role\n@@ -8,3 +8,4 @@\n+ann,%s,admin"],
+  [
+    "a.html",
+    "<table><tr><th>host</th><th>Password</th></tr>\n<tr>\n<td>db</td>\n<td><code>%s</code></td></tr></table>",
+  ],
+  ["seed.sql", "INSERT INTO users (at, name, password) VALUES\n(now(), 'O''Neil, Ann', '%s');"],
+])("masks a column of secrets in %s, and nothing else", (path, template) =>
+  expect(maskSecrets({ path, text: template.replace("%s", "opensesame") }).text).toBe(
+    template.replace("%s", "[secret]"),
+  ),
+);
+
+it("masks a random word in settings under any name but that of an id", () => {
+  const word = secretMakers("unnamed").text(32);
+  const masked = (name) => maskSecrets({ path: "otel.yaml", text: `${name}: ${word}` }).text;
+  expect([masked("x-team"), masked("folder_id")]).toEqual(["x-team: [secret]", `folder_id: ${word}`]);
+});
 
 it("shows that a secret has changed, and that one has not", () => {
   const diff = (before, after) =>
@@ -181,6 +200,8 @@ it("ends on text made to stall its patterns", () => {
     "token: a",
     "password:\n",
     "mysql login ",
+    "INSERT INTO a (password) VALUES ('",
+    "<table><tr><td>",
     "a,password\n",
     "+++ b/.env\n",
     "A".repeat(63) + "\n",
