@@ -69,7 +69,7 @@ export const delimitedColumns = (report: Report): Follower => {
         // A row that merely mentions a password has a row of the same width above it.
         header = found && cellsOf(previous, found.separator).length !== found.width ? found : undefined;
       }
-      previous = line;
+      previous = line.startsWith("@@ ") ? "" : line;
     },
   };
 };

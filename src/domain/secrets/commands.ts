@@ -32,9 +32,12 @@ const HEADER = /\b(?:Bearer|Authorization\\?["']?[:=,] *\\?["']?(?:Basic|Token|B
 
 export const commandSpans = (text: string, kind: Kind): ReadonlyArray<Span> => {
   const isPassword = (value: string) => isSecretValue(value, "sure", kind === "code" ? kind : "settings");
+  // A command may be written as a list, as in `["redis-cli", "-a", "…"]`.
+  const line = text.replace(/", ?"/g, (comma) => " ".repeat(comma.length));
   return [
-    ...INTRODUCTIONS.flatMap((pattern) => matchesOf(pattern, text))
-      .flatMap((match) => valueAt(text, match.index + match[0].length) ?? [])
+    ...INTRODUCTIONS.flatMap((pattern) => matchesOf(pattern, line))
+      .map((match) => match.index + match[0].length)
+      .flatMap((end) => valueAt(line, end + line.slice(end, end + 8).search(/[^ ]|$/)) ?? [])
       .filter(({ value }) => isPassword(value)),
     ...groupSpans(URL_PASSWORD, text, isPassword),
     ...groupSpans(HEADER, text, (value) => !isPlaceholder(value) && (/\d/.test(value) || !readsAsWords(value))),

@@ -116,7 +116,9 @@ const passed = (name: Name) => {
   return found?.isQuoted ? ifSecret(found, name, "code") : undefined;
 };
 
-const ELEMENT = sticky(raw`(?:["']?(?: [\w:]+="[^"\n]*"){0,4})>\s{0,80}(?:<value>)?(?:<!\[CDATA\[)?(?=[^<])`);
+const ELEMENT = sticky(
+  raw`(?:["']?(?: [\w:]+="[^"\n]*"){0,4})>(?:\n[-+]|\s){0,80}(?:<value>)?(?:<!\[CDATA\[)?(?=[^<])`,
+);
 const ELEMENT_TEXT = sticky(raw`([^<\n]{1,8192}?)(?:\]\]>)?\s{0,80}</`);
 const OPENS_ELEMENT = /<(?:\w+:)?$|<(?:entry|\w*prop\w*|param\w*|string|setting|var\w*|item) (?:key|name)=["']$/i;
 
