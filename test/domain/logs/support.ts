@@ -11,8 +11,10 @@ export const recording = (name: string) => readFileSync(join(recordings, `${name
 
 export const BUDGET = 2600;
 
-export function read(log: string, { exitCode, ...query }: Partial<Query> & { exitCode?: number } = {}) {
-  const selector = logSelector("ci.log", { task: "", terms: [], limit: 30, budget: BUDGET, ...query }, exitCode);
+type Options = Partial<Query> & { exitCode?: number; path?: string };
+
+export function read(log: string, { exitCode, path = "ci.log", ...query }: Options = {}) {
+  const selector = logSelector(path, { task: "", terms: [], limit: 30, budget: BUDGET, ...query }, exitCode);
   const lines = lineSplitter((line, number) => selector.step(line, number));
   lines.push(log);
   lines.end();
