@@ -158,11 +158,13 @@ export interface Analysis extends Skim {
   readonly ownerAt: ReadonlyArray<RankedBlock | undefined>;
   /** Best first. */
   readonly blocks: ReadonlyArray<RankedBlock>;
+  readonly steps: ReadonlyArray<Step>;
   /** The lines that state the result. They are always shown. */
   readonly summary: ReadonlyArray<number>;
 }
 
 const SUMMARY_LINES = 3;
+const EXIT_CODE = /(?:Error|code|status):? -?\d/;
 /** What the errors in a run that passed are worth. */
 const HARMLESS = 0.1;
 
@@ -174,7 +176,9 @@ const summaryOf = (lines: ReadonlyArray<Line>, { from, to }: Step) => {
       .slice(-count);
   const failed = lastOf("summaryFailed", SUMMARY_LINES);
   const ended = lastOf("stepFailed", 1);
-  return [...failed, ...ended, ...(failed.length + ended.length === 0 ? lastOf("summaryPassed", 2) : [])];
+  const exited = lastOf("echo", SUMMARY_LINES).filter((at) => EXIT_CODE.test(lines[at]?.text ?? ""));
+  if (failed.length + ended.length === 0) return [...exited.slice(-1), ...lastOf("summaryPassed", 2)];
+  return [...failed, ...ended, ...(ended.length === 0 ? exited.slice(-1) : [])];
 };
 
 export function* analyse(skim: Skim, outcome: Outcome, weights = WEIGHTS): Work<Analysis> {
@@ -212,7 +216,8 @@ export function* analyse(skim: Skim, outcome: Outcome, weights = WEIGHTS): Work<
     const block = blockAt[at];
     const essential = at === block?.cause || at === block?.from || at === block?.title;
     const worth = essential ? 1 : worthOf(line, skim.kept(line.shape), weights);
-    return ((fromBlocks[at] ?? 0) + (fromEnds[at] ?? 0)) * worth;
+    const usual = line.isUsual && !DEFINITE.has(block?.kind ?? "blank") ? weights.share.usual : 1;
+    return ((fromBlocks[at] ?? 0) + (fromEnds[at] ?? 0)) * worth * usual;
   });
   return {
     ...skim,
@@ -220,6 +225,7 @@ export function* analyse(skim: Skim, outcome: Outcome, weights = WEIGHTS): Work<
     values,
     blockAt,
     ownerAt,
+    steps,
     blocks: blocks.toSorted((a, b) => b.weight - a.weight || a.from - b.from),
     summary,
   };

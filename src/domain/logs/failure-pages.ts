@@ -1,126 +1,30 @@
-import { textBytes } from "../reply/cut.ts";
-import { entryBytes, type Passage } from "../reply/passage.ts";
+// Which lines of a log go on the first page of a reply, and which on the later ones.
+import { Array as Arr } from "effect";
+import type { Passage } from "../reply/passage.ts";
+import { failedTestsOf } from "./failed-tests.ts";
 import type { Analysis } from "./failure-analysis.ts";
 import { gistOf } from "./failure-blocks.ts";
+import { type Entries, entriesOf, type Style } from "./failure-entries.ts";
 import { DEFINITE, type RankedBlock } from "./failure-ranking.ts";
-import { newsOf, UNCOUNTED } from "./first-page.ts";
-import { LINE_CHARS, shorten } from "./line-cleaning.ts";
-import { kindsOf, withoutTime } from "./line-grammar.ts";
-
-/** A line that is no error message is cut shorter. */
-const CONTEXT_CHARS = 240;
-/** Chosen lines that are nearer than this share an entry, with `…` for those between. */
-const JOIN_LINES = 30;
-
-/** An entry without a heading ranks by this share of its best line's value. */
-const HEADLESS = 0.15;
-
-const isCounted = (block: RankedBlock | undefined) =>
-  block !== undefined && block.count > UNCOUNTED && !block.listed && block.kind !== "trouble";
-
-const countOf = (block: RankedBlock | undefined) => (isCounted(block) && block?.repeat === 0 ? block.count : undefined);
-
-export interface Style {
-  readonly path: string | undefined;
-  readonly keepTimes: boolean;
-}
-
-/** How chosen lines, given as indexes, become the entries of a reply, and what each costs there. */
-export const entriesOf = ({ lines, blockAt, ownerAt, values }: Analysis, { path, keepTimes }: Style) => {
-  const numberAt = (at: number | undefined) => lines[at ?? 0]?.number ?? 0;
-  const textAt = (at: number) => (keepTimes ? (lines[at]?.text ?? "") : withoutTime(lines[at]?.text ?? ""));
-  const quote = (at: number) =>
-    shorten(textAt(at), blockAt[at]?.cause === at && blockAt[at].leads ? LINE_CHARS : CONTEXT_CHARS);
-
-  /** An entry has one count, and an error does not hide behind the warnings or the script above it. */
-  const together = (above: number, below: number) => {
-    const [first, second] = [ownerAt[above], ownerAt[below]];
-    const isFar = numberAt(below) - numberAt(above) > JOIN_LINES;
-    if (lines[above]?.kind === "script" && lines[below]?.kind !== "script") return false;
-    if (first && first === second) return true;
-    if (isFar) return false;
-    if (first?.group === second?.group) return true;
-    return !isCounted(first) && !isCounted(second) && !(first?.kind === "warning" && second?.kind === "diagnostic");
-  };
-
-  /** What stands between two lines of one entry. */
-  const joint = (above: number, below: number) => {
-    const distance = numberAt(below) - numberAt(above);
-    if (distance === 0) return " … ";
-    if (distance > 3 || distance !== below - above) return distance === 1 ? "\n" : "\n…\n";
-    const between = lines.slice(above + 1, below);
-    const whole = between.every(({ text }) => text.trim().length <= 1 && text.length < 12);
-    return whole ? `\n${between.map(({ text }) => `${text}\n`).join("")}` : "\n…\n";
-  };
-
-  /** The bytes that `below` costs before its own text, when `above` is the chosen line before it. */
-  const linkBytes = (above: number | undefined, below: number | undefined) => {
-    if (below === undefined) return 0;
-    if (above !== undefined && together(above, below)) return textBytes(joint(above, below));
-    // The entry's last line is not known yet, so the log's own stands in for it.
-    const start = numberAt(below);
-    const owner = ownerAt[below];
-    return (
-      entryBytes({
-        path,
-        start,
-        end: numberAt(lines.length - 1),
-        count: isCounted(owner) ? owner?.count : undefined,
-        text: " ",
-      }) - 1
-    );
-  };
-
-  /** A failure's heading ranks its entry. A mere word of trouble is no heading. */
-  const rankAt = (at: number) =>
-    blockAt[at]?.from === at && blockAt[at].kind !== "trouble" ? blockAt[at].weight : (values[at] ?? 0) * HEADLESS;
-
-  const passageOf = (run: ReadonlyArray<number>): Passage => {
-    const best = run.reduce((a, b) => (rankAt(b) > rankAt(a) ? b : a));
-    const parts = run.flatMap((at, index) => [index === 0 ? "" : joint(run[index - 1] ?? 0, at), quote(at)]);
-    const message = run.indexOf(blockAt[best]?.cause ?? blockAt[best]?.from ?? best);
-    const focused = Math.max(message, run.indexOf(best));
-    return {
-      path,
-      start: numberAt(run[0]),
-      end: numberAt(run.at(-1)),
-      count: message === -1 ? undefined : countOf(blockAt[best]),
-      text: parts.join(""),
-      score: rankAt(best) + Number.EPSILON,
-      focus: parts.slice(0, focused * 2 + 1).join("").length,
-    };
-  };
-
-  return {
-    /** What one more line costs between the chosen lines above and below it. */
-    bytesOf: (above: number | undefined, at: number, below: number | undefined) =>
-      textBytes(quote(at)) + linkBytes(above, at) + linkBytes(at, below) - linkBytes(above, below),
-
-    bytesOfAll: (run: ReadonlyArray<number>) => entryBytes(passageOf([...new Set(run)].sort((a, b) => a - b))),
-
-    passages(chosen: ReadonlyArray<number>) {
-      const runs: Array<Array<number>> = [];
-      for (const at of chosen) {
-        const run = runs.at(-1);
-        if (run && together(run.at(-1) ?? 0, at)) run.push(at);
-        else runs.push([at]);
-      }
-      return runs.map(passageOf).sort((a, b) => b.score - a.score);
-    },
-  };
-};
-
-export type Entries = ReturnType<typeof entriesOf>;
+import { newsOf, ROUTINE } from "./first-page.ts";
+import { bodyOf, indentOf, kindsOf } from "./line-grammar.ts";
 
 /** A page is full when so many lines did not fit. */
 const MISSES = 12;
 /** The gists of further failures take up to this share of a page, if they have this share of the best one's weight. */
 const GISTS = { room: 0.45, weight: 0.15 };
+/** The failed tests are all named if that takes no more than this share of a page. Else only so much goes to them. */
+const ROLL = { whole: 0.8, part: 0.25 };
+/** The most lines that count as one diagnostic, and as the report of a crash. */
+const WHOLE_LINES = { diagnostic: 40, crash: 6 };
+const CRASHES = 3;
+/** A gap of so few lines between two that are shown is closed if there is room. */
+const SMALL_GAP = 3;
 const VAGUE = kindsOf("trouble", "warning");
 const SAYS_SOMETHING = /[\p{L}\p{N}^]/u;
 
 /** Takes from `waiting`, best first, the lines that fit in `budget` bytes of evidence. */
-const fill = (entries: Entries, waiting: Set<number>, budget: number) => {
+const fill = (entries: Entries, waiting: Set<number>, budget: number, essential?: ReadonlySet<number>) => {
   const chosen: Array<number> = [];
   let [left, misses] = [budget, 0];
   for (const at of waiting) {
@@ -134,7 +38,7 @@ const fill = (entries: Entries, waiting: Set<number>, budget: number) => {
     waiting.delete(at);
     left -= bytes;
   }
-  return entries.passages(chosen);
+  return entries.passages(chosen, essential);
 };
 
 const byValue = ({ lines, values }: Analysis, from = 0, to = lines.length - 1) =>
@@ -156,31 +60,105 @@ const withResultEarly = ({ lines, summary, outcome }: Analysis, passages: Readon
 const isHeadline = ({ kind, cause, repeat, listed, akin }: RankedBlock) =>
   DEFINITE.has(kind) && cause !== undefined && repeat === 0 && !listed && !(akin && kind === "test");
 
-/** The gists of the best failures: the first, and those that fit in their share of a page. */
-const headlinesOf = ({ lines, blocks }: Analysis, entries: Entries, budget: number) => {
-  const least = (blocks[0]?.weight ?? 0) * GISTS.weight;
-  const [first, ...others] = blocks
-    .filter((block) => isHeadline(block) && block.weight >= least)
-    .map((block) => gistOf(lines, block));
-  let room = budget * GISTS.room;
-  return { first, further: others.filter((gist) => room > 0 && (room -= entries.bytesOfAll(gist)) >= 0).flat() };
+/** A compiler's error with the source, the marks and the notes that it prints under it. */
+const diagnosticOf = ({ lines }: Analysis, block: RankedBlock) => {
+  const margin = indentOf(lines[block.from]?.text ?? "");
+  const below = lines.slice(block.from + 1, Math.min(block.to, block.from + WHOLE_LINES.diagnostic) + 1);
+  const end = below.findIndex(
+    ({ text, kind }) => kind !== "blank" && indentOf(text) <= margin && !CONTINUES_DIAGNOSTIC.test(bodyOf(text)),
+  );
+  const own = below.slice(0, end === -1 ? undefined : end);
+  return [...gistOf(lines, block), ...own.flatMap(({ kind }, at) => (kind === "blank" ? [] : [block.from + 1 + at]))];
 };
 
-/** The log's lines, a reply's room at a time: the news, then the gist of every other failure, then all else by worth. */
-export function* pagesOf(analysis: Analysis, style: Style, budget: number) {
-  const { lines, blocks, summary } = analysis;
+const CONTINUES_DIAGNOSTIC = /^(?:\d+ |[|^~]|\.\.\.|(?:\S+ )?(?:note|help):)/;
+
+/** A sanitizer ends its report with a line that sums it up. */
+const crashOf = ({ lines }: Analysis, block: RankedBlock) => {
+  const below = lines.slice(block.from, block.to + 1);
+  const summary = below.findIndex(({ text }) => text.includes("SUMMARY: "));
+  const start = Arr.range(block.from, Math.min(block.to, block.from + WHOLE_LINES.crash - 1));
+  const said = summary === -1 ? [] : [...start.filter((at) => lines[at]?.kind !== "blank"), block.from + summary];
+  return [...gistOf(lines, block), ...said];
+};
+
+/** The fewest lines that make sense of a failure. */
+const coreOf = (analysis: Analysis, block: RankedBlock) => {
+  if (block.kind === "diagnostic") return diagnosticOf(analysis, block);
+  return block.kind === "crash" ? crashOf(analysis, block) : gistOf(analysis.lines, block);
+};
+
+/** The items from the start whose lines fit in `room`. */
+const asFit = (entries: Entries, items: ReadonlyArray<ReadonlyArray<number>>, room: number) => {
+  const taken: Array<number> = [];
+  const end = items.findIndex((item) => (taken.push(...item), entries.bytesOfAll(taken) > room));
+  return end === -1 ? items : items.slice(0, end);
+};
+
+/** For each failed test its name, and its message unless an earlier test had the same. */
+const rollOf = (analysis: Analysis) => {
+  const said = new Set<string>();
+  return failedTestsOf(analysis).map(({ named, said: at = -1 }) => {
+    const message = analysis.lines[at]?.text.trim();
+    if (message === undefined || said.has(message)) return named;
+    said.add(message);
+    return [...named, at];
+  });
+};
+
+/** What the first page must have, what it should have, and the failed tests that it has no room to name. */
+const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
+  const { blocks, outcome, summary } = analysis;
+  const least = (blocks[0]?.weight ?? 0) * GISTS.weight;
+  const [first, ...others] = blocks.filter((block) => isHeadline(block) && block.weight >= least);
+  const hasFailed = outcome !== "passed";
+  const crashes = blocks.filter(({ kind, repeat, step }) => hasFailed && kind === "crash" && !repeat && step.suspect);
+  const roll = hasFailed ? rollOf(analysis) : [];
+  const fitsWhole = asFit(entries, roll, budget * ROLL.whole).length === roll.length;
+  const named = fitsWhole ? roll : asFit(entries, roll, budget * ROLL.part);
+  const cores = (some: ReadonlyArray<RankedBlock>) => some.map((block) => coreOf(analysis, block));
+  const lead = first ? coreOf(analysis, first) : [];
+  const opening = first?.kind === "test" ? lead.filter((at) => at === first.from || at === first.cause) : lead;
+  return {
+    essential: [...opening, ...summary, ...cores(crashes.slice(0, CRASHES)).flat(), ...named.flat(), ...lead],
+    further: asFit(entries, cores(others), budget * GISTS.room).flat(),
+    unnamed: roll.slice(named.length).flat(),
+  };
+};
+
+/** The lines that stand in small gaps between `chosen` ones. */
+const inSmallGaps = ({ lines }: Analysis, chosen: ReadonlyArray<number>) =>
+  chosen
+    .toSorted((a, b) => a - b)
+    .flatMap((at, index, all) => {
+      const next = all[index + 1] ?? at;
+      const isSmall = next - at > 1 && (lines[next]?.number ?? 0) - (lines[at]?.number ?? 0) <= SMALL_GAP + 1;
+      const between = isSmall ? Arr.range(at + 1, next - 1) : [];
+      const isNoise = (each: number) => ROUTINE.has(lines[each]?.kind ?? "blank") || lines[each]?.isUsual;
+      return between.some(isNoise) ? [] : between.filter((each) => lines[each]?.kind !== "blank");
+    });
+
+/**
+ * The log's lines, a reply's room at a time: the news, then the gist of every other failure, then all else by worth.
+ * On the first page, `reserved` bytes are left for other things.
+ */
+export function* pagesOf(analysis: Analysis, style: Style, budget: number, reserved = 0) {
+  const { lines, blocks } = analysis;
   const entries = entriesOf(analysis, style);
   const all = byValue(analysis);
-  const { first = all.slice(0, 1), further } = headlinesOf(analysis, entries, budget);
-  const tiers = [
-    () => [...first, ...summary, ...further, ...newsOf(analysis, all)],
-    () =>
-      blocks.filter(({ kind, repeat }) => repeat === 0 && !VAGUE.has(kind)).flatMap((block) => gistOf(lines, block)),
-    () => all,
-  ];
-  let offered = new Set<number>();
-  for (const tier of tiers) {
-    const waiting = new Set(tier().filter((at) => !offered.has(at)));
+  const { essential, further, unnamed } = headlinesOf(analysis, entries, budget);
+  const news = [...essential, ...(blocks.some(isHeadline) ? [] : all.slice(0, 1)), ...further, ...newsOf(analysis, all)];
+  let waiting = new Set([...news, ...inSmallGaps(analysis, news)]);
+  let offered = new Set(waiting);
+  const room = Math.max(budget - reserved, Math.min(budget, entries.bytesOfAll(essential)));
+  const page = waiting.size > 0 ? withResultEarly(analysis, fill(entries, waiting, room, new Set(essential))) : [];
+  const lacking = [...unnamed, ...essential].filter((at) => waiting.has(at) || !offered.has(at));
+  if (page.length > 0) yield lacking.length > 0 ? [...page, entries.asOne(lacking)] : page;
+
+  const gists = () =>
+    blocks.filter(({ kind, repeat }) => repeat === 0 && !VAGUE.has(kind)).flatMap((block) => gistOf(lines, block));
+  for (const tier of [() => [], gists, () => all]) {
+    waiting = new Set([...waiting, ...tier().filter((at) => !offered.has(at))]);
     offered = new Set([...offered, ...waiting]);
     while (waiting.size > 0) yield withResultEarly(analysis, fill(entries, waiting, budget));
   }

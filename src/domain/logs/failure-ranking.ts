@@ -78,6 +78,7 @@ export function* rankBlocks({ lines, unkept }: Skim, step: Step, weights: Weight
 
     let weight = (step.weight * weights.block[kind]) / (1 + order.family * earlierAkin);
     if (!message.red && !lines[from]?.red) weight *= share.uncoloured;
+    if (message.isUsual && lines[from]?.isUsual) weight *= share.usual;
     if (kind === "error" && first.frame !== undefined) weight *= weights.gain.traced;
     if (listed || bare) weight *= listed ? share.listed : share.bare;
     if (DEFINITE.has(kind)) weight /= 1 + order.kind * earlierOfKind(`${kind} ${listed || bare}`);

@@ -19,6 +19,8 @@ export const WEIGHTS = {
     survived: 0.4,
     /** ...a repeat of an earlier cause, */
     repeat: 0.4,
+    /** ...in the baseline too, */
+    usual: 0.05,
     /** ...not printed in red. */
     uncoloured: 0.8,
   },

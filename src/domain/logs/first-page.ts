@@ -1,14 +1,12 @@
 import type { Analysis } from "./failure-analysis.ts";
-
-/** Up to so many failures with one cause need no count. */
-export const UNCOUNTED = 3;
+import { UNCOUNTED } from "./failure-entries.ts";
 import { counter, DEFINITE } from "./failure-ranking.ts";
 import { FRAMES, indentOf, kindsOf, type Line, withoutTime } from "./line-grammar.ts";
 import { CONSOLE } from "./quoted-lines.ts";
 
 /** The share of the best line's value that makes a line news: as a rule, and if it is beside the point. */
 const LEAST = { usual: 0.01, aside: 0.1 };
-const ROUTINE = kindsOf("testPassed", "progress", "advice");
+export const ROUTINE = kindsOf("testPassed", "progress", "advice");
 /** Lines under a repeated message that belong to it, however its block goes on. */
 const FOLDED_LINES = 10;
 /** Up to so many failures with one cause are all shown if there is room. */
@@ -59,6 +57,7 @@ const isDeep = (lines: Lines, at: number) =>
 const isAside = ({ lines, ownerAt }: Analysis, at: number, explained: boolean) => {
   const block = ownerAt[at];
   if (ROUTINE.has(lines[at]?.kind ?? "blank")) return true;
+  if (lines[at]?.isUsual && !DEFINITE.has(block?.kind ?? "blank")) return true;
   if (!block) return false;
   if (at < block.from && !block.bare) return true;
   return block.step.suspect ? block.bystander : explained || !DEFINITE.has(block.kind);

@@ -49,6 +49,10 @@ export interface Line {
   readonly shape: number;
   /** Part of it was printed in red. */
   readonly red: boolean;
+  /** It only quotes something, such as a run that a test printed. */
+  readonly isQuoted?: boolean;
+  /** The baseline has it too. */
+  readonly isUsual?: boolean;
 }
 
 export const kindsOf = (...kinds: ReadonlyArray<Kind>): ReadonlySet<Kind> => new Set(kinds);

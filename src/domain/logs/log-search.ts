@@ -8,6 +8,7 @@ import { lineWindows } from "../text/windows.ts";
 import { TOKEN } from "../text/words.ts";
 import { cleanLine, LINE_CHARS } from "./line-cleaning.ts";
 import { shapeOf } from "./line-hashes.ts";
+import { quoted, type Sample, timedLines, type TimeTest } from "./log-activity.ts";
 
 const FAILURE_WORDS = new Set(focusWords("fail failure error wrong broke broken crash problem cause pass"));
 
@@ -22,11 +23,19 @@ export interface Intent {
   readonly search: Query | undefined;
 }
 
+/** A question without the words that any question about a log may have, and without times of day. */
+export const subjectOf = ({ task, terms }: Pick<Query, "task" | "terms">) => ({
+  task: (task.replace(/\d\d?:\d\d(?::\d\d)?/g, " ").match(TOKEN) ?? [])
+    .filter((token) => !consistsOf(token, FAILURE_WORDS, FRAMING.log))
+    .join(" "),
+  terms,
+});
+
 export const intentOf = (query: Query): Intent => {
   const tokens = query.task.match(TOKEN) ?? [];
   const subject = tokens.filter((token) => !consistsOf(token, FAILURE_WORDS, FRAMING.log));
   const failures =
-    query.task === "" || tokens.some((token) => focusWords(token).length > 0 && consistsOf(token, FAILURE_WORDS));
+    query.task === "" || query.baseline !== undefined || tokens.some((token) => focusWords(token).length > 0 && consistsOf(token, FAILURE_WORDS));
   const searches = (subject.length > 0 || query.terms.length > 0) && !asksForSummary(query);
   return { failures, search: searches ? query : undefined };
 };
@@ -39,7 +48,7 @@ const MAX_GROUPS = 20_000;
 /** So many lines with one set of the query's words are ranked. No later one could say more for those words. */
 const RANKED_ALIKE = 2000;
 /** Past so many lines, those without a match are read only around one that is ranked, and in ever rarer stretches. */
-export const READ_WHOLE_LINES = 20_000;
+const READ_WHOLE_LINES = 20_000;
 const CONTEXT_LINES = 4;
 const STRETCH_LINES = 8;
 
@@ -55,11 +64,6 @@ export interface Matches {
   readonly notes: ReadonlyArray<string>;
 }
 
-export interface MatchSelector extends LineSelector<Matches> {
-  /** Says whether the line is a match that will be ranked. */
-  step(raw: string, number: number): boolean;
-}
-
 /** The line of a passage that its focus is in, and its number in the log. */
 export const focusLine = ({ text, focus = 0, start = 1 }: Passage) => {
   const index = text.slice(0, focus).split("\n").length - 1;
@@ -73,7 +77,7 @@ const isSampled = (number: number) =>
 const withKey = (hash: number, { key }: Hit) => (Math.imul(hash, 31) + key + 1) & 0x3fffffff;
 
 /** Ranks windows of a log by a query, without letting a line that recurs ten thousand times crowd out a rare one. */
-export const matchSelector = (path: string | undefined, query: Query): MatchSelector => {
+export const matchSelector = (path: string | undefined, query: Query): LineSelector<Matches> => {
   const { hits, mayHit, weights } = matcherOf(query);
   const ranker = passageRanker(query);
   const windows = lineWindows(path, ranker.add);
@@ -112,9 +116,10 @@ export const matchSelector = (path: string | undefined, query: Query): MatchSele
     readUpTo = number;
   };
 
-  const stepAll = (raw: string, number: number) => (read(cleanLine(raw), number), true);
+  const stepAll = (raw: string, number: number) => read(cleanLine(raw), number);
 
   const stepFolding = (raw: string, number: number) => {
+    if (raw === "" && number > readUntil) return void (recent[number % CONTEXT_LINES] = raw);
     const text = mayHit(raw) ? cleanLine(raw) : undefined;
     const words = text === undefined ? 0 : wordsIn(text);
     const ranked = text !== undefined && words !== 0 && isRanked(text, number, words);
@@ -126,7 +131,6 @@ export const matchSelector = (path: string | undefined, query: Query): MatchSele
     if (ranked || (words === 0 && (number <= readUntil || isSampled(number)))) read(text ?? cleanLine(raw), number);
     else if (words !== 0) readUpTo = number;
     recent[number % CONTEXT_LINES] = raw;
-    return ranked;
   };
 
   const counted = (passage: Passage) => {
@@ -145,5 +149,66 @@ export const matchSelector = (path: string | undefined, query: Query): MatchSele
       const ranked = ranker.finish();
       return { ...ranked, passages: ranked.passages.map(counted) };
     },
+  };
+};
+
+/** A piece of a log with its inner lines emptied, unless one may match. Passing a piece by is quicker than each line. */
+export const hollowUnless = (mayHit: (text: string) => boolean) => (piece: string) => {
+  if (mayHit(piece)) return piece;
+  const ends: Array<number> = [];
+  for (let at = piece.indexOf("\n"); at !== -1; at = piece.indexOf("\n", at + 1)) ends.push(at);
+  const inner = ends.length - 2 * (CONTEXT_LINES + 1);
+  if (inner <= 0) return piece;
+  return piece.slice(0, ends[CONTEXT_LINES]) + "\n".repeat(inner + 1) + piece.slice(ends[CONTEXT_LINES + inner + 1]);
+};
+
+/** The lines of a service's logs that have one and the same set of a question's words. */
+export interface Mention {
+  count: number;
+  readonly samples: Array<Sample>;
+}
+
+const MENTIONS = { sets: 200, lines: 20 };
+
+/**
+ * Finds the lines that have a word of the question which a pattern may hide in a blank: one with a digit, or one of
+ * the `fillers`. There is nothing to find if the question has no such word.
+ */
+export const mentionFinder = (query: Query, fillers: string | undefined, isWithin: TimeTest | undefined) => {
+  const { task, terms } = subjectOf(query);
+  const mayBeHidden = (token: string) =>
+    fillers === undefined || /\d/.test(token) || matcherOf({ task: token, terms: [] }).hits(fillers).length > 0;
+  const hidden = (task.match(TOKEN) ?? []).slice(0, MENTIONS.lines).filter(mayBeHidden);
+  if (hidden.length + terms.length === 0) return undefined;
+  const [wanted, { hits }] = [matcherOf({ task: hidden.join(" "), terms }), matcherOf({ task, terms })];
+  const mentions = new Map<number, Mention>();
+  /** Lines of one shape have the same words, unless a word is a number. */
+  const byShape = /\d/.test(task + terms.join()) ? undefined : new Map<number, number>();
+
+  const wordsIn = (text: string) => {
+    const shape = byShape ? shapeOf(text, false) : 0;
+    const known = byShape?.get(shape);
+    if (known !== undefined) return known;
+    const distinct = [...new Map(hits(text).map((hit) => [hit.key, hit])).values()].sort((a, b) => a.key - b.key);
+    const words = wanted.hits(text).length > 0 ? distinct.reduce(withKey, 0) : 0;
+    if (byShape && byShape.size < MAX_GROUPS) byShape.set(shape, words);
+    return words;
+  };
+
+  return {
+    mayHit: wanted.mayHit,
+    file(file: number): LineSelector<void> {
+      const step = timedLines(isWithin, (text, number, _, latest) => {
+        const words = wanted.mayHit(text) ? wordsIn(text) : 0;
+        if (words === 0 || (mentions.size >= MENTIONS.sets && !mentions.has(words))) return;
+        const mention = mentions.get(words) ?? { count: 0, samples: [] };
+        const { clock = 0, offset = 0 } = latest ?? {};
+        mentions.set(words, mention);
+        if (mention.count++ < MENTIONS.lines)
+          mention.samples.push({ file, number, texts: [quoted(text)], at: clock - offset, offset });
+      });
+      return { step: (raw, number) => void (raw !== "" && step(raw, number)), finish() {} };
+    },
+    finish: () => [...mentions.values()],
   };
 };

@@ -100,7 +100,7 @@ export const withQuotesMarked = (lines: Lines): Lines => {
   const marked = [...lines];
   const mark: Mark = (from, to, kind) =>
     lines.slice(from, to + 1).forEach((line, offset) => {
-      if (line.kind !== "blank" || kind === "script") marked[from + offset] = { ...line, kind };
+      if (line.kind !== "blank" || kind === "script") marked[from + offset] = { ...line, kind, isQuoted: true };
     });
   for (const markQuotes of [markInnerRuns, markConsoleOutput, markScripts]) markQuotes(lines, mark);
   return marked;

@@ -1,6 +1,6 @@
 import { detached } from "../text/lines.ts";
 import { isRed, textsOf } from "./line-cleaning.ts";
-import { classify, type Kind, type Line } from "./line-grammar.ts";
+import { classify, type Kind, kindsOf, type Line } from "./line-grammar.ts";
 import { hasCue, outlineOf, shapeOf } from "./line-hashes.ts";
 import { isSessionMark, withQuotesMarked } from "./quoted-lines.ts";
 
@@ -18,6 +18,9 @@ const NARROW_QUOTA = 400;
 const NARROW_CONTEXT = 4;
 /** With so many lines kept, only the first of a kind and the end of the log are added. */
 const MANY_LINES = 20_000;
+
+/** Tests whose names differ only in a number are different tests. */
+const ALWAYS_NEW = kindsOf("stepFailed", "test");
 
 /** The lines to keep before and after one of each kind. */
 const CONTEXT: Partial<Record<Kind, readonly [number, number]>> = {
@@ -44,6 +47,8 @@ const quotaOf = (kind: Kind, text: string) =>
 /** The parts of a log that can matter, in order. */
 export interface Skim {
   readonly lines: ReadonlyArray<Line>;
+  /** The number of the log's last line. */
+  readonly length: number;
   /** How many lines of a shape were kept, and how many more, if it has a cue, were only counted. */
   readonly kept: (shape: number) => number;
   readonly unkept: (shape: number) => number;
@@ -89,7 +94,7 @@ export const skimmer = () => {
     const known = shapes.get(shape) ?? { kind: classify(text), isMark: isSessionMark(text), count: 0 };
     if (known.count++ === 0 && shapes.size < MAX_SHAPES) shapes.set(shape, known);
     if (known.count === KEPT_REPEATS + 1) outlines.set(outlineOf(raw), "counted");
-    const admitted = (known.count <= KEPT_REPEATS || known.kind === "stepFailed") && admit(known.kind, text);
+    const admitted = (known.count <= KEPT_REPEATS || ALWAYS_NEW.has(known.kind)) && admit(known.kind, text);
     if (known.isMark && !admitted && lines.length < MANY_LINES) keep(1);
     return admitted || known.count > 1;
   };
@@ -102,10 +107,10 @@ export const skimmer = () => {
     if (!anyUse && !outlines.has(outline) && outlines.size < MAX_SHAPES) outlines.set(outline, "dropped");
   };
 
-  const take = (raw: string, number: number, examined: boolean) => {
+  const take = (raw: string, number: number) => {
     recent.raws[seen % TAIL_LINES] = raw;
     recent.numbers[seen++ % TAIL_LINES] = number;
-    if (examined && hasCue(raw)) {
+    if (hasCue(raw)) {
       if (shapes.size >= MAX_SHAPES) noticeInFlood(raw);
       else for (const text of textsOf(raw)) notice(text, raw);
     }
@@ -113,10 +118,9 @@ export const skimmer = () => {
   };
 
   return {
-    /** A line that is not `examined` is kept only as the context of one that is. */
-    step(raw: string, number: number, examined = true) {
-      if (raw.length <= LONG_LINE_CHARS) take(raw, number, examined);
-      else for (const text of textsOf(raw)) take(detached(text), number, examined);
+    step(raw: string, number: number) {
+      if (raw.length <= LONG_LINE_CHARS) take(raw, number);
+      else for (const text of textsOf(raw)) take(detached(text), number);
     },
     finish(): Skim {
       keep(TAIL_LINES);
@@ -124,6 +128,7 @@ export const skimmer = () => {
       const kept = (shape: number) => byShape.get(shape)?.length ?? 0;
       return {
         lines: withQuotesMarked(lines),
+        length: lines.at(-1)?.number ?? 0,
         kept,
         unkept: (shape) => Math.max(0, (shapes.get(shape)?.count ?? 0) - kept(shape)),
       };

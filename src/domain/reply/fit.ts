@@ -52,7 +52,9 @@ const chooseEvidence = (draft: Draft, cites: ReadonlyArray<Passage>, room: numbe
   const least = (layout.floor ?? 0) * (offered[0]?.score ?? 0);
   const later = inOrder.filter((passage) => forms.get(passage) !== "whole" && !lacking.has(passage));
   return {
-    fitted: format === "json" || layout.inSequence ? fitted : inReadingOrder(fitted),
+    fitted: (format === "json" || layout.inSequence ? fitted : inReadingOrder(fitted)).toSorted(
+      (a, b) => (a.passage.order ?? 0) - (b.passage.order ?? 0),
+    ),
     missing,
     rest: [
       ...missing.map((passage) => ({ ...passage, needed: true })),

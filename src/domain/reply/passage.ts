@@ -46,6 +46,8 @@ export interface Passage extends Evidence {
   readonly needed?: boolean | undefined;
   /** A shorter form that still makes sense alone, for when the whole does not fit. */
   readonly brief?: Quote | undefined;
+  /** Its place in the reply, where that is neither its rank nor its place in its file, as in a story told in time. */
+  readonly order?: number | undefined;
   /** The offset in `text` to keep in view when the passage must be cut; its start by default. */
   readonly focus?: number | undefined;
   /** Surrounding source text that the model is shown and the reply is not. */

@@ -1,3 +1,5 @@
+import type { Contents } from "../logs/baseline.ts";
+import type { Window } from "../logs/log-time.ts";
 import type { Facts } from "./facts.ts";
 import type { Passage } from "./passage.ts";
 
@@ -15,6 +17,9 @@ export interface Query {
   readonly thorough?: boolean | undefined;
   /** The bytes that the reply has for evidence, as `entryBytes` counts them. */
   readonly budget: number;
+  /** For a log: the times to read, and the lines of a good run to compare it with. */
+  readonly window?: Window | undefined;
+  readonly baseline?: Contents | undefined;
 }
 
 /** How a reply shares its room among the passages. */

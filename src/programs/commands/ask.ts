@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { Effect } from "effect";
-import { Argument, Command } from "effect/cli";
+import { Argument, Command, Flag } from "effect/cli";
 import { tooMuchInline } from "../../domain/input/limits.ts";
 import { readInlineText } from "../../layers/node/inline-text.ts";
 import { fileError } from "../../layers/node/file-source.ts";
 import { NamedPaths } from "../../services/caller.ts";
 import { InputError } from "../../services/fs.ts";
-import { mainOf, toggle } from "./support/cli.ts";
+import { mainOf, optional, toggle } from "./support/cli.ts";
 import { printCall, readingArguments, readingFlags } from "./support/tool-command.ts";
+
+const SNIFFED_CHARS = 65_536;
 
 const question = Argument.String("question");
 const files = Argument.String("file").pipe(
@@ -16,6 +18,20 @@ const files = Argument.String("file").pipe(
   Argument.atLeast(1),
 );
 const thorough = toggle("thorough", "Have the model read every passage, not only the best");
+
+const logFlags = {
+  since: optional(Flag.String("since"), "Read a log from this time on: 09:40, or a full timestamp"),
+  until: optional(Flag.String("until"), "Read a log up to this time"),
+  baseline: optional(Flag.String("baseline"), "A log of a good run to compare with"),
+};
+
+/** Piped text has no name to tell its format, so it is given one. */
+const asPiped = Effect.fnUntraced(function* (content: string) {
+  const { extensionFor, looksLikeBuild } = yield* Effect.promise(() => import("../../domain/logs/log-sorts.ts"));
+  const [head, tail] = [content.slice(0, SNIFFED_CHARS), content.slice(-SNIFFED_CHARS / 16)];
+  const extension = extensionFor(head) ?? (looksLikeBuild(head) || looksLikeBuild(tail) ? "log" : undefined);
+  return extension ? { files: [{ path: `stdin.${extension}`, content }] } : { text: content };
+});
 
 const stdin = readInlineText(() => process.stdin, {
   tooLarge: () => new InputError({ message: tooMuchInline("The text on stdin") }),
@@ -25,23 +41,27 @@ const stdin = readInlineText(() => process.stdin, {
 export const main = mainOf(
   Command.make(
     "ask",
-    { question, files, thorough, ...readingFlags },
+    { question, files, thorough, ...logFlags, ...readingFlags },
     Effect.fnUntraced(function* (flags) {
-      const text = flags.files.includes("-") ? yield* stdin : undefined;
+      const piped = flags.files.includes("-") ? yield* asPiped(yield* stdin) : {};
+      const baseline = flags.baseline && resolve(flags.baseline);
       // A person's path starts where they stand, which need not be the root.
       const file_paths = flags.files
         .filter((file) => file !== "-")
         .map((file) => (existsSync(file) ? resolve(file) : file));
       yield* printCall(flags, "summarize_context", {
         task: flags.question,
-        text,
+        ...piped,
+        since: flags.since,
+        until: flags.until,
+        baseline,
         file_paths,
         thorough: flags.thorough,
         ...readingArguments(flags),
       }).pipe(
         Effect.provideService(
           NamedPaths,
-          file_paths.map((file) => resolve(file)),
+          [...file_paths, ...(baseline ? [baseline] : [])].map((file) => resolve(file)),
         ),
       );
     }),

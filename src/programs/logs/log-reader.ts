@@ -1,63 +1,132 @@
-import { Effect } from "effect";
-import { cleanLine, shorten } from "../../domain/logs/line-cleaning.ts";
-import { logSelector } from "../../domain/logs/log-selector.ts";
-import type { Reference } from "../../domain/logs/source-references.ts";
-import { entryBytes, type Passage } from "../../domain/reply/passage.ts";
-import type { Query } from "../../domain/reply/selection.ts";
-import { formatOf } from "../../domain/text/formats.ts";
+// A build's log is read for its failures, and a service's for what happened when.
+import { Effect, Stream } from "effect";
+import { LRUCache } from "lru-cache";
+import { contentsReader } from "../../domain/logs/baseline.ts";
+import { cleanLine } from "../../domain/logs/line-cleaning.ts";
+import { type Activities, activityReader, timedLines, type TimeTest } from "../../domain/logs/log-activity.ts";
+import { hollowUnless, intentOf, matchSelector, mentionFinder } from "../../domain/logs/log-search.ts";
+import { findingsOf, type Scanned } from "../../domain/logs/log-selector.ts";
+import { buildsAmong, isServiceLog } from "../../domain/logs/log-sorts.ts";
+import { windowTest } from "../../domain/logs/log-time.ts";
+import { skimmer } from "../../domain/logs/skim.ts";
+import { timelineOf } from "../../domain/logs/timeline.ts";
+import { mergeSelections } from "../../domain/reply/merge.ts";
+import type { LineSelector, Query, Selection } from "../../domain/reply/selection.ts";
+import { matcherOf } from "../../domain/text/matcher.ts";
 import { rangeSelector } from "../../domain/text/windows.ts";
 import { paced } from "../../domain/work/paced.ts";
-import { Fs, type Source } from "../../services/fs.ts";
-import type { Reader } from "../pipeline/job.ts";
-import { readText } from "../readers/sources.ts";
+import { InputError, type Source } from "../../services/fs.ts";
+import type { Read, Reader } from "../pipeline/job.ts";
+import { headOf, isWithin } from "../readers/sources.ts";
 import { foldInTurns } from "../readers/turns.ts";
+import { sourceLines } from "./source-lines.ts";
 
-const LINES_BEFORE = 2;
-const LINES_AFTER = 1;
-const LINE_CHARS = 160;
-/** A larger file is generated, and its lines would not help. */
-const MAX_FILE_BYTES = 2 ** 20;
-
-const linesAt = Effect.fnUntraced(function* ({ paths, line }: Reference) {
-  const fs = yield* Fs;
-  const source = yield* Effect.firstSuccessOf(paths.map((path) => fs.open(path)));
-  if (source.size > MAX_FILE_BYTES || formatOf(source.path) === "log") return undefined;
-  const lines = (yield* readText(source)).trimEnd().split(/\r?\n/);
-  if (line < 1 || line > lines.length) return undefined;
-  const start = Math.max(1, line - LINES_BEFORE);
-  const shown = lines.slice(start - 1, line + LINES_AFTER).map((text) => shorten(text, LINE_CHARS));
-  const focus = shown.slice(0, line - start).reduce((sum, text) => sum + text.length + 1, 0);
-  return { path: source.path, start, end: start + shown.length - 1, text: shown.join("\n"), score: 1, focus };
-});
-
-/** The lines of the user's files that failures name, as many as fit in `budget`. Those out of reach are left out. */
-export const sourceLines = Effect.fnUntraced(function* (references: ReadonlyArray<Reference>, budget: number) {
-  const passages: Array<Passage> = [];
-  let left = budget;
-  for (const reference of references.filter(({ paths }) => paths.length > 0)) {
-    const passage = yield* Effect.orElseSucceed(linesAt(reference), () => undefined);
-    const shown = ({ path, start = 0, end = 0 }: Passage) =>
-      path === passage?.path && start <= reference.line && reference.line <= end;
-    if (!passage || passages.some(shown) || entryBytes(passage) > left) continue;
-    passages.push(passage);
-    left -= entryBytes(passage);
-  }
-  return passages;
-});
+type Sources = ReadonlyArray<Source>;
 
 /** The most of a reply's evidence that may be source code. */
 const SOURCE_SHARE = 0.25;
-/** A few milliseconds of skimming. */
+/** A few milliseconds of reading. */
 const TURN_CHARS = 32_768;
+/** What was gathered from a larger input is kept for the next question. */
+const LARGE_BYTES = 2_000_000;
+const KEPT = { max: 3, ttl: 30 * 60_000, ttlAutopurge: true };
+
+const fold = <A>(source: Source, selector: LineSelector<A>) => foldInTurns(source, selector, TURN_CHARS);
+
+const isLarge = (sources: Sources) => sources.some((source) => !isWithin(source, LARGE_BYTES));
+
+const keptFor = <A extends object>() => {
+  const kept = new LRUCache<string, A>(KEPT);
+  return <E, R>(sources: Sources, { window }: Query, read: Effect.Effect<A, E, R>) => {
+    const key = JSON.stringify([sources.map(({ path, version }) => [path, version]), window]);
+    const known = kept.get(key);
+    if (known) return Effect.succeed(known);
+    return Effect.tap(read, (value) => Effect.sync(() => isLarge(sources) && kept.set(key, value)));
+  };
+};
+const [keptSkim, keptActivities] = [keptFor<Pick<Scanned, "skim" | "bytes">>(), keptFor<Activities>()];
+
+const timeTestOf = ({ window }: Query) =>
+  window
+    ? Effect.mapError(Effect.fromResult(windowTest(window)), (message) => new InputError({ message }))
+    : Effect.undefined;
+
+/** Folds the lines that are in the query's window. */
+const foldWindow = Effect.fnUntraced(function* <A>(source: Source, query: Query, selector: LineSelector<A>) {
+  const isInWindow = yield* timeTestOf(query);
+  if (!isInWindow) return yield* fold(source, selector);
+  let hasTimes = false;
+  const noting: TimeTest = (stamp) => ((hasTimes = true), isInWindow(stamp));
+  const step = timedLines(noting, (text, number) => selector.step(text, number));
+  const result = yield* fold(source, { step, finish: (bytes) => selector.finish(bytes) });
+  if (hasTimes) return result;
+  return yield* new InputError({ message: `${source.path ?? "The text"} has no times, so since and until cannot apply.` });
+});
+
+/** A large source as a search needs it. A window needs the time of each line. */
+const forSearch = (source: Source, query: Query, mayHit: (text: string) => boolean): Source =>
+  isLarge([source]) && !query.thorough && !query.window
+    ? { ...source, text: Stream.map(source.text, hollowUnless(mayHit)) }
+    : source;
+
+export const contentsOf = (source: Source) => fold(source, contentsReader(source.path));
 
 /** `exitCode` is that of the command that wrote the log, where it is known. */
-export const readLog = Effect.fnUntraced(function* (source: Source, query: Query, exitCode?: number) {
-  const stages = yield* foldInTurns(source, logSelector(source.path, query, exitCode), TURN_CHARS);
-  const findings = yield* paced(stages);
+export const scanLog = Effect.fnUntraced(function* (source: Source, query: Query, exitCode?: number) {
+  const { path } = source;
+  const { failures, search } = intentOf(query);
+  const skim = skimmer();
+  const skimming = foldWindow(source, query, { ...skim, finish: (bytes) => ({ skim: skim.finish(), bytes }) });
+  const skimmed = yield* keptSkim([source], query, skimming);
+  const searched = search ? forSearch(source, query, matcherOf(search).mayHit) : source;
+  const matching = foldWindow(searched, query, matchSelector(path, search ?? { ...query, task: "" }));
+  const matches = search || !failures ? yield* matching : undefined;
+  const contents = query.baseline && (yield* foldWindow(source, query, contentsReader(path)));
+  return { ...skimmed, path, matches, contents, exitCode } satisfies Scanned;
+});
+
+export const selectFailures = Effect.fnUntraced(function* (scanned: Scanned, query: Query) {
+  const findings = yield* paced(findingsOf(scanned, query));
   return findings.selection(yield* sourceLines(findings.references, query.budget * SOURCE_SHARE));
 });
 
+const readBuild = (source: Source, query: Query) =>
+  Effect.flatMap(scanLog(source, query), (scanned) => selectFailures(scanned, query));
+
+const activitiesOf = Effect.fnUntraced(function* (sources: Sources, query: Query) {
+  const reader = activityReader(yield* timeTestOf(query));
+  for (const [index, source] of sources.entries()) yield* fold(source, reader.file(index));
+  return reader.finish();
+});
+
+const readTimeline = Effect.fnUntraced(function* (sources: Sources, activities: Activities, query: Query) {
+  const finder = mentionFinder(query, activities.fillers, yield* timeTestOf(query));
+  for (const [index, source] of sources.entries())
+    if (finder) yield* fold(forSearch(source, query, finder.mayHit), finder.file(index));
+  const paths = sources.map(({ path }) => path);
+  return timelineOf(activities, paths, finder?.finish() ?? [], query);
+});
+
+/** A log that fits is quoted whole, and a model that is to read everything needs more than patterns. */
+const wantsTimeline = (sources: Sources, { task, thorough, baseline, window, budget }: Query) =>
+  task !== "" && !thorough && !baseline && (!!window || sources.length > 1 || !sources.every((each) => isWithin(each, budget)));
+
+const readLogs = Effect.fnUntraced(function* (sources: Sources, query: Query) {
+  const isTimed = (source: Source) => Effect.map(headOf(source), isServiceLog);
+  let services = wantsTimeline(sources, query) ? yield* Effect.filter(sources, isTimed) : [];
+  const selections: Array<Selection> = [];
+  while (services.length > 0 && selections.length === 0) {
+    const activities = yield* keptActivities(services, query, activitiesOf(services, query));
+    const builds = buildsAmong(activities);
+    if (builds.size === 0) selections.push(yield* readTimeline(services, activities, query));
+    else services = services.filter((_, index) => !builds.has(index));
+  }
+  for (const source of sources) if (!services.includes(source)) selections.push(yield* readBuild(source, query));
+  return mergeSelections(selections, query);
+});
+
 export const reader: Reader = {
-  select: (source, query) => readLog(source, query),
-  slice: (source, range) => foldInTurns(source, rangeSelector(source.path, range, cleanLine), TURN_CHARS),
+  select: (source, query): Read<Selection> => readLogs([source], query),
+  selectAll: readLogs,
+  slice: (source, range) => fold(source, rangeSelector(source.path, range, cleanLine)),
 };

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { Effect, Stream } from "effect";
+import { Effect, Option, Stream } from "effect";
 import type { LineSelector } from "../../domain/reply/selection.ts";
 import { mendLineEnds } from "../../domain/text/line-ends.ts";
 import { lineSplitter, piecesOf } from "../../domain/text/lines.ts";
@@ -45,6 +45,9 @@ export const foldLines = Effect.fnUntraced(function* <A>(source: Source, selecto
 
 /** Whether a source's text is known to be this small. The size of a compressed file says nothing of its text's. */
 export const isWithin = ({ size, path }: Source, bytes: number) => size <= bytes && !path?.endsWith(".gz");
+
+/** The first piece of a source's text. */
+export const headOf = (source: Source) => Effect.map(Stream.runHead(source.text), Option.getOrElse(() => ""));
 
 /** The whole text. Check the source's size first. */
 export const readText = (source: Source) => Stream.mkString(source.text);

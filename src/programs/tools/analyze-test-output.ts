@@ -1,4 +1,5 @@
 import { Effect, Schema } from "effect";
+import { withLogArguments } from "../logs/log-arguments.ts";
 import { explain } from "../pipeline/explain.ts";
 import { common, inputsOf, jobOver, readingTool, Text, Texts } from "./reading-tool.ts";
 
@@ -8,9 +9,9 @@ export const analyzeTestOutput = readingTool({
   name: "analyze_test_output",
   description:
     "The outcome and the causes of failure in a long build, test or CI log. Save the output to a file first.",
-  input: Schema.Struct({ output: Text, file_paths: Texts, ...common }),
-  job: Effect.fnUntraced(function* ({ output, file_paths }) {
+  input: Schema.Struct({ output: Text, file_paths: Texts, baseline: Text, since: Text, until: Text, ...common }),
+  job: Effect.fnUntraced(function* ({ output, file_paths, ...args }) {
     const inputs = yield* inputsOf(output, file_paths, () => "log");
-    return yield* jobOver("", inputs, ask, "output or file_paths");
+    return yield* withLogArguments(yield* jobOver("", inputs, ask, "output or file_paths"), args);
   }),
 });

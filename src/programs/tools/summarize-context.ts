@@ -1,4 +1,5 @@
 import { Effect, Schema } from "effect";
+import { withLogArguments, withLogsKnown } from "../logs/log-arguments.ts";
 import { explain } from "../pipeline/explain.ts";
 import { checkFileCount, common, inputsOf, jobOver, readingTool, Text, Texts, Toggle } from "./reading-tool.ts";
 import { formatOf } from "../../domain/text/formats.ts";
@@ -15,13 +16,16 @@ export const summarizeContext = readingTool({
     text: Text,
     files: Schema.optionalKey(Schema.Array(Schema.Struct({ path: Schema.String, content: Schema.String }))),
     file_paths: Texts,
+    since: Text,
+    until: Text,
+    baseline: Text,
     thorough: Toggle,
     ...common,
   }),
-  job: Effect.fnUntraced(function* ({ task, text, files = [], file_paths }) {
+  job: Effect.fnUntraced(function* ({ task, text, files = [], file_paths, ...args }) {
     yield* checkFileCount("files", files);
     const given = files.map(({ path, content }) => ({ source: inlineSource(content, path), format: formatOf(path) }));
-    const inputs = [...given, ...(yield* inputsOf(text, file_paths))];
-    return yield* jobOver(task, inputs, ask, "text, files or file_paths");
+    const inputs = yield* withLogsKnown([...given, ...(yield* inputsOf(text, file_paths))], args);
+    return yield* withLogArguments(yield* jobOver(task, inputs, ask, "text, files or file_paths"), args);
   }),
 });
