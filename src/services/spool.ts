@@ -5,6 +5,8 @@ export interface SpooledRun {
   readonly output: Source;
   /** Absent while the command runs, and if it was killed with its wrapper. */
   readonly exitCode: number | undefined;
+  /** What its digest was asked, and the identities of the passages that it had. */
+  readonly digest: { readonly question: string; readonly shown: ReadonlyArray<string> } | undefined;
 }
 
 /** The saved output of `run`. */

@@ -8,9 +8,9 @@ type Lines = ReadonlyArray<Line>;
 
 /** What runners put before and after a test's name, where it failed and where it passed. */
 const BEFORE_NAME =
-  /^(?:_+ |-{4} |--- (?:FAIL|PASS|SKIP): |(?:not )?ok \d+ (?:- )?|\[ *(?:FAILED|FAIL|OK|[-+]) *\] |[✕✗✘×✖●✓✔√] +|(?:FAIL(?:ED|URE)?|ERROR|Failed|PASS(?:ED)?|Passed):? +|\d+\) |test (?=.* \.\.\. )|<testcase )/;
+  /^(?:_+ |-{4} |--- (?:FAIL|PASS|SKIP): |(?:not )?ok \d+ (?:- )?|\[ *(?:FAILED|FAIL|OK|[-+]) *\] |[✕✗✘×✖●✓✔√] +|(?:FAIL(?:ED|URE)?|ERROR|Failed|PASS(?:ED)?|Passed):? +|\d+\) |test (?=.* \.\.\. )|<testcase |\d+\/\d+ Test +#\d+: )/;
 const AFTER_NAME =
-  /(?: _+| stdout -{4}| \.\.\. ?\w+| (?:FAILED|PASSED)(?: +\[ *\d+%\])?| [([]?[<\d. ]+m?s[)\]]?| +(?:--? )?Time elapsed.*| time="[^"]*".*|:)$/;
+  /(?: _+| stdout -{4}| \.\.\. ?\w+| (?:FAILED|PASSED)(?: +\[ *\d+%\])?| [([]?(?:< )?[\d.]+ ?m?s[)\]]?| \.{3,}(?:\*{3}| +Passed).*| +(?:--? )?Time elapsed.*| time="[^"]*".*|:)$/;
 const PYTEST_ITEM = /^(?:FAILED|ERROR) (\S+\.py(?:::[^\s[]+(?:\[.*?\])?)?)(?: - (.*))?$/;
 
 export const testName = (text: string) => {
@@ -43,13 +43,25 @@ const headingOf = (lines: Lines, { from, title = from, cause = from }: RankedBlo
 /** A file's name above its failed tests, or a suite's that failed only because its tests did. */
 const isGroup = (lines: Lines, { from, cause }: RankedBlock) =>
   cause === undefined
-    ? /^(?:FAIL +\S+(?: \(.*\))?$|--- FAIL)/.test(bodyOf(lines[from]?.text ?? "")) && lines[from + 1]?.kind === "test"
+    ? /^(?:FAIL +\S+(?: \(.*\))?|FAILED)$/.test(bodyOf(lines[from]?.text ?? ""))
     : /\d+ subtests? failed/.test(lines[cause]?.text ?? "");
 
-/** Each failed test once, in the log's order, though a runner may name it three times. */
+/** `go test -v` prints a test's messages under the line that starts it, which may be far above the one that fails it. */
+const goMessages = (lines: Lines) => {
+  const messages = new Map<string, number>();
+  let running: string | undefined;
+  lines.forEach(({ text, kind }, at) => {
+    running = /^=== (?:RUN|CONT|NAME) +(\S+)/.exec(text)?.[1] ?? (kind === "test" ? undefined : running);
+    if (running && kind === "error") messages.set(running, at);
+  });
+  return messages;
+};
+
+/** Each failed test of one step once, in the log's order, though a runner may name it three times. */
 export const failedTestsOf = ({ lines, blocks }: Analysis): ReadonlyArray<FailedTest> => {
+  const step = blocks.find((block) => block.kind === "test" && block.step.suspect)?.step;
   const all = blocks
-    .filter((block) => block.kind === "test" && block.step.suspect && !isGroup(lines, block))
+    .filter((block) => block.kind === "test" && block.step === step && !isGroup(lines, block))
     .sort((a, b) => Number(a.listed) - Number(b.listed) || Number(a.bare) - Number(b.bare) || a.from - b.from);
   const messages = new Map(all.filter(({ repeat }) => repeat === 0).map(({ group, cause }) => [group, cause]));
   const byLastPart = new Map<string, Array<{ name: string; blocks: [RankedBlock]; named: Array<number> }>>();
@@ -69,9 +81,14 @@ export const failedTestsOf = ({ lines, blocks }: Analysis): ReadonlyArray<Failed
     if (same || (block.listed && !name.includes("::") && !isListItem(lines[block.from]))) continue;
     byLastPart.set(lastPart(name), [...alike, { name, blocks: [block], named }]);
   }
-  return [...byLastPart.values()]
-    .flat()
-    .map((test) => ({ ...test, said: test.blocks[0].cause ?? messages.get(test.blocks[0].group) }))
+  const [tests, ofGo] = [[...byLastPart.values()].flat(), goMessages(lines)];
+  const parents = new Set(tests.map(({ name }) => /^(Test\S*)\/[^/]*$/.exec(name)?.[1]));
+  return tests
+    .filter(({ name }) => !parents.has(name))
+    .map((test) => ({
+      ...test,
+      said: ofGo.get(test.name) ?? test.blocks[0].cause ?? messages.get(test.blocks[0].group),
+    }))
     .sort((a, b) => a.blocks[0].from - b.blocks[0].from);
 };
 

@@ -1,5 +1,5 @@
 import type { Weights } from "./failure-weights.ts";
-import { bodyOf, indentOf, type Kind, kindsOf, type Line } from "./line-grammar.ts";
+import { bodyOf, indentOf, isSanitizerReport, type Kind, kindsOf, type Line } from "./line-grammar.ts";
 import { shapeOf } from "./line-hashes.ts";
 
 /** The lines of one CI step, as indexes. A log without steps is one. */
@@ -93,7 +93,7 @@ const OPENS = kindsOf("test", "diagnostic", "crash", "error", "logged", "asserti
 const opensBlock = (kind: Kind): kind is BlockKind => OPENS.has(kind);
 
 /** Lines that announce a message and are not one. */
-const PREAMBLE = /^(?:Traceback \(|Error Message:$|\* What went wrong:|error: [|>]|Failure\/Error:|>|@@ |E$)/;
+const PREAMBLE = /^(?:Traceback(?: \(|:$)|Error Message:$|\* What went wrong:|error: [|>]|Failure\/Error:|>|@@ |E$)/;
 /** All up to the next such heading belongs to it, though none of that is indented. */
 const BANNER = /^(?:_+ |-{4} |Traceback |<testcase )/;
 
@@ -114,7 +114,7 @@ const continues = (block: Block, head: Line, line: Line, at: number) => {
   const banner = BANNER.test(bodyOf(head.text));
   // Vitest indents a heading by one space more than its message.
   if (block.cause === undefined) return under || banner || (near && indentOf(line.text) >= indentOf(head.text) - 1);
-  if (kind === "diagnostic" || kind === "warning") return false;
+  if (kind === "diagnostic" || kind === "warning" || isSanitizerReport(line)) return false;
   if (block.kind === "test") return near || under || banner;
   if (kind === "error" || kind === "crash") return false;
   if (block.kind === "warning" || block.kind === "trouble") return near && under;

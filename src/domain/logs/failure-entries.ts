@@ -31,16 +31,20 @@ export interface Style {
 export const entriesOf = ({ lines, blockAt, ownerAt, values }: Analysis, { path, keepTimes }: Style) => {
   const numberAt = (at: number | undefined) => lines[at ?? 0]?.number ?? 0;
   const textAt = (at: number) => (keepTimes ? (lines[at]?.text ?? "") : withoutTime(lines[at]?.text ?? ""));
-  const isMessage = (at: number) => blockAt[at]?.cause === at && (blockAt[at].leads || blockAt[at].kind === "diagnostic");
+  /** A few spaces at a line's end may be the very fault. More are padding. */
+  const unpadded = (text: string) => (text.endsWith("    ") ? text.trimEnd() : text);
+  const isMessage = (at: number) =>
+    blockAt[at]?.cause === at && (blockAt[at].leads || blockAt[at].kind === "diagnostic");
   const quote = (at: number) =>
-    shorten(textAt(at), isMessage(at) || lines[at]?.kind === "stepFailed" ? LINE_CHARS : CONTEXT_CHARS);
+    shorten(unpadded(textAt(at)), isMessage(at) || lines[at]?.kind === "stepFailed" ? LINE_CHARS : CONTEXT_CHARS);
 
   /** An entry has one count, and an error does not hide behind the warnings or the script above it. */
   const together = (above: number, below: number) => {
     const [first, second] = [ownerAt[above], ownerAt[below]];
     if (lines[above]?.kind === "script" && lines[below]?.kind !== "script") return false;
     if (first && first.group === second?.group && (first === second || DEFINITE.has(first.kind))) return true;
-    if (numberAt(below) - numberAt(above) > JOIN_LINES) return false;
+    const areTests = first?.kind === "test" && second?.kind === "test" && first.step === second.step;
+    if (numberAt(below) - numberAt(above) > JOIN_LINES && !areTests) return false;
     if (first?.group === second?.group) return true;
     return !isCounted(first) && !isCounted(second) && !(first?.kind === "warning" && second?.kind === "diagnostic");
   };

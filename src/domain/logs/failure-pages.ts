@@ -7,7 +7,7 @@ import { gistOf } from "./failure-blocks.ts";
 import { type Entries, entriesOf, type Style } from "./failure-entries.ts";
 import { DEFINITE, type RankedBlock } from "./failure-ranking.ts";
 import { newsOf, ROUTINE } from "./first-page.ts";
-import { bodyOf, indentOf, kindsOf } from "./line-grammar.ts";
+import { bodyOf, indentOf, isSanitizerReport, kindsOf } from "./line-grammar.ts";
 
 /** A page is full when so many lines did not fit. */
 const MISSES = 12;
@@ -112,7 +112,9 @@ const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
   const least = (blocks[0]?.weight ?? 0) * GISTS.weight;
   const [first, ...others] = blocks.filter((block) => isHeadline(block) && block.weight >= least);
   const hasFailed = outcome !== "passed";
-  const crashes = blocks.filter(({ kind, repeat, step }) => hasFailed && kind === "crash" && !repeat && step.suspect);
+  const isCrash = ({ kind, from, step }: RankedBlock) =>
+    (kind === "crash" && step.suspect) || analysis.lines.slice(from, from + 1).some(isSanitizerReport);
+  const crashes = blocks.filter((block) => hasFailed && block.repeat === 0 && isCrash(block));
   const roll = hasFailed ? rollOf(analysis) : [];
   const fitsWhole = asFit(entries, roll, budget * ROLL.whole).length === roll.length;
   const named = fitsWhole ? roll : asFit(entries, roll, budget * ROLL.part);
@@ -147,7 +149,12 @@ export function* pagesOf(analysis: Analysis, style: Style, budget: number, reser
   const entries = entriesOf(analysis, style);
   const all = byValue(analysis);
   const { essential, further, unnamed } = headlinesOf(analysis, entries, budget);
-  const news = [...essential, ...(blocks.some(isHeadline) ? [] : all.slice(0, 1)), ...further, ...newsOf(analysis, all)];
+  const news = [
+    ...essential,
+    ...(blocks.some(isHeadline) ? [] : all.slice(0, 1)),
+    ...further,
+    ...newsOf(analysis, all),
+  ];
   let waiting = new Set([...news, ...inSmallGaps(analysis, news)]);
   let offered = new Set(waiting);
   const room = Math.max(budget - reserved, Math.min(budget, entries.bytesOfAll(essential)));

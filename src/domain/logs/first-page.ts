@@ -2,7 +2,7 @@ import type { Analysis } from "./failure-analysis.ts";
 import { UNCOUNTED } from "./failure-entries.ts";
 import { counter, DEFINITE } from "./failure-ranking.ts";
 import { FRAMES, indentOf, kindsOf, type Line, withoutTime } from "./line-grammar.ts";
-import { CONSOLE } from "./quoted-lines.ts";
+import { CAPTURED, CONSOLE } from "./quoted-lines.ts";
 
 /** The share of the best line's value that makes a line news: as a rule, and if it is beside the point. */
 const LEAST = { usual: 0.01, aside: 0.1 };
@@ -14,7 +14,7 @@ const FEW = 12;
 /** A shorter line, such as a brace, may mean something else each time. */
 const SENTENCE_CHARS = 12;
 /** Of so many lines that differ only in their numbers, a few show what the others say. */
-const CHATTER = { least: 50, shown: 3 };
+const CHATTER = { least: 50, captured: 8, shown: 3 };
 /** The lines above a passing summary that go with it. */
 const LEAD_IN_LINES = 8;
 const LIBRARY_FRAMES = 8;
@@ -49,6 +49,12 @@ const isPrinted = (lines: Lines, at: number) => {
   );
 };
 
+/** Whether a line is under pytest's heading for what a test printed. */
+const isCaptured = (lines: Lines, at: number) =>
+  CAPTURED.test(
+    lines.slice(Math.max(0, at - PRINTED_LINES), at).findLast(({ text }) => /^[-_=]{3}/.test(text))?.text ?? "",
+  );
+
 /** Whether a frame is far down in a library's part of a stack. */
 const isDeep = (lines: Lines, at: number) =>
   at >= LIBRARY_FRAMES && lines.slice(at - LIBRARY_FRAMES, at + 1).every(({ kind }) => kind === "libraryFrame");
@@ -74,7 +80,8 @@ const withoutEchoes = ({ lines, blockAt, ownerAt, blocks, outcome, kept }: Analy
     const said = withoutTime(text).trim();
     const isEcho = earlierOfText(said) > 0 && said.length >= SENTENCE_CHARS;
     const isLoose = outcome === "failed" && kind === "plain" && !DEFINITE.has(ownerAt[at]?.kind ?? kind);
-    const isChatter = isLoose && kept(shape) >= CHATTER.least && earlierOfShape(shape) >= CHATTER.shown;
+    const least = isLoose ? CHATTER.least : kind === "plain" && isCaptured(lines, at) ? CHATTER.captured : Infinity;
+    const isChatter = kept(shape) >= least && earlierOfShape(shape) >= CHATTER.shown;
     const opens = blockAt[at]?.from === at && blockAt[at].cause !== at && blockAt[at].repeat === 0;
     return !isChatter && (!isEcho || opens || blockAt[at] === blocks[0]);
   });

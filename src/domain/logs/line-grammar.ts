@@ -287,6 +287,10 @@ export const indentOf = (text: string) => Math.max(0, text.search(/\S/)) + Math.
 
 export const isTraceback = (text: string) => /^(?:\+ Exception Group )?Traceback \(/.test(bodyOf(text));
 
+/** The first line of what a sanitizer, a race detector or Valgrind found. No test prints these by chance. */
+export const isSanitizerReport = ({ kind, text }: Line) =>
+  (kind === "crash" || kind === "diagnostic") && /Sanitizer|DATA RACE|^==\d+==|:\d+: runtime error: /.test(text);
+
 export const classify = (text: string): Kind => {
   const body = bodyOf(text);
   if (body === "") return "blank";

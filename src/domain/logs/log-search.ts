@@ -35,7 +35,9 @@ export const intentOf = (query: Query): Intent => {
   const tokens = query.task.match(TOKEN) ?? [];
   const subject = tokens.filter((token) => !consistsOf(token, FAILURE_WORDS, FRAMING.log));
   const failures =
-    query.task === "" || query.baseline !== undefined || tokens.some((token) => focusWords(token).length > 0 && consistsOf(token, FAILURE_WORDS));
+    query.task === "" ||
+    query.baseline !== undefined ||
+    tokens.some((token) => focusWords(token).length > 0 && consistsOf(token, FAILURE_WORDS));
   const searches = (subject.length > 0 || query.terms.length > 0) && !asksForSummary(query);
   return { failures, search: searches ? query : undefined };
 };

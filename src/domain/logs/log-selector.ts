@@ -40,7 +40,7 @@ export interface Scanned {
 export interface Findings {
   readonly analysis: Analysis;
   readonly references: ReadonlyArray<Reference>;
-  selection(sourceLines: Passages): Selection;
+  selection(sourceLines: Passages, reserved?: number): Selection;
 }
 
 interface Log {
@@ -68,11 +68,17 @@ const widen = ({ analysis, style }: Log, matches: Passages) => {
 };
 
 /** The failures, with the best matches for the caller's own words, and with what goes `beside` them. */
-const failuresFirst = ({ analysis, style }: Log, query: Query, matched: Passages, beside: Passages) => {
+const failuresFirst = (
+  { analysis, style }: Log,
+  query: Query,
+  matched: Passages,
+  beside: Passages,
+  reserved: number,
+) => {
   const { task, budget, limit } = query;
   let room = budget * MATCH_SHARE;
   const leading = matched.filter((match) => room > 0 && (room -= entryBytes(match)) >= 0);
-  const pages = pagesOf(analysis, style, budget, bytesOf([...leading, ...beside]));
+  const pages = pagesOf(analysis, style, budget, reserved + bytesOf([...leading, ...beside]));
   const failures = pages.next().value ?? [];
   const inPlace = (match: Passage) => failures.find((each) => holds(each, match)) ?? match;
   const [best, others] = [failures.slice(0, 2), failures.slice(2)];
@@ -81,7 +87,14 @@ const failuresFirst = ({ analysis, style }: Log, query: Query, matched: Passages
     .slice(0, 1)
     .map(inPlace)
     .filter((each) => task === "" || failures.includes(each));
-  const first = new Set([...preferred, ...best, ...leading.map(inPlace), ...beside, ...others, ...matched.map(inPlace)]);
+  const first = new Set([
+    ...preferred,
+    ...best,
+    ...leading.map(inPlace),
+    ...beside,
+    ...others,
+    ...matched.map(inPlace),
+  ]);
   // One more than the limit, so that the total tells `expand` that there is more.
   return [...first, ...pages.flatMap((page) => page.map(later)).take(Math.max(0, limit - first.size) + 1)];
 };
@@ -92,15 +105,15 @@ export const extentOf = (analysis: Analysis) => {
   const tally = tallyOf(steps.flatMap(({ suspect, from, to }) => (suspect ? lines.slice(from, to + 1) : [])));
   if (outcome !== "failed") return tally && outcome === "passed" ? plural(tally.ran, "test") : "";
   const tests = failedTestsOf(analysis);
-  const causes = new Set(tests.flatMap(({ blocks: [{ group }], said }) => (said === undefined ? [] : [group]))).size;
+  const causes = new Set(tests.map(({ said = -1 }) => analysis.blockAt[said]?.group));
   const failed = tally?.failed || tests.length;
   const own = blocks.filter(({ repeat, step }) => repeat === 0 && step.suspect);
   const errors = own.reduce((sum, { kind, count }) => sum + (kind === "diagnostic" ? count : 0), 0);
   return [
     failed > 0 && `${failed}${tally?.failed ? ` of ${plural(tally.ran, "test")}` : failed > 1 ? " tests" : " test"}`,
-    failed > 1 && failed === tests.length && causes > 0 && plural(causes, "cause"),
+    failed > 1 && failed === tests.length && !causes.has(undefined) && plural(causes.size, "cause"),
     failed === 0 && errors > 0 && plural(errors, "error"),
-    own.some(({ kind }) => kind === "crash") && "a crash",
+    own.some(({ kind }) => kind === "crash") && "a fatal error",
   ]
     .filter(Boolean)
     .join(", ");
@@ -149,8 +162,10 @@ export function* findingsOf({ path, bytes, skim, matches, exitCode, contents }: 
   return {
     analysis,
     references: failures ? referencesOf(analysis, MAX_REFERENCES) : [],
-    selection(sourceLines) {
-      const found = failures ? failuresFirst(log, query, matched, [...(compared?.shown ?? []), ...sourceLines]) : [];
+    selection(sourceLines, reserved = 0) {
+      const found = failures
+        ? failuresFirst(log, query, matched, [...(compared?.shown ?? []), ...sourceLines], reserved)
+        : [];
       const [first, rest] = [found.filter(({ score }) => score > 0), found.filter(({ score }) => score <= 0)];
       const passages = failures ? [...first, ...(compared?.rest ?? []), ...rest] : matchesFirst();
       return {

@@ -14,7 +14,8 @@ const OF_A_BUILD = kindsOf(...VERDICTS, "test", "testPassed", "diagnostic", "cra
 const BARE_WORD = /\b(?:OK|PASS|FAIL)\s*$/;
 
 /** The last line of a head may be cut. */
-const linesOf = (head: string) => head.split(/\r?\n/, HEAD_LINES + 1).filter((line, at, all) => line && (at < all.length - 1 || at === 0));
+const linesOf = (head: string) =>
+  head.split(/\r?\n/, HEAD_LINES + 1).filter((line, at, all) => line && (at < all.length - 1 || at === 0));
 
 /** Whether a program has put its own time on its lines. That which a CI service adds does not count. */
 export const isServiceLog = (head: string) => {
@@ -41,7 +42,9 @@ export const buildsAmong = ({ families }: Activities) =>
 const isLogOfEvents = (head: string, lines: ReadonlyArray<string>) => {
   const entries = lines.map((line) => entryOf(line, undefined));
   const withLevel = entries.filter(({ level, message }) => level && (message || !head.startsWith("{")));
-  return isServiceLog(head) && (withLevel.length >= lines.length * TIMED_SHARE || /^\W?(?:\w{3} +\d|\d{4}-)/.test(head));
+  return (
+    isServiceLog(head) && (withLevel.length >= lines.length * TIMED_SHARE || /^\W?(?:\w{3} +\d|\d{4}-)/.test(head))
+  );
 };
 
 const separatorOf = (lines: ReadonlyArray<string>) =>
@@ -49,12 +52,15 @@ const separatorOf = (lines: ReadonlyArray<string>) =>
     const rows = lines.map((line) => line.replace(/"[^"]*"/g, "").split(separator));
     const [header = []] = rows;
     const isHeader = header.length > 1 && header.every((name) => !/^ |^\d|[:(]/.test(name));
-    return isHeader && rows.length > 2 && rows.filter(({ length }) => length === header.length).length > rows.length * 0.9;
+    return (
+      isHeader && rows.length > 2 && rows.filter(({ length }) => length === header.length).length > rows.length * 0.9
+    );
   });
 
 /** A command may warn on stderr before it prints its JSON. */
 const JSON_START = /^(?:\s*(?:\{\s*"|\[\s*(?:[{["]|-?\d+(?:\.\d+)?\s*,))|(?:warn.*\n){1,3}[{[]\r?\n)/i;
-const DIFF_START = /^(?:(?:commit|From) [\da-f]{40}[^]*?\n)?(?:diff (?:--git|-\w+) |(?:Index: .*\n=+\n)?--- .*\n\+\+\+ )/;
+const DIFF_START =
+  /^(?:(?:commit|From) [\da-f]{40}[^]*?\n)?(?:diff (?:--git|-\w+) |(?:Index: .*\n=+\n)?--- .*\n\+\+\+ )/;
 
 /** The extension that a file with this start would have. */
 export const extensionFor = (head: string) => {

@@ -1,4 +1,4 @@
-import { bodyOf, FRAMES, isTraceback, kindsOf, type Line } from "./line-grammar.ts";
+import { bodyOf, FRAMES, isSanitizerReport, isTraceback, kindsOf, type Line } from "./line-grammar.ts";
 
 export type Outcome = "failed" | "passed" | "unknown";
 
@@ -119,7 +119,7 @@ const fromLog = (lines: Lines): Outcome => {
 export const outcomeOf = (lines: Lines, exitCode?: number): Outcome => {
   if (exitCode === undefined) return fromLog(lines);
   if (exitCode !== 0) return "failed";
-  const lastFailure = lines.findLastIndex(declaresFailure);
+  const lastFailure = lines.findLastIndex((line) => declaresFailure(line) || isSanitizerReport(line));
   if (lastFailure === -1) return "passed";
   return lines.findLastIndex(declaresSuccess) > lastFailure ? "unknown" : "failed";
 };

@@ -31,7 +31,7 @@ export const mayHaveFailed = ({ text }: Line, message: string) =>
 const SESSION_START = /=+ test session starts =+$/;
 const PASSES = /^=+ PASSES =+$/;
 const SESSION_END = /^(=+ )?(?:no tests ran|\d+ \w+(?:, \d+ \w+)*) in [\d.]+ ?s/;
-const CAPTURED = /^-+ Captured \w+/;
+export const CAPTURED = /^-+ Captured \w+/;
 /** No run starts with one of these, so a summary directly above one belongs to a run that a test printed. */
 const REPORT_GOES_ON = /^(?:_+ \S.* _+$|-+ Captured |=+ (?:short test summary info|warnings summary) )/;
 const STOPPED = /^!+ \S.* !+$/;

@@ -6,13 +6,13 @@ import { matcherOf } from "../text/matcher.ts";
 import { plural } from "../text/plural.ts";
 import { DAY_MS } from "../time.ts";
 import { classify, kindsOf } from "./line-grammar.ts";
-import { type Activities, RARE, type Sample } from "./log-activity.ts";
+import { type Activities, RARE, type Sample, together } from "./log-activity.ts";
 import { type Episode, episodesOf, hasChanged, type Span, spanOf } from "./log-episodes.ts";
 import { type Mention, subjectOf } from "./log-search.ts";
 import { clockText, NO_YEAR } from "./log-time.ts";
 
 /** What a line is worth before its gravity: of a pattern that changed, a rare one, a steady one, a further variant. */
-const WORTH = { changed: 4, rare: 1.5, steady: 0.6, variant: 0.25, mention: 12 };
+const WORTH = { changed: 4, rare: 1.5, steady: 0.6, variant: 0.12, mention: 12 };
 /** What a rare line gains just before the main change, as its cause, and at that change's end, as its cure. */
 const GAIN = { before: 6, atEnd: 3, question: 3 };
 const NEAR = { leastMs: 300_000, share: 0.02 };
@@ -63,6 +63,8 @@ interface Item {
   readonly worth: number;
   readonly count?: number | undefined;
   readonly note?: string | undefined;
+  /** It is worth showing only if it has a word of the question. */
+  readonly isAside?: boolean;
 }
 
 /** The change that a question about trouble is most likely about. */
@@ -96,24 +98,28 @@ const itemsOf = (families: ReadonlyArray<ReadonlyArray<Episode>>, whole: Span, n
         worth: (WORTH.rare * Math.sqrt(gravity) * nearness(sample.at)) / Math.sqrt(alike),
       });
       if (count <= RARE)
-        return samples.map((sample, at) => ({ ...rare(sample, rareInFamily), ...(at === 0 && counted) }));
+        return samples.map((sample, at) => ({
+          ...rare(sample, rareInFamily),
+          ...(at === 0 && count > 1 ? counted : { note: count > 1 ? `${at + 1} of ${count}` : "once" }),
+        }));
       const worth = gravity * (hasChanged(course) ? WORTH.changed : WORTH.steady);
-      const wordings = new Map(variants.map(({ words, data }) => [words.join(" "), data]));
-      const others = [...wordings.values()]
+      const wordings = [...Map.groupBy(variants, ({ words }) => words.join(" ")).values()];
+      const others = wordings
+        .map((alike) => together(alike.map(({ data }) => data)))
         .sort((a, b) => a.count - b.count)
-        .flatMap(({ samples: [first] }) => (first && first.at !== samples[0]?.at ? [first] : []))
-        .slice(0, wordings.size > 1 ? VARIANTS_SHOWN : 0);
-      return [
-        ...samples.slice(0, 1).map((sample) => ({ sample, worth, ...counted })),
-        ...others.map((sample) => ({ sample, worth: worth * WORTH.variant ** 1.5 })),
-      ];
+        .flatMap(({ count: own, samples: [sample] }, at) => {
+          if (!sample || sample === samples[0]) return [];
+          const isAside = at >= VARIANTS_SHOWN || (!hasChanged(course) && gravity < 3);
+          return [{ sample, worth: worth * WORTH.variant, note: `one wording, ${own} of the ${count}`, isAside }];
+        });
+      return [...samples.slice(0, 1).map((sample) => ({ sample, worth, ...counted })), ...others];
     });
   });
 };
 
 const ofMention = ({ samples, count }: Mention): ReadonlyArray<Item> =>
   count === samples.length
-    ? samples.map((sample) => ({ sample, worth: WORTH.mention / Math.sqrt(count), }))
+    ? samples.map((sample) => ({ sample, worth: WORTH.mention / Math.sqrt(count), note: "match" }))
     : samples.slice(0, 1).map((sample) => ({
         sample,
         worth: WORTH.rare,
@@ -140,7 +146,11 @@ const headlineOf = ({ files }: Activities, episodes: ReadonlyArray<Episode>, who
   const changed = common.filter(({ course }) => hasChanged(course)).length;
   const logs = files.length > 1 ? ` of ${files.length} logs` : "";
   const span = spanText(whole, episodes[0]?.activity.samples[0]?.offset ?? 0, true);
-  const kinds = `${changed} came, went or surged, ${common.length - changed} steady, ${episodes.length - common.length} rare`;
+  const kinds = [
+    changed > 0 ? `${changed} began, ended or surged` : "none began, ended or surged",
+    `${common.length - changed} steady`,
+    `${episodes.length - common.length} rare`,
+  ].join(", ");
   return `${plural(episodes.length, "pattern")} in ${lines}${logs}, ${span}: ${kinds}. Each is shown by its first line`;
 };
 
@@ -166,7 +176,10 @@ export const timelineOf = (
   const coverage = coverageOf(items, query);
   const ranked = items
     .map((item, at) => ({ ...item, covers: coverage[at] ?? 0 }))
-    .map((item) => ({ ...item, worth: item.worth * (1 + GAIN.question * item.covers) }))
+    .map((item) => ({
+      ...item,
+      worth: item.isAside && !item.covers ? 0 : item.worth * (1 + GAIN.question * item.covers),
+    }))
     .sort((a, b) => b.worth - a.worth);
   // A line that has most of the question's words is its answer, and comes before the story.
   const most = coverage.reduce((a, b) => Math.max(a, b), 0);

@@ -8,6 +8,12 @@ import type { Searched, SymbolCounts } from "../code/code-facts.ts";
 export interface Facts {
   readonly [other: string]: unknown;
   readonly outcome?: "passed" | "failed" | "unknown" | undefined;
+  /** Failures by name, as they stand since the last `run` of a command. */
+  readonly new?: ReadonlyArray<string> | undefined;
+  readonly changed?: ReadonlyArray<string> | undefined;
+  readonly fixed?: ReadonlyArray<string> | undefined;
+  readonly not_run?: ReadonlyArray<string> | undefined;
+  readonly unchanged?: ReadonlyArray<string> | undefined;
   readonly no_figure?: string | undefined;
   /** What a search of code looked through: a list if it had several places. */
   readonly searched?: Searched | ReadonlyArray<Searched> | undefined;

@@ -72,8 +72,13 @@ export const spoolWriter = (fd: number, secrets: ReadonlyArray<string>, onFailur
 
 /** A run names its file after this long: soon if its output is already too long to pass through, else later. */
 const NOTICE_MS = { long: 1000, any: 5000 };
-/** So much of a slow command's output is shown as it comes, so that a prompt is seen. It counts against the digest. */
+/** So much of a slow command's output is shown as it comes. It counts against the digest. */
 const LIVE_BYTES = 400;
+/** A command that has been silent for this long may be waiting for an answer to its last lines. */
+const SILENCE_MS = { terminal: 500, other: 2000 };
+const PROMPT_BYTES = { terminal: 2000, other: 400 };
+/** A line that was left open with some words in it, or one that asks. Dots of progress are neither. */
+const PROMPT = /(?:\p{L}.*[^\n.]|[?:>\])] *\r?\n?)$/u;
 
 const ignore = () => {};
 
@@ -85,7 +90,7 @@ export const print = (stream: StreamName, bytes: Buffer | string, onWritten?: ()
 export const capture = (file: SpoolFile, secrets: ReadonlyArray<string>) => {
   /** What has not been shown, for as long as that is all of it. */
   let held: Array<readonly [StreamName, Buffer]> | undefined = [];
-  let [total, shown, noticeBytes] = [0, 0, 0];
+  let [total, shown, noticeBytes, promptBytes] = [0, 0, 0, 0];
   let [live, direct] = [false, false];
 
   const showHeld = () => {
@@ -127,10 +132,29 @@ export const capture = (file: SpoolFile, secrets: ReadonlyArray<string>) => {
     print("stderr", notice);
   };
 
+  const where = process.stdout.isTTY ? "terminal" : "other";
+  /** The end of what has come since anything was last shown. */
+  let latest: Buffer = Buffer.alloc(0);
+
+  const showPrompt = () => {
+    const all = redact(latest, secrets).toString();
+    const text = latest.length < PROMPT_BYTES[where] ? all : all.slice(all.search(/\n(?=.)/) + 1);
+    const lastLine = text.slice(text.trimEnd().lastIndexOf("\n") + 1);
+    if (direct || shown === total || (where === "other" && !PROMPT.test(lastLine))) return;
+    latest = Buffer.alloc(0);
+    const hasSecret = held?.some(([, chunk]) => secrets.some((secret) => chunk.includes(secret)));
+    if (held && !hasSecret && total <= (where === "terminal" ? OUTPUT_BYTES.usual : LIVE_BYTES)) return showHeld();
+    if (where === "other") promptBytes += Buffer.byteLength(lastLine);
+    print("stderr", where === "other" ? lastLine : text);
+  };
+  const silence = setTimeout(showPrompt, SILENCE_MS[where]);
+
   const started = Date.now();
   const watch = setInterval(() => {
     const slow = Date.now() - started >= NOTICE_MS.any;
-    if (slow || total > OUTPUT_BYTES.usual) nameFile();
+    // The notice must not land behind a question that is waiting for its answer.
+    const isAsking = where === "terminal" && total > 0 && (latest.length === 0 || shown === total);
+    if ((slow || total > OUTPUT_BYTES.usual) && !isAsking) nameFile();
     live = slow || process.stdout.isTTY;
     showIfLive();
   }, NOTICE_MS.long);
@@ -140,6 +164,8 @@ export const capture = (file: SpoolFile, secrets: ReadonlyArray<string>) => {
       if (direct) return void print(stream, chunk);
       total += chunk.length;
       if (total > OUTPUT_BYTES.most) held = undefined;
+      latest = Buffer.concat([latest, chunk.subarray(-PROMPT_BYTES[where])]).subarray(-PROMPT_BYTES[where]);
+      silence.refresh();
       held?.push([stream, chunk]);
       writer.write(stream, chunk);
       if (direct) writer.flush();
@@ -148,7 +174,13 @@ export const capture = (file: SpoolFile, secrets: ReadonlyArray<string>) => {
     /** `printed` is how much the caller has had from us already, and `released` whether that is everything. */
     end() {
       clearInterval(watch);
-      return { total, unsaved: writer.end(), printed: shown + noticeBytes, released: direct };
+      clearTimeout(silence);
+      return {
+        total,
+        unsaved: writer.end(),
+        printed: (where === "terminal" ? 0 : shown) + noticeBytes + promptBytes,
+        released: direct,
+      };
     },
     release,
   };

@@ -1,40 +1,47 @@
 // Effect is loaded only for a digest: a command with short output should cost little more than Node's start.
 import { OUTPUT_BYTES } from "../../domain/config/output-bytes.ts";
 import { knownSecrets } from "../../domain/run/known-secrets.ts";
-import type { RunFacts } from "../../domain/run/digest.ts";
 import { capture, print } from "../../layers/run/output-capture.ts";
 import { runCommand } from "../../layers/run/child-process.ts";
 import { createSpoolFile, discard, keep } from "../../layers/run/spool-files.ts";
-import type { DigestOptions } from "./run/digest.ts";
+import { destination } from "../../layers/run/destination.ts";
+import { lastRun } from "../../layers/run/last-runs.ts";
+import type { DigestOptions, RunFacts } from "./run/digest.ts";
 
 const RECORD_MS = 1000;
+const PIPE_WARNING = "localagentbridge: stdout is a digest, not the whole output.\n";
 
 const HELP = `Run a command, keep its whole output, print the digest, and exit with its code.
 
-Usage: localagentbridge run [--config PATH] [--explain] [--] COMMAND [ARGUMENT...]
+Usage: localagentbridge run [--ask QUESTION] [--digest] [--explain] [--config PATH] [--] COMMAND [ARGUMENT...]
 
-Output of up to max_output_bytes (${OUTPUT_BYTES.usual}) passes through unchanged. Longer output is saved in a private
-temporary file; its outcome and failures are printed instead, with the id to give \`localagentbridge expand\`.
+Output of up to max_output_bytes (${OUTPUT_BYTES.usual}) passes through unchanged, and so does all that is redirected to a file.
+Longer output is saved in a private temporary file; its outcome and what is new since the last run are printed
+instead, with the id to give \`localagentbridge expand\`.
 
-  --config PATH  The config.toml to use
+  --ask QUESTION Answer this from the output, be it JSON, a table, a diff or a log
+  --digest       Print the digest even into a file
   --explain      Also ask the local model what went wrong
+  --config PATH  The config.toml to use
   --help, -h     Show this help
 `;
 
 /** Our flags end at the command's first word: all that follows is the command's own. */
 const parse = (args: ReadonlyArray<string>) => {
   const rest = [...args];
-  const flags = { config: undefined as string | undefined, explain: false, help: false, unknown: "" };
+  const flags = { explain: false, digest: false, help: false, unknown: "" };
+  const values: { config?: string | undefined; ask?: string | undefined } = {};
   while (rest[0]?.startsWith("-")) {
     const flag = rest.shift() ?? "";
     if (flag === "--") break;
-    if (flag === "--config") flags.config = rest.shift();
-    else if (flag.startsWith("--config=")) flags.config = flag.slice("--config=".length);
+    const [, name, value] = /^--(config|ask)(?:=(.*))?$/s.exec(flag) ?? [];
+    if (name === "config" || name === "ask") values[name] = value ?? rest.shift();
     else if (flag === "--explain") flags.explain = true;
+    else if (flag === "--digest") flags.digest = true;
     else if (flag === "--help" || flag === "-h") flags.help = true;
     else flags.unknown ||= flag;
   }
-  return { ...flags, command: rest[0], args: rest.slice(1) };
+  return { ...flags, ...values, command: rest[0], args: rest.slice(1) };
 };
 
 const surelyShort = async (bytes: number, config: string | undefined) =>
@@ -42,10 +49,11 @@ const surelyShort = async (bytes: number, config: string | undefined) =>
   (bytes <= OUTPUT_BYTES.usual && !(await import("../../layers/run/configured.ts")).budgetMayBeSet(config));
 
 /** Prints the digest, and says whether the output was long enough for one. */
-const printDigest = async (facts: RunFacts, options: DigestOptions) => {
+const printDigest = async (facts: RunFacts, options: DigestOptions, warning: string) => {
   const { digest } = await import("./run/digest.ts");
   const text = await digest(facts, options);
   if (text === undefined) return false;
+  if (warning) print("stderr", warning);
   // A locked database must not hold up the exit code.
   print("stdout", text, () => setTimeout(() => process.exit(facts.exitCode), RECORD_MS).unref());
   const { recordDigest } = await import("./run/record.ts");
@@ -53,23 +61,30 @@ const printDigest = async (facts: RunFacts, options: DigestOptions) => {
   return true;
 };
 
-const run = async (command: string, { args, config, explain }: ReturnType<typeof parse>) => {
-  const file = createSpoolFile();
+const run = async (command: string, { args, config, explain, digest, ask }: ReturnType<typeof parse>) => {
+  const leadsTo = digest || ask !== undefined ? "reader" : destination();
+  const file = leadsTo === "file" ? undefined : createSpoolFile();
   if (!file) return runCommand(command, args);
 
+  const last = ask === undefined ? lastRun(file, [command, ...args]) : undefined;
   const output = capture(file, knownSecrets([command, ...args], process.env));
   const exitCode = await runCommand(command, args, { scratch: file.path, onOutput: output.onOutput });
   const { total, unsaved, printed, released } = output.end();
+  const facts = { id: file.id, file: file.path, bytes: total, unsaved, exitCode };
+  const warning = leadsTo === "pipe" ? PIPE_WARNING : "";
+  const options = { config, explain, printed: printed + warning.length, question: ask, last };
+  let changes = "";
   try {
     if (!released && !(await surelyShort(total, config))) {
       keep(file, exitCode);
-      const facts = { id: file.id, file: file.path, bytes: total, unsaved, exitCode };
-      if (await printDigest(facts, { config, explain, printed })) return exitCode;
+      if (await printDigest(facts, options, warning)) return exitCode;
     }
+    if (!released && last?.text) changes = await (await import("./run/digest.ts")).changesLine(facts, options);
   } catch (error) {
     print("stderr", `localagentbridge run: no digest, so the whole output follows. ${(error as Error).message}\n`);
   }
   output.release();
+  if (changes) print("stderr", changes);
   discard(file);
   return exitCode;
 };

@@ -49,14 +49,17 @@ const ofReply = (session: Session): Origin => ({
   }),
 });
 
-const ofRun = Effect.fnUntraced(function* (id: string, { output, exitCode }: SpooledRun, saved: Session | undefined) {
-  const { readLog } = yield* Effect.promise(() => import("../logs/log-reader.ts"));
-  const read: Job["read"] = (query) => readLog(output, query, exitCode);
-  const job = Effect.succeed({ task: "", inputs: [{ source: output, format: "log" as const }], read });
+const ofRun = Effect.fnUntraced(function* (id: string, run: SpooledRun, saved: Session | undefined) {
+  const { output, exitCode, digest } = run;
+  const { commandOutput } = yield* Effect.promise(() => import("../logs/command-output.ts"));
+  const { input, read } = yield* commandOutput(output, exitCode);
+  const task = digest?.question ?? "";
+  const job = Effect.succeed({ task, inputs: [input], read });
   if (saved?.versions[0] === output.version) return { session: saved, job } satisfies Origin;
 
   // The digest that `run` printed was the first page.
-  const query = queryOf("", {}, yield* Settings);
+  const query = queryOf(task, {}, yield* Settings);
+  const shown = new Set(digest?.shown);
   const { passages, total } = yield* select(yield* job, query);
   const session: Session = {
     tool: "run",
@@ -68,7 +71,7 @@ const ofRun = Effect.fnUntraced(function* (id: string, { output, exitCode }: Spo
     total,
     limit: query.limit,
     selected: passages.map(identityOf),
-    rest: { passages: passages.filter(({ score }) => score <= 0), findings: [], facts: {} },
+    rest: { passages: passages.filter((passage) => !shown.has(identityOf(passage))), findings: [], facts: {} },
   };
   return { session, job } satisfies Origin;
 });

@@ -21,7 +21,9 @@ export const withLogsKnown = (inputs: ReadonlyArray<Input>, args: LogArguments) 
       if (format === "log" || format === "folder") return input;
       const mayBeLog = format === "text" || ["jsonl", "ndjson", "json"].includes(extensionOf(source.path ?? ""));
       if (!mayBeLog && areGiven(args))
-        return yield* new InputError({ message: `since, until and baseline are for logs, and ${source.path} is not one.` });
+        return yield* new InputError({
+          message: `since, until and baseline are for logs, and ${source.path} is not one.`,
+        });
       if (!mayBeLog) return input;
       const { extensionFor } = yield* Effect.promise(() => import("../../domain/logs/log-sorts.ts"));
       return areGiven(args) || extensionFor(yield* headOf(source)) === "log" ? { source, format: "log" } : input;

@@ -60,7 +60,9 @@ const foldWindow = Effect.fnUntraced(function* <A>(source: Source, query: Query,
   const step = timedLines(noting, (text, number) => selector.step(text, number));
   const result = yield* fold(source, { step, finish: (bytes) => selector.finish(bytes) });
   if (hasTimes) return result;
-  return yield* new InputError({ message: `${source.path ?? "The text"} has no times, so since and until cannot apply.` });
+  return yield* new InputError({
+    message: `${source.path ?? "The text"} has no times, so since and until cannot apply.`,
+  });
 });
 
 /** A large source as a search needs it. A window needs the time of each line. */
@@ -85,9 +87,13 @@ export const scanLog = Effect.fnUntraced(function* (source: Source, query: Query
   return { ...skimmed, path, matches, contents, exitCode } satisfies Scanned;
 });
 
-export const selectFailures = Effect.fnUntraced(function* (scanned: Scanned, query: Query) {
+/** `reserved` bytes of the budget are given up, unless the failures' names and messages need them. */
+export const selectFailures = Effect.fnUntraced(function* (scanned: Scanned, query: Query, reserved = 0) {
   const findings = yield* paced(findingsOf(scanned, query));
-  return findings.selection(yield* sourceLines(findings.references, query.budget * SOURCE_SHARE));
+  return findings.selection(
+    yield* sourceLines(findings.references, (query.budget - reserved) * SOURCE_SHARE),
+    reserved,
+  );
 });
 
 const readBuild = (source: Source, query: Query) =>
@@ -109,7 +115,10 @@ const readTimeline = Effect.fnUntraced(function* (sources: Sources, activities: 
 
 /** A log that fits is quoted whole, and a model that is to read everything needs more than patterns. */
 const wantsTimeline = (sources: Sources, { task, thorough, baseline, window, budget }: Query) =>
-  task !== "" && !thorough && !baseline && (!!window || sources.length > 1 || !sources.every((each) => isWithin(each, budget)));
+  task !== "" &&
+  !thorough &&
+  !baseline &&
+  (!!window || sources.length > 1 || !sources.every((each) => isWithin(each, budget)));
 
 const readLogs = Effect.fnUntraced(function* (sources: Sources, query: Query) {
   const isTimed = (source: Source) => Effect.map(headOf(source), isServiceLog);

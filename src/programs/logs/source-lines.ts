@@ -38,4 +38,3 @@ export const sourceLines = Effect.fnUntraced(function* (references: ReadonlyArra
   }
   return passages;
 });
-

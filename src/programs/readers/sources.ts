@@ -47,7 +47,11 @@ export const foldLines = Effect.fnUntraced(function* <A>(source: Source, selecto
 export const isWithin = ({ size, path }: Source, bytes: number) => size <= bytes && !path?.endsWith(".gz");
 
 /** The first piece of a source's text. */
-export const headOf = (source: Source) => Effect.map(Stream.runHead(source.text), Option.getOrElse(() => ""));
+export const headOf = (source: Source) =>
+  Effect.map(
+    Stream.runHead(source.text),
+    Option.getOrElse(() => ""),
+  );
 
 /** The whole text. Check the source's size first. */
 export const readText = (source: Source) => Stream.mkString(source.text);

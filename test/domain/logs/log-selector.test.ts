@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { GAP, numbersOf } from "../../../src/domain/reply/passage.ts";
 import { nameOf, passing, read, recording, repeat } from "./support.ts";
 
 describe("fourteen tests fail for one cause, and one for another", () => {
@@ -202,4 +203,31 @@ test.each([
   expect(outcome).toBe("failed");
   expect(shown[0]).toMatchObject({ start: 1, count: 30 });
   expect(references[0]).toEqual({ paths: ["src/b.ts"], line: 2 });
+});
+
+test("every failed test is named with its message before the first has its trace", () => {
+  const frames = repeat(60, (at) => `      at ${nameOf(at)} (src/${nameOf(at)}.js:1:1)`);
+  const { text } = read(repeat(25, (at) => `  ● case ${at}\n\n    Error: no ${nameOf(at)}\n\n${frames}`));
+  expect([text.match(/● case/g)?.length, text.match(/Error: no/g)?.length]).toEqual([25, 25]);
+});
+
+test("failed tests that there is no room to name are still needed, so that the reply says so", () => {
+  const { passages } = read(repeat(200, (at) => `FAIL: test_${nameOf(at)}\n  KeyError: ${nameOf(at)} is not set\n`));
+  expect(passages.some(({ needed, text }) => needed && text.includes(`test_${nameOf(199)}`))).toBe(true);
+});
+
+test.each(["jest-failed", "pytest-passed"])(
+  "a sanitizer's report after %s is shown, whatever the exit code",
+  (name) => {
+    const { text, outcome } = read(recording(name) + recording("sanitizer-leak-failed"), { exitCode: 0 });
+    expect([outcome, /LeakSanitizer[^]*SUMMARY: /.test(text)]).toEqual(["failed", true]);
+  },
+);
+
+test("each quoted line has its own number, across gaps", () => {
+  const lines = recording("cargo-failed").split("\n");
+  for (const passage of read(lines.join("\n")).shown)
+    numbersOf(passage).forEach((number, at) => {
+      if (number !== GAP) expect(lines[number! - 1]).toContain(passage.text.split("\n")[at]);
+    });
 });

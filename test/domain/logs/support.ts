@@ -33,7 +33,14 @@ export function read(log: string, { exitCode, path = "ci.log", ...options }: Opt
   const selection = findings.selection([]);
   const shown = selection.passages.filter(({ score }) => score > 0);
   const text = shown.map((passage) => passage.text).join("\n");
-  return { ...selection, analysis: findings.analysis, references: findings.references, outcome: selection.facts?.outcome, shown, text };
+  return {
+    ...selection,
+    analysis: findings.analysis,
+    references: findings.references,
+    outcome: selection.facts?.outcome,
+    shown,
+    text,
+  };
 }
 
 export const repeat = (count: number, line: (at: number) => string) =>

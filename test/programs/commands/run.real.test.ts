@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { passing, recording } from "../../domain/logs/support.ts";
+import { claude } from "../../support/agents.ts";
 import { callBridge, codex, resultsOf, shell, withBridge } from "../../support/codex.ts";
 import { program, scratch } from "../../support/scratch.ts";
 
@@ -35,4 +36,19 @@ test("in Codex's read-only sandbox the command's own output and code arrive", as
   const [result] = resultsOf(session.requests[1]);
   expect(result).toContain("handles case c (2 ms)");
   expect(result).toContain("code 3");
+});
+
+test("in Codex's sandbox the second run knows the first", async () => {
+  await using box = scratch();
+  using session = await codex({ files, env: { TMPDIR: box.env.TMPDIR! }, script: [shell(run), shell(run)] });
+  await session.exec("Run the tests twice.", "--sandbox", "workspace-write");
+  expect(resultsOf(session.requests[2])[1]).toContain("Since the last run: 15 unchanged");
+});
+
+test("Claude Code, which reads a command's output from a file, gets the digest, and its own redirect every byte", async () => {
+  const script = [claude.shell(run), claude.shell(`${run} > copy.txt 2>&1; wc -c < copy.txt`)];
+  await using session = await claude.start({ files, script });
+  const [digest, size] = await session.results();
+  expect(digest).toContain("outcome: failed (exit code 3)");
+  expect(Number(size)).toBe(Buffer.byteLength(log) + 1);
 });

@@ -4,6 +4,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { buffer, text } from "node:stream/consumers";
+import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { passing, recording } from "../../domain/logs/support.ts";
 import { program, scratch } from "../../support/scratch.ts";
@@ -107,8 +108,8 @@ describe("long output", () => {
     const { stdout, stderr, code } = await box.cli(replay(1));
     expect({ stderr, code }).toEqual({ stderr: "", code: 1 });
     expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(3000);
-    expect(stdout).toMatch(/^outcome: failed \(exit code 1\)\n\[lines \d+-\d+, 14 times\]\n/);
-    expect(stdout).toContain("[shop/rates.py:3-5]\n");
+    expect(stdout).toMatch(/^outcome: failed \(exit code 1\): 15 of 16 tests, 2 causes\n== \(14 times\)\n\d+ /);
+    expect(stdout).toContain("== shop/rates.py\n3\n4 def rate");
 
     const { file, id } = footerOf(stdout);
     expect(readFileSync(file, "utf8")).toBe(LONG);
@@ -184,6 +185,42 @@ describe("long output", () => {
   });
 });
 
+describe.skipIf(windows)("output that goes on to a file or a program", () => {
+  const inShell = (box: ReturnType<typeof scratch>, line: string) =>
+    promisify(execFile)("sh", ["-c", `run() { "$0" "$RUN" "$@"; }; ${line}`, process.execPath], {
+      cwd: box.project,
+      env: { ...box.env, RUN: program("run"), CLAUDECODE: "1" },
+    });
+
+  test("a file gets every byte, and a pipe's reader is told that it has a digest", async () => {
+    await using box = scratch({ files: { "out.txt": LONG } });
+    const { stdout, stderr } = await inShell(box, "run -- cat out.txt > copy 2>&1; run -- cat out.txt | tail -n 1");
+    expect(readFileSync(join(box.project, "copy"), "utf8")).toBe(LONG);
+    expect([stdout, stderr]).toEqual([expect.stringContaining("For more:"), expect.stringContaining("is a digest")]);
+  });
+});
+
+test("the second run says what is new and fixed, and `expand` has the details of what is not", async () => {
+  const failure = (name: string) => `  ● ${name}\n\n    ${name}Error: no\n\n      at ${name} (src/${name}.js:1:1)\n\n`;
+  const log = (...names: string[]) =>
+    `${passing(200)}  ✓ Tax (1 ms)\n${names.map(failure).join("")}Tests: ${names.length} failed, 201 passed\n`;
+  await using box = scratch({ files: { "out.txt": log("Rate", "Tax") } });
+  await box.cli(replay(1));
+  box.write({ "out.txt": log("Rate", "Ship") });
+  const { stdout } = await box.cli(replay(1));
+  expect(stdout).toContain("Since the last run: 1 new, 1 fixed, 1 unchanged");
+  expect([stdout.includes("src/Ship.js"), stdout.includes("src/Rate.js")]).toEqual([true, false]);
+  expect((await box.cli(["expand", footerOf(stdout).id])).stdout).toContain("src/Rate.js");
+});
+
+test("JSON is read as JSON, for a question and for `expand`", async () => {
+  const items = Array.from({ length: 200 }, (_, at) => ({ name: `web-${at}`, phase: at === 77 ? "Evicted" : "Up" }));
+  await using box = scratch({ files: { "out.txt": JSON.stringify({ items }, null, 2) } });
+  const { stdout } = await box.cli(["run", "--ask", "Which was evicted?", ...replay(0).slice(1)]);
+  expect(stdout).toMatch(/^exit code 0; [^]*web-77[^]*Evicted/);
+  expect((await box.cli(["expand", footerOf(stdout).id, "--query", "web-150"])).stdout).toContain("web-150");
+});
+
 describe.skipIf(windows)("a command that does not end", () => {
   test("has its file named early, with all that it wrote, even if both are killed", async () => {
     await using box = scratch({ files: { "out.txt": `${passing(400)}waiting for the lock` } });
@@ -202,6 +239,14 @@ describe.skipIf(windows)("a command that does not end", () => {
     expect(String(await once(child.stdout, "data"))).toBe("Name? ");
     child.stdin.end("Ada\n");
     expect(await text(child.stdout)).toBe("Hello Ada\n");
+  });
+
+  test("has its prompt shown after any amount of output", async () => {
+    await using box = scratch({ files: { "out.txt": passing(20) } });
+    const child = box.start(["run", "sh", "-c", "cat out.txt; printf 'Continue? [y/N] '; read answer"]);
+    expect(String(await once(child.stderr, "data"))).toBe("Continue? [y/N] ");
+    child.stdin.end("y\n");
+    expect(await text(child.stdout)).toBe(`${passing(20)}Continue? [y/N] `);
   });
 
   test("gets our signal, and its digest and code still arrive", async () => {

@@ -82,3 +82,30 @@ test("a log with NULs is read: after a rotation in place, a power cut, or with o
     expect(textOf(await read(file))).toContain("Cannot read properties of undefined");
   expect((await read("zeros.log")).reason).toContain("binary");
 });
+
+test("a service's log is read in a window, under any name, and a build's against a baseline", async () => {
+  const event = (n: number) =>
+    JSON.stringify({ ts: 1_799_053_200 + n, level: "info", msg: n === 700 ? "deployed" : `beat ${n}` });
+  const files = {
+    "events.jsonl": repeat(3000, event),
+    "good.log": `Using node v22.1.0\n${recording("jest-passed")}`,
+    "bad.log": `Using node v24.0.1\n${recording("jest-failed")}`,
+  };
+  await using box = scratch({ files });
+  const server = await box.connect();
+  const ask = (file: string, more: object) =>
+    server.call("summarize_context", { task: "What happened?", file_paths: [file], use_model: false, ...more });
+  expect((await ask("events.jsonl", { since: "09:11", until: "09:11" })).evidence).toMatchObject([
+    { start: 661, count: 59 },
+    { start: 701, note: "once" },
+  ]);
+  expect((await ask("bad.log", { since: "09:11" })).reason).toContain("has no times");
+  const compared = await server.call("analyze_test_output", {
+    file_paths: ["bad.log"],
+    baseline: "good.log",
+    use_model: false,
+  });
+  expect(textOf(compared)).toContain("Using node v24.0.1\nUsing node v22.1.0");
+  const piped = await box.cli(["ask", "What happened?", "-", "--no-model"], { stdin: files["events.jsonl"] });
+  expect(piped.stdout).toContain("2 patterns in 3000 lines");
+});

@@ -1,5 +1,5 @@
 import { Effect, Layer, References } from "effect";
-import type { RunFacts } from "../../../domain/run/digest.ts";
+import type { RunFacts } from "./digest.ts";
 import { settingsLayer } from "../../../layers/node/settings.ts";
 import { databaseLayer } from "../../../layers/sqlite/database.ts";
 import { storeLayer } from "../../../layers/sqlite/store.ts";

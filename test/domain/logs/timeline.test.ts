@@ -1,0 +1,93 @@
+import { Result } from "effect";
+import { expect, test } from "vitest";
+import { incident } from "../../../bench/logs/incidents.ts";
+import { activityReader } from "../../../src/domain/logs/log-activity.ts";
+import { hollowUnless, mentionFinder } from "../../../src/domain/logs/log-search.ts";
+import { extensionFor } from "../../../src/domain/logs/log-sorts.ts";
+import { type Window, windowTest } from "../../../src/domain/logs/log-time.ts";
+import { timelineOf } from "../../../src/domain/logs/timeline.ts";
+import { fitReply } from "../../../src/domain/reply/fit.ts";
+import { writeReply } from "../../../src/domain/reply/writing.ts";
+import { BUDGET, fold, nameOf, recording, repeat } from "./support.ts";
+
+function ask(files: Record<string, string>, task = "What happened?", window: Window = {}) {
+  const [query, isWithin] = [{ task, terms: [], limit: 40, budget: BUDGET }, Result.getOrThrow(windowTest(window))];
+  const reader = activityReader(isWithin);
+  Object.values(files).forEach((log, at) => fold(log, reader.file(at)));
+  const activities = reader.finish();
+  const finder = mentionFinder(query, activities.fillers, isWithin);
+  Object.values(files).forEach((log, at) => finder && fold(log, finder.file(at)));
+  const selection = timelineOf(activities, Object.keys(files), finder?.finish() ?? [], query);
+  const draft = { ...selection, status: "ok" as const, beyond: 0, meta: { request_id: "id" } };
+  return writeReply(fitReply(draft, { format: "text", maxBytes: 3000 }).body, "text");
+}
+
+const at = (second: number, zone = "Z") =>
+  new Date(Date.UTC(2027, 0, 4, 9, 0, second)).toISOString().slice(0, 19) + zone;
+const beats = (count: number, from = 0) => repeat(count, (n) => `${at(from + n)} INFO heartbeat ${n} ok\n`.trim());
+
+test.each([0, 1, 2, 3, 4])("incident %d has its cause, span and count in one reply", (seed) => {
+  const { files, expected } = incident(seed, 3000);
+  const reply = ask(files, "Why could customers not pay?");
+  expect(expected.filter((part) => !reply.includes(part))).toEqual([]);
+});
+
+test("logs of two zones are told in the order of time", () => {
+  const reply = ask({
+    "a.log": `${beats(50)}${at(60)} INFO second step\n`,
+    "b.log": `${at(7230, "+02:00")} INFO first of all\n${at(7290, "+02:00")} INFO third and last thing\n`,
+  });
+  expect(reply).toMatch(/first of all[^]*second step[^]*third and last/);
+});
+
+test("a pause, an end and a surge of a pattern that is always there are named", () => {
+  const retries = (count: number, second: (n: number) => number) =>
+    repeat(count, (n) => `${at(second(n))} WARN retry ${n}`);
+  const reply = ask({
+    "paused.log": beats(1000) + beats(2000, 1600),
+    "ended.log": repeat(900, (n) => `${at(n)} INFO polled the queue`),
+    "surged.log": retries(20, (n) => n * 90) + retries(300, (n) => 1800 + n / 5) + retries(18, (n) => 1980 + n * 90),
+  });
+  for (const part of [
+    "none from 09:16:39 to 09:26:40",
+    "ended: 09:00:00 to 09:14:59",
+    "surge of 300 from 09:30:00 to 09:30:59",
+  ])
+    expect(reply).toContain(part);
+});
+
+test("a name or a number that a pattern hides is found", () => {
+  const log = repeat(3000, (n) => `${at(n)} INFO user ${nameOf(n % 1500)} placed order ${n}`);
+  expect(ask({ "a.log": log }, `What did ${nameOf(1234)} do?`)).toMatch(/order 1234\n[^]*order 2734/);
+  expect(ask({ "a.log": log }, "order 2718").split("\n")[2]).toContain("order 2718");
+});
+
+test.each([
+  [{ since: "09:10", until: "09:11" }, "120 lines"],
+  [{ since: "09:59:30" }, "30 lines"],
+  [{ until: "2027-01-04T11:00:09+02:00" }, "10 lines"],
+  [{ since: "09:59", until: "09:00" }, "120 lines"],
+  [{ since: "2027-01-05" }, "nothing found"],
+])("the window %j has %s", (window, words) => expect(ask({ "a.log": beats(3600) }, "What?", window)).toContain(words));
+
+test.each([{ since: "noon" }, { until: "25:00" }, { since: "2027-01-05", until: "2027-01-04" }])(
+  "the window %j is refused",
+  (window) => expect(Result.isFailure(windowTest(window))).toBe(true),
+);
+
+test("a piece with no match keeps its line numbers and its edges", () => {
+  const hollow = hollowUnless(() => false)(`cut\n${beats(50)}cut`).split("\n");
+  expect([hollow.length, hollow[0], hollow[25], hollow.at(-2)]).toEqual([52, "cut", "", beats(50).split("\n")[49]]);
+});
+
+test.each([
+  ["json", '{\n  "items": [\n'],
+  ["json", 'Warning: v1 is deprecated\n{\n  "items": ['],
+  ["jsonl", '{"time":"2027-01-04T09:00:00Z","price":3}\n'.repeat(3)],
+  ["log", '{"time":"2027-01-04T09:00:00Z","level":"info","msg":"up"}\n'.repeat(3)],
+  ["log", beats(5)],
+  ["csv", "time,price\n2027-01-04 09:00:00,3\n2027-01-04 09:00:01,4\n"],
+  ["diff", "diff --git a/a b/a\n--- a/a\n+++ b/a\n"],
+  [undefined, recording("maven-failed")],
+  [undefined, "[1/20] Building cart.o\n[2/20] Building tax.o\n"],
+])("text is told to be %s by its start", (extension, text) => expect(extensionFor(text)).toBe(extension));
