@@ -2,7 +2,7 @@
 // that had no say in them. A project's logs are much alike, so whole projects are held out.
 import { analyse } from "../../src/domain/logs/failure-analysis.ts";
 import { outcomeOf } from "../../src/domain/logs/outcome.ts";
-import { pagesOf } from "../../src/domain/logs/failure-pages.ts";
+import { FURTHER, pagesOf } from "../../src/domain/logs/failure-pages.ts";
 import { skimmer } from "../../src/domain/logs/skim.ts";
 import { finished } from "../../src/domain/work/work.ts";
 import { WEIGHTS } from "../../src/domain/logs/failure-weights.ts";
@@ -44,7 +44,7 @@ function score(changes: Change[], include = (_repo: string) => true) {
         { path: `${each.id}.log.gz`, keepTimes: false },
         BUDGET,
       );
-      return scorer.judge(each, { text: page.map(({ text }) => text).join("\n") });
+      return scorer.judge(each, { text: page.flatMap(({ text, note }) => (note === FURTHER ? [] : text)).join("\n") });
     });
 }
 

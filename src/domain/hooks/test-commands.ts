@@ -76,7 +76,7 @@ export const isTestOrBuild = ([path = "", ...args]: ReadonlyArray<string>, scrip
  * So the line also holds the command as a part that never runs: a rule that forbids it, or asks first, still matches.
  */
 export const throughRunner = (command: string, runner: ReadonlyArray<string>, shell: Shell) => {
-  const wrapped = `${commandLine([...runner, "--digest", "--"], shell)} ${command}`;
+  const wrapped = `${commandLine([...runner, "--"], shell)} ${command}`;
   return shell === "posix" ? `false && ${command} || ${wrapped}` : `if ($false) { ${command} }; ${wrapped}`;
 };
 

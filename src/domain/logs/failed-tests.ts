@@ -57,12 +57,17 @@ const goMessages = (lines: Lines) => {
   return messages;
 };
 
+/** Nothing stands under its name, so a fuller report may be elsewhere. */
+const isNameLast = ({ bare, title }: RankedBlock) => bare || title !== undefined;
+
 /** Each failed test of one step once, in the log's order, though a runner may name it three times. */
 export const failedTestsOf = ({ lines, blocks }: Analysis): ReadonlyArray<FailedTest> => {
   const step = blocks.find((block) => block.kind === "test" && block.step.suspect)?.step;
   const all = blocks
     .filter((block) => block.kind === "test" && block.step === step && !isGroup(lines, block))
-    .sort((a, b) => Number(a.listed) - Number(b.listed) || Number(a.bare) - Number(b.bare) || a.from - b.from);
+    .sort(
+      (a, b) => Number(a.listed) - Number(b.listed) || Number(isNameLast(a)) - Number(isNameLast(b)) || a.from - b.from,
+    );
   const messages = new Map(all.filter(({ repeat }) => repeat === 0).map(({ group, cause }) => [group, cause]));
   const byLastPart = new Map<string, Array<{ name: string; blocks: [RankedBlock]; named: Array<number> }>>();
 
@@ -71,7 +76,7 @@ export const failedTestsOf = ({ lines, blocks }: Analysis): ReadonlyArray<Failed
     const name = named.map((at) => testName(lines[at]?.text ?? "")).join(" › ");
     const alike = byLastPart.get(lastPart(name)) ?? [];
     const placeOf = ({ frame }: RankedBlock) => lines[frame ?? -1]?.text.trim();
-    const isInList = block.listed || block.bare || isListItem(lines[block.from]);
+    const isInList = block.listed || isNameLast(block) || isListItem(lines[block.from]);
     const same = isInList
       ? (alike.find((test) => test.name === name) ?? alike.find((test) => !test.name.includes(".py::")))
       : alike.find((test) => test.name === name && placeOf(test.blocks[0]) === placeOf(block));

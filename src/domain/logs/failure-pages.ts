@@ -18,8 +18,10 @@ const ROLL = { whole: 0.8, part: 0.25 };
 /** The most lines that count as one diagnostic, and as the report of a crash. */
 const WHOLE_LINES = { diagnostic: 40, crash: 6 };
 const CRASHES = 3;
+export const FURTHER = "further failures";
 /** A gap of so few lines between two that are shown is closed if there is room. */
 const SMALL_GAP = 3;
+const NO_FILLING = kindsOf(...ROUTINE, "script", "warning", "test", "diagnostic");
 const VAGUE = kindsOf("trouble", "warning");
 const SAYS_SOMETHING = /[\p{L}\p{N}^]/u;
 
@@ -98,9 +100,11 @@ const asFit = (entries: Entries, items: ReadonlyArray<ReadonlyArray<number>>, ro
 /** For each failed test its name, and its message unless an earlier test had the same. */
 const rollOf = (analysis: Analysis) => {
   const said = new Set<string>();
-  return failedTestsOf(analysis).map(({ named, said: at = -1 }) => {
+  return failedTestsOf(analysis).map(({ named, blocks, said: at = -1 }) => {
     const message = analysis.lines[at]?.text.trim();
-    if (message === undefined || said.has(message)) return named;
+    if (message === undefined) return named;
+    // The lines of a runner's list stand together, and so take the least room.
+    if (said.has(message)) return blocks.length > 1 ? blocks.slice(-1).map(({ from }) => from) : named;
     said.add(message);
     return [...named, at];
   });
@@ -136,7 +140,7 @@ const inSmallGaps = ({ lines }: Analysis, chosen: ReadonlyArray<number>) =>
       const next = all[index + 1] ?? at;
       const isSmall = next - at > 1 && (lines[next]?.number ?? 0) - (lines[at]?.number ?? 0) <= SMALL_GAP + 1;
       const between = isSmall ? Arr.range(at + 1, next - 1) : [];
-      const isNoise = (each: number) => ROUTINE.has(lines[each]?.kind ?? "blank") || lines[each]?.isUsual;
+      const isNoise = (each: number) => NO_FILLING.has(lines[each]?.kind ?? "blank") || lines[each]?.isUsual;
       return between.some(isNoise) ? [] : between.filter((each) => lines[each]?.kind !== "blank");
     });
 
@@ -160,7 +164,7 @@ export function* pagesOf(analysis: Analysis, style: Style, budget: number, reser
   const room = Math.max(budget - reserved, Math.min(budget, entries.bytesOfAll(essential)));
   const page = waiting.size > 0 ? withResultEarly(analysis, fill(entries, waiting, room, new Set(essential))) : [];
   const lacking = [...unnamed, ...essential].filter((at) => waiting.has(at) || !offered.has(at));
-  if (page.length > 0) yield lacking.length > 0 ? [...page, entries.asOne(lacking)] : page;
+  if (page.length > 0) yield lacking.length > 0 ? [...page, { ...entries.asOne(lacking), note: FURTHER }] : page;
 
   const gists = () =>
     blocks.filter(({ kind, repeat }) => repeat === 0 && !VAGUE.has(kind)).flatMap((block) => gistOf(lines, block));

@@ -95,7 +95,7 @@ const proofOf = (analysis: Analysis, before: RunRecord, command: string, news: {
     outcome !== "passed" &&
     (STOPS_EARLY.test(command) ||
       blocks.some(({ kind }) => kind === "crash") ||
-      lines.some(({ text, isQuoted }) => !isQuoted && STOPPED.test(bodyOf(text))));
+      lines.some(({ text, kind, isQuoted }) => (!isQuoted || kind === "summaryFailed") && STOPPED.test(bodyOf(text))));
   const hasEnded = lines.some(({ kind }) => kind === "summaryFailed" || kind === "summaryPassed");
   const ranAll = tally
     ? tally.ran >= before.ran && tally.skipped <= before.skipped && tally.failed <= news.tests

@@ -75,7 +75,7 @@ const beforeCommand = async (rewriting: Rewriting, event: HookEvent) => {
   const words = shell && !input.run_in_background && simpleWords(input.command.trim(), shell);
   if (!words || !isTestOrBuild(words, () => packageScripts(cwd))) return undefined;
   if (await rewriting.wouldLosePermission(event, words)) return undefined;
-  const command = throughRunner(input.command.trim(), [process.execPath, programPath("run")], shell);
+  const command = throughRunner(input.command.trim(), [process.execPath, programPath("run"), "--digest"], shell);
   const updatedInput = { ...input, command };
   return { hookSpecificOutput: { hookEventName: "PreToolUse", ...rewriting.decision, updatedInput } };
 };

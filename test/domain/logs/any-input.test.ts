@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cleanLine } from "../../../src/domain/logs/line-cleaning.ts";
+import { FURTHER } from "../../../src/domain/logs/failure-pages.ts";
 import { entryBytes, type Passage } from "../../../src/domain/reply/passage.ts";
 import { BUDGET, nameOf, read, recording, recordings, repeat } from "./support.ts";
 
@@ -27,7 +28,8 @@ test("any input gives a first page within the budget, and quotes that stand wher
   for (let round = 0; round < 150; round++) {
     const log = repeat(below(40), piece);
     const { passages, shown } = read(log);
-    expect(shown.reduce((sum, each) => sum + entryBytes(each), 0)).toBeLessThanOrEqual(BUDGET);
+    const page = shown.filter(({ note }) => note !== FURTHER);
+    expect(page.reduce((sum, each) => sum + entryBytes(each), 0)).toBeLessThanOrEqual(BUDGET);
     const lines = log.split(/\r?\n/);
     expect(passages.filter((each) => !isAtItsPlace(lines, each))).toEqual([]);
   }

@@ -108,7 +108,7 @@ describe("long output", () => {
     const { stdout, stderr, code } = await box.cli(replay(1));
     expect({ stderr, code }).toEqual({ stderr: "", code: 1 });
     expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(3000);
-    expect(stdout).toMatch(/^outcome: failed \(exit code 1\): 15 of 16 tests, 2 causes\n== \(14 times\)\n\d+ /);
+    expect(stdout).toMatch(/^outcome: failed \(exit code 1\): 15 of 16 tests, 2 causes\n[^]*== \(14 times\)\n\d+ /);
     expect(stdout).toContain("== shop/rates.py\n3\n4 def rate");
 
     const { file, id } = footerOf(stdout);

@@ -14,11 +14,12 @@ import { settingsLayer } from "../../../layers/node/settings.ts";
 import type { LastRun } from "../../../layers/run/last-runs.ts";
 import { noteShown } from "../../../layers/run/spool-files.ts";
 import { spooledOutput } from "../../../layers/run/spool.ts";
-import type { Source } from "../../../services/fs.ts";
+import type { Fs, Source } from "../../../services/fs.ts";
 import { Settings } from "../../../services/settings.ts";
 import { commandOutput } from "../../logs/command-output.ts";
 import { scanLog, selectFailures } from "../../logs/log-reader.ts";
 import type { Read } from "../../pipeline/job.ts";
+import { masked } from "../../pipeline/masking.ts";
 
 export interface RunFacts {
   readonly id: string;
@@ -69,8 +70,8 @@ const remember = Effect.fnUntraced(function* (output: Source, run: RunFacts, que
   if (!last || (!before && analysis.outcome === "passed")) return { analysis, changes: undefined, news: scanned };
   // Names are masked before they are compared, since they are kept masked.
   const lines = maskSecrets(analysis.lines.map(({ text }) => text).join("\n")).split("\n");
-  const masked = { ...analysis, lines: analysis.lines.map((line, at) => ({ ...line, text: lines[at] ?? "" })) };
-  const { changes, record, rest } = compareRuns(masked, last.command, before);
+  const safe = { ...analysis, lines: analysis.lines.map((line, at) => ({ ...line, text: lines[at] ?? "" })) };
+  const { changes, record, rest } = compareRuns(safe, last.command, before);
   last.replace(record.failures.length > 0 ? JSON.stringify(record) : undefined);
   return { analysis, changes, news: changes ? { ...scanned, skim: rest } : scanned };
 });
@@ -116,7 +117,7 @@ const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed,
   const isRun = input.format === "log" && question === "";
   const reading: Selection = isRun ? yield* readRun(output, run, query, last) : yield* withEveryReader(read(query));
   const { headline, passages, facts, notes, layout, omitted, whenComplete, total } = reading;
-  const selection = maskSecrets({ headline, passages, facts, notes, layout, omitted, whenComplete });
+  const selection = yield* masked({ headline, passages, facts, notes, layout, omitted, whenComplete }, [input]);
   const explanation = explain && facts?.outcome !== "passed" ? yield* explained(selection.passages) : "";
   const status = isRun || run.exitCode === undefined ? "" : `exit code ${run.exitCode}; `;
   const ending = explanation + footerOf(run);
@@ -136,12 +137,8 @@ const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed,
   return `${status}${writeReply(reply, "terminal")}\n${ending}`;
 });
 
-const runWith = <A, E>(
-  config: string | undefined,
-  effect: Effect.Effect<A, E, Layer.Success<ReturnType<typeof layerOf>>>,
-) => Effect.runPromise(Effect.provide(effect, layerOf(config)));
-
-const layerOf = (config: string | undefined) => Layer.provideMerge(fsLayer, settingsLayer({ file: config }));
+const runWith = <A, E>(config: string | undefined, effect: Effect.Effect<A, E, Fs | Settings>) =>
+  Effect.runPromise(Effect.provide(effect, Layer.provideMerge(fsLayer, settingsLayer({ file: config }))));
 
 /** What to print in place of a run's output, or nothing if the output is within the budget. */
 export const digest = (run: RunFacts, options: DigestOptions) => runWith(options.config, digestOf(run, options));
