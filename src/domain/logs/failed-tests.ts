@@ -57,8 +57,8 @@ const goMessages = (lines: Lines) => {
   return messages;
 };
 
-/** Nothing stands under its name, so a fuller report may be elsewhere. */
-const isNameLast = ({ bare, title }: RankedBlock) => bare || title !== undefined;
+/** No message stands under its name, so a fuller report may be elsewhere. */
+const isNameLast = ({ cause, title }: RankedBlock) => cause === undefined || title !== undefined;
 
 /** Each failed test of one step once, in the log's order, though a runner may name it three times. */
 export const failedTestsOf = ({ lines, blocks }: Analysis): ReadonlyArray<FailedTest> => {

@@ -14,8 +14,8 @@ const CONTEXT_CHARS = 240;
 const JOIN_LINES = 30;
 /** An entry without a heading ranks by this share of its best line's value. */
 const HEADLESS = 0.15;
-/** A line end, and that with the mark of a gap, in JSON. */
-const JOINT_BYTES = { plain: 2, gap: 7 };
+/** What joins two lines in JSON: a line end, that with the mark of a gap, or the mark within one line. */
+const JOINT_BYTES = { plain: 2, gap: 7, redrawn: 5 };
 
 const isCounted = (block: RankedBlock | undefined) =>
   block !== undefined && block.count > UNCOUNTED && !block.listed && block.kind !== "trouble";
@@ -62,8 +62,9 @@ export const entriesOf = ({ lines, blockAt, ownerAt, values }: Analysis, { path,
     if (below === undefined) return 0;
     if (above !== undefined && together(above, below)) {
       const between = filling(above, below);
-      const { plain, gap } = JOINT_BYTES;
-      return between ? between.reduce((sum, { text }) => sum + text.length + plain, plain) : gap;
+      const { plain, gap, redrawn } = JOINT_BYTES;
+      if (numberAt(above) === numberAt(below)) return redrawn;
+      return between ? between.reduce((sum, { text }) => sum + textBytes(text) + plain, plain) : gap;
     }
     // The entry's last line is not known yet, so the log's own stands in for it.
     const count = isCounted(ownerAt[below]) ? ownerAt[below]?.count : undefined;
