@@ -15,6 +15,8 @@ mkdirSync("dist/assets", { recursive: true });
 
 const common: BuildOptions = {
   platform: "node",
+  // Native code, which npm installs for the platform.
+  external: ["@duckdb/node-api"],
   // The main file of jsonc-parser is UMD, whose require() calls a bundler cannot follow.
   resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
   // The parser runtime has an eval for a kind of plug-in that no grammar is.

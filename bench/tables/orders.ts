@@ -4,8 +4,17 @@ const REGIONS = ["North", "South", "East", "West", "Central"];
 const NOTES = ["", "", "gift", "left at door", '"fragile, handle with care"', '"said ""urgent"""', "repeat order"];
 const DAY_MS = 86_400_000;
 
-/** Writes a seeded table of orders of about `bytes`, and returns its row count and its exact sum of amounts. */
-export function writeOrders(file: string, bytes: number) {
+const german = (cents: number) =>
+  (cents / 100)
+    .toFixed(2)
+    .replace(".", ",")
+    .replace(/\B(?=(?:\d{3})+,)/g, ".");
+
+/**
+ * Writes a seeded table of orders of about `bytes`, and returns its row count and its exact sum of amounts.
+ * A messy one has a title, semicolons, amounts such as `1.234,50` and a last row of totals.
+ */
+export function writeOrders(file: string, bytes: number, isMessy = false) {
   let seed = 1;
   const below = (limit: number) => (seed = (seed * 48_271) % 2_147_483_647) % limit;
   const days = Array.from({ length: 1500 }, (_, day) =>
@@ -13,7 +22,9 @@ export function writeOrders(file: string, bytes: number) {
   );
   const fd = openSync(file, "w");
   let [rows, cents] = [0, 0];
-  let written = writeSync(fd, "order_id,date,customer,region,product,quantity,amount,note\n");
+  const separator = isMessy ? ";" : ",";
+  const header = "order_id date customer region product quantity amount note".replaceAll(" ", separator);
+  let written = writeSync(fd, `${isMessy ? "Orders\n\n" : ""}${header}\n`);
   while (written < bytes) {
     const lines = Array.from({ length: 1000 }, () => {
       const amount = below(500_000);
@@ -25,12 +36,13 @@ export function writeOrders(file: string, bytes: number) {
         REGIONS[below(REGIONS.length)],
         `Product ${below(200)}`,
         1 + below(20),
-        (amount / 100).toFixed(2),
+        isMessy ? german(amount) : (amount / 100).toFixed(2),
         NOTES[below(NOTES.length)],
-      ].join(",");
+      ].join(separator);
     });
     written += writeSync(fd, `${lines.join("\n")}\n`);
   }
+  if (isMessy) writeSync(fd, `Summe;;;;;;${german(cents)};\n`);
   closeSync(fd);
   return { rows, sum: cents / 100 };
 }

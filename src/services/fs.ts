@@ -3,6 +3,8 @@ import { Context, type Effect, Schema, type Stream } from "effect";
 /** The caller's input cannot be used. The message names the cause and, where there is one, the fix. */
 export class InputError extends Schema.TaggedError<InputError>()("InputError", {
   message: Schema.String,
+  /** Lines that the next try needs, such as a table's columns. They are not cut as short as the message. */
+  detail: Schema.optionalKey(Schema.String),
   cause: Schema.optionalKey(Schema.Defect()),
 }) {}
 

@@ -1,8 +1,9 @@
 import { strToU8, zipSync } from "fflate";
-import { notesOf, tableFact } from "../../src/domain/tables/reply/facts.ts";
-import { executor } from "../../src/domain/tables/plan/execute.ts";
-import type { Plan } from "../../src/domain/tables/plan/plan.ts";
-import { type Pass, passOver, scanner, type Syntax } from "../../src/domain/tables/scan.ts";
+import { formatOf, readCell } from "../../src/domain/tables/column-format.ts";
+import { delimitedRows, dialectOf } from "../../src/domain/tables/delimited.ts";
+import { columnNames } from "../../src/domain/tables/heading.ts";
+import { tablesIn } from "../../src/domain/tables/layout.ts";
+import type { Row } from "../../src/domain/tables/row.ts";
 
 export const ORDERS = `id,date,region,product,qty,price,paid
 001,2024-01-15,North,Widget,3,1250.5,true
@@ -13,31 +14,51 @@ export const ORDERS = `id,date,region,product,qty,price,paid
 006,2025-12-01,North,Gizmo,9,,true
 `;
 
-function feed<A>(pass: Pass<A>, text: string) {
-  pass.push(text);
-  return pass.finish();
+/** A column with these cells: its format, its values and what is said of it. */
+export function columnOf(cells: string[], name = "x", mark: "." | "," = ".") {
+  const groups = Map.groupBy(cells.map((cell) => cell.trim()).filter(Boolean), (cell) => cell);
+  const seen = [...groups].map(([cell, { length }]) => ({ cell, count: length }));
+  const { format, remarks } = formatOf(name, seen, { mark, isProven: false });
+  const values = cells
+    .map((cell) => readCell(format, cell))
+    .map((value) => (value && format.type === "number" ? Number(value) : value));
+  return { ...format, values, doubts: remarks.filter(({ isDoubt }) => isDoubt).map(({ text }) => text), remarks };
 }
 
-export const scanOf = (text: string, task = "", { syntax = "delimited" as Syntax, terms = [] as string[] } = {}) =>
-  feed(scanner(syntax, { task, terms, limit: 10, budget: 2600 }), text);
-
-/** A table's profile and notes as a reply has them. */
-export function profileOf(text: string, syntax: Syntax = "delimited") {
-  const scan = scanOf(text, "", { syntax });
-  return { ...JSON.parse(JSON.stringify(tableFact(scan, undefined, Infinity))), notes: notesOf(scan) };
+/** The tables in delimited text, each with its columns' names and values, and its doubts. */
+export function layoutOf(text: string) {
+  const tables: Array<{ rows: number; columns: Record<string, unknown[]>; doubts: string[] }> = [];
+  const dialect = dialectOf(text);
+  const mark = dialect.delimiter === ";" ? "," : ".";
+  const grid = tablesIn(mark, () => {
+    const rows: Row[] = [];
+    return {
+      row: (row) => void rows.push(row),
+      end({ labels, onHeading, onRows }) {
+        const columns = columnNames(labels, Math.max(labels.length, ...rows.map(({ cells }) => cells.length)))
+          .map(
+            (name, at) =>
+              [
+                name,
+                columnOf(
+                  rows.map(({ cells }) => cells[at] ?? ""),
+                  name,
+                  mark,
+                ).values,
+              ] as const,
+          )
+          .filter(([, values], at) => labels[at] || values.some((value) => value !== undefined));
+        const doubts = [...onHeading, ...onRows].filter(({ isDoubt }) => isDoubt).map((remark) => remark.text);
+        tables.push({ rows: rows.length, columns: Object.fromEntries(columns), doubts });
+      },
+    };
+  });
+  const parser = delimitedRows(dialect, grid.push);
+  parser.push(text);
+  parser.end();
+  grid.end();
+  return tables;
 }
-
-/** The profile of one column with these cells. */
-export function columnOf(cells: string[], name = "x") {
-  const { columns, notes } = profileOf(`key\t${name}\n${cells.map((cell) => `k\t${cell}\n`).join("")}`);
-  return { ...columns[1], notes };
-}
-
-export const outcomeOf = (text: string, plan: Partial<Plan>) =>
-  feed(
-    passOver("delimited", executor(scanOf(text).profile.columns, { filter: [], group: [], aggregate: [], ...plan })),
-    text,
-  );
 
 const relations = (targets: Record<string, [kind: string, path: string]>) =>
   `<Relationships>${Object.entries(targets)
@@ -58,7 +79,7 @@ export const sheetRows = (rows: Array<Array<string | number>>) =>
 /** A workbook's files. Each sheet is its rows' XML; `formats` are cell styles 1, 2 and so on, by number or by code. */
 export function workbookParts(
   sheets: Record<string, string>,
-  { strings = "", formats = [] as Array<number | string>, properties = "" } = {},
+  { strings = "", formats = [] as Array<number | string>, properties = "", settings = "", after = "" } = {},
 ): Record<string, string> {
   const names = Object.keys(sheets);
   const ids = formats.map((format, at) => (typeof format === "number" ? format : 164 + at));
@@ -70,7 +91,7 @@ export function workbookParts(
   );
   return {
     "_rels/.rels": relations({ book: ["officeDocument", "xl/workbook.xml"] }),
-    "xl/workbook.xml": `<workbook><workbookPr ${properties}/><sheets>${listed.join("")}</sheets></workbook>`,
+    "xl/workbook.xml": `<workbook><workbookPr ${properties}/><sheets>${listed.join("")}</sheets>${settings}</workbook>`,
     "xl/_rels/workbook.xml.rels": relations({
       strings: ["sharedStrings", "sharedStrings.xml"],
       styles: ["styles", "/xl/styles.xml"],
@@ -79,21 +100,13 @@ export function workbookParts(
     "xl/sharedStrings.xml": `<sst>${strings}</sst>`,
     "xl/styles.xml": `<styleSheet><numFmts>${codes.join("")}</numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs>${[0, ...ids].map((id) => `<xf numFmtId="${id}"/>`).join("")}</cellXfs></styleSheet>`,
     ...Object.fromEntries(
-      names.map((name, at) => [`xl/sheets/${at}.xml`, `<worksheet><sheetData>${sheets[name]}</sheetData></worksheet>`]),
+      names.map((name, at) => [
+        `xl/sheets/${at}.xml`,
+        `<worksheet><sheetData>${sheets[name]}</sheetData>${after}</worksheet>`,
+      ]),
     ),
   };
 }
 
 export const workbook = (...args: Parameters<typeof workbookParts>) =>
   zipSync(Object.fromEntries(Object.entries(workbookParts(...args)).map(([path, xml]) => [path, strToU8(xml)])));
-
-/** A plan as a model writes it, with nothing in it but `fields`. */
-export const draft = (fields: object) => ({
-  action: "calculate",
-  filter: [],
-  group: [],
-  aggregate: [],
-  rank: [],
-  order: "none",
-  ...fields,
-});

@@ -1,11 +1,12 @@
 import { Predicate } from "effect";
 import type { Searched, SymbolCounts } from "../code/code-facts.ts";
+import { queryLines, type TableFacts, tableLines } from "../tables/fact-text.ts";
 
 /**
  * What code computed for a reply, beside its quotes. Where facts take too much room, the longest list in them loses its
  * tail, which is counted in `omitted` under the list's name and comes back through `expand`.
  */
-export interface Facts {
+export interface Facts extends TableFacts {
   readonly [other: string]: unknown;
   readonly outcome?: "passed" | "failed" | "unknown" | undefined;
   /** Failures by name, as they stand since the last `run` of a command. */
@@ -40,6 +41,8 @@ const indentedUnder = (title: string) => (lines: unknown) =>
 const FACT_TEXT: { readonly [Name in keyof Facts]?: (value: NonNullable<Facts[Name]>) => ReadonlyArray<string> } = {
   outcome: inHeadline,
   no_figure: inHeadline,
+  query: queryLines,
+  table: tableLines,
   searched: inHeadline,
   symbols: inHeadline,
   diff: inHeadline,

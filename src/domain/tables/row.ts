@@ -6,32 +6,13 @@ export interface Row {
   readonly end: number;
   /** As the source has it, without its line end. */
   readonly text: string;
+  /** A formula in it adds up other rows of its column. */
+  readonly sumsRows?: boolean | undefined;
+  /** The columns whose number is that of a merged cell above. */
+  readonly copies?: ReadonlyArray<number> | undefined;
 }
 
-export interface RowSink {
-  row(row: Row): void;
-  /** A line that is not data, such as a title or a total. It may still be what the question is about. */
-  aside?(row: Row): void;
-}
-
-export type DecimalMark = "." | ",";
-
-/** What a parser knows of a table once it has read all of it. */
-export interface Shape {
-  readonly names: ReadonlyArray<string>;
-  readonly header: Row | undefined;
-  /** How to read `1.234` when no cell settles it. */
-  readonly likelyMark: DecimalMark;
-  readonly notes: ReadonlyArray<string>;
-}
-
-/** Turns chunks of text into rows. */
-export interface TableParser {
-  push(chunk: string): void;
-  end(): Shape;
-}
-
-/** The table is past a limit, or a plan cannot be run on it. Thrown from hot loops; the message is for the user. */
+/** A table cannot be read, or a query cannot be run on it. The message is for the user. */
 export class TableError extends Error {}
 
 export const MAX_ROW_CHARS = 16_000_000;
@@ -51,3 +32,27 @@ export const oddity = (describe: (lines: string) => string) => {
     notes: () => (count === 0 ? [] : [describe(count === 1 ? `Line ${first}` : `Line ${first} and ${count - 1} more`)]),
   };
 };
+
+/** Something that the reader of a figure should know. */
+export interface Remark {
+  readonly text: string;
+  /** The file can be read in two ways, so the reply's first line says it. */
+  readonly isDoubt?: boolean;
+}
+
+export const note = (text: string): Remark => ({ text });
+export const doubt = (text: string): Remark => ({ text, isDoubt: true });
+
+/** A row that is not a line of text, as one line of CSV. */
+export const rowOf = (cells: ReadonlyArray<string>, line: number): Row => ({
+  cells,
+  start: line,
+  end: line,
+  get text() {
+    const quoted = (cell: string) => (/[",]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+    return cells
+      .map(quoted)
+      .join(",")
+      .replace(/[\r\n]+/g, " ");
+  },
+});

@@ -3,7 +3,7 @@ const extensions = {
   log: "log out err",
   diff: "diff patch",
   document: "pdf docx html htm xhtml md markdown mdx json ipynb",
-  table: "csv tsv tab jsonl ndjson xlsx xlsm",
+  table: "csv tsv tab jsonl ndjson xlsx xlsm ods parquet sqlite sqlite3 db",
 };
 
 export type Format = keyof typeof extensions | "text" | "folder";
@@ -18,4 +18,7 @@ const formats = new Map(
 export const extensionOf = (path: string) =>
   /\.([a-z][a-z\d]*)(?:\.\d+)?(?:\.gz)?$/.exec(path.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
 
-export const formatOf = (path: string | undefined): Format => formats.get(extensionOf(path ?? "")) ?? "text";
+export const formatOf = (path = ""): Format => {
+  const isZippedTable = /\.zip$/i.test(path) && formatOf(path.slice(0, -4)) === "table";
+  return isZippedTable ? "table" : (formats.get(extensionOf(path)) ?? "text");
+};

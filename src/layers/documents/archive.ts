@@ -1,7 +1,10 @@
 import { Unzip, UnzipInflate, unzipSync } from "fflate";
+import type { Files } from "../../domain/office/package.ts";
+import { streamDecoder } from "../node/decode.ts";
 
 /** Deflate packs at most about 1,000 to 1, so one step unpacks no more than 16 MB. */
 const STEP_BYTES = 16_384;
+const PIECE_BYTES = 65_536;
 /** Office writes a file with a password, and its formats before 2007, as this container instead of a ZIP. */
 const COMPOUND_FILE = [0xd0, 0xcf, 0x11, 0xe0];
 
@@ -45,3 +48,14 @@ export const archiveProblem = (archive: Uint8Array, maxUnpackedBytes: number) =>
     return "is damaged, or is not an Office file.";
   }
 };
+
+/** The text of an archive's files. Some zip programs on Windows write `\` between folders. */
+export const filesOf = (archive: Uint8Array): Files =>
+  function* (path) {
+    const isWanted = (name: string) => name.replaceAll("\\", "/").toLowerCase() === path.toLowerCase();
+    const [bytes] = Object.values(unzipSync(archive, { filter: ({ name }) => isWanted(name) }));
+    if (!bytes) return;
+    const decode = streamDecoder(bytes);
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield decode(bytes.subarray(at, at + PIECE_BYTES));
+    yield decode();
+  };

@@ -5,7 +5,7 @@ import type { OfficeFormat, OfficeJobs, OfficeResult } from "./office.worker.ts"
 
 const HEAP_MB = 768;
 
-/** Reads a DOCX or an XLSX file on a thread of its own. Fails with the end of a sentence that starts with its name. */
+/** Reads an Office document on a thread of its own. Fails with the end of a sentence that starts with its name. */
 export const readOffice = <Format extends OfficeFormat>(format: Format, bytes: Uint8Array) =>
   scopedWorker<OfficeJobs>({ script: workerPath("office"), resourceLimits: { maxOldGenerationSizeMb: HEAP_MB } }).pipe(
     Effect.flatMap((worker) => ask(worker, "read", { format, bytes })),

@@ -1,4 +1,5 @@
 import * as fs from "node:fs";
+import { createRequire } from "node:module";
 import { homedir, tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { Layer } from "effect";
@@ -18,13 +19,25 @@ const manifestOf = (folder: string): unknown => JSON.parse(fs.readFileSync(join(
 
 const erase = (path: string) => fs.rmSync(path, { recursive: true, force: true });
 
-/** Every library is bundled, so these files are all that the package needs. */
+/** The packages that one needs at run time, with their own, by name. Those for other platforms are not installed. */
+const dependenciesOf = (folder: string): ReadonlyArray<readonly [name: string, folder: string]> => {
+  const { dependencies, optionalDependencies } = manifestOf(folder) as Record<string, object | undefined>;
+  const places = createRequire(join(fs.realpathSync(folder), "package.json")).resolve.paths("any") ?? [];
+  return Object.keys({ ...dependencies, ...optionalDependencies }).flatMap((name) => {
+    const found = places.map((place) => join(place, name)).find((path) => fs.existsSync(path));
+    return found ? [[name, found] as const, ...dependenciesOf(found)] : [];
+  });
+};
+
+/** Every library but DuckDB is bundled. */
 const copyPackage = (from: string, to: string) => {
   const draft = `${to}.new`;
   erase(draft);
   for (const part of ["package.json", ...stringsAt(manifestOf(from), ["files"])]) {
     if (fs.existsSync(join(from, part))) fs.cpSync(join(from, part), join(draft, part), { recursive: true });
   }
+  for (const [name, folder] of dependenciesOf(from))
+    fs.cpSync(folder, join(draft, "node_modules", name), { recursive: true, dereference: true });
   erase(to);
   fs.renameSync(draft, to);
 };

@@ -12,12 +12,13 @@ import { printCall, readingArguments, readingFlags } from "./support/tool-comman
 
 const SNIFFED_CHARS = 65_536;
 
-const question = Argument.String("question");
+const question = Argument.String("question").pipe(Argument.withDescription("Left out with --sql"));
 const files = Argument.String("file").pipe(
   Argument.withDescription("Source, logs, diffs, PDFs, tables, documents or folders; - reads stdin"),
-  Argument.atLeast(1),
+  Argument.atLeast(0),
 );
 const thorough = toggle("thorough", "Have the model read every passage, not only the best");
+const sql = optional(Flag.String("sql"), "One SELECT over the files; the first is the table t");
 
 const logFlags = {
   since: optional(Flag.String("since"), "Read a log from this time on: 09:40, or a full timestamp"),
@@ -41,16 +42,18 @@ const stdin = readInlineText(() => process.stdin, {
 export const main = mainOf(
   Command.make(
     "ask",
-    { question, files, thorough, ...logFlags, ...readingFlags },
+    { question, files, thorough, sql, ...logFlags, ...readingFlags },
     Effect.fnUntraced(function* (flags) {
-      const piped = flags.files.includes("-") ? yield* asPiped(yield* stdin) : {};
+      const isFile =
+        flags.sql !== undefined && (flags.files.length === 0 || flags.question === "-" || existsSync(flags.question));
+      const named = isFile ? [flags.question, ...flags.files] : flags.files;
+      const piped = named.includes("-") ? yield* asPiped(yield* stdin) : {};
       const baseline = flags.baseline && resolve(flags.baseline);
       // A person's path starts where they stand, which need not be the root.
-      const file_paths = flags.files
-        .filter((file) => file !== "-")
-        .map((file) => (existsSync(file) ? resolve(file) : file));
+      const file_paths = named.filter((file) => file !== "-").map((file) => (existsSync(file) ? resolve(file) : file));
       yield* printCall(flags, "summarize_context", {
-        task: flags.question,
+        task: isFile ? undefined : flags.question,
+        sql: flags.sql,
         ...piped,
         since: flags.since,
         until: flags.until,

@@ -12,9 +12,9 @@ import type { Git } from "../../services/git.ts";
 import type { ChatError } from "../../services/ollama.ts";
 import type { Outliner } from "../../services/outliner.ts";
 import type { Settings } from "../../services/settings.ts";
-import type { Workbooks } from "../../services/workbooks.ts";
+import type { Tables } from "../../services/tables.ts";
 
-export type ReadServices = Settings | Fs | CodeIndex | CodeHistory | Outliner | Git | Extractor | Workbooks;
+export type ReadServices = Settings | Fs | CodeIndex | CodeHistory | Outliner | Git | Extractor | Tables;
 
 export type Read<A> = Effect.Effect<A, InputError, ReadServices>;
 

@@ -15,7 +15,7 @@ const readers: Record<Format, () => Promise<{ reader: Reader }>> = {
   log: () => import("../logs/log-reader.ts"),
   diff: () => import("../diffs/diff-reader.ts"),
   document: () => import("../documents/document-reader.ts"),
-  table: () => import("./table.ts"),
+  table: () => import("../tables/table-reader.ts"),
   folder: async () => ({ reader: folderReader(readInputs) }),
 };
 

@@ -8,12 +8,12 @@ import { triageTask } from "./triage-task.ts";
 
 export const bridgeTools: ReadonlyArray<Tool<Reply>> = [...readingTools, triageTask, expand];
 
-export const refuse = (reason: string) => errorReply(safeReason(reason));
+export const refuse = (reason: string, detail?: string) => errorReply(safeReason(reason, detail));
 
 /** Runs one of the bridge's tools. Bad input is a reply too. */
 export const callTool = (name: string, args: unknown) =>
   bridgeTools
     .find((tool) => tool.name === name)
     ?.run(args)
-    .pipe(Effect.catch(({ message }) => Effect.succeed(refuse(message)))) ??
+    .pipe(Effect.catch(({ message, detail }) => Effect.succeed(refuse(message, detail)))) ??
   Effect.succeed(refuse(`There is no tool named ${name}.`));

@@ -3,6 +3,8 @@ import { withLogArguments, withLogsKnown } from "../logs/log-arguments.ts";
 import { explain } from "../pipeline/explain.ts";
 import { checkFileCount, common, inputsOf, jobOver, readingTool, Text, Texts, Toggle } from "./reading-tool.ts";
 import { formatOf } from "../../domain/text/formats.ts";
+import { InputError } from "../../services/fs.ts";
+import { withSql } from "../tables/sql-job.ts";
 import { inlineSource } from "../readers/sources.ts";
 
 const ask = explain("Answer the task from the passages.");
@@ -12,7 +14,8 @@ export const summarizeContext = readingTool({
   description:
     "Answer a question on large files or folders: PDF, DOCX, HTML, JSON, text, or CSV/XLSX (exact totals). thorough reads every passage.",
   input: Schema.Struct({
-    task: Schema.String,
+    task: Text,
+    sql: Text,
     text: Text,
     files: Schema.optionalKey(Schema.Array(Schema.Struct({ path: Schema.String, content: Schema.String }))),
     file_paths: Texts,
@@ -22,10 +25,13 @@ export const summarizeContext = readingTool({
     thorough: Toggle,
     ...common,
   }),
-  job: Effect.fnUntraced(function* ({ task, text, files = [], file_paths, ...args }) {
+  job: Effect.fnUntraced(function* ({ task, sql, text, files = [], file_paths, ...args }) {
     yield* checkFileCount("files", files);
     const given = files.map(({ path, content }) => ({ source: inlineSource(content, path), format: formatOf(path) }));
-    const inputs = yield* withLogsKnown([...given, ...(yield* inputsOf(text, file_paths))], args);
-    return yield* withLogArguments(yield* jobOver(task, inputs, ask, "text, files or file_paths"), args);
+    const named = [...given, ...(yield* inputsOf(text, file_paths))];
+    const missing = "text, files or file_paths";
+    if (sql?.trim()) return yield* withSql(yield* jobOver(task ?? "", named, ask, missing), sql, args);
+    if (task === undefined) return yield* new InputError({ message: "Pass task, or sql for a table." });
+    return yield* withLogArguments(yield* jobOver(task, yield* withLogsKnown(named, args), ask, missing), args);
   }),
 });

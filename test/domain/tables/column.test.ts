@@ -1,11 +1,7 @@
-import { describe, expect, it } from "@effect/vitest";
-import { BigDecimal, Schema } from "effect";
-import { readDate } from "../../../src/domain/tables/cells/dates.ts";
-import { decimal, Totals } from "../../../src/domain/tables/cells/decimal.ts";
-import { readNumber } from "../../../src/domain/tables/cells/numbers.ts";
-import { columnOf, profileOf } from "../../support/tables.ts";
-
-const counting = (length: number) => Array.from({ length }, (_, at) => String(at + 1));
+import { describe, expect, it } from "vitest";
+import { readNumber } from "../../../src/domain/tables/cells.ts";
+import { readDate } from "../../../src/domain/tables/dates.ts";
+import { columnOf } from "../../support/tables.ts";
 
 describe("numbers", () => {
   it.each([
@@ -36,75 +32,6 @@ describe("numbers", () => {
     "does not read %j",
     (cell) => expect(readNumber(cell, ".")).toBeUndefined(),
   );
-
-  const Scale = Schema.Int.check(Schema.isBetween({ minimum: 0, maximum: 20 }));
-  it.prop(
-    "sums as BigDecimal does",
-    [Schema.Array(Schema.Tuple([Schema.Int, Scale]))],
-    ([terms]) => {
-      const totals = new Totals();
-      for (const [units, scale] of terms) totals.add(decimal(units, scale));
-      const expected = BigDecimal.sumAll(terms.map(([units, scale]) => BigDecimal.make(BigInt(units), scale)));
-      expect(BigDecimal.equals(BigDecimal.make(BigInt(totals.sum.units), totals.sum.scale), expected)).toBe(true);
-    },
-    { arbitrary: { runs: 500, seed: 1 } },
-  );
-
-  it("sums without drift, whether or not values repeat", () => {
-    expect(columnOf(["0.1", "0.2"])).toMatchObject({ sum: 0.3, mean: 0.15 });
-    expect(columnOf(counting(10_000).map((n) => `${n}.01`))).toMatchObject({
-      sum: 50_005_100,
-      min: 1.01,
-      max: 10_000.01,
-    });
-  });
-
-  it("gives digits that a double cannot hold as a string", () => {
-    expect(columnOf(["9007199254740993", "9007199254740992"])).toMatchObject({
-      min: "9007199254740992",
-      max: "9007199254740993",
-      sum: "18014398509481985",
-    });
-  });
-
-  it("lets the last row settle the decimal mark", () => {
-    expect(
-      columnOf([
-        ...counting(9000)
-          .map((n) => `${n}.000`.slice(-7))
-          .filter((n) => n[0] !== "0"),
-        "0,5",
-      ]).min,
-    ).toBe(0.5);
-  });
-
-  it("names a number that can be read two ways", () => {
-    expect(profileOf("a;b\nx;1.234")).toMatchObject({
-      columns: [{}, { sum: 1234 }],
-      notes: [expect.stringMatching(/"1.234" at line 2 can be read two ways/)],
-    });
-    expect(profileOf("a,b\nx,1.234")).toMatchObject({ columns: [{}, { sum: 1.234 }], notes: [] });
-  });
-
-  it("keeps ids with leading zeros as text, even if the first is in the last row", () => {
-    expect(columnOf([...counting(9000), "00501"])).toMatchObject({ type: "text" });
-  });
-
-  it("counts and names what is not a number, and leaves it out of the figures", () => {
-    expect(columnOf(["1", "#DIV/0!", "", "n/a", "2"])).toMatchObject({
-      type: "number",
-      empty: 1,
-      invalid: 2,
-      sum: 3,
-      mean: 1.5,
-      notes: ['x: 2 not read as a number, such as "#DIV/0!" at line 3.'],
-    });
-  });
-
-  it("never adds different units", () => {
-    expect(columnOf(["$1", "$2", "3"])).toMatchObject({ unit: "$", sum: 6 });
-    expect(columnOf(["$1", "€2", "$3", "€4"])).toMatchObject({ type: "text", notes: ["x mixes units ($, €)."] });
-  });
 });
 
 describe("dates", () => {
@@ -117,56 +44,36 @@ describe("dates", () => {
     ["2024-02-29", "2024-02-29"],
     ["1/31/2024 3:05 PM", "2024-01-31T15:05:00"],
     ["2024-01-31 00:00:00", "2024-01-31"],
-    ["2024-01-31T23:30:00.5-02:00", "2024-02-01T01:30:00.5Z"],
+    ["2024-01-31T23:30:00.5-02:00", "2024-01-31T23:30:00.5"],
     ["2023-02-29", undefined],
     ["1.2.10", undefined],
     ["2024-13-01", undefined],
     ["5 Mxy 2024", undefined],
   ])("reads %s as %s", (cell, iso) => expect(readDate(cell, "month_first")).toBe(iso));
-
-  it("does not guess between day and month", () => {
-    expect(columnOf(["01/02/2024", "03/04/2024"])).toMatchObject({
-      type: "text",
-      notes: [expect.stringMatching(/"01\/02\/2024" at line 2/)],
-    });
-    expect(columnOf(["01/02/2024", "13/04/2024"])).toMatchObject({ type: "date", min: "2024-02-01" });
-  });
-
-  it("reads serial numbers as dates only under a date's name", () => {
-    expect(columnOf(["45306"], "due_date")).toMatchObject({ type: "date", min: "2024-01-15" });
-    expect(columnOf(["45306"], "updates")).toMatchObject({ type: "number" });
-  });
 });
 
-it("lists the commonest values, each under its commonest spelling, and says so", () => {
-  expect(columnOf(["NORTH", "North", "South", "North", "north.", "mW", "MW"])).toMatchObject({
-    distinct: 4,
-    values: [
-      ["North", 4],
-      ["South", 1],
-      ["mW", 1],
-      ["MW", 1],
-    ],
-    notes: ['x: "NORTH" is counted as "North".'],
-  });
-});
-
-describe("columns as exports write them", () => {
-  it("reads points with a short year as dates, but not versions", () => {
-    const [day, version] = profileOf("day,version\n02.01.24,1.2.24\n15.02.24,1.3.10\n").columns;
-    expect(day).toMatchObject({ type: "date", min: "2024-01-02", max: "2024-02-15" });
-    expect(version.type).toBe("text");
-  });
-
-  it("reads YYYYMMDD as dates only under a name that says so", () => {
-    const [date, id] = profileOf("Date,id\n20240131,20240131\n20240201,20240201\n").columns;
-    expect(date).toMatchObject({ type: "date", min: "2024-01-31", max: "2024-02-01" });
-    expect(id.type).toBe("number");
-    expect(readDate("20240201", "digits")).toBe("2024-02-01");
-  });
-
-  it("takes the guard off a value that a spreadsheet must keep as text", () => {
-    const [zip] = profileOf('zip,n\n="02134",1\n="02134",2\n').columns;
-    expect(zip).toMatchObject({ type: "text", values: [["02134", 2]] });
-  });
+it.each<[what: string, cells: string[], values: unknown[], doubt?: RegExp, name?: string]>([
+  ["one cell settles the decimal mark", ["1.000", "0,5"], [1000, 0.5]],
+  ["none does", ["1,234"], [1234], /"1,234" can be read two ways/],
+  ["ids with zeros", ["1", "00501"], ["1", "00501"]],
+  ["ids behind a guard", ['="02134"'], ["02134"]],
+  ["versions", ["1.9", "1.10"], ["1.9", "1.10"], undefined, "version"],
+  ["versions under any name", ["1.1", "1.10"], ["1.1", "1.10"], /would change as a number/],
+  ["prices typed by hand", ["1.5", "1.50"], [1.5, 1.5], undefined, "price"],
+  ["placeholders", ["1", "#DIV/0!", "n/a", "2"], [1, undefined, undefined, 2]],
+  ["a stray word", ["1", "ten", "2"], [1, undefined, 2], /1 not read as a number.*"ten"/],
+  ["one currency", ["$1", "3"], [1, 3]],
+  ["two currencies", ["$1", "€2"], ["$1", "€2"], /mixes units \(\$, €\)/],
+  ["durations", ["30:00:00", "2:30:00"], [30, 2.5]],
+  ["an open order of day and month", ["01/02/2024"], ["01/02/2024"], /day or the month first/],
+  ["a settled one", ["01/02/2024", "13/04/2024"], ["2024-02-01", "2024-04-13"]],
+  ["years of two digits", ["03/15/55", "07/22/68"], ["1955-03-15", "1968-07-22"], /two digits/],
+  ["dates with points", ["02.01.24"], ["2024-01-02"]],
+  ["versions with points", ["1.2.24", "1.3.10"], ["1.2.24", "1.3.10"]],
+  ["serial dates", ["45306"], ["2024-01-15"], undefined, "due_date"],
+  ["digits as dates", ["20240131"], ["2024-01-31"], undefined, "Date"],
+  ["digits under another name", ["20240131"], [20_240_131], undefined, "updates"],
+  ["spellings", ["NORTH", "North", "North", "north.", "mW", "MW"], ["North", "North", "North", "North", "mW", "MW"]],
+])("reads a column of %s", (_, cells, values, doubt, name) => {
+  expect(columnOf(cells, name)).toMatchObject({ values, doubts: doubt ? [expect.stringMatching(doubt)] : [] });
 });

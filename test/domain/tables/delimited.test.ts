@@ -1,10 +1,10 @@
 import { expect, it } from "@effect/vitest";
 import { Schema } from "effect";
 import Papa from "papaparse";
-import { delimitedRows } from "../../../src/domain/tables/parse/delimited.ts";
-import { passagesOf } from "../../../src/domain/tables/reply/evidence.ts";
+import { delimitedRows } from "../../../src/domain/tables/delimited.ts";
+import { parseJson } from "../../../src/domain/tables/records.ts";
 import { MAX_ROW_CHARS, type Row } from "../../../src/domain/tables/row.ts";
-import { scanOf } from "../../support/tables.ts";
+import { layoutOf } from "../../support/tables.ts";
 
 function parse(text: string, chunkChars = Infinity) {
   const rows: Row[] = [];
@@ -45,9 +45,8 @@ it.prop(
   ([pieces]) => {
     const text = pieces.flat().join("");
     const lines = text.split(/\r?\n/);
-    const scan = scanOf(text, "a");
-    for (const { start, end, text: quote } of passagesOf(scan, scan.ranked, {})) {
-      expect(quote).toBe(lines.slice(start! - 1, end).join("\n"));
+    for (const { start, end, text: quote } of parse(text).rows) {
+      expect(quote.replaceAll("\r\n", "\n")).toBe(lines.slice(start - 1, end).join("\n"));
     }
   },
   runs,
@@ -75,12 +74,11 @@ it.each([" ", '"', '",', ",", "1", "1,", "1 ", "\r", "\\", '{"a":', "(", "a-"])(
   "finishes on long runs of %j",
   (piece) => {
     const run = piece.repeat(15_000);
-    for (const syntax of ["delimited", "json_lines"] as const) {
-      expect(scanOf(`${run}x\n{${run}NaN\n${run}`, run, { syntax }).ranked.length).toBeLessThanOrEqual(10);
-    }
+    expect(layoutOf(`${run}x\n{${run}NaN\n${run}`)[0]?.rows).toBeLessThanOrEqual(3);
+    expect(parseJson(`{${run}NaN`)).toBeUndefined();
   },
 );
 
 it("passes a cell that only starts as a total in linear time", () => {
-  expect(scanOf(`a,b\n1,2\ntotal${" ".repeat(500_000)}x,3\n`).profile.rows).toBe(2);
+  expect(layoutOf(`a,b\n1,2\ntotal${" ".repeat(500_000)}x,3\n`)[0]?.rows).toBe(2);
 });

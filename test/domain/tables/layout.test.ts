@@ -1,17 +1,18 @@
 import { describe, expect, it } from "vitest";
-import { ORDERS, profileOf } from "../../support/tables.ts";
+import { seeded } from "../../support/seeded.ts";
+import { layoutOf, ORDERS } from "../../support/tables.ts";
 
 const [header = "", ...rows] = ORDERS.trimEnd().split("\n");
-const clean = profileOf(ORDERS);
+const clean = layoutOf(ORDERS);
 const eachLine = (change: (line: string) => string) => [header, ...rows].map(change).join("\n");
 const semicolons = ORDERS.replaceAll(",", ";");
 const shapeOf = (text: string) => {
-  const { rows: count, columns } = profileOf(text);
-  return [count, ...columns.map(({ name }: { name: string }) => name)];
+  const { rows: count, columns } = layoutOf(text)[0]!;
+  return [count, ...Object.keys(columns).sort((a, b) => Number(/^\d+$/.test(a)) - Number(/^\d+$/.test(b)))];
 };
 
-describe("a table as users save it has the clean one's profile", () => {
-  it.each<[string, string, RegExp?]>([
+describe("a table as users save it has the clean one's values", () => {
+  it.each<[string, string]>([
     ["CRLF", ORDERS.replaceAll("\n", "\r\n")],
     ["CR", ORDERS.replaceAll("\n", "\r")],
     ["mixed line ends", ORDERS.replace("\n", "\r\n")],
@@ -29,18 +30,17 @@ describe("a table as users save it has the clean one's profile", () => {
     ["decomposed accents", ORDERS.normalize("NFD")],
     ["days first", ORDERS.replace(/(\d{4})-(\d\d)-(\d\d)/g, "$3/$2/$1")],
     ["months first", ORDERS.replace(/(\d{4})-(\d\d)-(\d\d)/g, "$2/$3/$1")],
-    ["upper-case booleans", ORDERS.replaceAll("true", "TRUE")],
-    ["a sep= line", `sep=;\n${semicolons}`, /header is line 2/],
-    ["a title", `Orders, by date\n\n${ORDERS}`, /header is line 3/],
-    ["export details", `Exported,2025-12-02\nBy,Sales\n${ORDERS}`, /header is line 3/],
-    ["group names", `Order,,,,Figures,,\n${ORDERS}`, /header is line 2/],
-    ["a row of units", [header, ",,,,pcs,EUR,", ...rows].join("\n"), /Line 2 holds units/],
-    ["a totals row", `${ORDERS}Total,,,,1236,13612.01,\n`, /Line 8: a total/],
-    ["a note at the end", `${ORDERS}\nSource: the shop\n`, /Line 9: a total or a note/],
-    ["a code fence", `\`\`\`csv\n${ORDERS}\`\`\`\n`, /Line 9/],
-    ["a repeated header", ORDERS.replace("004", `${header}\n004`), /Line 5: a repeat/],
-  ])("%s", (_, text, note) => {
-    expect(profileOf(text)).toEqual({ ...clean, notes: note ? [expect.stringMatching(note)] : [] });
+    ["a sep= line", `sep=;\n${semicolons}`],
+    ["a title", `Orders, by date\n\n${ORDERS}`],
+    ["export details", `Exported,2025-12-02\nBy,Sales\n${ORDERS}`],
+    ["group names", `Order,,,,Figures,,\n${ORDERS}`],
+    ["a row of units", [header, ",,,,pcs,EUR,", ...rows].join("\n")],
+    ["a totals row", `${ORDERS}Total,,,,1236,13612.01,\n`],
+    ["a note at the end", `${ORDERS}\nSource: the shop\n`],
+    ["a code fence", `\`\`\`csv\n${ORDERS}\`\`\`\n`],
+    ["a repeated header", ORDERS.replace("004", `${header}\n004`)],
+  ])("%s", (_, text) => {
+    expect(layoutOf(text)).toEqual(clean);
   });
 });
 
@@ -63,47 +63,72 @@ it.each([
   ["details above two columns", "Report,Sales\n\nname,amount\nann,1\nbob,2", [2, "name", "amount"]],
   ["a last row that is mostly empty", "id,a,b\n1,2,3\n4,,", [2, "id", "a", "b"]],
   ["a last row that is cut short", "id,a,b\n1,2,3\n4", [2, "id", "a", "b"]],
-  ["Total as a category", "sex,n\nMale,1\nTotal,1\nMale,2\nTotal,2", [4, "sex", "n"]],
+  [
+    "two rows of names",
+    ",Q1,,Q2,\nshop,n,sum,n,sum\na,1,2,3,4\nb,5,6,7,9",
+    [2, "shop", "Q1 n", "Q1 sum", "Q2 n", "Q2 sum"],
+  ],
   ["a firm named Total", "firm,country,n\nShell,UK,1\nBP,UK,5\nTotal,France,2", [3, "firm", "country", "n"]],
 ])("finds the rows and names of %s", (_, text, shape) => {
   expect(shapeOf(text)).toEqual(shape);
 });
 
-it("says so when rows are ragged, or subtotals are counted", () => {
-  expect(profileOf("a,b,c\n1,2,3\nSubtotal,2,3\n1,2,3,4\n1,2\n5,6,7").notes).toEqual(
-    expect.arrayContaining(
-      [/Line 4: more cells/, /Line 3: labelled as a total/, /Line 5: fewer cells/].map((note) =>
-        expect.stringMatching(note),
-      ),
-    ),
+const lines = (text: string) => text.replaceAll(" / ", "\n");
+const sumOf = (values: unknown[] = []) => values.reduce<number>((sum, value) => sum + Number(value ?? 0), 0);
+
+it.each<[what: string, text: string, sum: number, isInDoubt?: boolean]>([
+  ["a total with no label", "item,n / pen,10 / ink,20 / pad,30 / cup,45 / ,105", 105],
+  ["a total in another language", "item;n / a;100 / b;200 / c;300 / Gesamtergebnis;600", 600, true],
+  ["a total that no accident explains", "item;n / a;131,5 / b;227,25 / c;340 / Yhteensä;698,75", 698.75],
+  [
+    "subtotals",
+    "region,item,n / North,a,10 / North,b,50 / North Total,,60 / South,a,300 / South Total,,300 / Grand Total,,360",
+    360,
+  ],
+  [
+    "subtotals with no known word",
+    "g,item,n / Nord,a,12 / Nord,b,57 / Nord Ergebnis,,69 / Süd,a,5 / Süd,b,6 / Süd Ergebnis,,11 / Ergebnis,,80",
+    80,
+  ],
+  ["a total and an average", "item,unit,n / a,x,10 / b,x,25 / c,x,40 / Total,,75 / Average,,25", 75],
+  ["a total of rounded figures", "item,n / a,333 / b,333 / c,333 / Total,1000", 999],
+  ["a total above its rows", "country,n / World,1234 / Peru,1000 / Chad,200 / Fiji,34", 1234],
+  ["totals above their groups", "label,n / North,69 / a,12 / b,57 / South,112 / a,51 / b,61 / Grand Total,181", 181],
+  ["a firm named Total", "firm,country,n / Shell,UK,1 / Total,France,7 / BP,UK,5", 13],
+  ["a row that is a sum by chance", "item,n / a,10 / b,20 / c,30 / d,45", 105],
+  ["a last row that may be a total", "item,n / a,10 / b,20 / c,30", 60, true],
+  ["a total that does not add up", "item,kind,n / a,x,10 / b,x,20 / Total,,99", 30, true],
+  ["a row with too many cells", "item,n / a,1 / b,2,3 / c,4", 7, true],
+])("adds up a table with %s", (_, text, sum, isInDoubt = false) => {
+  const [table] = layoutOf(lines(text));
+  expect([sumOf(table?.columns["n"]), table!.doubts.length > 0]).toEqual([sum, isInDoubt]);
+});
+
+it.each([
+  ["other columns", "item,n / a,10 / b,10 /  / person,age / Ann,41 / Bo,35", ["item,n", "person,age"]],
+  [
+    "a wider table",
+    "item,n / a,10 / b,11 /  / Staff / person,team,town,pay,age / Ann,x,Rome,1,41 / Bo,y,Oslo,2,35",
+    ["item,n", "person,team,town,pay,age"],
+  ],
+  [
+    "the same columns under another title",
+    "Actual / item,n / a,1 / b,5 /  / Budget / item,n / a,3 / b,4",
+    ["item,n", "item,n"],
+  ],
+])("keeps apart a table below with %s", (_, text, names) => {
+  expect(layoutOf(lines(text)).map(({ rows: count, columns }) => [count, Object.keys(columns).join()])).toEqual(
+    names.map((each) => [2, each]),
   );
 });
 
-it("says when there are no rows", () => {
-  expect(profileOf("")).toEqual({ rows: 0, columns: [], notes: ["The table is empty."] });
-  expect(profileOf("a,b\n").notes).toEqual(["The table has a header and no rows."]);
-});
-
-describe("JSON lines", () => {
-  it("has a column for every key, nested and late ones too", () => {
-    const {
-      rows: count,
-      columns,
-      notes,
-    } = profileOf('{"a":1,"u":{"id":"007"}}\nnot json\n{"a":NaN,"late":"NaN"}\n{"a":2}', "json_lines");
-    expect(count).toBe(3);
-    expect(columns).toMatchObject([
-      { name: "a", sum: 3, invalid: 1 },
-      { name: "u.id", type: "text", empty: 2 },
-      { name: "late", empty: 2 },
-    ]);
-    expect(notes[0]).toMatch(/Line 2: not one JSON object/);
-  });
-
-  it("keeps every digit of a long integer, and joins a very long line", () => {
-    const text = `{"n": 9007199254740993, "pad":"${"x".repeat(200_000)}"}\n{"n":2}`;
-    expect(profileOf(text, "json_lines").columns[0].sum).toBe("9007199254740995");
-  });
+it("reads any jumble of rows without losing count of them", () => {
+  const { pick, list } = seeded(3);
+  const cells = ["", "", "a", "Total", "b c", "1", "2", "3", "2024", "1,5", "2024-01-02", '"'];
+  for (let round = 0; round < 500; round++) {
+    const text = list(12, () => list(4, () => pick(cells)).join(";")).join("\n");
+    expect(sumOf(layoutOf(text).map((table) => table.rows)), text).toBeLessThanOrEqual(12);
+  }
 });
 
 it("leaves out a report's footer below two columns, but not a row that lacks its second value", () => {

@@ -1,11 +1,13 @@
 import { expect, it } from "vitest";
-import { readWorkbook } from "../../../src/domain/tables/xlsx/workbook.ts";
+import { xlsxSheets } from "../../../src/domain/tables/xlsx.ts";
 import { seeded } from "../../support/seeded.ts";
 import { workbookParts } from "../../support/tables.ts";
 
 function textOf(rows: string, options?: Parameters<typeof workbookParts>[1]) {
   const parts = workbookParts({ One: rows }, options);
-  return readWorkbook((path) => parts[path]?.match(/.{1,4000}/gs) ?? [])[0]?.chunks.join("");
+  let text = "";
+  xlsxSheets((path) => parts[path]?.match(/.{1,4000}/gs) ?? [])[0]?.read((row) => (text += `${row.text}\n`));
+  return text;
 }
 
 it.each<[format: number | string, stored: string, shown: string]>([
@@ -14,11 +16,13 @@ it.each<[format: number | string, stored: string, shown: string]>([
   [14, "45306", "2024-01-15"],
   [22, "45306.5", "2024-01-15T12:00:00"],
   [20, "0.25", "06:00:00"],
-  [10, "0.25", "0.25"],
+  [10, "0.07", "7%"],
+  ["[$€-407]#,##0.00", "20.125", "20.125 €"],
+  ['#,##0,"K"', "3000", "3000"],
   ["dd\\.mm\\.yyyy", "45306", "2024-01-15"],
-  ['0.0 "days"', "3", "3"],
+  ['0.0 "days"', "3", "3 days"],
   ["[Red]#,##0", "3", "3"],
-  ["[h]:mm", "1.5", "1.5"],
+  ["[h]:mm", "1.5", "36 hours"],
   ["00000", "501", "00501"],
   ["00000\\-0000", "5011234", "00501-1234"],
 ])("shows format %s of %s as %s", (format, stored, shown) => {
@@ -46,9 +50,8 @@ it("keeps each cell at its row and column", () => {
 
 it("refuses a small file that would be vast as text, and a cell off the grid", () => {
   const strings = `<si><t>${"x".repeat(30_000)}</t></si>`;
-  expect(() => textOf('<row><c t="s"><v>0</v></c></row>'.repeat(7000), { strings })).toThrow(
-    /more text than the limit/,
-  );
+  const parts = workbookParts({ One: '<row><c t="s"><v>0</v></c></row>'.repeat(14_000) }, { strings });
+  expect(() => xlsxSheets((path) => [parts[path] ?? ""])[0]?.read(() => {})).toThrow(/more text than the limit/);
   expect(() => textOf('<row r="999999999"><c><v>1</v></c></row>')).toThrow(/outside/);
 });
 

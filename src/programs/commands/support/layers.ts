@@ -10,7 +10,7 @@ import { leanHeapLayer } from "../../../layers/node/lean-heap.ts";
 import { spoolLayer } from "../../../layers/run/spool.ts";
 import { databaseLayer } from "../../../layers/sqlite/database.ts";
 import { storeLayer } from "../../../layers/sqlite/store.ts";
-import { workbooksLayer } from "../../../layers/workbooks.ts";
+import { tablesLayer } from "../../../layers/tables/tables.ts";
 import { Background } from "../../../services/background.ts";
 
 // Each needs `Settings`. None does any I/O until it is used.
@@ -25,7 +25,7 @@ export const readingLayer = Layer.mergeAll(
   codeHistoryLayer,
   gitLayer,
   extractorLayer,
-  workbooksLayer,
+  tablesLayer,
   spoolLayer,
   leanHeapLayer,
 ).pipe(Layer.provideMerge(codeLayer), Layer.provideMerge(Layer.merge(fsLayer, cacheFolderLayer)));

@@ -1,0 +1,89 @@
+// `readCell` is the rule for every cell, but a call from DuckDB into it is slow. A shortcut lets DuckDB read by itself
+// the cells that are written like those of the sample. Any other cell still goes to `readCell`.
+import { NAME_HINT } from "../secrets/names.ts";
+import { readNumber } from "./cells.ts";
+import { type Format, readCell, type Seen } from "./column-format.ts";
+import { literal } from "./sql-text.ts";
+
+export interface Shortcut {
+  /** SQL that is true of the cells that `value` reads. */
+  readonly when: string;
+  readonly value: string;
+}
+
+const { raw } = String;
+
+/** Text that masking could change has one of these: a telling word, a long run like a key's, a login in a URL or a command. */
+const MAY_HOLD_SECRET = raw`${NAME_HINT}|bearer|login|identified|[A-Za-z0-9+/_=-]{20}|:[^ ]*@| -[a-z-]`;
+const MAY_HOLD_SECRET_HERE = new RegExp(MAY_HOLD_SECRET, "i");
+const UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+/** Words of printable ASCII and composed Latin, Greek, Cyrillic or CJK letters, which `plainText` leaves as they are. */
+const LETTER = raw`!-<>-~\x{a1}-\x{24f}\x{386}-\x{482}\x{4e00}-\x{9fff}`;
+const PLAIN_TEXT = `[${LETTER}](?:[ =${LETTER}]*[=${LETTER}])?`;
+
+const escaped = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, raw`\$&`);
+const matches = (cell: string, pattern: string) => `regexp_full_match(${cell}, ${literal(pattern)})`;
+
+const numberShortcut = (cell: string, format: Format & { type: "number" }, sample: ReadonlyArray<Seen>) => {
+  const { mark, scale, sql } = format;
+  if (mark === ":") return undefined;
+  const numbers = sample.map((seen) => seen.cell).filter((text) => readNumber(text, mark));
+  const [, before = "", after = ""] =
+    numbers.map((text) => /^([^\d(+-]*)\d(?:[\d.,' ]*\d)?([^\d).,-]*)$/.exec(text)).find(Boolean) ?? [];
+  const group = numbers
+    .map((text) => /\d(\D)\d{3}(?!\d)/.exec(text)?.[1])
+    .find((found) => found && found !== mark && /[.,' \u00a0\u202f]/.test(found));
+  // At most nine digits here and nine decimals, so that every such number fits its type.
+  const digits = sql === "BIGINT" ? 17 : 8;
+  const whole = raw`(?:0|[1-9]\d{0,${digits}}${group ? raw`|[1-9]\d{0,2}(?:${escaped(group)}\d{3}){1,2}` : ""})`;
+  const fraction = scale > 0 ? raw`(?:${escaped(mark)}\d{1,${scale}})?` : "";
+  const bare = [before, after, group].reduce(
+    (text, part) => (part ? `replace(${text}, ${literal(part)}, '')` : text),
+    cell,
+  );
+  return /[.,]/.test(before)
+    ? undefined
+    : {
+        when: matches(cell, `-?${escaped(before)}${whole}${fraction}${escaped(after)}`),
+        value: `CAST(${mark === "," && scale > 0 ? `replace(${bare}, ',', '.')` : bare} AS ${sql})`,
+      };
+};
+
+const dateShortcut = (cell: string, format: Format & { type: "date" }, sample: ReadonlyArray<Seen>) => {
+  const example = sample.find((seen) => readCell(format, seen.cell))?.cell ?? "";
+  const [, separator] = /^\d\d?([-/.])\d\d?\1\d{4}$/.exec(example) ?? [];
+  if (separator) {
+    const order = format.order === "day_first" || separator === "." ? ["%d", "%m", "%Y"] : ["%m", "%d", "%Y"];
+    const value = `CAST(try_strptime(${cell}, '${order.join(separator)}') AS ${format.sql})`;
+    return {
+      when: `${matches(cell, [raw`\d\d?`, raw`\d\d?`, raw`[1-9]\d{3}`].join(escaped(separator)))} AND ${value} IS NOT NULL`,
+      value,
+    };
+  }
+  if (!/^\d{4}-/.test(example)) return undefined;
+  // DuckDB would move a time to UTC, so its offset is cut off.
+  const [offset = ""] = /(?<=:\d\d(?:\.\d+)?)(?:Z|[+-]\d\d:\d\d)$/.exec(example) ?? [];
+  const time =
+    format.sql === "DATE" ? "" : raw`(?:[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?${escaped(offset)})?`;
+  const value = `TRY_CAST(${offset ? `regexp_replace(${cell}, ${literal(`(:.*)${escaped(offset)}$`)}, '\\1')` : cell} AS ${format.sql})`;
+  return { when: `${matches(cell, raw`[1-9]\d{3}-\d\d-\d\d${time}`)} AND ${value} IS NOT NULL`, value };
+};
+
+export const mayHoldSecret = (text: string) => MAY_HOLD_SECRET_HERE.test(text);
+
+/** SQL that is true of a text in which masking would change nothing. */
+export const holdsNoSecret = (text: string) =>
+  `(NOT regexp_matches(${text}, ${literal(MAY_HOLD_SECRET)}, 'i') OR ${matches(text, UUID)})`;
+
+/** `cell` is the SQL for the column's text. */
+export const shortcutFor = (cell: string, format: Format, sample: ReadonlyArray<Seen>): Shortcut | undefined => {
+  if (format.type === "number") return numberShortcut(cell, format, sample);
+  if (format.type === "date") return dateShortcut(cell, format, sample);
+  if (format.type === "boolean") return { when: matches(cell, "(?i)true|false"), value: `CAST(${cell} AS BOOLEAN)` };
+  if (format.type !== "text" || format.isUndecided) return undefined;
+  if (!format.isCategory) return { when: `${matches(cell, PLAIN_TEXT)} AND ${holdsNoSecret(cell)}`, value: cell };
+  const known = sample
+    .map((seen) => seen.cell)
+    .filter((text) => readCell(format, text) === text && !mayHoldSecret(text));
+  return known.length > 0 ? { when: `${cell} IN (${known.map(literal).join(", ")})`, value: cell } : undefined;
+};

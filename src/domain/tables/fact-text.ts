@@ -1,0 +1,70 @@
+// The text form of a reply's `query` and `table`. Names and values come from the file, so their lines start with `>`.
+
+type Figure = number | string;
+
+interface QueryFact {
+  readonly sql: string;
+  readonly by: "caller" | "keywords" | "model";
+  readonly matched?: number | undefined;
+  readonly skipped?: number | undefined;
+  /** How many rows the result has, if `result` is only the first of them. */
+  readonly rows?: number | undefined;
+  readonly result: ReadonlyArray<Readonly<Record<string, unknown>>>;
+}
+
+interface TableFact {
+  readonly name: string;
+  readonly sheet: string | undefined;
+  readonly rows: number;
+  readonly columns: ReadonlyArray<{
+    readonly name: string;
+    readonly type: string;
+    readonly empty: number;
+    readonly invalid: number | undefined;
+    readonly unit: string | undefined;
+    readonly min?: Figure;
+    readonly max?: Figure;
+    readonly sum?: Figure;
+    readonly mean?: Figure;
+    readonly distinct: number | undefined;
+    readonly values: ReadonlyArray<readonly [value: string, count: number]> | undefined;
+  }>;
+}
+
+export interface TableFacts {
+  readonly query?: QueryFact | undefined;
+  readonly table?: TableFact | undefined;
+  readonly other_sheets?:
+    | ReadonlyArray<Omit<TableFact, "columns"> & { readonly names: ReadonlyArray<string> }>
+    | undefined;
+}
+
+const cellText = (value: unknown) => {
+  if (typeof value !== "string") return value === null ? "NULL" : JSON.stringify(value);
+  return /[|\n\r]|^NULL$|^$/.test(value) ? JSON.stringify(value) : value;
+};
+
+/** A later page has only `result`. */
+export const queryLines = ({ sql, by, result = [] }: Partial<QueryFact>) => {
+  const names = Object.keys(result[0] ?? {});
+  const rows = result.map((row) => names.map((name) => cellText(row[name])));
+  return [
+    ...(sql === undefined || by === "caller" ? [] : [`sql${by === "model" ? ", by the local model" : ""}: ${sql}`]),
+    ...(rows.length > 0 ? [names, ...rows] : []).map((cells) => `> ${cells.join(" | ")}`),
+  ];
+};
+
+export const tableLines = ({ name, rows, columns = [] }: Partial<TableFact>) => [
+  ...(name === undefined ? [] : [`table ${name}, ${rows} rows:`]),
+  ...columns.map(({ name: column, type, unit, min, max, sum, mean, distinct, values, empty, invalid }) => {
+    const parts = [
+      min !== undefined && `${min} to ${max}`,
+      sum !== undefined && `sum ${sum}, mean ${mean}`,
+      distinct && `${distinct} distinct`,
+      values?.map(([value, count]) => `${value} (${count})`).join(" | "),
+      empty && `${empty} empty`,
+      invalid && `${invalid} invalid`,
+    ];
+    return [`> ${column}: ${type}${unit ? ` in ${unit}` : ""}`, ...parts.filter(Boolean)].join(", ");
+  }),
+];

@@ -1,0 +1,232 @@
+// Finds the tables in a file's rows, and in each the rows that are data.
+import { type DecimalMark, isPlaceholder, readNumber, shortened } from "./cells.ts";
+import { findHeading, kindOf } from "./heading.ts";
+import { doubt, isBlank, note, oddity, type Remark, type Row, TableError } from "./row.ts";
+import { leadingTotals, type Measure, totalFinder } from "./totals.ts";
+
+/** What is known of a table once its last row has been read. */
+export interface Outline {
+  readonly labels: ReadonlyArray<string>;
+  readonly header: Row | undefined;
+  readonly onHeading: ReadonlyArray<Remark>;
+  readonly onRows: ReadonlyArray<Remark>;
+}
+
+export interface TableSink {
+  row(row: Row): void;
+  end(outline: Outline): void;
+}
+
+export const MAX_COLUMNS = 20_000;
+const MAX_TABLES = 100;
+/** A table's header and its columns of numbers are told from this many rows. */
+const HEAD_ROWS = 1000;
+const MAX_MEASURES = 12;
+const MAX_HELD_ROWS = 20;
+/** Up to this many rows of a name and a value, above a wider table, are details of the export. */
+const MAX_DETAIL_ROWS = 12;
+/** What follows a table that was copied from a chat or a database's shell. */
+const TRAILER = /^(?:```|\(\d+ rows?(?: affected)?\))\s*$/;
+const PROSE = /\p{L} \p{L}|: |^[#*]/u;
+
+const filledCells = ({ cells }: Row) => cells.filter((cell) => !isBlank(cell));
+const filledWidth = ({ cells }: Row) => cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+const isEmpty = ({ cells }: Row) => cells.every(isBlank);
+
+/** Two or more names, and no figure but for years. */
+const couldBeHeader = (row: Row) => {
+  const cells = filledCells(row).map((cell) => cell.trim());
+  const names = cells.filter((cell) => kindOf(cell) === "label" && !isPlaceholder(cell)).length;
+  const years = cells.filter((cell) => /^(?:19|20)\d\d$/.test(cell)).length;
+  return cells.length > 1 && names + (years > 1 ? years : 0) === cells.length;
+};
+
+/** The columns in which most of these rows have one of `kinds`. */
+const columnsOf = (rows: ReadonlyArray<Row>, ...kinds: ReadonlyArray<string>) =>
+  Array.from({ length: Math.min(200, Math.max(0, ...rows.map(filledWidth))) }, (_, index) => index).filter((index) => {
+    const given = rows.slice(0, 50).flatMap(({ cells }) => (isBlank(cells[index]) ? [] : [kindOf(cells[index] ?? "")]));
+    return given.filter((kind) => kinds.includes(kind)).length * 2 > given.length;
+  });
+
+/** Tells whether a row below a gap is the header of another table than that of these rows. */
+const otherHeaderTest = (rows: ReadonlyArray<Row>) => {
+  const typed = columnsOf(rows, "number", "date");
+  const width = Math.max(0, ...rows.map(filledWidth));
+  return (row: Row, next: Row | undefined) => {
+    if (next === undefined || !couldBeHeader(row)) return false;
+    const namesFigures = typed.some((index) => !isBlank(row.cells[index]));
+    const isNarrower =
+      filledWidth(row) < width &&
+      filledWidth(next) === filledWidth(row) &&
+      (typed.length > 0 || row.cells.length < width);
+    return namesFigures || filledWidth(row) > width || isNarrower || (typed.length === 0 && !couldBeHeader(next));
+  };
+};
+
+/** How many of a file's first rows can belong to its first table. */
+const firstTableLength = (rows: ReadonlyArray<Row>) => {
+  let [block, afterGap] = [[] as Array<Row>, false];
+  for (const [at, row] of rows.entries()) {
+    if (filledCells(row).length < 2) {
+      afterGap = true;
+      continue;
+    }
+    if (afterGap && block.length > 1 && couldBeHeader(row) && block.slice(0, 3).some(couldBeHeader)) {
+      const widest = Math.max(...block.map((each) => filledCells(each).length));
+      const areDetails =
+        widest === 2 && block.length <= MAX_DETAIL_ROWS && columnsOf(block.slice(1), "number").length === 0;
+      if (!areDetails && otherHeaderTest(block.slice(1))(row, rows[at + 1])) return at;
+    }
+    if (afterGap && !block.slice(0, 3).some(couldBeHeader)) block = [];
+    block.push(row);
+    afterGap = false;
+  }
+  return rows.length;
+};
+
+export const measuresOf = (rows: ReadonlyArray<Row>, likelyMark: DecimalMark): ReadonlyArray<Measure> =>
+  columnsOf(rows, "number")
+    .slice(-MAX_MEASURES)
+    .map((index) => {
+      const readable = (mark: DecimalMark) =>
+        rows.filter(({ cells }) => readNumber(cells[index]?.trim() ?? "", mark)).length;
+      const lead = readable(".") - readable(",");
+      return { index, mark: lead === 0 ? likelyMark : lead > 0 ? "." : "," };
+    });
+
+/** Takes the rows of one table, from its first. `step` returns the rows that start the next table, once it sees one. */
+const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: DecimalMark, sink: TableSink) => {
+  const own = head.slice(0, firstTableLength(head));
+  const { header, labels, dataAt, notes } = findHeading(own.slice(0, 200));
+  const sample = own.slice(dataAt).filter((row) => !isEmpty(row));
+  const named = labels.findLastIndex((label) => label !== "") + 1;
+  if (named > MAX_COLUMNS) throw new TableError(`The header has ${named} columns; the limit is ${MAX_COLUMNS}.`);
+  const width = Math.max(named, ...sample.slice(0, 20).map(filledWidth));
+  const measures = measuresOf(sample, likelyMark);
+  const [judge, isOtherHeader] = [
+    totalFinder(measures, columnsOf(sample, "number", "date"), width),
+    otherHeaderTest(sample),
+  ];
+  const leading = isWhole || own.length < head.length ? [sample, sample.slice(0, -1)] : [];
+  const groupTotals = new Set(leading.map((rows) => leadingTotals(rows, measures)).find(({ length }) => length > 0));
+
+  const odd = {
+    total: oddity((lines) => `${lines}: a total, not counted.`),
+    aside: oddity((lines) => `${lines}: a title, a note or the header again, not counted.`),
+    short: oddity((lines) => `${lines}: fewer cells than the header has; the rest count as empty.`),
+    likely: oddity((lines) => `${lines}: taken for a total and not counted, but it may be data.`),
+    possible: oddity((lines) => `${lines}: counted as data, but it may be a total.`),
+    overfull: oddity((lines) => `${lines}: more cells than the header has, so values may be in the wrong column.`),
+  };
+  /** A row is judged when the next one shows that it is not the last. */
+  let waiting: Row | undefined;
+  /** Rows below it that are notes, or the next table's title and header, unless data follows. */
+  let held: Array<Row> = [];
+  let [skipped, afterGap, hasTitle] = [0, false, false];
+
+  const leaveOut = (row: Row, why: keyof typeof odd) => odd[why].at(row.start);
+
+  const settle = (isLast: boolean) => {
+    const row = waiting;
+    waiting = undefined;
+    if (!row) return;
+    const verdict = groupTotals.has(row) ? "total" : judge(row, isLast);
+    if (verdict === "total" || verdict === "likely") return leaveOut(row, verdict);
+    if (verdict === "possible") odd.possible.at(row.start);
+    if (row.cells.length > MAX_COLUMNS)
+      throw new TableError(`Line ${row.start} has ${row.cells.length} cells; the limit is ${MAX_COLUMNS}.`);
+    if (header && row.cells.length > labels.length && filledWidth(row) > labels.length) odd.overfull.at(row.start);
+    if (row.cells.length < named) odd.short.at(row.start);
+    sink.row(row);
+  };
+
+  const accept = (row: Row) => {
+    settle(false);
+    waiting = row;
+  };
+
+  const isLoneText = (row: Row) => {
+    if (!isBlank(row.cells[0]) && !isBlank(row.cells[1])) return false;
+    const [cell = "", another] = filledCells(row);
+    if (row.cells.length === 1 && TRAILER.test(cell)) return true;
+    if (another !== undefined || width < 2 || kindOf(cell) !== "label") return false;
+    return afterGap || held.length > 0 || (width > 2 && PROSE.test(cell));
+  };
+
+  /** Data follows the held rows. A lone text among full rows is a section's title, unless the table is too narrow to tell. */
+  const release = () => {
+    for (const row of held) {
+      if (width > 2 && measures.length > 0 && filledCells(row).length === 1 && hasTitle) leaveOut(row, "aside");
+      else accept(row);
+    }
+    [held, hasTitle] = [[], false];
+  };
+
+  const end = () => {
+    const last = held.at(-1);
+    if (last && filledCells(last).length > 1) release();
+    settle(true);
+    for (const row of held) leaveOut(row, "aside");
+    const { total, aside, short, ...doubts } = odd;
+    const onRows = [
+      ...Object.values(doubts).flatMap((each) => each.notes().map(doubt)),
+      ...[total, aside, short].flatMap((each) => each.notes().map(note)),
+    ];
+    sink.end({ labels, header, onHeading: notes.map(header ? note : doubt), onRows });
+  };
+
+  const step = (row: Row): ReadonlyArray<Row> | undefined => {
+    if (skipped++ < dataAt) return undefined;
+    if (isEmpty(row)) return void (afterGap = true);
+    const last = held.at(-1);
+    const isRepeat = (each: Row) => named > 1 && each.cells[1] === header?.cells[1] && each.text === header?.text;
+    if (last && (isRepeat(last) || isOtherHeader(last, row))) {
+      held.pop();
+      return [last, row];
+    }
+    if (isRepeat(row) && held.length === 0) leaveOut(row, "aside");
+    else if (held.length < MAX_HELD_ROWS && (isLoneText(row) || ((afterGap || last) && couldBeHeader(row)))) {
+      hasTitle ||= afterGap;
+      held.push(row);
+    } else {
+      if (last) release();
+      accept(row);
+    }
+    afterGap = false;
+    return undefined;
+  };
+
+  return { step, end };
+};
+
+/** Splits a stream of rows into tables, each of which gets a sink of its own. */
+export const tablesIn = (likelyMark: DecimalMark, newSink: () => TableSink) => {
+  let head: Array<Row> = [];
+  let reader: ReturnType<typeof tableReader> | undefined;
+  let tables = 0;
+
+  const begin = (isWhole: boolean) => {
+    if (++tables > MAX_TABLES)
+      throw new TableError(
+        `There are over ${MAX_TABLES} tables below each other, the last at: ${shortened(head[0]?.text ?? "")}`,
+      );
+    const rows = head;
+    [reader, head] = [tableReader(rows, isWhole, likelyMark, newSink()), []];
+    rows.forEach(push);
+  };
+
+  const push = (row: Row) => {
+    if (!reader) return void (head.push(row) >= HEAD_ROWS && begin(false));
+    const next = reader.step(row);
+    if (!next) return;
+    reader.end();
+    [reader, head] = [undefined, [...next]];
+  };
+
+  const end = () => {
+    while (!reader) begin(true);
+    reader.end();
+  };
+
+  return { push, end };
+};

@@ -1,0 +1,84 @@
+// JSON as a table: each record is a row, and each of its keys a column.
+import { maskSecrets } from "../secrets/mask.ts";
+import { isSecretColumn, MASK } from "../secrets/names.ts";
+import { mayHoldSecret } from "./cell-shortcuts.ts";
+import { TableError } from "./row.ts";
+
+type Fields = Readonly<Record<string, unknown>>;
+
+/** Objects keyed by id would otherwise add columns without end. */
+const MAX_KEYS = 2000;
+/** How deep in a file its main array may lie. */
+const MAX_DEPTH = 6;
+const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
+
+export const isRecord = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Keeps the digits of an integer that a double would round. */
+const keepDigits = (_key: string, value: unknown, context?: { source?: string }) =>
+  typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? (context?.source ?? value) : value;
+
+/** Python writes `NaN` and `Infinity`, which JSON lacks. Strings are matched only to be passed over. */
+const withoutBareNumbers = (json: string) =>
+  /NaN|Infinity/.test(json)
+    ? json.replace(/"(?:[^"\\]+|\\.)*"?|NaN|-?Infinity/g, (found) => (found.startsWith('"') ? found : "null"))
+    : json;
+
+/** Undefined if the text is not JSON. */
+export const parseJson = (text: string): unknown => {
+  // A thrown error costs as much as a hundred parsed lines.
+  if (!/^\s*[[{]/.test(text)) return undefined;
+  try {
+    return JSON.parse(
+      withoutBareNumbers(text.trimEnd().replace(/,$/, "")),
+      LONG_INTEGER.test(text) ? keepDigits : undefined,
+    );
+  } catch {
+    return undefined;
+  }
+};
+
+/** A text of JSON with the values of secret keys masked, and the secrets in its strings. */
+export const maskedJson = (json: string) => {
+  if (!mayHoldSecret(json) && !json.includes("\\u")) return json;
+  const byName = (key: string, value: unknown) => (value !== null && isSecretColumn(key) ? MASK : value);
+  return JSON.stringify(maskSecrets(JSON.parse(JSON.stringify(parseJson(json) ?? null, byName))));
+};
+
+/** The arrays of records in a JSON file, each with the keys that lead to it. The longest comes first. */
+export const arraysIn = (root: unknown) => {
+  const found: Array<{ path: ReadonlyArray<string>; records: ReadonlyArray<Fields> }> = [];
+  const visit = (value: unknown, path: ReadonlyArray<string>) => {
+    if (path.some(isSecretColumn) || path.length > MAX_DEPTH) return;
+    if (Array.isArray(value) && (path.length === 0 || value.some(isRecord)))
+      found.push({ path, records: value.map((item: unknown) => (isRecord(item) ? item : { value: item })) });
+    else if (isRecord(value)) for (const [key, inner] of Object.entries(value)) visit(inner, [...path, key]);
+  };
+  visit(root, []);
+  if (found.length > 0 || !isRecord(root)) return found.sort((a, b) => b.records.length - a.records.length);
+  const entries = Object.entries(root);
+  const isKeyed = entries.length > 1 && entries.every(([key, value]) => isRecord(value) && !isSecretColumn(key));
+  return [{ path: [], records: isKeyed ? entries.map(([key, value]) => ({ key, ...(value as Fields) })) : [root] }];
+};
+
+/** Turns records into cells. An object or a list is one cell of JSON, and its column is `nested`. */
+export const recordCells = () => {
+  const columns = new Map<string, number>();
+  const nested = new Set<number>();
+  const cellsOf = (record: Fields) => {
+    const cells = [""];
+    for (const key in record) {
+      const [value, index = columns.size] = [record[key], columns.get(key)];
+      if (index >= MAX_KEYS)
+        throw new TableError(`The records have more than the limit of ${MAX_KEYS} different keys.`);
+      columns.set(key, index);
+      while (cells.length < index) cells.push("");
+      if (typeof value === "object" && value !== null) nested.add(index);
+      cells[index] =
+        typeof value === "string" ? value : value === null || value === undefined ? "" : JSON.stringify(value);
+    }
+    return cells;
+  };
+  return { cellsOf, nested, labels: () => [...columns.keys()] };
+};

@@ -1,0 +1,112 @@
+// The result of a query, what may be wrong with it, and how a reply says both.
+import { plural } from "../text/plural.ts";
+import { isCurrency, shortened } from "./cells.ts";
+import type { Format, Seen } from "./column-format.ts";
+import { ROLL_UP } from "./question-words.ts";
+import { doubt, note, type Remark } from "./row.ts";
+import type { Inspected } from "./sql-fence.ts";
+
+export interface Result {
+  /** As it was run. */
+  readonly sql: string;
+  readonly tables: ReadonlyArray<string>;
+  readonly rows: ReadonlyArray<Readonly<Record<string, unknown>>>;
+  /** How many rows the result has, of which `rows` are the first. */
+  readonly size: number;
+  /** How many rows passed `WHERE`, and how many of those lack a value that is added up. */
+  readonly matched: number | undefined;
+  readonly skipped: number | undefined;
+  readonly remarks: ReadonlyArray<Remark>;
+}
+
+export type Author = "caller" | "keywords" | "model";
+
+/** A column as far as doubts go. */
+export interface Doubted {
+  readonly name: string;
+  readonly format: Format;
+  readonly seen: ReadonlyMap<string, Seen>;
+  readonly remarks: ReadonlyArray<Remark>;
+  /** Some of its numbers were copied down from a merged cell. */
+  readonly hasCopies?: boolean;
+}
+
+const MAX_REMARKS = 6;
+const UNIT_NAME = /^(?:units?|uom|currency|ccy)$|[ _](?:unit|currency)$/i;
+
+let currencies: ReadonlySet<string> | undefined;
+const isMoney = (cell: string) =>
+  isCurrency(cell) || (currencies ??= new Set(Intl.supportedValuesOf("currency"))).has(cell.toUpperCase());
+
+/** What a column that the query does not name may do to its sums. */
+const sumDoubts = ({ name, format, seen }: Doubted): ReadonlyArray<Remark> => {
+  if (format.type !== "text" || !format.isCategory || seen.size < 2) return [];
+  const values = [...seen.keys()];
+  if (UNIT_NAME.test(name) || values.every(isMoney))
+    return [
+      doubt(
+        `The rows differ in ${name} (${values
+          .slice(0, 5)
+          .map((value) => shortened(value, 12))
+          .join(", ")}), and the query does not tell them apart.`,
+      ),
+    ];
+  const whole = values.find((value) => ROLL_UP.test(value));
+  return whole
+    ? [doubt(`The rows whose ${name} is "${shortened(whole)}" are counted, and may include the others.`)]
+    : [];
+};
+
+/** What bears on a query's figures, of all that is known of a table's columns. */
+export const remarksOn = (
+  columns: ReadonlyArray<Doubted>,
+  { names, added, usesAll }: Inspected,
+): ReadonlyArray<Remark> =>
+  columns.flatMap((column) => {
+    const { name, format, remarks, hasCopies } = column;
+    const key = name.toLowerCase();
+    if (!names.has(key))
+      return [...(usesAll ? remarks.map(({ text }) => note(text)) : []), ...(added.size > 0 ? sumDoubts(column) : [])];
+    return [
+      ...remarks,
+      ...(hasCopies && added.has(key)
+        ? [doubt(`${name} has merged cells, and their number counts once for each row.`)]
+        : []),
+      ...(format.unit ? [note(`${name} is in ${format.unit === "%" ? "percent: 15% is 15" : format.unit}.`)] : []),
+      ...(format.type === "secret" ? [doubt(`${name} holds secrets, so each of its cells is masked alike.`)] : []),
+    ];
+  });
+
+/** The texts of some remarks, the doubts first. */
+export const remarkTexts = (remarks: ReadonlyArray<Remark>) => {
+  const texts = [
+    ...new Set(remarks.toSorted((a, b) => Number(!!b.isDoubt) - Number(!!a.isDoubt)).map(({ text }) => text)),
+  ];
+  return texts.length > MAX_REMARKS + 1
+    ? [...texts.slice(0, MAX_REMARKS), `There are ${texts.length - MAX_REMARKS} more notes, on other columns.`]
+    : texts;
+};
+
+export const queryFact = ({ sql, rows, size, matched, skipped }: Result, by: Author) => ({
+  sql,
+  by,
+  matched,
+  skipped,
+  rows: size > rows.length ? size : undefined,
+  result: rows,
+});
+
+export const headlineOf = ({ tables, size, rows, matched, skipped, remarks }: Result) => {
+  const from = matched === undefined ? "" : ` from ${plural(matched, "matching row")}`;
+  const counts = [
+    `${size === 0 ? "no rows" : plural(size, "row")}${size > 0 ? from : ""}${tables.length > 0 ? ` of ${tables.join(", ")}` : ""}`,
+    skipped && `${skipped} with no value`,
+    size > rows.length && `only the first ${rows.length} are kept`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+  const first = remarks.find(({ isDoubt }) => isDoubt);
+  return first
+    ? `in doubt: ${first.text} Result: ${counts}`
+    : `${matched === 0 ? "nothing matched" : "computed"}: ${counts}`;
+};

@@ -1,0 +1,135 @@
+// Checks a query by the tree that DuckDB's own parser makes of it, and lists what it names. DuckDB's settings keep out
+// other files, but they would let `read_text` past the masking of a file that the call names.
+import { TableError } from "./row.ts";
+
+/** A part of what `json_serialize_sql` returns. Each kind of node has only some of these fields. */
+export interface Node {
+  readonly [other: string]: unknown;
+  readonly type?: string;
+  readonly class?: string;
+  readonly alias?: string;
+  readonly table_name?: string;
+  readonly function_name?: string;
+  readonly function?: Node;
+  readonly column_names?: ReadonlyArray<string>;
+  readonly using_columns?: ReadonlyArray<string>;
+  readonly qualified_name?: { readonly path?: ReadonlyArray<string> };
+  readonly literal?: { readonly kind: string; readonly text: string };
+  readonly cte_map?: { readonly map?: ReadonlyArray<{ readonly key: string; readonly value: Node }> };
+  readonly children?: ReadonlyArray<Node>;
+  readonly left?: Node;
+  readonly right?: Node;
+  /** In bytes of UTF-8. */
+  readonly query_location?: number;
+  readonly query_location_length?: number;
+}
+
+export interface Parsed {
+  readonly error_message?: string;
+  readonly statements?: ReadonlyArray<{ readonly node: Node }>;
+}
+
+const ONE_SELECT = "sql must be one SELECT. (A PIVOT needs its values: ON year IN (2023, 2024).)";
+const QUERY_NODES = new Set(["SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE", "CTE_NODE"]);
+const TABLE_FUNCTIONS = new Set(["unnest", "range", "generate_series", "json_each", "json_tree"]);
+/** These plan SQL of their own, or read or change the state of the database. */
+const FORBIDDEN_FUNCTION =
+  /^(?:lab_|pg_|duckdb_|json_(?:de)?serialize|json_execute|current_setting$|getvariable$|get_block_size$|sleep|write_log$|setseed$|(?:next|set|curr)val$)/i;
+const ADDING = /^(?:f?sum|avg|mean|median|min|max|quantile\w*|stddev\w*)$/i;
+
+/** Every node of a tree, each with the names that `WITH` has defined where it stands. */
+function* nodesIn(
+  value: unknown,
+  scope: ReadonlySet<string> = new Set(),
+): Generator<readonly [Node, ReadonlySet<string>]> {
+  if (typeof value !== "object" || value === null) return;
+  const { cte_map: defined, ...rest } = value as Node;
+  let inner = scope;
+  for (const { key, value: query } of defined?.map ?? []) {
+    yield* nodesIn(query, inner);
+    inner = new Set([...inner, key.toLowerCase()]);
+  }
+  if (rest.type === "RECURSIVE_CTE_NODE") inner = new Set([...inner, String(rest["cte_name"]).toLowerCase()]);
+  if (!Array.isArray(value)) yield [value as Node, inner];
+  for (const child of Object.values(rest)) yield* nodesIn(child, inner);
+}
+
+const check = (node: Node) => {
+  const { type = "", function_name: name = "" } = node;
+  if (typeof type !== "string") return;
+  if ((type.endsWith("_NODE") && !QUERY_NODES.has(type)) || (type === "SHOW_REF" && !node["query"]))
+    throw new TableError(ONE_SELECT);
+  // DuckDB takes an unknown table with a dot in its name for a file.
+  if (node.cte_map?.map?.some(({ key }) => /[./\\]/.test(key)))
+    throw new TableError("A name after WITH may have no dot or slash.");
+  const source = type === "TABLE_FUNCTION" ? (node.function?.function_name ?? "") : undefined;
+  if (source !== undefined && !TABLE_FUNCTIONS.has(source.toLowerCase()))
+    throw new TableError(`${source}() is not allowed. A query reads the files in file_paths, by their tables' names.`);
+  if (FORBIDDEN_FUNCTION.test(name)) throw new TableError(`${name}() is not allowed.`);
+};
+
+const columnsIn = (tree: unknown) =>
+  [...nodesIn(tree)].flatMap(([node]) => [...(node.column_names ?? []), ...(node.using_columns ?? [])]);
+
+/** A column that is compared with constants, by `=`, `<>` or `IN`. */
+const comparisonsIn = (node: Node) => {
+  if (!/^COMPARE_(?:(?:NOT)?EQUAL|(?:NOT_)?IN)$/.test(String(node.type))) return [];
+  const [subject, ...values] = node.children ?? [node.left, node.right];
+  const column = subject?.column_names?.at(-1);
+  return values.flatMap((value) =>
+    column !== undefined && value?.literal ? [{ column, node: value, ...value.literal }] : [],
+  );
+};
+
+/** What a query names. Throws unless it is one SELECT that reads nothing but tables. The caller checks their names. */
+export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
+  if (error !== undefined) throw new TableError(error.startsWith("Only SELECT") ? ONE_SELECT : `${error}.`);
+  const [root, another] = statements.map(({ node }) => node);
+  if (!root || another) throw new TableError(ONE_SELECT);
+  const scoped = [...nodesIn(root)];
+  const nodes = scoped.map(([node]) => node);
+  nodes.forEach(check);
+  const pathOf = (node: Node) => (node.qualified_name?.path ?? [node.table_name]).join(".");
+  const tables = scoped.flatMap(([node, scope]) =>
+    node.type === "BASE_TABLE" && !scope.has(pathOf(node).toLowerCase()) ? [{ name: pathOf(node), node }] : [],
+  );
+  const names = new Set(columnsIn(root).map((name) => name.toLowerCase()));
+  const wholeRows = new Set(tables.flatMap(({ name, node }) => [name.toLowerCase(), node.alias?.toLowerCase()]));
+  const takesWholeRows = (node: Node) =>
+    node.class === "STAR" ||
+    node.class === "POSITIONAL_REFERENCE" ||
+    node.type === "PIVOT" ||
+    node["ref_type"] === "NATURAL" ||
+    node["column_name_alias"] !== undefined ||
+    (node.column_names?.length === 1 && wholeRows.has(node.column_names[0]?.toLowerCase()));
+  return {
+    root,
+    tables,
+    /** Every word of a column's name, in lower case: aliases and fields of structs too. */
+    names,
+    references: nodes.filter(({ column_names }) => column_names !== undefined),
+    aliases: new Set(nodes.flatMap(({ alias }) => alias?.toLowerCase() ?? [])),
+    comparisons: nodes.flatMap(comparisonsIn),
+    /** The names that a sum, an average or the like is taken of. */
+    added: new Set(
+      nodes
+        .flatMap((node) => (ADDING.test(node.function_name ?? "") ? columnsIn(node["arguments"]) : []))
+        .map((name) => name.toLowerCase()),
+    ),
+    usesAll: nodes.some(takesWholeRows),
+  };
+};
+
+export type Inspected = ReturnType<typeof inspect>;
+
+/** A query's text with some of its nodes written otherwise. */
+export const rewritten = (sql: string, changes: ReadonlyArray<readonly [Node, string]>) =>
+  changes
+    .map(([{ query_location: from = 0, query_location_length: length = 0 }, text]) => ({ from, length, text }))
+    .sort((a, b) => b.from - a.from)
+    .reduce(
+      (bytes, { from, length, text }) =>
+        Buffer.concat([bytes.subarray(0, from), Buffer.from(text), bytes.subarray(from + length)]),
+      Buffer.from(sql),
+    )
+    .toString();

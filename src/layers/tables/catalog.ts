@@ -1,0 +1,146 @@
+// The tables of one call's files, under the names that a query gives them.
+import { type Origin, type Sketch } from "../../domain/tables/profile.ts";
+import { readCell } from "../../domain/tables/column-format.ts";
+import { doubt, note, type Remark } from "../../domain/tables/row.ts";
+import { identifier, nameMeant, tableName } from "../../domain/tables/sql-text.ts";
+import { type Database, openDatabase } from "./database.ts";
+import { naming, type Part, partsOf, type TableFile } from "./table-files.ts";
+import { tablesOf } from "./table-loaders.ts";
+import { maskedTexts, type Table, type TableColumn } from "./typed-table.ts";
+
+export interface Named extends Origin {
+  readonly part: Part;
+  readonly table: Table;
+  /** On its place among the other tables. */
+  readonly remarks: ReadonlyArray<Remark>;
+}
+
+const MAX_EXAMPLES = 8;
+
+export const columnList = ({ columns }: Table) => columns.map(({ name }) => name).join();
+
+/** A sheet is `stem_sheet`, and a database's table has its own name. */
+const nameOf = ({ stem, sheet, fields }: Part) =>
+  tableName(sheet === undefined ? stem : fields?.declaredText ? sheet : `${stem}_${sheet}`);
+
+const examplesOf = async (database: Database, { table }: Named, column: TableColumn) => {
+  const { seen, format, name } = column;
+  if (format.type === "nested") return [];
+  const cells = [...seen.values()].sort((a, b) => b.count - a.count).slice(0, MAX_EXAMPLES * 2);
+  const stored = async () =>
+    (await database.rows(`SELECT ${identifier(name)}::VARCHAR FROM (${await table.load([column])}) LIMIT 50`))
+      .flat()
+      .filter((value) => typeof value === "string");
+  const values =
+    seen.size === 0 && table.isSmall ? await stored() : maskedTexts(cells.map(({ cell }) => readCell(format, cell)));
+  return [...new Set(values)].filter((value) => value !== undefined).slice(0, MAX_EXAMPLES);
+};
+
+export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: string, mayBeRegular: boolean) => {
+  const parts: Array<Part> = [];
+  for (const file of files) parts.push(...(await partsOf(file, folder)));
+  const database = await openDatabase(
+    folder,
+    parts.flatMap(({ file }) => file?.absolute ?? []),
+  );
+  const taken = new Set<string>();
+  const unique = (base: string) => {
+    let name = base;
+    for (let repeat = 2; taken.has(name.toLowerCase()); repeat++) name = `${base}_${repeat}`;
+    taken.add(name.toLowerCase());
+    return name;
+  };
+  const names = new Map(parts.map((part) => [part, unique(nameOf(part))]));
+  const opened = new Map<Part, ReadonlyArray<Named>>();
+
+  const open = async (part: Part) => {
+    const tables = await naming(part.path, () => tablesOf(database, part, mayBeRegular));
+    const base = names.get(part) ?? "";
+    const own = tables.map((_, at) => (at === 0 ? base : unique(base)));
+    const { path, sheet, hidden = false } = part;
+    return tables.map((table, at): Named => {
+      const others = own.filter((_, place) => place !== at);
+      const hasTwin = tables.some((other) => other !== table && columnList(other) === columnList(table));
+      const remarks = [
+        ...(hidden ? [doubt(`The sheet ${sheet} is hidden.`)] : []),
+        ...(others.length > 0
+          ? [
+              (hasTwin ? doubt : note)(
+                `Other tables stand above or below ${own[at]}, and are not counted: ${others.join(", ")}.`,
+              ),
+            ]
+          : []),
+        ...table.remarks,
+      ];
+      return { name: own[at] ?? base, path, sheet, hidden, part, table, remarks };
+    });
+  };
+
+  /** A part is read when one of its tables is first wanted. */
+  const tablesIn = async (wanted: ReadonlyArray<Part>) => {
+    for (const part of wanted) if (!opened.has(part)) opened.set(part, await open(part));
+    return wanted.flatMap((part) => opened.get(part) ?? []);
+  };
+
+  /** The tables that a name may mean. A file's stem, and `t` for the first file, mean any table of that file. */
+  const candidatesFor = async (written: string) => {
+    const wanted = written.replace(/^main\./i, "");
+    const exact = parts.filter(
+      (part) => names.get(part)?.toLowerCase() === wanted.toLowerCase() && part.sheet !== undefined,
+    );
+    if (exact.length > 0) return (await tablesIn(exact)).slice(0, 1);
+    const own = parts.filter((part) => names.get(part)?.toLowerCase() === wanted.toLowerCase());
+    const stem = /^t$/i.test(wanted) ? undefined : nameMeant(wanted, [...new Set(parts.map((part) => part.stem))]);
+    const ofFile =
+      own.length > 0
+        ? own
+        : parts.filter((part) =>
+            /^t$/i.test(wanted) ? part.path === parts[0]?.path : part.stem.toLowerCase() === wanted.toLowerCase(),
+          );
+    if (ofFile.length > 0) return tablesIn(ofFile);
+    const all = await tablesIn(parts);
+    // A name with a dot or a slash is a file or a schema, and is never guessed at.
+    if (/[./\\]/.test(wanted)) return [];
+    const [name, sheet] = [
+      nameMeant(
+        wanted,
+        all.map((each) => each.name),
+      ),
+      nameMeant(
+        wanted,
+        parts.flatMap((part) => part.sheet ?? []),
+      ),
+    ];
+    const meant = all.filter((each) =>
+      name === undefined ? sheet !== undefined && each.sheet === sheet : each.name === name,
+    );
+    return meant.length > 0 ? meant : all.filter(({ part }) => part.stem === stem);
+  };
+
+  const sketchOf = async (named: Named): Promise<Sketch> => {
+    const { name, path, sheet, hidden, table } = named;
+    const nested = table.columns.filter(({ format }) => format.type === "nested");
+    if (nested.length > 0) await table.load(nested);
+    const columns = [];
+    for (const column of table.columns) {
+      const type = column.format.sql.replace(/^DECIMAL.*/, "DECIMAL");
+      columns.push({
+        name: column.name,
+        type,
+        unit: column.format.unit,
+        examples: await examplesOf(database, named, column),
+      });
+    }
+    return { name, path, sheet, hidden, columns };
+  };
+
+  const sketches = async () => {
+    const all: Array<Sketch> = [];
+    for (const named of await tablesIn(parts)) if (named.table.columns.length > 0) all.push(await sketchOf(named));
+    return all;
+  };
+
+  return { database, parts, tablesIn, candidatesFor, sketches };
+};
+
+export type Catalog = Awaited<ReturnType<typeof openCatalog>>;

@@ -1,0 +1,89 @@
+// One DuckDB in memory, which can reach no file but the given ones, and whose settings are locked.
+import { randomUUID } from "node:crypto";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { TableError } from "../../domain/tables/row.ts";
+import { literal } from "../../domain/tables/sql-text.ts";
+
+/** DuckDB keeps to the first by writing to disk. What cannot be written out, such as a median, may take the second. */
+export const [USUAL_MEMORY_MB, MAX_MEMORY_MB] = [160, 2000];
+const MAX_THREADS = 4;
+
+/** Reads a batch of one column's cells. It returns text that SQL casts to the column's type. */
+export type CellReader = (cells: ReadonlyArray<string>) => ReadonlyArray<string | undefined>;
+
+const loadDuckDb = () =>
+  import("@duckdb/node-api").catch((cause: unknown) => {
+    throw new TableError(
+      `DuckDB did not load on ${process.platform}-${process.arch}. Install localagentbridge again, with its optional dependencies. ${String(cause)}`,
+    );
+  });
+
+export const openDatabase = async (folder: string, paths: ReadonlyArray<string>) => {
+  const { DuckDBInstance, DuckDBScalarFunction, INTEGER, VARCHAR } = await loadDuckDb();
+  const instance = await DuckDBInstance.create(":memory:", {
+    autoinstall_known_extensions: "false",
+    autoload_known_extensions: "false",
+    allow_persistent_secrets: "false",
+    enable_external_file_cache: "false",
+    memory_limit: `${USUAL_MEMORY_MB}MB`,
+    max_temp_directory_size: "20GB",
+    temp_directory: join(folder, randomUUID()),
+    threads: String(Math.min(MAX_THREADS, availableParallelism())),
+  });
+  const connection = await instance.connect();
+  const readers: Array<CellReader> = [];
+  connection.registerScalarFunction(
+    DuckDBScalarFunction.create({
+      name: "lab_read",
+      parameterTypes: [INTEGER, VARCHAR],
+      returnType: VARCHAR,
+      volatile: true,
+      mainFunction(info, input, output) {
+        const vector = input.getColumnVector(1);
+        const cells = Array.from({ length: input.rowCount }, (_, at) => String(vector.getItem(at) ?? ""));
+        try {
+          const values = readers[Number(input.getColumnVector(0).getItem(0))]?.(cells) ?? [];
+          cells.forEach((_, at) => output.setItem(at, values[at] ?? null));
+          output.flush();
+        } catch (error) {
+          info.setError(String(error));
+        }
+      },
+    }),
+  );
+  await connection.run(`CREATE SCHEMA lab;
+    SET TimeZone = 'UTC';
+    SET allowed_paths = [${paths.map(literal).join(", ")}];
+    SET allowed_configs = ['memory_limit'];
+    SET enable_external_access = false;
+    SET lock_configuration = true`);
+  let lastId = 0;
+
+  /** Tries again with more memory if the usual is too little. */
+  const withMemory = async <A>(work: () => Promise<A>) => {
+    try {
+      return await work();
+    } catch (error) {
+      if (!String(error).includes("Out of Memory")) throw error;
+      await connection.run(`SET memory_limit = '${MAX_MEMORY_MB}MB'`);
+      return await work();
+    }
+  };
+
+  return {
+    connection,
+    withMemory,
+    /** A name in a schema that no query may name. */
+    newName: () => `t${++lastId}`,
+    rows: async (sql: string) => (await withMemory(() => connection.runAndReadAll(sql))).getRowsJS(),
+    /** SQL that passes `cell` through `reader`. */
+    through: (reader: CellReader, cell: string) => `lab_read(${readers.push(reader) - 1}, ${cell})`,
+    close() {
+      connection.closeSync();
+      instance.closeSync();
+    },
+  };
+};
+
+export type Database = Awaited<ReturnType<typeof openDatabase>>;

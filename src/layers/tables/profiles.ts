@@ -1,0 +1,96 @@
+// DuckDB's figures on each column of a table, which a question in English is read against.
+import type { Column, Profile } from "../../domain/tables/profile.ts";
+import { identifier, literal } from "../../domain/tables/sql-text.ts";
+import type { Named } from "./catalog.ts";
+import type { Database } from "./database.ts";
+import { plainValue } from "./run-query.ts";
+import { formatOfType } from "./table-loaders.ts";
+
+const MAX_VALUES = 4000;
+const MAX_VALUE_CHARS = 200;
+const MAX_DEPTH = 4;
+/** Of a wider table, only so many columns of text have their values counted. */
+const MAX_COUNTED_COLUMNS = 200;
+
+type Field = Pick<Column, "name" | "sql" | "format" | "invalid" | "remarks">;
+
+/** A struct's fields count as columns with dotted names. */
+const fieldsOf = async (
+  database: Database,
+  select: string,
+  field: Field,
+  type: string,
+  depth = 1,
+): Promise<ReadonlyArray<Field>> => {
+  if (!/^STRUCT.*\)$/s.test(type) || depth >= MAX_DEPTH) return [field];
+  const fields: Array<Field> = [];
+  const described = await database.rows(`DESCRIBE SELECT unnest(${field.sql}) FROM (${select})`);
+  for (const [name, inner] of described as unknown as ReadonlyArray<readonly [string, string]>) {
+    const own = {
+      ...field,
+      name: `${field.name}.${name}`,
+      sql: `${field.sql}.${identifier(name)}`,
+      format: formatOfType(name, inner),
+    };
+    fields.push(...(await fieldsOf(database, select, own, inner, depth + 1)));
+  }
+  return fields;
+};
+
+const figuresSql = ({ name, sql, format: { type } }: Field) => {
+  // A key is told by its ids being distinct, which is too dear to count of every column.
+  const distinct = /id$/i.test(name)
+    ? `count(DISTINCT ${sql})`
+    : type === "text"
+      ? `approx_count_distinct(${sql})`
+      : "0";
+  const range = type === "number" || type === "date" ? `, min: min(${sql}), max: max(${sql})` : "";
+  return `{filled: count(${sql}), different: ${distinct}${range}${type === "number" ? `, sum: sum(${sql}), mean: avg(${sql})` : ""}}`;
+};
+
+export const profileOf = async (
+  database: Database,
+  { table, name, path, sheet, hidden, remarks }: Named,
+  question: string,
+): Promise<Profile> => {
+  const select = await table.load(table.columns);
+  const fields: Array<Field> = [];
+  for (const { name, format, invalid, remarks } of table.columns) {
+    const field = { name, sql: identifier(name), format: { type: format.type, unit: format.unit }, invalid, remarks };
+    fields.push(...(await fieldsOf(database, select, field, format.sql)));
+  }
+  const summary = await database.withMemory(() =>
+    database.connection.runAndReadAll(`SELECT ${["count(*)", ...fields.map(figuresSql)].join(", ")} FROM (${select})`),
+  );
+  const [count, ...found] = summary.getRows()[0]?.map((value) => plainValue(value)) ?? [];
+  const rows = Number(count);
+  const columns: Array<Column> = [];
+  let counted = 0;
+  for (const [index, field] of fields.entries()) {
+    const { filled, different, ...figures } = found[index] as { filled: number; different: number } & NonNullable<
+      Column["figures"]
+    >;
+    const from = `FROM (SELECT ${field.sql}::VARCHAR AS value FROM (${select})) WHERE length(value) BETWEEN 1 AND ${MAX_VALUE_CHARS}`;
+    const hasValues =
+      (field.format.type === "text" || field.format.type === "boolean") && counted++ < MAX_COUNTED_COLUMNS;
+    const isFew = hasValues && different <= MAX_VALUES * 1.2;
+    const counts = isFew
+      ? await database.rows(`SELECT value, count(*) ${from} GROUP BY 1 ORDER BY 2 DESC, 1`)
+      : undefined;
+    const values = counts?.map(([value, times]) => [value as string, Number(times)] as const);
+    const inQuestion = `SELECT DISTINCT value ${from} AND contains(${literal(question.toLowerCase())}, lower(value)) LIMIT 200`;
+    const said =
+      values?.map(([value]) => value) ?? (hasValues ? ((await database.rows(inQuestion)).flat() as Array<string>) : []);
+    const unique = (values?.length ?? (/id$/i.test(field.name) ? different : 0)) === rows;
+    columns.push({
+      ...field,
+      index,
+      empty: rows - filled - field.invalid,
+      unique,
+      figures: (figures.min ?? undefined) === undefined ? undefined : figures,
+      values,
+      said,
+    });
+  }
+  return { name, path, sheet, hidden, remarks, rows, columns };
+};

@@ -1,0 +1,117 @@
+// The process that holds DuckDB. It is asked one job at a time.
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Range } from "../../domain/reply/passage.ts";
+import type { Query } from "../../domain/reply/selection.ts";
+import { type Quoting, rowRange, rowSearch } from "../../domain/tables/row-search.ts";
+import { TableError } from "../../domain/tables/row.ts";
+import { serveJobs } from "../threads/serve.ts";
+import { type Catalog, openCatalog } from "./catalog.ts";
+import { MAX_MEMORY_MB } from "./database.ts";
+import { profileOf } from "./profiles.ts";
+import { runQuery } from "./run-query.ts";
+import type { Part, TableFile } from "./table-files.ts";
+import { Irregular } from "./table-loaders.ts";
+
+interface Call {
+  readonly files: ReadonlyArray<TableFile>;
+}
+
+const KEPT_CATALOGS = 2;
+const home = process.env["LAB_TABLES_FOLDER"] ?? "";
+const kept = new Map<string, { readonly catalog: Catalog; readonly folder: string }>();
+
+const erase = (folder: string) => rmSync(folder, { recursive: true, force: true });
+
+const drop = (key: string) => {
+  const { catalog, folder } = kept.get(key) ?? {};
+  kept.delete(key);
+  catalog?.database.close();
+  if (folder) erase(folder);
+};
+
+/** What is written to a SQLite database first goes to a file beside it. */
+const versionOf = (file: TableFile) => {
+  const journal = "absolute" in file ? statSync(`${file.absolute}-wal`, { throwIfNoEntry: false }) : undefined;
+  return [file.path, file.version, journal?.size || undefined, journal?.size ? journal.mtimeMs : undefined];
+};
+
+const withCatalog = async <A>(
+  { files }: Call,
+  use: (catalog: Catalog) => Promise<A>,
+  mayBeRegular = true,
+): Promise<A> => {
+  const key = JSON.stringify(files.map(versionOf));
+  const folder = kept.get(key)?.folder ?? mkdtempSync(join(home, "files-"));
+  const catalog = kept.get(key)?.catalog ?? (await openCatalog(files, folder, mayBeRegular));
+  kept.delete(key);
+  kept.set(key, { catalog, folder });
+  [...kept.keys()].slice(0, -KEPT_CATALOGS).forEach(drop);
+  try {
+    return await use(catalog);
+  } catch (error) {
+    drop(key);
+    if (error instanceof Irregular) return withCatalog({ files }, use, false);
+    throw error;
+  }
+};
+
+const quotingOf = async ({ tablesIn }: Catalog, part: Part): Promise<Quoting> => {
+  const tables = (await tablesIn([part])).map(({ table }) => table);
+  return {
+    origin: { path: part.path, symbol: part.sheet },
+    headers: tables.flatMap(({ header }) => header ?? []),
+    secretColumns: tables.flatMap(({ columns }) =>
+      columns.flatMap(({ index, format }) => (format.type === "secret" ? [index] : [])),
+    ),
+  };
+};
+
+const jobs = {
+  query: (call: Call & { sql: string }) =>
+    withCatalog(call, (catalog) =>
+      runQuery(catalog, call.sql).catch(async (error: unknown) => {
+        if (error instanceof TableError) return { failure: error.message, tables: await catalog.sketches() };
+        throw error;
+      }),
+    ),
+
+  sketches: (call: Call) => withCatalog(call, (catalog) => catalog.sketches()),
+
+  profiles: (call: Call & { question: string }) =>
+    withCatalog(call, async ({ database, parts, tablesIn }) => {
+      const profiles = [];
+      for (const named of await tablesIn(parts)) profiles.push(await profileOf(database, named, call.question));
+      return profiles;
+    }),
+
+  search: (call: Call & { query: Query }) =>
+    withCatalog(call, async (catalog) => {
+      const search = rowSearch(call.query);
+      for (const part of catalog.parts) {
+        const quoting = await quotingOf(catalog, part);
+        await part.read((row) => search.add(quoting, row));
+      }
+      return search.finish();
+    }),
+
+  slice: (call: Call & { range: Range }) =>
+    withCatalog(call, async (catalog) => {
+      const passages = [];
+      for (const part of catalog.parts.filter((_, at) => (call.range.page ?? at + 1) === at + 1)) {
+        const range = rowRange(call.range, await quotingOf(catalog, part));
+        await part.read(range.add);
+        passages.push(...range.finish());
+      }
+      return passages;
+    }),
+};
+export type TableJobs = typeof jobs;
+
+// DuckDB's own limit does not cover a single vast value, such as that of `repeat('x', 4e9)`.
+setInterval(
+  () => void (process.memoryUsage.rss() > MAX_MEMORY_MB * 1.5e6 && process.kill(process.pid, "SIGKILL")),
+  100,
+).unref();
+process.once("disconnect", () => erase(home));
+serveJobs(jobs);

@@ -1,0 +1,60 @@
+import { Effect } from "effect";
+import { sqlPrompt, withoutArithmetic } from "../../domain/tables/model-prompts.ts";
+import { sketchText } from "../../domain/tables/profile.ts";
+import { queryFact, remarkTexts } from "../../domain/tables/result.ts";
+import type { Source } from "../../services/fs.ts";
+import { AttemptFailed } from "../../services/ollama.ts";
+import { Tables } from "../../services/tables.ts";
+import { explain } from "../pipeline/explain.ts";
+import type { Strategy } from "../pipeline/job.ts";
+import { thoroughly } from "../pipeline/thorough.ts";
+
+/** The longest header that is quoted, with its location. */
+const HEADER_CHARS = 800;
+
+const explainRows = explain(
+  "These are only some rows of a table. Answer from what they say. Never count or calculate.",
+);
+
+const readRows: Strategy = (attempt) => Effect.map(explainRows(attempt), withoutArithmetic);
+
+/** Every row, a batch at a time, each batch under the first passage, which is the header. */
+const readEveryRow: Strategy = (whole) => {
+  const header = whole.selection.passages.slice(0, 1).filter(({ text }) => !text.startsWith("{"));
+  const readBatch: Strategy = ({ selection, promptChars, ...batch }) => {
+    const passages = [...new Set([...header, ...selection.passages])];
+    const attempt = { ...batch, selection: { ...selection, passages }, promptChars: promptChars + HEADER_CHARS };
+    return Effect.map(readRows(attempt), (answer) => ({ ...answer, seen: selection.passages.length }));
+  };
+  return thoroughly(readBatch)(whole);
+};
+
+/** The model reads rows, for a question that computes nothing. */
+export const askOfRows = (thorough: boolean) => (thorough ? readEveryRow : readRows);
+
+const unverified = (message: string) => new AttemptFailed({ code: "unverified", message });
+
+/** The model writes a query, which is fenced like any other and shown with its result. */
+export const askForSql = (sources: ReadonlyArray<Source>, mayWantProse: boolean): Strategy =>
+  Effect.fnUntraced(function* (attempt) {
+    const tables = yield* Tables;
+    const { sql } = yield* attempt.chat(
+      sqlPrompt(attempt.task, sketchText(yield* tables.sketches(sources), attempt.promptChars)),
+    );
+    if (sql.trim() === "")
+      return yield* mayWantProse
+        ? readRows(attempt)
+        : unverified("The model found no query that answers the question.");
+    const result = yield* tables.query(sources, sql);
+    if ("failure" in result) return yield* unverified(`The model's query failed: ${result.failure}`);
+    if (result.tables.length === 0 || result.matched === 0)
+      return yield* unverified("The model's query matched no row.");
+    return {
+      facts: { query: queryFact(result, "model"), no_figure: "" },
+      passages: [],
+      // The figures are exact. That the query is what the question meant is the model's word.
+      confidence: "medium",
+      uncertainties: ["Check that the local model's SQL is what you asked.", ...remarkTexts(result.remarks)],
+      seen: attempt.selection.total,
+    };
+  });

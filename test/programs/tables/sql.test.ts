@@ -1,0 +1,308 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { gzipSync } from "node:zlib";
+import { DuckDBInstance } from "@duckdb/node-api";
+import { strToU8, zipSync } from "fflate";
+import { describe, expect, it } from "vitest";
+import { tableServer } from "../../support/table-server.ts";
+import { ORDERS, sheetRows, workbook, workbookParts } from "../../support/tables.ts";
+
+const { ask, rows, box } = tableServer();
+const orders = { "orders.csv": ORDERS };
+const TOKEN = `ghp_${"a1B2".repeat(9)}`;
+const zipOf = (files: Record<string, string>) =>
+  zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)])));
+
+function sqlite(statements: string) {
+  const path = join(box.root, `${Math.random()}.db`);
+  const database = new DatabaseSync(path);
+  database.exec(statements);
+  database.close();
+  return readFileSync(path);
+}
+
+async function parquet(select: string) {
+  const [path, instance] = [join(box.root, "made.parquet"), await DuckDBInstance.create()];
+  const connection = await instance.connect();
+  await connection.run(`COPY (${select}) TO '${path}'`);
+  connection.closeSync();
+  instance.closeSync();
+  return readFileSync(path);
+}
+
+describe("formats", () => {
+  const ods = (cells: string) =>
+    zipOf({
+      "content.xml": `<office:document-content><table:table table:name="One">${cells}</table:table></office:document-content>`,
+    });
+  const odsRow = (name: string, cell: string) =>
+    `<table:table-row><table:table-cell><text:p>${name}</text:p></table:table-cell>${cell}</table:table-row>`;
+  const odsNumber = (value: number) => `<table:table-cell office:value-type="float" office:value="${value}"/>`;
+  const sheet = sheetRows([
+    ["name", "n"],
+    ["é", 1],
+    ["b", 2.5],
+  ]);
+  const csv = "name,n\né,1\nb,2.5\n";
+
+  it.each<[string, () => string | Uint8Array | Promise<Uint8Array>]>([
+    ["a.tsv", () => Buffer.from(`\ufeff${csv.replaceAll(",", "\t")}`, "utf16le")],
+    ["a.csv.gz", () => gzipSync(csv)],
+    ["a.csv.zip", () => zipOf({ "data/a.csv": csv })],
+    ["a.json", () => '{"meta":{"page":1},"data":[{"name":"é","n":1},{"name":"b","n":2.5}]}'],
+    ["a.jsonl", () => '{"name":"é","n":1}\n{"name":"b","n":2.5,"late":NaN}\n'],
+    ["a.xlsx", () => workbook({ One: sheet })],
+    [
+      "slashes.xlsx",
+      () =>
+        zipOf(
+          Object.fromEntries(
+            Object.entries(workbookParts({ One: sheet })).map(([name, xml]) => [name.replaceAll("/", "\\"), xml]),
+          ),
+        ),
+    ],
+    [
+      "a.ods",
+      () =>
+        ods(
+          odsRow("name", "<table:table-cell><text:p>n</text:p></table:table-cell>") +
+            odsRow("é", odsNumber(1)) +
+            odsRow("b", odsNumber(2.5)),
+        ),
+    ],
+    ["a.db", () => sqlite("CREATE TABLE parts (name TEXT, n REAL); INSERT INTO parts VALUES ('é', 1), ('b', 2.5)")],
+    ["a.parquet", () => parquet("FROM (VALUES ('é', 1), ('b', 2.5)) v(name, n)")],
+  ])("reads %s", async (name, content) => {
+    expect(await rows({ [name]: await content() }, "SELECT max(name), sum(n) FROM t")).toEqual([["é", 3.5]]);
+  });
+
+  it("joins files by their stems, sheets by stem and name, and a database's own tables", async () => {
+    const files = {
+      ...orders,
+      "sales plan.xlsx": workbook({
+        Notes: "",
+        Goals: sheetRows([
+          ["region", "goal"],
+          ["North", 606],
+        ]),
+      }),
+      "shop.sqlite": sqlite("CREATE TABLE staff (region TEXT, zip TEXT); INSERT INTO staff VALUES ('North', '123')"),
+    };
+    const sql =
+      "SELECT zip, sum(qty) / max(goal) FROM orders JOIN sales_plan_goals USING (region) JOIN staff USING (region) GROUP BY 1";
+    expect(await rows(files, sql)).toEqual([["123", 2]]);
+  });
+
+  it("has structs and lists for JSON's nested values, and every digit of a long integer", async () => {
+    const files = { "n.json": '[{"id":9007199254740993,"user":{"tags":["a","b"],"age":3}},{"id":2,"user":{"age":5}}]' };
+    expect(await rows(files, "SELECT sum(id), sum(user.age), max(len(user.tags)) FROM t")).toEqual([
+      ["9007199254740995", 8, 2],
+    ]);
+  });
+
+  it("reads a log as times, levels, patterns and fields", async () => {
+    const log = [1, 2, 3]
+      .map((n) => `2025-03-01 09:4${n}:00 ${n > 1 ? "ERROR" : "INFO"} request failed ms=${n}0\n`)
+      .join("");
+    const sql =
+      "SELECT count(*), min(time), count(DISTINCT pattern), sum(fields.ms::INT) FROM app WHERE level = 'error'";
+    expect(await rows({ "app.log": log }, sql)).toEqual([[2, "2025-03-01 09:42:00", 1, 50]]);
+  });
+
+  it("takes a table on stdin, and writes a reply of three rows in under 300 bytes", async () => {
+    const { stdout } = await box.cli(
+      ["ask", "--sql", "SELECT product, sum(qty) AS n FROM t WHERE qty < 99 GROUP BY 1 ORDER BY 1", "-"],
+      { stdin: ORDERS },
+    );
+    expect(stdout).toMatch(
+      /^computed: 3 rows from 5 matching rows of stdin\. id \w+\n> product \| n\n> Gadget \| 12\n> Gizmo \| 14\n> Widget \| 10\n$/,
+    );
+  });
+
+  it.each([
+    ["is damaged", workbook({ A: "" }).slice(0, 200)],
+    ["is encrypted", Uint8Array.from([0xd0, 0xcf, 0x11, 0xe0, 0, 0])],
+    ["is not an XLSX workbook", workbook({})],
+    ["is damaged: one of its sheets", zipOf(Object.fromEntries(Object.entries(workbookParts({ A: "" })).slice(0, -1)))],
+  ])("says that a workbook %s", async (why, content) =>
+    expect(await rows({ "bad.xlsx": content }, "FROM t")).toContain(`bad.xlsx ${why}`),
+  );
+});
+
+describe("the fence", () => {
+  it.each([
+    "SELECT * FROM read_text('orders.csv')",
+    "SELECT * FROM 'orders.csv'",
+    "SELECT (SELECT count(*) FROM glob('*'))",
+    "SELECT * FROM query('SELECT 1')",
+    "SELECT * FROM lab.t1",
+    "SELECT * FROM duckdb_views",
+    "SELECT * FROM (WITH duckdb_views AS (SELECT 1) SELECT 1), duckdb_views",
+    "SELECT json_serialize_plan('SELECT 1')",
+    "SELECT current_setting('temp_directory')",
+    "WITH gone AS (DELETE FROM t RETURNING *) SELECT * FROM gone",
+    "SELECT 1; SELECT 2",
+    "COPY t TO 'out.csv'",
+    "SET threads = 1",
+    "LOAD json",
+    "SHOW ALL TABLES",
+  ])("refuses %s", async (sql) => {
+    expect(await rows(orders, sql)).toMatch(/not allowed|must be one SELECT|There is no table/);
+    expect(existsSync(join(box.project, "out.csv"))).toBe(false);
+  });
+
+  it.each<[string, () => string | Uint8Array | Promise<Uint8Array>]>([
+    ["s.csv", () => `user,password,note\nann,hunter2,${TOKEN}\n`],
+    ["s.json", () => JSON.stringify([{ password: "hunter2", more: { api_key: "hunter2", notes: [TOKEN] } }])],
+    [
+      "s.db",
+      () =>
+        sqlite(
+          `CREATE TABLE u (password TEXT, note TEXT); INSERT INTO u VALUES ('hunter2', '${TOKEN}'); CREATE VIEW a AS SELECT password AS p FROM u`,
+        ),
+    ],
+    [
+      "s.parquet",
+      () =>
+        parquet(`SELECT 'hunter2' AS password, '${TOKEN}' AS note, {api_key: 'hunter2', notes: ['${TOKEN}']} AS more`),
+    ],
+  ])("shows no secret of %s through an expression or an error", async (name, content) => {
+    const files = { [name]: await content() };
+    const [[spaced]] = await rows(files, "SELECT array_to_string(split(t::VARCHAR, ''), ' ') FROM t");
+    expect(spaced.replaceAll(" ", "")).toMatch(/^(?!.*(?:hunter2|a1B2)).*\[secret\]/);
+    expect(await rows(files, "SELECT password::INT FROM t")).not.toMatch(/hunter2|a1B2/);
+  });
+
+  it("keeps the first 1,000 rows of a result and counts the others", async () => {
+    const { query, omitted } = await ask(orders, {
+      sql: "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3) FROM r, range(1000)",
+    });
+    expect([query.rows, query.result.length + omitted.result]).toEqual([3000, 1000]);
+  });
+});
+
+describe("a caller who has not seen the table", () => {
+  it("may spell names and values a little otherwise, and is told", async () => {
+    const files = { "Q1 Sales.csv": "Région,Unit Price (EUR)\nNorth,2\nSouth,5\n" };
+    const { query, uncertainties } = await ask(files, {
+      sql: "SELECT sum(s.unit_price) AS n FROM q1sales s WHERE 'é' = 'é' AND region = 'north'",
+    });
+    expect([query.result, uncertainties.length]).toEqual([[{ n: 2 }], 3]);
+  });
+
+  it("gets the columns, types and examples with an error, and the nearest values with no match", async () => {
+    expect(await rows(orders, "SELECT sum(amount) FROM t")).toMatch(
+      /"amount" not found[^]*region VARCHAR: North \| South[^]*price DECIMAL: 1250.5/,
+    );
+    expect((await ask(orders, { sql: "SELECT count(*) FROM t WHERE region = 'Nord'" })).uncertainties[0]).toContain(
+      "The nearest: 'North'",
+    );
+  });
+});
+
+describe("a figure", () => {
+  const cell = (value: number, style = 0, formula = "") =>
+    `<c s="${style}">${formula && `<f>${formula}</f>`}<v>${value}</v></c>`;
+  const column = (cells: string[], options = {}) =>
+    workbook({ One: sheetRows([["n"]]) + cells.map((each) => `<row>${each}</row>`).join("") }, options);
+  const merged = sheetRows([
+    ["region", "fee", "n"],
+    ["North", 7, 10],
+    ["", "", 20],
+    ["South", 4, 5],
+  ]);
+
+  it.each<[what: string, file: string | Uint8Array, select: string, value: unknown, said?: RegExp]>([
+    [
+      "leaves out a formula's total",
+      column([cell(100), cell(200), cell(300), cell(600, 0, "SUM(A2:A4)")]),
+      "sum(n) FROM t",
+      600,
+      /Line 5: a total/,
+    ],
+    [
+      "has a merged label in each of its rows",
+      workbook({ One: merged }, { after: '<mergeCell ref="A2:A3"/>' }),
+      "sum(n) FROM t WHERE region = 'North'",
+      30,
+    ],
+    [
+      "doubts a merged amount",
+      workbook({ One: merged }, { after: '<mergeCell ref="A2:A3"/><mergeCell ref="B2:B3"/>' }),
+      "sum(fee) FROM t",
+      18,
+      /merged cells/,
+    ],
+    [
+      "is in hours",
+      column([cell(1.25, 1), cell(2.5 / 24, 1)], { formats: ["[hh]:mm:ss"] }),
+      "sum(n) FROM t",
+      32.5,
+      /n is in hours/,
+    ],
+    [
+      "is in percent",
+      column([cell(0.05, 1), cell(0.15, 1)], { formats: [9] }),
+      "count(*) FROM t WHERE n > 10",
+      1,
+      /percent/,
+    ],
+    [
+      "is not of two currencies",
+      column([cell(1, 1), cell(2, 2)], { formats: ['"$"0', "[$€-407]0"] }),
+      "sum(n) FROM t",
+      undefined,
+      /mixes units/,
+    ],
+    [
+      "is not of formulas never computed",
+      column([cell(0, 0, "1+1")], { settings: '<calcPr fullCalcOnLoad="1"/>' }),
+      "sum(n) FROM t",
+      undefined,
+      /no saved value/,
+    ],
+    ["tells 1.1 from 1.10", "version\n1.1\n1.10\n", "count(*) FROM t WHERE version = 1.10", 1, /as text/],
+    ["keeps a time in its own day", "at,n\n2024-01-31T20:00-08:00,5\n", 'sum(n) FROM t WHERE month("at") = 1', 5],
+    ["doubts a sum over currencies", "n,cur\n1,USD\n500,JPY\n", "sum(n) FROM t", 501, /differ in cur/],
+    ["doubts a name that two columns have", "n,n\n1,2\n", "sum(n) FROM t", 1, /2 columns are named n/],
+  ])("%s", async (_, file, select, value, said = /^$/) => {
+    const {
+      query,
+      uncertainties = [],
+      reason = "",
+    } = await ask({ [typeof file === "string" ? "f.csv" : "f.xlsx"]: file }, { sql: `SELECT ${select}` });
+    expect([Object.values(query?.result[0] ?? {})[0], uncertainties.join() + reason]).toEqual([
+      value,
+      expect.stringMatching(said),
+    ]);
+  });
+});
+
+describe("a large file, which DuckDB parses", () => {
+  const ROWS = 20_000;
+  const block = `North;31.01.2024;1.000;${"filler ".repeat(5)}\n`.repeat(ROWS);
+  const around = (middle: string, end = "") => ({
+    "big.csv": `Export\n\nregion;day;n;note\n${block}${middle}${block}${end}`,
+  });
+
+  it.each<[what: string, middle: string, end: string, count: number, sum: number]>([
+    ["a total and a note", "", "Summe;;40.000.000;\n\nSource: the shop\n", 0, 40e6],
+    ["a total with no sign but its size", "", "Yhteensä;31.01.2024;40.000.000;x\n", 0, 40e6],
+    ["empty rows and the header again", ";;;\n\nregion;day;n;note\n", "", 0, 40e6],
+    ["cells unlike the sample's", "NORTH;1 Feb 2024; (0,125) ;x\n", "", 1, 39_999_999.875],
+    ["a cell that changes the decimal mark", "North;31.01.2024;0.5;x\n", "", 1, 40_000.5],
+    ["subtotals", "A total;;20.000.000;\n", "B total;;20.000.000;\n", 0, 40e6],
+    ["another table in its middle", "\nname;born;age;note\n", "", -ROWS, 20e6],
+  ])("is read like a small one with %s", async (_, middle, end, count, sum) => {
+    expect(await rows(around(middle, end), "SELECT region, count(day), count(*), sum(n) FROM t GROUP BY 1")).toEqual([
+      ["North", ROWS * 2 + count, ROWS * 2 + count, sum],
+    ]);
+  });
+
+  it("is masked far from its sample", async () => {
+    expect(await rows(around(`North;31.01.2024;1;${TOKEN}\n`), "SELECT reverse(note) FROM t WHERE n = 1")).toEqual([
+      ["]terces["],
+    ]);
+  });
+});
