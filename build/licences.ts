@@ -4,7 +4,7 @@ import { join } from "node:path";
 const PACKAGE_FOLDER = /^.*node_modules[/\\](?:@[^/\\]+[/\\])?[^/\\]+/;
 
 /** Packages that reach dist by another way than the main bundle: the page's script, and assets. */
-const ALSO_SHIPPED = ["jschardet", "@tesseract.js-data/eng", "preact", "@vscode/tree-sitter-wasm"];
+const ALSO_SHIPPED = ["jschardet", "tesseract.js-core", "@tesseract.js-data/eng", "preact", "@vscode/tree-sitter-wasm"];
 
 const notice = (folder: string) => {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));

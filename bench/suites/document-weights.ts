@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Effect } from "effect";
 import { namedPages } from "../../src/domain/documents/named-pages.ts";
-import { withSections } from "../../src/domain/documents/pdf-document.ts";
+import { asOneDocument } from "../../src/domain/documents/pdf-document.ts";
 import { NAMED_PAGE_SCORE, PRIORS, type Signals, signalsOf, VIEWS, weigh } from "../../src/domain/documents/ranking.ts";
 import { ORIGINS } from "../../src/domain/documents/sought-words.ts";
 import { indexOf, type WordIndex } from "../../src/domain/documents/word-index.ts";
@@ -68,7 +68,7 @@ export default async function documentWeights() {
     pdf.close();
     indexes.set(
       file,
-      await Effect.runPromise(Effect.flatMap(paced(withSections(pages)), (all) => paced(indexOf(all)))),
+      await Effect.runPromise(Effect.flatMap(paced(asOneDocument(pages)), (all) => paced(indexOf(all)))),
     );
   }
 

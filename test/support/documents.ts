@@ -1,3 +1,5 @@
+import { deflateSync } from "node:zlib";
+import type { Bitmap } from "../../src/layers/documents/pdfium.ts";
 import { strToU8, zipSync } from "fflate";
 import type { Part } from "../../src/domain/documents/part.ts";
 import type { PartReader } from "../../src/domain/documents/part-builder.ts";
@@ -48,6 +50,31 @@ export function pdfFile(objects: ReadonlyArray<string>, password = false) {
   const table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n${entries.join("")}`;
   const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${lock} >>\nstartxref\n${file.length}\n%%EOF\n`;
   return Buffer.from(file + table + trailer, "latin1");
+}
+
+/** A PDF whose pages are pictures, each with a one-line stamp of real text. */
+export function scanOf(pictures: ReadonlyArray<Bitmap>) {
+  const stream = (keys: string, content: string) =>
+    `<< ${keys} /Length ${content.length} >>\nstream\n${content}\nendstream`;
+  const font = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>";
+  return pdfFile([
+    "<< /Type /Catalog /Pages 2 0 R >>",
+    `<< /Type /Pages /Count ${pictures.length} /Kids [${pictures.map((_, at) => `${3 + at * 3} 0 R`).join(" ")}] >>`,
+    ...pictures.flatMap(({ width, height, pixels }, at) => [
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 ${(612 * height) / width}] /Contents ${4 + at * 3} 0 R /Resources << ${font} /XObject << /P ${5 + at * 3} 0 R >> >> >>`,
+      stream("", `q 612 0 0 ${(612 * height) / width} 0 0 cm /P Do Q BT /F 8 Tf 20 10 Td (Scanned at reception) Tj ET`),
+      stream(
+        `/Subtype /Image /Width ${width} /Height ${height} /ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /FlateDecode`,
+        deflateSync(greyOf(pixels)).toString("latin1"),
+      ),
+    ]),
+  ]);
+}
+
+export function greyOf(pixels: Uint8Array) {
+  const grey = new Uint8Array(pixels.length / 4);
+  for (let at = 0; at < grey.length; at++) grey[at] = pixels[at * 4 + 1]!;
+  return grey;
 }
 
 const paragraph = (line: string) => {

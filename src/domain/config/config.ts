@@ -104,6 +104,10 @@ export const ConfigFile = Schema.Struct({
     max_candidates: setting(PositiveInt, 12, "Files that the model picks among."),
     max_results: setting(PositiveInt, 10, "Files that a reply names."),
   }),
+  documents: table({
+    ocr_languages: setting(Strings, [], "Tesseract `.traineddata` files, for OCR in languages beside English."),
+    vocabulary: optionalSetting(Schema.String, "A file of further terms, and the words that documents use for them."),
+  }),
   monitor: table({
     otel_port: setting(between(0, 65_535), 4318, "The collector's OTLP port on loopback; 0 is off."),
     poll_seconds: setting(Positive, 2, "How often active rollouts are read."),

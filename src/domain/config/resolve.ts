@@ -36,8 +36,12 @@ const withAbsolutePaths = (table: Table, base: string, home: string): Table => {
   const absolute = (path: unknown) => (typeof path === "string" ? resolve(base, expandHome(path, home)) : path);
   return Object.fromEntries(
     Object.entries(table).map(([key, value]) => {
-      if (key === "allowed_paths" && Array.isArray(value)) return [key, value.map(absolute)];
-      return [key, ["source_root", "data_dir", "cache_dir", "codex_home"].includes(key) ? absolute(value) : value];
+      if (["allowed_paths", "ocr_languages"].includes(key) && Array.isArray(value)) return [key, value.map(absolute)];
+      if (key === "documents" && Predicate.isObject(value)) return [key, withAbsolutePaths(value, base, home)];
+      return [
+        key,
+        ["source_root", "data_dir", "cache_dir", "codex_home", "vocabulary"].includes(key) ? absolute(value) : value,
+      ];
     }),
   );
 };

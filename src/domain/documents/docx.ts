@@ -1,11 +1,9 @@
 import { hex as symbolIn } from "dingbat-to-unicode";
 import { type Files, mainFileOf } from "../office/package.ts";
 import { type Attributes, OfficeProblem, readXml } from "../office/xml.ts";
-import { readHtml } from "./html.ts";
+import { escaped, MAX_CHARACTERS, numberedParts, tooMuchText } from "./converted.ts";
 import type { Part } from "./part.ts";
 
-const MAX_CHARACTERS = 30_000_000;
-const MAX_PARTS = 100_000;
 /** Word allows no more in a table. */
 const MAX_COLUMNS = 63;
 
@@ -17,15 +15,10 @@ const STAND_INS = new Map(
 const TABLE_TAGS = new Map(Object.entries({ tbl: "table", tr: "tr", tc: "td" }));
 const SHIFTS: Readonly<Record<string, string>> = { superscript: "sup", subscript: "sub" };
 
+const BESIDE_THE_TEXT = { comments: "Comments", header: "Page header", footer: "Page footer" };
+
 /** Word splits a run where it likes. */
 const SEAM = /<\/(\w+)><\1>/g;
-
-const tooMuchText = () =>
-  new OfficeProblem(
-    `has more text than the limit of ${MAX_CHARACTERS / 1e6} million characters in ${MAX_PARTS} passages.`,
-  );
-
-const escaped = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
 /** Writers differ in the prefix that they give Word's names. */
 const valueOf = (attributes: Attributes, name = "val") =>
@@ -80,9 +73,11 @@ const convert = (
   /** A text box has paragraphs within a paragraph. */
   const paragraphs: Array<{ tag: string; html: string }> = [];
   const marks = new Set<string>();
-  let [line, note] = ["", ""];
+  /** `lead` goes before the next paragraph. */
+  let [line, note, lead] = ["", "", ""];
   let [unseen, tables] = [0, 0];
   let [isText, isHidden] = [false, false];
+  let [isTicked, choice] = [false, 0];
   /** For each open row: the columns that its next cell must skip to stay under its header, and whether it was deleted. */
   const rows: Array<{ skipped: number; deleted: boolean }> = [];
 
@@ -112,11 +107,20 @@ const convert = (
     if (line.length > MAX_CHARACTERS) throw tooMuchText();
   };
 
+  /** The fields of an old form have their values in their properties, and no text. */
+  const fillIn = (name: string, attributes: Attributes) => {
+    if (name === "ffData") [isTicked, choice] = [false, 0];
+    else if (name === "default" || name === "checked") isTicked = isOn(attributes);
+    else if (name === "result") choice = Number(valueOf(attributes));
+    else if (name === "listEntry" && choice-- === 0) write(escaped(valueOf(attributes)));
+  };
+
   const open = (name: string, attributes: Attributes) => {
     const [paragraph, mark] = [paragraphs.at(-1), markOf(name, attributes)];
     isText = name === "t";
     if (name === "r" || name === "vanish") isHidden = name === "vanish" && isOn(attributes);
     layOut(name, attributes);
+    fillIn(name, attributes);
     if (mark) marks.add(mark);
     else if (name === "r") marks.clear();
     else if (name === "p") paragraphs.push({ tag: "p", html: "" });
@@ -125,6 +129,9 @@ const convert = (
       if (level) paragraph.tag = `h${level}`;
     } else if (TABLE_TAGS.has(name)) line += `<${TABLE_TAGS.get(name)}>`;
     else if (name === "footnote" || name === "endnote") note = `${name}${valueOf(attributes, "id")}`;
+    else if (name === "commentReference") write(` [comment ${Number(valueOf(attributes, "id")) + 1}]`);
+    else if (name === "comment")
+      lead = escaped(`[comment ${Number(valueOf(attributes, "id")) + 1}] ${valueOf(attributes, "author")}: `);
     else if (name.endsWith("noteRef")) write(`[${numberOf(note)}] `);
     else if (name.endsWith("noteReference"))
       write(`[${numberOf(name.replace("Reference", valueOf(attributes, "id")))}]`);
@@ -134,11 +141,13 @@ const convert = (
   const close = (name: string) => {
     isText = false;
     if (TABLE_TAGS.has(name)) line += `</${TABLE_TAGS.get(name)}>`;
+    if (name === "checkBox") write(isTicked ? "☒" : "☐");
     if (name === "tbl") tables--;
     else if (name === "tr" && !rows.pop()?.deleted) endLine();
     const paragraph = name === "p" ? paragraphs.pop() : undefined;
     if (!paragraph?.html) return;
-    line += `<${paragraph.tag}>${paragraph.html.replace(SEAM, "")}</${paragraph.tag}>`;
+    line += `<${paragraph.tag}>${lead}${paragraph.html.replace(SEAM, "")}</${paragraph.tag}>`;
+    lead = "";
     if (tables === 0) endLine();
   };
 
@@ -154,23 +163,23 @@ const convert = (
 };
 
 /**
- * A Word file's text and then its notes. It has no lines or pages of its own, so its paragraphs and rows are numbered.
+ * A Word file's text, and then its notes, comments, headers and footers. It has no lines or pages of its own, so its paragraphs and rows are numbered.
  * The DOCX libraries build a tree at forty times the XML's size, and a large file ends the process; this streams it.
  */
 export const readDocx = (files: Files): ReadonlyArray<Part> => {
-  const { path, pathOf } = mainFileOf(files, "word/document.xml");
+  const { path, pathOf, relations } = mainFileOf(files, "word/document.xml");
   if (files(path)[Symbol.iterator]().next().done) throw new OfficeProblem("is damaged, or is not a Word document.");
   const styles = styleNames(files(pathOf("styles")));
   const notes = new Map<string, number>();
   const numberOf = (note: string) => notes.get(note) ?? notes.set(note, notes.size + 1).size;
-  const parts: Array<Part> = [];
-  let [lines, characters] = [0, 0];
-  const reader = readHtml((part) => {
-    if ((characters += part.text.length) > MAX_CHARACTERS || parts.push(part) > MAX_PARTS) throw tooMuchText();
-  });
-  for (const file of [path, pathOf("footnotes"), pathOf("endnotes")]) {
-    convert(files(file), styles, numberOf, (html) => reader.step(html, ++lines));
+  const { parts, add } = numberedParts();
+  const read = (file: string, onLine: (html: string) => void) => convert(files(file), styles, numberOf, onLine);
+  add((onLine) => [path, pathOf("footnotes"), pathOf("endnotes")].forEach((file) => read(file, onLine)));
+  for (const [kind, symbol] of Object.entries(BESIDE_THE_TEXT)) {
+    // Each section has headers of its own, which mostly say the same.
+    const lines = new Set<string>();
+    for (const relation of relations) if (relation.kind === kind) read(relation.path, (html) => lines.add(html));
+    add((onLine) => lines.forEach((html) => onLine(html)), symbol);
   }
-  reader.end();
   return parts;
 };

@@ -111,7 +111,7 @@ const spell = (key: string | number) =>
   typeof key === "number" ? `[${key}]` : /^[\p{L}_$][\p{L}\d_$-]*$/u.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
 
 /** The path of what holds both places, such as `$.users[3].address` or `$.users[3..5]`. */
-const pathOver = (first: ReadonlyArray<string | number>, last: ReadonlyArray<string | number>) => {
+export const pathOver = (first: ReadonlyArray<string | number>, last: ReadonlyArray<string | number>) => {
   const parting = first.findIndex((key, at) => key !== last[at] || key === "");
   const shared = parting === -1 ? first : first.slice(0, parting);
   const [from, to] = [first[shared.length], last[shared.length]];
@@ -125,7 +125,7 @@ const lineEnds = (text: string) => text.split("\n").length - 1;
 export const readJson: PartReader = (onPart) => {
   let [pending, pendingLine, line, midLine] = ["", 1, 1, false];
   let cuts: Array<Cut> = [];
-  let pushedAt = 0;
+  let [pushedAt, pendingOffset] = [0, 0];
   /** The last comma at which a part ended. */
   let after: Cut | undefined;
   const scanner = jsonScanner({
@@ -143,7 +143,16 @@ export const readJson: PartReader = (onPart) => {
     const [first, last] = [cuts[0], cut ?? cuts.find(({ offset }) => offset > length)];
     const symbol = pathOver(keysOf(first?.ended ?? scanner.latest()), keysOf(last?.ended ?? scanner.latest()));
     if (body.trim() !== "")
-      onPart({ text, start, end: start + lineEnds(body), symbol, headings: [], escaped: text.includes("\\") });
+      onPart({
+        text,
+        start,
+        end: start + lineEnds(body),
+        offset: pendingOffset + blank.length,
+        symbol,
+        headings: [],
+        escaped: text.includes("\\"),
+      });
+    pendingOffset += taken.length;
     pendingLine += lineEnds(taken);
     pending = pending.slice(length);
     cuts = cuts.flatMap((later) => (later.offset > length ? [{ ...later, offset: later.offset - length }] : []));

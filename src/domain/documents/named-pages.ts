@@ -1,3 +1,4 @@
+import { Result } from "effect";
 import type { Part } from "./part.ts";
 
 const CARDINALS =
@@ -20,13 +21,6 @@ const RANGE = new RegExp(`(${NUMBER})(?: ?(?:-|–|to|through) ?(${NUMBER}))?`, 
 const numberOf = (word: string) =>
   Number.parseInt(word) || CARDINALS.indexOf(word.toLowerCase()) + 1 || ORDINALS.indexOf(word.toLowerCase()) + 1;
 
-/** The number that a page shows: the one that the PDF declares, else one alone on its first or last line. */
-const printedNumber = ({ label, text }: Part) => {
-  const edges = [text.slice(0, text.indexOf("\n")), text.slice(text.lastIndexOf("\n") + 1)];
-  const shown = edges.map((line) => /^(?:page |- ?)?(\d{1,5})(?: ?-| of \d+)?$/i.exec(line)?.[1]);
-  return Number(shown.find(Boolean) ?? label);
-};
-
 /** Whether a task names a page, by its place in the file or by its printed number. */
 export const namedPages = (task: string, pageCount: number) => {
   const ranges = [...task.matchAll(NUMBERED)]
@@ -37,9 +31,21 @@ export const namedPages = (task: string, pageCount: number) => {
 
   const within = (page: number) => ranges.some(([from, to]) => page >= from && page <= to);
   return (part: Part) =>
-    part.page !== undefined &&
-    (places.includes(part.page) || within(part.page) || (ranges.length > 0 && within(printedNumber(part))));
+    part.page !== undefined && (places.includes(part.page) || within(part.page) || within(Number(part.label)));
 };
 
 /** A page's number is not one of the words to look for. */
 export const withoutPages = (task: string) => task.replace(NUMBERED, " ").replace(ORDINAL, " ").replace(COVER, " ");
+
+/** The positions that a `pages` argument such as "3-5,9" names, in its order. "7-" runs to the end. */
+export const parsePages = (text: string, pageCount: number): Result.Result<ReadonlyArray<number>, string> => {
+  const pages = new Set<number>();
+  for (const item of text.split(",", 1000)) {
+    const [, from, dash, to] = /^\s*([1-9]\d{0,8})\s*(?:([-–])\s*([1-9]\d{0,8})?\s*)?$/.exec(item.slice(0, 40)) ?? [];
+    const [first, last] = [Number(from), Number(to ?? (dash ? Infinity : from))];
+    if (!(first <= last)) return Result.fail(`has no pages "${item.slice(0, 40)}". Write pages as 28, or as 3-5,9.`);
+    if (first > pageCount) return Result.fail(`has no page ${first}: its last is ${pageCount}.`);
+    for (let page = first; page <= Math.min(last, pageCount); page++) pages.add(page);
+  }
+  return Result.succeed([...pages]);
+};

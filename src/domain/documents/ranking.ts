@@ -1,8 +1,7 @@
-import type { Query } from "../reply/selection.ts";
 import { inverseFrequency, saturation } from "../text/bm25.ts";
 import { mapping, type Work } from "../work/work.ts";
 import { namedPages } from "./named-pages.ts";
-import { isNumber, type Origin, ORIGINS, soughtOf, wordingOf } from "./sought-words.ts";
+import { isNumber, type Origin, ORIGINS, type Question, soughtOf, wordingOf } from "./sought-words.ts";
 import type { IndexedLine, IndexedPart, WordIndex } from "./word-index.ts";
 
 /** A sought word or phrase that the document's vocabulary can spell. */
@@ -41,7 +40,7 @@ const hitsIn = ({ words, lines }: IndexedPart, starting: ReadonlyArray<ReadonlyA
 /** Where a query's words and phrases stand: for each part, its hits in reading order. */
 export function* findMatches(
   index: WordIndex,
-  query: Pick<Query, "task" | "terms">,
+  query: Question,
 ): Work<{ readonly keys: ReadonlyArray<Key>; readonly hits: ReadonlyArray<ReadonlyArray<Hit>> }> {
   const { parts, vocabulary } = index;
   const keys = soughtOf(query, wordingOf(index))
@@ -137,7 +136,7 @@ const measurer = (keys: ReadonlyArray<Key>) => {
 /** Each part's hits and signals for a query. */
 export function* signalsOf(
   index: WordIndex,
-  query: Pick<Query, "task" | "terms">,
+  query: Question,
 ): Work<
   ReadonlyArray<{ readonly indexed: IndexedPart; readonly hits: ReadonlyArray<Hit>; readonly signals: Signals }>
 > {
@@ -156,7 +155,8 @@ export function* signalsOf(
   return yield* mapping(measured, ({ indexed, hits, signals }, at) => {
     const scaled = signals.map((signal, place) => signal / (scales[place] ?? 1));
     const priors = [
-      1 - at / measured.length,
+      // Among the parts of several files, being early says nothing.
+      indexed.part.path === undefined ? 1 - at / measured.length : 0,
       Math.min(1, indexed.words.length / meanLength),
       indexed.rows,
       1 - indexed.contents,
@@ -226,11 +226,7 @@ export const weigh = (signals: Signals, weights: ArrayLike<number>) =>
   signals.reduce((sum, signal, at) => sum + signal * (weights[at] ?? 0), 0);
 
 /** The parts that have any of the query's words, or that `task` names by page, best first. */
-export function* rank(
-  index: WordIndex,
-  query: Pick<Query, "task" | "terms">,
-  task: string,
-): Work<ReadonlyArray<Ranked>> {
+export function* rank(index: WordIndex, query: Question, task: string): Work<ReadonlyArray<Ranked>> {
   const weights = weightsFor(query.terms);
   const isNamed = namedPages(task, index.parts.length);
   const scored = yield* mapping(yield* signalsOf(index, query), ({ indexed, hits, signals }) => {

@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import type { Query } from "../reply/selection.ts";
 import { focusWords, FRAMING } from "../text/question.ts";
 import { withoutPages } from "./named-pages.ts";
-import { CONCEPTS, STATEMENTS } from "./vocabulary.ts";
+import type { Vocabulary } from "./vocabulary.ts";
 import { type WordIndex, wordsOf } from "./word-index.ts";
 
 /** Where a sought word or phrase comes from. Each origin is scored apart, so that none drowns another. */
@@ -18,34 +18,24 @@ export interface Sought {
 /** A statement's title, against one of its rows. */
 const TITLE_WEIGHT = 4;
 
-const phrasesOf = (list: string) => list.split("|").map(wordsOf);
-
-const concepts = CONCEPTS.split("\n")
-  .filter(Boolean)
-  .map((entry) => {
-    const [asked = "", worded = ""] = entry.split("=");
-    return {
-      asked: phrasesOf(asked).map((words) => ` ${words.join(" ")} `),
-      worded: phrasesOf(worded.replace(/@\w+/g, "")).filter((words) => words.length > 0),
-      statements: worded.match(/@\w+/g) ?? [],
-    };
-  });
-
-const statementPhrases = (name: string): ReadonlyArray<Sought> => {
-  const { titles = "", rows = "" } = STATEMENTS[name] ?? {};
-  return [
-    ...phrasesOf(titles).map((words) => ({ words, origin: "statement", weight: TITLE_WEIGHT }) as const),
-    ...phrasesOf(rows).map((words) => ({ words, origin: "statement", weight: 1 }) as const),
-  ];
-};
+/** A question, and the vocabulary to read it with. */
+export interface Question extends Pick<Query, "task" | "terms"> {
+  readonly vocabulary?: Vocabulary | undefined;
+}
 
 /** How a document would word the concepts that a question names. */
-export const conceptsIn = (words: ReadonlyArray<string>): ReadonlyArray<Sought> => {
+const conceptsIn = (words: ReadonlyArray<string>, { concepts, statements }: Vocabulary): ReadonlyArray<Sought> => {
   const spoken = ` ${words.join(" ")} `;
   const named = concepts.filter(({ asked }) => asked.some((phrase) => spoken.includes(phrase)));
+  const kinds = [...new Set(named.flatMap((concept) => concept.statements))].flatMap(
+    (name) => statements.get(name) ?? [],
+  );
   return [
     ...named.flatMap(({ worded }) => worded.map((words) => ({ words, origin: "concept", weight: 1 }) as const)),
-    ...[...new Set(named.flatMap(({ statements }) => statements))].flatMap(statementPhrases),
+    ...kinds.flatMap(({ titles, rows }) => [
+      ...titles.map((words) => ({ words, origin: "statement", weight: TITLE_WEIGHT }) as const),
+      ...rows.map((words) => ({ words, origin: "statement", weight: 1 }) as const),
+    ]),
   ];
 };
 
@@ -94,7 +84,7 @@ export interface Wording {
 }
 
 /** The words and phrases to look for. */
-export const soughtOf = ({ task, terms }: Pick<Query, "task" | "terms">, { respell, title }: Wording) => {
+export const soughtOf = ({ task, terms, vocabulary }: Question, { respell, title }: Wording) => {
   const subject = withoutPages(subjectOf(task));
   const focus = new Set(focusWords(subject));
   const isFiller = (word: string) => !focus.has(word) && !/\d/.test(word);
@@ -112,7 +102,12 @@ export const soughtOf = ({ task, terms }: Pick<Query, "task" | "terms">, { respe
     ...phrases.flat().map((word) => ({ words: [word], origin: "termWord", weight: 1 }) as const),
     ...phrases.map((words) => ({ words, origin: "term", weight: 1 }) as const),
     ...(subject.match(CAPTION) ?? []).map((name) => ({ words: wordsOf(name), origin: "caption", weight: 1 }) as const),
-    ...conceptsIn(words.map(({ word }) => word)),
+    ...(vocabulary
+      ? conceptsIn(
+          words.map(({ word }) => word),
+          vocabulary,
+        )
+      : []),
   ];
   const usable = all.filter(({ words, weight }) => words.length > 0 && weight > 0);
   return [...new Map(usable.map((sought) => [`${sought.origin} ${sought.words.join(" ")}`, sought])).values()];
@@ -155,7 +150,7 @@ const titleWords = (parts: WordIndex["parts"]) => {
   const cover = parts
     .slice(0, COVER_PAGES)
     .find(({ part }) => part.page !== undefined && part.headings.length > 0)?.part;
-  if (!cover || parts.length < MIN_PAGES_FOR_TITLE) return new Set<string>();
+  if (!cover || cover.path !== undefined || parts.length < MIN_PAGES_FOR_TITLE) return new Set<string>();
   const lines = cover.text.split("\n");
   const largest = cover.headings.toSorted((a, b) => b.weight - a.weight).slice(0, TITLE_LINES);
   return new Set(largest.flatMap(({ line }) => wordsOf(lines[line] ?? "")));

@@ -8,6 +8,7 @@ import { symbolOf } from "./pdf-document.ts";
 
 /** A passage before it is scored. Together, a document's windows hold all of its text, once. */
 export interface Window {
+  readonly part: Part;
   readonly piece: Piece;
   /** Its first and last line within its part, counted from 0. */
   readonly from: number;
@@ -23,8 +24,9 @@ export const offsetOfLine = (text: string, line: number) =>
   text.split("\n", line).reduce((sum, { length }) => sum + length + 1, 0);
 
 /** The heading that a line of a page stands under; none for a heading itself. */
-export const headingOver = ({ headings, symbol }: Part, lines: ReadonlyArray<string>, line: number) => {
-  const above = headings.findLast((heading) => heading.line <= line);
+export const headingOver = ({ headings, symbol, tables = [] }: Part, lines: ReadonlyArray<string>, line: number) => {
+  const isInTable = (at: number) => tables.some(({ head, to }) => at >= head && at <= to);
+  const above = headings.findLast((heading) => heading.line <= line && !isInTable(heading.line));
   return above === undefined ? symbol : above.line === line ? undefined : symbolOf(lines[above.line] ?? "");
 };
 
@@ -38,7 +40,8 @@ const pageWindows = (part: Part) => {
       if ((weights.get(line) ?? 0) > weight)
         [weight, focus] = [weights.get(line) ?? 0, offsetOfLine(text, line - from)];
     }
-    windows.push({ piece: { page: part.page, symbol: headingOver(part, lines, from), text, focus }, from, to, weight });
+    const piece = { page: part.page, symbol: headingOver(part, lines, from), text, focus };
+    windows.push({ part, piece, from, to, weight });
   });
   let sinceHeading = 0;
   lines.forEach((line, at) => {
@@ -56,7 +59,7 @@ const pageWindows = (part: Part) => {
 export const windowsOf = (part: Part): ReadonlyArray<Window> => {
   if (part.page !== undefined) return pageWindows(part);
   const { start, end, symbol, note, text, headings } = part;
-  return [{ piece: { start, end, symbol, note, text }, from: 0, to: Infinity, weight: headings[0]?.weight ?? 0 }];
+  return [{ part, piece: { start, end, symbol, note, text }, from: 0, to: Infinity, weight: headings[0]?.weight ?? 0 }];
 };
 
 /** Left out on both sides, so that "statement of the income" is the phrase "Statements of Income". */
@@ -86,7 +89,7 @@ export interface IndexedPart {
   readonly part: Part;
   /** Ids in the document's vocabulary. */
   readonly words: Uint32Array;
-  /** The part's lines, and after them its `symbol` as one more. */
+  /** The part's lines, and after them its `symbol` and `title` as one more. */
   readonly lines: ReadonlyArray<IndexedLine>;
   readonly windows: ReadonlyArray<Window>;
   /** The share of its lines that are rows of figures. */
@@ -135,7 +138,7 @@ const partIndexer = () => {
   };
 
   const index = (part: Part): IndexedPart => {
-    const texts = [...part.text.split("\n"), part.symbol ?? ""];
+    const texts = [...part.text.split("\n"), `${part.symbol ?? ""} ${part.title ?? ""}`];
     const headings = new Set([...part.headings.map(({ line }) => line), texts.length - 1]);
     const words: Array<number> = [];
     const tokensByLine = texts.map((text): Array<string> => (part.escaped ? unescaped(text) : text).match(TOKEN) ?? []);

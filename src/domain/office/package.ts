@@ -4,7 +4,8 @@ import { elements } from "./xml.ts";
 /** An Office file's XML by its path, in pieces; nothing if it has none. */
 export type Files = (path: string) => Iterable<string>;
 
-const relationsOf = (files: Files, path: string) => {
+/** The files that one file of the package refers to. */
+export const relationsOf = (files: Files, path: string) => {
   const { dir, base } = posix.parse(path);
   return elements(files(posix.join(dir, "_rels", `${base}.rels`)), "Relationship").map(
     ({ Id: id, Type: type = "", Target: target = "" }) => ({

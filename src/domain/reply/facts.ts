@@ -1,6 +1,8 @@
 import { Predicate } from "effect";
 import type { Searched, SymbolCounts } from "../code/code-facts.ts";
 import { queryLines, type TableFacts, tableLines } from "../tables/fact-text.ts";
+import type { PdfFacts } from "../documents/pdf-document.ts";
+import { type UnreadGroup, unreadLines } from "../documents/unread.ts";
 
 /**
  * What code computed for a reply, beside its quotes. Where facts take too much room, the longest list in them loses its
@@ -15,6 +17,9 @@ export interface Facts extends TableFacts {
   readonly fixed?: ReadonlyArray<string> | undefined;
   readonly not_run?: ReadonlyArray<string> | undefined;
   readonly unchanged?: ReadonlyArray<string> | undefined;
+  readonly pdf?: PdfFacts | undefined;
+  readonly pdf_by_file?: ReadonlyArray<{ readonly path?: string | undefined; readonly pdf: PdfFacts }> | undefined;
+  readonly not_read?: ReadonlyArray<UnreadGroup> | undefined;
   readonly no_figure?: string | undefined;
   /** What a search of code looked through: a list if it had several places. */
   readonly searched?: Searched | ReadonlyArray<Searched> | undefined;
@@ -43,6 +48,9 @@ const FACT_TEXT: { readonly [Name in keyof Facts]?: (value: NonNullable<Facts[Na
   no_figure: inHeadline,
   query: queryLines,
   table: tableLines,
+  pdf: inHeadline,
+  pdf_by_file: inHeadline,
+  not_read: (groups: unknown) => unreadLines(groups as ReadonlyArray<UnreadGroup>),
   searched: inHeadline,
   symbols: inHeadline,
   diff: inHeadline,

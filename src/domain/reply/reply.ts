@@ -38,6 +38,8 @@ export interface Reply {
   readonly confidence?: Confidence | undefined;
   readonly uncertainties?: ReadonlyArray<string> | undefined;
   readonly omitted?: Counts | undefined;
+  /** A page as a picture, in base64. It travels beside the written reply, outside its cap. */
+  readonly image?: { readonly mime_type: string; readonly data: string } | undefined;
   readonly _meta?: Meta | undefined;
   readonly _routing?: Routing | undefined;
 }

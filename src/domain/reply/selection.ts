@@ -11,6 +11,8 @@ export interface Query {
   readonly task: string;
   /** Words or phrases that the caller expects in the answer. */
   readonly terms: ReadonlyArray<string>;
+  /** Pages or slides to quote whole, such as "3-5,9". */
+  readonly pages?: string | undefined;
   /** The most passages to return: tens for one reply, thousands for `thorough` and late pages of `expand`. */
   readonly limit: number;
   /** The model is to read every passage. */

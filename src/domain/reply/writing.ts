@@ -106,6 +106,7 @@ const FRAME = [
   "omitted",
   "next",
   "fallback_recommended",
+  "image",
   "_routing",
   "_meta",
 ] as const;
@@ -136,7 +137,8 @@ const textOf = (reply: Reply) => {
   ]);
 };
 
-export const writeReply = (reply: Reply, format: ReplyFormat) => (format === "json" ? jsonText(reply) : textOf(reply));
+export const writeReply = (reply: Reply, format: ReplyFormat) =>
+  format === "json" ? jsonText(Struct.omit(reply, ["image"])) : textOf(reply);
 
 /** What an entry adds to a reply when it follows `above`. */
 export const writtenBytes = (format: ReplyFormat, entry: Evidence, above?: Evidence) =>

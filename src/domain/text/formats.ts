@@ -2,7 +2,7 @@ const extensions = {
   code: "c cc cpp cxx h hh hpp cs go java kt kts scala swift rs rb php py pyi js jsx mjs cjs ts tsx mts cts vue svelte lua sh bash zsh ps1 pl pm r ex exs erl hs ml zig dart m mm css scss sql",
   log: "log out err",
   diff: "diff patch",
-  document: "pdf docx html htm xhtml md markdown mdx json ipynb",
+  document: "pdf png jpg jpeg docx docm pptx pptm ppsx odt odp eml html htm xhtml md markdown mdx json ipynb",
   table: "csv tsv tab jsonl ndjson xlsx xlsm ods parquet sqlite sqlite3 db",
 };
 

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
-import { isMediaPath } from "../../domain/code/file-roles.ts";
 import type { Config } from "../../domain/config/config.ts";
 import { plural } from "../../domain/text/plural.ts";
 import type { Codebase } from "../../services/codebase.ts";
@@ -49,7 +48,7 @@ export const listedPaths = (target: Target, caller: Caller) =>
   withWorkspace(target, caller, async ({ tree }, pace) => {
     const { files, isCut } = await tree.refresh(pace);
     if (isCut) throw new Error(`${target.scope} has too many files to list. Name a smaller folder.`);
-    return files.flatMap(({ path }) => (isMediaPath(path) ? [] : join(target.root, path))).sort();
+    return files.map(({ path }) => join(target.root, path)).sort();
   });
 
 /** Brings a folder's index up to date, and lends it to `use`. */

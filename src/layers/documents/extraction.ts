@@ -1,5 +1,8 @@
 import { createHash } from "node:crypto";
 import { Effect, Schema } from "effect";
+import type { PackedFormat } from "../../domain/documents/document-formats.ts";
+import { asOneDocument } from "../../domain/documents/pdf-document.ts";
+import type { NeededPages } from "../../services/documents.ts";
 import { Part } from "../../domain/documents/part.ts";
 import { maskSecrets } from "../../domain/secrets/mask.ts";
 import type { Work } from "../../domain/work/work.ts";
@@ -9,7 +12,9 @@ import { Progress } from "../../services/caller.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { gunzipped } from "./gzip.ts";
-import { readOffice } from "./office.ts";
+import { makeOcr } from "./ocr.ts";
+import { makeOfficeReader } from "./office.ts";
+import type { PdfFile } from "./pdfium.ts";
 import { makePdfReader } from "./pdf-threads.ts";
 
 /** Part of the cache's key: raise it when the text or the headings of a file would come out differently. */
@@ -32,32 +37,62 @@ function* share(content: Uint8Array): Work<{ bytes: Uint8Array; digest: string }
   return { bytes, digest: hash.digest("hex") };
 }
 
-/** `Extractor.extract`. Its workers end with the scope. */
-export const makeExtraction = Effect.gen(function* () {
-  const readPdf = yield* makePdfReader;
-  const cache = (yield* Settings).cache.enabled ? yield* CacheFolder : undefined;
+/** A picture is one page, whose text OCR has yet to read. */
+const PICTURE: ReadonlyArray<Part> = [{ page: 1, text: "", headings: [], problem: "scan" }];
 
-  return Effect.fnUntraced(function* (source: Source, format: "pdf" | "docx") {
-    const refuse = (problem: string) => new InputError({ message: `${source.path} ${problem}` });
-    if (source.size === 0) return yield* refuse("is empty.");
-    if (source.size > MAX_FILE_BYTES) return yield* refuse(`is larger than the limit of ${MAX_FILE_BYTES / 1e6} MB.`);
-    const { bytes, digest } = yield* paced(
-      share(yield* Effect.mapError(gunzipped(yield* source.bytes, MAX_FILE_BYTES), refuse)),
-    );
-    const key = `${digest}-${format}-${EXTRACTION_VERSION}`;
-    const known = cache && (yield* cache.get("documents", key, Parts));
+const refusing = ({ path }: Source) =>
+  Effect.mapError((problem: string | InputError) =>
+    typeof problem === "string" ? new InputError({ message: `${path} ${problem}` }) : problem,
+  );
+
+const load = Effect.fnUntraced(function* (source: Source, format: PackedFormat) {
+  if (source.size === 0) return yield* Effect.fail("is empty.");
+  if (source.size > MAX_FILE_BYTES)
+    return yield* Effect.fail(`is larger than the limit of ${MAX_FILE_BYTES / 1e6} MB.`);
+  const { bytes, digest } = yield* paced(share(yield* gunzipped(yield* source.bytes, MAX_FILE_BYTES)));
+  return { bytes, key: `${digest}-${format}-${EXTRACTION_VERSION}` };
+});
+
+/** The part of `Extractor` that needs threads. They end with the scope. */
+export const makeExtraction = Effect.gen(function* () {
+  const cache = (yield* Settings).cache.enabled ? yield* CacheFolder : undefined;
+  const [pdf, readOffice, withOcr] = [yield* makePdfReader, yield* makeOfficeReader, yield* makeOcr(cache)];
+
+  const partsOf = Effect.fnUntraced(function* (file: PdfFile, name: string, format: PackedFormat) {
+    if (format === "picture") return PICTURE;
+    const known = cache && (yield* cache.get("documents", file.key, Parts));
     if (known) return known;
 
     const report = yield* Progress;
-    yield* report(`Reading ${source.path}`);
-    const onPages = (done: number, total: number) => report(`Read ${done} of ${total} pages of ${source.path}`);
-    const extracted = yield* Effect.mapError(
-      format === "pdf" ? readPdf(key, bytes, onPages) : readOffice("docx", bytes),
-      refuse,
-    );
+    yield* report(`Reading ${name}`);
+    const onPages = (done: number, total: number) => report(`Read ${done} of ${total} pages of ${name}`);
+    const extracted = yield* format === "pdf" ? pdf.readPages(file, onPages) : readOffice(format, file.bytes);
     const parts = maskSecrets(extracted, { kind: "text" });
     // A page may have failed for lack of time or memory, so the next process tries again.
-    if (cache && parts.every(({ problem }) => problem !== "failed")) yield* cache.put("documents", key, parts);
+    if (cache && parts.every(({ problem }) => problem !== "failed")) yield* cache.put("documents", file.key, parts);
     return parts;
   });
+
+  const extract = Effect.fnUntraced(
+    function* (source: Source, format: PackedFormat, needed: NeededPages | undefined) {
+      const [file, name = ""] = [yield* load(source, format), source.path];
+      const parts = yield* partsOf(file, name, format);
+      if (format !== "pdf" && format !== "picture") return parts;
+      const pages = yield* withOcr({ ...file, name, isPdf: format === "pdf" }, parts, needed?.(parts) ?? []);
+      return yield* paced(asOneDocument(pages));
+    },
+    (effect, source) => refusing(source)(effect),
+  );
+
+  const draw = (source: Source, page: number) =>
+    load(source, "pdf").pipe(
+      Effect.flatMap((file) => pdf.drawPage(file, page)),
+      Effect.filterOrFail(
+        (png) => png !== undefined,
+        () => `has a page ${page} that could not be drawn.`,
+      ),
+      refusing(source),
+    );
+
+  return { extract, draw };
 });

@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
 import { Clock, Effect, Pool } from "effect";
 import type { Part } from "../../domain/documents/part.ts";
-import { withSections } from "../../domain/documents/pdf-document.ts";
 import { failedPage } from "../../domain/documents/pdf-page.ts";
-import { paced } from "../../domain/work/paced.ts";
 import { workerPath } from "../node/package-files.ts";
 import { ask, scopedWorker } from "../threads/ask.ts";
+import type { Connection } from "../threads/connect.ts";
+import type { PdfFile } from "./pdfium.ts";
 import type { PagesRequest, PdfJobs } from "./pdf.worker.ts";
 
 const WORKERS = Math.min(4, availableParallelism());
@@ -46,19 +46,20 @@ export const makePdfReader = Effect.gen(function* () {
   });
 
   /** Undefined if the engine threw, crashed or took too long. The pool then starts a clean thread. */
-  const send = (request: PagesRequest) =>
+  const withWorker = <A, E>(use: (worker: Connection<PdfJobs>) => Effect.Effect<A, E>) =>
     Pool.use(pool, (worker) => {
       const discard = Pool.invalidate(pool, worker);
-      return ask(worker, "readPages", request).pipe(
+      return use(worker).pipe(
         Effect.timeout(`${BATCH_SECONDS} seconds`),
         Effect.catch(() => Effect.as(discard, undefined)),
         Effect.onInterrupt(() => discard),
       );
     });
 
-  return Effect.fnUntraced(function* (
-    key: string,
-    bytes: Uint8Array,
+  const send = (request: PagesRequest) => withWorker((worker) => ask(worker, "readPages", request));
+
+  const readPages = Effect.fnUntraced(function* (
+    { key, bytes }: PdfFile,
     onPages: (done: number, total: number) => Effect.Effect<void>,
   ) {
     const deadline = (yield* Clock.currentTimeMillis) + DOCUMENT_SECONDS * 1000;
@@ -92,6 +93,10 @@ export const makePdfReader = Effect.gen(function* () {
     const parts = yield* Effect.forEach(batches, read, {
       concurrency: Math.min(WORKERS, Math.ceil(batches.length / 2), Math.ceil(COPIED_BYTES / bytes.length)),
     });
-    return yield* paced(withSections(parts.flat()));
+    return parts.flat();
   });
+
+  const drawPage = (file: PdfFile, page: number) => withWorker((worker) => ask(worker, "drawPage", { ...file, page }));
+
+  return { readPages, drawPage };
 });

@@ -1,12 +1,8 @@
 import type { Part } from "../../domain/documents/part.ts";
-import { loadPdfium, type OpenPdf } from "./pdfium.ts";
-import { assetPath } from "../node/package-files.ts";
 import { serveJobs } from "../threads/serve.ts";
+import { type PdfFile, pdfOpener } from "./pdfium.ts";
 
-export interface PagesRequest {
-  /** Equal for equal `bytes`, so that the document stays open from one request to the next. */
-  readonly key: string;
-  readonly bytes: Uint8Array;
+export interface PagesRequest extends PdfFile {
   readonly pages: ReadonlyArray<number>;
 }
 
@@ -14,22 +10,32 @@ type PagesReply =
   | { readonly pageCount: number; readonly parts: ReadonlyArray<Part> }
   | { readonly problem: "encrypted" | "damaged" };
 
-const pdfium = await loadPdfium(assetPath("pdfium.wasm"));
-let current: { readonly key: string; readonly pdf: OpenPdf } | undefined;
+/** Agents' models scale a larger picture down to about this, and charge by the pixel. */
+const PICTURE_SIDE = 1400;
+const MAX_PICTURE_BYTES = 700_000;
 
-const readPages = ({ key, bytes, pages }: PagesRequest): PagesReply => {
-  if (current?.key !== key) {
-    current?.pdf.close();
-    current = undefined;
-    const pdf = pdfium.open(bytes);
-    if (typeof pdf === "string") return { problem: pdf };
-    current = { key, pdf };
-  }
-  const { pdf } = current;
+const open = pdfOpener();
+
+const readPages = async ({ pages, ...file }: PagesRequest): Promise<PagesReply> => {
+  const pdf = await open(file);
+  if (typeof pdf === "string") return { problem: pdf };
   return { pageCount: pdf.pageCount, parts: pages.map((page) => pdf.readPage(page)) };
 };
 
-const jobs = { readPages };
+/** A page as a PNG file. A photograph, which packs badly, is drawn smaller. */
+const drawPage = async ({ page, ...file }: PdfFile & { readonly page: number }) => {
+  const [pdf, { encode }] = await Promise.all([open(file), import("fast-png")]);
+  for (let side = PICTURE_SIDE; ;) {
+    const bitmap = typeof pdf === "string" ? undefined : pdf.render(page, side);
+    if (!bitmap) return undefined;
+    const data = bitmap.pixels.filter((_, at) => at % 4 !== 3);
+    const png = encode({ width: bitmap.width, height: bitmap.height, data, channels: 3 });
+    if (png.length <= MAX_PICTURE_BYTES) return png;
+    side = Math.floor(side * Math.min(0.9, Math.sqrt(MAX_PICTURE_BYTES / png.length)));
+  }
+};
+
+const jobs = { readPages, drawPage };
 export type PdfJobs = typeof jobs;
 
 serveJobs(jobs);

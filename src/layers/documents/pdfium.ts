@@ -1,83 +1,59 @@
-import { readFileSync } from "node:fs";
-import { PDFiumModule } from "@hyzyla/pdfium";
 import type { Part } from "../../domain/documents/part.ts";
-import { failedPage, type Glyph, pageOf, type SetLine, withRaisedDigits } from "../../domain/documents/pdf-page.ts";
+import { failedPage, pageOf } from "../../domain/documents/pdf-page.ts";
+import { assetPath } from "../node/package-files.ts";
+import { type Engine, startEngine } from "./pdf-engine.ts";
+import { textReader } from "./pdf-text.ts";
 
-/** PDFium's C functions. The package's own classes give text alone, with no sizes, weights, positions or fields. */
-type Api = Record<
-  | "malloc"
-  | "free"
-  | `FPDF_${"InitLibrary" | "LoadMemDocument" | "GetLastError" | "CloseDocument" | "GetPageCount"}`
-  | `FPDF_${"LoadPage" | "ClosePage" | "GetPageLabel" | "GetFormType"}`
-  | `FPDFText_${"LoadPage" | "ClosePage" | "CountChars" | "GetText" | "GetCharIndexFromTextIndex"}`
-  | `FPDFText_${"GetCharOrigin" | "GetMatrix" | "GetFontSize" | "GetFontInfo"}`
-  | `FPDFDOC_${"Init" | "Exit"}FormFillEnvironment`
-  | `FPDFPage_${"GetAnnotCount" | "GetAnnot" | "CloseAnnot"}`
-  | `FPDFAnnot_Get${"Subtype" | "StringValue" | `FormField${"Flags" | "Name" | "AlternateName" | "Value"}`}`,
-  (...numbers: Array<number>) => number
->;
-
-export type Engine = Awaited<ReturnType<typeof startEngine>>;
-
-/** One instance of PDFium. It throws rather than let its memory grow past `maxBytes()`. */
-export const startEngine = async (wasmPath: string, maxBytes: () => number) => {
-  const module = await PDFiumModule({
-    locateFile: () => wasmPath,
-    instantiateWasm(imports, done) {
-      const grow = imports.env?.emscripten_resize_heap as (bytes: number) => boolean;
-      // Merely refused, the engine may go on with a part of the page and not say so.
-      const emscripten_resize_heap = (bytes: number) => {
-        if (bytes >>> 0 > maxBytes()) throw new RangeError("The PDF engine reached its memory limit.");
-        return grow(bytes);
-      };
-      const code = new WebAssembly.Module(readFileSync(wasmPath));
-      done(new WebAssembly.Instance(code, { ...imports, env: { ...imports.env, emscripten_resize_heap } }), code);
-    },
-  });
-  const api = module.wasmExports as Api;
-  api.FPDF_InitLibrary();
-
-  // The heap is replaced whenever the engine's memory grows.
-  let view: Buffer = Buffer.alloc(0);
-  const heap = () => (view.length === module.HEAPU8.length ? view : (view = Buffer.from(module.HEAPU8.buffer)));
-
-  /** The string of a function that writes UTF-16 to a buffer and returns the bytes that it needs. */
-  const stringOf = (write: (pointer: number, bytes: number) => number) => {
-    const bytes = write(0, 0);
-    if (bytes <= 2) return "";
-    const pointer = api.malloc(bytes);
-    write(pointer, bytes);
-    const text = heap().toString("utf16le", pointer, pointer + bytes - 2);
-    api.free(pointer);
-    return text;
-  };
-
-  /** Copies bytes into the engine's memory. The caller frees them. */
-  const store = (bytes: Uint8Array) => {
-    const pointer = api.malloc(bytes.length);
-    heap().set(bytes, pointer);
-    return pointer;
-  };
-
-  return { api, heap, stringOf, store };
-};
-
-/** FPDF_ANNOT_FREETEXT and FPDF_ANNOT_WIDGET. */
-const [TEXT_BOX, FIELD] = [3, 20];
+/** FPDF_ERR_PASSWORD and FPDF_ERR_SECURITY. */
+const ENCRYPTION_ERRORS = [4, 5];
+/** Beside the file itself. A few kilobytes of nested drawings can ask for gigabytes. */
+const WORKING_BYTES = 300_000_000;
+/** FPDF_ANNOT_LINK, FPDF_ANNOT_FREETEXT, FPDF_ANNOT_POPUP and FPDF_ANNOT_WIDGET. */
+const [LINK, TEXT_BOX, POPUP, FIELD] = [2, 3, 16, 20];
 /** FPDF_FORMFLAG_TEXT_PASSWORD. */
 const PASSWORD = 1 << 13;
 /** An FPDF_FORMFILLINFO of version 1 with no callbacks, so that nothing in a form can act. */
 const INERT_FORM = Uint8Array.from({ length: 256 }, (_, at) => Number(at === 0));
+/** FPDF_PAGEOBJ_IMAGE and FPDF_PAGEOBJ_FORM. */
+const [IMAGE, GROUP] = [3, 5];
+/** A scan may carry this much real text, as a stamp or a page number. */
+const MAX_STAMP_CHARS = 200;
+/** The share of a page that pictures must cover for it to be a scan: with a stamp, and with no text at all. */
+const [STAMPED_COVER, BARE_COVER] = [0.5, 0.05];
+/** A page with no text and this many shapes has its letters drawn as outlines. */
+const MIN_OUTLINES = 100;
+/** FPDF_ANNOT and FPDF_REVERSE_BYTE_ORDER, which gives RGBA. */
+const RENDER_FLAGS = 0x01 | 0x10;
 
-/** What was filled in or typed onto a document's pages. A viewer shows it, but it is no part of a page's own text. */
-export const openEntries = ({ api, stringOf, store }: Engine, document: number) => {
+/** Four bytes for each pixel: red, green, blue and one that is unused. */
+export interface Bitmap {
+  readonly width: number;
+  readonly height: number;
+  readonly pixels: Uint8Array;
+}
+
+export interface OpenPdf {
+  readonly pageCount: number;
+  /** Pages count from 1. */
+  readPage(page: number): Part;
+  /** The page as a picture whose longer side has `side` pixels. Undefined if the page is damaged. */
+  render(page: number, side: number): Bitmap | undefined;
+  close(): void;
+}
+
+/** What was filled in, typed onto or noted on a document's pages. A viewer shows it, but it is no part of a page's text. */
+const openAnnotations = ({ api, stringOf, store }: Engine, document: number) => {
   const [info, contents] = [store(INERT_FORM), store(Buffer.from("Contents\0"))];
   const form = api.FPDF_GetFormType(document) === 0 ? 0 : api.FPDFDOC_InitFormFillEnvironment(document, info);
 
-  const entryOf = (annotation: number) => {
+  const textOf = (annotation: number) => {
     const kind = api.FPDFAnnot_GetSubtype(annotation);
-    if (kind === TEXT_BOX) return stringOf((...to) => api.FPDFAnnot_GetStringValue(annotation, contents, ...to));
-    if (kind !== FIELD || form === 0 || api.FPDFAnnot_GetFormFieldFlags(form, annotation) & PASSWORD) return "";
+    if (kind === LINK || kind === POPUP) return "";
+    if (kind !== FIELD) {
+      const text = stringOf((...to) => api.FPDFAnnot_GetStringValue(annotation, contents, ...to));
+      return text && kind !== TEXT_BOX ? `Comment: ${text}` : text;
+    }
+    if (form === 0 || api.FPDFAnnot_GetFormFieldFlags(form, annotation) & PASSWORD) return "";
     const field = (part: "Name" | "AlternateName" | "Value") =>
       stringOf((...to) => api[`FPDFAnnot_GetFormField${part}`](form, annotation, ...to));
     const value = field("Value");
@@ -85,15 +61,16 @@ export const openEntries = ({ api, stringOf, store }: Engine, document: number) 
   };
 
   return {
-    /** Each once: every button of a group gives the group's value. */
+    form,
+    /** Each text once, because every button of a group gives the group's value. */
     on: (page: number) => {
-      const entries = Array.from({ length: api.FPDFPage_GetAnnotCount(page) }, (_, at) => {
+      const texts = Array.from({ length: api.FPDFPage_GetAnnotCount(page) }, (_, at) => {
         const annotation = api.FPDFPage_GetAnnot(page, at);
-        const entry = entryOf(annotation);
+        const text = textOf(annotation);
         api.FPDFPage_CloseAnnot(annotation);
-        return entry;
+        return text;
       });
-      return [...new Set(entries)];
+      return [...new Set(texts)];
     },
     close() {
       api.FPDFDOC_ExitFormFillEnvironment(form);
@@ -103,68 +80,58 @@ export const openEntries = ({ api, stringOf, store }: Engine, document: number) 
   };
 };
 
-/** FPDF_ERR_PASSWORD and FPDF_ERR_SECURITY. */
-const ENCRYPTION_ERRORS = [4, 5];
-const SCRATCH_BYTES = 256;
-/** Beside the file itself. A few kilobytes of nested drawings can ask for gigabytes. */
-const WORKING_BYTES = 300_000_000;
-const BOLD_FONT = /bold|black|heavy|demi|medi|cmbx|[-,.]bd?(?:it)?$/i;
+/** Whether a page with little or no text shows its content as a picture. */
+const isScan = ({ api, heap }: Engine, page: number, hasText: boolean) => {
+  const holdsImage = (object: number): boolean => {
+    const type = api.FPDFPageObj_GetType(object);
+    const length = type === GROUP ? api.FPDFFormObj_CountObjects(object) : 0;
+    return type === IMAGE || Array.from({ length }, (_, at) => api.FPDFFormObj_GetObject(object, at)).some(holdsImage);
+  };
+  const objects = Array.from({ length: api.FPDFPage_CountObjects(page) }, (_, at) => api.FPDFPage_GetObject(page, at));
+  if (!hasText && objects.length >= MIN_OUTLINES) return true;
+  const box = api.malloc(16);
+  const edge = (at: number) => heap().readFloatLE(box + at * 4);
+  const covered = objects.filter(holdsImage).reduce((sum, image) => {
+    api.FPDFPageObj_GetBounds(image, box, box + 4, box + 8, box + 12);
+    return sum + (edge(2) - edge(0)) * (edge(3) - edge(1));
+  }, 0);
+  api.free(box);
+  return (
+    covered > api.FPDF_GetPageWidthF(page) * api.FPDF_GetPageHeightF(page) * (hasText ? STAMPED_COVER : BARE_COVER)
+  );
+};
 
-export interface OpenPdf {
-  readonly pageCount: number;
-  /** Pages count from 1. */
-  readPage(page: number): Part;
-  close(): void;
-}
+const render = ({ api, heap }: Engine, page: number, form: number, side: number): Bitmap => {
+  const [across, down] = [api.FPDF_GetPageWidthF(page), api.FPDF_GetPageHeightF(page)];
+  const scaled = (length: number) => Math.max(1, Math.round((length * side) / Math.max(across, down)));
+  const [width, height] = [scaled(across), scaled(down)];
+  const bitmap = api.FPDFBitmap_Create(width, height, 0);
+  api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xff_ff_ff_ff);
+  api.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, RENDER_FLAGS);
+  if (form !== 0) api.FPDF_FFLDraw(form, bitmap, page, 0, 0, width, height, 0, RENDER_FLAGS);
+  const start = api.FPDFBitmap_GetBuffer(bitmap);
+  const pixels = new Uint8Array(heap().subarray(start, start + width * height * 4));
+  api.FPDFBitmap_Destroy(bitmap);
+  return { width, height, pixels };
+};
 
 /** One instance of the engine. It blocks its thread, and must not be used again after it has thrown. */
 export const loadPdfium = async (wasmPath: string) => {
   let fileBytes = 0;
   const engine = await startEngine(wasmPath, () => fileBytes + WORKING_BYTES);
-  const { api, heap, stringOf, store } = engine;
-  const scratch = api.malloc(SCRATCH_BYTES);
+  const { api, stringOf, store } = engine;
+  const readText = textReader(engine);
 
-  const sizeOf = (textPage: number, index: number) => {
-    // Many PDFs set their text at size 1 and scale it.
-    api.FPDFText_GetMatrix(textPage, index, scratch);
-    const scale = Math.hypot(heap().readFloatLE(scratch + 8), heap().readFloatLE(scratch + 12));
-    return api.FPDFText_GetFontSize(textPage, index) * scale;
-  };
-
-  const glyphAt = (textPage: number, offset: number): Glyph => {
-    const index = api.FPDFText_GetCharIndexFromTextIndex(textPage, offset);
-    api.FPDFText_GetCharOrigin(textPage, index, scratch, scratch + 8);
-    const [x, y] = [heap().readDoubleLE(scratch), heap().readDoubleLE(scratch + 8)];
-    const nameBytes = api.FPDFText_GetFontInfo(textPage, index, scratch, SCRATCH_BYTES, 0);
-    const font = nameBytes > SCRATCH_BYTES ? "" : heap().toString("latin1", scratch, scratch + nameBytes - 1);
-    return { x, y, size: sizeOf(textPage, index), bold: BOLD_FONT.test(font) };
-  };
-
-  const linesOf = (textPage: number) => {
-    const count = Math.max(0, api.FPDFText_CountChars(textPage));
-    const pointer = api.malloc((count + 1) * 2);
-    const units = Math.max(0, api.FPDFText_GetText(textPage, 0, count, pointer) - 1);
-    const all = heap().toString("utf16le", pointer, pointer + units * 2);
-    api.free(pointer);
-    return Array.from(all.matchAll(/\S[^\r\n]*/g), ({ 0: line, index }): SetLine => {
-      const text = line.trimEnd();
-      const sizeAt = (at: number) => sizeOf(textPage, api.FPDFText_GetCharIndexFromTextIndex(textPage, index + at));
-      return {
-        text: withRaisedDigits(text, sizeAt),
-        first: glyphAt(textPage, index),
-        last: glyphAt(textPage, index + text.length - 1),
-      };
-    });
-  };
-
-  const readPage = (document: number, page: number, entriesOn: (handle: number) => ReadonlyArray<string>): Part => {
-    const handle = api.FPDF_LoadPage(document, page - 1);
-    if (handle === 0) return failedPage(page);
+  const readPage = (handle: number, page: number, annotations: ReadonlyArray<string>): Part => {
     const textPage = api.FPDFText_LoadPage(handle);
-    const part = textPage === 0 ? failedPage(page) : pageOf(page, linesOf(textPage), entriesOn(handle));
+    if (textPage === 0) return failedPage(page);
+    const { runs, angled } = readText(textPage);
     api.FPDFText_ClosePage(textPage);
-    api.FPDF_ClosePage(handle);
-    return { ...part, label: stringOf((...to) => api.FPDF_GetPageLabel(document, page - 1, ...to)) || undefined };
+    const part = pageOf(page, runs, [...angled, ...annotations]);
+    const characters = runs.reduce((sum, { text }) => sum + text.length, 0);
+    return characters <= MAX_STAMP_CHARS && isScan(engine, handle, characters > 0)
+      ? { ...part, problem: "scan" }
+      : part;
   };
 
   const open = (bytes: Uint8Array): OpenPdf | "encrypted" | "damaged" => {
@@ -175,12 +142,23 @@ export const loadPdfium = async (wasmPath: string) => {
       api.free(pointer);
       return ENCRYPTION_ERRORS.includes(api.FPDF_GetLastError()) ? "encrypted" : "damaged";
     }
-    const entries = openEntries(engine, document);
+    const annotations = openAnnotations(engine, document);
+    const withPage = <A>(page: number, use: (handle: number) => A) => {
+      const handle = api.FPDF_LoadPage(document, page - 1);
+      if (handle === 0) return undefined;
+      const result = use(handle);
+      api.FPDF_ClosePage(handle);
+      return result;
+    };
     return {
       pageCount: api.FPDF_GetPageCount(document),
-      readPage: (page) => readPage(document, page, entries.on),
+      readPage: (page) => ({
+        ...(withPage(page, (handle) => readPage(handle, page, annotations.on(handle))) ?? failedPage(page)),
+        label: stringOf((...to) => api.FPDF_GetPageLabel(document, page - 1, ...to)) || undefined,
+      }),
+      render: (page, side) => withPage(page, (handle) => render(engine, handle, annotations.form, side)),
       close() {
-        entries.close();
+        annotations.close();
         api.FPDF_CloseDocument(document);
         api.free(pointer);
       },
@@ -188,4 +166,25 @@ export const loadPdfium = async (wasmPath: string) => {
   };
 
   return { open };
+};
+
+export interface PdfFile {
+  /** Equal for equal `bytes`. */
+  readonly key: string;
+  readonly bytes: Uint8Array;
+}
+
+/** Opens PDFs for a worker. The latest stays open from one request to the next. */
+export const pdfOpener = () => {
+  let pdfium: ReturnType<typeof loadPdfium> | undefined;
+  let current: { readonly key: string; readonly pdf: OpenPdf } | undefined;
+  return async ({ key, bytes }: PdfFile) => {
+    const { open } = await (pdfium ??= loadPdfium(assetPath("pdfium.wasm")));
+    if (current?.key === key) return current.pdf;
+    current?.pdf.close();
+    current = undefined;
+    const pdf = open(bytes);
+    if (typeof pdf !== "string") current = { key, pdf };
+    return pdf;
+  };
 };

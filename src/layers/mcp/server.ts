@@ -36,6 +36,7 @@ export interface ToolCall {
 
 export interface ToolResult {
   readonly text: string;
+  readonly image?: { readonly mimeType: string; readonly data: string } | undefined;
   readonly isError: boolean;
 }
 
@@ -107,7 +108,7 @@ const toolServer = (
       client.offersRoots && era === "legacy" ? await askForRoots() : listedRoots(request.inputResponses?.["roots"]);
 
     const progress = progressOf(request);
-    const { text, isError } = await handlers
+    const { text, image, isError } = await handlers
       .call({
         name: params.name,
         args: params.arguments,
@@ -117,7 +118,10 @@ const toolServer = (
         progress: progress.send,
       })
       .finally(progress.stop);
-    return { content: [{ type: "text", text }], ...(isError && { isError }) };
+    return {
+      content: [{ type: "text", text }, ...(image ? [{ type: "image" as const, ...image }] : [])],
+      ...(isError && { isError }),
+    };
   });
   return server;
 };

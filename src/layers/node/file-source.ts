@@ -12,6 +12,7 @@ import {
 import { pipeline } from "node:stream";
 import { promisify } from "node:util";
 import { Effect, Stream } from "effect";
+import { refusalOf } from "../../domain/documents/document-formats.ts";
 import { lineEndMender } from "../../domain/text/line-ends.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import { isBinary, isGzipped, streamDecoder } from "./decode.ts";
@@ -80,10 +81,15 @@ async function* content(fd: number, size: number, label: string): AsyncGenerator
   }
 }
 
+/** A file that is named .doc or .msg may still be plain text. */
+const hasItsFormat = (head: Uint8Array) => head.includes(0) || Buffer.from(head.subarray(0, 5)).toString() === "{\\rtf";
+
 async function* decoded(chunks: AsyncIterable<Uint8Array>, label: string, onDoubt: (encoding: string) => void) {
   let decode: ReturnType<typeof streamDecoder> | undefined;
   const mend = lineEndMender();
-  const binary = () => new InputError({ message: `${label} is binary, not text (or UTF-16 with no byte-order mark).` });
+  const refusal = refusalOf(label);
+  const binary = () =>
+    new InputError({ message: `${label} ${refusal ?? "is binary, not text (or UTF-16 with no byte-order mark)."}` });
   let skipped = 0;
   for await (const stored of chunks) {
     // A log that was emptied while its writer had it open starts with any number of NULs.
@@ -91,7 +97,8 @@ async function* decoded(chunks: AsyncIterable<Uint8Array>, label: string, onDoub
     skipped += start === -1 ? stored.length : start;
     if (start === -1) continue;
     const chunk = stored.subarray(start);
-    if (!decode && isBinary(stored.subarray(Math.max(0, start - 1)))) throw binary();
+    if (!decode && (isBinary(stored.subarray(Math.max(0, start - 1))) || (refusal && hasItsFormat(stored))))
+      throw binary();
     decode ??= streamDecoder(chunk, onDoubt);
     yield mend(decode(chunk));
   }

@@ -12,11 +12,12 @@ import { printCall, readingArguments, readingFlags } from "./support/tool-comman
 
 const SNIFFED_CHARS = 65_536;
 
-const question = Argument.String("question").pipe(Argument.withDescription("Left out with --sql"));
+const question = Argument.String("question").pipe(Argument.withDescription("Left out with --sql or --pages"));
 const files = Argument.String("file").pipe(
   Argument.withDescription("Source, logs, diffs, PDFs, tables, documents or folders; - reads stdin"),
   Argument.atLeast(0),
 );
+const pages = optional(Flag.String("pages"), "Quote these pages or slides whole, as 28 or 3-5,9");
 const thorough = toggle("thorough", "Have the model read every passage, not only the best");
 const sql = optional(Flag.String("sql"), "One SELECT over the files; the first is the table t");
 
@@ -42,10 +43,11 @@ const stdin = readInlineText(() => process.stdin, {
 export const main = mainOf(
   Command.make(
     "ask",
-    { question, files, thorough, sql, ...logFlags, ...readingFlags },
+    { question, files, pages, thorough, sql, ...logFlags, ...readingFlags },
     Effect.fnUntraced(function* (flags) {
       const isFile =
-        flags.sql !== undefined && (flags.files.length === 0 || flags.question === "-" || existsSync(flags.question));
+        (flags.sql ?? flags.pages) !== undefined &&
+        (flags.files.length === 0 || flags.question === "-" || existsSync(flags.question));
       const named = isFile ? [flags.question, ...flags.files] : flags.files;
       const piped = named.includes("-") ? yield* asPiped(yield* stdin) : {};
       const baseline = flags.baseline && resolve(flags.baseline);
@@ -59,6 +61,7 @@ export const main = mainOf(
         until: flags.until,
         baseline,
         file_paths,
+        pages: flags.pages,
         thorough: flags.thorough,
         ...readingArguments(flags),
       }).pipe(

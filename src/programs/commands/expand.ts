@@ -13,11 +13,12 @@ const options = {
   path: optional(Flag.String("path"), "The file whose lines or page to show"),
   start: optional(Flag.Int("start"), "The first line"),
   end: optional(Flag.Int("end"), "The last line"),
-  page: optional(Flag.Int("page"), "A PDF's page"),
+  page: optional(Flag.Int("page"), "A PDF's page, or a slide"),
+  image: optional(Flag.String("image"), "Save the page as a picture, to this new PNG file"),
 };
 
 export const main = mainOf(
-  Command.make("expand", options, ({ config, json, maxBytes, id, ...part }) =>
-    printCall({ config, json, maxBytes }, "expand", { request_id: id, ...part }),
+  Command.make("expand", options, ({ config, json, maxBytes, id, image, ...part }) =>
+    printCall({ config, json, maxBytes, image }, "expand", { request_id: id, ...part, image: image !== undefined }),
   ).pipe(Command.withDescription("More of an earlier reply or run: the next evidence, a query, or a range.")),
 );

@@ -1,135 +1,131 @@
-import { isUtf8 } from "node:buffer";
-import { Effect, Option, Stream } from "effect";
-import { selectFrom, sliceOf } from "../../domain/documents/document-selection.ts";
-import type { PartReader } from "../../domain/documents/part-builder.ts";
-import type { Part } from "../../domain/documents/part.ts";
-import { indexOf } from "../../domain/documents/word-index.ts";
-import { extensionOf } from "../../domain/text/formats.ts";
+import { Effect, Result } from "effect";
+import { selectFrom, selectPages, sliceOf, wantsGist } from "../../domain/documents/document-selection.ts";
+import { namedPages, parsePages } from "../../domain/documents/named-pages.ts";
+import { coverageOf } from "../../domain/documents/pdf-document.ts";
+import { rank } from "../../domain/documents/ranking.ts";
+import type { WordIndex } from "../../domain/documents/word-index.ts";
+import type { Query, Selection } from "../../domain/reply/selection.ts";
+import { MASK, maskSecrets } from "../../domain/secrets/mask.ts";
+import { plural } from "../../domain/text/plural.ts";
 import { rangeSelector } from "../../domain/text/windows.ts";
 import { paced } from "../../domain/work/paced.ts";
-import { Extractor } from "../../services/documents.ts";
+import { Extractor, type NeededPages } from "../../services/documents.ts";
 import { InputError, type Source } from "../../services/fs.ts";
-import { LeanHeap } from "../../services/lean-heap.ts";
-import type { Reader } from "../pipeline/job.ts";
+import type { Read, Reader, ReadServices } from "../pipeline/job.ts";
 import { foldLines } from "../readers/sources.ts";
 import { reader as plain } from "../readers/text.ts";
+import { formatOf, hasPages, indexed, isBare, isJson, isVerbatim, jsonOutline } from "./document-index.ts";
+import { selectAcross, type Unread } from "./several-documents.ts";
 
-const MAX_BYTES = 20_000_000;
-const HEAD_CHARS = 4096;
-const STEP_BYTES = 65_536;
-const DECLARED = /<(?:meta\s[^>]{0,200}?charset|\?xml\s[^>]{0,40}?encoding) ?= ?["']?([\w-]+)/i;
-/** What text is taken for anyway. */
-const USUAL = /^utf-|^windows-1252$/;
-
-const decoderFor = Option.liftThrowable((label: string) => new TextDecoder(label));
-
-/** An HTML file in the encoding that it declares, such as Shift_JIS or Windows-1251. */
-export const asDeclared = Effect.fnUntraced(function* (source: Source) {
-  const head = Option.getOrElse(yield* Stream.runHead(source.text), () => "").slice(0, HEAD_CHARS);
-  const label = DECLARED.exec(head)?.[1];
-  const decoder = Option.getOrUndefined(decoderFor(label ?? "utf-8"));
-  if (!decoder || USUAL.test(decoder.encoding) || source.size > MAX_BYTES) return source;
-
-  const bytes = yield* source.bytes;
-  // Text that came with the call, or was gzipped, or saved again as Unicode under its old declaration, is right already.
-  const stored = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  if (isUtf8(stored) || !stored.subarray(0, HEAD_CHARS * 2).includes(label ?? "")) return source;
-  const text = Stream.range(0, Math.floor(bytes.length / STEP_BYTES), 1).pipe(
-    Stream.map((step) => decoder.decode(bytes.subarray(step * STEP_BYTES, (step + 1) * STEP_BYTES), { stream: true })),
-    Stream.tap(() => Effect.yieldNow),
-  );
-  return { ...source, text };
-});
-
-/** A text format with more text than this is not held in memory, but searched as a stream of plain lines. */
-const MAX_TEXT_CHARS = 10_000_000;
-const MAX_PARTS = 100_000;
-const LONG_READ_BYTES = 1_000_000;
 const TOO_LARGE = "Too large to read by its structure, so it was searched as plain lines.";
 
-interface TextFormat {
-  readonly load: () => Promise<PartReader>;
-  /** Its parts quote the file as it is, so a range of it is just its lines. */
-  readonly verbatim: boolean;
-}
+const refuse = ({ path }: Source, problem: string) => new InputError({ message: `${path ?? "The text"} ${problem}` });
 
-const html = { load: async () => (await import("../../domain/documents/html.ts")).readHtml, verbatim: false };
-const markdown = {
-  load: async () => (await import("../../domain/documents/markdown.ts")).readMarkdown,
-  verbatim: true,
+/** OCR reads the pages that a call names before any others. */
+const neededBy =
+  ({ task, pages }: Query): NeededPages =>
+  (parts) =>
+    pages === undefined
+      ? parts.filter(namedPages(task, parts.length)).map(({ page = 0 }) => page)
+      : Result.getOrElse(parsePages(pages, parts.length), () => [0]);
+
+/** Says which pages could not be read, of those that the call asked about. */
+const withCoverage = <Chosen extends Pick<Selection, "notes" | "headline">>(
+  chosen: Chosen,
+  index: WordIndex,
+  only: ReadonlyArray<number>,
+) => {
+  const pages = index.parts.map(({ part }) => part);
+  const asked = only.length > 0 ? pages.filter(({ page = 0 }) => only.includes(page)) : pages;
+  const waiting = asked.filter(({ problem }) => problem === "scan").length;
+  return {
+    ...chosen,
+    headline: waiting > 0 ? `partial: ${waiting} of ${plural(asked.length, "page")} still await OCR` : chosen.headline,
+    facts: coverageOf(pages).facts,
+    notes: [...coverageOf(asked).notes, ...(chosen.notes ?? [])],
+  };
 };
 
-const TEXT_FORMATS: Readonly<Record<string, TextFormat>> = {
-  html,
-  htm: html,
-  xhtml: html,
-  json: { load: async () => (await import("../../domain/documents/json.ts")).readJson, verbatim: true },
-  ipynb: {
-    load: async () => (await import("../../domain/documents/markdown.ts")).readNotebook,
-    verbatim: false,
-  },
-};
-
-/** Text that came with the call under a binary format's name has been extracted already, and is read as Markdown. */
-const formatOf = ({ path = "", absolute }: Source) => {
-  const extension = extensionOf(path);
-  const binary = absolute !== undefined && (extension === "pdf" || extension === "docx");
-  return binary ? extension : (TEXT_FORMATS[extension] ?? markdown);
-};
-
-/** Undefined if there is too much text to hold. */
-const readParts = Effect.fnUntraced(function* (source: Source, format: TextFormat) {
-  if (format.verbatim && source.size > MAX_TEXT_CHARS * 2) return undefined;
-  const parts: Array<Part> = [];
-  let characters = 0;
-  const fits = () => characters <= MAX_TEXT_CHARS && parts.length <= MAX_PARTS;
-  const reader = (yield* Effect.promise(format.load))((part) => {
-    characters += part.text.length;
-    if (fits()) parts.push(part);
-  });
-  const { text } = format === html ? yield* asDeclared(source) : source;
-  yield* foldLines({ ...source, text: Stream.takeWhile(text, fits) }, { step: reader.step, finish: reader.end });
-  return fits() ? parts : undefined;
+const search = Effect.fnUntraced(function* (source: Source, index: WordIndex, query: Query) {
+  const asked = { ...query, vocabulary: yield* (yield* Extractor).vocabulary };
+  const chosen = yield* paced(selectFrom(index, source.path, asked));
+  if (!isJson(source) || wantsGist(query) || query.thorough || index.characters <= query.budget / 2) return chosen;
+  const { withRecords } = yield* Effect.promise(() => import("../../domain/documents/json-records.ts"));
+  const outline = yield* jsonOutline(source, index);
+  return outline ? withRecords(chosen, yield* paced(rank(index, asked, "")), outline, query) : chosen;
 });
 
-const indexed = Effect.fnUntraced(function* (source: Source) {
-  const extractor = yield* Extractor;
-  const format = formatOf(source);
-  const parts = typeof format === "string" ? extractor.extract(source, format) : readParts(source, format);
-  const build = Effect.flatMap(parts, (read) => (read ? paced(indexOf(read)) : Effect.undefined));
-  const isLong = typeof format === "string" || source.size > LONG_READ_BYTES;
-  return yield* extractor.remember(source, isLong ? Effect.scoped(Effect.andThen(yield* LeanHeap, build)) : build);
-});
-
-export const reader: Reader = {
-  select: Effect.fnUntraced(function* (source, query) {
-    const index = yield* indexed(source);
-    // A page of nothing but scripts, or a notebook in an old format, has no text of its own: its source is searched.
-    if (index && (index.parts.length > 0 || typeof formatOf(source) === "string")) {
-      return { ...(yield* paced(selectFrom(index, source.path, query))), inputBytes: source.size };
-    }
+const select = Effect.fnUntraced(function* (
+  source: Source,
+  query: Query,
+): Effect.fn.Return<Selection, InputError, ReadServices> {
+  if (query.pages !== undefined && !hasPages(source)) return yield* refuse(source, "has no pages. Leave out `pages`.");
+  const index = yield* indexed(source, neededBy(query));
+  if (!index || isBare(source, index)) {
     const selection = yield* plain.select(source, query);
     return index ? selection : { ...selection, notes: [...(selection.notes ?? []), TOO_LARGE] };
-  }),
+  }
+  const parts = index.parts.map(({ part }) => part);
+  const chosen =
+    query.pages === undefined
+      ? yield* search(source, index, query)
+      : selectPages(
+          index,
+          source.path,
+          yield* Effect.mapError(Effect.fromResult(parsePages(query.pages, parts.length)), (problem) =>
+            refuse(source, problem),
+          ),
+        );
+  return {
+    ...(hasPages(source) ? withCoverage(chosen, index, neededBy(query)(parts)) : chosen),
+    inputBytes: source.size,
+  };
+});
+
+/** One page of a document, after OCR if it needs that. */
+const withPage = Effect.fnUntraced(function* (source: Source, page: number) {
+  const index = yield* indexed(source, () => [page]);
+  const part = index?.parts[page - 1]?.part;
+  if (!index || !part) return yield* refuse(source, `has no page ${page}: its last is ${index?.parts.length ?? 0}.`);
+  if (part.problem === "scan") return yield* refuse(source, `has a page ${page} that OCR has not read yet. Ask again.`);
+  return { index, part };
+});
+
+/** A page as a PNG file. A picture cannot be masked, so a page whose text held a secret is refused. */
+export const pictureOf = Effect.fnUntraced(function* (source: Source, page: number) {
+  if (formatOf(source) !== "pdf")
+    return yield* refuse(source, "is not a PDF. Only a PDF's page can be shown as an image.");
+  const { part } = yield* withPage(source, page);
+  if (maskSecrets(part.text, { kind: "text" }).includes(MASK)) {
+    return yield* refuse(source, `has a secret on page ${page}, which an image would show. Ask for the page's text.`);
+  }
+  if (part.problem === "failed" || part.problem === "garbled") {
+    return yield* refuse(source, `has a page ${page} that could not be read, and so not be checked for secrets.`);
+  }
+  return yield* (yield* Extractor).draw(source, page);
+});
+
+/** Several documents as one. `unread` is told of each that fails, and without it the first failure is the call's. */
+export const selectAll = (sources: ReadonlyArray<Source>, query: Query, unread?: Unread): Read<Selection> =>
+  selectAcross(sources, query, select, unread);
+
+export const reader: Reader = {
+  select,
+  selectAll: (sources, query) =>
+    sources.length === 1 && sources[0] ? select(sources[0], query) : selectAll(sources, query),
 
   slice: Effect.fnUntraced(function* (source, range) {
-    const format = formatOf(source);
-    if (format !== "pdf" && range.page !== undefined) {
-      return yield* new InputError({ message: `${source.path} has no pages. Pass start and end.` });
+    if (hasPages(source)) {
+      const { index, part } = yield* withPage(source, range.page ?? range.start ?? 1);
+      if (range.page !== undefined && part.text === "") {
+        return yield* new InputError({ message: `Page ${range.page} of ${source.path} has no text that can be read.` });
+      }
+      return sliceOf(index, source.path, range);
     }
-    const index = typeof format === "string" || !format.verbatim ? yield* indexed(source) : undefined;
-    if (!index || (index.parts.length === 0 && typeof format !== "string")) {
-      return yield* foldLines(source, rangeSelector(source.path, range));
-    }
-    const page = format === "pdf" ? (range.page ?? range.start ?? 1) : 0;
-    if (page > index.parts.length) {
-      return yield* new InputError({
-        message: `${source.path} has no page ${page}: its last is ${index.parts.length}.`,
-      });
-    }
-    if (range.page !== undefined && index.parts[page - 1]?.windows.length === 0) {
-      return yield* new InputError({ message: `Page ${page} of ${source.path} has no text that can be read.` });
-    }
-    return sliceOf(index, source.path, range);
+    if (range.page !== undefined) return yield* refuse(source, "has no pages. Pass start and end.");
+    const index = isVerbatim(source) ? undefined : yield* indexed(source);
+    return index && !isBare(source, index)
+      ? sliceOf(index, source.path, range)
+      : yield* foldLines(source, rangeSelector(source.path, range));
   }),
 };

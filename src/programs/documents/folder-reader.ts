@@ -1,15 +1,26 @@
-import { Array as Arrays, Effect, Stream } from "effect";
+import { relative, sep } from "node:path";
+import { Clock, Effect, Stream } from "effect";
+import { isBinaryPath, isMediaPath } from "../../domain/code/file-roles.ts";
+import { packedFormatOf, refusalOf } from "../../domain/documents/document-formats.ts";
+import { unreadFacts, type UnreadFile } from "../../domain/documents/unread.ts";
 import { mergeSelections } from "../../domain/reply/merge.ts";
-import type { Query, Selection } from "../../domain/reply/selection.ts";
+import type { Query } from "../../domain/reply/selection.ts";
 import { formatOf } from "../../domain/text/formats.ts";
+import { plural } from "../../domain/text/plural.ts";
 import { CodeIndex } from "../../services/code-index.ts";
 import { Fs, type Place, type Source } from "../../services/fs.ts";
+import { Settings } from "../../services/settings.ts";
 import type { Input, Read, Reader, Reading } from "../pipeline/job.ts";
+import type { Unread } from "./several-documents.ts";
 
-/** Up to this many files are each read as their format. More are searched through the index, which has no PDFs or workbooks. */
-const MAX_READ_FILES = 60;
+/** A folder with more source files is a repository, and its text is searched through the code index. */
+const MAX_SOURCE_FILES = 60;
 const MAX_THOROUGH_FILES = 2000;
-const NOT_THOROUGH = `The folder has over ${MAX_THOROUGH_FILES} files, so thorough reads only the best matches.`;
+const MAX_FILES = 5000;
+const NOT_THOROUGH = `The folder has over ${MAX_THOROUGH_FILES} source files, so thorough reads only the best matches.`;
+/** Times `wait_seconds`. It ends before the minute after which agents give up on a call. */
+const PATIENCE = 1.5;
+const NO_TIME = "was not reached in time. Ask again, since what has been read is kept.";
 
 /** A folder has no content of its own: its files are listed each time that it is read. */
 export const folderSource = ({ path, absolute }: Place): Source => ({
@@ -22,8 +33,6 @@ export const folderSource = ({ path, absolute }: Place): Source => ({
   bytes: Effect.succeed(new Uint8Array()),
 });
 
-const withNote = (selection: Selection, note: string) => ({ ...selection, notes: [note, ...(selection.notes ?? [])] });
-
 /** Source files are read together, so each is tried first. */
 const open = Effect.fnUntraced(function* (file: string) {
   const input = { source: yield* Fs.use((fs) => fs.open(file)), format: formatOf(file) };
@@ -31,38 +40,69 @@ const open = Effect.fnUntraced(function* (file: string) {
   return input;
 });
 
-/** One file that cannot be read spoils no other. */
-const readEach = Effect.fnUntraced(function* (
-  files: ReadonlyArray<string>,
-  read: (inputs: ReadonlyArray<Input>) => Read<Reading>,
-  query: Query,
-) {
-  const problems: Array<string> = [];
-  const orSkipped = <A>(attempt: Read<A>, count = 1) =>
-    Effect.match(attempt, {
-      onSuccess: (value) => [value],
-      onFailure: ({ message }) => {
-        problems.push(...Arrays.replicate(message, count));
-        return [];
-      },
-    });
-  const inputs = (yield* Effect.forEach(files, (file) => orSkipped(open(file)))).flat();
-  const groups = Map.groupBy(inputs, (input) => (input.format === "code" ? "code" : input)).values();
-  const readings = yield* Effect.forEach(groups, (group) => orSkipped(read(group), group.length));
-  const merged = mergeSelections(readings.flat(), query);
-  if (problems.length === 0) return merged;
-  return withNote(merged, `${problems.length} of the files were skipped. The first: ${problems[0]}`);
-});
+const unreadUntil = (deadline: number, list: Array<UnreadFile>): Unread => {
+  const add = (path: string, message: string) =>
+    void list.push({ path, reason: message.startsWith(`${path} `) ? message.slice(path.length + 1) : message });
+  return {
+    add,
+    attempt: (path, read) =>
+      Effect.flatMap(Clock.currentTimeMillis, (now) =>
+        now > deadline
+          ? Effect.sync(() => add(path, NO_TIME))
+          : Effect.catch(read, ({ message }) => Effect.sync(() => add(path, message))),
+      ),
+  };
+};
+
+/** Why a file of a folder is not opened, if it is not. The code index reads the text of a large one, and nothing else. */
+const reasonToSkip = (file: string, isLarge: boolean) => {
+  if (isMediaPath(file)) return refusalOf(file) ?? "is binary, in a format that is not read.";
+  const needsName = packedFormatOf(file) === "picture" || (formatOf(file) === "table" && isBinaryPath(file));
+  return isLarge && needsName ? "is read only when it, or a smaller folder, is named." : undefined;
+};
 
 export const folderReader = (readInputs: (inputs: ReadonlyArray<Input>, query: Query) => Read<Reading>): Reader => ({
   select: Effect.fnUntraced(function* (folder, query) {
     const index = yield* CodeIndex;
     const place = yield* Fs.use((fs) => fs.locate(folder.absolute ?? "."));
     const files = yield* index.files(place);
-    if (files.length <= (query.thorough ? MAX_THOROUGH_FILES : MAX_READ_FILES)) {
-      return yield* readEach(files, (inputs) => readInputs(inputs, query), query);
+    const nameOf = (file: string) => relative(place.root, file).replaceAll(sep, "/");
+    const sourceFiles = files.filter((file) => formatOf(file) === "code").length;
+    const isLarge = files.length > MAX_FILES || sourceFiles > (query.thorough ? MAX_THOROUGH_FILES : MAX_SOURCE_FILES);
+    const skipped: Array<UnreadFile> = [];
+    const deadline = (yield* Clock.currentTimeMillis) + (yield* Settings).wait_seconds * PATIENCE * 1000;
+    const unread = unreadUntil(deadline, skipped);
+
+    const selections: Array<Reading | undefined> = isLarge ? [yield* index.search(place, query)] : [];
+    const inputs: Array<Input> = [];
+    for (const file of files) {
+      const reason = reasonToSkip(file, isLarge);
+      if (reason) unread.add(nameOf(file), reason);
+      const input = !reason && (!isLarge || packedFormatOf(file)) && (yield* unread.attempt(nameOf(file), open(file)));
+      if (input) inputs.push(input);
     }
-    const found = yield* index.search(place, query);
-    return query.thorough ? withNote(found, NOT_THOROUGH) : found;
+    const documents = inputs.flatMap(({ source, format }) => (format === "document" ? source : []));
+    const others = inputs.filter(({ format }) => format !== "document");
+    for (const group of Map.groupBy(others, (input) => (input.format === "code" ? "code" : input)).values()) {
+      const name = group.length > 1 ? plural(group.length, "source file") : (group[0]?.source.path ?? "");
+      selections.push(yield* unread.attempt(name, readInputs(group, query)));
+    }
+    if (documents.length > 0) {
+      const { selectAll } = yield* Effect.promise(() => import("./document-reader.ts"));
+      selections.push(yield* selectAll(documents, query, unread));
+    }
+
+    const merged = mergeSelections(
+      selections.filter((selection) => selection !== undefined),
+      query,
+    );
+    const doubts = documents.flatMap((source) => source.doubt?.() ?? []);
+    const isCut = skipped.some(({ reason }) => reason === NO_TIME);
+    return {
+      ...merged,
+      headline: isCut ? "partial: the time ran out before all files were read" : merged.headline,
+      notes: [...(isLarge && query.thorough ? [NOT_THOROUGH] : []), ...(merged.notes ?? []), ...doubts],
+      facts: { ...merged.facts, ...unreadFacts(skipped, query.budget) },
+    };
   }),
 });

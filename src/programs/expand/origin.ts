@@ -100,16 +100,23 @@ const otherFile = Effect.fnUntraced(function* ({ session, job }: Origin, path: s
 
 const slice = (input: Input, range: Range) =>
   range.page !== undefined && input.format !== "document" && input.format !== "table"
-    ? Effect.fail(new InputError({ message: "Only a PDF or a workbook has pages. Pass start and end." }))
+    ? Effect.fail(
+        new InputError({ message: "Only a PDF, a presentation or a workbook has pages. Pass start and end." }),
+      )
     : sliceInput(input, range);
+
+const ownInput = (all: ReadonlyArray<Input>, path: string | undefined) => {
+  const inputs = all.filter(({ format }) => format !== "folder");
+  return inputs.find(
+    ({ source }) => source.path === path || (path === undefined ? inputs.length === 1 : source.absolute === path),
+  );
+};
 
 /** A range of one of the call's own inputs, else of a file inside its diffs, else of any readable file. */
 const passagesAt = Effect.fnUntraced(function* (origin: Origin, range: Range) {
   const { path } = range;
-  const inputs = (yield* origin.job).inputs.filter(({ format }) => format !== "folder");
-  const own = inputs.find(
-    ({ source }) => source.path === path || (path === undefined ? inputs.length === 1 : source.absolute === path),
-  );
+  const inputs = (yield* origin.job).inputs;
+  const own = ownInput(inputs, path);
   if (own) return yield* slice(own, range);
   if (path === undefined) return yield* new InputError({ message: "Pass the path whose lines or page you want." });
 
@@ -120,6 +127,15 @@ const passagesAt = Effect.fnUntraced(function* (origin: Origin, range: Range) {
   return inDiffs.some((found) => found.length > 0)
     ? inDiffs.flat()
     : yield* slice(yield* otherFile(origin, path), range);
+});
+
+/** A page of the call's only input, or of the file that `path` names, as a PNG file. */
+export const readPicture = Effect.fnUntraced(function* (origin: Origin, path: string | undefined, page: number) {
+  const own = ownInput((yield* origin.job).inputs, path);
+  const input = own ?? (path === undefined ? undefined : yield* otherFile(origin, path));
+  if (!input) return yield* new InputError({ message: "Pass the path whose page you want." });
+  const { pictureOf } = yield* Effect.promise(() => import("../documents/document-reader.ts"));
+  return { path: input.source.path, png: yield* pictureOf(input.source, page) };
 });
 
 export const readRange = Effect.fnUntraced(function* (origin: Origin, range: Range) {

@@ -17,6 +17,7 @@ export type PipelineServices = ReadServices | OllamaService | Store | CacheFolde
 /** The arguments that the pipeline itself reads. */
 export interface CallOptions {
   readonly terms?: ReadonlyArray<string>;
+  readonly pages?: string;
   readonly max_bytes?: number;
   readonly use_model?: boolean;
   readonly thorough?: boolean;

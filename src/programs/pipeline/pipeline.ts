@@ -33,9 +33,10 @@ const withoutModel = (settled: string | undefined, { total }: Reading): Outcome 
   answer: settled === undefined ? undefined : { text: settled, confidence: "high", seen: total },
 });
 
-export const queryOf = (task: string, { terms = [], thorough }: Call["args"], config: Config): Query => ({
+export const queryOf = (task: string, { terms = [], pages, thorough }: Call["args"], config: Config): Query => ({
   task,
   terms,
+  pages,
   thorough,
   limit: thorough
     ? THOROUGH_PASSAGES

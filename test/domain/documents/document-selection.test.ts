@@ -1,21 +1,25 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { selectFrom } from "../../../src/domain/documents/document-selection.ts";
 import type { Part } from "../../../src/domain/documents/part.ts";
+import { vocabularyOf } from "../../../src/domain/documents/vocabulary.ts";
 import { indexOf } from "../../../src/domain/documents/word-index.ts";
 import { NOTHING_MATCHED } from "../../../src/domain/text/ranker.ts";
 import { finished } from "../../../src/domain/work/work.ts";
 import { filler } from "../../support/documents.ts";
 
+const vocabulary = vocabularyOf(readFileSync("src/domain/documents/vocabulary.txt", "utf8"));
+
 /** Thirty pages of filler, with some lines put at the top of some. A heading starts with "# ". */
-function documentWith(own: Record<number, string[]>) {
+function documentWith(own: Record<number, string[]>, more: Record<number, Partial<Part>> = {}) {
   const pages = Array.from({ length: 30 }, (_, at): Part => {
     const lines = [...(own[at + 1] ?? []), ...filler(at)];
     const headings = lines.flatMap((text, line) => (text.startsWith("# ") ? [{ line, weight: 30 }] : []));
-    return { page: at + 1, text: lines.map((line) => line.replace(/^# /, "")).join("\n"), headings };
+    return { page: at + 1, text: lines.map((line) => line.replace(/^# /, "")).join("\n"), headings, ...more[at + 1] };
   });
   const index = finished(indexOf(pages));
   const ask = (task: string, { terms = [] as string[], limit = 40 } = {}) =>
-    finished(selectFrom(index, "a.pdf", { task, terms, limit, budget: 2600 }));
+    finished(selectFrom(index, "a.pdf", { task, terms, limit, budget: 2600, vocabulary }));
   return { pages, ask, best: (task: string, terms: string[] = []) => ask(task, { terms }).passages[0]! };
 }
 
@@ -89,14 +93,47 @@ describe("the best page", () => {
     ["Summarize pages 21-22", 21],
     ["What does p. 107 say?", 25],
   ])("is the one named in %j", (task, page) => {
-    expect(documentWith({ 7: ["The date is signed."], 25: ["107"] }).best(task).page).toBe(page);
+    expect(documentWith({ 7: ["The date is signed."], 25: [] }, { 25: { label: "107" } }).best(task).page).toBe(page);
   });
 });
 
 describe("the passages", () => {
   it("quote a row with its header, and mark the cut", () => {
-    const { text } = documentWith({ 20: balanceSheet }).best("total current liabilities");
-    expect(text).toMatch(/\(in millions\)\n2023 2022\n…\n(?:.*\n)*Total current liabilities 4,321 3,210/);
+    const long = balanceSheet.toSpliced(3, 0, ...balanceSheet.slice(3, 28));
+    const { text } = documentWith({ 20: long }).best("total current liabilities");
+    expect(text).toMatch(/\(in millions\)\n2023 2022\n(?:.*\n)*…\n(?:.*\n)*Total current liabilities 4,321 3,210/);
+  });
+
+  it("quote a small table whole, and follow it over the page", () => {
+    const table = { from: 0, head: 1, body: 2, to: 3, columns: [] };
+    const began = { page: 4, header: ["Crop | Yield"] };
+    const { passages } = documentWith(
+      { 4: ["Harvest, in tonnes", "Crop | Yield", "Barley | 12", "Oats | 9"], 5: ["Rye | 4", "Flax | 2"] },
+      { 4: { tables: [{ ...table, continues: true }] }, 5: { tables: [{ ...table, head: 0, body: 0, to: 1, began }] } },
+    ).ask("barley");
+    expect(passages.slice(0, 2)).toMatchObject([
+      {
+        text: expect.stringMatching(/^Harvest, in tonnes\nCrop \| Yield\nBarley \| 12\nOats \| 9/),
+        note: "table goes on at p.5",
+      },
+      { text: "Rye | 4\nFlax | 2\n…", note: "table from p.4, columns: Crop | Yield" },
+    ]);
+  });
+
+  it("are both pages, whole, when a number may be a position or a printed one", () => {
+    const { ask, pages } = documentWith({}, { 29: { label: "28" } });
+    const { passages, headline } = ask("What is at the top of page 28?");
+    expect(headline).toBe("found: pages 28-29, whole");
+    expect(passages.slice(0, 2)).toMatchObject([
+      { page: 28, text: pages[27]?.text },
+      { page: 29, text: pages[28]?.text, note: "printed 28" },
+    ]);
+  });
+
+  it("say so when a page that is named does not fit, and begin at its top", () => {
+    const { passages, headline } = documentWith({ 3: filler(99, 60) }).ask("What is at the beginning of page 3?");
+    expect(headline).toMatch(/^partial: .*max_bytes \d+/);
+    expect(passages[0]?.text).toMatch(/^Lorem.* s99x0 /);
   });
 
   it("start with five distinct pages", () => {

@@ -16,6 +16,8 @@ function partsOf(body: string, others: Record<string, string> = {}) {
 }
 
 const raised = '<w:vertAlign w:val="superscript"/>';
+const checkBox = (value: number) =>
+  `<w:r><w:fldChar><w:ffData><w:checkBox><w:default w:val="1"/><w:checked w:val="${value}"/></w:checkBox></w:ffData></w:fldChar></w:r>`;
 const box = `<w:txbxContent>${paragraph(run("boxed"))}</w:txbxContent>`;
 
 it.each([
@@ -27,6 +29,7 @@ it.each([
   ["a field's result, not its code", `<w:r><w:instrText>PAGE</w:instrText></w:r>${run("7")}`, "7"],
   ["a text box once", `<mc:Choice>${box}</mc:Choice><mc:Fallback>${box}</mc:Fallback>`, "boxed"],
   ["the place of a formula", `${run("so")}<m:oMath><m:r><m:t>x2</m:t></m:r></m:oMath>`, "so [formula]"],
+  ["which check box is ticked", `${checkBox(0)}${run(" Yes ")}${checkBox(1)}${run(" No")}`, "☐ Yes ☒ No"],
   ["no hidden text", run("draft ", "<w:vanish/>") + run("final", '<w:vanish w:val="0"/>'), "final"],
   ["an aligned tab as a space", `${run("left")}<w:r><w:ptab/></w:r>${run("right")}`, "left right"],
   ["markup as text", run("&lt;b&gt; &amp;amp;"), "<b> &amp;"],

@@ -54,9 +54,8 @@ describe("a PDF", () => {
   it("is answered by page, with the row, its header and the pages that had no text", async () => {
     const reply = await ask("report.pdf", "What was the FY2023 COGS?");
     expect(reply.evidence[0]).toMatchObject({ path: "report.pdf", page: 27 });
-    expect(reply.evidence[0].text).toMatch(/2023 2022\n.*\nCost of sales 5,001 4,870/);
+    expect(reply.evidence[0].text).toMatch(/2023 \| 2022\n.*\nCost of sales \| 5,001 \| 4,870/);
     expect(reply.pdf).toEqual({ page_count: 40, empty_pages: [5] });
-    expect(reply.uncertainties).toEqual([expect.stringMatching(/No text.*page 5/)]);
   });
 
   it("is expanded by page", async () => {
@@ -68,7 +67,21 @@ describe("a PDF", () => {
     );
   });
 
-  it("says so when it is all scans, or has a page that cannot be read", async () => {
+  it("gives the pages that `pages` names, whole and in order", async () => {
+    const pages = (pages: string, file = "report.pdf") =>
+      server.call("summarize_context", { file_paths: [file], pages, max_bytes: 9000, use_model: false });
+    expect((await pages("27,2-3")).evidence).toMatchObject([
+      { page: 27 },
+      { page: 2, text: filler(1, 30).join("\n") },
+      { page: 3 },
+    ]);
+    expect((await pages("1-9")).next).toMatch(/did not fit; expand with max_bytes/);
+    expect((await pages("41")).reason).toBe("report.pdf has no page 41: its last is 40.");
+    expect((await pages("5-3")).reason).toMatch(/Write pages as/);
+    expect((await pages("1", "guide.md")).reason).toMatch(/has no pages/);
+  });
+
+  it("says so when it is all blank, or has a page that cannot be read", async () => {
     const scan = await ask("scan.pdf", "total");
     expect([scan.evidence, scan.uncertainties]).toEqual([undefined, [expect.stringMatching(/No text.*pages 1-3/)]]);
     expect(await ask("holed.pdf", "herd")).toMatchObject({

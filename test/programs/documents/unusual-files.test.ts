@@ -41,14 +41,17 @@ it("reads what was filled into a PDF's form or typed onto it, but no password", 
     "/Widget /FT /Tx /T (pin) /Ff 8192 /V (7731)",
     "/Widget /FT /Btn /T (agreed) /V /Yes /AS /Yes /AP << /N << /Yes 4 0 R >> >>",
     "/FreeText /Contents (Paid in May)",
+    "/Text /Contents (Check the date)",
   ].map((keys) => `<< /Type /Annot /Rect [0 0 9 9] /Subtype ${keys} >>`);
   const fields = "5 0 R 6 0 R 7 0 R 8 0 R";
   const pdf = onePage("(Lease) Tj", {
     catalog: `/AcroForm << /Fields [${fields}] >>`,
-    keys: `/Annots [${fields} 9 0 R]`,
+    keys: `/Annots [${fields} 9 0 R 10 0 R]`,
     more,
   });
-  expect(await textOf("form.pdf", pdf)).toBe("Lease\nMonthly fee: 480 euros\nagreed: Yes\nPaid in May");
+  expect(await textOf("form.pdf", pdf)).toBe(
+    "Lease\nMonthly fee: 480 euros\nagreed: Yes\nPaid in May\nComment: Check the date",
+  );
 });
 
 it("gives up on a page whose drawings multiply, in bounded memory, and reads the others", async () => {

@@ -8,6 +8,7 @@ import { handlersFor, type ToolSet } from "./runtime.ts";
 
 const resultOf = (reply: Reply, format: ReplyFormat) => ({
   text: writeReply(reply, format),
+  image: reply.image && { mimeType: reply.image.mime_type, data: reply.image.data },
   isError: reply.status === "error",
 });
 

@@ -1,5 +1,7 @@
+import { writeFile } from "node:fs/promises";
 import { Console, Effect } from "effect";
 import { Flag } from "effect/cli";
+import { errorReply, type Reply } from "../../../domain/reply/reply.ts";
 import { writeReply } from "../../../domain/reply/writing.ts";
 import { Audience } from "../../../services/caller.ts";
 import { Settings } from "../../../services/settings.ts";
@@ -34,9 +36,26 @@ export const readingArguments = ({
   ...(evidenceOnly && { use_model: false }),
 });
 
+/** An existing file is never overwritten. */
+const withImageSaved = (reply: Reply, file: string | undefined) => {
+  const { image } = reply;
+  if (!image || file === undefined) return Effect.succeed(reply);
+  return Effect.tryPromise(() => writeFile(file, image.data, { encoding: "base64", flag: "wx" })).pipe(
+    Effect.match({
+      onSuccess: () => reply,
+      onFailure: ({ cause }) => errorReply(`The image was not saved. ${String(cause)}`),
+    }),
+  );
+};
+
 /** Calls a tool and prints its reply. A `pending` answer would die with this process, so it waits for the model. */
 export const printCall = (
-  flags: { readonly config: string | undefined; readonly json: boolean; readonly maxBytes: number | undefined },
+  flags: {
+    readonly config: string | undefined;
+    readonly json: boolean;
+    readonly maxBytes: number | undefined;
+    readonly image?: string | undefined;
+  },
   name: string,
   args: object,
 ) => {
@@ -46,6 +65,7 @@ export const printCall = (
     Effect.updateService(Settings, (settings) =>
       name === "expand" ? settings : { ...settings, wait_seconds: Infinity },
     ),
+    Effect.flatMap((reply) => withImageSaved(reply, flags.image)),
     Effect.tap((reply) =>
       (reply.status === "error" && !flags.json ? Console.error : Console.log)(writeReply(reply, format)),
     ),
