@@ -1,5 +1,6 @@
 import { Context, Effect } from "effect";
 import type { ReplyFormat } from "../domain/reply/reply.ts";
+import type { Caller } from "../domain/usage/callers.ts";
 
 /** Tells the caller what a long call is doing. Cheap to call often: the front thins the messages. */
 export const Progress = Context.Reference<(message: string) => Effect.Effect<void>>("lab/Progress", {
@@ -27,6 +28,9 @@ export interface McpClient {
 
 /** The MCP client that made this call. There is none at a terminal or in the library. */
 export const Client = Context.Reference<McpClient | undefined>("lab/Client", { defaultValue: () => undefined });
+
+/** Who the records name as the maker of this call. */
+export const CalledBy = Context.Reference<Caller>("lab/CalledBy", { defaultValue: () => "library" });
 
 /** The files and folders that a person named at a terminal, as absolute paths. They are read wherever they lie. */
 export const NamedPaths = Context.Reference<ReadonlyArray<string>>("lab/NamedPaths", { defaultValue: () => [] });

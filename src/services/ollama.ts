@@ -22,7 +22,14 @@ export class AttemptFailed extends Schema.TaggedError<AttemptFailed>()("AttemptF
     "uncertain",
   ]),
   message: Schema.String,
-}) {}
+}) {
+  /** The failure as it may be recorded. Some messages repeat the words of the model or the backend. */
+  get withoutQuotes() {
+    if (this.code === "backend_error") return "The backend failed while it was answering. Its own log says why.";
+    if (this.code === "unverified") return "The model's answer did not pass the check against the evidence.";
+    return this.code === "low_confidence" ? "The model was not confident enough of its answer." : this.message;
+  }
+}
 
 export const missingModel = (model: string, provider: string) =>
   new BackendUnavailable({

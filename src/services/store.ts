@@ -30,7 +30,8 @@ export class Store extends Context.Service<
     /** The saved cap, else `default_cap`. */
     readonly cap: Effect.Effect<Tier>;
     readonly savedCap: Effect.Effect<Tier | undefined>;
-    saveCap(cap: Tier): Effect.Effect<void, StoreError>;
+    /** Null takes the saved cap away. */
+    saveCap(cap: Tier | null): Effect.Effect<void, StoreError>;
     /** Recording an id again replaces its outcome: a `pending` call is recorded once more when it ends. */
     recordCall(call: CallRecord): Effect.Effect<void>;
     findCall(id: string): Effect.Effect<StoredCall | undefined, StoreError>;
@@ -42,13 +43,15 @@ export class Store extends Context.Service<
     /** A sign of life from a running attempt, with the tokens streamed so far. */
     heartbeat(attemptId: string, estimatedTokens: number): Effect.Effect<void>;
     finishAttempt(result: AttemptResult): Effect.Effect<void>;
-    /** All or nothing. */
+    /** All or nothing. Null takes a review back. */
     saveReviews(
-      reviews: ReadonlyArray<{ readonly id: string; readonly review: Review }>,
+      reviews: ReadonlyArray<{ readonly id: string; readonly review: Review | null }>,
     ): Effect.Effect<void, StoreError>;
     /** Also true when the store cannot say. */
     wasRejected(answerId: string): Effect.Effect<boolean>;
     history(digests: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<ModelHistory>>;
+    /** The digest that a model had when it was last asked, for when the backend cannot say. */
+    lastDigest(model: string): Effect.Effect<string | undefined>;
     /** What a model's latest attempts took, the latest first. */
     timings(digest: string): Effect.Effect<ReadonlyArray<Timing>>;
     readonly measures: Effect.Effect<ReadonlyArray<Measure>>;

@@ -1,7 +1,9 @@
 import { Context, type Effect, Schema, type Scope } from "effect";
+import type { Caller, Connection } from "../domain/usage/callers.ts";
 import type { Ledgers } from "../domain/usage/ledger.ts";
+import type { SeenReply } from "../domain/usage/rereads.ts";
 import type { Cursor } from "../domain/usage/rollout-reader.ts";
-import type { Tallies } from "../domain/usage/tallies.ts";
+import type { RereadTally, Tallies } from "../domain/usage/tallies.ts";
 import type { StoreError } from "./store.ts";
 
 export interface Rollout {
@@ -29,6 +31,7 @@ export interface Unread extends Rollout {
 
 export interface Reading {
   readonly found: Ledgers;
+  readonly replies: ReadonlyArray<SeenReply>;
   /** By name. A rollout has none if it could not be read to its end, or has been moved away meanwhile. */
   readonly bookmarks: ReadonlyMap<string, Bookmark>;
   readonly problems: ReadonlyArray<string>;
@@ -54,7 +57,7 @@ export class UsageStore extends Context.Service<
   UsageStore,
   {
     /** Adds what was found and how far it was read, all or nothing. What is known already changes nothing. */
-    save(found: Ledgers, bookmarks?: ReadonlyMap<string, Bookmark>): Effect.Effect<void, StoreError>;
+    save(reading: Pick<Reading, "found"> & Partial<Reading>): Effect.Effect<void, StoreError>;
     /** The stamp that each rollout had when it was last read, by name. */
     stamps(names: ReadonlyArray<string>): Effect.Effect<ReadonlyMap<string, string>, StoreError>;
     bookmarks(names: ReadonlyArray<string>): Effect.Effect<ReadonlyMap<string, Bookmark>, StoreError>;
@@ -65,9 +68,16 @@ export class UsageStore extends Context.Service<
     byDay(since: number): Effect.Effect<Tallies, StoreError>;
     /** Costs as much as the period has records, so it is for the last day or two. */
     byHour(since: number): Effect.Effect<Tallies, StoreError>;
-    readonly firstCallDay: Effect.Effect<string | null, StoreError>;
+    rereads(since: number): Effect.Effect<ReadonlyArray<RereadTally>, StoreError>;
+    /** When each caller last called. */
+    readonly lastCalls: Effect.Effect<ReadonlyMap<Caller, number>, StoreError>;
   }
 >()("lab/UsageStore") {}
+
+/** The latest connection of each agent. */
+export class Connections extends Context.Service<Connections, Effect.Effect<ReadonlyArray<Connection>>>()(
+  "lab/Connections",
+) {}
 
 export class CollectorBusy extends Schema.TaggedError<CollectorBusy>()("CollectorBusy", {
   dataDir: Schema.String,

@@ -11,6 +11,8 @@ export interface Candidate extends RegistryEntry {
   /** False for a model that is only named. Limits that the user did not set do not apply to it. */
   readonly registered: boolean;
   readonly installed: InstalledModel | undefined;
+  /** Finds its reviews and timings while the backend is down. */
+  readonly lastDigest?: string | undefined;
 }
 
 /** Local Worker's rule when no model is named: the first whose name holds "gemma", else the first. */

@@ -25,6 +25,8 @@ export interface Handoff {
   /** For counting. */
   readonly code: string;
   readonly reason: string;
+  /** What the user can do about it. */
+  readonly fix?: string;
 }
 
 export type Decision = Handoff | { readonly kind: "ask"; readonly model: Candidate; readonly why: string };
@@ -97,7 +99,7 @@ export const decide = (
 
   const [nearest] = strongEnough;
   const block = nearest && blockFor(nearest, conditions, tool, kind);
-  if (block) return handoff(`${block.gate}_gate`, `${nearest.name} ${block.reason}.`);
+  if (block) return { ...handoff(`${block.gate}_gate`, `${nearest.name} ${block.reason}.`), fix: block.fix };
   return handoff(
     "no_stronger_model",
     beaten > 0 ? "No registered model is stronger." : `Moderate work needs strength ${needed}.`,

@@ -34,11 +34,13 @@ const RESET = "localagentbridge models --reset";
 
 const raiseTo = (tier: Tier) => `Raise the cap with: localagentbridge cap ${tier}`;
 
-/** The fix for needing more of one of a tier's limits: the lowest cap that allows that much. */
-const raiseFor = ({ config }: Conditions, limit: 0 | 1 | 2, needed: number) =>
-  raiseTo(
-    Tier.literals.find((tier) => (config.adaptive.limits?.[tier] ?? TIER_LIMITS[tier])[limit] >= needed) ?? "Maximum",
-  );
+/** The fix for needing more of one of a tier's limits: the lowest cap that allows that much, if one does. */
+const raiseFor = ({ config }: Conditions, limit: 0 | 1 | 2, needed: number) => {
+  const tier = Tier.literals.find((each) => (config.adaptive.limits?.[each] ?? TIER_LIMITS[each])[limit] >= needed);
+  return tier ? raiseTo(tier) : "No cap allows that much. Raise adaptive.limits in config.toml";
+};
+
+const digestOf = (model: Candidate) => model.installed?.digest ?? model.lastDigest;
 
 const limitsOf = ({ config, cap, capIsChosen }: Conditions, model: Candidate) => {
   const own = config.adaptive.limits?.[cap];
@@ -48,7 +50,7 @@ const limitsOf = ({ config, cap, capIsChosen }: Conditions, model: Candidate) =>
 };
 
 export const historyOf = ({ history }: Pick<Conditions, "history">, model: Candidate) =>
-  history.filter(({ digest }) => digest === model.installed?.digest);
+  history.filter(({ digest }) => digest === digestOf(model));
 
 export const measuredBytes = (history: ReadonlyArray<ModelHistory>) =>
   Math.max(0, ...history.map(({ allocationBytes }) => allocationBytes ?? 0));
@@ -145,11 +147,15 @@ export const qualityBlock = (model: Candidate, conditions: Conditions, tool: str
   if (rates.accepted_rate >= min_accepted_rate && rates.rejected_rate <= max_rejected_rate) return undefined;
   const [accepted, rejected] = [rates.accepted_rate, rates.rejected_rate].map((rate) => Math.round(rate * 100));
   const reason = `was ${accepted}% accepted and ${rejected}% rejected in ${rates.reviewed_cases} reviews`;
-  return { gate: "quality", reason, fix: `Reviews count for 30 days. Forget them now with: ${RESET}` };
+  const fix =
+    rates === model.reliability?.[tool]
+      ? `Those rates are in its registry entry. Remove ${tool} from its reliability in config.toml.`
+      : `Reviews count for 30 days. Forget them now with: ${RESET}`;
+  return { gate: "quality", reason, fix };
 };
 
 export const measureBlock = (model: Candidate, { measures }: Conditions, kind: Kind | undefined): Block | undefined => {
-  const measure = measures?.find((each) => each.digest === model.installed?.digest && each.kind === kind);
+  const measure = measures?.find((each) => each.digest === digestOf(model) && each.kind === kind);
   const reason = measure && missOf(measure);
   const fix = `Measure it again with: localagentbridge benchmark --paired, or forget the result with: ${RESET}`;
   return reason === undefined ? undefined : { gate: "measure", reason: `${reason}, when it was measured`, fix };

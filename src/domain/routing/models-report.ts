@@ -1,4 +1,5 @@
 import { type InstalledModel, pullCommand } from "../model/installed.ts";
+import { isForChat } from "../setup/proposal.ts";
 import { type Candidate, GIB } from "./candidates.ts";
 import {
   blocksOf,
@@ -52,13 +53,11 @@ const takesSomeTool = (model: Candidate, conditions: Conditions) =>
     (tool) => model.roles.includes(conditions.config.routes[tool]) && !qualityBlock(model, conditions, tool),
   );
 
-const eligibleUnder = (cap: Tier, candidates: ReadonlyArray<Candidate>, now: Conditions) => {
-  const conditions = cap === now.cap ? now : { ...now, cap, capIsChosen: true };
-  return candidates
+const eligibleUnder = (conditions: Conditions, candidates: ReadonlyArray<Candidate>) =>
+  candidates
     .filter((model) => model.installed && blocksOf(model, conditions).length === 0 && takesSomeTool(model, conditions))
     .toSorted((a, b) => a.strength - b.strength)
     .map(({ name }) => name);
-};
 
 /** Each model and what stands in its way, by the router's own gates. `outage` says why the backend gave no list. */
 export const reportModels = (
@@ -68,12 +67,23 @@ export const reportModels = (
   outage: string | undefined,
 ) => ({
   backend: { reachable: outage === undefined, reason: outage ?? null },
+  use_model: conditions.config.use_model,
   cap: conditions.cap,
+  cap_is_chosen: conditions.capIsChosen,
   /** The names that each cap would allow, weakest first. */
-  tiers: Tier.literals.map((tier) => ({ tier, eligible: eligibleUnder(tier, candidates, conditions) })),
+  tiers: Tier.literals.map((tier) => ({
+    tier,
+    eligible: eligibleUnder({ ...conditions, cap: tier, capIsChosen: true }, candidates),
+  })),
+  /** The same with no cap saved. Null where config.toml sets `default_cap`, so that one is always chosen. */
+  without_cap: conditions.config.cap_is_set
+    ? null
+    : eligibleUnder({ ...conditions, cap: conditions.config.adaptive.default_cap, capIsChosen: false }, candidates),
   models: candidates.map((model) => describe(model, conditions)),
   /** Installed, but neither registered nor named. */
-  unused: installed.filter((model) => !candidates.some((candidate) => candidate.installed === model)),
+  unused: installed
+    .filter((model) => !candidates.some((candidate) => candidate.installed === model))
+    .map((model) => ({ ...model, for_chat: isForChat(model.name) })),
 });
 
 export type ModelsReport = ReturnType<typeof reportModels>;

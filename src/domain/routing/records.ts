@@ -1,3 +1,4 @@
+import type { Caller } from "../usage/callers.ts";
 import type { Review, Role, Tier } from "./vocabulary.ts";
 
 // What the store keeps of calls: metadata only, never a task, a path or source text. Times are epoch milliseconds.
@@ -11,11 +12,16 @@ export interface CallRecord {
   readonly taskId: string;
   /** `opinion` is one participant of a consensus, whose bytes are part of its `task`'s. */
   readonly kind: "task" | "follow_up" | "expand" | "opinion";
+  /** The call that an `expand` gave more of, or that an opinion was part of. */
+  readonly parentId: string | null;
+  readonly caller: Caller;
   readonly at: number;
   readonly tool: string;
   readonly status: CallStatus;
   /** A code such as `attempt_limit`, for counting. */
   readonly reason: string | null;
+  /** The reason in a sentence, with its fix. It quotes neither the input nor a model. */
+  readonly explanation: string | null;
   readonly cap: Tier;
   /** The model of the last attempt, or of the cached answer. */
   readonly model: string | null;
@@ -41,6 +47,7 @@ export interface AttemptClaim {
   readonly id: string;
   readonly taskId: string;
   readonly callId: string;
+  readonly caller: Caller;
   readonly at: number;
   readonly tool: string;
   readonly role: Role;

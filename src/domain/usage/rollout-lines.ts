@@ -1,6 +1,7 @@
 // One line of a Codex rollout: `{timestamp, ordinal?, type, payload}`.
 import { Buffer } from "node:buffer";
 import { asCount, asName, field } from "./json-fields.ts";
+import { type ToolLine, toolLineOf } from "./rereads.ts";
 
 export type Counters = readonly [
   input: number | null,
@@ -10,6 +11,7 @@ export type Counters = readonly [
 ];
 
 export type RolloutLine =
+  | ToolLine
   | { readonly type: "session"; readonly thread: string | null; readonly parent: string | null }
   | { readonly type: "turn"; readonly model: string | null }
   | {
@@ -51,6 +53,7 @@ function fromJson(line: unknown): RolloutLine | undefined {
       };
     }
     case "event_msg": {
+      if (field(payload, "type") === "item_completed") return toolLineOf(field(payload, "item"), timestamp);
       const info = field(payload, "type") === "token_count" ? field(payload, "info") : undefined;
       const total = countersOf(field(info, "total_token_usage"));
       return total ? { type: "count", timestamp, total, last: countersOf(field(info, "last_token_usage")) } : undefined;
@@ -82,14 +85,20 @@ const [NEWLINE, QUOTE] = [0x0a, 0x22];
 const TIME_END = Buffer.from('Z","');
 const TIME_END_AT = '{"timestamp":"2027-01-02T12:00:00.000'.length;
 
-const HEAD_BYTES = 160;
+const HEAD_BYTES = 320;
 /** The head of a line in Codex's own spelling whose type has nothing to do with usage. */
 const OTHER_TYPE =
-  /^\{"timestamp":"[^"]*"(?:,"ordinal":\d+)?,"type":"(?:event_msg","payload":\{"type":")?(?!(?:session_meta|turn_context|token_usage_record|event_msg|token_count)")\w+"/;
+  /^\{"timestamp":"[^"]*"(?:,"ordinal":\d+)?,"type":"(?:event_msg","payload":\{"type":")?(?!(?:session_meta|turn_context|token_usage_record|event_msg|token_count|item_completed)")\w+"/;
+
+const ITEM_TYPE = /"type":"item_completed",[^{]*\{"type":"(\w+)"/;
 
 /** Nearly all of a rollout is prompts and tool output, which need not be parsed or held. */
-const isOther = (bytes: Buffer, start: number, end: number) =>
-  OTHER_TYPE.test(bytes.toString("latin1", start, Math.min(end, start + HEAD_BYTES)));
+function isOther(bytes: Buffer, start: number, end: number, wantsCommands: boolean) {
+  const head = bytes.toString("latin1", start, Math.min(end, start + HEAD_BYTES));
+  if (OTHER_TYPE.test(head)) return true;
+  const item = ITEM_TYPE.exec(head)?.[1];
+  return item !== undefined && item !== "McpToolCall" && !(wantsCommands && item === "CommandExecution");
+}
 
 /**
  * A Codex that is killed in mid-line writes its next line straight after the torn one. This finds such a line, if it
@@ -108,8 +117,11 @@ function gluedLine(bytes: Buffer, start: number, end: number) {
 const tailOf = (pieces: ReadonlyArray<Buffer>) =>
   Buffer.concat(pieces.map((piece) => piece.subarray(-TAIL_BYTES - 1))).subarray(-TAIL_BYTES - 1);
 
-/** Cuts chunks into lines, and hands on those that say something about usage. */
-export function usageLines(onLine: (line: RolloutLine) => void) {
+/**
+ * Cuts chunks into lines, and hands on those that say something about usage, each with the offset at which it starts.
+ * Shell commands hold their whole output, so they are parsed only while `wantsCommands`.
+ */
+export function usageLines(onLine: (line: RolloutLine, offset: number) => void, wantsCommands = () => false) {
   let pushedBytes = 0;
   let endedBytes = 0;
   /** The line that runs on into the next chunk; only its tail, if it is being passed over. */
@@ -117,11 +129,13 @@ export function usageLines(onLine: (line: RolloutLine) => void) {
   let passingOver = false;
 
   function emit(line: RolloutLine | undefined) {
-    if (line) onLine(line);
+    if (line) onLine(line, endedBytes);
   }
 
   function take(bytes: Buffer, start: number, end: number) {
-    const line = isOther(bytes, start, end) ? undefined : parseWholeLine(bytes.toString("utf8", start, end));
+    const line = isOther(bytes, start, end, wantsCommands())
+      ? undefined
+      : parseWholeLine(bytes.toString("utf8", start, end));
     emit(line ?? gluedLine(bytes, start, end));
   }
 
@@ -134,7 +148,9 @@ export function usageLines(onLine: (line: RolloutLine) => void) {
   }
 
   function hold(piece: Buffer) {
-    passingOver ||= (held.length === 0 && isOther(piece, 0, piece.length)) || pushedBytes - endedBytes > MAX_LINE_BYTES;
+    passingOver ||=
+      (held.length === 0 && isOther(piece, 0, piece.length, wantsCommands())) ||
+      pushedBytes - endedBytes > MAX_LINE_BYTES;
     if (passingOver) held = [tailOf([...held, piece])];
     else held.push(Buffer.from(piece));
   }
@@ -144,8 +160,8 @@ export function usageLines(onLine: (line: RolloutLine) => void) {
     for (let end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
       if (held.length === 0) take(chunk, start, end);
       else takeHeld(chunk.subarray(0, end));
+      endedBytes = pushedBytes + end + 1;
     }
-    if (start > 0) endedBytes = pushedBytes + start;
     pushedBytes += chunk.length;
     if (start < chunk.length) hold(chunk.subarray(start));
   }

@@ -1,5 +1,6 @@
 import { asTime } from "./json-fields.ts";
 import { type Ledgers, ledgerOf } from "./ledger.ts";
+import { rereadWatch, type SeenReply, type ToolLine } from "./rereads.ts";
 import { type Counters, type RolloutLine, usageLines } from "./rollout-lines.ts";
 
 /** Where reading a rollout stopped, and what the lines so far mean for the next. */
@@ -76,25 +77,35 @@ function noteCount(cursor: Cursor, { timestamp, total, last }: Line<"count">, le
   ledger.counts.push([keyOf(total), cursor.at, cursor.model, usage[0], usage[1], usage[2], usage[3]]);
 }
 
-function note(cursor: Cursor, line: RolloutLine, ledgers: Ledgers) {
+function note(cursor: Cursor, line: Exclude<RolloutLine, ToolLine>, ledgers: Ledgers) {
   if (line.type === "record") noteRecord(cursor, line, ledgers);
   else if (line.type === "count") noteCount(cursor, line, ledgers);
   else if (line.type === "session") noteSession(cursor, line, ledgers);
   else cursor.model = line.model ?? cursor.model;
 }
 
-/** Reads the bytes that follow `from.offset` into `ledgers`. A chunk is not kept, so its buffer may be used again. */
-export function rolloutReader(from: Cursor, ledgers: Ledgers) {
+/**
+ * Reads the bytes that follow `from.offset` into `ledgers` and `replies`. A chunk is not kept, so its buffer may be
+ * used again.
+ */
+export function rolloutReader(from: Cursor, ledgers: Ledgers, replies: Array<SeenReply> = []) {
   const cursor = { ...from };
+  const watch = rereadWatch<Cursor>(replies);
   let noted = 0;
-  const lines = usageLines((line) => {
-    if (++noted > MAX_USAGE_LINES) throw new Error("it has over 500,000 usage lines, and the rest are not counted");
-    note(cursor, line, ledgers);
-  });
 
+  function onLine(line: RolloutLine, offset: number) {
+    if (++noted > MAX_USAGE_LINES) throw new Error("it has over 500,000 usage lines, and the rest are not counted");
+    if (line.type === "turn") watch.endTurn();
+    if (line.type === "reply" || line.type === "command") watch.note(line, { ...cursor, offset: from.offset + offset });
+    else note(cursor, line, ledgers);
+  }
+
+  const lines = usageLines(onLine, () => watch.earliest() !== undefined);
+
+  /** A cursor is stored, and so holds no file name. The next reading starts at a reply that is still watched. */
   function finish(): Cursor {
     const bytesRead = lines.finish();
-    return { ...cursor, offset: from.offset + bytesRead };
+    return watch.earliest() ?? { ...cursor, offset: from.offset + bytesRead };
   }
 
   return { push: lines.push, finish };

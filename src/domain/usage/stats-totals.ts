@@ -1,6 +1,8 @@
 import { plus } from "../routing/records.ts";
-import type { CodexUsage, ContextBalance, LocalUsage, StatsReport } from "./stats.ts";
+import { mayBeAgent } from "./callers.ts";
+import type { CodexUsage, LocalUsage, StatsReport } from "./stats.ts";
 import type { CodexTally, Tallies } from "./tallies.ts";
+import { type Presence, usageByCaller } from "./worth.ts";
 
 function sum<Row>(rows: ReadonlyArray<Row>, pick: (row: Row) => number | null) {
   let total: number | null = null;
@@ -37,7 +39,6 @@ function localUsage({ calls, attempts }: Omit<Tallies, "codex">): LocalUsage {
     compression: ratio(input - returned, input, 4),
     follow_up_bytes: ofCalls("followUpBytes"),
     participant_bytes: ofCalls("participantBytes"),
-    shown_at_most_bytes: ofCalls("shownBytes"),
     attempts: ofAttempts("attempts") ?? 0,
     prompt_tokens: ofAttempts("promptTokens"),
     output_tokens: ofAttempts("outputTokens"),
@@ -80,27 +81,6 @@ export function codexBy({ codex }: Tallies, key: "period" | "model") {
   return [...rowsOf.keys()].toSorted().map((value) => [value, codexUsage(rowsOf.get(value) ?? [])] as const);
 }
 
-export interface Catalog {
-  readonly bytes: number;
-  /** The day of the bridge's first call ever: no conversation before it is charged. */
-  readonly firstDay: string | null;
-}
-
-/** Every Codex thread is given the catalog, used or not. A day with calls and no thread had another agent's. */
-function conversationsOf({ calls, codex }: Tallies, { firstDay }: Catalog) {
-  const charged = codex.filter((row) => firstDay !== null && row.period >= firstDay && row.threads > 0);
-  const codexDays = new Set(charged.map((row) => row.period));
-  const otherDays = new Set(calls.map((row) => row.period).filter((day) => !codexDays.has(day)));
-  return codexUsage(charged).threads + otherDays.size;
-}
-
-function contextBalance(local: LocalUsage, conversations: number, catalog: Catalog): ContextBalance {
-  const { shown_at_most_bytes, returned_bytes, follow_up_bytes } = local;
-  const catalog_bytes = catalog.bytes * conversations;
-  const net_bytes = shown_at_most_bytes - returned_bytes - follow_up_bytes - catalog_bytes;
-  return { shown_at_most_bytes, returned_bytes, follow_up_bytes, catalog_bytes, conversations, net_bytes };
-}
-
 const busiestFirst = (a: { calls: number }, b: { calls: number }) => b.calls - a.calls;
 
 function handoffsByReason({ calls }: Tallies) {
@@ -111,11 +91,10 @@ function handoffsByReason({ calls }: Tallies) {
 }
 
 /** The two sides of a report, from tallies by day. */
-export function summarize(tallies: Tallies, catalog: Catalog): Pick<StatsReport, "local" | "codex"> {
-  const local = localUsage(tallies);
+export function summarize(tallies: Tallies, presence: Presence): Pick<StatsReport, "local" | "codex"> {
   return {
     local: {
-      ...local,
+      ...localUsage(tallies),
       by_day: localBy(tallies, "period").map(([day, usage]) => ({ day, ...usage })),
       by_model: localBy(tallies, "model")
         .map(([model, usage]) => ({ model: model || null, ...usage }))
@@ -124,7 +103,8 @@ export function summarize(tallies: Tallies, catalog: Catalog): Pick<StatsReport,
         .map(([tool, usage]) => ({ tool, ...usage }))
         .toSorted(busiestFirst),
       handoffs_by_reason: handoffsByReason(tallies),
-      context: contextBalance(local, conversationsOf(tallies, catalog), catalog),
+      no_agent_called: !tallies.calls.some(({ caller }) => mayBeAgent(caller)),
+      by_caller: usageByCaller(tallies.calls, presence),
     },
     codex: {
       ...codexUsage(tallies.codex),

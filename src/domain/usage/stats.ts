@@ -1,5 +1,6 @@
 // What `stats --json` prints. A counter that was never reported is null, not zero.
 import Papa from "papaparse";
+import type { Caller } from "./callers.ts";
 
 /** The bridge's own work. */
 export interface LocalUsage {
@@ -22,8 +23,6 @@ export interface LocalUsage {
   readonly follow_up_bytes: number;
   /** The answers of consensus participants, which the agent sees only inside their task's reply. */
   readonly participant_bytes: number;
-  /** `input_bytes`, with each task's held to what an agent is shown of one long output. */
-  readonly shown_at_most_bytes: number;
   readonly attempts: number;
   readonly prompt_tokens: number | null;
   readonly output_tokens: number | null;
@@ -48,16 +47,34 @@ export interface CodexUsage {
   readonly reasoning_output: number | null;
 }
 
-/** The most that the bridge can have kept out of the agent's context, after its own costs. */
-export interface ContextBalance {
-  readonly shown_at_most_bytes: number;
-  readonly returned_bytes: number;
-  readonly follow_up_bytes: number;
-  /** The tool catalog, once for each conversation. */
-  readonly catalog_bytes: number;
-  readonly conversations: number;
-  /** The first figure less the three costs. Negative when the bridge added more than it kept out. */
-  readonly net_bytes: number;
+/** How often one call was enough. */
+export interface Sufficiency {
+  readonly calls: number;
+  /** The calls that were refused. */
+  readonly errors: number;
+  readonly tasks: number;
+  /** The tasks that got a reply, and no follow-up or `expand` after it. */
+  readonly first_reply_was_last: number;
+  /** Our replies in Codex's rollouts. Null if there is none, as for every other caller. */
+  readonly replies_in_rollouts: number | null;
+  /** Those after which Codex read one of the same files through its shell. */
+  readonly read_again: number | null;
+}
+
+export interface CallerUsage extends Sufficiency {
+  readonly caller: Caller;
+  readonly title: string;
+  readonly is_agent: boolean;
+  /** In ISO 8601, and of all time. */
+  readonly last_connected: string | null;
+  readonly last_call: string | null;
+  /** The tool list that the agent was last given, and the policy. It can be part of every request, used or not. */
+  readonly bytes_per_request: number | null;
+  /** An estimate from those bytes. */
+  readonly tokens_per_request: number | null;
+  /** Why the bridge is, or may be, only a cost to this agent. */
+  readonly warning: string | null;
+  readonly by_tool: ReadonlyArray<{ readonly tool: string } & Sufficiency>;
 }
 
 export interface Period {
@@ -79,7 +96,9 @@ export interface StatsReport {
     readonly by_model: ReadonlyArray<{ readonly model: string | null } & LocalUsage>;
     readonly by_tool: ReadonlyArray<{ readonly tool: string } & LocalUsage>;
     readonly handoffs_by_reason: ReadonlyArray<{ readonly reason: string; readonly calls: number }>;
-    readonly context: ContextBalance;
+    /** False also where an agent may have called: through a hook, or before callers were recorded. */
+    readonly no_agent_called: boolean;
+    readonly by_caller: ReadonlyArray<CallerUsage>;
   };
   readonly codex: CodexUsage & {
     readonly by_day: ReadonlyArray<{ readonly day: string } & CodexUsage>;
@@ -102,20 +121,26 @@ const localRow = (group: string, name: string | null, usage: LocalUsage) =>
   row("local", group, name, localCells(usage));
 const codexRow = (group: string, name: string | null, usage: CodexUsage) => row("codex", group, name, usage);
 
-/** A row for each total, day, model, tool and handoff reason. A counter that was never reported is an empty cell. */
+const callerRows = ({ caller, title: _, is_agent: __, by_tool, ...usage }: CallerUsage) => [
+  row("local", "caller", caller, usage),
+  ...by_tool.map(({ tool, ...ofTool }) => row("local", "caller_tool", `${caller} ${tool}`, ofTool)),
+];
+
+/** A row for each total, day, model, tool, reason and caller. A counter that was never reported is an empty cell. */
 export function statsCsv({ local, codex }: StatsReport) {
-  const { by_day, by_model, by_tool, handoffs_by_reason, context, ...localTotal } = local;
+  const { by_day, by_model, by_tool, handoffs_by_reason, by_caller, no_agent_called: _, ...localTotal } = local;
   const { by_day: codexDays, by_model: codexModels, ...codexTotal } = codex;
-  const totals = [{ ...localRow("total", null, localTotal), ...context }, codexRow("total", null, codexTotal)];
+  const totals = [localRow("total", null, localTotal), codexRow("total", null, codexTotal)];
   const data = [
     ...totals,
     ...by_day.map(({ day, ...usage }) => localRow("day", day, usage)),
     ...by_model.map(({ model, ...usage }) => localRow("model", model, usage)),
     ...by_tool.map(({ tool, ...usage }) => localRow("tool", tool, usage)),
     ...handoffs_by_reason.map(({ reason, calls }) => row("local", "handoff_reason", reason, { handoffs: calls })),
+    ...by_caller.flatMap(callerRows),
     ...codexDays.map(({ day, ...usage }) => codexRow("day", day, usage)),
     ...codexModels.map(({ model, ...usage }) => codexRow("model", model, usage)),
   ];
-  const fields = [...new Set(totals.flatMap((total) => Object.keys(total)))];
+  const fields = [...new Set(data.flatMap((each) => Object.keys(each)))];
   return Papa.unparse({ fields, data }, { escapeFormulae: FORMULA, newline: "\n" });
 }

@@ -1,6 +1,7 @@
 // Sums over one day or hour: the rows that the store keeps and a report is made from.
 import { plus } from "../routing/records.ts";
 import type { Calendar } from "./calendar.ts";
+import type { Caller } from "./callers.ts";
 import type { Sighting } from "./ledger.ts";
 
 interface Tally {
@@ -11,17 +12,20 @@ interface Tally {
 }
 
 export interface CallTally extends Tally {
+  readonly caller: Caller;
   readonly tool: string;
   /** Why the calls were handed off; empty if they were not. */
   readonly handoff: string;
   readonly calls: number;
   readonly tasks: number;
+  /** The tasks that got a reply, and no follow-up or `expand` after it. */
+  readonly finishedTasks: number;
+  readonly errors: number;
   readonly cacheHits: number;
   readonly accepted: number;
   readonly corrected: number;
   readonly rejected: number;
   readonly inputBytes: number;
-  readonly shownBytes: number;
   readonly returnedBytes: number;
   readonly followUpBytes: number;
   readonly participantBytes: number;
@@ -51,6 +55,13 @@ export interface CodexTally extends Tally {
   cachedInput: number | null;
   output: number | null;
   reasoningOutput: number | null;
+}
+
+/** One tool's replies in Codex's rollouts, over a whole period. */
+export interface RereadTally {
+  readonly tool: string;
+  readonly replies: number;
+  readonly rereads: number;
 }
 
 export interface Tallies {

@@ -2,6 +2,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Effect, Schema } from "effect";
 import type { Reply } from "../../domain/reply/reply.ts";
+import { OWN_CLIENT } from "../../domain/usage/callers.ts";
 import { version } from "../../domain/version.ts";
 
 export class McpClientError extends Schema.TaggedError<McpClientError>()("McpClientError", {
@@ -36,7 +37,7 @@ export const connectTo = Effect.fnUntraced(function* ({
   env: more,
 }: ServerCommand) {
   const client = yield* Effect.acquireRelease(
-    Effect.sync(() => new Client({ name: "localagentbridge-client", version })),
+    Effect.sync(() => new Client({ name: OWN_CLIENT, version })),
     (open) => Effect.promise(() => open.close()),
   );
   const env = { ...(process.env as Record<string, string>), LAB_REPLY_FORMAT: "json", ...more };

@@ -1,4 +1,4 @@
-// Finds and parses the config files. It loads no Effect, because the server needs two settings before it lists its tools.
+// Finds and parses the config files. It loads no Effect, because the server needs a few settings before it lists its tools.
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -8,7 +8,7 @@ import type { Environment } from "../../domain/config/environment.ts";
 import { isOurs } from "../../domain/config/trust.ts";
 import { expandHome } from "../../domain/input/paths.ts";
 import { decodeText } from "./decode.ts";
-import { userConfigFile } from "./folders.ts";
+import { userConfigFile, userFolders } from "./folders.ts";
 
 const MAX_CONFIG_BYTES = 2 ** 20;
 
@@ -39,31 +39,71 @@ const foundInRepository = () => {
   return file && isOurs(file.table) ? file : undefined;
 };
 
+const localWorkerEnvFile = () =>
+  join(expandHome(process.env["LOCAL_WORKER_HOME"]?.trim() || "~/.local-worker-mcp", homedir()), ".env");
+
 const environment = (): Environment => {
   const set = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value?.trim()));
-  const localWorkerHome = expandHome(set["LOCAL_WORKER_HOME"]?.trim() ?? "~/.local-worker-mcp", homedir());
-  return { ...parseEnv(readText(join(localWorkerHome, ".env")) ?? ""), ...set };
+  return { ...parseEnv(readText(localWorkerEnvFile()) ?? ""), ...set };
+};
+
+const absolute = (path: string, base = ".") => resolve(base, expandHome(path, homedir()));
+
+/** The file that `--config` or LAB_CONFIG names, as an absolute path. */
+export const namedConfigFile = (file: string | undefined, env = environment()) => {
+  const named = file ?? (env["LAB_CONFIG"]?.trim() || undefined);
+  return named === undefined ? undefined : absolute(named);
 };
 
 /** The environment, the user's own files (a later one wins), and a file that was merely found in the repository. */
 export const readConfigFiles = (file: string | undefined) => {
   const env = environment();
-  const named = file ?? (env["LAB_CONFIG"]?.trim() || undefined);
+  const named = namedConfigFile(file, env);
   const own = [
     ...(existsSync(userConfigFile) ? [readToml(userConfigFile)] : []),
-    ...(named === undefined ? [] : [readToml(resolve(expandHome(named, homedir())))]),
+    ...(named === undefined ? [] : [readToml(named)]),
   ];
   return { env, own, found: named === undefined ? foundInRepository() : undefined };
 };
 
+const stampOf = (path: string) => {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+  } catch {
+    return "unreadable";
+  }
+};
+
+/** Gives a check of whether any file that settings come from was written, made or deleted since now. It reads none. */
+export const watchConfigFiles = (file: string | undefined) => {
+  const paths = [userConfigFile, localWorkerEnvFile(), namedConfigFile(file, process.env) ?? resolve("config.toml")];
+  const stamps = paths.map(stampOf);
+  return () => paths.some((path, at) => stampOf(path) !== stamps[at]);
+};
+
+/** As `resolveConfig` finds it. A repository's file has no say in it. */
+const dataDirOf = (env: Environment, own: ReadonlyArray<TomlFile>) => {
+  const [named, localWorkerHome] = [env["LAB_DATA_DIR"]?.trim(), env["LOCAL_WORKER_HOME"]?.trim()];
+  if (named) return absolute(named);
+  const [configured] = own
+    .flatMap(({ table: { data_dir }, folder }) => (typeof data_dir === "string" ? absolute(data_dir, folder) : []))
+    .slice(-1);
+  return configured ?? (localWorkerHome ? join(absolute(localWorkerHome), "data") : userFolders.data);
+};
+
 /** What the server must know at its start. A file that cannot be read is reported by the first call, not here. */
 export const startSettings = (file: string | undefined) => {
-  let [env, tables]: [Environment, ReadonlyArray<TomlFile["table"] | undefined>] = [process.env, []];
+  let read: ReturnType<typeof readConfigFiles> = { env: process.env, own: [], found: undefined };
   try {
-    const read = readConfigFiles(file);
-    [env, tables] = [read.env, [...read.own, read.found].map((each) => each?.table)];
+    read = readConfigFiles(file);
   } catch {}
-  const setting = (key: string) => tables.findLast((table) => table?.[key] !== undefined)?.[key];
+  const { env, own, found } = read;
+  const setting = (key: string) => [...own, found].findLast((each) => each?.table[key] !== undefined)?.table[key];
   const format = env["LAB_REPLY_FORMAT"]?.trim().toLowerCase() || setting("reply_format");
-  return { usesModel: setting("use_model") !== false, format: format === "json" ? "json" : "text" } as const;
+  return {
+    usesModel: setting("use_model") !== false,
+    format: format === "json" ? "json" : "text",
+    dataDir: dataDirOf(env, own),
+  } as const;
 };

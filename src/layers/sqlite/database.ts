@@ -10,9 +10,10 @@ import { StoreError } from "../../services/store.ts";
 import { calls } from "./migrations/0001-calls.ts";
 import { usage } from "./migrations/0002-usage.ts";
 import { companion } from "./migrations/0003-companion.ts";
+import { callers } from "./migrations/0004-callers.ts";
 
 /** Append only. SQLite's `user_version` holds how many have been applied. */
-const migrations: ReadonlyArray<ReadonlyArray<string>> = [calls, usage, companion];
+const migrations: ReadonlyArray<ReadonlyArray<string>> = [calls, usage, companion, callers];
 
 /** The connection that the SQLite layers share. Rows come back with camelCase names. */
 export class Database extends Context.Service<

@@ -1,6 +1,7 @@
 import { Array as Arr, Clock, Effect, Layer, Schema } from "effect";
 import type { SqlClient } from "effect/sql/SqlClient";
 import type { SqlError } from "effect/sql/SqlError";
+import type { Fragment } from "effect/sql/Statement";
 import { Measure } from "../../domain/routing/measure.ts";
 import type { Timing } from "../../domain/routing/pace.ts";
 import type {
@@ -10,6 +11,7 @@ import type {
   DelegatedTotals,
   ModelHistory,
 } from "../../domain/routing/records.ts";
+import { BAD_ANSWERS } from "../../domain/routing/reviews.ts";
 import { type Review, RoutedTool, Tier } from "../../domain/routing/vocabulary.ts";
 import { DAY_MS } from "../../domain/time.ts";
 import { Settings } from "../../services/settings.ts";
@@ -66,9 +68,12 @@ const readHistory = Effect.fnUntraced(function* (sql: SqlClient, digests: Readon
       ORDER BY at DESC LIMIT ${TIMED_ATTEMPTS})
     GROUP BY 1, 2`;
 
+  // Local Worker's tools share the route of summarize_context.
   const reviews = yield* sql<{ digest: string; tool: string; review: Review; count: number }>`
-    SELECT digest, tool, review, count(*) AS count FROM calls INDEXED BY calls_by_review
+    SELECT digest, iif(tool GLOB 'delegate_*', 'summarize_context', tool) AS tool, review, count(*) AS count
+    FROM calls INDEXED BY calls_by_review
     WHERE review IS NOT NULL AND reviewed_at > ${since} AND digest IN (SELECT value FROM json_each(${wanted}))
+      AND (status IN ('ok', 'pending') OR reason IN ${sql.in(BAD_ANSWERS)})
     GROUP BY 1, 2, 3`;
 
   return timings.map((timing): ModelHistory => {
@@ -121,17 +126,47 @@ type Statement<A = unknown> = (sql: SqlClient) => Effect.Effect<A, SqlError>;
 /** How long a call waits on a locked database for something that it can do without. */
 const READ_PATIENCE = "250 millis";
 
+/** A call that is cancelled has no outcome to name its model, so it takes that of its last attempt. */
+const modelOf = (sql: SqlClient, { id, status, model }: CallRecord) =>
+  status === "cancelled" && model === null
+    ? sql`(SELECT model FROM attempts WHERE call_id = ${id} ORDER BY rowid DESC LIMIT 1)`
+    : model;
+
 const upsertCall = (sql: SqlClient, call: CallRecord) => sql`
-  INSERT INTO calls (id, task_id, kind, at, tool, status, reason, cap, model, digest, input_bytes, returned_bytes, duration_ms, cache, answer_id)
-  VALUES (${call.id}, ${call.taskId}, ${call.kind}, ${call.at}, ${call.tool}, ${call.status}, ${call.reason}, ${call.cap}, ${call.model},
-    ${call.digest}, ${call.inputBytes}, ${call.returnedBytes}, ${call.durationMs}, ${call.cache}, ${call.answerId})
-  ON CONFLICT (id) DO UPDATE SET status = excluded.status, reason = excluded.reason, model = excluded.model, digest = excluded.digest,
-    duration_ms = excluded.duration_ms, cache = excluded.cache, answer_id = excluded.answer_id`;
+  INSERT INTO calls (id, task_id, kind, parent_id, caller, at, tool, status, reason, explanation, cap, model, digest,
+    input_bytes, returned_bytes, duration_ms, cache, answer_id)
+  VALUES (${call.id}, ${call.taskId}, ${call.kind}, ${call.parentId}, ${call.caller}, ${call.at}, ${call.tool}, ${call.status},
+    ${call.reason}, ${call.explanation}, ${call.cap}, ${modelOf(sql, call)}, ${call.digest},
+    ${call.inputBytes}, ${call.returnedBytes}, ${call.durationMs}, ${call.cache}, ${call.answerId})
+  ON CONFLICT (id) DO UPDATE SET status = excluded.status, reason = excluded.reason, explanation = excluded.explanation,
+    model = excluded.model, digest = excluded.digest, duration_ms = excluded.duration_ms, cache = excluded.cache,
+    answer_id = excluded.answer_id`;
 
 const insertAttempt = (sql: SqlClient, claim: AttemptClaim) => sql`
-  INSERT OR IGNORE INTO attempts (id, task_id, call_id, at, tool, role, model, digest, strength, why, pid, heartbeat_at)
-  VALUES (${claim.id}, ${claim.taskId}, ${claim.callId}, ${claim.at}, ${claim.tool}, ${claim.role}, ${claim.model}, ${claim.digest},
-    ${claim.strength}, ${claim.why}, ${process.pid}, ${claim.at})`;
+  INSERT OR IGNORE INTO attempts (id, task_id, call_id, caller, at, tool, role, model, digest, strength, why, pid, heartbeat_at)
+  VALUES (${claim.id}, ${claim.taskId}, ${claim.callId}, ${claim.caller}, ${claim.at}, ${claim.tool}, ${claim.role},
+    ${claim.model}, ${claim.digest}, ${claim.strength}, ${claim.why}, ${process.pid}, ${claim.at})`;
+
+/**
+ * The calls that hold the review of the call `id`, which are those that a model answered: for an `expand` the call
+ * that it gave more of, for a consensus its opinions, and otherwise the call itself.
+ */
+export const holdersOfReview = (sql: SqlClient, id: string | Fragment) => sql`
+  SELECT coalesce(opinion.id, origin.id, asked.id) AS id FROM calls asked
+  LEFT JOIN calls origin ON asked.kind = 'expand' AND origin.id = asked.parent_id
+  LEFT JOIN calls opinion ON opinion.parent_id = coalesce(origin.id, asked.id) AND opinion.kind = 'opinion'
+  WHERE asked.id = ${id}`;
+
+/** A call that gave no answer can only be rejected, also as one of a consensus that is accepted. */
+const saveReview = (sql: SqlClient, id: string, review: Review | null, now: number) => sql`
+  UPDATE calls SET review = iif(status IN ('ok', 'pending') OR ${review} = 'rejected', ${review}, NULL), reviewed_at = ${now}
+  WHERE id IN (${holdersOfReview(sql, id)})`;
+
+const readLastDigest = Effect.fnUntraced(function* (sql: SqlClient, model: string) {
+  const [last] = yield* sql<{ digest: string }>`
+    SELECT digest FROM attempts WHERE model = ${model} AND at > ${yield* historyStart(sql)} ORDER BY at DESC LIMIT 1`;
+  return last?.digest;
+});
 
 const closeAttempt = (sql: SqlClient, result: AttemptResult) => sql`
   UPDATE attempts SET status = ${result.status}, model_calls = ${Math.max(1, result.modelCalls)}, prompt_tokens = ${result.promptTokens},
@@ -140,7 +175,7 @@ const closeAttempt = (sql: SqlClient, result: AttemptResult) => sql`
   WHERE id = ${result.id}`;
 
 const selectAttempts = (sql: SqlClient, taskId: string) => sql<AttemptClaim>`
-  SELECT id, task_id, call_id, at, tool, role, model, digest, strength, why FROM attempts WHERE task_id = ${taskId} ORDER BY rowid`;
+  SELECT id, task_id, call_id, caller, at, tool, role, model, digest, strength, why FROM attempts WHERE task_id = ${taskId} ORDER BY rowid`;
 
 const saveSetting = (sql: SqlClient, key: string, value: string) =>
   sql`INSERT OR REPLACE INTO settings VALUES (${key}, ${value})`;
@@ -173,7 +208,10 @@ const makeStore = Effect.gen(function* () {
   return Store.of({
     savedCap,
     cap: Effect.map(savedCap, (cap) => cap ?? adaptive.default_cap),
-    saveCap: (cap) => Effect.asVoid(database.use((sql) => saveSetting(sql, "cap", cap))),
+    saveCap: (cap) =>
+      Effect.asVoid(
+        database.use((sql) => (cap ? saveSetting(sql, "cap", cap) : sql`DELETE FROM settings WHERE key = 'cap'`)),
+      ),
 
     recordCall: (call) =>
       Effect.andThen(
@@ -210,13 +248,7 @@ const makeStore = Effect.gen(function* () {
       Effect.flatMap(Clock.currentTimeMillis, (now) =>
         afterOwnWrites(
           transaction((sql) =>
-            Effect.forEach(
-              reviews,
-              ({ id, review }) => sql`UPDATE calls SET review = ${review}, reviewed_at = ${now} WHERE id = ${id}`,
-              {
-                discard: true,
-              },
-            ),
+            Effect.forEach(reviews, ({ id, review }) => saveReview(sql, id, review, now), { discard: true }),
           ),
         ),
       ),
@@ -233,6 +265,11 @@ const makeStore = Effect.gen(function* () {
       readOr(
         () => [],
         (sql) => readHistory(sql, digests),
+      ),
+    lastDigest: (model) =>
+      readOr(
+        () => undefined,
+        (sql) => readLastDigest(sql, model),
       ),
     timings: (digest) =>
       readOr(

@@ -2,11 +2,14 @@ import { Array as Arr, Effect, Layer, String as Str } from "effect";
 import type { SqlClient } from "effect/sql/SqlClient";
 import type { Fragment } from "effect/sql/Statement";
 import { type Calendar, days, hours, startOfDay } from "../../domain/usage/calendar.ts";
+import type { Caller } from "../../domain/usage/callers.ts";
 import { emptyLedger, type Ledger, type Ledgers, mergeLedgers, responsesOf } from "../../domain/usage/ledger.ts";
+import type { SeenReply } from "../../domain/usage/rereads.ts";
 import {
   type AttemptTally,
   type CallTally,
   type CodexTally,
+  type RereadTally,
   type Tallies,
   tallyThread,
 } from "../../domain/usage/tallies.ts";
@@ -72,7 +75,7 @@ const tallyBetween = Effect.fnUntraced(function* (sql: SqlClient, from: number, 
 });
 
 const HOUR = "strftime('%Y-%m-%dT%H:00', at / 1000, 'unixepoch', 'localtime')";
-const KEYS = new Set(["period", "model", "tool", "handoff"]);
+const KEYS = new Set(["period", "caller", "model", "tool", "handoff"]);
 
 type Name = "call" | "attempt" | "codex";
 
@@ -157,6 +160,28 @@ const saveBookmarks = Effect.fnUntraced(function* (sql: SqlClient, bookmarks: Re
     yield* sql`INSERT OR REPLACE INTO codex_rollouts ${sql.insert(chunk)}`;
 });
 
+/** A reply is met again in a fork's copy, with a later time, and when its rollout is read on. */
+const saveReplies = Effect.fnUntraced(function* (sql: SqlClient, replies: ReadonlyArray<SeenReply>) {
+  const rows = replies.map((reply) => ({ ...reply, reread: Number(reply.reread) }));
+  for (const chunk of Arr.chunksOf(rows, ROWS_PER_INSERT))
+    yield* sql`INSERT INTO codex_replies ${sql.insert(chunk)}
+      ON CONFLICT DO UPDATE SET at = min(at, excluded.at), reread = max(reread, excluded.reread)`;
+});
+
+const readRereads = (sql: SqlClient, since: number) => sql<RereadTally>`
+  SELECT tool, count(*) AS replies, sum(reread) AS rereads FROM codex_replies WHERE at >= ${since} GROUP BY tool`;
+
+/** Steps from one caller to the next in the index, so that it costs as much as there are callers. */
+const readLastCalls = (sql: SqlClient) =>
+  sql<{ name: Caller; at: number }>`
+    WITH RECURSIVE callers (name) AS (
+      SELECT min(caller) FROM calls
+      UNION ALL SELECT (SELECT min(caller) FROM calls WHERE caller > name) FROM callers WHERE name IS NOT NULL
+    )
+    SELECT name, (SELECT max(at) FROM calls WHERE caller = name) AS at FROM callers WHERE name IS NOT NULL`.pipe(
+    Effect.map((rows) => new Map(rows.map(({ name, at }) => [name, at]))),
+  );
+
 export const usageStoreLayer = Layer.effect(
   UsageStore,
   Effect.gen(function* () {
@@ -170,11 +195,15 @@ export const usageStoreLayer = Layer.effect(
       ) as Effect.Effect<ReadonlyArray<readonly [string, string]>, StoreError>;
 
     return UsageStore.of({
-      save: (found, bookmarks = new Map()) =>
-        found.size + bookmarks.size === 0
+      save: ({ found, replies = [], bookmarks = new Map() }) =>
+        found.size + replies.length + bookmarks.size === 0
           ? Effect.void
           : database.use((sql) =>
-              sql.withTransaction(Effect.andThen(saveThreads(sql, found), saveBookmarks(sql, bookmarks))),
+              sql.withTransaction(
+                Effect.all([saveThreads(sql, found), saveReplies(sql, replies), saveBookmarks(sql, bookmarks)], {
+                  discard: true,
+                }),
+              ),
             ),
       stamps: (names) => Effect.map(ofRollouts("stamp", names), (rows) => new Map(rows)),
       bookmarks: (names) =>
@@ -193,9 +222,8 @@ export const usageStoreLayer = Layer.effect(
         ),
       byDay: (since) => database.use((sql) => talliesByDay(sql, since)),
       byHour: (since) => database.use((sql) => talliesByHour(sql, since)),
-      firstCallDay: database
-        .use((sql) => sql<{ day: string | null }>`SELECT min(period) AS day FROM call_days`)
-        .pipe(Effect.map(([row]) => row?.day ?? null)),
+      rereads: (since) => database.use((sql) => readRereads(sql, since)),
+      lastCalls: database.use(readLastCalls),
     });
   }),
 );

@@ -6,6 +6,7 @@ import { crc32, createZstdDecompress } from "node:zlib";
 import { Effect, Layer } from "effect";
 import { field } from "../../domain/usage/json-fields.ts";
 import type { Ledgers } from "../../domain/usage/ledger.ts";
+import type { SeenReply } from "../../domain/usage/rereads.ts";
 import { rolloutReader, startOf } from "../../domain/usage/rollout-reader.ts";
 import { type Bookmark, type Reading, type Rollout, Rollouts, type Unread } from "../../services/usage.ts";
 import { Settings } from "../../services/settings.ts";
@@ -69,6 +70,7 @@ const JSON_LINES = /^\s*(?:\{\s*(?:"|$)|$)/;
 
 interface Pass {
   readonly found: Ledgers;
+  readonly replies: Array<SeenReply>;
   readonly signal: AbortSignal;
 }
 
@@ -85,11 +87,11 @@ function checksumBefore(file: number, offset: number) {
 
 const beginning = ({ thread, modifiedAt }: Unread) => startOf(thread, Math.floor(modifiedAt));
 
-async function readPlain(file: number, rollout: Unread, { found, signal }: Pass): Promise<Bookmark> {
+async function readPlain(file: number, rollout: Unread, { found, replies, signal }: Pass): Promise<Bookmark> {
   const { from, size, stamp } = rollout;
   const grew = from && checksumBefore(file, from.cursor.offset) === from.checksum;
   const start = grew ? from.cursor : beginning(rollout);
-  const reader = rolloutReader(start, found);
+  const reader = rolloutReader(start, found, replies);
   for (let at = start.offset, chunks = 1; at < size; chunks++) {
     const chunk = readAt(file, at, size - at);
     if (chunk.length === 0) break;
@@ -104,8 +106,13 @@ async function readPlain(file: number, rollout: Unread, { found, signal }: Pass)
 }
 
 /** Codex may compress a rollout that has gone cold. It no longer grows, so it is read whole. */
-async function readCompressed(file: number, path: string, rollout: Unread, { found, signal }: Pass): Promise<Bookmark> {
-  const reader = rolloutReader(beginning(rollout), found);
+async function readCompressed(
+  file: number,
+  path: string,
+  rollout: Unread,
+  { found, replies, signal }: Pass,
+): Promise<Bookmark> {
+  const reader = rolloutReader(beginning(rollout), found, replies);
   const consume = async (chunks: AsyncIterable<Buffer>) => {
     for await (const chunk of chunks) reader.push(chunk);
   };
@@ -127,19 +134,20 @@ async function readOne(path: string, rollout: Unread, pass: Pass) {
 
 async function readRollouts(home: string, rollouts: ReadonlyArray<Unread>, signal: AbortSignal): Promise<Reading> {
   const found: Ledgers = new Map();
+  const replies: Array<SeenReply> = [];
   const bookmarks = new Map<string, Bookmark>();
   const problems: Array<string> = [];
   for (const rollout of rollouts) {
     const path = join(home, rollout.name);
     try {
-      bookmarks.set(rollout.name, await readOne(path, rollout, { found, signal }));
+      bookmarks.set(rollout.name, await readOne(path, rollout, { found, replies, signal }));
     } catch (error) {
       signal.throwIfAborted();
       // One that has just been archived is read under its new name.
       if (field(error, "code") !== "ENOENT") problems.push(`Cannot read ${path}: ${(error as Error).message}`);
     }
   }
-  return { found, bookmarks, problems };
+  return { found, replies, bookmarks, problems };
 }
 
 export const rolloutsLayer = Layer.effect(

@@ -2,9 +2,11 @@
 // and the tools' code waits for the first call.
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { callerOfClient, isAgent } from "../../domain/usage/callers.ts";
 import { startCodeThreadEarly } from "../../layers/code/thread.ts";
 import { type Catalog, type Handlers, serve } from "../../layers/mcp/server.ts";
 import { startSettings } from "../../layers/node/config-files.ts";
+import { noteConnection } from "../../layers/node/connections.ts";
 import { assetPath } from "../../layers/node/package-files.ts";
 
 const HELP = `Usage: localagentbridge server [--config PATH] [--tools bridge|worker|all]
@@ -49,7 +51,7 @@ export const main = (args: Array<string>) => {
   const { config, fronts, help } = optionsOf(args);
   if (help) return console.log(HELP);
 
-  const { usesModel, format } = startSettings(config);
+  const { usesModel, format, dataDir } = startSettings(config);
   const catalogs: Record<Front | "bridgeWithoutModel", Catalog> = JSON.parse(
     readFileSync(assetPath("catalog.json"), "utf8"),
   );
@@ -68,6 +70,11 @@ export const main = (args: Array<string>) => {
   };
 
   serve(fronts.includes("bridge") ? "localagentbridge" : "local-worker", catalog, {
+    connected: ({ name }) => {
+      const caller = callerOfClient(name);
+      const listBytes = Buffer.byteLength(catalog.instructions + JSON.stringify(catalog.tools));
+      if (isAgent(caller)) noteConnection(dataDir, { caller, at: Date.now(), listBytes });
+    },
     call: async (call) => (await handlersOf(call.name)).call(call),
     close: async () =>
       void (await Promise.all(Object.values(loaded).map(async (handlers) => (await handlers).close()))),

@@ -5,7 +5,7 @@ import { type Answer, confidenceRank, lowerConfidence } from "../../domain/reply
 import type { Candidate } from "../../domain/routing/candidates.ts";
 import type { AttemptClaim } from "../../domain/routing/records.ts";
 import { maskSecrets } from "../../domain/secrets/mask.ts";
-import { Progress } from "../../services/caller.ts";
+import { CalledBy, Progress } from "../../services/caller.ts";
 import { AttemptFailed, OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
@@ -40,6 +40,7 @@ export const claimFor = Effect.fnUntraced(function* (
     id: crypto.randomUUID(),
     taskId: task.id,
     callId: call.id,
+    caller: yield* CalledBy,
     at: yield* Clock.currentTimeMillis,
     tool: call.tool,
     role: (yield* Settings).routes[call.tool],

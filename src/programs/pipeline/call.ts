@@ -81,6 +81,8 @@ export interface Outcome {
   /** For counting. */
   readonly code?: string | undefined;
   readonly reason?: string | undefined;
+  /** What is recorded in place of a `reason` that may quote a model or the input. */
+  readonly explanation?: string | undefined;
   readonly answer?: Answer | undefined;
   readonly facts?: Facts | undefined;
   readonly attempts?: Routing["attempts"];

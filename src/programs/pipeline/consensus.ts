@@ -37,7 +37,9 @@ const obstacle = (state: Survey, roles: ReadonlyArray<Role>): Outcome | undefine
   }
   for (const model of panel) {
     const block = blockFor(model, state.conditions, "second_opinion");
-    if (block) return { status: "handoff", code: `${block.gate}_gate`, reason: `${model.name} ${block.reason}.` };
+    if (!block) continue;
+    const reason = `${model.name} ${block.reason}.`;
+    return { status: "handoff", code: `${block.gate}_gate`, reason, explanation: `${reason} ${block.fix}` };
   }
   const absent = panel.map((model) => absence(state, model)).find(Boolean);
   return absent && { status: "unavailable", code: absent.code, reason: absent.message };
@@ -81,19 +83,14 @@ export const consensus = (given: ReadonlyArray<Role> | undefined): Consult =>
       const result = yield* recorded(
         call.name,
         Effect.fnUntraced(function* (id, record) {
-          const own = { ...call, id };
-          const claim = yield* claimFor({ call: own, task }, model, "One of a consensus.");
+          const claim = yield* claimFor({ call, task }, model, "One of a consensus.");
           yield* store.recordAttempt(claim);
-          const { result } = yield* attempt({ call: own, reading }, model, claim);
+          const { result } = yield* attempt({ call, reading }, model, claim);
           const answer = Result.getOrUndefined(result);
           const code =
             Result.isFailure(result) && !(result.failure instanceof InputError) ? result.failure.code : undefined;
           const by = { model: model.name, digest: claim.digest, callId: id };
-          yield* record({
-            ...recordOf({ status: answer ? "ok" : "handoff", code, by }),
-            kind: "opinion",
-            taskId: task.id,
-          });
+          yield* record(recordOf({ status: answer ? "ok" : "handoff", code, by }));
           const text = answer?.text && clip(answer.text, OPINION_BYTES);
           opinions.push({
             request_id: id,
@@ -104,6 +101,7 @@ export const consensus = (given: ReadonlyArray<Role> | undefined): Consult =>
           });
           return result;
         }),
+        { kind: "opinion", taskId: task.id, parentId: call.id, model: model.name },
       );
       if (Result.isFailure(result) && result.failure._tag === "BackendUnavailable") {
         return { ...sofar(false), status: "unavailable", code: result.failure.code, reason: result.failure.message };

@@ -42,10 +42,11 @@ export const withAdviceOnce = Effect.fnUntraced(function* (draft: Draft, call: C
 });
 
 /** The part of a call's record that tells of the model. */
-export const recordOf = ({ status, code, by, cache }: Outcome) =>
+export const recordOf = ({ status, code, reason, explanation, by, cache }: Outcome) =>
   ({
     status,
     reason: code ?? null,
+    explanation: explanation ?? reason ?? null,
     model: by?.model ?? null,
     digest: by?.digest ?? null,
     answerId: by?.callId ?? null,

@@ -23,11 +23,12 @@ export const escalate: Consult = Effect.fnUntraced(function* ({ call, task: begu
   let sofar: Omit<Outcome, "status"> = { attempts: [], counters: noCounters };
   let failed: AttemptFailed | undefined;
 
-  const handBack = ({ code, reason }: Handoff): Outcome => ({
+  const handBack = ({ code, reason, fix }: Handoff): Outcome => ({
     ...sofar,
     status: "handoff",
     code: failed?.code ?? code,
     reason: failed ? `${failed.message} ${reason}` : reason,
+    explanation: [failed?.withoutQuotes, reason, fix].filter(Boolean).join(" "),
   });
 
   while (true) {

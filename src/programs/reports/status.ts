@@ -32,10 +32,18 @@ export const cacheReport = Effect.gen(function* () {
 export const cacheLine = (cache: Effect.Success<typeof cacheReport>) =>
   `${cache.enabled ? "" : "off; "}${plural(cache.entries, "answer")}, ${byteSize(cache.size_bytes)} of ${byteSize(cache.limit_bytes)}, ${cache.hits} hits and ${cache.misses} misses`;
 
-/** The models as they stand now. With the backend down, none is installed. */
-export const modelsReport = Effect.map(survey, ({ backend, installed, candidates, conditions }) =>
-  reportModels(candidates, installed, conditions, Result.isFailure(backend) ? backend.failure.message : undefined),
-);
+/** The models as they stand now. With the backend down none is installed, and each keeps its reviews and timings. */
+export const modelsReport = Effect.gen(function* () {
+  const { backend, installed, candidates, conditions } = yield* survey;
+  if (Result.isSuccess(backend)) return reportModels(candidates, installed, conditions, undefined);
+  const store = yield* Store;
+  const known = yield* Effect.forEach(candidates, (model) =>
+    Effect.map(store.lastDigest(model.name), (lastDigest) => ({ ...model, lastDigest })),
+  );
+  const history = yield* store.history([...new Set(known.flatMap(({ lastDigest }) => lastDigest ?? []))]);
+  const remembered = { ...conditions, history, measures: yield* store.measures };
+  return reportModels(known, installed, remembered, backend.failure.message);
+});
 
 /** The backend, the general role's model, the cap and the cache. The probe counts for the breaker, as any call does. */
 export const statusReport = Effect.gen(function* () {

@@ -103,7 +103,7 @@ export const allowOnly = Effect.fnUntraced(function* (options: SetupOptions) {
   const folders = yield* Effect.forEach(options.allow, existingFolder);
   const change = yield* planChange(TITLE, yield* configFile(options.config), (text) => allowFolders(text, folders));
   if (isNeeded(change)) yield* applyChange(change);
-  yield* Console.log(`allowed_paths in ${change.file} holds ${folders.join(", ")}. Restart your agent to use it.`);
+  yield* Console.log(`allowed_paths in ${change.file} holds ${folders.join(", ")}.`);
 });
 
 /** The change that `--allow` and `--endpoint` make, and the configuration after it. */

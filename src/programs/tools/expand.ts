@@ -66,7 +66,7 @@ const nextPage = Effect.fnUntraced(function* (args: typeof Input.Type, record: R
   const draft = { status: "ok" as const, beyond: 0, meta: { request_id }, ...offer.draft };
   const { body, bytes, rest } = fitReply(draft, yield* replyShape);
   yield* saveSession(request_id, sessionAfter(offer, rest));
-  yield* record({ kind: "expand", taskId: offer.session.taskId, returnedBytes: bytes });
+  yield* record({ taskId: offer.session.taskId, parentId: request_id, returnedBytes: bytes });
   return body;
 });
 
@@ -91,5 +91,7 @@ export const expand = defineTool({
     "More of an earlier reply or run: the next evidence or a pending answer; or a query; or a path's lines or page.",
   input: Input,
   run: (args) =>
-    recorded("expand", (_, record) => inTurn(args.request_id, withMaxBytes(args.max_bytes, nextPage(args, record)))),
+    recorded("expand", (_, record) => inTurn(args.request_id, withMaxBytes(args.max_bytes, nextPage(args, record))), {
+      kind: "expand",
+    }),
 });

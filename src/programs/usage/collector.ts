@@ -54,7 +54,7 @@ const readBatch = Effect.fnUntraced(function* (batch: ReadonlyArray<Rollout>, ol
     readings.unshift(reading);
     next = takeParents(reading, older);
   }
-  for (const { found, bookmarks } of readings) yield* store.save(found, bookmarks);
+  for (const reading of readings) yield* store.save(reading);
   yield* Effect.yieldNow;
   return readings.map(({ bookmarks, problems }) => ({ read: bookmarks.size, problems }));
 });
@@ -110,7 +110,7 @@ const receiveOtlp = Effect.gen(function* () {
   const [receiver, store] = [yield* OtlpReceiver, yield* UsageStore];
   const warn = warnOnce();
   return yield* receiver
-    .listen(port, (found) => store.save(found))
+    .listen(port, (found) => store.save({ found }))
     .pipe(
       Effect.andThen(Effect.log(`Receiving OTLP logs at http://127.0.0.1:${port}/v1/logs`)),
       Effect.tapError(({ message }) => warn(`${message} Rollouts are still read.`)),

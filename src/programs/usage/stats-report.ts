@@ -2,9 +2,8 @@ import { Clock, Effect } from "effect";
 import { localDay, parseSince, SINCE_FORMS } from "../../domain/usage/calendar.ts";
 import type { StatsReport } from "../../domain/usage/stats.ts";
 import { codexBy, localBy, summarize } from "../../domain/usage/stats-totals.ts";
-import { CatalogSize } from "../../services/catalog-size.ts";
 import { InputError } from "../../services/fs.ts";
-import { UsageStore } from "../../services/usage.ts";
+import { Connections, UsageStore } from "../../services/usage.ts";
 import { type ScanOptions, scanRollouts } from "./collector.ts";
 
 const MAX_WARNINGS = 5;
@@ -38,8 +37,13 @@ export const statsReport = Effect.fn("statsReport")(function* (options: StatsOpt
   const start = yield* startOfPeriod(since);
   const warnings = scan ? yield* scanForProblems(backfill) : [];
   const store = yield* UsageStore;
-  const catalog = { bytes: yield* yield* CatalogSize, firstDay: yield* store.firstCallDay };
-  const { local, codex } = summarize(yield* store.byDay(start), catalog);
+  const { local, codex } = summarize(yield* store.byDay(start), {
+    connections: yield* yield* Connections,
+    lastCalls: yield* store.lastCalls,
+    rereads: yield* store.rereads(start),
+    since: start,
+    now: yield* Clock.currentTimeMillis,
+  });
   const days = [...local.by_day, ...codex.by_day].map(({ day }) => day).toSorted();
   const horizon = (yield* store.horizon) ?? 0;
   const period = {

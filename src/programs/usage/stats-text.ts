@@ -1,5 +1,12 @@
 import { localTime } from "../../domain/usage/calendar.ts";
-import type { CodexUsage, ContextBalance, LocalUsage, Period, StatsReport } from "../../domain/usage/stats.ts";
+import type {
+  CallerUsage,
+  CodexUsage,
+  LocalUsage,
+  Period,
+  StatsReport,
+  Sufficiency,
+} from "../../domain/usage/stats.ts";
 import { byteSize, columns, printable } from "../reports/layout.ts";
 
 /** More would push the totals off the screen. JSON and CSV have every day. */
@@ -10,13 +17,15 @@ const count = (value: number | null | undefined) => value?.toString().replace(/\
 const percent = (share: number | null) => (share === null ? "-" : `${(share * 100).toFixed(1)} %`);
 const duration = (ms: number | null) => (ms === null ? "-" : ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`);
 
+const moment = (iso: string) => localTime(Date.parse(iso)).replace("T", " ");
+
 const table = (header: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<string>>) =>
   rows.length === 0 ? "" : columns([header, ...rows]);
 
 const lines = (...parts: ReadonlyArray<string | false | null>) => parts.filter(Boolean).join("\n");
 
 function heading({ since, first_day, last_day, codex_complete_from }: Period) {
-  const asked = since === null ? "all time" : `since ${localTime(Date.parse(since)).replace("T", " ")}`;
+  const asked = since === null ? "all time" : `since ${moment(since)}`;
   const span = first_day === last_day ? `on ${first_day}` : `from ${first_day} to ${last_day}`;
   return lines(
     `Period: ${asked}, ${first_day === null ? "with no records yet" : `with records ${span}`}.`,
@@ -46,20 +55,35 @@ const outcomes = (local: LocalUsage) =>
   lines(
     `Reviews: ${count(local.accepted)} accepted, ${count(local.corrected)} corrected, ${count(local.rejected)} rejected.`,
     `Cache hits: ${count(local.cache_hits)}. Handoffs: ${count(local.handoffs)}.`,
-    `Compression: ${percent(local.compression)} (${byteSize(local.input_bytes)} in, ${byteSize(local.returned_bytes)} returned; negative is expansion).`,
+    `Read ${byteSize(local.input_bytes)}. First replies took ${byteSize(local.returned_bytes)} (compression ${percent(local.compression)}), and follow-ups ${byteSize(local.follow_up_bytes)} more.`,
   );
 
-const balance = (context: ContextBalance) =>
+const outOf = (part: number | null, whole: number | null) => (whole ? `${count(part)} of ${count(whole)}` : "-");
+
+const sufficiencyCells = (usage: Sufficiency) => [
+  count(usage.calls),
+  count(usage.errors),
+  outOf(usage.first_reply_was_last, usage.tasks),
+  outOf(usage.read_again, usage.replies_in_rollouts),
+];
+
+const byCaller = ({ local }: StatsReport) =>
   table(
-    ["The agent's context", "Bytes"],
-    [
-      ["Shown at most without the bridge (the agent cuts long output)", byteSize(context.shown_at_most_bytes)],
-      ["  less our replies", byteSize(context.returned_bytes)],
-      ["  less follow-ups and expand", byteSize(context.follow_up_bytes)],
-      [`  less the tool catalog (conversations: ${count(context.conversations)})`, byteSize(context.catalog_bytes)],
-      ["Kept out at most (negative: added)", byteSize(context.net_bytes)],
-    ],
+    ["Caller", "Calls", "Refused", "First reply was the last", "Read again in its shell"],
+    local.by_caller.flatMap((usage) => [
+      [usage.title, ...sufficiencyCells(usage)],
+      ...usage.by_tool.map((ofTool) => [`  ${ofTool.tool}`, ...sufficiencyCells(ofTool)]),
+    ]),
   );
+
+const costOf = ({ title, last_connected, tokens_per_request: tokens, warning }: CallerUsage) => [
+  last_connected &&
+    `${title} last connected at ${moment(last_connected)}. The bridge adds up to about ${count(tokens)} tokens to each of its requests.`,
+  warning && `Warning: ${warning}`,
+];
+
+const presence = ({ local }: StatsReport) =>
+  printable(lines(local.no_agent_called && "No agent has called in this period.", ...local.by_caller.flatMap(costOf)));
 
 function byDay({ local, codex }: StatsReport) {
   const localOn = new Map(local.by_day.map((usage) => [usage.day, usage]));
@@ -67,7 +91,7 @@ function byDay({ local, codex }: StatsReport) {
   const days = [...new Set([...localOn.keys(), ...codexOn.keys()])].toSorted();
   const rows = days.slice(-DAYS_SHOWN).map((day) => {
     const usage = localOn.get(day);
-    const sizes = usage ? [usage.input_bytes, usage.returned_bytes].map(byteSize) : ["-", "-"];
+    const sizes = usage ? [usage.input_bytes, usage.returned_bytes + usage.follow_up_bytes].map(byteSize) : ["-", "-"];
     return [day, count(usage?.calls), ...sizes, ...codexCells(codexOn.get(day))];
   });
   return lines(
@@ -81,7 +105,7 @@ const reviewCells = (usage: LocalUsage) => [usage.accepted, usage.corrected, usa
 
 const byTool = ({ local }: StatsReport) =>
   table(
-    ["Tool", "Calls", "In", "Returned", "Compression", "Mean time", "Handoffs", ...REVIEW_HEADER],
+    ["Tool", "Calls", "In", "First replies", "Compression", "Mean time", "Handoffs", ...REVIEW_HEADER],
     local.by_tool.map((usage) => [
       usage.tool,
       count(usage.calls),
@@ -123,8 +147,10 @@ const handoffs = ({ local }: StatsReport) =>
 export const statsText = (report: StatsReport) =>
   [
     heading(report.period),
+    byCaller(report),
+    presence(report),
     totals(report),
-    ...(report.local.calls > 0 ? [outcomes(report.local), balance(report.local.context)] : []),
+    report.local.calls > 0 && outcomes(report.local),
     ...[byDay, byTool, byLocalModel, byCodexModel, handoffs].map((section) => section(report)),
     printable(lines(...report.warnings.map((warning) => `Warning: ${warning}`))),
   ]

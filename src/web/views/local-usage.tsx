@@ -30,15 +30,6 @@ function Figures({ local }: Pick<StatsReport, "local">) {
   );
 }
 
-/** An agent would not have read all that the bridge did, so this is an upper bound and no measured saving. */
-const Worth = ({ net }: { net: number }) => (
-  <p class="footnote">
-    {net > 0
-      ? `At most ${bytes(net)} kept out of your agents' context, net of the bridge's costs.`
-      : `With its tool list and follow-ups, the bridge added ${bytes(-net)} to your agents' context.`}
-  </p>
-);
-
 function Details({ stats: { local }, spans }: Props) {
   const columns = spans.map(({ label, rows }) => ({
     label,
@@ -56,7 +47,6 @@ function Details({ stats: { local }, spans }: Props) {
         <Breakdown title="Calls by model" rows={models.filter((row) => row.value > 0)} />
         {handoffs.length > 0 && <Breakdown title="Handed back, by reason" rows={handoffs} />}
       </div>
-      <Worth net={local.context.net_bytes} />
     </>
   );
 }

@@ -195,16 +195,20 @@ it("serves a client of the 2026-07-28 revision, with its roots", async () => {
   await expect(client.callTool({ name: "no_such_tool" })).rejects.toMatchObject({ code: -32_602 });
 });
 
-it.runIf(process.platform === "linux")("row 29: opens no port, and writes nothing before a call", async () => {
-  await using box = scratch();
-  const { pid, client } = await box.connect();
-  await client.listTools();
-  const opened = readdirSync(`/proc/${pid}/fd`)
-    .filter((fd) => Number(fd) > 2)
-    .map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`));
-  expect(opened.filter((target) => target.startsWith("socket"))).toEqual([]);
-  expect([existsSync(box.env.LAB_DATA_DIR), readdirSync(box.project)]).toEqual([false, []]);
-});
+it.runIf(process.platform === "linux")(
+  "row 29: opens no port, and before a call writes only that the agent connected",
+  async () => {
+    await using box = scratch();
+    const { pid, client } = await box.connect();
+    await client.listTools();
+    const opened = readdirSync(`/proc/${pid}/fd`)
+      .filter((fd) => Number(fd) > 2)
+      .map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`));
+    expect(opened.filter((target) => target.startsWith("socket"))).toEqual([]);
+    await client.ping();
+    expect([readdirSync(box.env.LAB_DATA_DIR), readdirSync(box.project)]).toEqual([["connections"], []]);
+  },
+);
 
 it("serves a tool that it leaves out of the list when there is no model", async () => {
   await using box = scratch({ files: { "lab.toml": "use_model = false" }, env: { LAB_CONFIG: "lab.toml" } });

@@ -92,8 +92,10 @@ it("row 28: reports bytes in and returned, and calls nothing saved", async () =>
     input_bytes: log.length + 18,
     returned_bytes: returned,
   });
-  expect(local.context.catalog_bytes).toBeGreaterThan(1000);
-  expect(local.context.net_bytes).toBe(40_000 - returned - followUp - local.context.catalog_bytes);
+  expect(local).toMatchObject({
+    follow_up_bytes: followUp,
+    by_caller: [{ caller: "agent:test", first_reply_was_last: 0 }],
+  });
   for (const format of [[], ["--json"], ["--csv"]])
     expect((await box.cli(["stats", ...format])).stdout).not.toMatch(/sav(?:ed|ing)|\$/i);
 });
@@ -145,14 +147,6 @@ it("follows calls and attempts that end or are reviewed later", async () => {
     by_tool: [usage],
   });
   expect((await box.cli(["stats"])).stdout).toMatch(/^m +1 +2 +900 ms +200 ms +2\.0 s +25\.0 +0 +0 +1$/m);
-});
-
-it("charges the catalog to each Codex thread since the bridge's first call", async () => {
-  await using box = await usageBox();
-  for (const [thread, day] of ["2026-12-01", "2027-01-05", "2027-01-05"].entries())
-    box.append(thread, session(thread) + record(thread, "a", [9, 0, 1, 0], { at: `${day}T12:00:00Z` }));
-  await seed(box, { calls: [{}] });
-  expect((await box.stats()).local.context.conversations).toBe(3);
 });
 
 it("cuts both sides at --since to the millisecond, and by the hour for charts", async () => {

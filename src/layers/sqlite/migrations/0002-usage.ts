@@ -6,14 +6,14 @@ interface Rollup {
   readonly sums: ReadonlyArray<string>;
 }
 
-const createTable = ({ table, keys, sums }: Rollup) =>
+export const createTable = ({ table, keys, sums }: Rollup) =>
   `CREATE TABLE ${table} (
     ${keys.map((key) => `${key} TEXT NOT NULL`).join(", ")}, ${sums.map((sum) => `${sum} NUMERIC`).join(", ")},
     PRIMARY KEY (${keys.join(", ")})
   ) WITHOUT ROWID`;
 
 /** Adds the selected row to its day, or takes it off. A sum stays null until something is reported. */
-const add = ({ table, keys, sums }: Rollup, sign: "+" | "-", from: string) =>
+export const add = ({ table, keys, sums }: Rollup, sign: "+" | "-", from: string) =>
   `INSERT INTO ${table} SELECT ${keys.join(", ")}, ${sums.map((sum) => sign + sum).join(", ")} ${from}
     ON CONFLICT DO UPDATE SET ${sums.map((sum) => `${sum} = coalesce(${sum} + excluded.${sum}, ${sum}, excluded.${sum})`).join(", ")};`;
 

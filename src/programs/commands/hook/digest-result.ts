@@ -28,7 +28,7 @@ export const replyWithDigest = async ({ whole, exitCode, ...result }: LongResult
   const facts = { id: spool.id, file: spool.path, bytes: copy.bytesWritten, unsaved: 0, exitCode };
   const body = await digest(facts, { config: undefined, explain: false, printed: HEADING.length });
   if (body === undefined) return undefined;
-  await recordDigest(facts, Buffer.byteLength(HEADING + body), undefined);
+  await recordDigest(facts, Buffer.byteLength(HEADING + body), undefined, "hook");
   return result.reply(HEADING + body, (folder, text) => {
     const file = join(folder, `${spool.id}.txt`);
     mkdirSync(folder, { recursive: true });

@@ -5,6 +5,7 @@ import { Argument, Flag } from "effect/cli";
 import type { ConfigResolver } from "../../../domain/config/resolve.ts";
 import { isLoopback } from "../../../domain/config/endpoint.ts";
 import { loadSettings } from "../../../layers/node/settings.ts";
+import { CalledBy } from "../../../services/caller.ts";
 import { Settings } from "../../../services/settings.ts";
 import { byteSize, columns } from "../../reports/layout.ts";
 import { statusReport } from "../../reports/status.ts";
@@ -61,5 +62,8 @@ export const measureFile = (flags: Flags, resolver?: ConfigResolver) => {
       ]),
     );
     if (reply["status"] !== "success" && reply["status"] !== "partial") yield* failExit;
-  }).pipe(Effect.provide(Layer.provideMerge(toolsLayer, Layer.effect(Settings, settings))));
+  }).pipe(
+    Effect.provideService(CalledBy, "check"),
+    Effect.provide(Layer.provideMerge(toolsLayer, Layer.effect(Settings, settings))),
+  );
 };

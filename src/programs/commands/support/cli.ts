@@ -4,6 +4,7 @@ import { Console, Effect, Layer, Logger, Option } from "effect";
 import { CliError, Command, Flag } from "effect/cli";
 import { version } from "../../../domain/version.ts";
 import { settingsLayer } from "../../../layers/node/settings.ts";
+import { CalledBy } from "../../../services/caller.ts";
 
 export const optional = <A>(flag: Flag.Flag<A>, description: string) =>
   flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined));
@@ -38,6 +39,7 @@ export const mainOf =
         (error) => !CliError.isCliError(error),
         (error) => Effect.andThen(Console.error(error.message), failExit),
       ),
+      Effect.provideService(CalledBy, "terminal"),
       Effect.provide(Layer.merge(NodeServices.layer, Layer.succeed(Logger.LogToStderr, true))),
       NodeRuntime.runMain,
     );
