@@ -6,6 +6,7 @@ import { runCommand } from "../../layers/run/child-process.ts";
 import { createSpoolFile, discard, keep } from "../../layers/run/spool-files.ts";
 import { destination } from "../../layers/run/destination.ts";
 import { lastRun } from "../../layers/run/last-runs.ts";
+import type { Caller } from "../../domain/usage/callers.ts";
 import type { DigestOptions, RunFacts } from "./run/digest.ts";
 
 const RECORD_MS = 1000;
@@ -49,7 +50,7 @@ const surelyShort = async (bytes: number, config: string | undefined) =>
   (bytes <= OUTPUT_BYTES.usual && !(await import("../../layers/run/configured.ts")).budgetMayBeSet(config));
 
 /** Prints the digest, and says whether the output was long enough for one. */
-const printDigest = async (facts: RunFacts, options: DigestOptions, warning: string) => {
+const printDigest = async (facts: RunFacts, options: DigestOptions, warning: string, caller: Caller) => {
   const { digest } = await import("./run/digest.ts");
   const text = await digest(facts, options);
   if (text === undefined) return false;
@@ -57,7 +58,7 @@ const printDigest = async (facts: RunFacts, options: DigestOptions, warning: str
   // A locked database must not hold up the exit code.
   print("stdout", text, () => setTimeout(() => process.exit(facts.exitCode), RECORD_MS).unref());
   const { recordDigest } = await import("./run/record.ts");
-  await recordDigest(facts, options.printed + Buffer.byteLength(text), options.config);
+  await recordDigest(facts, options.printed + Buffer.byteLength(text), options.config, caller);
   return true;
 };
 
@@ -77,7 +78,7 @@ const run = async (command: string, { args, config, explain, digest, ask }: Retu
   try {
     if (!released && !(await surelyShort(total, config))) {
       keep(file, exitCode);
-      if (await printDigest(facts, options, warning)) return exitCode;
+      if (await printDigest(facts, options, warning, digest ? "hook" : "terminal")) return exitCode;
     }
     if (!released && last?.text) changes = await (await import("./run/digest.ts")).changesLine(facts, options);
   } catch (error) {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, readlinkSync } from "node:fs";
+import { readdirSync, readlinkSync } from "node:fs";
 import { join, parse } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
