@@ -121,7 +121,7 @@ const localRow = (group: string, name: string | null, usage: LocalUsage) =>
   row("local", group, name, localCells(usage));
 const codexRow = (group: string, name: string | null, usage: CodexUsage) => row("codex", group, name, usage);
 
-const callerRows = ({ caller, title: _, is_agent: __, by_tool, ...usage }: CallerUsage) => [
+const callerRows = ({ caller, by_tool, ...usage }: CallerUsage) => [
   row("local", "caller", caller, usage),
   ...by_tool.map(({ tool, ...ofTool }) => row("local", "caller_tool", `${caller} ${tool}`, ofTool)),
 ];

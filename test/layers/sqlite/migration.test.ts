@@ -17,7 +17,7 @@ it("opens the database of 1.1.0 with every figure, review and setting, and goes 
   expect(rowsOf(box, "PRAGMA user_version")).toEqual([{ user_version: 3 }]);
   const { api } = await startDashboard(box);
 
-  const before = JSON.parse(`${fixture("stats-1.1.0.json")}`, (key, value) =>
+  const before = JSON.parse(fixture("stats-1.1.0.json").toString(), (key, value) =>
     WITHDRAWN.includes(key) ? undefined : value,
   );
   const { body: after } = await api("stats");
