@@ -84,7 +84,7 @@ export const shapeSpans = (text: string): ReadonlyArray<Span> => [
   ...groupSpans(PREFIXED, text, looksGenerated),
 ];
 
-const LAST_WORD = /[ \t=]["']?([A-Za-z\d]{24,64}|[A-Za-z\d][A-Za-z\d+/]{42}=)["']?;?[ \t]*\r?$/dgm;
+const LAST_WORD = /(?:= ?|[\w:][ \t]{1,40})["']?([A-Za-z\d]{24,64}|[A-Za-z\d][A-Za-z\d+/]{42}=)["']?;?[ \t]*\r?$/dgm;
 const NAMES_NO_SECRET =
   /(?:id|hash|sum|digest|sha\d*|rev|ref|commit|name|version|fingerprint)["']?\s*[:=]?\s*["']?$|pub/i;
 
