@@ -15,9 +15,11 @@ export interface Header {
   readonly separator: string;
   readonly width: number;
   readonly secret: ReadonlyArray<number>;
+  /** In a table of settings, the column `value`. A cell of it is secret if one before it is a secret's name. */
+  readonly value: number;
 }
 
-const HINT = new RegExp(NAME_HINT, "i");
+const HINT = new RegExp(`${NAME_HINT}|value`, "i");
 const SEPARATORS = [",", "\t", ";", "|"];
 const COLUMN_NAME = /^[-+#\uFEFF ]*"?(?:\p{L}[\p{L}\d _./()#-]{0,40}|_\w+)?"?\s*$/u;
 
@@ -33,24 +35,35 @@ const cellsOf = (line: string, separator: string) => {
 };
 
 /** The header that a line is, if it has a column of secrets. */
-export const headerOf = (line: string): Header | undefined => {
+const headerOf = (line: string): Header | undefined => {
   for (const separator of SEPARATORS.filter((each) => line.includes(each))) {
     const names = cellsOf(line, separator);
     if (names.filter((name) => name.trim() !== "").length < 2 || !names.every((name) => COLUMN_NAME.test(name)))
       continue;
     const secret = names.flatMap((name, at) => (isSecretColumn(name) ? [at] : []));
-    if (secret.length > 0) return { separator, width: names.length, secret };
+    const value = names.findIndex((name) => /^\W*value\W*$/i.test(name));
+    if (secret.length > 0 || value > 0) return { separator, width: names.length, secret, value };
   }
   return undefined;
 };
 
+/** A row that merely mentions a password is no header: it has a row of the same width above it. */
+export const headerUnder = (previous: string, line: string) => {
+  const header = HINT.test(line) ? headerOf(line) : undefined;
+  const above = header ? cellsOf(previous, header.separator) : [];
+  // A spreadsheet pads a title with empty cells.
+  const isRow = above.length === header?.width && above.filter((cell) => cell.trim() !== "").length > 1;
+  return isRow ? undefined : header;
+};
+
 /** The secret cells of a row, or nothing if the line is no row of this table. A row may have been cut at one end. */
-export const secretCells = (line: string, { separator, width, secret }: Header) => {
+export const secretCells = (line: string, { separator, width, secret, value }: Header) => {
   if (line.startsWith("@@ ")) return undefined;
   const cells = cellsOf(line.replace(/^[-+]/, ""), separator);
   if (cells.length !== width && (cells.length === 1 || !line.includes("…"))) return undefined;
   const lost = /^[-+ ]?…/.test(line) ? width - cells.length : 0;
-  return secret
+  const isNamed = value > 0 && cells.slice(0, value).some(isSecretColumn);
+  return (isNamed ? [...secret, value] : secret)
     .map((at) => (cells[at - lost] ?? "").trim().replace(/^"(.*)"$/, "$1"))
     .filter((cell) => /[^-:=]/.test(cell) && !isSecretColumn(cell));
 };
@@ -64,11 +77,7 @@ export const delimitedColumns = (report: Report): Follower => {
     step(line) {
       const cells = header && secretCells(line, header);
       if (cells) report(line, cells);
-      else if (!/^(?:[-+=| :]*|@@.*|\[\d.*|…)\r?$/.test(line)) {
-        const found = HINT.test(line) ? headerOf(line) : undefined;
-        // A row that merely mentions a password has a row of the same width above it.
-        header = found && cellsOf(previous, found.separator).length !== found.width ? found : undefined;
-      }
+      else if (!/^(?:[-+=| :]*|@@.*|\[\d.*|…)\r?$/.test(line)) header = headerUnder(previous, line);
       previous = line.startsWith("@@ ") ? "" : line;
     },
   };

@@ -28,18 +28,25 @@ interface Piece {
   readonly text: string;
   readonly path: string | undefined;
   readonly isQuote: boolean;
-  /** The key that it is the value of. */
+  /** The key that it is the value of, or in a row of a grid the cell before it. */
   readonly field?: string | undefined;
 }
 
 const isPlainObject = (value: unknown): value is object =>
   typeof value === "object" && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value));
 
+const asName = (cell: unknown) => (typeof cell === "string" && /^[\w.-]{1,80}$/.test(cell) ? cell : undefined);
+
 const NOWHERE = { path: undefined, isQuote: false };
 
 const mapStrings = <A>(value: A, change: (piece: Piece) => string, place: Omit<Piece, "text"> = NOWHERE): A => {
   if (typeof value === "string") return change({ ...place, text: value }) as A;
-  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change, place)) as A;
+  if (Array.isArray(value))
+    return value.map((item: unknown) =>
+      Array.isArray(item)
+        ? item.map((cell: unknown, at) => mapStrings(cell, change, { ...place, field: asName(item[at - 1]) }))
+        : mapStrings(item, change, place),
+    ) as A;
   if (!isPlainObject(value)) return value;
   const path = "path" in value && typeof value.path === "string" ? value.path : place.path;
   return Object.fromEntries(

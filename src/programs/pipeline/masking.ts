@@ -1,6 +1,6 @@
 // The one stage at which secrets are masked, whichever reader or tool the text came by.
 import { Effect, Option, Stream } from "effect";
-import { headerOf } from "../../domain/secrets/columns.ts";
+import { headerUnder } from "../../domain/secrets/columns.ts";
 import { kindOf } from "../../domain/secrets/files.ts";
 import { maskSecrets, quotesOf, stringsOf } from "../../domain/secrets/mask.ts";
 import { mayBePrintedFile, type Surroundings, surroundingsOf } from "../../domain/secrets/structure.ts";
@@ -19,7 +19,7 @@ const tableHeader = (source: Source) =>
   Effect.map(Stream.runHead(source.text), (head) => ({
     header: Option.getOrElse(head, () => "")
       .split("\n", HEADER_LINES)
-      .map(headerOf)
+      .map((line, at, lines) => headerUnder(lines[at - 1] ?? "", line))
       .find(Boolean),
   }));
 

@@ -156,6 +156,8 @@ it.each([
     "a.html",
     "<table><tr><th>host</th><th>Password</th></tr>\n<tr>\n<td>db</td>\n<td><code>%s</code></td></tr></table>",
   ],
+  ["settings.csv", "name,value\nDB_PASSWORD,%s\nTZ,UTC"],
+  ["users.csv", "Accounts,,\nname,password,role\nann,%s,admin"],
   ["seed.sql", "INSERT INTO users (at, name, password) VALUES\n(now(), 'O''Neil, Ann', '%s');"],
 ])("masks a column of secrets in %s, and nothing else", (path, template) =>
   expect(maskSecrets({ path, text: template.replace("%s", "opensesame") }).text).toBe(
@@ -178,11 +180,11 @@ it("shows that a secret has changed, and that one has not", () => {
 
 it("masks a selection's headline, short forms and facts", () => {
   const { password, token } = secretMakers("selection");
-  const secrets = [password(), password(), token()];
+  const secrets = [password(), password(), token(), password()];
   const selection = maskSecrets({
     headline: `failed: ${secrets[2]} was refused`,
     passages: [{ path: "a.yml", text: "", brief: { text: `db_password: ${secrets[0]}\n…`, lines: [4, 0] } }],
-    facts: { rows: [{ name: "ann", password: secrets[1] }] },
+    facts: { rows: [{ name: "ann", password: secrets[1] }], grid: [["DB_PASSWORD", secrets[3]]] },
   });
   expect(secrets.filter((secret) => shows(JSON.stringify(selection), secret))).toEqual([]);
   expect(selection.passages[0].brief).toEqual({ text: "db_password: [secret]\n…", lines: [4, 0] });
