@@ -2,7 +2,7 @@ import { Effect, Layer } from "effect";
 import { callTool, guarded, noCounters, OllamaService, settingsLayer, toolsLayerOver } from "localagentbridge";
 
 // Put your own inference here. It must return JSON that fits `request.format`.
-const answer = { ids: ["A"], answer: "The door is green.", findings: [], suggestion: "", confidence: "high" };
+const answer = { ids: ["A"], answer: "The door is green.", confidence: "high", reading: "supported" };
 
 const backend = Layer.succeed(OllamaService, {
   installed: Effect.succeed([{ name: "qwen3:4b-instruct", digest: "own-1", remote: false }]),

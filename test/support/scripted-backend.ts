@@ -42,13 +42,17 @@ const COUNTERS = {
   eval_duration: 3e6,
 };
 
-/** A stand-in for Ollama on loopback whose model says what `script` tells it to. `env` points the product at it. */
+/**
+ * A stand-in for Ollama on loopback whose model says what `script` tells it to, and `check` on a second reading.
+ * `env` points the product at it.
+ */
 export async function scriptedBackend({
   models = ["qwen3:4b-instruct"],
   script = (() => ({})) as Script,
+  check = (() => ({})) as Script,
   counters = {},
 } = {}) {
-  const chats: ChatBody[] = [];
+  const [chats, checks]: [ChatBody[], ChatBody[]] = [[], []];
   const state = {
     tags: models.map((name) => ({ name, digest: `digest-of-${name}`, size: 1e9 }) as object),
     aborted: 0,
@@ -66,9 +70,11 @@ export async function scriptedBackend({
     if (request.url !== "/api/chat") return response.writeHead(404).end("404 page not found");
 
     const body = (await json(request)) as ChatBody;
-    chats.push({ ...body, model: body.model.replace(/:local$/, "") });
+    const isCheck = body.format.properties?.reading !== undefined;
+    const asked = { ...body, model: body.model.replace(/:local$/, "") };
+    (isCheck ? checks : chats).push(asked);
     response.on("close", () => void (response.writableFinished || state.aborted++));
-    const said = await script(chats.at(-1)!, response);
+    const said = await (isCheck ? check : script)(asked, response);
     if (said === undefined) return;
     const content =
       typeof said === "string" ? said : JSON.stringify({ ...(instanceOf(body.format) as object), ...said });
@@ -84,5 +90,13 @@ export async function scriptedBackend({
     server.close();
     server.closeAllConnections();
   };
-  return { url: `http://${host}`, env: { OLLAMA_HOST: host }, chats, state, close, [Symbol.asyncDispose]: close };
+  return {
+    url: `http://${host}`,
+    env: { OLLAMA_HOST: host },
+    chats,
+    checks,
+    state,
+    close,
+    [Symbol.asyncDispose]: close,
+  };
 }

@@ -1,99 +1,137 @@
-import { Result } from "effect";
-import { type Answer, type Finding, lowerConfidence } from "../reply/answer.ts";
+// Turns what a model said into an answer that holds only what the source bears out.
+import { Array as Arr, Result } from "effect";
+import type { Answer, Finding } from "../reply/answer.ts";
 import type { Passage } from "../reply/passage.ts";
-import { formatOf } from "../text/formats.ts";
-import { type Analysis, EXAMPLE_ANSWER, MAX_BATCH_FINDINGS, passageId, renderPassages } from "./analysis.ts";
+import { calculationOf, inventedIn, type Span, spanOf } from "./grounding.ts";
+import { withIds } from "./passages.ts";
+import { type Item, type Manner, MAX_ANSWER_CHARS, MAX_ITEMS, type Said } from "./prompts.ts";
 
-const NAME = /[\p{L}\p{N}_][\p{L}\p{N}_./\\-]*[\p{L}\p{N}_]|\p{N}/gu;
-/** Products that are spelt like source files. */
-const NOT_A_FILE = /^(?:node|next|nuxt|vue|react|express|three|d3|chart)\.js$/i;
+export interface Verified {
+  readonly answer: Answer;
+  /** The lines that the answer's text rests on, for a second reading. */
+  readonly grounds: ReadonlyArray<Passage>;
+}
 
-const isPath = (name: string) =>
-  (formatOf(name) !== "text" && /[^.]{2}\.\w+$/.test(name) && !NOT_A_FILE.test(name)) ||
-  /[/\\].*\.[a-z]{1,5}$/i.test(name);
-
-const isIdentifierOrNumber = (name: string) => /\p{Ll}\p{Lu}|_|\p{N}/u.test(name);
-
-const comparable = (text: string) =>
-  text
-    .toLowerCase()
-    .replaceAll("\\", "/")
-    .replace(/(?<=\d),(?=\d{3})/g, "");
-
-/** Checks a model's prose against what it was shown. */
-const groundingIn = (shown: ReadonlyArray<Passage>, task: string) => {
-  const known = comparable(`${renderPassages(shown)}\n${task}`);
-  const holds = (name: string) =>
-    /^[\d.]+$/.test(name)
-      ? new RegExp(`(?<!\\d)${name.replaceAll(".", "\\.")}(?!\\d)`).test(known)
-      : known.includes(comparable(name));
-  const unseen = (prose: string) =>
-    (prose.replace(/(?<=\d),(?=\d{3})/g, "").match(NAME) ?? []).filter((name) => !holds(name));
-  return {
-    inventsPath: (prose: string) => unseen(prose).some(isPath),
-    /** Identifiers and numbers that may be honest, such as the name of an exception, but that nothing confirms. */
-    unchecked: (prose: string) => [...new Set(unseen(prose).filter(isIdentifierOrNumber))],
-  };
+/** Punctuation alone says nothing. A text that was cut off at its limit loses its last word, which may be half of one. */
+const prose = (text = "") => {
+  if (!/[\p{L}\p{N}]/u.test(text)) return "";
+  return (text.length === MAX_ANSWER_CHARS ? text.replace(/\s+\S*$/, "") : text).trim();
 };
 
-/** Punctuation alone says nothing, and nor does the prompt's own example. */
-const prose = (text: string) => (/[\p{L}\p{N}]/u.test(text) && !text.includes(EXAMPLE_ANSWER) ? text.trim() : "");
+const resting = (text: string, spans: ReadonlyArray<Span>) => ({
+  text,
+  cites: [...new Set(spans.map(({ passage }) => passage))],
+  grounds: spans.map(({ passage, around }) => ({ ...passage, text: around, context: undefined })),
+});
 
-const distinct = (findings: ReadonlyArray<Finding>, answer: string) =>
-  [...Map.groupBy(findings, ({ claim }) => claim)]
-    .filter(([claim]) => claim !== answer)
-    .map(([claim, group]) => ({ claim, cites: [...new Set(group.flatMap(({ cites }) => cites))] }));
-
-/** Keeps what the passages can bear out. Fails, with the reason, when nothing is left. */
-export const verify = (
-  analysis: Analysis,
+/** The text that may be shown, with its passages. A span counts wherever it is, since a model often slips in the id. */
+const checkedText = (
+  text: string,
+  manner: Manner,
+  cited: ReadonlyArray<Passage>,
   shown: ReadonlyArray<Passage>,
   task: string,
-): Result.Result<Answer, string> => {
-  const cited = (id: string) => shown.filter((_, index) => passageId(index) === id);
-  const chosen = [...new Set(analysis.ids)].flatMap(cited);
-  const seen = shown.length;
-  if (analysis.ids.length === 0) {
-    const uncertainties = ["The model found no answer in the passages that it saw. Other `terms` may find one."];
-    return Result.succeed({
-      confidence: "low",
-      uncertainties,
-      seen,
-      ...(analysis.verdict && { verdict: "uncertain" }),
-    });
-  }
-  if (chosen.length === 0) return Result.fail("The model cited no passage that it was shown.");
+) => {
+  const asSaid = { text, cites: cited, grounds: cited };
+  if (manner === "opinion" || manner === "work") return asSaid;
+  if (manner === "report") return inventedIn(text, cited, task).length === 0 ? asSaid : undefined;
+  const span = spanOf(text, [...cited, ...shown]);
+  if (span) return resting(span.text, [span]);
+  const calculation = calculationOf(text, [...cited, ...shown]);
+  if (calculation) return resting(calculation.text, calculation.spans);
+  // Figures that are neither a span nor a formula are a sum that the model did itself.
+  return /\p{L}/u.test(text) && !/\d\s*=\s*\d/.test(text) && inventedIn(text, cited).length === 0 ? asSaid : undefined;
+};
 
-  const { inventsPath, unchecked } = groundingIn(shown, task);
-  const claims = analysis.findings
-    .map(({ id, claim }) => ({ claim: prose(claim), cites: cited(id) }))
-    .filter(({ claim }) => claim !== "");
-  const said = prose(analysis.answer);
-  const text = inventsPath(said) ? "" : said;
-  const borneOut = claims.filter(({ claim, cites }) => cites.length > 0 && !inventsPath(claim));
-  const findings = distinct(borneOut, text);
-  const dropped = claims.length - borneOut.length + (text === said ? 0 : 1);
-  if (text === "" && findings.length === 0) {
+/** Keeps what the passages bear out. Fails, with the reason, when nothing is left. */
+export const verify = (
+  said: Said,
+  manner: Manner,
+  shown: ReadonlyArray<Passage>,
+  task: string,
+): Result.Result<Verified, string> => {
+  const seen = shown.length;
+  if (said.ids.length === 0) {
+    const uncertainties = ["The model found no answer in the passages that it saw. Other `terms` may find one."];
+    const answer: Answer = { confidence: "low", uncertainties, seen, ...(said.verdict && { verdict: "uncertain" }) };
+    return Result.succeed({ answer, grounds: [] });
+  }
+
+  const words = prose(said.answer);
+  const kept = words === "" ? undefined : checkedText(words, manner, withIds(shown, said.ids), shown, task);
+  const findings = Arr.dedupeWith(said.findings ?? [], (a, b) => a.claim === b.claim)
+    .map(({ id, claim }) => ({ claim: prose(claim), cites: withIds(shown, [id]) }))
+    .filter(({ claim, cites }) => claim !== "" && claim !== words && inventedIn(claim, cites, task).length === 0);
+  if (!kept && findings.length === 0) {
     return Result.fail(
-      dropped > 0 ? "The model named files that it was not shown." : "The model said nothing of the passages.",
+      words === ""
+        ? "The model said nothing of the passages."
+        : "The model's answer had a number, name or quotation that is not in the lines that it cited.",
     );
   }
 
-  const doubts = unchecked([text, ...findings.map(({ claim }) => claim)].join("\n"));
-  const uncertainties = [
-    ...(dropped > 0 ? [`Dropped ${dropped} of the model's claims, for naming what it was not shown.`] : []),
-    ...(doubts.length > 0 ? [`Unchecked, not in the passages: ${doubts.slice(0, 6).join(", ")}.`] : []),
+  const suggestion = prose(said.suggestion);
+  const { text, cites, grounds = [] } = kept ?? {};
+  const suggestions = suggestion === "" || suggestion === words ? [] : [suggestion];
+  const answer = { text, cites, findings, suggestions, confidence: said.confidence, verdict: said.verdict, seen };
+  return Result.succeed({ answer, grounds });
+};
+
+/** The items of one batch whose quotes are in it. Code copies each quote, and a label may use only the task's or the source's names. */
+export const verifyItems = (
+  items: ReadonlyArray<Item>,
+  manner: Manner,
+  shown: ReadonlyArray<Passage>,
+  task: string,
+): Answer => ({
+  findings: items.flatMap(({ id, quote, label: given }): ReadonlyArray<Finding> => {
+    const span = spanOf(quote, [...withIds(shown, [id]), ...shown]);
+    if (!span) return [];
+    const isSound = manner === "work" || inventedIn(given, [span.passage], task).length === 0;
+    const label = isSound && prose(given) !== span.text ? prose(given) : "";
+    return [{ claim: label ? `${label}: ${span.text}` : span.text, cites: [span.passage], label: label || undefined }];
+  }),
+  confidence: "medium",
+  isFull: items.length >= MAX_ITEMS,
+  seen: shown.length,
+});
+
+/** Past this many, labels are descriptions and not classes, and counting them tells nothing. */
+const MOST_LABELS = 12;
+
+const labelCounts = (findings: ReadonlyArray<Finding>) => {
+  const groups = [
+    ...Map.groupBy(
+      findings.flatMap(({ label }) => label ?? []),
+      (label) => label.toLowerCase(),
+    ).values(),
   ];
-  const suggestion = prose(analysis.suggestion);
-  return Result.succeed({
-    text: text || undefined,
-    cites: chosen,
+  const counts = groups.map((group) => `${group[0]} ${group.length}`);
+  return groups.length > 0 && groups.length <= MOST_LABELS ? ` By the model's labels: ${counts.join(", ")}.` : "";
+};
+
+/** One answer from those to each batch of an input of `total` passages. The counting is code's, not a model's. */
+export const gather = (answers: ReadonlyArray<Answer>, total: number, failure = ""): Answer => {
+  const seen = answers.reduce((sum, answer) => sum + answer.seen, 0);
+  const byClaim = Map.groupBy(
+    answers.flatMap(({ findings = [] }) => findings),
+    ({ claim }) => claim,
+  );
+  const findings = [...byClaim].map(([claim, group]) => ({
+    ...group[0],
+    claim,
+    cites: [...new Set(group.flatMap(({ cites }) => cites))],
+  }));
+  const isFull = answers.some((answer) => answer.isFull);
+  return {
+    text: `The model read ${seen} of ${total} passages. Findings: ${findings.length}.${labelCounts(findings)}`,
     findings,
-    suggestions: suggestion === "" || suggestion === text ? [] : [suggestion],
-    uncertainties,
-    confidence: lowerConfidence(analysis.confidence, uncertainties.length > 0 ? "medium" : "high"),
-    verdict: analysis.verdict,
-    isFull: analysis.findings.length >= MAX_BATCH_FINDINGS,
+    uncertainties: [
+      ...(seen < total ? [`The model has not read ${total - seen} of the ${total} passages. ${failure}`.trim()] : []),
+      ...(isFull ? ["Some lines hold more items than one answer can, so some may be missing."] : []),
+    ],
+    confidence: "medium",
+    isFull,
     seen,
-  });
+  };
 };

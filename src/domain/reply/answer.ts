@@ -15,6 +15,8 @@ export type Verdict = typeof Verdict.Type;
 export interface Finding {
   readonly claim: string;
   readonly cites: ReadonlyArray<Passage>;
+  /** The class that the model gave an item, by which code counts. */
+  readonly label?: string | undefined;
 }
 
 /** What a model said, after code has checked it. Plain data: the cache stores it as JSON. */

@@ -76,11 +76,12 @@ export const inReadingOrder = <A extends { readonly entry: Evidence }>(items: Re
   ];
 };
 
-const modelLines = ({ answer, findings = [], suggestions = [], evidence = [], _meta: meta }: Reply) => {
+const modelLines = ({ answer, findings = [], suggestions = [], evidence = [], _meta: meta, ...others }: Reply) => {
   const places = (indexes: ReadonlyArray<number>) => indexes.map((at) => describeLocation(evidence[at] ?? {}));
-  const saw = meta?.model_saw ? ` (it saw ${meta.model_saw})` : "";
+  const isOpinion = "verdict" in others || "delegation" in others;
+  const voice = meta?.model_saw ? `Local model${isOpinion ? "'s opinion" : ""} (it saw ${meta.model_saw})` : "Answer";
   return [
-    ...(answer || findings.length > 0 ? [`${saw ? "Local model" : "Answer"}${saw}: ${answer ?? ""}`.trimEnd()] : []),
+    ...(answer || findings.length > 0 ? [`${voice}: ${answer ?? ""}`.trimEnd()] : []),
     ...findings.map(({ claim, evidence: cites }) => `- ${claim} (${places(cites).join(", ")})`),
     ...suggestions.map((suggestion) => `Local model's unchecked suggestion: ${suggestion}`),
   ];

@@ -1,6 +1,6 @@
 // What a local model may do with a table: write one query, or explain some rows.
 import { Schema } from "effect";
-import type { Prompt } from "../model/prompt.ts";
+import type { Prompt } from "../model/prompts.ts";
 import type { Answer } from "../reply/answer.ts";
 import type { Passage } from "../reply/passage.ts";
 

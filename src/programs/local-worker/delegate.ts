@@ -11,6 +11,7 @@ import {
   localWorkerRefusal,
   type LocalWorkerReply,
 } from "../../domain/local-worker/reply.ts";
+import { asksForSummary } from "../../domain/text/question.ts";
 import { InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { explain } from "../pipeline/explain.ts";
@@ -86,9 +87,14 @@ export const delegate = (name: string, given: Delegation) =>
         return yield* new InputError({ message: `${path} is not a PDF. Use delegate_file.` });
 
       const goal = `Do the task from the passages.${expected_output ? ` The answer should be: ${expected_output}` : ""}`;
-      const job = yield* jobOver(objective, inputs, explain(goal, { unabridged: path === undefined }), "an objective");
       const thorough = needsEveryPassage(objective);
       const isWork = thorough || isRewrite(objective);
+      // Of a file, a question or a summary makes claims about the source. Other tasks make something new of their context.
+      const isAboutSource =
+        path !== undefined ||
+        (context !== undefined && (objective.includes("?") || asksForSummary({ task: objective, terms: [] })));
+      const manner = isAboutSource && !isWork ? "report" : "work";
+      const job = yield* jobOver(objective, inputs, explain({ manner, goal }), "an objective");
       const bytes = Math.max(
         OUTPUT_BYTES.least,
         Math.min(maxTokens * CHARS_PER_TOKEN, isWork ? Infinity : USUAL_REPLY_BYTES),

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { Effect, Result, Struct } from "effect";
-import { PROMPT_VERSION } from "../../domain/model/analysis.ts";
+import { PROMPT_VERSION } from "../../domain/model/prompts.ts";
 import { sameModel } from "../../domain/model/installed.ts";
 import { blockFor } from "../../domain/routing/eligibility.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";

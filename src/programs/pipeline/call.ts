@@ -50,10 +50,12 @@ export const asksForModel = (call: Call) =>
   Object.keys(call.args.routing ?? {}).length > 0;
 
 /** The kind of task on which a model must have done well, if it was measured, to answer this call in prose. */
-export const kindOf = (call: Call) =>
-  wantsOnlyTheModel(call) || call.args.thorough || call.tool === "triage_task"
-    ? undefined
-    : KIND_OF_FORMAT[call.job.inputs[0]?.format ?? "code"];
+export const kindOf = (call: Call) => {
+  // A search of folders has no inputs. There the model only picks passages.
+  const [input] = call.job.inputs;
+  const makesNoClaim = wantsOnlyTheModel(call) || call.args.thorough || call.tool === "triage_task";
+  return input && !makesNoClaim ? KIND_OF_FORMAT[input.format] : undefined;
+};
 
 /** The logical task that a call belongs to. */
 export interface Task {

@@ -1,6 +1,6 @@
 import { Effect, Schema } from "effect";
 import type { RegistryEntry } from "../../domain/config/registry.ts";
-import type { Prompt } from "../../domain/model/prompt.ts";
+import type { Prompt } from "../../domain/model/prompts.ts";
 import { addCounters, noCounters } from "../../domain/routing/records.ts";
 import { maskLiterals } from "../../domain/secrets/mask.ts";
 import { AttemptFailed, type ChatReply, OllamaService } from "../../services/ollama.ts";

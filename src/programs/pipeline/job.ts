@@ -1,5 +1,5 @@
 import type { Effect } from "effect";
-import type { Prompt } from "../../domain/model/prompt.ts";
+import type { Prompt } from "../../domain/model/prompts.ts";
 import type { Answer } from "../../domain/reply/answer.ts";
 import type { Passage, Range } from "../../domain/reply/passage.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";

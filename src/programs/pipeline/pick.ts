@@ -1,10 +1,9 @@
 import { Array as Arrays, Effect } from "effect";
 import { candidatesOf, pickPrompt, rewordPrompt } from "../../domain/code/prompts.ts";
-import { verify } from "../../domain/model/verify.ts";
+import { withIds } from "../../domain/model/passages.ts";
 import type { Answer } from "../../domain/reply/answer.ts";
 import { identityOf, type Passage } from "../../domain/reply/passage.ts";
 import type { Selection } from "../../domain/reply/selection.ts";
-import { AttemptFailed } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
 import type { Attempt, Read, Strategy } from "./job.ts";
 import { masked } from "./masking.ts";
@@ -22,11 +21,8 @@ const pick = Effect.fnUntraced(function* ({ task, promptChars, chat }: Attempt, 
   const shown = candidatesOf(passages, (yield* Settings).search.max_candidates, promptChars);
   const said = shown.length > 0 ? yield* chat(pickPrompt(task, shown)) : undefined;
   if (!said || said.ids.length === 0) return undefined;
-  const answer = yield* Effect.mapError(
-    Effect.fromResult(verify({ ...said, findings: [], suggestion: "" }, shown, task)),
-    (message) => new AttemptFailed({ code: "unverified", message }),
-  );
-  return { ...answer, cites: answer.cites?.flatMap((cut) => passages[shown.indexOf(cut)] ?? []) };
+  const cites = withIds(shown, said.ids).flatMap((cut) => passages[shown.indexOf(cut)] ?? []);
+  return { cites, confidence: "medium", seen: shown.length } satisfies Answer;
 });
 
 /**
@@ -48,10 +44,7 @@ export const pickAmong = (searchWith: (terms: ReadonlyArray<string>) => Read<Pic
     const second = yield* pick(attempt, fresh);
     if (!second) return NONE_FITS;
     const all = [...named, ...(second.cites ?? []), ...passages];
-    const uncertainties = [
-      `Found with the model's own search words: ${terms.join(", ")}.`,
-      ...(second.uncertainties ?? []),
-    ];
+    const uncertainties = [`Found with the model's own search words: ${terms.join(", ")}.`];
     return {
       ...second,
       uncertainties,

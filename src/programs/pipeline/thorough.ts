@@ -1,6 +1,6 @@
 import { Effect, Result } from "effect";
-import { takeForPrompt } from "../../domain/model/analysis.ts";
-import { gather } from "../../domain/model/gather.ts";
+import { takeForPrompt } from "../../domain/model/passages.ts";
+import { gather } from "../../domain/model/verify.ts";
 import type { Answer } from "../../domain/reply/answer.ts";
 import type { Passage } from "../../domain/reply/passage.ts";
 import { halve } from "../../domain/reply/split.ts";

@@ -12,9 +12,10 @@ import { thoroughly } from "../pipeline/thorough.ts";
 /** The longest header that is quoted, with its location. */
 const HEADER_CHARS = 800;
 
-const explainRows = explain(
-  "These are only some rows of a table. Answer from what they say. Never count or calculate.",
-);
+const explainRows = explain({
+  manner: "point",
+  goal: "These are only some rows of a table. Answer from what they say. Never count or calculate.",
+});
 
 const readRows: Strategy = (attempt) => Effect.map(explainRows(attempt), withoutArithmetic);
 

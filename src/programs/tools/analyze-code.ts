@@ -2,7 +2,7 @@ import { Effect, Schema } from "effect";
 import { explain } from "../pipeline/explain.ts";
 import { common, inputsOf, jobOver, readingTool, Text, Texts } from "./reading-tool.ts";
 
-const ask = explain("Analyse the code in the passages for the task. Report only what the code shows.");
+const ask = explain({ manner: "point", suggests: true });
 
 export const analyzeCode = readingTool({
   name: "analyze_code",

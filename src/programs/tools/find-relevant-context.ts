@@ -9,7 +9,7 @@ import type { Read, Reading } from "../pipeline/job.ts";
 import { pickAmong } from "../pipeline/pick.ts";
 import { common, inputsOf, jobOver, readingTool, Text, Texts, Toggle } from "./reading-tool.ts";
 
-const ask = explain("Say which passages matter for the task.");
+const ask = explain({ manner: "point" });
 
 const MAX_SYMBOLS = 20;
 const MAX_SYMBOL_CHARS = 300;

@@ -9,9 +9,11 @@ import { explain } from "../pipeline/explain.ts";
 import type { Input } from "../pipeline/job.ts";
 import { common, inputsOf, readingTool, Text, Texts, Toggle } from "./reading-tool.ts";
 
-const ask = explain(
-  "The passages are hunks of a diff: + lines are added and - lines removed. Report the faults that the change brings in.",
-);
+const ask = explain({
+  manner: "report",
+  goal: "The passages are hunks of a diff: + lines are added and - lines removed. Report the faults that the change brings in.",
+  suggests: true,
+});
 
 const diffOf = (text: string, within: ReadonlyArray<Input>) => {
   const range = parseGitRange(text);

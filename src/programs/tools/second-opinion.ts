@@ -6,7 +6,7 @@ import { explain } from "../pipeline/explain.ts";
 import type { Job } from "../pipeline/job.ts";
 import { common, inputsOf, jobOver, readingTool, Text, Texts, Toggle } from "./reading-tool.ts";
 
-const ask = explain("Give an independent opinion on the question of the task.", { verdict: true });
+const ask = explain({ manner: "opinion", goal: "Give an independent opinion on the question.", verdict: true });
 
 export const secondOpinion = readingTool({
   name: "second_opinion",

@@ -7,7 +7,7 @@ import { InputError } from "../../services/fs.ts";
 import { withSql } from "../tables/sql-job.ts";
 import { inlineSource } from "../readers/sources.ts";
 
-const ask = explain("Answer the task from the passages.");
+const ask = explain({ manner: "point" });
 
 export const summarizeContext = readingTool({
   name: "summarize_context",

@@ -11,7 +11,10 @@ import { inputsOf, jobOver, Text } from "./reading-tool.ts";
 import { defineTool } from "./tool.ts";
 
 const name = "triage_task";
-const ask = explain("The passage is a programming task. Say what to read or check first, and what could go wrong.");
+const ask = explain({
+  manner: "opinion",
+  goal: "The passage is a programming task. Say what to read or check first, and what could go wrong.",
+});
 
 export const triageTask = defineTool({
   name,

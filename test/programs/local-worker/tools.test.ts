@@ -170,10 +170,10 @@ it("reads every passage for an extraction, and goes on where it was when the cal
 
 it("extracts every item of a dense text, and is partial when they do not fit the reply", async () => {
   const script = ({ messages }) => ({
-    findings: messages[1].content
+    items: messages[1].content
       .match(/user\d+@example/g)
       .slice(0, 12)
-      .map((claim) => ({ id: "A", claim })),
+      .map((quote) => ({ id: "A", quote, label: "" })),
   });
   await using lab = await worker({ script });
   const extract = (count: number) =>

@@ -17,10 +17,10 @@ describe("escalation", () => {
     await using lab = await bridge({
       config: LADDER,
       models,
-      script: ({ model }) => (model === "weak" ? bad : { answer: "A lamp." }),
+      script: ({ model }) => (model === "weak" ? bad : { answer: "a lamp" }),
     });
     const reply = await lab.call("summarize_context", ask);
-    expect(reply).toMatchObject({ status: "ok", answer: "A lamp." });
+    expect(reply).toMatchObject({ status: "ok", answer: "a lamp" });
     expect(attempts(reply)).toEqual([`weak ${status}`, "middle ok"]);
     expect(lab.backend.chats[1].messages).toEqual(lab.backend.chats[0].messages);
   });
@@ -195,4 +195,14 @@ describe("consensus", () => {
     await using lab = await bridge();
     expect((await lab.call("second_opinion", question))._routing.reason).toContain("distinct models");
   });
+});
+
+it("reads an answer again with its own lines alone, and sends the evidence alone if that reading fails", async () => {
+  const check = ({ messages }) => ({ reading: messages[1].content.includes("weight") ? "unsupported" : "supported" });
+  await using lab = await bridge({ script: () => ({ answer: "N3X" }), check });
+  const text = paragraphs(6);
+  expect(await lab.call("summarize_context", { task: "Which number?", text })).toMatchObject({ answer: "n3x" });
+  expect(lab.backend.checks[0].messages[1].content).not.toContain("n1x");
+  const refused = await lab.call("summarize_context", { task: "Which weight has the item?", text });
+  expect([refused.status, refused.answer, refused.evidence.length > 0]).toEqual(["handoff", undefined, true]);
 });

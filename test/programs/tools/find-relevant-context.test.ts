@@ -133,11 +133,11 @@ describe("without a model", () => {
 
 describe("with a model", () => {
   it("keeps the order whatever the model picks", async () => {
-    await using backend = await scriptedBackend({ script: () => ({ ids: ["D"], answer: "It is this one." }) });
+    await using backend = await scriptedBackend({ script: () => ({ ids: ["D"] }) });
     await using box = scratch({ files, env: backend.env });
     const { find } = await finder(box);
     const helped = await find("parse a range", { use_model: true });
-    expect(helped).toMatchObject({ status: "ok", answer: "It is this one." });
+    expect(helped).toMatchObject({ status: "ok", _routing: { attempts: [{ status: "ok" }] } });
     expect(pathsOf(helped)).toEqual(pathsOf(await find("parse a range")));
   });
 
@@ -153,7 +153,7 @@ describe("with a model", () => {
   });
 
   it("loses no file when the model picks the last candidates", async () => {
-    await using backend = await scriptedBackend({ script: () => ({ ids: ["K", "L"], answer: "word ".repeat(39) }) });
+    await using backend = await scriptedBackend({ script: () => ({ ids: ["K", "L"] }) });
     await using box = scratch({ files, env: backend.env });
     const { paths } = await finder(box);
     const helped = await paths("step input", { use_model: true });

@@ -1,0 +1,64 @@
+// Which passages a model is shown, and how they are written in its prompt.
+import { Schema } from "effect";
+import { quoteAround } from "../reply/cut.ts";
+import { describeLocation, type Passage } from "../reply/passage.ts";
+import type { Selection } from "../reply/selection.ts";
+
+/** Letters, so that an id is never taken for a line number or a count: A to Z, then AA. */
+export const passageId = (index: number): string =>
+  (index >= 26 ? passageId(Math.floor(index / 26) - 1) : "") + String.fromCharCode(65 + (index % 26));
+
+/** The ids of these passages, as the only values that a model can write. */
+export const idsOf = (passages: ReadonlyArray<Passage>) =>
+  Schema.Literals(passages.map((_, index) => passageId(index)));
+
+export const withIds = (shown: ReadonlyArray<Passage>, ids: ReadonlyArray<string>) =>
+  shown.filter((_, index) => ids.includes(passageId(index)));
+
+/** Indentation and the padding of columns cost tokens, and tell a model little. */
+const squeezed = (text: string) =>
+  text.replace(/(?<=\S) {2,}/g, " ").replace(/^ {3,}/gm, (run) => " ".repeat(run.length >> 1));
+
+const render = (passage: Passage, index: number) => {
+  const about = [describeLocation(passage), passage.symbol, passage.note, passage.count && `${passage.count} times`];
+  const body = passage.context ? `${passage.text}\nAround it:\n${passage.context}` : passage.text;
+  // A passage cannot close its own tag and go on as an instruction.
+  const safe = squeezed(body).replaceAll("</passage", "< /passage");
+  return `<passage id="${passageId(index)}"> ${about.filter(Boolean).join(", ")}\n${safe}\n</passage>`;
+};
+
+export const renderPassages = (passages: ReadonlyArray<Passage>) => passages.map(render).join("\n");
+
+/** The passages from the start that one prompt holds. The first is cut to fit if it must be. */
+export const takeForPrompt = (passages: ReadonlyArray<Passage>, chars: number): ReadonlyArray<Passage> => {
+  let used = 0;
+  const end = passages.findIndex((passage, index) => (used += render(passage, index).length + 1) > chars);
+  if (end !== 0) return end === -1 ? passages : passages.slice(0, end);
+  return passages.slice(0, 1).map((first) => ({ ...first, context: undefined, ...quoteAround(first, chars - 200) }));
+};
+
+const inSourceOrder = (a: Passage, b: Passage) =>
+  (a.path ?? "").localeCompare(b.path ?? "") || (a.page ?? 0) - (b.page ?? 0) || (a.start ?? 0) - (b.start ?? 0);
+
+/** The best that fit. One that is too long for the room that is left gives way to its brief form, or to the next. */
+const bestThatFit = (passages: ReadonlyArray<Passage>, chars: number) => {
+  let left = chars;
+  return passages.flatMap((passage, at) => {
+    const forms = passage.brief ? [passage, { ...passage, ...passage.brief, context: undefined }] : [passage];
+    const [form] = at === 0 ? takeForPrompt([passage], left) : forms.filter((each) => render(each, at).length < left);
+    if (form) left -= render(form, at).length + 1;
+    return form ? [{ form, passage }] : [];
+  });
+};
+
+/**
+ * What the model is shown, each with the passage that it stands for. An input that fits goes whole and in its own order,
+ * whatever the question, so that the backend need not read it again for the next. Of a larger one, or with no question,
+ * it is shown only what matched.
+ */
+export const passagesToShow = ({ passages, total }: Selection, task: string, chars: number) => {
+  const fitsWhole = task !== "" && passages.length >= total && renderPassages(passages).length <= chars;
+  if (fitsWhole) return passages.toSorted(inSourceOrder).map((passage) => ({ form: passage, passage }));
+  const matching = passages.filter(({ score }) => score > 0);
+  return bestThatFit(matching.length > 0 ? matching : passages, chars);
+};
