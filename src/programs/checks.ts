@@ -51,12 +51,15 @@ export const smoke = Effect.fnUntraced(function* <E>(
   { all, consensus }: { readonly all: boolean; readonly consensus: boolean },
 ) {
   const run = ([tool, args]: Example) =>
-    Effect.map(Effect.timed(call(tool, args)), ([elapsed, reply]) => ({
-      tool,
-      status: reply.status,
-      seconds: Duration.toSeconds(elapsed),
-      reply,
-    }));
+    Effect.map(
+      Effect.timed(call(tool, "request_id" in args || tool === "triage_task" ? args : { ...args, use_model: true })),
+      ([elapsed, reply]) => ({
+        tool,
+        status: reply.status,
+        seconds: Duration.toSeconds(elapsed),
+        reply,
+      }),
+    );
   const first = yield* run(summary);
   const expand: Example = [
     "expand",

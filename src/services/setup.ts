@@ -90,6 +90,8 @@ export class Dialog extends Context.Service<
   {
     /** With nobody there to answer, the answer is no. */
     confirm(question: string, suggested: boolean): Effect.Effect<boolean>;
+    /** Whether the input is a terminal, and not a script's answers. */
+    readonly isPerson: boolean;
     /** Whether a question found the input closed. */
     readonly unanswered: Effect.Effect<boolean>;
     /** A line that the next one replaces. Where that cannot be done, one is printed for each new `stage`. */

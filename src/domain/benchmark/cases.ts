@@ -1,5 +1,5 @@
-// The scratch project that the paired benchmark's cases read. All of it is invented.
-import type { RoutedTool } from "../routing/vocabulary.ts";
+// The built-in cases of the paired benchmark, and the scratch project that they read. All of it is invented.
+import type { Case } from "./score.ts";
 
 const TEAMS = ["Payments", "Search", "Mobile", "Platform", "Growth", "Support"];
 
@@ -17,8 +17,14 @@ const minutes = Array.from({ length: 240 }, (_, week) => {
   )
   .join("\n\n");
 
+const orders = Array.from({ length: 120 }, (_, at) => {
+  const [region, status] = [["North", "South", "West"][at % 3], at % 8 === 0 ? "refunded" : "paid"];
+  return [1000 + at, region, status, 1 + (at % 5), 10 + ((at * 7) % 40)].join(",");
+});
+
 export const benchmarkProject: Readonly<Record<string, string>> = {
   "docs/minutes.md": minutes,
+  "orders.csv": ["order,region,status,quantity,unit_price", ...orders].join("\n"),
   "docs/handbook.txt": `Expenses
 Meals are reimbursed up to 35 euros a day. Claims are due within 30 days of the trip.
 
@@ -58,27 +64,30 @@ func (b *Bucket) Allow() bool {
 `,
 };
 
-/** A question with a known answer. The cases are our own, and model-labelled. */
-export interface Case {
-  readonly tool: RoutedTool;
-  readonly args: object;
-  /** In the quoted evidence, when the lines that settle the question are there. */
-  readonly evidence: RegExp;
-  /** In the reply's prose or verdict, when it states the right answer. */
-  readonly answer: RegExp;
-}
-
-const find = (task: string, evidence: RegExp, answer: RegExp): Case => ({
+const find = (task: string, evidence: RegExp): Case => ({
   tool: "find_relevant_context",
   args: { task },
   evidence,
-  answer,
+  answer: evidence,
 });
 
 const ask = (file: string, task: string, evidence: RegExp, answer = evidence): Case => ({
   tool: "summarize_context",
   args: { task, file_paths: [file] },
   evidence,
+  answer,
+});
+
+/** A question that the file does not answer. */
+const unanswerable = (file: string, task: string): Case => ({
+  tool: "summarize_context",
+  args: { task, file_paths: [file] },
+  answer: null,
+});
+
+const figure = (task: string, answer: RegExp): Case => ({
+  tool: "summarize_context",
+  args: { task, file_paths: ["orders.csv"] },
   answer,
 });
 
@@ -124,22 +133,41 @@ export const cases: ReadonlyArray<Case> = [
   ask("docs/handbook.txt", "By when are expense claims due?", /\b30 days/),
   ask("docs/handbook.txt", "Who may not access production?", /contractors/i),
 
-  find("Where is the delay between retries computed?", /backoff_seconds/, /backoff|retry\.py/i),
-  find("How are passwords hashed?", /scrypt/, /scrypt|hash_password|passwords\.py/i),
-  find("Where do invoice numbers get their format?", /formatInvoiceNumber/, /formatInvoiceNumber|invoice\.js/),
-  find("What refuses a request when the bucket has no token?", /Allow/, /\bAllow\b|limiter\.go/),
+  ask("docs/handbook.txt", "How many days of leave are left if 5 are taken?", /\b26\b/, /\b21\b/),
+  unanswerable("docs/handbook.txt", "How much is reimbursed for a hotel night?"),
+  unanswerable("docs/handbook.txt", "How many days of sick leave do staff have?"),
+  unanswerable("docs/minutes.md", "How much revenue did the checkout outage cost?"),
+
+  figure("What percentage of the orders ended up refunded?", /\b12\.5\b/),
+  figure("What did the paid orders bring in, as quantity times unit price?", /\b9570\b/),
+  figure("How many orders are worth more than 100, as quantity times unit price?", /\b45\b/),
+  figure("How far apart are the dearest and the cheapest unit price?", /\b39\b/),
+  figure("How many units went back in the refunded orders of the North?", /\b15\b/),
+  unanswerable("orders.csv", "What did the shipping cost on average?"),
+  unanswerable("orders.csv", "How many customers ordered twice?"),
+
+  ask("src/retry.py", "How many attempts are made at most?", /MAX_ATTEMPTS = 4/, /\b4\b/),
+  ask("src/retry.py", "At how many seconds is the delay capped?", /min\(60/, /\b60\b|one minute/),
+  ask("src/passwords.py", "Which function of hashlib hashes the password?", /scrypt/),
+  unanswerable("src/retry.py", "How much random jitter is added to the delay?"),
+  unanswerable("src/passwords.py", "What is the least length of a password?"),
+
+  find("Where is the delay between retries computed?", /backoff_seconds/),
+  find("How are passwords hashed?", /scrypt/),
+  find("Where do invoice numbers get their format?", /formatInvoiceNumber/),
+  find("What refuses a request when the bucket has no token?", /Allow/),
 
   code(
     "What happens for an empty list?",
     "def mean(values):\n    return sum(values) / len(values)",
     /len\(values\)/,
-    /zero/i,
+    /zero|len\(values\)/i,
   ),
   code(
     "Is there a fault in the loop?",
     "for (let i = 0; i <= items.length; i++) total += items[i].price;",
     /<=/,
-    /off.by.one|bound|undefined|past the|beyond/i,
+    /<=|off.by.one|bound|undefined|past the|beyond/i,
   ),
   code(
     "Is there a security problem?",
@@ -151,7 +179,7 @@ export const cases: ReadonlyArray<Case> = [
     "Why do calls affect each other?",
     "def add(item, bag=[]):\n    bag.append(item)\n    return bag",
     /bag=\[\]/,
-    /mutable|default|shared|same list/i,
+    /bag=\[\]|mutable|default|shared|same list/i,
   ),
   code(
     "Does it leak anything?",

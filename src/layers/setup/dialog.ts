@@ -29,6 +29,7 @@ export const dialogLayer = Layer.effect(
 
     return Dialog.of({
       confirm: (question, suggested) => Effect.promise(() => confirm(question, suggested)),
+      isPerson: stdin.isTTY,
       unanswered: Effect.sync(() => unanswered),
       progress: (line, stage) =>
         Effect.sync(() => {

@@ -1,8 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { tmpdir } from "node:os";
 import { Effect, Layer } from "effect";
 import type { Launch } from "../../domain/setup/registration.ts";
 import { SetupError } from "../../services/setup.ts";
 import { Trial } from "../../services/trial.ts";
+import { programPath } from "../node/package-files.ts";
 
 const call = Effect.fnUntraced(
   function* ({ command, args }: Launch, tool: string, input: object) {
@@ -18,4 +20,9 @@ const call = Effect.fnUntraced(
   Effect.mapError(({ message }) => new SetupError({ message })),
 );
 
-export const trialLayer = Layer.succeed(Trial, { call });
+const runInView = (command: string, args: ReadonlyArray<string>) =>
+  Effect.sync(
+    () => void spawnSync(process.execPath, [programPath(command), ...args], { cwd: tmpdir(), stdio: "inherit" }),
+  );
+
+export const trialLayer = Layer.succeed(Trial, { call, runInView });

@@ -41,7 +41,10 @@ const setUp = Effect.fnUntraced(function* (options: SetupOptions) {
   if (yield* (yield* Dialog).unanswered) return;
 
   const isInstalled = [launch.command, ...launch.args.slice(0, 1)].every((yield* Host).exists);
-  yield* trialCall(isInstalled ? launch : yield* launchOf(installation.direct("server"), config, options.config));
+  yield* trialCall(
+    isInstalled ? launch : yield* launchOf(installation.direct("server"), config, options.config),
+    options,
+  );
   if (done.includes(false)) return yield* new SetupError({ message: "\nSome steps failed: see above." });
 });
 

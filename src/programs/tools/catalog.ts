@@ -12,8 +12,8 @@ interface Listing {
   readonly needsModel?: true;
 }
 
-const INSTRUCTIONS = `Quotes what answers a question from large inputs, with exact line numbers. \
-terms: words expected in the answer. max_bytes (3000, up to 30000) is a ceiling: allow enough to finish in one call.`;
+const INSTRUCTIONS = `terms: words expected in the answer. \
+max_bytes (3000, up to 30000) is only a ceiling: allow enough to finish in one call.`;
 
 const LISTINGS: Readonly<Record<string, Listing>> = {
   find_relevant_context: {

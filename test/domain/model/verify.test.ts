@@ -113,7 +113,7 @@ it("takes any text for an answer without failing", () => {
   const random = seeded(3);
   for (let round = 0; round < 2000; round++) {
     const said = random
-      .list(12, () => random.pick([..."()[]{}\\/*+-?.,=$^|'\"` \n", "9600", "é", "😀", "\ud83d", "end"]))
+      .list(12, () => random.pick([..."()[]{}\\/*+-?.,=$^|'\"` \n".split(""), "9600", "é", "😀", "\ud83d", "end"]))
       .join("");
     const span = spanOf(said, shown);
     if (span) expect(span.passage.text).toContain(span.text);

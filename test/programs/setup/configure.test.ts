@@ -49,6 +49,7 @@ describe.skipIf(notLinux)("setup's configuration", () => {
     const { stdout } = await box.setup("--yes", "--endpoint", backend.url);
     expect(box.toml(CONFIG)).toEqual({ endpoint: backend.url, provider: "ollama", model: "small:1b" });
     expect(stdout).toContain("small:1b answered: ok");
+    expect(stdout).toContain("benchmark --paired --model small:1b");
 
     backend.state.tags.push({ name: "qwen3:4b-instruct" });
     expect((await box.setup("--yes")).stdout).toContain("small:1b (as configured)");
