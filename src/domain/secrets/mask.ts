@@ -28,25 +28,24 @@ interface Piece {
   readonly text: string;
   readonly path: string | undefined;
   readonly isQuote: boolean;
-  /** The key that it is the value of, or in a row of a grid the cell before it. */
+  /** The key that it is the value of. */
   readonly field?: string | undefined;
 }
 
 const isPlainObject = (value: unknown): value is object =>
   typeof value === "object" && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value));
 
-const asName = (cell: unknown) => (typeof cell === "string" && /^[\w.-]{1,80}$/.test(cell) ? cell : undefined);
+/** In a row such as `{ name: "DB_PASSWORD", value: "…" }`, the value goes by the name beside it. */
+const nameOf = (field: string, row: object) =>
+  (/^value$/i.test(field) &&
+    Object.values(row).find((cell): cell is string => typeof cell === "string" && isSecretColumn(cell))) ||
+  field;
 
 const NOWHERE = { path: undefined, isQuote: false };
 
 const mapStrings = <A>(value: A, change: (piece: Piece) => string, place: Omit<Piece, "text"> = NOWHERE): A => {
   if (typeof value === "string") return change({ ...place, text: value }) as A;
-  if (Array.isArray(value))
-    return value.map((item: unknown) =>
-      Array.isArray(item)
-        ? item.map((cell: unknown, at) => mapStrings(cell, change, { ...place, field: asName(item[at - 1]) }))
-        : mapStrings(item, change, place),
-    ) as A;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change, place)) as A;
   if (!isPlainObject(value)) return value;
   const path = "path" in value && typeof value.path === "string" ? value.path : place.path;
   return Object.fromEntries(
@@ -54,7 +53,7 @@ const mapStrings = <A>(value: A, change: (piece: Piece) => string, place: Omit<P
       change({ ...NOWHERE, text: field }),
       isPathField(field)
         ? item
-        : mapStrings(item, change, { path, field, isQuote: place.isQuote || QUOTING.has(field) }),
+        : mapStrings(item, change, { path, field: nameOf(field, value), isQuote: place.isQuote || QUOTING.has(field) }),
     ]),
   ) as A;
 };

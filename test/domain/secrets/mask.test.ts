@@ -184,7 +184,7 @@ it("masks a selection's headline, short forms and facts", () => {
   const selection = maskSecrets({
     headline: `failed: ${secrets[2]} was refused`,
     passages: [{ path: "a.yml", text: "", brief: { text: `db_password: ${secrets[0]}\n…`, lines: [4, 0] } }],
-    facts: { rows: [{ name: "ann", password: secrets[1] }], grid: [["DB_PASSWORD", secrets[3]]] },
+    facts: { rows: [{ name: "ann", password: secrets[1] }], result: [{ name: "DB_PASSWORD", value: secrets[3] }] },
   });
   expect(secrets.filter((secret) => shows(JSON.stringify(selection), secret))).toEqual([]);
   expect(selection.passages[0].brief).toEqual({ text: "db_password: [secret]\n…", lines: [4, 0] });
