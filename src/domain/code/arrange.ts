@@ -1,14 +1,15 @@
-import { Number as Numbers } from "effect";
+import { Array as Arrays, Number as Numbers } from "effect";
 import type { Config } from "../config/config.ts";
-import { entryBytes, type Passage } from "../reply/passage.ts";
+import type { Passage } from "../reply/passage.ts";
 import type { Query, Selection } from "../reply/selection.ts";
+import { writtenBytes } from "../reply/writing.ts";
 import { stem } from "../text/words.ts";
 import type { Placed } from "./calls.ts";
-import { matchChunk, type RankedChunk, rankChunks, symbolFit, widened } from "./chunk-ranks.ts";
+import { matchChunk, rankChunks, symbolFit, widened } from "./chunk-ranks.ts";
 import type { Document } from "./document.ts";
 import { type Chunk, holds, textOfLines } from "./outline.ts";
 import type { Lexicon } from "./question.ts";
-import { type Candidate, planQuotes } from "./quote-plan.ts";
+import { type Candidate, type ChunkedFile, likeliestChunks, planQuotes } from "./quote-plan.ts";
 import { quoteOf } from "./quotes.ts";
 
 const NEAR_LINES = 12;
@@ -64,18 +65,12 @@ export const passageOf = (
   };
 };
 
-interface RankedFile {
-  readonly document: Document;
-  readonly score: number;
-  readonly lines: ReadonlyArray<number>;
-}
-
 /** Among this many first passages, a file's second best may stand before another file's best. */
 const [LEADING, LEADING_IF_TIGHT] = [5, 2];
 /** What a passage gives up for not being the best of its file. */
 const SECOND_BEST = 0.5;
-/** The share of the room that locations may take before the late ones lose their symbol. */
-const LOCATIONS_SHARE = 0.55;
+/** The share of the room that locations may take before the late ones lose their symbol, and before fewer are given. */
+const [SYMBOLS_SHARE, LOCATIONS_SHARE] = [0.2, 0.55];
 const PASSAGES_PER_FILE = 4;
 /** The limit of a first reply. */
 const USUAL_LIMIT = 40;
@@ -83,27 +78,23 @@ const USUAL_LIMIT = 40;
 const [LOCATED, FLOOR] = [0.001, 0.005];
 
 /** Each file's best passages, likeliest first. A file's best has the file's own odds, so the files keep their order. */
-const entriesOf = (lexicon: Lexicon, files: ReadonlyArray<RankedFile>, perFile: number) => {
-  const chunks: Array<Candidate> = [];
-  const entries = files.flatMap(({ document, score, lines }, rank) => {
-    const ranked = rankChunks(lexicon, document, lines);
-    const oddsOf = (chunk: RankedChunk, place: number) =>
-      score - ((ranked[0]?.score ?? 0) - chunk.score) - (place > 0 ? SECOND_BEST : 0);
-    ranked.forEach((chunk, place) => chunks.push({ document, lines, chunk, odds: oddsOf(chunk, place) }));
-    return widened(document, ranked, lexicon.question.isLong, perFile).map((chunk, place) => {
-      return { document, lines, chunk, rank, isBest: place === 0, odds: oddsOf(chunk, place) };
-    });
-  });
-  return { chunks: chunks.sort((a, b) => b.odds - a.odds), entries: entries.sort((a, b) => b.odds - a.odds) };
-};
+const entriesOf = ({ question }: Lexicon, files: ReadonlyArray<ChunkedFile>, perFile: number) =>
+  files
+    .flatMap(({ document, score, lines, chunks }, rank) =>
+      widened(document, chunks, question.isLong, perFile).map((chunk, place) => {
+        const behind = (chunks[0]?.score ?? 0) - chunk.score + (place > 0 ? SECOND_BEST : 0);
+        return { document, lines, chunk, rank, isBest: place === 0, odds: score - behind };
+      }),
+    )
+    .sort((a, b) => b.odds - a.odds);
 
-const locationBytes = (entries: Iterable<Candidate>, withSymbols: boolean) =>
-  Array.from(entries).reduce((sum, { document: { path }, chunk: { start, end, owner } }) => {
-    return sum + entryBytes({ path, start, end, symbol: withSymbols ? owner?.symbol : undefined });
-  }, 0);
-
-const overlap = (a: Candidate, b: Candidate) =>
-  a.document.path === b.document.path && a.chunk.start <= b.chunk.end && b.chunk.start <= a.chunk.end;
+/** The text form needs this much less for its frame than the budget allows for. */
+const TEXT_SAVING = 280;
+/** The marks for what a quote lacks at its two ends. */
+const EDGE_BYTES = 14;
+const SLACK_SHARE = 0.9;
+/** So much of the best line is looked for in a line that must be cut. */
+const FOCUS_CHARS = 12;
 
 /**
  * The passages of ranked files in the order of a reply: the likeliest few, then the best of each further file up to
@@ -112,61 +103,92 @@ const overlap = (a: Candidate, b: Candidate) =>
  */
 export const arrange = (
   lexicon: Lexicon,
-  files: ReadonlyArray<RankedFile>,
+  files: ReadonlyArray<Omit<ChunkedFile, "chunks">>,
   named: ReadonlyArray<Placed>,
   { max_results: mostFiles, max_candidates: pickedAmong }: Config["search"],
-  { limit, budget }: Query,
+  { limit, budget: jsonBudget, format = "json" }: Query,
 ): Pick<Selection, "passages" | "total" | "layout"> => {
-  const { chunks, entries } = entriesOf(lexicon, files, PASSAGES_PER_FILE * Math.ceil(limit / USUAL_LIMIT));
+  const budget = jsonBudget + (format === "json" ? 0 : TEXT_SAVING);
+  const locationBytes = ({ path }: Document, { start, end, owner }: Chunk, withSymbol = true) =>
+    writtenBytes(format, { path, start, end, symbol: withSymbol ? owner?.symbol : undefined });
+  const bytesOfAll = (some: Iterable<Candidate>, withSymbol: (at: number) => boolean) =>
+    Numbers.sumAll(Array.from(some, ({ document, chunk }, at) => locationBytes(document, chunk, withSymbol(at))));
+
+  const chunked = files.map((file) => ({ ...file, chunks: rankChunks(lexicon, file.document, file.lines) }));
+  const entries = entriesOf(lexicon, chunked, PASSAGES_PER_FILE * Math.ceil(limit / USUAL_LIMIT));
   const inFirstFiles = entries.filter(({ rank }) => rank < mostFiles);
   const bests = entries.filter(({ isBest }) => isBest);
-  const room = budget * LOCATIONS_SHARE;
-  // Where paths are long, second passages give way to the files' best.
-  const isTight =
-    locationBytes(new Set([...inFirstFiles.slice(0, LEADING), ...bests.slice(0, mostFiles)]), false) > room;
-  const first: ReadonlyArray<Candidate> = [
-    ...new Set([...inFirstFiles.slice(0, isTight ? LEADING_IF_TIGHT : LEADING), ...bests.slice(0, mostFiles)]),
+  const withLeading = (count: number): ReadonlyArray<Candidate> => [
+    ...new Set([...inFirstFiles.slice(0, count), ...bests.slice(0, mostFiles)]),
   ];
-  const isCrowded = locationBytes(first, true) > budget * LOCATIONS_SHARE ** 2;
-  const keepsSymbol = (at: number) => !isCrowded || at < (isTight ? LEADING_IF_TIGHT : LEADING);
-  const forQuotes = budget - Numbers.sumAll(first.map((entry, at) => locationBytes([entry], keepsSymbol(at))));
-
-  const paths = new Set(first.map(({ document }) => document.path));
-  const isLocated = (candidate: Candidate) => first.some((entry) => overlap(entry, candidate));
-  const plan = planQuotes(
-    lexicon,
-    chunks.filter(({ document }) => paths.has(document.path)),
-    named,
-    forQuotes,
-    isLocated,
-  );
-
+  // Where paths are long, second passages give way to the files' best.
+  const leading = bytesOfAll(withLeading(LEADING), () => false) > budget * LOCATIONS_SHARE ? LEADING_IF_TIGHT : LEADING;
+  const first = withLeading(leading);
+  const isCrowded = bytesOfAll(first, () => true) > budget * SYMBOLS_SHARE;
+  const keepsSymbol = (at: number) => !isCrowded || at < leading;
+  const headingBytes = (document: Document, quoted: Chunk) => {
+    const isLocated = first.some(
+      (entry) =>
+        entry.document.path === document.path && holds(entry.chunk, quoted.start) && holds(entry.chunk, quoted.end),
+    );
+    return (
+      EDGE_BYTES +
+      (isLocated ? 0 : locationBytes(format === "json" ? document : { ...document, path: undefined }, quoted))
+    );
+  };
   const passageFor = ({ document, chunk, lines }: Candidate, score: number) =>
     passageOf(lexicon, document, chunk, score, lines);
-  const located = first.map((entry, at): Passage => {
-    const own = plan.take(entry.document, entry.chunk);
-    const passage = passageFor(entry, (own.length > 0 || at === 0 ? 1 : LOCATED) / (1 + at));
-    if (own.length > 0)
+  const places = first.map((entry) => passageFor(entry, 0));
+  const likeliest = likeliestChunks(chunked.slice(0, mostFiles));
+
+  const shownIn = (room: number): ReadonlyArray<Passage> => {
+    const plan = planQuotes(lexicon, likeliest, named, room, headingBytes);
+    const located = Arrays.zipWith(first, places, ({ document, chunk }, passage): Passage => {
+      const own = plan.take(document, chunk);
+      const { text, focus = 0 } = passage;
+      return own.length > 0
+        ? { ...passage, brief: quoteOf(document, own, text.slice(focus, focus + FOCUS_CHARS)) }
+        : passage;
+    }).map((passage, at) => {
+      const isQuoted = passage.brief !== undefined || at === 0;
       return {
         ...passage,
-        brief: quoteOf(entry.document, own, passage.text.slice(passage.focus, (passage.focus ?? 0) + NEAR_LINES)),
+        symbol: isQuoted || keepsSymbol(at) ? passage.symbol : undefined,
+        score: (isQuoted ? 1 : LOCATED) / (1 + at),
       };
-    return keepsSymbol(at) ? passage : { ...passage, symbol: undefined };
-  });
-  const further = plan.rest().map(({ document, lines, owner }, at): Passage => {
-    return {
-      path: document.path,
-      symbol: owner?.symbol,
-      ...quoteOf(document, lines),
-      score: 1 / (1 + first.length + at),
-    };
-  });
+    });
+    const further = plan.rest().map(({ document, lines, owner }, at): Passage => {
+      return {
+        path: document.path,
+        symbol: owner?.symbol,
+        ...quoteOf(document, lines),
+        score: 1 / (1 + first.length + at),
+      };
+    });
+    // The text form names a file once for all its quotes, and they are counted as cheaply only if they are together.
+    const all = [...located, ...further];
+    return format === "json"
+      ? all
+      : [...Map.groupBy(all, ({ path, score }) => (score > LOCATED ? path : score)).values()].flat();
+  };
+  const bytesOf = (passages: ReadonlyArray<Passage>) =>
+    Numbers.sumAll(
+      passages.map((passage, at) => {
+        const quote = passage.score > LOCATED ? (passage.brief ?? passage) : { text: undefined };
+        return writtenBytes(format, { ...passage, ...quote }, passages[at - 1]) + (passage.brief ? EDGE_BYTES : 0);
+      }),
+    );
+  // The plan only estimates the cost of headings and gaps, so it is made again with what the first one left or lacked.
+  const room = budget - bytesOfAll(first, keepsSymbol);
+  const draft = shownIn(room);
+  const again = shownIn(room + (budget - bytesOf(draft)) * SLACK_SHARE);
+  const shown = bytesOf(again) <= Math.max(budget, bytesOf(draft)) ? again : draft;
+
   const later = new Set([...bests.slice(0, pickedAmong), ...(limit > USUAL_LIMIT ? entries : [])]);
   const unquoted = [...later].filter((entry) => !first.includes(entry)).map((entry) => passageFor(entry, 0));
-  const shown = [...located, ...further];
   return {
-    passages: [...shown, ...unquoted].slice(0, limit),
-    total: chunks.length,
+    passages: [...shown, ...unquoted].slice(0, Math.max(limit, shown.length)),
+    total: Numbers.sumAll(chunked.map(({ chunks }) => chunks.length)),
     // A model's pick from beyond these is added to them, and takes the place of none.
     layout: { quoted: shown.findLastIndex(({ score }) => score > LOCATED) + 1, located: shown.length, floor: FLOOR },
   };

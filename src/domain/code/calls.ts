@@ -147,9 +147,13 @@ export const likelihoodOf = (from: Placed, reference: Reference, to: Placed, fil
   const likelihood = () => {
     if (to.document.path === from.document.path) {
       if (owner !== undefined && owner === ownerName(from.definition))
-        return isOwn || receiver.length < 3 ? 1 : isDistinct ? 0.7 : 0.4;
+        return isOwn || receiver.length < 3 ? 1 : isDistinct ? 0.7 : 0.3;
+      const hasOwn = from.document.outline.some(
+        (each) => each.name === name && each.memberOf && each.memberOf === from.definition.memberOf,
+      );
+      if (isOwn && hasOwn) return 0;
       if (isOwn) return owner === undefined || name === owner ? 1 : 0.7;
-      return owner === undefined ? 0.3 : isDistinct || resembles(receiver, owner) ? 0.9 : 0.6;
+      return owner === undefined ? 0.3 : isDistinct || resembles(receiver, owner) ? 0.9 : 0.35;
     }
     // The file's own definition hides others, though a subclass may override a method.
     const isHidden = isOwn && from.document.outline.some((each) => each.name === name && isHop(each));

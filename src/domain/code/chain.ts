@@ -58,10 +58,15 @@ const pathsFrom = (origins: ReadonlyArray<Hop>, direction: Direction) => {
 const bestBy = <A>(items: Iterable<A>, value: (item: A) => number) =>
   Array.from(items, (item) => ({ item, value: value(item) })).sort((a, b) => b.value - a.value)[0];
 
+/** A caller tends to name the start of a flow before its end. */
+const AGAINST_THE_ORDER = 0.1;
+
 /** The hops that join one of `these` to one of `those`: by calls either way, or else through a caller of both. */
 const bridge = (these: ReadonlyArray<Hop>, those: ReadonlyArray<Hop>) => {
   const [down, up] = [pathsFrom(these, "callees"), pathsFrom(these, "callers")];
-  const direct = those.flatMap((hop) => [down.get(hop) ?? [], up.get(hop) ?? []].flat());
+  const against = (path: Path | undefined) =>
+    path ? [{ ...path, likelihood: path.likelihood * AGAINST_THE_ORDER }] : [];
+  const direct = those.flatMap((hop) => [down.get(hop) ?? [], against(up.get(hop))].flat());
   const shared = [...pathsFrom(those, "callers")].flatMap(([hop, path]) => {
     const other = up.get(hop);
     if (!other) return [];

@@ -126,7 +126,7 @@ export const memberFit = ({ names }: Question, { name, symbol }: Definition) =>
 
 export type RankedChunk = Chunk & { readonly score: number };
 
-/** The signals of each chunk that has a word of the question, or one of the `lines` that it gives. */
+/** The signals of each chunk that has a word of the question, or that it points at by a line or by its type. */
 export const chunkSignals = (lexicon: Lexicon, document: Document, lines: ReadonlyArray<number>) => {
   const { question, worth, trigrams } = lexicon;
   const matches = matchChunks(lexicon, document);
@@ -134,8 +134,12 @@ export const chunkSignals = (lexicon: Lexicon, document: Document, lines: Readon
   // The words of a class's name fill its whole file, and say little about where in it to look.
   const localWorth = worth.map((value, at) => value * inverseFrequency(holding[at] ?? 0, document.chunks.length));
   const given = (definition: Definition | undefined) => question.names.get(definition?.name.toLowerCase() ?? "") ?? 0;
+  const matched = new Set(matches.map(({ chunk }) => chunk));
   const pointedAt = document.chunks
-    .filter((chunk) => lines.some((line) => holds(chunk, line)) && !matches.some((match) => match.chunk === chunk))
+    .filter(
+      (chunk) =>
+        !matched.has(chunk) && (lines.some((line) => holds(chunk, line)) || given(typeAround(chunk.owner)) > 0),
+    )
     .map((chunk): ChunkMatch => ({ chunk, counts: new Map(), words: 0, name: 0, pairs: 0, quoted: 0 }));
 
   return [...matches, ...pointedAt].map(({ chunk, counts, words, name, pairs, quoted }) => {

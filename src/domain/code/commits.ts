@@ -178,12 +178,11 @@ const COSMETIC_SUBJECT_BYTES = 40;
 
 /** Newest first, and then the cosmetic commits in one entry. An old line has no number, since it is not today's. */
 export const commitPassages = (
-  symbol: string,
   commits: ReadonlyArray<Commit>,
-  hasOthers: boolean,
+  place: Pick<Passage, "path" | "symbol">,
 ): ReadonlyArray<Passage> => {
   const cosmetic = commits.filter(isCosmetic);
-  const common = { symbol: hasOthers ? symbol : undefined, score: 1, needed: true };
+  const common = { ...place, score: 1, needed: true };
   const changes = commits
     .filter((commit) => !cosmetic.includes(commit))
     .map((commit) => ({

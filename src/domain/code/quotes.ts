@@ -80,8 +80,7 @@ const byWorth = (document: Document, statements: ReadonlyArray<Statement>, worth
         FROM_NEIGHBOUR * (of(statements[at - 1]) + of(statements[at + 1])) +
         (EXIT.test(codeLine(document, statement.start)) ? EXIT_WORTH * best : 0),
     }))
-    .sort((a, b) => b.worth - a.worth)
-    .map(({ statement }) => statement);
+    .sort((a, b) => b.worth - a.worth);
 };
 
 /**
@@ -105,18 +104,19 @@ export const condense = (
   if (bytesOf(document, whole) <= bytes) return whole;
 
   let left = bytes - bytesOf(document, linesIn(document, chosen));
-  const ends = new Set<number>();
-  for (const [place, statement] of byWorth(document, inPart, worth).entries()) {
-    if (place > 0 && isTrivial(document, statement.start)) continue;
-    const added = withGuards(statement).filter((each) => !chosen.has(each));
-    const isApart = !ends.has(statement.start - 1);
-    const cost = bytesOf(document, linesIn(document, added)) + (isApart ? GAP_BYTES : 0);
+  const places = new Map(all.map((statement, at) => [statement, at]));
+  const beside = (statement: Statement, step: number) => all[(places.get(statement) ?? NaN) + step];
+  const touches = (statement: Statement) => [-1, 1].some((step) => chosen.has(beside(statement, step) ?? statement));
+  for (const [place, { statement, worth: value }] of byWorth(document, inPart, worth).entries()) {
+    if (place > 0 && (isTrivial(document, statement.start) || (value === 0 && !touches(statement)))) continue;
+    // A condition says little without the first thing that it decides.
+    const next = beside(statement, 1);
+    const deepest = next?.parent === statement && statement.parent ? next : statement;
+    const added = withGuards(deepest).filter((each) => !chosen.has(each));
+    const cost = bytesOf(document, linesIn(document, added)) + (touches(statement) ? 0 : GAP_BYTES);
     if (cost > left && place > 0) continue;
     left -= cost;
-    for (const each of added) {
-      chosen.add(each);
-      ends.add(each.end);
-    }
+    for (const each of added) chosen.add(each);
   }
   return linesIn(document, chosen);
 };

@@ -73,7 +73,7 @@ const headerAt = (text: string, from: number, to: number, isTopLevel: boolean): 
       hasBody(text, from) &&
       !STATEMENT.test(line) &&
       CALLABLE.exec(line.replace(ATTRIBUTE, ""))?.[1];
-    if (callable) return { name: callable, kind: "function" };
+    if (callable && callable !== "func") return { name: callable, kind: "function" };
   }
   const title = TEST_CASE.exec(line)?.[1];
   if (title) return { name: title, kind: "section" };

@@ -2,6 +2,7 @@ import type { Contents } from "../logs/baseline.ts";
 import type { Window } from "../logs/log-time.ts";
 import type { Facts } from "./facts.ts";
 import type { Passage } from "./passage.ts";
+import type { ReplyFormat } from "./reply.ts";
 
 export type { Facts };
 
@@ -22,6 +23,8 @@ export interface Query {
   /** For a log: the times to read, and the lines of a good run to compare it with. */
   readonly window?: Window | undefined;
   readonly baseline?: Contents | undefined;
+  /** How the reply is written, for a reader that plans its room closely. JSON if absent. */
+  readonly format?: ReplyFormat | undefined;
 }
 
 /** How a reply shares its room among the passages. */

@@ -38,7 +38,7 @@ export interface RunOptions {
 
 /**
  * Runs git in `root`. Exit code 1 is its way to say "none", and gives empty output. With `seconds`, git is stopped
- * after that long, and the output is what it had written by then.
+ * after that long, and the output is what it had written by then, or before it failed.
  */
 const runner =
   (root: string, overrides: ReadonlyArray<string>) =>
@@ -59,7 +59,9 @@ const runner =
         },
         (error, stdout, stderr) =>
           resume(
-            !error || (error.killed && seconds !== undefined) || (error.code === 1 && stdout.length === 0)
+            !error ||
+              (seconds !== undefined && (error.killed || stdout.length > 0)) ||
+              (error.code === 1 && stdout.length === 0)
               ? Effect.succeed(stdout)
               : Effect.fail(new InputError({ message: explain(error, stderr) })),
           ),

@@ -144,16 +144,16 @@ const commitsOf = Effect.fnUntraced(function* (reach: Reach, newest: Version) {
       commits.push({ ...narrowed(commit, name, former), event: `renamed from ${former}` });
       symbol = symbol.slice(0, -name.length) + former;
     }
-    return {
-      commits,
-      isCut: commitsIn(log).length >= MAX_COMMITS || commits.length >= MAX_COMMITS || (yield* secondsLeft) <= 0,
-    };
+    // The log ended before the commit that added the definition.
+    break;
   }
   return { commits, isCut: true };
 });
 
 interface Story {
   readonly symbol: string;
+  /** The file that last had it, from the root. */
+  readonly path?: string | undefined;
   readonly commits: ReadonlyArray<Commit>;
   readonly isCut: boolean;
   readonly notes: ReadonlyArray<string>;
@@ -173,7 +173,7 @@ const cutNotes = ({ past }: Reach, { isCut }: Pick<Story, "isCut">) => {
   return [
     past.isShallow
       ? "This is a shallow clone, so older commits are missing. git fetch --unshallow gets them."
-      : `Older commits were not read. The limits are ${MAX_COMMITS} commits, ${MAX_SECONDS} s and the readable folders.`,
+      : `Older commits were not read: they lie past ${MAX_COMMITS} commits or ${MAX_SECONDS} s, in a file that may not be read, or outside this clone.`,
   ];
 };
 
@@ -191,6 +191,7 @@ const storyOf = Effect.fnUntraced(function* (
   const isEdited = version.lines.join("\n").trim() !== text.trim();
   return {
     symbol,
+    path,
     ...found,
     notes: [...(isEdited ? [`${symbol} has changes that are not committed.`] : []), ...cutNotes(reach, found)],
   };
@@ -219,7 +220,13 @@ const storyOfRemoved = Effect.fnUntraced(function* (place: Place, written: strin
     lines: before.lines.map((line) => `-${line}`),
     event: `removed from ${before.path}`,
   };
-  return { symbol, commits: [removal, ...found.commits], isCut: found.isCut, notes: cutNotes(reach, found) };
+  return {
+    symbol,
+    path: pathWithin(place.root, join(reach.past.top, before.path)),
+    commits: [removal, ...found.commits],
+    isCut: found.isCut,
+    notes: cutNotes(reach, found),
+  };
 });
 
 const summaryOf = ({ symbol, commits }: Story) => {
@@ -243,7 +250,9 @@ export const history = Effect.fnUntraced(function* (place: Place, query: Query, 
     { concurrency: 2 },
   );
   const crowded = symbols.filter((_, at) => (searches[at]?.passages.length ?? 0) > MAX_DEFINITIONS);
-  const commits = stories.flatMap(({ symbol, commits }) => commitPassages(symbol, commits, stories.length > 1));
+  const commits = stories.flatMap(({ symbol, path, commits }) =>
+    commitPassages(commits, { path, symbol: stories.length > 1 ? symbol : undefined }),
+  );
   const today = followed.flat().map((passage) => ({ ...passage, note: "as it is now", needed: false }));
   const start =
     commits.length === 0

@@ -72,7 +72,7 @@ export const search = async (codebase: Codebase, query: Query): Promise<Selectio
   const named = await namedDefinitions(codebase, question, files);
   const { passages, total, layout } = arrange(lexicon, files, named, limits, query);
   return {
-    passages: [...passages, ...unopened].slice(0, query.limit),
+    passages: [...passages, ...unopened],
     // Each file that was not opened has a passage at least.
     total: passages.length === 0 ? 0 : Math.max(passages.length, total + matching - files.length),
     inputBytes: files.reduce((sum, { file }) => sum + file.listed.size, 0),

@@ -6,6 +6,7 @@ import type { Draft, Page, Shape } from "../../domain/reply/reply.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { excessOf } from "../../domain/input/limits.ts";
 import { Background } from "../../services/background.ts";
+import { Audience } from "../../services/caller.ts";
 import { Fs, InputError } from "../../services/fs.ts";
 import { OllamaService } from "../../services/ollama.ts";
 import { Settings } from "../../services/settings.ts";
@@ -48,7 +49,7 @@ export const queryOf = (task: string, { terms = [], pages, thorough }: Call["arg
 export const select = Effect.fnUntraced(function* (job: Pick<Job, "read" | "inputs">, query: Query) {
   const excess = excessOf(query);
   if (excess) return yield* new InputError({ message: excess });
-  const { ask, ...selection } = yield* job.read(query);
+  const { ask, ...selection } = yield* job.read({ ...query, format: (yield* Audience).format });
   return { ...(yield* masked(selection, job.inputs)), ask } satisfies Reading;
 });
 

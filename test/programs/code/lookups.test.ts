@@ -240,6 +240,22 @@ describe("history", () => {
     expect(uncertainties).toEqual([expect.stringContaining("not committed")]);
   });
 
+  it("masks a secret in an old line, and shows nothing of a secret file that a symbol came from", async () => {
+    const token = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+    const signIn = (value: string) => `def sign_in():\n    return open_session("${value}")\n`;
+    commit("Sign in", { "d.py": signIn(token), "e.env": "hidden_key() {\n  echo plain-words\n}\n" });
+    git(repository, "mv", "e.env", "e.sh");
+    commit("Hide", { "d.py": signIn("") });
+    commit("Drop", { "e.sh": "hidden_key() {\n  echo\n}\n# The end.\n" });
+    const [masked, withheld] = [await history("sign_in"), await history("hidden_key")];
+    expect(masked.evidence).toHaveLength(3);
+    expect(JSON.stringify(masked)).not.toContain(token);
+    expect(withheld.evidence[1]).toMatchObject({
+      note: expect.stringContaining("may not be read"),
+      text: expect.not.stringContaining("plain"),
+    });
+  });
+
   it("finds the commit that removed a symbol", async () => {
     expect((await history("gone")).evidence.map(({ note }) => note)).toEqual(["removed from a.py", "added"]);
   });
