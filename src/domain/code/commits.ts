@@ -1,11 +1,11 @@
 // The commits that `git log -L` prints for a definition, and their passages in a reply.
 import { Array as Arrays } from "effect";
-import { clip } from "../reply/cut.ts";
 import { GAP, type Passage, type Quote } from "../reply/passage.ts";
 import { extensionOf } from "../text/formats.ts";
 import { plural } from "../text/plural.ts";
 import { documentOf } from "./document.ts";
 import { holds } from "./outline.ts";
+import { shortLine } from "./quotes.ts";
 import { withoutProse } from "./statements.ts";
 import { definitionsOf, offsetsOf } from "./symbols.ts";
 
@@ -154,10 +154,9 @@ const MAX_SUBJECT_BYTES = 160;
 /** The bytes of the message's body, and the changed lines, in a commit's full form and in its shorter one. */
 const FULL = { reason: 800, lines: 80 };
 const BRIEF = { reason: 240, lines: 10 };
-const MAX_LINE_BYTES = 300;
 
 const quoteOfCommit = (commit: Commit, size: typeof FULL): Quote => {
-  const reason = clip(commit.body.replace(TRAILER, "").replace(/\s+/g, " ").trim(), size.reason);
+  const reason = shortLine(commit.body.replace(TRAILER, "").replace(/\s+/g, " ").trim(), size.reason);
   const changed = changedCode(commit);
   const more = changed.slice(size.lines).filter(Boolean).length;
   const rows = [
@@ -165,14 +164,14 @@ const quoteOfCommit = (commit: Commit, size: typeof FULL): Quote => {
     ...(reason ? [{ text: reason, number: null }] : []),
     ...changed
       .slice(0, size.lines)
-      .map((line) => (line ? { text: clip(line, MAX_LINE_BYTES), number: null } : { text: "…", number: GAP })),
+      .map((line) => (line ? { text: shortLine(line), number: null } : { text: "…", number: GAP })),
     ...(more > 0 ? [{ text: `… ${plural(more, "more changed line")}`, number: GAP }] : []),
   ];
   return { text: rows.map(({ text }) => text).join("\n"), lines: rows.map(({ number }) => number) };
 };
 
 const titleOf = ({ hash, date, subject }: Commit, bytes = MAX_SUBJECT_BYTES) =>
-  `${hash} ${date} ${clip(subject, bytes)}`;
+  `${hash} ${date} ${shortLine(subject, bytes)}`;
 
 const COSMETIC_SUBJECT_BYTES = 40;
 

@@ -39,14 +39,15 @@ export const linesIn = (document: Document, statements: Iterable<Span>) => {
   });
 };
 
+/** A long line cut around `word`. No part of a token stays at a cut, since masking would not know it for a secret. */
+export const shortLine = (text: string, bytes = MAX_LINE_BYTES, word = "") => {
+  const cut = cutAround({ text, focus: Math.max(0, text.indexOf(word)) }, bytes);
+  return cut === text ? text : cut.replace(/^…[^,;]{0,50}[\w+/=.-]*/, "…").replace(/(?<![\w+/=.-])[\w+/=.-]+…$/, "…");
+};
+
 /** Some lines with a mark for each gap. A very long line is cut around `word`. */
 export const quoteOf = (document: Document, lines: ReadonlyArray<number>, word = "") =>
-  excerpt(
-    lines.map((number) => {
-      const text = textOfLines(document, number);
-      return { number, text: cutAround({ text, focus: Math.max(0, text.indexOf(word)) }, MAX_LINE_BYTES) };
-    }),
-  );
+  excerpt(lines.map((number) => ({ number, text: shortLine(textOfLines(document, number), MAX_LINE_BYTES, word) })));
 
 /** How much a statement is wanted. Zero leaves it to its neighbours. */
 export type Worth = (statement: Statement) => number;

@@ -22,7 +22,7 @@ import { isSecretFile } from "../../domain/secrets/files.ts";
 import { plural } from "../../domain/text/plural.ts";
 import { CodeHistory, type Past } from "../../services/code-history.ts";
 import { CodeIndex } from "../../services/code-index.ts";
-import type { Place } from "../../services/fs.ts";
+import type { InputError, Place } from "../../services/fs.ts";
 import { Outliner } from "../../services/outliner.ts";
 
 /** For all the symbols of one call. */
@@ -159,6 +159,8 @@ interface Story {
   readonly notes: ReadonlyArray<string>;
 }
 
+type Told = Effect.fn.Return<Story, InputError, CodeHistory | Outliner>;
+
 const reachOf = Effect.fnUntraced(function* ({ root }: Place, folder: string, deadline: number) {
   const past = yield* CodeHistory.use((history) => history.of(folder));
   return {
@@ -181,7 +183,7 @@ const storyOf = Effect.fnUntraced(function* (
   place: Place,
   { path = "", symbol = "", start, text }: Passage,
   deadline: number,
-) {
+): Told {
   const absolute = join(place.root, path);
   const reach = yield* reachOf(place, dirname(absolute), deadline);
   const version = yield* versionAt(reach, "HEAD", pathWithin(reach.past.top, absolute) ?? path, symbol, start);
@@ -198,7 +200,7 @@ const storyOf = Effect.fnUntraced(function* (
 });
 
 /** For a symbol that no file defines now. */
-const storyOfRemoved = Effect.fnUntraced(function* (place: Place, written: string, deadline: number) {
+const storyOfRemoved = Effect.fnUntraced(function* (place: Place, written: string, deadline: number): Told {
   const { name, qualifier } = soughtOf(written);
   const symbol = qualifier ? `${qualifier}.${name}` : name;
   const reach = yield* reachOf(place, place.kind === "file" ? dirname(place.absolute) : place.absolute, deadline);
@@ -241,7 +243,7 @@ export const history = Effect.fnUntraced(function* (place: Place, query: Query, 
   );
   const deadline = (yield* Clock.currentTimeMillis) + MAX_SECONDS * 1000;
   const followed = searches.map(({ passages }) => passages.slice(0, MAX_DEFINITIONS));
-  const stories: ReadonlyArray<Story> = yield* Effect.all(
+  const stories = yield* Effect.all(
     followed.flatMap((own, at) =>
       own.length > 0
         ? own.map((each) => storyOf(place, each, deadline))
