@@ -12,12 +12,12 @@ const mean = (values: number[]) => values.reduce((a, b) => a + b, 0) / values.le
 
 type Box = ReturnType<typeof scratch>;
 
-async function changedLines(box: Box, name: string, root: string, cases: Case[], prepare = (_: Case) => true) {
+async function changedLines(box: Box, name: string, root: string, cases: Case[], prepare?: (asked: Case) => boolean) {
   const { judge } = await scorer();
   const { raw, close } = await box.connect({ cwd: root, env: TEXT });
   const rows = [];
   for (const asked of cases) {
-    if (!prepare(asked)) continue;
+    if (prepare?.(asked) === false) continue;
     const ask = (max_bytes: number) => raw("find_relevant_context", { task: asked.task, use_model: false, max_bytes });
     const [small, large] = [await ask(3000), await ask(10_000)];
     const paths = Array.from(small.matchAll(/^== ([^\s(:]+)/gm), ([, path]) => path);

@@ -115,7 +115,7 @@ const FAMILIES = [
 ].map((names) => names.split(" "));
 
 export const isSameLanguage = (one = "", other = "") => {
-  const [a, b] = [extensionOf(one), extensionOf(other)];
+  const [a = "", b = ""] = [one, other].map((path) => path.slice(path.lastIndexOf(".") + 1));
   return a === b || FAMILIES.some((family) => family.includes(a) && family.includes(b));
 };
 
@@ -129,12 +129,27 @@ const resembles = (receiver: string, name: string) => {
   return said.length > 2 && parts.some((part) => part.startsWith(said) || said.startsWith(part));
 };
 
-/** How near a file is to a caller, from 0 to 1, by its path alone. */
-export const nearness = (from: Document, { receiver = "" }: Reference, path: string) => {
-  const { name } = namesOf(path);
-  if (resembles(receiver, name)) return 1;
-  return (from.text.includes(name) ? 0.5 : 0) + (folderOf(path) === folderOf(from.path) ? 0.3 : 0);
+/** A file's imports stand within so many characters of its start. */
+const HEAD_CHARS = 6000;
+
+const heads = new WeakMap<Document, ReadonlySet<string>>();
+
+const wordsAtHead = (document: Document) => {
+  const words = heads.get(document) ?? new Set(document.text.slice(0, HEAD_CHARS).match(/[\p{L}\p{N}_-]+/gu));
+  heads.set(document, words);
+  return words;
 };
+
+/** How near a file is to a caller, from 0 to 1, by its path alone. */
+export const nearness = (from: Document, { receiver }: Pick<Reference, "receiver">, path: string) => {
+  const { name } = namesOf(path);
+  if (receiver && resembles(receiver, name)) return 1;
+  return (wordsAtHead(from).has(name) ? 0.5 : 0) + (folderOf(path) === folderOf(from.path) ? 0.3 : 0);
+};
+
+/** A member of another object that is not called is nearly always a field, so it is not looked for in other files. */
+export const mayLeaveFile = ({ receiver, isCall }: Reference) =>
+  isCall || receiver === undefined || SELF.test(receiver);
 
 const NOT_CALLED = 0.7;
 

@@ -6,6 +6,7 @@ import {
   isSameLanguage,
   likelihoodOf,
   mayBeLink,
+  mayLeaveFile,
   nearness,
   type Placed,
   type Reference,
@@ -27,9 +28,11 @@ import { sketchedDefinitions } from "./symbols.ts";
 
 /** The allowance of one trace. */
 const MAX_EXPANSIONS = 160;
-const MAX_OPENED_BYTES = 2_000_000;
+const MAX_OPENED_BYTES = 1_500_000;
 /** For one name: the files that are tried as its home, and as its callers. */
 const [MAX_HOMES, MAX_CALLER_FILES] = [4, 8];
+/** A name that more files define is not followed out of its own. */
+const MAX_WEIGHED_HOMES = 100;
 const LEAST_LIKELIHOOD = 0.25;
 const LEAST_PRIORITY = 0.02;
 
@@ -114,23 +117,19 @@ const callGraph = (codebase: Codebase, lexicon: Lexicon) => {
         }
       };
       linkInto(from.document);
-      const homes = homesOf(name).filter(
-        ({ path }) => path !== from.document.path && isSameLanguage(path, from.document.path),
-      );
-      const nearest = homes
-        .slice(0, MAX_HOMES * 25)
-        .map((file) => ({
-          file,
-          near: highest(references.slice(0, 3).map((each) => nearness(from.document, each, file.path))),
-        }))
+      const outward = references.find(({ isCall }) => isCall) ?? references.find(mayLeaveFile);
+      if (!outward) continue;
+      const all = homesOf(name);
+      const homes =
+        all.length > MAX_WEIGHED_HOMES
+          ? all
+          : all.filter(({ path }) => path !== from.document.path && isSameLanguage(path, from.document.path));
+      const nearest = (homes.length > MAX_WEIGHED_HOMES ? [] : homes)
+        .map((file) => ({ file, near: nearness(from.document, outward, file.path) }))
         .filter(({ near }) => near > 0 || homes.length <= MAX_HOMES)
         .sort((a, b) => b.near - a.near)
         .slice(0, MAX_HOMES);
-      if (
-        homes.length > MAX_HOMES &&
-        nearest.length === 0 &&
-        references.some(({ isCall, receiver }) => isCall && receiver)
-      )
+      if (homes.length > MAX_HOMES && nearest.length === 0 && outward.isCall && outward.receiver)
         from.unresolved.add(name);
       for (const { file, near } of nearest) {
         leads.push({
