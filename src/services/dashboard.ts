@@ -1,5 +1,5 @@
 import { Context, type Effect, Schema, type Stream } from "effect";
-import type { CallView } from "../domain/dashboard/calls.ts";
+import type { CallPage, CallQuery, CallView } from "../domain/dashboard/calls.ts";
 import type { DesktopPart, DesktopState, PreferenceChanges, Preferences } from "../domain/dashboard/preferences.ts";
 import type { TrayOrder, TrayReport } from "../domain/dashboard/tray.ts";
 import type { StoreError } from "./store.ts";
@@ -12,6 +12,8 @@ export class Activity extends Context.Service<
     readonly revision: Effect.Effect<string, StoreError>;
     /** Running calls, then the latest others. */
     readonly calls: Effect.Effect<ReadonlyArray<CallView>, StoreError>;
+    /** One page of all the calls that match, the newest first. */
+    findCalls(query: CallQuery): Effect.Effect<CallPage, StoreError>;
     readonly preferences: Effect.Effect<Preferences, StoreError>;
     savePreferences(changes: PreferenceChanges): Effect.Effect<void, StoreError>;
   }

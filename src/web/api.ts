@@ -1,12 +1,13 @@
 import { createParser } from "eventsource-parser";
 import type { Update } from "../domain/dashboard/live.ts";
 
+/** It is in `localStorage`, so that a second tab has it too. It is worthless once this dashboard has stopped. */
 const TOKEN_KEY = "token";
 
 /** The link has no token, or that of a dashboard that has since stopped. */
 export class Unauthorized extends Error {}
 
-async function send(path: string, init: RequestInit = {}, secret = sessionStorage.getItem(TOKEN_KEY)) {
+async function send(path: string, init: RequestInit = {}, secret = localStorage.getItem(TOKEN_KEY)) {
   const headers = { authorization: `Bearer ${secret}`, "content-type": "application/json" };
   const response = await fetch(`/api/${path}`, { ...init, headers });
   if (response.ok) return response;
@@ -26,7 +27,7 @@ export async function signIn() {
   history.replaceState(null, "", location.pathname + location.search);
   try {
     const { token }: { token: string } = await (await send("session", { method: "POST" }, secret)).json();
-    sessionStorage.setItem(TOKEN_KEY, token);
+    localStorage.setItem(TOKEN_KEY, token);
   } catch {
     // The event stream meets the same refusal, and the page explains it there.
   }

@@ -9,19 +9,22 @@ const moment = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle:
 
 export type Format = (value: number) => string;
 
-export const count: Format = (value) => (value < 10_000 ? whole : compact).format(value);
+export const count: Format = (value) => whole.format(value);
+
+/** For where there is little room. */
+export const rounded: Format = (value) => (value < 10_000 ? whole : compact).format(value);
 
 export const counted = (value: number, noun: string) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 
 const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
 
 export const bytes: Format = (value) => {
-  const rounded = Number(value.toPrecision(3));
+  const size = Number(value.toPrecision(3));
   const power = Math.max(
     0,
-    BYTE_UNITS.findLastIndex((_, index) => Math.abs(rounded) >= 1000 ** index),
+    BYTE_UNITS.findLastIndex((_, index) => Math.abs(size) >= 1000 ** index),
   );
-  return `${brief.format(rounded / 1000 ** power)} ${BYTE_UNITS[power]}`;
+  return `${brief.format(size / 1000 ** power)} ${BYTE_UNITS[power]}`;
 };
 
 export const gibibytes: Format = (value) => `${brief.format(value)} GiB`;
@@ -35,12 +38,6 @@ export const duration: Format = (ms) => {
 
 export const speed: Format = (tokensPerSecond) =>
   `${tokensPerSecond < 100 ? tokensPerSecond.toFixed(1) : whole.format(tokensPerSecond)} tok/s`;
-
-/** Rounded towards zero, so that a reply which is not empty never reads as 100% smaller. */
-export const percent: Format = (share) => `${Math.trunc(Number((share * 1000).toPrecision(12))) / 10}%`;
-
-/** Replies that were larger than their input read as a multiple, not as a negative share. */
-export const compression: Format = (share) => (share < 0 ? `${brief.format(1 - share)}× larger` : percent(share));
 
 export const day = (date: Date) => dayOfYear.format(date);
 

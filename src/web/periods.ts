@@ -13,12 +13,6 @@ const daysAfter = (date: Date, days: number) => new Date(date.getFullYear(), dat
 /** Rounded, since a day on which the clocks change has 23 or 25 hours. */
 const daysBetween = (from: Date, to: Date) => Math.round((to.getTime() - from.getTime()) / 86_400_000);
 
-/** The first of the last `days` days, today included, as YYYY-MM-DD. */
-export function firstDayOf(days: number, now: Date) {
-  const date = daysAfter(now, 1 - days);
-  return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => `${part}`.padStart(2, "0")).join("-");
-}
-
 /** One column of a chart. */
 export interface Span<Row> {
   readonly label: string;

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
+import type { ServerResponse } from "node:http";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -64,10 +65,17 @@ const entry = (name: string, tier: string, strength: number) =>
 
 /**
  * A dashboard and an agent over a scripted backend with the models `small` (Light) and `big` (Medium, and preferred).
+ * `top` opens its config, and `args` are the server's.
  * While `model.held` is true the model streams spaces; then it says `model.says`.
  */
-export async function bridgeWithDashboard({ small = "small", big = "big", env = {} } = {}) {
-  const model = { held: false, says: (_name: string): object | string => ({}) };
+export async function bridgeWithDashboard({
+  small = "small",
+  big = "big",
+  env = {},
+  top = "",
+  args = [] as string[],
+} = {}) {
+  const model = { held: false, says: (_name: string, _response: ServerResponse): object | string | undefined => ({}) };
   const backend = await scriptedBackend({
     models: [small, big],
     script: async (body, response) => {
@@ -75,19 +83,20 @@ export async function bridgeWithDashboard({ small = "small", big = "big", env = 
         response.write(`${JSON.stringify({ message: { content: " " }, done: false })}\n`);
         await sleep(50);
       }
-      return model.says(body.model);
+      return model.says(body.model, response);
     },
   });
   const preference = `[adaptive]\ndefault_cap = "Light"\npreferred_model = ${JSON.stringify(big)}\nlightweight_model = ${JSON.stringify(small)}\n`;
-  const config = [preference, entry(small, "Light", 1), entry(big, "Medium", 4)].join("\n");
+  const config = [top, preference, entry(small, "Light", 1), entry(big, "Medium", 4)].join("\n");
   const box = dashboardHome({ config, env: { ...backend.env, ...env } });
-  const [dashboard, agent] = await Promise.all([startDashboard(box), box.connect()]);
+  const [dashboard, agent] = await Promise.all([startDashboard(box), box.connect({ args })]);
   let calls = 0;
   /** Each is a new question, so that none is answered from the cache. */
-  const ask = (tool = "analyze_code") =>
+  const ask = (tool = "analyze_code", more = {}) =>
     agent.call(tool, {
       task: `What does add return? (${++calls})`,
       text: "function add(a, b) {\n  return a + b;\n}\n",
+      ...more,
     });
   const close = async () => {
     model.held = false;

@@ -40,3 +40,21 @@ export const tokenCount = (last: Counts, total: Counts = last, at = NOON) =>
     { type: "token_count", info: { total_token_usage: usage(total), last_token_usage: usage(last) } },
     at,
   );
+
+const completed = (item: object) =>
+  line("event_msg", { type: "item_completed", thread_id: threadId(1), turn_id: threadId(2), item });
+
+export const toolCall = (id: string, tool: string, input: object, text = "") =>
+  completed({
+    type: "McpToolCall",
+    id,
+    server: "localagentbridge",
+    tool,
+    arguments: input,
+    status: "completed",
+    result: { content: [{ type: "text", text }] },
+  });
+
+/** `type` is what Codex takes the command for. */
+export const shellCommand = (cmd: string, type = "unknown") =>
+  completed({ type: "CommandExecution", id: "exec", command: ["bash", "-lc", cmd], parsed_cmd: [{ type, cmd }] });

@@ -74,6 +74,7 @@ export function scratch({ files = {} as Files, env: extra = {} as Variables } = 
   async function connect({
     entry = program("server"),
     args = [] as string[],
+    name = "test",
     cwd = project,
     env: more = {} as Variables,
     roots = undefined as string[] | undefined,
@@ -84,7 +85,7 @@ export function scratch({ files = {} as Files, env: extra = {} as Variables } = 
       cwd,
       env: { ...env, ...more },
     });
-    const client = new Client({ name: "test", version: "1" }, { capabilities: roots ? { roots: {} } : {} });
+    const client = new Client({ name, version: "1" }, { capabilities: roots ? { roots: {} } : {} });
     if (roots)
       client.setRequestHandler(ListRootsRequestSchema, () => ({
         roots: roots.map((path) => ({ uri: pathToFileURL(path).href })),

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { firstDayOf, hoursOf, spansOf, total } from "../../src/web/periods.ts";
+import { localDay, startOfDay } from "../../src/domain/usage/calendar.ts";
+import { hoursOf, spansOf, total } from "../../src/web/periods.ts";
 
 const now = new Date(2027, 2, 3, 15);
 const period = (changes: object) => ({
@@ -10,8 +11,6 @@ const period = (changes: object) => ({
   ...changes,
 });
 
-test("the last seven days include today", () => expect(firstDayOf(7, now)).toBe("2027-02-25"));
-
 test("a day without records keeps its place", () => {
   const rows = [{ day: "2027-02-25" }, { day: "2027-03-03" }];
   const spans = spansOf(rows, period({ since: new Date(2027, 1, 25).toISOString() }), now);
@@ -20,7 +19,7 @@ test("a day without records keeps its place", () => {
 });
 
 test("years of days fit the chart, and none is lost", () => {
-  const rows = Array.from({ length: 1000 }, (_, back) => ({ day: firstDayOf(back + 1, now) }));
+  const rows = Array.from({ length: 1000 }, (_, back) => ({ day: localDay(startOfDay(now.getTime(), -back)) }));
   const spans = spansOf(rows, period({ first_day: rows.at(-1)!.day }), now);
   expect(spans.length).toBeLessThanOrEqual(45);
   expect(spans.flatMap((span) => span.rows)).toHaveLength(1000);

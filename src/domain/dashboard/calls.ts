@@ -1,9 +1,14 @@
+import { Struct } from "effect";
 import type { AttemptClaim, CallRecord, CallStatus, Counters } from "../routing/records.ts";
 import { reviewsFor } from "../routing/reviews.ts";
 import type { Review, Tier } from "../routing/vocabulary.ts";
+import { titleOf } from "../usage/callers.ts";
 
+/** The review of an `expand` or a consensus is held by the calls that a model answered. */
 export interface CallRow extends CallRecord {
-  readonly review: Review | null;
+  readonly heldReview: Review | null;
+  readonly heldStatus: CallStatus;
+  readonly countsFor: string | null;
 }
 
 export interface AttemptRow extends AttemptClaim, Counters {
@@ -35,9 +40,14 @@ export interface CallView {
   readonly at: number;
   readonly tool: string;
   readonly kind: CallRecord["kind"];
+  readonly parentId: string | null;
+  /** As a person would name it. */
+  readonly caller: string;
   readonly state: CallStatus | "running" | "stale";
   readonly reason: string | null;
+  readonly explanation: string | null;
   readonly cap: Tier | null;
+  /** The model that is running, or else the last that ran. */
   readonly model: string | null;
   readonly cached: boolean;
   readonly inputBytes: number | null;
@@ -46,7 +56,31 @@ export interface CallView {
   readonly review: Review | null;
   /** The reviews that it can be given. */
   readonly reviews: ReadonlyArray<Review>;
+  /** The models whose standing a review changes. */
+  readonly countsFor: string | null;
   readonly attempts: ReadonlyArray<AttemptView>;
+}
+
+/** Where a call stands in the list of all. */
+export interface Place {
+  readonly at: number;
+  readonly id: string;
+}
+
+export const newestFirst = (a: Place, b: Place) => b.at - a.at || (a.id < b.id ? 1 : -1);
+
+export interface CallQuery {
+  /** Words that must all occur in a call's id, day, caller, tool, models, state, reason or review. */
+  readonly search?: string | undefined;
+  readonly show?: "all" | "model" | "unanswered" | "reviewed" | undefined;
+  readonly caller?: string | undefined;
+  readonly before?: Place | undefined;
+}
+
+export interface CallPage {
+  readonly calls: ReadonlyArray<CallView>;
+  /** The `before` that gives the next page, if there is one. */
+  readonly next: string | null;
 }
 
 /** Each running attempt as it was when first seen with output, by its id. */
@@ -99,23 +133,16 @@ function viewAttempt(attempt: AttemptRow, vitals: Vitals): AttemptView {
 const isOpen = (attempt: AttemptView) => attempt.status === "running" || attempt.status === "stale";
 
 function viewCall(call: CallRow, attempts: ReadonlyArray<AttemptView>): CallView {
-  const { id, at, tool, kind, reason, cap, model, inputBytes, returnedBytes, durationMs, review } = call;
   const open = attempts.find(isOpen);
-  const state = open ? (open.status === "stale" ? "stale" : "running") : call.status;
-  const reviews = open ? [] : reviewsFor(call.status);
-  const measures = { inputBytes, returnedBytes, durationMs, cached: call.cache === "hit" };
   return {
-    id,
-    at,
-    tool,
-    kind,
-    state,
-    reason,
-    cap,
-    model: open?.model ?? model,
-    ...measures,
-    review,
-    reviews,
+    ...Struct.pick(call, ["id", "at", "tool", "kind", "parentId", "reason", "explanation", "cap", "countsFor"]),
+    ...Struct.pick(call, ["inputBytes", "returnedBytes", "durationMs"]),
+    caller: titleOf(call.caller),
+    state: open ? (open.status === "stale" ? "stale" : "running") : call.status,
+    model: attempts.at(-1)?.model ?? call.model,
+    cached: call.cache === "hit",
+    review: call.heldReview,
+    reviews: open ? [] : reviewsFor(call.status).filter((review) => reviewsFor(call.heldStatus).includes(review)),
     attempts,
   };
 }
@@ -128,7 +155,10 @@ function viewUnrecorded(first: AttemptRow, attempts: ReadonlyArray<AttemptView>)
     tool: first.tool,
     kind: first.callId === first.taskId ? "task" : "follow_up",
     state: attempts.some((attempt) => attempt.status === "running") ? "running" : "stale",
+    parentId: null,
+    caller: titleOf(first.caller),
     reason: null,
+    explanation: null,
     cap: null,
     model: attempts.at(-1)?.model ?? null,
     cached: false,
@@ -137,6 +167,7 @@ function viewUnrecorded(first: AttemptRow, attempts: ReadonlyArray<AttemptView>)
     durationMs: null,
     review: null,
     reviews: [],
+    countsFor: null,
     attempts,
   };
 }
@@ -154,4 +185,19 @@ export function viewCalls(calls: ReadonlyArray<CallRow>, attempts: ReadonlyArray
   return [...calls.map((call) => viewCall(call, attemptsOf(call.id))), ...unrecorded].toSorted(
     (a, b) => Number(b.state === "running") - Number(a.state === "running") || b.at - a.at,
   );
+}
+
+const endOf = ({ at, durationMs, attempts }: CallView) =>
+  Math.max(at + (durationMs ?? 0), ...attempts.map((attempt) => attempt.at + (attempt.durationMs ?? 0)));
+
+const hasOutput = ({ attempts }: CallView) => Boolean(attempts.at(-1)?.outputTokens);
+
+/**
+ * The call to show as the present one: the one that a model is working on, not one that waits behind it, or else the one
+ * that ended last. An `expand` or an opinion stands for the call that it belongs to.
+ */
+export function currentCall(calls: ReadonlyArray<CallView>): CallView | null {
+  const running = calls.filter(({ state }) => state === "running").toSorted((a, b) => a.at - b.at);
+  const shown = running.find(hasOutput) ?? running[0] ?? calls.toSorted((a, b) => endOf(b) - endOf(a))[0];
+  return calls.find(({ id }) => id === shown?.parentId) ?? shown ?? null;
 }

@@ -11,12 +11,25 @@ export interface Popup {
   readonly model: string | null;
 }
 
+export interface ConfigState {
+  /** Counts the changes that were taken up. */
+  readonly version: number;
+  /** Why the latest change was not. */
+  readonly problem: string | null;
+  /** What a command needs after it to use the same configuration: ` --config FILE`, or nothing. */
+  readonly flag: string;
+}
+
 /** What the page and the tray are sent whenever it changes. */
 export interface Live {
   /** Differs after any write to the database, so that a reader knows when to ask for its reports again. */
   readonly revision: string;
   readonly health: Health;
   readonly cap: Tier;
+  /** False until the user saves a cap or sets `default_cap`. */
+  readonly capIsChosen: boolean;
+  readonly config: ConfigState;
+  readonly current: CallView | null;
   readonly calls: ReadonlyArray<CallView>;
   readonly preferences: Preferences;
   /** Why the records cannot be read, if they cannot. */
@@ -28,17 +41,20 @@ export interface Update extends Live {
   readonly popups: ReadonlyArray<Popup>;
 }
 
-/** A gate that hands work back is the router doing its job. A model that was asked in vain is a failure. */
-const hasFailed = ({ state, attempts }: CallView) =>
-  state === "stale" || state === "unavailable" || state === "error" || (state === "handoff" && attempts.length > 0);
+/** A gate that hands work back, or a slow model that is not waited for, is the router doing its job. */
+const hasFailed = ({ state, reason, attempts }: CallView) =>
+  state === "handoff"
+    ? attempts.length > 0 && reason !== "too_slow"
+    : ["stale", "unavailable", "error"].includes(state);
 
-export function healthOf([latest]: ReadonlyArray<CallView>): Health {
-  if (latest?.state === "running") return "busy";
-  return latest && hasFailed(latest) ? "failed" : "idle";
+export function healthOf(current: CallView | null): Health {
+  if (current?.state === "running") return "busy";
+  return current && hasFailed(current) ? "failed" : "idle";
 }
 
 function newsOf(call: CallView, before: CallView | undefined, wanted: Preferences): Popup["kind"] | undefined {
-  const escalated = call.attempts.length > Math.max(1, before?.attempts.length ?? 0);
+  const escalated =
+    call.attempts.length > Math.max(1, before?.attempts.length ?? 0) && call.attempts.at(-2)?.status !== "ok";
   const followedUp = !before && call.kind === "follow_up" && call.attempts.length > 0;
   if (wanted.popupOnFailure && hasFailed(call) && !(before && hasFailed(before))) return "failure";
   if (wanted.popupOnEscalation && (escalated || followedUp)) return "escalation";
@@ -50,6 +66,7 @@ export function popupsBetween(before: Live | undefined, { calls, preferences }: 
   if (!before || before.problem !== null) return [];
   const known = new Map(before.calls.map((call) => [call.id, call]));
   return calls.flatMap((call) => {
+    if (call.kind === "opinion") return [];
     const kind = newsOf(call, known.get(call.id), preferences);
     return kind ? [{ kind, tool: call.tool, model: call.model }] : [];
   });

@@ -71,7 +71,7 @@ export type TrayOrder =
 
 export type TrayReport = { readonly type: "ready" } | { readonly type: "chosen"; readonly choice: TrayChoice };
 
-function headline({ health, calls: [latest], problem }: Live) {
+function headline({ health, current: latest, problem }: Live) {
   if (problem !== null) return "The records cannot be read";
   if (health === "idle" || !latest) return "Idle";
   return health === "busy" ? `Running ${latest.tool} on ${latest.model}` : `The last call failed: ${latest.tool}`;
@@ -86,7 +86,10 @@ export const trayFace = (live: Live): TrayFace => ({
     { label: "Open dashboard", id: "dashboard" },
     { role: "separator" },
     { label: "Compute cap", enabled: false },
-    ...Tier.literals.map((tier) => ({ label: `${tier === live.cap ? "●" : "○"} ${tier}`, id: tier })),
+    ...Tier.literals.map((tier) => ({
+      label: `${live.capIsChosen && tier === live.cap ? "●" : "○"} ${tier}`,
+      id: tier,
+    })),
     { role: "separator" },
     { label: "Quit", id: "quit" },
   ],

@@ -1,17 +1,20 @@
 import { Console, Effect, Layer, Option, Schema } from "effect";
 import { Command, Flag } from "effect/cli";
+import type { Config } from "../../domain/config/config.ts";
 import { DesktopPart } from "../../domain/dashboard/preferences.ts";
 import { activityLayer } from "../../layers/dashboard/activity.ts";
 import { desktopLayer } from "../../layers/dashboard/desktop.ts";
 import { listenerLayer, USUAL_PORT } from "../../layers/dashboard/listener.ts";
+import { watchConfigFiles } from "../../layers/node/config-files.ts";
 import { assetPath } from "../../layers/node/package-files.ts";
+import { loadSettings } from "../../layers/node/settings.ts";
 import { usageLayer } from "../../layers/usage/usage.ts";
-import { Settings } from "../../services/settings.ts";
 import { accessLayer, type View } from "../dashboard/access.ts";
+import { followingLayer } from "../dashboard/following.ts";
 import { changePart, runningDashboard } from "../dashboard/instance.ts";
 import { serveDashboard, type ServeOptions } from "../dashboard/serve.ts";
 import { windowsLayer } from "../dashboard/windows.ts";
-import { config, mainOf, toggle, withLayers } from "./support/cli.ts";
+import { config, configFlag, mainOf, toggle, withLayers } from "./support/cli.ts";
 import { routingLayer } from "./support/layers.ts";
 import { logInSentences } from "./support/sentences.ts";
 
@@ -35,23 +38,37 @@ const flags = {
 };
 
 /** The page's own checks would open the breaker, and then miss a backend that has just been started. */
-const withoutBreaker = Layer.effect(
-  Settings,
-  Settings.useSync((settings) => ({ ...settings, backend: { ...settings.backend, breaker_failures: Infinity } })),
-);
+const withoutBreaker = (settings: Config): Config => ({
+  ...settings,
+  backend: { ...settings.backend, breaker_failures: Infinity },
+});
 
-const serverLayer = (port: number | undefined) =>
+const following = (file: string | undefined) =>
+  followingLayer(
+    {
+      watch: () => watchConfigFiles(file),
+      load: Effect.map(loadSettings({ file }), withoutBreaker),
+      flag: configFlag(file),
+    },
+    Layer.provideMerge(Layer.merge(activityLayer, usageLayer), routingLayer),
+  );
+
+interface Where {
+  readonly port: number | undefined;
+  readonly config: string | undefined;
+}
+
+const serverLayer = ({ port, config }: Where) =>
   windowsLayer.pipe(
     Layer.provideMerge(accessLayer),
     Layer.provideMerge(listenerLayer(port)),
-    Layer.provideMerge(Layer.merge(activityLayer, usageLayer)),
-    Layer.provideMerge(Layer.provide(routingLayer, withoutBreaker)),
+    Layer.provideMerge(following(config)),
   );
 
 /** A second start opens the dashboard that is running, unless it names a port of its own. */
-const start = Effect.fnUntraced(function* (port: number | undefined, options: ServeOptions) {
-  const running = port === undefined ? yield* runningDashboard : undefined;
-  if (!running) return yield* Effect.provide(serveDashboard(options), serverLayer(port));
+const start = Effect.fnUntraced(function* (where: Where, options: ServeOptions) {
+  const running = where.port === undefined ? yield* runningDashboard : undefined;
+  if (!running) return yield* Effect.provide(serveDashboard(options), serverLayer(where));
   yield* Console.log(running.link);
   yield* Console.error("A dashboard is already running on this data directory, at the link above.");
   if (options.view) yield* running.open(options.view);
@@ -63,7 +80,7 @@ export const dashboardCommand = (view: View, description: string) =>
       for (const part of given.remove) yield* changePart(part, false);
       for (const part of given.install) yield* changePart(part, true);
       if (given.install.length + given.remove.length > 0) return;
-      yield* start(given.port, { page: assetPath("web"), view: given.noOpen ? undefined : view, tray: !given.noTray });
+      yield* start(given, { page: assetPath("web"), view: given.noOpen ? undefined : view, tray: !given.noTray });
     }).pipe(withLayers(given, Layer.merge(desktopLayer(given.config), logInSentences))),
   ).pipe(Command.withDescription(description));
 

@@ -4,7 +4,7 @@ import type { ModelsReport } from "../../domain/routing/models-report.ts";
 import { Store } from "../../services/store.ts";
 import { columns } from "../reports/layout.ts";
 import { modelsReport } from "../reports/status.ts";
-import { config, failExit, json, mainOf, report, toggle, withLayers } from "./support/cli.ts";
+import { config, configFlag, failExit, json, mainOf, report, toggle, withLayers } from "./support/cli.ts";
 import { routingLayer } from "./support/layers.ts";
 
 const forPerson = ({ backend, cap, models, unused }: ModelsReport) => {
@@ -38,7 +38,8 @@ export const main = mainOf(
     Effect.gen(function* () {
       if (flags.reset) yield* (yield* Store).resetHistory;
       const state = yield* modelsReport;
-      yield* report(flags, state, forPerson);
+      const flag = flags.config === undefined ? "" : configFlag(flags.config);
+      yield* report(flags, state, () => forPerson(state).replaceAll(": localagentbridge", (start) => start + flag));
       if (!flags.reset && state.models.some(({ enabled, installed }) => enabled && !installed)) yield* failExit;
     }).pipe(withLayers(flags, routingLayer)),
   ).pipe(Command.withDescription("The registry and each model's eligibility. Exits with 1 if a model is missing.")),

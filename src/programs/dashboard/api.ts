@@ -1,11 +1,11 @@
 import { Deferred, Effect, Schema, Stream } from "effect";
 import { HttpRouter, HttpServerRequest, HttpServerResponse } from "effect/http";
 import { DesktopPart, PreferenceChanges } from "../../domain/dashboard/preferences.ts";
-import { Tier } from "../../domain/routing/vocabulary.ts";
+import { Review, Tier } from "../../domain/routing/vocabulary.ts";
 import { Activity } from "../../services/dashboard.ts";
 import { Store } from "../../services/store.ts";
 import { modelsReport } from "../reports/status.ts";
-import { Feedback, recordFeedback } from "../tools/feedback.ts";
+import { recordFeedback } from "../tools/feedback.ts";
 import { scanRollouts } from "../usage/collector.ts";
 import { statsReport, usageByHour } from "../usage/stats-report.ts";
 import { Access, body, jsonRoute, refusal, requireToken, View } from "./access.ts";
@@ -21,6 +21,19 @@ const stats = Effect.flatMap(HttpServerRequest.schemaSearchParams(StatsQuery), (
   statsReport({ since, scan: scan !== "false" }),
 );
 
+const CallsQuery = Schema.Struct({
+  search: Schema.optionalKey(Schema.String),
+  show: Schema.optionalKey(Schema.Literals(["all", "model", "unanswered", "reviewed"])),
+  caller: Schema.optionalKey(Schema.String),
+  before: Schema.optionalKey(Schema.TemplateLiteralParser([Schema.Int, ":", Schema.String])),
+});
+
+const calls = Effect.flatMap(HttpServerRequest.schemaSearchParams(CallsQuery), ({ before, ...query }) =>
+  Activity.use((activity) => activity.findCalls({ ...query, before: before && { at: before[0], id: before[2] } })),
+);
+
+const backfill = Effect.map(scanRollouts({ backfill: true }), ({ read, problems }) => ({ read, problems }));
+
 const events = Effect.map(Effect.context<Stream.Services<typeof liveFeed>>(), (services) =>
   HttpServerResponse.stream(
     liveFeed.pipe(
@@ -32,7 +45,11 @@ const events = Effect.map(Effect.context<Stream.Services<typeof liveFeed>>(), (s
   ),
 );
 
-const saveCap = Effect.tap(body(Schema.Struct({ cap: Tier })), ({ cap }) => Store.use((store) => store.saveCap(cap)));
+const saveCap = Effect.tap(body(Schema.Struct({ cap: Schema.NullOr(Tier) })), ({ cap }) =>
+  Store.use((store) => store.saveCap(cap)),
+);
+
+const Feedback = Schema.Struct({ request_id: Schema.String, outcome: Schema.NullOr(Review) });
 
 const feedback = Effect.tap(body(Feedback), (review) => recordFeedback([review]));
 
@@ -66,11 +83,8 @@ export const apiRoutes = HttpRouter.addAll([
   HttpRouter.route("GET", "/api/events", requireToken(events)),
   jsonRoute("GET", "/api/stats", stats),
   jsonRoute("GET", "/api/stats/today", usageByHour("today")),
-  jsonRoute(
-    "POST",
-    "/api/backfill",
-    Effect.map(scanRollouts({ backfill: true }), ({ problems }) => ({ problems })),
-  ),
+  jsonRoute("POST", "/api/backfill", backfill),
+  jsonRoute("GET", "/api/calls", calls),
   jsonRoute("GET", "/api/models", modelsReport),
   jsonRoute(
     "GET",

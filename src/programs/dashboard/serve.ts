@@ -5,6 +5,7 @@ import { Settings } from "../../services/settings.ts";
 import { runCollector } from "../usage/collector.ts";
 import { Access, refusal, requireOurOrigin, type View } from "./access.ts";
 import { apiRoutes } from "./api.ts";
+import { configured, restartedOnChange } from "./following.ts";
 import { announce } from "./instance.ts";
 import { Windows } from "./windows.ts";
 
@@ -23,7 +24,7 @@ const answerRequests = Effect.fnUntraced(function* (page: string) {
     Effect.catch(() => files),
     Effect.orElseSucceed(() => refusal(404, "No such page.")),
   );
-  yield* HttpServer.serveEffect(requireOurOrigin(app));
+  yield* HttpServer.serveEffect(requireOurOrigin(configured(app)));
 });
 
 const showUp = Effect.fnUntraced(function* ({ view, tray }: ServeOptions) {
@@ -31,7 +32,7 @@ const showUp = Effect.fnUntraced(function* ({ view, tray }: ServeOptions) {
   if (tray) yield* windows.startTray;
   const { trayRunning, trayProblem } = yield* windows.state;
   if (trayProblem) yield* Console.error(trayProblem);
-  const staysInTray = trayRunning && (yield* Activity.use((activity) => activity.preferences)).startInTray;
+  const staysInTray = trayRunning && (yield* configured(Activity.use((activity) => activity.preferences))).startInTray;
   if (view && !staysInTray) yield* windows.open(view);
 });
 
@@ -54,7 +55,7 @@ export const serveDashboard = Effect.fn("serveDashboard")(function* (options: Se
   // A data directory that cannot be written is explained on the page.
   yield* Effect.ignore(announce(link));
   yield* Console.log(link);
-  yield* onTheSide(collect);
+  yield* onTheSide(restartedOnChange(collect));
   yield* onTheSide(showUp(options));
   yield* Deferred.await((yield* Windows).quit);
 }, Effect.scoped);

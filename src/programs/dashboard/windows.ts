@@ -5,6 +5,7 @@ import { type TrayChoice, trayFace, type TrayOrder, widgetRules } from "../../do
 import { Desktop, type DesktopError } from "../../services/dashboard.ts";
 import { Store } from "../../services/store.ts";
 import { Access, type View } from "./access.ts";
+import { configured } from "./following.ts";
 import { liveFeed } from "./live-feed.ts";
 
 /** The dashboard's presence on the desktop: the browser, the tray and its widget. */
@@ -34,7 +35,7 @@ const ordersFromFeed = (popup: TrayOrder) =>
   );
 
 const make = Effect.gen(function* () {
-  const [desktop, store, access] = yield* Effect.all([Desktop, Store, Access]);
+  const [desktop, access] = yield* Effect.all([Desktop, Access]);
   const feedServices = yield* Effect.context<Stream.Services<typeof liveFeed>>();
   const requests = yield* Queue.unbounded<TrayOrder>();
   const quit = yield* Deferred.make<void>();
@@ -53,7 +54,9 @@ const make = Effect.gen(function* () {
 
   const obey = (choice: TrayChoice): Effect.Effect<unknown, Error> => {
     if (choice === "quit") return Deferred.succeed(quit, undefined);
-    return choice === "widget" || choice === "dashboard" ? open(choice) : store.saveCap(choice);
+    return choice === "widget" || choice === "dashboard"
+      ? open(choice)
+      : Effect.provideContext(configured(Store.use((store) => store.saveCap(choice))), feedServices);
   };
 
   const runTray = (settled: Deferred.Deferred<void>) => {

@@ -1,13 +1,12 @@
+// What is happening now, and what stands in its way. The overview and the widget both show it.
 import type { CallView } from "../../domain/dashboard/calls.ts";
+import type { Live } from "../../domain/dashboard/live.ts";
+import type { ModelsReport } from "../../domain/routing/models-report.ts";
+import { Figure } from "../figures.tsx";
 import { ago, bytes, duration } from "../format.ts";
-import { useNow } from "../hooks/use-now.ts";
-import { AttemptFigures } from "../parts/attempt-figures.tsx";
-import { StateBadge } from "../parts/badge.tsx";
-import { Card } from "../parts/card.tsx";
-import { Command } from "../parts/command.tsx";
-import { Figure } from "../parts/figure.tsx";
-import { Empty } from "../parts/notice.tsx";
-import { Outcome } from "../parts/outcome.tsx";
+import { Advice, Card, Command, Empty, Failure, Notice, StateBadge } from "../parts.tsx";
+import { type Connection, useNow } from "../server-state.ts";
+import { AttemptFigures, modelsOf, Outcome } from "./call.tsx";
 
 const CallFigures = ({ call }: { call: CallView }) => (
   <dl class="figures">
@@ -17,37 +16,33 @@ const CallFigures = ({ call }: { call: CallView }) => (
   </dl>
 );
 
-export const NoCalls = () => (
-  <Empty title="No calls yet">
-    <p>Register the bridge with your agent, and its calls show here as they run.</p>
-    <Command line="localagentbridge setup" />
-  </Empty>
-);
-
 /** The running call, or else the last. */
-export function Now({ calls, compact = false }: { calls: ReadonlyArray<CallView>; compact?: boolean }) {
+export function Now({ live: { current: call, calls }, compact = false }: { live: Live; compact?: boolean }) {
   const now = useNow(30_000);
-  const [call, ...others] = calls;
   if (!call) {
     return (
       <Card title="Now" class="now">
-        <NoCalls />
+        <Empty title="No calls yet">
+          <p>Each call shows here as it runs.</p>
+        </Empty>
       </Card>
     );
   }
   const attempt = call.attempts.at(-1);
-  const alsoRunning = others.filter((other) => other.state === "running").length;
+  const isRunning = call.state === "running";
+  const others = calls.filter((other) => other.state === "running" && other.id !== call.id).length;
   const facts = [
-    attempt && `${attempt.role} role`,
+    call.caller,
     call.attempts.length > 1 && `attempt ${call.attempts.length}`,
-    call.state !== "running" && ago(call.at, now),
-    alsoRunning > 0 && `${alsoRunning} more running`,
+    !isRunning && ago(call.at, now),
+    others > 0 && `${others} more running or waiting`,
   ];
+  const headline = (isRunning && call.model) || modelsOf(call);
   return (
     <Card title="Now" class={`now ${call.state}`} aside={<StateBadge state={call.state} />}>
       <div>
-        <p class="headline" title={call.model ?? undefined}>
-          {call.model ?? "No model"}
+        <p class="headline" title={headline}>
+          {headline}
         </p>
         <p class="hint">
           <code>{call.tool}</code>
@@ -63,4 +58,48 @@ export function Now({ calls, compact = false }: { calls: ReadonlyArray<CallView>
       {attempt ? <AttemptFigures attempt={attempt} withPrompt={!compact} /> : <CallFigures call={call} />}
     </Card>
   );
+}
+
+/** Why no model can be asked at all, with the fix. */
+function lackOf({ use_model, backend, models }: ModelsReport) {
+  if (!use_model) return undefined;
+  if (backend.reason) return backend.reason;
+  const wanted = models.filter(({ enabled }) => enabled).toSorted((a, b) => a.strength - b.strength);
+  const [smallest] = wanted;
+  if (!smallest || wanted.some(({ installed }) => installed)) return undefined;
+  const fix = smallest.install_command ? `Run: ${smallest.install_command}` : "Load it on the backend.";
+  return `${smallest.name} is not installed. ${fix}`;
+}
+
+interface TroublesProps {
+  live: Live;
+  connection: Connection;
+  models: ModelsReport | undefined;
+}
+
+/** Whatever makes the figures below out of date, or keeps the models from answering. */
+export function Troubles({ live, connection, models }: TroublesProps) {
+  if (connection === "lost") {
+    return (
+      <Notice tone="warn">
+        <b>The dashboard has stopped,</b> so this is its last state. To start it, run:{" "}
+        <Command line="localagentbridge dashboard" />
+      </Notice>
+    );
+  }
+  if (live.config.problem) {
+    return (
+      <Notice tone="bad">
+        <b>The configuration cannot be used,</b> so calls are refused, and this page shows the one before.{" "}
+        {live.config.problem}
+      </Notice>
+    );
+  }
+  if (live.problem) return <Failure error={live.problem} />;
+  const lack = models && lackOf(models);
+  return lack ? (
+    <Notice tone="warn">
+      <b>No model can be asked,</b> so calls return their evidence alone. <Advice text={lack} />
+    </Notice>
+  ) : null;
 }

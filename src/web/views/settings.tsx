@@ -1,11 +1,48 @@
-import type { DesktopState, PreferenceChanges, Preferences } from "../../domain/dashboard/preferences.ts";
-import { write } from "../api.ts";
-import { askToNotify } from "../hooks/use-popups.ts";
-import { useSaved } from "../hooks/use-saved.ts";
-import { Card } from "../parts/card.tsx";
-import { Segments } from "../parts/segments.tsx";
-import { Setting, Switch } from "../parts/setting.tsx";
-import { DesktopSettings, Quit } from "./desktop-settings.tsx";
+import { useState } from "preact/hooks";
+import type { DesktopPart, DesktopState, PreferenceChanges, Preferences } from "../../domain/dashboard/preferences.ts";
+import { messageOf, write } from "../api.ts";
+import { useNotifications } from "../browser.ts";
+import { Segments, Setting, Switch } from "../controls.tsx";
+import { Card, Notice } from "../parts.tsx";
+import { useSaved } from "../server-state.ts";
+
+function Quit() {
+  const [error, setError] = useState<string>();
+  const quit = () => void write("POST", "quit").catch((cause: unknown) => setError(messageOf(cause)));
+  return (
+    <Setting label="Quit the dashboard" hint="Stops the collector and the tray too. Agents keep working." error={error}>
+      {(names) => (
+        <button onClick={quit} {...names}>
+          Quit
+        </button>
+      )}
+    </Setting>
+  );
+}
+
+function DesktopSettings({ desktop, onChange }: { desktop: DesktopState | undefined; onChange: () => void }) {
+  const bound = (part: DesktopPart) => ({
+    on: desktop?.installed[part] ?? false,
+    save: (installed: boolean) => write("PUT", "desktop", { part, installed }).finally(onChange),
+  });
+  return (
+    <Card title="Desktop" class="settings">
+      <Switch
+        label="Tray icon"
+        hint="Downloads its native part, @webviewjs/webview, with npm."
+        whileSaving="Working. This can take a minute."
+        error={desktop?.trayProblem}
+        {...bound("tray")}
+      />
+      <Switch
+        label="Launcher"
+        hint="Starts the dashboard from your applications, with no terminal."
+        {...bound("launcher")}
+      />
+      <Switch label="Start at login" hint="Keeps Codex's usage collected all day." {...bound("login")} />
+    </Card>
+  );
+}
 
 type Toggle = { [Key in keyof Preferences]: Preferences[Key] extends boolean ? Key : never }[keyof Preferences];
 
@@ -74,7 +111,9 @@ const WidgetSettings = ({ preferences, trayRunning }: Props) => (
 );
 
 function PopupSettings({ preferences, trayRunning }: Props) {
-  const popup = (key: Toggle) => bound(preferences, key, trayRunning ? undefined : askToNotify);
+  const { allowed, ask } = useNotifications();
+  const popup = (key: Toggle) => bound(preferences, key, trayRunning ? undefined : ask);
+  const wanted = preferences.popupOnActivity || preferences.popupOnEscalation || preferences.popupOnFailure;
   const means = trayRunning
     ? "The widget appears, without taking the focus"
     : "As notifications, while this page is open";
@@ -83,6 +122,12 @@ function PopupSettings({ preferences, trayRunning }: Props) {
       <Switch label="On activity" hint="Each new call." {...popup("popupOnActivity")} />
       <Switch label="On escalation" hint="A stronger model takes over." {...popup("popupOnEscalation")} />
       <Switch label="On failure" hint="No usable answer, no backend, or a crash." {...popup("popupOnFailure")} />
+      {wanted && !trayRunning && !allowed && (
+        <Notice tone="warn">
+          No popup will show, because this browser does not allow notifications from this page. Allow them in its site
+          settings, or turn on the tray icon.
+        </Notice>
+      )}
     </Card>
   );
 }

@@ -1,26 +1,20 @@
 import type { Live } from "../../domain/dashboard/live.ts";
-import { bytes, count } from "../format.ts";
-import type { Connection } from "../hooks/use-live.ts";
-import { useModels } from "../hooks/use-models.ts";
-import { useSaved } from "../hooks/use-saved.ts";
-import { useStats } from "../hooks/use-stats.ts";
-import { Brand } from "../parts/brand.tsx";
-import { Figure } from "../parts/figure.tsx";
-import { Icon } from "../parts/icon.tsx";
-import { Status } from "../parts/status.tsx";
+import { Figure } from "../figures.tsx";
+import { bytes, count, rounded } from "../format.ts";
+import { Brand, Icon, Status } from "../parts.tsx";
+import { type Connection, useModels, useSaved, useStats } from "../server-state.ts";
 import { CompactCap } from "./cap.tsx";
-import { Now } from "./now.tsx";
+import { Now, Troubles } from "./now.tsx";
 import { savePreferences } from "./settings.tsx";
-import { Troubles } from "./troubles.tsx";
 
 function Today({ revision }: { revision: string }) {
-  const stats = useStats(1, revision).value;
+  const stats = useStats("today", revision).value;
   if (!stats) return null;
   return (
     <dl class="figures today">
       <Figure label="Calls today" value={stats.local.calls} format={count} />
       <Figure label="Read locally" value={stats.local.input_bytes} format={bytes} />
-      <Figure label="Codex input" value={stats.codex.input} format={(tokens) => `${count(tokens)} tok`} />
+      <Figure label="Codex input" value={stats.codex.input} format={(tokens) => `${rounded(tokens)} tok`} />
     </dl>
   );
 }
@@ -60,8 +54,8 @@ export function Widget({ live, connection, watched, canKeepOpen, onExpand }: Pro
         <Troubles live={live} connection={connection} models={models} />
         {live.problem === null && (
           <>
-            <Now calls={live.calls} compact />
-            <CompactCap cap={live.cap} models={models} />
+            <Now live={live} compact />
+            <CompactCap live={live} models={models} />
             <Today revision={live.revision} />
           </>
         )}

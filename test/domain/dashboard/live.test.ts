@@ -13,7 +13,7 @@ const story = (wanted = {}) => [
   live([], [attempt({ estimatedTokens: 200 })], wanted),
   live([], [failed, attempt({ id: "a2" })], wanted),
   live([call({ status: "handoff" })], [failed, { ...failed, id: "a2" }], wanted),
-  live([call({ status: "handoff", review: "rejected" })], [failed, { ...failed, id: "a2" }], wanted),
+  live([call({ status: "handoff", heldReview: "rejected" })], [failed, { ...failed, id: "a2" }], wanted),
 ];
 
 const popups = (states: Live[]) =>
@@ -39,3 +39,26 @@ test("health follows the latest call", () => {
 
 test("a gate that hands work back is no failure", () =>
   expect(live([call({ status: "handoff" })]).health).toBe("idle"));
+
+test("the present call is the one that is working, not the one that waits behind it", () => {
+  const waiting = attempt({ id: "a2", callId: "c2", taskId: "c2", at: NOW - 9000, estimatedTokens: 0 });
+  expect(live([], [attempt(), waiting]).current?.id).toBe("c1");
+  expect(live([], [attempt({ estimatedTokens: 0 }), waiting]).current?.id).toBe("c2");
+});
+
+test("a pending call that fails stays the present one, past the calls that ended sooner and its expand", () => {
+  const late = call({ status: "handoff", at: NOW - 40_000, durationMs: 39_000 });
+  const quick = call({ id: "c2", at: NOW - 20_000, durationMs: 10 });
+  const collecting = call({ id: "c3", kind: "expand", parentId: "c1", model: null, at: NOW - 100, durationMs: 10 });
+  for (const calls of [
+    [late, quick],
+    [late, quick, collecting],
+  ])
+    expect(live(calls, [failed])).toMatchObject({ current: { id: "c1" }, health: "failed" });
+});
+
+test("neither a slow model nor a consensus is a failure or an escalation", () => {
+  const answered = attempt({ status: "ok" });
+  expect(live([call({ status: "handoff", reason: "too_slow" })], [answered]).health).toBe("idle");
+  expect(popups([live([], [attempt()], ALL), live([], [answered, attempt({ id: "a2" })], ALL)])).toEqual([]);
+});

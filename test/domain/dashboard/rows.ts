@@ -1,4 +1,10 @@
-import { type AttemptRow, type CallRow, type FirstOutputs, viewCalls } from "../../../src/domain/dashboard/calls.ts";
+import {
+  type AttemptRow,
+  type CallRow,
+  currentCall,
+  type FirstOutputs,
+  viewCalls,
+} from "../../../src/domain/dashboard/calls.ts";
 import { healthOf, type Live } from "../../../src/domain/dashboard/live.ts";
 import { defaultPreferences, type PreferenceChanges } from "../../../src/domain/dashboard/preferences.ts";
 
@@ -20,7 +26,13 @@ export const call = (changes: Partial<CallRow> = {}): CallRow => ({
   returnedBytes: 900,
   durationMs: 3000,
   cache: "miss",
-  review: null,
+  parentId: null,
+  caller: "agent:claude-code",
+  explanation: null,
+  answerId: null,
+  heldReview: null,
+  heldStatus: "ok",
+  countsFor: "small",
   ...changes,
 });
 
@@ -28,6 +40,7 @@ export const attempt = (changes: Partial<AttemptRow> = {}): AttemptRow => ({
   id: "a1",
   taskId: "c1",
   callId: "c1",
+  caller: "agent:claude-code",
   at: NOW - 4000,
   tool: "analyze_code",
   role: "coding",
@@ -54,5 +67,16 @@ export const view = (calls: CallRow[], attempts: AttemptRow[] = [], firstOutputs
 export function live(rows: CallRow[], attempts: AttemptRow[] = [], preferences: PreferenceChanges = {}): Live {
   const calls = view(rows, attempts);
   const settings = { ...defaultPreferences(10), ...preferences };
-  return { revision: "1", health: healthOf(calls), cap: "Medium", calls, preferences: settings, problem: null };
+  const [current, config] = [currentCall(calls), { version: 0, problem: null, flag: "" }];
+  return {
+    revision: "1",
+    health: healthOf(current),
+    cap: "Medium",
+    capIsChosen: true,
+    config,
+    current,
+    calls,
+    preferences: settings,
+    problem: null,
+  };
 }

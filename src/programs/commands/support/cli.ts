@@ -2,7 +2,9 @@ import * as NodeRuntime from "@effect/platform-node/NodeRuntime";
 import * as NodeServices from "@effect/platform-node/NodeServices";
 import { Console, Effect, Layer, Logger, Option } from "effect";
 import { CliError, Command, Flag } from "effect/cli";
+import { commandLine } from "../../../domain/hooks/shell-words.ts";
 import { version } from "../../../domain/version.ts";
+import { namedConfigFile } from "../../../layers/node/config-files.ts";
 import { settingsLayer } from "../../../layers/node/settings.ts";
 import { CalledBy } from "../../../services/caller.ts";
 
@@ -10,6 +12,13 @@ export const optional = <A>(flag: Flag.Flag<A>, description: string) =>
   flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined));
 
 export const config = optional(Flag.String("config"), "The config.toml to use");
+
+/** What a command that we suggest needs after it, to use the configuration that this process was given. */
+export const configFlag = (file: string | undefined) => {
+  const named = namedConfigFile(file);
+  if (named === undefined) return "";
+  return ` ${commandLine(["--config", named], process.platform === "win32" ? "powershell" : "posix")}`;
+};
 
 export const toggle = (name: string, description: string) =>
   Flag.Boolean(name).pipe(Flag.withDescription(description), Flag.withDefault(false));

@@ -1,5 +1,58 @@
-import type { Format } from "../format.ts";
-import { Amount } from "./figure.tsx";
+// The parts that show numbers.
+import { bytes, count, type Format } from "./format.ts";
+
+interface AmountProps {
+  value: number | null | undefined;
+  format: Format;
+  estimated?: boolean;
+  /** Said in place of a missing value. */
+  absent?: string;
+}
+
+/** A counter that was not reported is never shown as zero. */
+export function Amount({ value, format, estimated, absent = "unavailable" }: AmountProps) {
+  if (value === null || value === undefined) return <span class="unavailable">{absent}</span>;
+  return (
+    <span class="amount" title={format === bytes ? `${count(value)} bytes` : undefined}>
+      {estimated ? `≈ ${format(value)}` : format(value)}
+    </span>
+  );
+}
+
+/** One entry of a `dl.figures`. */
+export const Figure = ({ label, ...amount }: AmountProps & { label: string }) => (
+  <div>
+    <dt>{label}</dt>
+    <dd>
+      <Amount {...amount} />
+    </dd>
+  </div>
+);
+
+interface BreakdownProps {
+  title: string;
+  rows: ReadonlyArray<{ readonly name: string; readonly value: number | null }>;
+}
+
+export function Breakdown({ title, rows }: BreakdownProps) {
+  const highest = Math.max(1, ...rows.map((row) => row.value ?? 0));
+  return (
+    <div class="breakdown">
+      <h3>{title}</h3>
+      <ul>
+        {rows.map(({ name, value }) => (
+          <li key={name}>
+            <span class="name" title={name}>
+              {name}
+            </span>
+            <Amount value={value} format={count} />
+            <span class="meter" style={{ width: `${((value ?? 0) / highest) * 100}%` }} />
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
 
 export interface Column {
   readonly label: string;
@@ -8,12 +61,14 @@ export interface Column {
   readonly part: number | null;
 }
 
-interface Props {
+interface ChartProps {
   title: string;
   /** What the value and its part are called. */
   names: readonly [value: string, part: string];
   columns: ReadonlyArray<Column>;
   format: Format;
+  /** For the axis, where it needs a shorter form. */
+  scale?: Format;
 }
 
 /** The least round number that is no lower than the highest column. */
@@ -25,7 +80,7 @@ function ceilingOf(highest: number) {
 const share = (part: number | null, whole: number | null) => `${part && whole ? Math.min(1, part / whole) * 100 : 0}%`;
 
 /** Columns for the eye, and the same figures as a table for a screen reader. */
-export function TimeChart({ title, names, columns, format }: Props) {
+export function TimeChart({ title, names, columns, format, scale = format }: ChartProps) {
   const ceiling = ceilingOf(Math.max(...columns.map((column) => column.value ?? 0)));
   const cells = ({ value, part }: Column) => [value, part].map((amount) => <Amount value={amount} format={format} />);
   return (
@@ -37,7 +92,7 @@ export function TimeChart({ title, names, columns, format }: Props) {
       </div>
       <div class="plot" aria-hidden="true">
         <div class="scale">
-          <span>{format(ceiling)}</span>
+          <span>{scale(ceiling)}</span>
           <span>0</span>
         </div>
         <div class="columns">

@@ -1,7 +1,30 @@
+// The parts that take a choice.
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
-import { useSaved } from "../hooks/use-saved.ts";
-import { Failure } from "./notice.tsx";
+import { Failure } from "./parts.tsx";
+import { useSaved } from "./server-state.ts";
+
+interface SegmentsProps<Value> {
+  label: string;
+  options: ReadonlyArray<readonly [value: Value, label: string]>;
+  value: Value;
+  onChoose: (value: Value) => void;
+}
+
+/** A row of choices. They are radio buttons, so the arrow keys move between them. */
+export function Segments<Value>({ label, options, value, onChoose }: SegmentsProps<Value>) {
+  const name = useId();
+  return (
+    <div class="segments" role="radiogroup" aria-label={label}>
+      {options.map(([option, text]) => (
+        <label key={text}>
+          <input type="radio" name={name} checked={option === value} onChange={() => onChoose(option)} />
+          {text}
+        </label>
+      ))}
+    </div>
+  );
+}
 
 interface RowProps {
   label: string;
