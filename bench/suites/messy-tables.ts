@@ -1,5 +1,5 @@
 // One query on each of 100 messy tables that real programs saved. A wrong figure is silent unless the first line doubts it.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "../../test/support/scratch.ts";
 import { benchFolder, printTable } from "../support/measure.ts";
@@ -16,7 +16,7 @@ function verdictOn(reply: string, truth: number) {
 
 export default async function messyTables() {
   const folder = benchFolder(`messy-tables-${SEED}`);
-  await runPython("messy_tables.py", folder, SEED, "100");
+  if (!existsSync(join(folder, "cases.json"))) await runPython("messy_tables.py", folder, SEED, "100");
   await using box = scratch({ env: { LAB_REPLY_FORMAT: "text" } });
   const server = await box.connect({ cwd: folder });
   const counts: Record<string, number> = { right: 0, "right, in doubt": 0, error: 0, "wrong, in doubt": 0, wrong: 0 };

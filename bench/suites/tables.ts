@@ -31,13 +31,14 @@ async function ours(folder: string, file: string) {
   const { result } = await timed("SELECT region, sum(amount) AS n FROM t GROUP BY 1");
   const cpu = ofAll(cpuSeconds);
   const again = await timed("SELECT region, avg(amount) FROM t WHERE amount > 100 GROUP BY 1");
+  const mb = ofAll(memoryMb);
   const other = await timed("SELECT product, sum(quantity) FROM t GROUP BY 1 ORDER BY 2 DESC LIMIT 3");
   return {
     sum: result.reduce((sum, { n }) => sum + n, 0),
     cpu,
     again: again.cpu,
     other: other.cpu,
-    mb: ofAll(memoryMb),
+    mb,
   };
 }
 

@@ -30,8 +30,7 @@ const sheets = (count: number) =>
 /** A row of eight cells takes 390 bytes, as it does when a spreadsheet writes it. */
 const ROW = `<row spans="1:8" x14ac:dyDescent="0.25" ht="15" customHeight="1">${'<c s="0" t="n"><v>1234567.1234567</v></c>'.repeat(7)}<c s="0" t="n"><v>2</v></c></row>`;
 const rows = (count: number) => book(() => ({ A: sheetRows(["a b c d e f g qty".split(" ")]) + ROW.repeat(count) }));
-const sums = (count: number) => Array.from({ length: count }, () => ({ fn: "sum", column: "n" }));
-const distinct = { aggregate: [{ fn: "distinct", column: "key" }] };
+const distinct = "SELECT count(DISTINCT key) AS keys FROM t";
 
 const [a, x] = [{ file: "a.csv" }, { file: "a.xlsx" }];
 
@@ -79,55 +78,41 @@ export default [
   },
   {
     ...a,
-    name: "250,000 groups",
-    content: keys(250_000),
-    task: { group: ["key"], aggregate: sums(1) },
-    expect: /"k249999"/,
-  },
-  { ...a, name: "250,001 groups", content: keys(250_001), task: { group: ["key"] }, expect: /more than 250000 groups/ },
-  {
-    ...a,
-    name: "250,000 groups of 20 figures",
-    content: keys(250_000),
-    task: { group: ["key"], aggregate: sums(20) },
-    expect: /more than \d+ groups/,
-  },
-  {
-    ...a,
-    name: "2,000,000 different values",
+    name: "2,000,000 groups",
     content: keys(2_000_000),
-    task: distinct,
-    expect: /"distinct\(key\)":2000000/,
-    seconds: 30,
-  },
-  {
-    ...a,
-    name: "2,000,001 different values",
-    content: keys(2_000_001),
-    task: distinct,
-    expect: /at most 2000000/,
+    task: "SELECT key, sum(n) FROM t GROUP BY 1",
+    expect: /"rows":2000000/,
     seconds: 30,
   },
   {
     ...a,
     name: "110 MB of different values",
-    content: csv("key,n", 110_000, (at) => `${"k".repeat(1000)}${at},1`),
+    content: csv("key,n", 110_000, (at) => `${"k ".repeat(500)}${at},1`),
     task: distinct,
-    expect: /100 million characters/,
+    expect: /"keys":110000/,
+    seconds: 30,
+  },
+  {
+    ...a,
+    name: "a query that needs 8 GB",
+    content: keys(2),
+    task: "SELECT list(range) FROM range(1000000000)",
+    expect: /limit of (?:2000 MB|memory)/,
+    seconds: 30,
   },
   {
     file: "a.jsonl",
     name: "100,000 objects, each with its own key",
     content: () => many(100_000, (at) => `{"k${at % 3000}":${at}}\n`),
-    expect: /"rows":100000.*first 2000 distinct keys/,
+    expect: /limit of 2000 different keys/,
   },
   {
     file: "a.jsonl",
     name: "an object a million deep",
     content: () => `{"a":"needle"}\n${'{"a":'.repeat(1e6)}1${"}".repeat(1e6)}\n`,
-    expect: /needle.*Line 2/,
+    expect: /Line 2.*needle|needle.*Line 2/,
   },
-  { ...x, name: "a workbook of 100 MB and a byte", content: rows(1), bytes: 100_000_001, expect: /limit of 100 MB/ },
+  { ...x, name: "a workbook of 400 MB and a byte", content: rows(1), bytes: 400_000_001, expect: /limit of 400 MB/ },
   {
     ...x,
     name: "a workbook that unpacks to 390 MB",
@@ -139,12 +124,12 @@ export default [
   { ...x, name: "a workbook that unpacks to 405 MB", content: rows(1_048_000), expect: /limit of 400 MB/ },
   {
     ...x,
-    name: "a workbook with 300 MB of one shared text",
+    name: "a workbook with 450 MB of one shared text",
     content: book(
-      () => ({ A: '<row><c t="s"><v>0</v></c></row>'.repeat(10_000) }),
+      () => ({ A: '<row><c t="s"><v>0</v></c></row>'.repeat(15_000) }),
       `<si><t>${"x".repeat(30_000)}</t></si>`,
     ),
-    expect: /limit of 200 MB/,
+    expect: /limit of 400 MB/,
   },
   { ...x, name: "a sheet's XML a million deep", content: book(() => ({ A: "<row>".repeat(1e6) })), expect: /nested/ },
   { ...x, name: "1,000 sheets", content: sheets(1000), expect: /"sheet":"S999"/ },

@@ -82,8 +82,12 @@ export const shortcutFor = (cell: string, format: Format, sample: ReadonlyArray<
   if (format.type === "boolean") return { when: matches(cell, "(?i)true|false"), value: `CAST(${cell} AS BOOLEAN)` };
   if (format.type !== "text" || format.isUndecided) return undefined;
   if (!format.isCategory) return { when: `${matches(cell, PLAIN_TEXT)} AND ${holdsNoSecret(cell)}`, value: cell };
-  const known = sample
-    .map((seen) => seen.cell)
-    .filter((text) => readCell(format, text) === text && !mayHoldSecret(text));
+  const known = plainCategories(format, sample);
   return known.length > 0 ? { when: `${cell} IN (${known.map(literal).join(", ")})`, value: cell } : undefined;
 };
+
+/** The values of a column of categories that need no cleaning and no masking. */
+export const plainCategories = (format: Format, sample: ReadonlyArray<Seen>) =>
+  format.type === "text" && format.isCategory
+    ? sample.map((seen) => seen.cell).filter((text) => readCell(format, text) === text && !mayHoldSecret(text))
+    : [];

@@ -2,7 +2,7 @@
 import { type DecimalMark, isPlaceholder, readNumber, shortened } from "./cells.ts";
 import { findHeading, kindOf } from "./heading.ts";
 import { doubt, isBlank, note, oddity, type Remark, type Row, TableError } from "./row.ts";
-import { leadingTotals, type Measure, totalFinder } from "./totals.ts";
+import { type Columns, leadingTotals, type Measure, totalFinder } from "./totals.ts";
 
 /** What is known of a table once its last row has been read. */
 export interface Outline {
@@ -22,6 +22,7 @@ const MAX_TABLES = 100;
 /** A table's header and its columns of numbers are told from this many rows. */
 const HEAD_ROWS = 1000;
 const MAX_MEASURES = 12;
+const MAX_TYPED_COLUMNS = 200;
 const MAX_HELD_ROWS = 20;
 /** Up to this many rows of a name and a value, above a wider table, are details of the export. */
 const MAX_DETAIL_ROWS = 12;
@@ -31,6 +32,7 @@ const PROSE = /\p{L} \p{L}|: |^[#*]/u;
 
 const filledCells = ({ cells }: Row) => cells.filter((cell) => !isBlank(cell));
 const filledWidth = ({ cells }: Row) => cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+const isLoneLabel = (row: Row) => filledCells(row).length === 1 && kindOf(filledCells(row).join()) === "label";
 const isEmpty = ({ cells }: Row) => cells.every(isBlank);
 
 /** Two or more names, and no figure but for years. */
@@ -43,7 +45,10 @@ const couldBeHeader = (row: Row) => {
 
 /** The columns in which most of these rows have one of `kinds`. */
 const columnsOf = (rows: ReadonlyArray<Row>, ...kinds: ReadonlyArray<string>) =>
-  Array.from({ length: Math.min(200, Math.max(0, ...rows.map(filledWidth))) }, (_, index) => index).filter((index) => {
+  Array.from(
+    { length: Math.min(MAX_TYPED_COLUMNS, Math.max(0, ...rows.map(filledWidth))) },
+    (_, index) => index,
+  ).filter((index) => {
     const given = rows.slice(0, 50).flatMap(({ cells }) => (isBlank(cells[index]) ? [] : [kindOf(cells[index] ?? "")]));
     return given.filter((kind) => kinds.includes(kind)).length * 2 > given.length;
   });
@@ -84,8 +89,15 @@ const firstTableLength = (rows: ReadonlyArray<Row>) => {
   return rows.length;
 };
 
+/** 0, 1, 2, 3: its fourth cell is the sum of the others, and is no total. */
+const isRowNumber = (rows: ReadonlyArray<Row>, index: number) =>
+  index === 0 &&
+  rows.length > 3 &&
+  rows.slice(0, 4).every(({ cells }, at) => Number(cells[0]) - at === Number(rows[0]?.cells[0]));
+
 export const measuresOf = (rows: ReadonlyArray<Row>, likelyMark: DecimalMark): ReadonlyArray<Measure> =>
   columnsOf(rows, "number")
+    .filter((index) => !isRowNumber(rows, index))
     .slice(-MAX_MEASURES)
     .map((index) => {
       const readable = (mark: DecimalMark) =>
@@ -93,6 +105,15 @@ export const measuresOf = (rows: ReadonlyArray<Row>, likelyMark: DecimalMark): R
       const lead = readable(".") - readable(",");
       return { index, mark: lead === 0 ? likelyMark : lead > 0 ? "." : "," };
     });
+
+const columnsIn = (rows: ReadonlyArray<Row>, width: number, likelyMark: DecimalMark): Columns => {
+  const measures = measuresOf(rows, likelyMark);
+  const withFigures = rows.filter((row) => !isLoneLabel(row));
+  const filled = Array.from({ length: Math.min(width, MAX_TYPED_COLUMNS) }, (_, index) => index)
+    .filter((index) => index === 0 || !measures.some((measure) => measure.index === index))
+    .filter((index) => withFigures.filter(({ cells }) => !isBlank(cells[index])).length * 5 >= withFigures.length * 2);
+  return { measures, filled, typed: columnsOf(rows, "number", "date") };
+};
 
 /** Takes the rows of one table, from its first. `step` returns the rows that start the next table, once it sees one. */
 const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: DecimalMark, sink: TableSink) => {
@@ -102,13 +123,28 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
   const named = labels.findLastIndex((label) => label !== "") + 1;
   if (named > MAX_COLUMNS) throw new TableError(`The header has ${named} columns; the limit is ${MAX_COLUMNS}.`);
   const width = Math.max(named, ...sample.slice(0, 20).map(filledWidth));
-  const measures = measuresOf(sample, likelyMark);
-  const [judge, isOtherHeader] = [
-    totalFinder(measures, columnsOf(sample, "number", "date"), width),
-    otherHeaderTest(sample),
-  ];
-  const leading = isWhole || own.length < head.length ? [sample, sample.slice(0, -1)] : [];
-  const groupTotals = new Set(leading.map((rows) => leadingTotals(rows, measures)).find(({ length }) => length > 0));
+  const columns = columnsIn(sample, width, likelyMark);
+  const [{ judge, totalOnTop }, isOtherHeader] = [totalFinder(columns), otherHeaderTest(sample)];
+  const hasFigures = width > 2 && columns.measures.length > 0;
+  const lone = sample.filter(isLoneLabel);
+  const hasSections =
+    hasFigures && lone.length > 1 && lone.length * 2 <= sample.length && sample.slice(0, 2).some(isLoneLabel);
+  const groupTotals = new Set(
+    isWhole || own.length < head.length
+      ? leadingTotals(
+          sample.filter((row) => !isLoneLabel(row)),
+          columns,
+        )
+      : [],
+  );
+  /** An empty column that parts this table from one beside it. */
+  const aisle = labels.findIndex(
+    (label, at) =>
+      label === "" &&
+      at < named &&
+      labels.slice(0, at).some(Boolean) &&
+      sample.every(({ cells }) => isBlank(cells[at])),
+  );
 
   const odd = {
     total: oddity((lines) => `${lines}: a total, not counted.`),
@@ -116,13 +152,15 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
     short: oddity((lines) => `${lines}: fewer cells than the header has; the rest count as empty.`),
     likely: oddity((lines) => `${lines}: taken for a total and not counted, but it may be data.`),
     possible: oddity((lines) => `${lines}: counted as data, but it may be a total.`),
+    lone: oddity((lines) => `${lines}: counted as data, but it has one cell and may be a title.`),
+    beside: oddity((lines) => `${lines}: counted, but it seems to belong to another table beside this one.`),
     overfull: oddity((lines) => `${lines}: more cells than the header has, so values may be in the wrong column.`),
   };
   /** A row is judged when the next one shows that it is not the last. */
   let waiting: Row | undefined;
   /** Rows below it that are notes, or the next table's title and header, unless data follows. */
   let held: Array<Row> = [];
-  let [skipped, afterGap, hasTitle] = [0, false, false];
+  let [skipped, afterGap, hasTitle, isSetApart] = [0, false, false, false];
 
   const leaveOut = (row: Row, why: keyof typeof odd) => odd[why].at(row.start);
 
@@ -130,34 +168,44 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
     const row = waiting;
     waiting = undefined;
     if (!row) return;
-    const verdict = groupTotals.has(row) ? "total" : judge(row, isLast);
+    const verdict = groupTotals.has(row) ? "total" : judge(row, isLast, isSetApart);
     if (verdict === "total" || verdict === "likely") return leaveOut(row, verdict);
     if (verdict === "possible") odd.possible.at(row.start);
     if (row.cells.length > MAX_COLUMNS)
       throw new TableError(`Line ${row.start} has ${row.cells.length} cells; the limit is ${MAX_COLUMNS}.`);
     if (header && row.cells.length > labels.length && filledWidth(row) > labels.length) odd.overfull.at(row.start);
+    if (aisle > 0 && row.cells.slice(0, aisle).every(isBlank)) odd.beside.at(row.start);
     if (row.cells.length < named) odd.short.at(row.start);
     sink.row(row);
   };
 
   const accept = (row: Row) => {
     settle(false);
-    waiting = row;
+    [waiting, isSetApart] = [row, afterGap];
   };
+
+  const isRepeat = (row: Row) =>
+    named > 1 &&
+    row.cells.every(
+      (cell, at) => cell === header?.cells[at] || (isBlank(cell) && (at >= named || (aisle > 0 && at >= aisle))),
+    ) &&
+    filledWidth(row) > 1;
 
   const isLoneText = (row: Row) => {
     if (!isBlank(row.cells[0]) && !isBlank(row.cells[1])) return false;
     const [cell = "", another] = filledCells(row);
     if (row.cells.length === 1 && TRAILER.test(cell)) return true;
     if (another !== undefined || width < 2 || kindOf(cell) !== "label") return false;
-    return afterGap || held.length > 0 || (width > 2 && PROSE.test(cell));
+    return afterGap || hasSections || held.length > 0 || (width > 2 && PROSE.test(cell));
   };
 
   /** Data follows the held rows. A lone text among full rows is a section's title, unless the table is too narrow to tell. */
   const release = () => {
     for (const row of held) {
-      if (width > 2 && measures.length > 0 && filledCells(row).length === 1 && hasTitle) leaveOut(row, "aside");
+      const mayBeTitle = hasFigures && isLoneLabel(row);
+      if (mayBeTitle && (hasTitle || hasSections)) leaveOut(row, "aside");
       else accept(row);
+      if (mayBeTitle && !hasTitle && !hasSections) odd.lone.at(row.start);
     }
     [held, hasTitle] = [[], false];
   };
@@ -166,6 +214,8 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
     const last = held.at(-1);
     if (last && filledCells(last).length > 1) release();
     settle(true);
+    const top = totalOnTop();
+    if (top) odd.possible.at(top.start);
     for (const row of held) leaveOut(row, "aside");
     const { total, aside, short, ...doubts } = odd;
     const onRows = [
@@ -179,7 +229,6 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
     if (skipped++ < dataAt) return undefined;
     if (isEmpty(row)) return void (afterGap = true);
     const last = held.at(-1);
-    const isRepeat = (each: Row) => named > 1 && each.cells[1] === header?.cells[1] && each.text === header?.text;
     if (last && (isRepeat(last) || isOtherHeader(last, row))) {
       held.pop();
       return [last, row];

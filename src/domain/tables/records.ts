@@ -15,6 +15,9 @@ const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 export const isRecord = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** So many closing brackets in a row end a value too deep to write out again. */
+export const isTooDeep = (json: string) => json.length > 1000 && /[^\]}][\]}]{500}/.test(json);
+
 /** Keeps the digits of an integer that a double would round. */
 const keepDigits = (_key: string, value: unknown, context?: { source?: string }) =>
   typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? (context?.source ?? value) : value;

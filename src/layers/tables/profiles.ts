@@ -1,6 +1,8 @@
 // DuckDB's figures on each column of a table, which a question in English is read against.
 import type { Column, Profile } from "../../domain/tables/profile.ts";
+import { note } from "../../domain/tables/row.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
+import { focusWords } from "../../domain/text/question.ts";
 import type { Named } from "./catalog.ts";
 import type { Database } from "./database.ts";
 import { plainValue } from "./run-query.ts";
@@ -9,8 +11,8 @@ import { formatOfType } from "./table-loaders.ts";
 const MAX_VALUES = 4000;
 const MAX_VALUE_CHARS = 200;
 const MAX_DEPTH = 4;
-/** Of a wider table, only so many columns of text have their values counted. */
-const MAX_COUNTED_COLUMNS = 200;
+/** Of a wider table, a profile has the columns that the question names, and then the first. */
+const MAX_COLUMNS = 300;
 
 type Field = Pick<Column, "name" | "sql" | "format" | "invalid" | "remarks">;
 
@@ -53,9 +55,17 @@ export const profileOf = async (
   { table, name, path, sheet, hidden, remarks }: Named,
   question: string,
 ): Promise<Profile> => {
-  const select = await table.load(table.columns);
+  const asked = new Set(focusWords(question));
+  const fit = (column: { name: string }) => focusWords(column.name).filter((word) => asked.has(word)).length;
+  const chosen = table.columns
+    .map((column) => ({ column, fit: fit(column) }))
+    .sort((a, b) => b.fit - a.fit)
+    .slice(0, MAX_COLUMNS)
+    .map(({ column }) => column)
+    .sort((a, b) => a.index - b.index);
+  const select = await table.load(chosen);
   const fields: Array<Field> = [];
-  for (const { name, format, invalid, remarks } of table.columns) {
+  for (const { name, format, invalid, remarks } of chosen) {
     const field = { name, sql: identifier(name), format: { type: format.type, unit: format.unit }, invalid, remarks };
     fields.push(...(await fieldsOf(database, select, field, format.sql)));
   }
@@ -65,14 +75,12 @@ export const profileOf = async (
   const [count, ...found] = summary.getRows()[0]?.map((value) => plainValue(value)) ?? [];
   const rows = Number(count);
   const columns: Array<Column> = [];
-  let counted = 0;
   for (const [index, field] of fields.entries()) {
     const { filled, different, ...figures } = found[index] as { filled: number; different: number } & NonNullable<
       Column["figures"]
     >;
     const from = `FROM (SELECT ${field.sql}::VARCHAR AS value FROM (${select})) WHERE length(value) BETWEEN 1 AND ${MAX_VALUE_CHARS}`;
-    const hasValues =
-      (field.format.type === "text" || field.format.type === "boolean") && counted++ < MAX_COUNTED_COLUMNS;
+    const hasValues = field.format.type === "text" || field.format.type === "boolean";
     const isFew = hasValues && different <= MAX_VALUES * 1.2;
     const counts = isFew
       ? await database.rows(`SELECT value, count(*) ${from} GROUP BY 1 ORDER BY 2 DESC, 1`)
@@ -92,5 +100,9 @@ export const profileOf = async (
       said,
     });
   }
-  return { name, path, sheet, hidden, remarks, rows, columns };
+  const cut =
+    chosen.length < table.columns.length
+      ? [note(`${chosen.length} of ${table.columns.length} columns are listed; sql reads any.`)]
+      : [];
+  return { name, path, sheet, hidden, remarks: [...remarks, ...cut], rows, columns };
 };

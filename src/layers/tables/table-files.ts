@@ -4,11 +4,13 @@ import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Effect, Stream } from "effect";
 import { unzipSync } from "fflate";
+import { logRows } from "../../domain/logs/log-rows.ts";
+import { extensionFor } from "../../domain/logs/log-sorts.ts";
 import { OfficeProblem } from "../../domain/office/xml.ts";
 import { isSecretFile } from "../../domain/secrets/files.ts";
 import type { DecimalMark } from "../../domain/tables/cells.ts";
 import { delimitedRows, type Dialect, dialectOf } from "../../domain/tables/delimited.ts";
-import { arraysIn, isRecord, parseJson, recordCells } from "../../domain/tables/records.ts";
+import { arraysIn, isRecord, isTooDeep, parseJson, recordCells } from "../../domain/tables/records.ts";
 import {
   doubt,
   MAX_ROW_CHARS,
@@ -62,12 +64,10 @@ export interface Part {
 
 /** In a cell, this stands for a database's empty text. */
 export const EMPTY_TEXT = "\x1e";
-const HEAD_CHARS = 262_144;
+const HEAD_CHARS = 131_072;
 /** Of what is held in memory whole: a workbook, an archive's files, a JSON file. */
 const MAX_WHOLE_BYTES = 400_000_000;
 const MAX_PARTS = 1000;
-/** A time of day early in the first line, where a table would have its header, with words after it. */
-const STARTS_AS_LOG = /^[^\n{,;\t]{0,60}\d\d:\d\d:\d\d\S{0,16} /;
 const TABLE_ENTRY =
   /^(?!__MACOSX|.*\/\.|\.).*\.(?:csv|tsv|tab|txt|json|jsonl|ndjson|parquet|xlsx|xlsm|ods|sqlite3?|db)$/i;
 
@@ -126,8 +126,9 @@ const jsonLines = (source: Source): Content => {
       const invalid = oddity((lines) => `${lines}: not one JSON object, so not counted.`);
       await eachLine(source, (text, line) => {
         const record = parseJson(text);
-        if (!isRecord(record)) invalid.at(line);
-        onRow({ cells: isRecord(record) ? cellsOf(record) : [], start: line, end: line, text });
+        const cells = isRecord(record) && !isTooDeep(text) ? cellsOf(record) : [];
+        if (cells.length === 0) invalid.at(line);
+        onRow({ cells, start: line, end: line, text });
       });
       return invalid.notes().map(doubt);
     },
@@ -140,7 +141,6 @@ const LOG_COLUMNS = ["line", "time", "level", "pattern", "message", "fields"];
 const log = (source: Source): Content => ({
   fields: { labels: () => LOG_COLUMNS, nested: new Set([5]), declaredText: new Set([2, 3, 4]) },
   async read(onRow) {
-    const { logRows } = await import("../../domain/logs/log-rows.ts");
     const pass = async (selector: ReturnType<typeof logRows>) => {
       await eachLine(source, selector.step);
       return selector.finish(source.size);
@@ -297,7 +297,8 @@ const contentsOf = async (
 
   const head = await textOf(source, HEAD_CHARS);
   const isDelimited = /^(?:csv|tsv|tab)$/.test(extension);
-  if (formatOf(source.path) === "log" || (!isDelimited && STARTS_AS_LOG.test(head))) return [log(source)];
+  if (formatOf(source.path) === "log" || (!isDelimited && !extension.includes("json") && extensionFor(head) === "log"))
+    return [log(source)];
   if (extension.includes("json") || (!isDelimited && /^\s*(?:\{\s*"|\[\s*\{)/.test(head))) return json(source, head);
   return [delimited(source, absolute, head)];
 };

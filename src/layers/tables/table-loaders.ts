@@ -20,6 +20,8 @@ export const MIN_DIRECT_BYTES = 2_000_000;
 const SAMPLE_CELLS = 100_000;
 const TAIL_BYTES = 65_536;
 const BLOCK_BYTES = 8_000_000;
+/** DuckDB holds one or two of these for each thread. Smaller ones cost more time. */
+const CSV_BUFFER_BYTES = 16_000_000;
 const SEPARATOR = "\x1f";
 
 /** Each row is appended as one text, since a call into DuckDB for each cell would take most of the time. */
@@ -112,6 +114,8 @@ const endsOf = (absolute: string, size: number, dialect: Dialect, head: string, 
   return { outline, data, footer: body.slice(data.length), measures };
 };
 
+const isTyped = ({ format }: TableColumn) => format.type === "number" || format.type === "date";
+
 const hasEmptyLine = (absolute: string, size: number, { delimiter }: Dialect) => {
   for (let at = 0; at < size; at += BLOCK_BYTES) {
     const block = bytesAt(absolute, at, BLOCK_BYTES + 2);
@@ -139,7 +143,7 @@ const directTable = async (
   const width = data.reduce((most, { cells }) => Math.max(most, cells.length), labels.length);
   const cells = Array.from({ length: width }, (_, index) => `c${index}`);
   const scan = `read_csv(${literal(absolute)}, auto_detect = false, header = false, compression = 'none', hive_partitioning = false,
-    delim = ${literal(dialect.delimiter)}, quote = '"', escape = '"', skip = ${(data[0]?.start ?? 1) - 1}, buffer_size = ${BLOCK_BYTES},
+    delim = ${literal(dialect.delimiter)}, quote = '"', escape = '"', skip = ${(data[0]?.start ?? 1) - 1}, buffer_size = ${CSV_BUFFER_BYTES}, max_line_size = 2000000,
     null_padding = ${[...data, ...footer].some((row) => row.cells.length < width)}, columns = {${cells.map((cell) => `${cell}: 'VARCHAR'`).join(", ")}})`;
   const irregular = (cause: unknown) => Promise.reject(new Irregular("", { cause }));
   const [first = []] = await database.rows(`FROM ${scan} LIMIT 1`).catch(irregular);
@@ -150,7 +154,8 @@ const directTable = async (
   const numberIn = (row: Row) =>
     measures.findLast(({ index, mark }) => readNumber(row.cells[index]?.trim() ?? "", mark));
   const tellingCells = (row: Row) => [numberIn(row)?.index ?? [], row.cells.findIndex((cell) => !isBlank(cell))].flat();
-  let skipsEmptyRows = false;
+  /** Leaving out empty rows and repeats of the header takes a third more time, so it is done once there is a sign of them. */
+  let isCareful = false;
   const table = typedTable(database, {
     labels,
     header,
@@ -170,9 +175,9 @@ const directTable = async (
     ],
     cell: (index) => `c${index}`,
     from(wanted) {
-      skipsEmptyRows ||= data.some((row) => wanted.every(({ index }) => isBlank(row.cells[index])));
+      isCareful ||= data.some((row) => wanted.every(({ index }) => isBlank(row.cells[index])));
       const conditions = [
-        ...(header
+        ...(header && (isCareful || !wanted.some(isTyped))
           ? [
               differsFrom(
                 header,
@@ -181,13 +186,12 @@ const directTable = async (
             ]
           : []),
         ...footer.map((row) => differsFrom(row, tellingCells(row))),
-        ...(skipsEmptyRows ? [`coalesce(${cells.join(", ")}) IS NOT NULL`] : []),
+        ...(isCareful ? [`coalesce(${cells.join(", ")}) IS NOT NULL`] : []),
       ];
       return `${scan} WHERE ${conditions.join(" AND ") || "true"}`;
     },
   });
 
-  const isTyped = ({ format }: TableColumn) => format.type === "number" || format.type === "date";
   const total = footer.find(numberIn);
   const summed = table.columns
     .filter(({ index }) => total && measures.some((measure) => measure.index === index) && !isBlank(total.cells[index]))
@@ -219,8 +223,14 @@ const directTable = async (
     const select = await table.load(wanted).catch(irregular);
     if (select === checked) return select;
     const isEmpty = wanted.map(({ name }) => `${identifier(name)} IS NULL`).join(" AND ");
-    if (!skipsEmptyRows && (await database.rows(`SELECT 1 FROM (${select}) WHERE ${isEmpty} LIMIT 1`)).length > 0) {
-      skipsEmptyRows = true;
+    const hasHeader = wanted.some(
+      (column) => isTyped(column) && column.seen.has(header?.cells[column.index]?.trim() ?? ""),
+    );
+    if (
+      !isCareful &&
+      (hasHeader || (await database.rows(`SELECT 1 FROM (${select}) WHERE ${isEmpty} LIMIT 1`)).length > 0)
+    ) {
+      isCareful = true;
       table.forget();
       return load(named);
     }

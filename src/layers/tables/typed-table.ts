@@ -1,6 +1,6 @@
 // Turns columns of text into typed and masked ones. Only the columns that a query names are loaded, and they are kept.
 import { maskSecrets } from "../../domain/secrets/mask.ts";
-import { holdsNoSecret, mayHoldSecret, shortcutFor } from "../../domain/tables/cell-shortcuts.ts";
+import { holdsNoSecret, mayHoldSecret, plainCategories, shortcutFor } from "../../domain/tables/cell-shortcuts.ts";
 import { type DecimalMark, isPlaceholder } from "../../domain/tables/cells.ts";
 import {
   type Format,
@@ -56,7 +56,7 @@ const MAX_SEEN = 20_000;
 /** A column's format is reviewed after this many unusual cells, and again whenever they have doubled. */
 const FIRST_REVIEW = 4096;
 const MAX_RESTARTS = 8;
-const SMALL_CELLS = 200_000;
+const [SMALL_CELLS, SMALL_COLUMNS] = [200_000, 200];
 /** The struct of objects that are keyed by id would have no end. */
 const MAX_STRUCTURE_CHARS = 20_000;
 
@@ -106,8 +106,10 @@ const typedColumn = (
   };
 
   /** One load of the column. The cells that no shortcut reads are counted, since they may change its format. */
-  const pass = (database: Database, onChange: () => void) => {
+  const pass = (database: Database, onChange: () => void, isFirst: boolean) => {
     const { format } = column;
+    // As an enum, a column takes a sixteenth of the memory. A value that the sample lacks starts the load again as text.
+    const members = new Set(isSampled && isFirst ? plainCategories(format, [...column.seen.values()]) : []);
     const [odd, patterns, values] = [
       new Map<string, Seen>(),
       new Map<string, Seen>(),
@@ -154,6 +156,7 @@ const typedColumn = (
         nextReview = calls * 2;
         if (review()) onChange();
       }
+      if (members.size > 0 && read.some((value) => value !== undefined && !members.has(value))) onChange();
       return format.sql === "VARCHAR" ? maskedTexts(read) : read;
     };
 
@@ -165,9 +168,14 @@ const typedColumn = (
           value: `${cell}::JSON`,
         }
       : isSampled && shortcutFor(cell, format, [...column.seen.values()]);
-    const slowly = `TRY_CAST(${database.through(isNested ? maskedNested : read, cell)} AS ${format.sql})`;
+    const type = members.size > 0 ? `ENUM(${[...members].map(literal).join(", ")})` : format.sql;
+    const slowly = `WHEN ${cell} <> '' THEN TRY_CAST(${database.through(isNested ? maskedNested : read, cell)} AS ${type})`;
+    const value =
+      members.size > 0
+        ? `coalesce(TRY_CAST(${cell} AS ${type}), CASE ${slowly} END)`
+        : `CASE ${shortcut ? `WHEN ${shortcut.when} THEN ${shortcut.value} ` : ""}${slowly} END`;
     return {
-      sql: `CASE ${shortcut ? `WHEN ${shortcut.when} THEN ${shortcut.value} ` : ""}WHEN ${cell} <> '' THEN ${slowly} END AS c${index}`,
+      sql: `${value} AS c${index}`,
       finish: () => ((column.invalid = invalid), review()),
     };
   };
@@ -232,7 +240,7 @@ export const typedTable = (database: Database, raw: RawTable): Table & { forget(
         hasChanged = restarts < MAX_RESTARTS;
         if (hasChanged) throw new Error("A column's format changed.");
       };
-      const passes = wanted.map((column) => column.pass(database, restart));
+      const passes = wanted.map((column) => column.pass(database, restart, restarts === 0));
       const select = `SELECT ${passes.map(({ sql }) => sql).join(", ") || "NULL AS empty"} FROM ${raw.from(wanted)}`;
       await database
         .rows(`DROP TABLE IF EXISTS ${table}; CREATE TABLE ${table} AS ${select}`)
@@ -244,7 +252,7 @@ export const typedTable = (database: Database, raw: RawTable): Table & { forget(
     }
   };
 
-  const isSmall = raw.rows * columns.length <= SMALL_CELLS;
+  const isSmall = raw.rows * columns.length <= SMALL_CELLS && columns.length <= SMALL_COLUMNS;
   return {
     ...raw,
     columns,
@@ -258,7 +266,7 @@ export const typedTable = (database: Database, raw: RawTable): Table & { forget(
         const values = new Map<TableColumn, string>();
         for (const column of all) {
           // A product of two narrow decimals would overflow.
-          const stored = `c${column.index}${column.format.sql.replace(/^DECIMAL\(18(.*)|.*/s, (_, rest?: string) => (rest ? `::DECIMAL(38${rest}` : ""))}`;
+          const stored = `c${column.index}::${column.format.sql.replace("DECIMAL(18", "DECIMAL(38")}`;
           values.set(column, column.format.type === "nested" ? await structured(database, table, column) : stored);
         }
         loaded = values;

@@ -21,6 +21,8 @@ type Sources = ReadonlyArray<Source>;
 
 /** How much of a reply the profile may fill with common values. */
 const PROFILE_SHARE = 0.5;
+/** A larger table is not searched only to show a few rows beside a figure that could not be computed. */
+const MAX_SAMPLED_BYTES = 10_000_000;
 const MAX_SQL_CHARS = 20_000;
 const OLD_PLAN = /^\s*\{\s*"(?:filter|group|aggregate|sort|limit)"/;
 const LOOKS_LIKE_SQL = /^\s*(?:select\s[^]*\sfrom\s+\S|with\s+\w+\s+as\s*\()/i;
@@ -124,7 +126,8 @@ const readByQuestion = Effect.fnUntraced(function* (sources: Sources, query: Que
       : reading;
   }
 
-  const found = yield* tables.search(sources, query);
+  const isWorthSearch = outcome === undefined || query.thorough || sizeOf(sources) <= MAX_SAMPLED_BYTES;
+  const found = isWorthSearch ? yield* tables.search(sources, query) : { passages: [], total: 0, notes: [] };
   const named = mentions.filter((mention) => mention.named > 0);
   const remarks = [
     ...named.flatMap(({ column }) => column.remarks),
