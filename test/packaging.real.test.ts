@@ -19,7 +19,7 @@ async function fresh() {
   const box = machine();
   const { stdout } = await exec("sh", ["-c", `for name in ${PROGRAMS}; do command -v $name; done`]);
   for (const path of [process.execPath, ...stdout.trim().split("\n")]) symlinkSync(path, join(box.bin, basename(path)));
-  box.write({ "tax.py": "def round_invoice_total(lines):\n    return sum(lines)\n" });
+  box.write({ "tax.py": "def round_invoice_total(lines):\n    return sum(lines)\n", "a.csv": "n\n1\n5\n" });
 
   const cache = join(box.root, "npm-cache");
   // The rest of the environment says how this machine reaches its registry.
@@ -32,24 +32,30 @@ async function fresh() {
     return join(box.root, packed.stdout.trim().split("\n").at(-1)!);
   };
 
-  /** What the server that Cursor would start finds. */
+  /** What the server that Cursor would start finds, and what it computes. */
   const search = async () => {
     const { command, args } = box.json(".cursor/mcp.json").mcpServers.localagentbridge;
     const client = new Client({ name: "test", version: "1" });
     await client.connect(new StdioClientTransport({ command, args, cwd: box.project, env: box.env }));
     const result = await client.callTool({ name: "find_relevant_context", arguments: { task: "round the invoice" } });
+    const sum = await client.callTool({
+      name: "summarize_context",
+      arguments: { sql: "SELECT sum(n) AS n FROM t", file_paths: ["a.csv"] },
+    });
     await client.close();
-    return JSON.parse((result.content as [{ text: string }])[0].text).evidence[0];
+    const [found, computed] = [result, sum].map(({ content }) => JSON.parse((content as [{ text: string }])[0].text));
+    return { ...found.evidence[0], ...computed.query.result[0] };
   };
   return { ...box, cache, run, pack, search };
 }
 
 const SETUP = ["setup", "--yes", "--client", "cursor"];
-const FOUND = { path: "tax.py", symbol: "round_invoice_total" };
+const FOUND = { path: "tax.py", symbol: "round_invoice_total", n: 6 };
 
 describe.skipIf(notLinux)("outside the checkout", () => {
-  it("needs no other package", () => {
-    expect(JSON.parse(readFileSync(join(repository, "package.json"), "utf8"))).not.toHaveProperty("dependencies");
+  it("needs no other package than DuckDB", () => {
+    const { dependencies } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8"));
+    expect(Object.keys(dependencies)).toEqual(["@duckdb/node-api"]);
   });
 
   it("one npx command registers a server that outlives npx's cache, and --undo removes the copy", async () => {

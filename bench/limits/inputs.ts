@@ -16,7 +16,7 @@ interface OneFile extends Omit<Trial, "prepare" | "run"> {
   content: () => string | Uint8Array;
   /** The size to which the file is filled up with zeros. */
   bytes?: number;
-  task?: string | object;
+  task?: string;
 }
 
 /** A trial that asks one question of one file. */
@@ -28,7 +28,7 @@ export const ofOneFile = ({ file, content, bytes, task = "needle", ...trial }: O
   },
   run: ({ call }) =>
     call("summarize_context", {
-      task: typeof task === "string" ? task : JSON.stringify(task),
+      task,
       file_paths: [file],
       use_model: false,
     }),

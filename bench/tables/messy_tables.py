@@ -30,7 +30,7 @@ THEMES = [
 ]
 ITEMS = "bolt,nut,desk lamp,paper,toner,cable,chair,gloves,tape,filter,pump,valve,sum kit,hose".split(",")
 MESSES = """total total average subtotals subtotals title notes stacked merged blanks repeated units margin missing negative
-    top_total total_column sections remainder_note side_table""".split()
+    top_total total_column sections remainder_note side_table count_line footnotes text_numbers spellings group_header""".split()
 
 
 def make_rows(groups, messes):
@@ -67,6 +67,8 @@ def lay_out(names, rows, total_label, subtotal_label, messes):
 
     if "title" in messes:
         grid += pick([[["Quarterly report"], []], [["Account", "4471"], ["Printed", "2025-01-07"], []], [["Sales, all sites"]]])
+    if "group_header" in messes:
+        grid.append(["What", None, "When", "Figures", None])
     grid.append(names)
     if "units" in messes:
         grid.append([None, None, None, "pcs", "EUR"])
@@ -79,6 +81,13 @@ def lay_out(names, rows, total_label, subtotal_label, messes):
             grid.append([f"Site {group}"])
         first = len(grid) + 1
         grid += [list(row) for row in own]
+        for row in grid[first - 1 :]:
+            if "spellings" in messes and chance(0.2):
+                row[0] = pick([group.upper(), f"{group} ", f" {group}"])
+            if row[4] is not None and "footnotes" in messes and chance(0.05):
+                row[4] = f"{row[4]}*"
+            elif "text_numbers" in messes and chance(0.3):
+                row[3] = str(row[3])
         if "merged" in messes and len(own) > 1:
             merges.append((first - 1, len(grid) - 1))
         if "subtotals" in messes:
@@ -92,6 +101,8 @@ def lay_out(names, rows, total_label, subtotal_label, messes):
     if "average" in messes:
         given = [row for row in rows if row[4] is not None]
         grid.append(["Ø", None, None, None, Sum(add(given, 4) / len(given), start, len(grid) - 1, 1)])
+    if "count_line" in messes:
+        grid.append(pick([[f"{len(rows)} records"], ["Rows", len(rows)], ["*** end of list ***"]]))
     if "remainder_note" in messes:
         grid += [[], ["Budget", None, None, None, 5000]]
     if "notes" in messes:

@@ -65,7 +65,7 @@ const DRESSED = new RegExp(
 export const isCurrency = (unit: string) => IS_CURRENCY.test(unit);
 
 /** `007` and `+4915112345678` name something; they do not count it. */
-export const isCode = (cell: string) => /^(?:0\d+|\+\d{10,})$/.test(cell);
+export const isCode = (cell: string) => /^(?:0\d+|\+\d{10,}|\d{31,})$/.test(cell);
 
 /** An accountant's format has brackets for a minus, a dash beside the currency for zero, and padding. */
 const withoutAccounting = (text: string) =>

@@ -57,7 +57,7 @@ export const MAX_CATEGORIES = 100;
 /** A shorter value may be a code, such as `mW` beside `MW`. */
 const MIN_RESPELLED_CHARS = 3;
 /** A number with more decimals is a double that a program wrote out in full. */
-const MAX_SCALE = 9;
+const [MAX_SCALE, ANY_SCALE] = [9, 40];
 const DATE_NAME = /(?:^|[^a-z])(?:date|datum|fecha)(?:$|[^a-z])/i;
 const ID_NAME = /(?:^|[^a-z])(?:version|ver|release|id|code|section|chapter|no)(?:$|[^a-z])/i;
 const DURATION_NAME = /duration|hours|elapsed|spent/i;
@@ -166,7 +166,13 @@ const asNumbers = (name: string, cells: Cells, hints: Hints): Typed | undefined 
     (mark === "," || cell.includes(",")) && (readNumber(cell, mark === "." ? "," : ".")?.value ?? value) !== value;
   const open = proven || hints.isProven ? undefined : read.find(isOpen);
   return {
-    format: { type: "number", mark, unit, scale, sql: numberType(scale, largest) },
+    format: {
+      type: "number",
+      mark,
+      unit,
+      scale: scale > MAX_SCALE ? ANY_SCALE : scale,
+      sql: numberType(scale, largest),
+    },
     remarks: [
       ...(open ? [doubt(`${name}: ${cite(open.seen)} can be read two ways, and was read as ${open.value}.`)] : []),
       ...missed,
@@ -238,7 +244,8 @@ const asText = (name: string, cells: Cells, { isDeclaredText }: Hints): Typed =>
 
 export const formatOf = (name: string, cells: Cells, hints: Hints): Typed => {
   if (isSecretColumn(name)) return { format: { type: "secret", sql: "VARCHAR" }, remarks: [] };
-  if (cells.length === 0) return { format: { type: "empty", sql: "VARCHAR" }, remarks: [] };
+  if (cells.length === 0)
+    return { format: { type: "empty", sql: "VARCHAR" }, remarks: [doubt(`${name} has no values.`)] };
   if (cells.some(({ cell }) => cell === UNCOMPUTED)) {
     const why = `${name} has formulas with no saved value. Open and save the file in a spreadsheet to compute them.`;
     return { format: TEXT, remarks: [doubt(why)] };

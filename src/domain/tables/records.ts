@@ -1,6 +1,6 @@
 // JSON as a table: each record is a row, and each of its keys a column.
 import { maskSecrets } from "../secrets/mask.ts";
-import { isSecretColumn, MASK } from "../secrets/names.ts";
+import { certaintyOf, isSecretColumn, MASK } from "../secrets/names.ts";
 import { mayHoldSecret } from "./cell-shortcuts.ts";
 import { TableError } from "./row.ts";
 
@@ -42,10 +42,24 @@ export const parseJson = (text: string): unknown => {
   }
 };
 
+/** Under a name such as `token`, only the value's looks can say that it is a secret. */
+const isSecretUnder = (key: string, value: unknown) => {
+  if (typeof value !== "string" || !mayHoldSecret(key) || certaintyOf(key) === undefined) return false;
+  const pair = JSON.stringify({ [key]: value });
+  return maskSecrets(pair) !== pair;
+};
+
 /** A text of JSON with the values of secret keys masked, and the secrets in its strings. */
 export const maskedJson = (json: string) => {
   if (!mayHoldSecret(json) && !json.includes("\\u")) return json;
-  const byName = (key: string, value: unknown) => (value !== null && isSecretColumn(key) ? MASK : value);
+  const byName = (key: string, value: unknown) => {
+    if ((value !== null && isSecretColumn(key)) || isSecretUnder(key, value)) return MASK;
+    const isSetting =
+      isRecord(value) &&
+      "value" in value &&
+      [value["name"], value["key"]].some((name) => typeof name === "string" && isSecretColumn(name));
+    return isSetting ? { ...value, value: MASK } : value;
+  };
   return JSON.stringify(maskSecrets(JSON.parse(JSON.stringify(parseJson(json) ?? null, byName))));
 };
 
@@ -72,7 +86,7 @@ export const recordCells = () => {
   const cellsOf = (record: Fields) => {
     const cells = [""];
     for (const key in record) {
-      const [value, index = columns.size] = [record[key], columns.get(key)];
+      const [value, index = columns.size] = [isSecretUnder(key, record[key]) ? MASK : record[key], columns.get(key)];
       if (index >= MAX_KEYS)
         throw new TableError(`The records have more than the limit of ${MAX_KEYS} different keys.`);
       columns.set(key, index);

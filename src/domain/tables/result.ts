@@ -60,7 +60,7 @@ const sumDoubts = ({ name, format, seen }: Doubted): ReadonlyArray<Remark> => {
 /** What bears on a query's figures, of all that is known of a table's columns. */
 export const remarksOn = (
   columns: ReadonlyArray<Doubted>,
-  { names, added, usesAll }: Inspected,
+  { names, added, usesAll, hasFractions }: Inspected,
 ): ReadonlyArray<Remark> =>
   columns.flatMap((column) => {
     const { name, format, remarks, hasCopies } = column;
@@ -72,7 +72,13 @@ export const remarksOn = (
       ...(hasCopies && added.has(key)
         ? [doubt(`${name} has merged cells, and their number counts once for each row.`)]
         : []),
-      ...(format.unit ? [note(`${name} is in ${format.unit === "%" ? "percent: 15% is 15" : format.unit}.`)] : []),
+      ...(format.unit
+        ? [
+            (format.unit === "%" && hasFractions ? doubt : note)(
+              `${name} is in ${format.unit === "%" ? "percent: 15% is 15" : format.unit}.`,
+            ),
+          ]
+        : []),
       ...(format.type === "secret" ? [doubt(`${name} holds secrets, so each of its cells is masked alike.`)] : []),
     ];
   });

@@ -81,6 +81,11 @@ const comparisonsIn = (node: Node) => {
   );
 };
 
+const suggestsFraction = (node: Node) =>
+  (node.literal?.kind === "NUMERIC" && /^0?\./.test(node.literal.text)) ||
+  (/^[-+]$/.test(node.function_name ?? "") &&
+    [...nodesIn(node["arguments"])].some(([inner]) => inner.literal?.text === "1"));
+
 /** What a query names. Throws unless it is one SELECT that reads nothing but tables. The caller checks their names. */
 export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
   if (error !== undefined) throw new TableError(error.startsWith("Only SELECT") ? ONE_SELECT : `${error}.`);
@@ -116,6 +121,8 @@ export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
         .flatMap((node) => (ADDING.test(node.function_name ?? "") ? columnsIn(node["arguments"]) : []))
         .map((name) => name.toLowerCase()),
     ),
+    /** It has a number such as 0.1, or a term such as `1 - x`, as one would for a percentage kept as a fraction. */
+    hasFractions: nodes.some(suggestsFraction),
     usesAll: nodes.some(takesWholeRows),
   };
 };

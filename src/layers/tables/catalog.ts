@@ -16,12 +16,13 @@ export interface Named extends Origin {
 }
 
 const MAX_EXAMPLES = 8;
+const PREVIEW_ROWS = 500;
 
 export const columnList = ({ columns }: Table) => columns.map(({ name }) => name).join();
 
 /** A sheet is `stem_sheet`, and a database's table has its own name. */
-const nameOf = ({ stem, sheet, fields }: Part) =>
-  tableName(sheet === undefined ? stem : fields?.declaredText ? sheet : `${stem}_${sheet}`);
+const nameOf = ({ stem, sheet, isStored }: Part) =>
+  tableName(sheet === undefined ? stem : isStored ? sheet : `${stem}_${sheet}`);
 
 const examplesOf = async (database: Database, { table }: Named, column: TableColumn) => {
   const { seen, format, name } = column;
@@ -53,8 +54,10 @@ export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: strin
   const names = new Map(parts.map((part) => [part, unique(nameOf(part))]));
   const opened = new Map<Part, ReadonlyArray<Named>>();
 
-  const open = async (part: Part) => {
-    const tables = await naming(part.path, () => tablesOf(database, part, mayBeRegular));
+  const open = async (part: Part, most?: number) => {
+    const tables = await naming(part.path, () =>
+      tablesOf(database, { ...part, read: (onRow) => part.read(onRow, most) }, mayBeRegular),
+    );
     const base = names.get(part) ?? "";
     const own = tables.map((_, at) => (at === 0 ? base : unique(base)));
     const { path, sheet, hidden = false } = part;
@@ -82,40 +85,36 @@ export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: strin
     return wanted.flatMap((part) => opened.get(part) ?? []);
   };
 
+  /** Enough of each table to tell its columns. */
+  const previewsOf = async (wanted: ReadonlyArray<Part>) => {
+    const all: Array<Named> = [];
+    for (const part of wanted)
+      all.push(...(part.isStored && !opened.has(part) ? await open(part, PREVIEW_ROWS) : await tablesIn([part])));
+    return all;
+  };
+
   /** The tables that a name may mean. A file's stem, and `t` for the first file, mean any table of that file. */
   const candidatesFor = async (written: string) => {
-    const wanted = written.replace(/^main\./i, "");
-    const exact = parts.filter(
-      (part) => names.get(part)?.toLowerCase() === wanted.toLowerCase() && part.sheet !== undefined,
-    );
-    if (exact.length > 0) return (await tablesIn(exact)).slice(0, 1);
-    const own = parts.filter((part) => names.get(part)?.toLowerCase() === wanted.toLowerCase());
-    const stem = /^t$/i.test(wanted) ? undefined : nameMeant(wanted, [...new Set(parts.map((part) => part.stem))]);
-    const ofFile =
-      own.length > 0
-        ? own
-        : parts.filter((part) =>
-            /^t$/i.test(wanted) ? part.path === parts[0]?.path : part.stem.toLowerCase() === wanted.toLowerCase(),
-          );
-    if (ofFile.length > 0) return tablesIn(ofFile);
-    const all = await tablesIn(parts);
-    // A name with a dot or a slash is a file or a schema, and is never guessed at.
+    const wanted = written.replace(/^main\./i, "").toLowerCase();
+    // A name with a dot or a slash is a file or a schema.
     if (/[./\\]/.test(wanted)) return [];
-    const [name, sheet] = [
-      nameMeant(
-        wanted,
-        all.map((each) => each.name),
-      ),
-      nameMeant(
-        wanted,
-        parts.flatMap((part) => part.sheet ?? []),
-      ),
-    ];
-    const meant = all.filter((each) =>
-      name === undefined ? sheet !== undefined && each.sheet === sheet : each.name === name,
+    const own = parts.find((part) => names.get(part)?.toLowerCase() === wanted);
+    if (own) return (await tablesIn([own])).slice(0, own.sheet === undefined ? undefined : 1);
+    const ofFile = parts.filter((part) =>
+      wanted === "t" ? part.path === parts[0]?.path : tableName(part.stem).toLowerCase() === wanted,
     );
-    return meant.length > 0 ? meant : all.filter(({ part }) => part.stem === stem);
+    if (ofFile.length > 0) return previewsOf(ofFile);
+    const all = await previewsOf(parts);
+    const ways = [(each: Named) => each.name, (each: Named) => each.sheet ?? "", (each: Named) => each.part.stem];
+    const meant = ways.map((nameIn) => {
+      const name = nameMeant(wanted, [...new Set(all.map(nameIn))]);
+      return all.filter((each) => nameIn(each) === name);
+    });
+    return meant.find(({ length }) => length > 0) ?? [];
   };
+
+  /** The whole of a table that may be a preview. */
+  const whole = async (named: Named) => (await tablesIn([named.part])).find(({ name }) => name === named.name) ?? named;
 
   const sketchOf = async (named: Named): Promise<Sketch> => {
     const { name, path, sheet, hidden, table } = named;
@@ -136,11 +135,11 @@ export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: strin
 
   const sketches = async () => {
     const all: Array<Sketch> = [];
-    for (const named of await tablesIn(parts)) if (named.table.columns.length > 0) all.push(await sketchOf(named));
+    for (const named of await previewsOf(parts)) if (named.table.columns.length > 0) all.push(await sketchOf(named));
     return all;
   };
 
-  return { database, parts, tablesIn, candidatesFor, sketches };
+  return { database, parts, tablesIn, candidatesFor, whole, sketches };
 };
 
 export type Catalog = Awaited<ReturnType<typeof openCatalog>>;

@@ -57,16 +57,17 @@ const likeliest = (candidates: ReadonlyArray<Named>, { names }: Inspected) => {
 };
 
 /** Makes each table that a query names a view of masked columns. A query can see nothing else. */
-const bind = async ({ database, candidatesFor }: Catalog, query: Inspected) => {
+const bind = async ({ database, candidatesFor, whole }: Catalog, query: Inspected) => {
   const bound = new Map<string, { readonly named: Named; readonly rivals: ReadonlyArray<Named> }>();
   for (const { name } of query.tables) {
     const view = name.replace(/^main\./i, "").toLowerCase();
     const candidates = await candidatesFor(name);
-    const named = likeliest(candidates, query);
-    if (!named)
+    const chosen = likeliest(candidates, query);
+    if (!chosen)
       throw new TableError(
         `There is no table ${JSON.stringify(name)}. The first file is t, and each is named by its stem.`,
       );
+    const named = await whole(chosen);
     const { columns } = named.table;
     if (columns.length === 0) throw new TableError(`${named.path ?? "The text"} is empty.`);
     const own = columns.map((column) => column.name);

@@ -7,7 +7,7 @@ import { unzipSync } from "fflate";
 import { logRows } from "../../domain/logs/log-rows.ts";
 import { extensionFor } from "../../domain/logs/log-sorts.ts";
 import { OfficeProblem } from "../../domain/office/xml.ts";
-import { isSecretFile } from "../../domain/secrets/files.ts";
+import { isSecretFile, kindOf, kindOfContent } from "../../domain/secrets/files.ts";
 import type { DecimalMark } from "../../domain/tables/cells.ts";
 import { delimitedRows, type Dialect, dialectOf } from "../../domain/tables/delimited.ts";
 import { arraysIn, isRecord, isTooDeep, parseJson, recordCells } from "../../domain/tables/records.ts";
@@ -59,7 +59,9 @@ export interface Part {
     readonly dialect?: Dialect;
     readonly head?: string;
   };
-  read(onRow: (row: Row) => void): Promise<ReadonlyArray<Remark>>;
+  /** A database's table, which is read only if it is wanted. `most` limits its rows. */
+  readonly isStored?: boolean;
+  read(onRow: (row: Row) => void, most?: number): Promise<ReadonlyArray<Remark>>;
 }
 
 /** In a cell, this stands for a database's empty text. */
@@ -208,9 +210,9 @@ const sqlite = async (absolute: string): Promise<ReadonlyArray<Content>> => {
         const declaredText = new Set(
           columns.flatMap(({ type }, at) => (/char|clob|text/i.test(type ?? "") ? [at] : [])),
         );
-        const read = async (onRow: (row: Row) => void) =>
+        const read = async (onRow: (row: Row) => void, most = -1) =>
           using((opened) => {
-            const statement = opened.prepare(select);
+            const statement = opened.prepare(`${select} LIMIT ${most}`);
             statement.setReadBigInts(true);
             let line = 0;
             for (const record of statement.iterate())
@@ -222,7 +224,7 @@ const sqlite = async (absolute: string): Promise<ReadonlyArray<Content>> => {
               );
             return [];
           });
-        return { sheet: String(name), fields: { labels: () => labels, declaredText }, read };
+        return { sheet: String(name), isStored: true, fields: { labels: () => labels, declaredText }, read };
       }),
   );
 };
@@ -300,6 +302,13 @@ const contentsOf = async (
   if (formatOf(source.path) === "log" || (!isDelimited && !extension.includes("json") && extensionFor(head) === "log"))
     return [log(source)];
   if (extension.includes("json") || (!isDelimited && /^\s*(?:\{\s*"|\[\s*\{)/.test(head))) return json(source, head);
+  // Masking such a file takes whole lines and their neighbours, which cells do not have.
+  const kind = kindOf(source.path ?? "") ?? kindOfContent(head);
+  if (
+    !isDelimited &&
+    (kind !== "text" || !/^(?:text|table)$/.test(formatOf(source.path)) || extensionFor(head) === "diff")
+  )
+    throw new OfficeProblem("is not a table. Ask about it with task, or name it .csv if it is one.");
   return [delimited(source, absolute, head)];
 };
 

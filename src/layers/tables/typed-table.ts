@@ -1,5 +1,6 @@
 // Turns columns of text into typed and masked ones. Only the columns that a query names are loaded, and they are kept.
 import { maskSecrets } from "../../domain/secrets/mask.ts";
+import { isSecretColumn, MASK, maskCell, NAME_HINT } from "../../domain/secrets/names.ts";
 import { holdsNoSecret, mayHoldSecret, plainCategories, shortcutFor } from "../../domain/tables/cell-shortcuts.ts";
 import { type DecimalMark, isPlaceholder } from "../../domain/tables/cells.ts";
 import {
@@ -81,6 +82,14 @@ const counted = (rows: ReadonlyArray<Row>, index: number) => {
   }
   return seen;
 };
+
+/** As a pivot table is saved: a first column that names each group once, in the group's first row. */
+const looksGrouped = (rows: ReadonlyArray<Row>, index: number, seen: ReadonlyMap<string, Seen>) =>
+  index === 0 &&
+  seen.size > 1 &&
+  seen.size <= rows.length * 0.7 &&
+  !!rows[0]?.cells[0]?.trim() &&
+  [...seen.values()].every(({ cell, count }) => count === 1 && !isPlaceholder(cell));
 
 const typedColumn = (
   name: string,
@@ -199,7 +208,24 @@ const structured = async (database: Database, table: string, column: { index: nu
   return value;
 };
 
-export const typedTable = (database: Database, raw: RawTable): Table & { forget(): void } => {
+/** In a table of settings, the name that gives a secret away stands in the cell beside it. */
+const withSettingsMasked = (database: Database, raw: RawTable): RawTable => {
+  const place = (pattern: RegExp) => raw.labels.findIndex((label) => pattern.test(label.trim()));
+  const [key, value] = [place(/(?:name|key|setting|parameter|variable|property)$/i), place(/value$/i)];
+  if (key === -1 || value === -1) return raw;
+  const masked = ({ cells }: Row) => cells.map((cell, at) => (at === value ? maskCell(cells[key] ?? "", cell) : cell));
+  const marks: CellReader = (names) => names.map((name) => (isSecretColumn(name) ? MASK : undefined));
+  const isHinted = `regexp_matches(${raw.cell(key)}, ${literal(NAME_HINT)}, 'i')`;
+  const cell = `coalesce(CASE WHEN ${isHinted} THEN ${database.through(marks, raw.cell(key))} END, ${raw.cell(value)})`;
+  return {
+    ...raw,
+    sample: raw.sample.map((row) => ({ ...row, cells: masked(row) })),
+    cell: (index) => (index === value ? cell : raw.cell(index)),
+  };
+};
+
+export const typedTable = (database: Database, given: RawTable): Table & { forget(): void } => {
+  const raw = withSettingsMasked(database, given);
   const names = columnNames(raw.labels, raw.width);
   const seen = names.map((_, index) => counted(raw.sample, index));
   const [proven, rival] = new Set(seen.flatMap((cells) => provenMark([...cells.values()].slice(0, 500)) ?? []));
@@ -211,7 +237,7 @@ export const typedTable = (database: Database, raw: RawTable): Table & { forget(
     // A margin beside a sheet's table is not a column.
     if (cells.size === 0 && !raw.labels[index]?.trim() && raw.rows <= raw.sample.length) return [];
     const twins = alike.get(raw.labels[index]?.trim().toLowerCase() || index) ?? [];
-    const given = [
+    const doubts = [
       ...(twins[0] === name && twins.length > 1
         ? [doubt(`${twins.length} columns are named ${name}; the next is ${twins[1]}.`)]
         : []),
@@ -226,7 +252,7 @@ export const typedTable = (database: Database, raw: RawTable): Table & { forget(
         cells,
         { mark, isProven, isDeclaredText: raw.fields?.declaredText?.has(index) },
         raw,
-        given,
+        doubts,
       ),
     ];
   });
@@ -275,11 +301,3 @@ export const typedTable = (database: Database, raw: RawTable): Table & { forget(
     },
   };
 };
-
-/** As a pivot table is saved: a first column that names each group once, in the group's first row. */
-const looksGrouped = (rows: ReadonlyArray<Row>, index: number, seen: ReadonlyMap<string, Seen>) =>
-  index === 0 &&
-  seen.size > 1 &&
-  seen.size <= rows.length * 0.7 &&
-  !!rows[0]?.cells[0]?.trim() &&
-  [...seen.values()].every(({ cell, count }) => count === 1 && !isPlaceholder(cell));

@@ -1,9 +1,11 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { Effect } from "effect";
 import { Argument, Command, Flag } from "effect/cli";
 import { tooMuchInline } from "../../domain/input/limits.ts";
-import { readInlineText } from "../../layers/node/inline-text.ts";
+import { decodeText, isBinary } from "../../layers/node/decode.ts";
+import { readInlineBytes } from "../../layers/node/inline-text.ts";
 import { fileError } from "../../layers/node/file-source.ts";
 import { NamedPaths } from "../../services/caller.ts";
 import { InputError } from "../../services/fs.ts";
@@ -35,7 +37,21 @@ const asPiped = Effect.fnUntraced(function* (content: string) {
   return extension ? { files: [{ path: `stdin.${extension}`, content }] } : { text: content };
 });
 
-const stdin = readInlineText(() => process.stdin, {
+/** A workbook or a database cannot travel as text, so it is a file for as long as the call lasts. */
+const asFile = (bytes: Uint8Array) =>
+  Effect.acquireRelease(
+    Effect.try({
+      try: () => {
+        const folder = mkdtempSync(join(tmpdir(), "localagentbridge-"));
+        writeFileSync(join(folder, "stdin"), bytes);
+        return folder;
+      },
+      catch: fileError("stdin"),
+    }),
+    (folder) => Effect.sync(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 })),
+  ).pipe(Effect.map((folder) => join(folder, "stdin")));
+
+const stdin = readInlineBytes(() => process.stdin, {
   tooLarge: () => new InputError({ message: tooMuchInline("The text on stdin") }),
   unreadable: fileError("stdin"),
 });
@@ -49,10 +65,14 @@ export const main = mainOf(
         (flags.sql ?? flags.pages) !== undefined &&
         (flags.files.length === 0 || flags.question === "-" || existsSync(flags.question));
       const named = isFile ? [flags.question, ...flags.files] : flags.files;
-      const piped = named.includes("-") ? yield* asPiped(yield* stdin) : {};
+      const bytes = named.includes("-") ? yield* stdin : undefined;
+      const saved = bytes && flags.sql !== undefined && isBinary(bytes) ? [yield* asFile(bytes)] : undefined;
+      const piped = bytes && !saved ? yield* asPiped(decodeText(bytes)) : {};
       const baseline = flags.baseline && resolve(flags.baseline);
       // A person's path starts where they stand, which need not be the root.
-      const file_paths = named.filter((file) => file !== "-").map((file) => (existsSync(file) ? resolve(file) : file));
+      const file_paths = named
+        .flatMap((file) => (file === "-" ? (saved ?? []) : file))
+        .map((file) => (existsSync(file) ? resolve(file) : file));
       yield* printCall(flags, "summarize_context", {
         task: isFile ? undefined : flags.question,
         sql: flags.sql,
@@ -70,6 +90,6 @@ export const main = mainOf(
           [...file_paths, ...(baseline ? [baseline] : [])].map((file) => resolve(file)),
         ),
       );
-    }),
+    }, Effect.scoped),
   ).pipe(Command.withDescription("Ask a question of files, and get the passages that answer it.")),
 );

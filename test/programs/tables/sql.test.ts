@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { strToU8, zipSync } from "fflate";
@@ -12,7 +13,7 @@ const { ask, rows, box } = tableServer();
 const orders = { "orders.csv": ORDERS };
 const TOKEN = `ghp_${"a1B2".repeat(9)}`;
 const zipOf = (files: Record<string, string>) =>
-  zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)])));
+  zipSync(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, strToU8(content)])));
 
 function sqlite(statements: string) {
   const path = join(box.root, `${Math.random()}.db`);
@@ -120,6 +121,12 @@ describe("formats", () => {
     );
   });
 
+  it("takes a workbook on stdin", async () => {
+    const child = box.start(["ask", "--sql", "SELECT sum(n) AS n FROM t", "-"]);
+    child.stdin.end(workbook({ One: sheet }));
+    expect(await text(child.stdout)).toMatch(/> n\n> 3.5\n$/);
+  });
+
   it.each([
     ["is damaged", workbook({ A: "" }).slice(0, 200)],
     ["is encrypted", Uint8Array.from([0xd0, 0xcf, 0x11, 0xe0, 0, 0])],
@@ -154,6 +161,11 @@ describe("the fence", () => {
 
   it.each<[string, () => string | Uint8Array | Promise<Uint8Array>]>([
     ["s.csv", () => `user,password,note\nann,hunter2,${TOKEN}\n`],
+    ["pairs.json", () => JSON.stringify([{ name: "DB_PASSWORD", value: "hunter2" }])],
+    [
+      "env.json",
+      () => JSON.stringify([{ token: "a1B2x9Kq7Lm3Zp0Rt5Wv8Yc4", env: [{ name: "DB_PASSWORD", value: "hunter2" }] }]),
+    ],
     ["s.json", () => JSON.stringify([{ password: "hunter2", more: { api_key: "hunter2", notes: [TOKEN] } }])],
     [
       "s.db",
@@ -172,6 +184,10 @@ describe("the fence", () => {
     const [[spaced]] = await rows(files, "SELECT array_to_string(split(t::VARCHAR, ''), ' ') FROM t");
     expect(spaced.replaceAll(" ", "")).toMatch(/^(?!.*(?:hunter2|a1B2)).*\[secret\]/);
     expect(await rows(files, "SELECT password::INT FROM t")).not.toMatch(/hunter2|a1B2/);
+  });
+
+  it.each(["values.yaml", "a.diff", "a.py"])("does not split %s into cells", async (name) => {
+    expect(await rows({ [name]: "password: a,b\n" }, "FROM t")).toContain("is not a table");
   });
 
   it("keeps the first 1,000 rows of a result and counts the others", async () => {
