@@ -10,7 +10,16 @@ import { isBlank, note, type Row } from "../../domain/tables/row.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
 import type { Database } from "./database.ts";
 import { bytesAt, type Part } from "./table-files.ts";
-import { maskedNested, maskedTexts, type RawTable, type Table, type TableColumn, typedTable } from "./typed-table.ts";
+import {
+  maskedBeside,
+  maskedNested,
+  maskedTexts,
+  type RawTable,
+  settingColumns,
+  type Table,
+  type TableColumn,
+  typedTable,
+} from "./typed-table.ts";
 
 /** A file turned out to need our own parser, which is slower but judges every row. */
 export class Irregular extends Error {}
@@ -267,8 +276,13 @@ const parquetTable = async (database: Database, absolute: string): Promise<Table
     remarks: [],
     invalid: 0,
   }));
-  const maskedValue = ({ name, format: { type, sql } }: TableColumn) => {
-    const own = identifier(name);
+  const setting = settingColumns(described.map(([name]) => name));
+  const maskedValue = ({ name, index, format: { type, sql } }: TableColumn) => {
+    const key = `${identifier(columns[setting?.key ?? 0]?.name ?? "")}::VARCHAR`;
+    const own =
+      index === setting?.value && type === "text"
+        ? maskedBeside(database, key, `${identifier(name)}::VARCHAR`)
+        : identifier(name);
     if (type === "secret") return `CASE WHEN ${own} IS NOT NULL THEN ${literal(MASK)} END`;
     if (type !== "text" && type !== "nested") return own;
     const [text, reader] =

@@ -1,6 +1,6 @@
 // Turns columns of text into typed and masked ones. Only the columns that a query names are loaded, and they are kept.
 import { maskSecrets } from "../../domain/secrets/mask.ts";
-import { isSecretColumn, MASK, maskCell, NAME_HINT } from "../../domain/secrets/names.ts";
+import { isSecretColumn, MASK, NAME_HINT } from "../../domain/secrets/names.ts";
 import { holdsNoSecret, mayHoldSecret, plainCategories, shortcutFor } from "../../domain/tables/cell-shortcuts.ts";
 import { type DecimalMark, isPlaceholder } from "../../domain/tables/cells.ts";
 import {
@@ -11,7 +11,7 @@ import {
   readCell,
   type Seen,
 } from "../../domain/tables/column-format.ts";
-import { columnNames } from "../../domain/tables/heading.ts";
+import { columnNames, kindOf } from "../../domain/tables/heading.ts";
 import { maskedJson, parseJson } from "../../domain/tables/records.ts";
 import type { Doubted } from "../../domain/tables/result.ts";
 import { doubt, type Remark, type Row } from "../../domain/tables/row.ts";
@@ -208,20 +208,31 @@ const structured = async (database: Database, table: string, column: { index: nu
   return value;
 };
 
-/** In a table of settings, the name that gives a secret away stands in the cell beside it. */
+/** In a table of settings, the name that gives a secret away stands in the cell beside it. These are the two columns. */
+export const settingColumns = (labels: ReadonlyArray<string>, sample: ReadonlyArray<Row> = []) => {
+  const place = (pattern: RegExp) => labels.findIndex((label) => pattern.test(label.trim()));
+  const [key, value] = [place(/(?:name|key|setting|parameter|variable|property|option)$/i), place(/val(?:ue)?$/i)];
+  if (key !== -1 && value !== -1) return { key, value };
+  const isPair = ({ cells: [name = "", text = "", more] }: Row) =>
+    !more && isSecretColumn(name) && kindOf(text) === "label";
+  return labels.length <= 2 && sample.some(isPair) ? { key: 0, value: 1 } : undefined;
+};
+
+/** SQL for the text `value`, masked in the rows where `key` is a secret's name. */
+export const maskedBeside = (database: Database, key: string, value: string) => {
+  const mask = database.through((names) => names.map((name) => (isSecretColumn(name) ? MASK : undefined)), key);
+  return `coalesce(CASE WHEN regexp_matches(${key}, ${literal(NAME_HINT)}, 'i') THEN ${mask} END, ${value})`;
+};
+
 const withSettingsMasked = (database: Database, raw: RawTable): RawTable => {
-  const place = (pattern: RegExp) => raw.labels.findIndex((label) => pattern.test(label.trim()));
-  const [key, value] = [place(/(?:name|key|setting|parameter|variable|property)$/i), place(/value$/i)];
-  if (key === -1 || value === -1) return raw;
-  const masked = ({ cells }: Row) => cells.map((cell, at) => (at === value ? maskCell(cells[key] ?? "", cell) : cell));
-  const marks: CellReader = (names) => names.map((name) => (isSecretColumn(name) ? MASK : undefined));
-  const isHinted = `regexp_matches(${raw.cell(key)}, ${literal(NAME_HINT)}, 'i')`;
-  const cell = `coalesce(CASE WHEN ${isHinted} THEN ${database.through(marks, raw.cell(key))} END, ${raw.cell(value)})`;
-  return {
-    ...raw,
-    sample: raw.sample.map((row) => ({ ...row, cells: masked(row) })),
-    cell: (index) => (index === value ? cell : raw.cell(index)),
-  };
+  const { key = 0, value } = settingColumns(raw.labels, raw.sample) ?? {};
+  if (value === undefined) return raw;
+  const cell = maskedBeside(database, raw.cell(key), raw.cell(value));
+  const masked = (row: Row) =>
+    isSecretColumn(row.cells[key] ?? "")
+      ? { ...row, cells: row.cells.map((each, at) => (at === value ? MASK : each)) }
+      : row;
+  return { ...raw, sample: raw.sample.map(masked), cell: (index) => (index === value ? cell : raw.cell(index)) };
 };
 
 export const typedTable = (database: Database, given: RawTable): Table & { forget(): void } => {

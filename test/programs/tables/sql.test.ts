@@ -166,6 +166,8 @@ describe("the fence", () => {
       "env.json",
       () => JSON.stringify([{ token: "a1B2x9Kq7Lm3Zp0Rt5Wv8Yc4", env: [{ name: "DB_PASSWORD", value: "hunter2" }] }]),
     ],
+    ["pairs.csv", () => "was,wert\nhost,example\nsmtp_password,hunter2\n"],
+    ["pairs.parquet", () => parquet("SELECT 'DB_PASSWORD' AS name, 'hunter2' AS value")],
     ["s.json", () => JSON.stringify([{ password: "hunter2", more: { api_key: "hunter2", notes: [TOKEN] } }])],
     [
       "s.db",
@@ -181,7 +183,7 @@ describe("the fence", () => {
     ],
   ])("shows no secret of %s through an expression or an error", async (name, content) => {
     const files = { [name]: await content() };
-    const [[spaced]] = await rows(files, "SELECT array_to_string(split(t::VARCHAR, ''), ' ') FROM t");
+    const [[spaced]] = await rows(files, "SELECT array_to_string(split(list(t)::VARCHAR, ''), ' ') FROM t");
     expect(spaced.replaceAll(" ", "")).toMatch(/^(?!.*(?:hunter2|a1B2)).*\[secret\]/);
     expect(await rows(files, "SELECT password::INT FROM t")).not.toMatch(/hunter2|a1B2/);
   });
