@@ -1,7 +1,7 @@
 // Weighs each edit by how likely its kind is to change behaviour by mistake.
 import { Hash } from "effect";
 import { type Change, essence, type Replacement } from "./alignment.ts";
-import { BRANCH, DECISIVE, GUARD, HAZARD, IMPORT, OUTPUT } from "./hazards.ts";
+import { BRANCH, COMPUTES, DECISIVE, GUARD, HAZARD, IMPORT, OUTPUT } from "./hazards.ts";
 import { isIndent, isSpacing, type Line, readable } from "./meaning.ts";
 import type { DiffLine } from "./parser.ts";
 
@@ -12,7 +12,9 @@ export const RISK = {
   moved: 0.1,
   routine: 0.3,
   wording: 0.7,
+  longRemoval: 0.7,
   newCode: 1,
+  newLogic: 1.3,
   insertion: 2,
   rewrite: 2,
   removal: 2.5,
@@ -133,8 +135,14 @@ const wholeLineEdits = ({ removed, added, isPart }: Change) => {
   const isRewrite = removed.length > 0 && added.some(({ code }) => GUARD.test(code));
   return lines.map((line) => {
     const risk = lineRisk(line);
-    if (line.kind === "removed") return wholeLineEdit(line, isRewrite ? Math.min(risk, RISK.rewrite) : risk);
-    if (risk !== RISK.newCode || isPart || added.length > FEW_LINES) return wholeLineEdit(line, risk);
+    const isLong = isPart || (line.kind === "removed" ? removed : added).length > FEW_LINES;
+    if (line.kind === "removed") {
+      if (isLong && risk === RISK.removal) return wholeLineEdit(line, RISK.longRemoval);
+      const most = isLong && (isPart || isRewrite) ? RISK.newCode : isRewrite ? RISK.rewrite : risk;
+      return wholeLineEdit(line, Math.min(risk, most));
+    }
+    if (risk !== RISK.newCode) return wholeLineEdit(line, risk);
+    if (isLong) return wholeLineEdit(line, COMPUTES.test(line.code) ? RISK.newLogic : risk);
     return wholeLineEdit(line, BRANCH.test(line.code) ? RISK.newBranch : RISK.insertion);
   });
 };

@@ -44,6 +44,7 @@ const ABOUT_THE_PROJECT =
 /** A file is source unless it is plainly something else. */
 export const kindOf = (path = ""): Kind => {
   if (ABOUT_THE_PROJECT.test(path)) return "docs";
+  if (path.endsWith(".snap")) return "tests";
   const role = roleOf(path);
   if (role === "test") return /(?:^|\/)src\/main\//.test(path) ? "source" : "tests";
   if (TOOLING.test(path)) return role === "docs" ? "docs" : "CI";

@@ -38,6 +38,9 @@ export const GUARD = anyOf([
 
 export const BRANCH = /\b(?:if|unless|else|return|break|continue|throw|raise|goto|exit)\b/;
 
+/** A line that compares or calculates, and does not only declare or hand on. */
+export const COMPUTES = /\b(?:if|elif|unless|while)\b| (?:[-+*/%<>]=?|[=!]==?|&&|\|\|) /;
+
 /** One token that decides what code does: an operator, a number, a truth value or a word of control. */
 export const DECISIVE =
   /^(?:[-+*/%&|^<>=!]=?=?|&&|\|\||\?[?.]|\+\+|--|<<|\d.*|true|false|null|nil|none|undefined|not|and|or|is|in|await|break|continue|return|throw|raise|if|else|elif|while|any|all|some|every|min|max)$/i;

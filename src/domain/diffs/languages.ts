@@ -140,16 +140,18 @@ const isDocstring = (text: string, from: number, to: number, isFileStart: boolea
   return DEFINITION_ABOVE.test(above) || (isFileStart && from < LOOK_BACK_CHARS && /^(?:#.*\n|\n)*$/.test(above));
 };
 
+const isElixirDoc = (text: string, from: number, to: number) =>
+  text.startsWith('"""', from) &&
+  /@(?:module|type)?doc (?:~S)?$/.test(text.slice(Math.max(0, from - 20), from)) &&
+  !text.slice(from, to).includes("#{");
+
 /** The spans of a text that starts outside any. */
 export const lexedSpans = (text: string, { lexer, layout }: Language, isFileStart: boolean): ReadonlyArray<Span> =>
   Array.from(text.matchAll(lexer), ({ 0: found, index: from, groups }) => {
     const to = from + found.length;
     if (groups?.["comment"] !== undefined) return commentAt(text, from, to);
-    return {
-      from,
-      to,
-      kind: layout === "indented" && isDocstring(text, from, to, isFileStart) ? "comment" : "literal",
-    };
+    const isProse = layout === "indented" ? isDocstring(text, from, to, isFileStart) : isElixirDoc(text, from, to);
+    return { from, to, kind: isProse ? "comment" : "literal" };
   });
 
 const COMMENT_NODES = ["comment", "line_comment", "block_comment"];

@@ -59,13 +59,18 @@ const passageOf = (best: RankedHunk, pieces: ReadonlyArray<RankedHunk>): Passage
   const lines = pieces.flatMap((piece) => piece.hunk.lines).sort((a, b) => a.order - b.order);
   const [quote, changed] = [quoteOf(lines, best), changedPart(lines)];
   const hasBrief = changed.length < lines.length && lines.every(({ text }) => text.length <= PLAIN_LINE_CHARS);
+  const isShared = (part: (piece: RankedHunk) => unknown) => pieces.every((piece) => part(piece) === part(best));
+  const warning = pieces.find((piece) => piece.warning)?.warning;
   const offset = focus ? quote.text.indexOf(focus.line.text) : -1;
   return {
     path: hunk.path,
     ...(hunk.numbered && spanOf(lines)),
-    symbol: pieces.every((piece) => piece.hunk.symbol === hunk.symbol) ? hunk.symbol : undefined,
-    count,
-    note: [hunk.note, note, pieces.some(hasCutLine) && "a long line is cut"].filter(Boolean).join(", ") || undefined,
+    symbol: isShared((piece) => piece.hunk.symbol) ? hunk.symbol : undefined,
+    count: isShared((piece) => piece.count) ? count : undefined,
+    note:
+      [hunk.note, warning, isShared((piece) => piece.note) && note, pieces.some(hasCutLine) && "a long line is cut"]
+        .filter(Boolean)
+        .join(", ") || undefined,
     ...quote,
     brief: hasBrief ? quoteOf(changed, best) : undefined,
     focus: offset === -1 ? 0 : offset + (focus?.column ?? 0),
@@ -77,7 +82,6 @@ const passageOf = (best: RankedHunk, pieces: ReadonlyArray<RankedHunk>): Passage
 const continues = (above: RankedHunk, below: RankedHunk) => {
   const [first, second] = [above.hunk, below.hunk];
   if (second.place !== first.place + 1 || second.path !== first.path || !first.numbered) return false;
-  if (below.note !== above.note || below.count !== above.count || below.isNeeded !== above.isNeeded) return false;
   if (first.symbol !== undefined && first.symbol === second.symbol) return true;
   const touches = (spanOf(second.lines).start ?? 0) <= (spanOf(first.lines).end ?? 0) + 1;
   return touches && (first.symbol === undefined || second.symbol === undefined);

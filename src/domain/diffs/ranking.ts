@@ -28,6 +28,7 @@ export interface RankedHunk {
   readonly focus: { readonly line: DiffLine; readonly column: number } | undefined;
   readonly count: number | undefined;
   readonly note: string | undefined;
+  readonly warning: string | undefined;
 }
 
 export const INERT_NOTE = "no change of behaviour";
@@ -42,6 +43,8 @@ const RELEVANCE = 8;
 /** How many hunks are sure of a place for the task's words alone, and how rare those must be. */
 const ASKED_HUNKS = 2;
 const MIN_RELEVANCE = 0.2;
+/** Where tests are rewritten, so many of the riskiest changes to assertions are quoted, and the others counted. */
+const SHOWN_ASSERTIONS = 8;
 /** With this share of the best match's relevance, a hunk may be part of the answer to a question of fact. */
 const ANSWERING = 0.7;
 
@@ -111,8 +114,14 @@ export const hunkRanker = (query: Query) => {
     const { risk, edit, count = 1, move } = census.weigh(hunk);
     const [word, line] = [...words].sort(([a], [b]) => rarity(b) - rarity(a))[0] ?? [];
     const isAsked = word !== undefined && line && line !== edit?.line && RELEVANCE * rarity(word) ** 2 > risk;
-    const note = hunk.kind === "comments" ? INERT_NOTE : (warningOf(candidate)?.text ?? move);
-    return { hunk, focus: isAsked ? { line, column: 0 } : edit, count: count > 1 ? count : undefined, note };
+    const note = hunk.kind === "comments" ? INERT_NOTE : move;
+    return {
+      hunk,
+      focus: isAsked ? { line, column: 0 } : edit,
+      count: count > 1 ? count : undefined,
+      note,
+      warning: warningOf(candidate)?.text,
+    };
   };
 
   /** In a diff that changes no source, the tests, docs and the like are what there is to review. */
@@ -133,10 +142,15 @@ export const hunkRanker = (query: Query) => {
       .slice(0, ASKED_HUNKS);
     const least = asked[0] && isLookup(query.task) ? relevance(asked[0]) * ANSWERING : 0;
     const isAnswered = least > 0;
+    const warned = candidates.filter((each) => !each.isSubject && warningOf(each));
+    const surplus = warned
+      .filter((each) => each.hunk.kind === "tests" && warningOf(each)?.edit)
+      .slice(SHOWN_ASSERTIONS);
+    const risky = new Set(warned).difference(new Set(surplus));
     const isWanted = (each: (typeof candidates)[number]) =>
       isAnswered
         ? relevance(each) >= least
-        : each.isSubject || asked.includes(each) || !!warningOf(each) || (!hasSource && each.hunk.kind !== "comments");
+        : each.isSubject || asked.includes(each) || risky.has(each) || (!hasSource && each.hunk.kind !== "comments");
     const ranked = (each: (typeof candidates)[number], score: number): RankedHunk => ({
       ...described(each),
       order: each.order,
@@ -150,6 +164,7 @@ export const hunkRanker = (query: Query) => {
         .slice(0, query.limit)
         .map((each) => ranked(each, 0)),
       isAnswered,
+      unshownWarnings: isAnswered ? 0 : surplus.filter((each) => !isWanted(each)).length,
     };
   };
 

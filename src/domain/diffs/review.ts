@@ -75,7 +75,8 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
     const interest = interestOf(file, tally, kind);
     if (kind === "source" && isGone) sum.deleted++;
     else if (kind === "source" && tally.folded !== undefined && tally.folded !== LOCKED) sum.unread++;
-    const needed = (kind === "source" && interest >= 1) || (kind === "tests" && isGone) || undefined;
+    const needed =
+      (kind === "source" && interest >= 1) || (kind === "tests" && isGone && tally.folded === undefined) || undefined;
     const score = interest + hits(file.path ?? "").length * 4;
     folded.push({ path: file.path, note: detached(foldedNote(file, tally)), text: "", score, needed });
   };
@@ -133,7 +134,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   };
 
   const finish = (inputBytes: number): Selection => {
-    const { wanted, others, isAnswered } = ranker.finish(sum.source > 0);
+    const { wanted, others, isAnswered, unshownWarnings } = ranker.finish(sum.source > 0);
     const room = overviewRoom(wanted, query.budget);
     const handedBytes = Math.max(HANDED_BYTES, 2 * query.budget, query.limit * PASSAGE_BYTES);
     const handed = leading(wanted, handedBytes, (piece) => bytesOf(piece, "brief"));
@@ -166,7 +167,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
         diff: { compared, files: sum.files, added: sum.added, removed: sum.removed },
         ...(!isAnswered && overviewOf(commits, riskiestFirst, room)),
       },
-      omitted: inert,
+      omitted: { ...inert, changes_to_assertions: unshownWarnings },
       layout: { quoted: isAnswered ? quoted : 1, located: isAnswered ? quoted : 1, most: offered.length },
       coverage: coverageOf(riskiestFirst, [...handed, ...others], [...hunks, ...later], query.budget),
     };

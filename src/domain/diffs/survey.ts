@@ -20,7 +20,7 @@ import { languageOf } from "./languages.ts";
 import { type FileSides, type Line, meaningReader } from "./meaning.ts";
 import { type DiffLine, diffParser, type FileVisitor } from "./parser.ts";
 import { batches, type Piece, pieceCutter } from "./pieces.ts";
-import { headingTracker, symbolFinder } from "./symbols.ts";
+import { headingTracker, ownerFinder } from "./symbols.ts";
 
 /** Why a change outside the source is quoted. One that rests on an edit holds only if that edit is not a mechanical one. */
 export interface Warning {
@@ -109,7 +109,7 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
   const ownWeight = weightOf(ownKind, path);
   const withMeanings = meaningReader(language, sides);
   const ownerOf =
-    sides && sides.before.outline.length + sides.after.outline.length > 0 ? symbolFinder(sides) : undefined;
+    sides && sides.before.outline.length + sides.after.outline.length > 0 ? ownerFinder(sides) : undefined;
   let header = { heading: "", numbered: false };
   let headings = headingTracker("");
   let waiting: Array<DiffLine> = [];
@@ -127,20 +127,21 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
   const symbolsOf = (lines: ReadonlyArray<Line>) => {
     if (!ownerOf) {
       const symbol = ownKind === "docs" ? undefined : headings.over(lines);
-      return { symbol, labels: symbol === undefined ? [] : [symbol] };
+      return { symbol, labels: symbol === undefined ? [] : [symbol], isTest: false };
     }
     const owners = lines.filter(({ kind, meaning }) => kind !== "context" && meaning !== "").map(ownerOf);
     const symbols = new Set(owners.map((owner) => owner?.symbol));
     return {
       symbol: symbols.size === 1 ? owners[0]?.symbol : undefined,
-      labels: owners.flatMap((owner) => owner?.label ?? []),
+      labels: owners.flatMap((owner) => (owner && !owner.isTest ? owner.label : [])),
+      isTest: owners.length > 0 && owners.every((owner) => owner?.isTest),
     };
   };
 
   const takePiece = ({ lines, changes }: Piece) => {
     const bumps = isManifest(path) ? bumpsOf(changes) : undefined;
-    const kind = bumps ? "versions" : ownKind;
-    const { symbol, labels } = symbolsOf(lines);
+    const { symbol, labels, isTest } = symbolsOf(lines);
+    const kind = bumps ? "versions" : isTest ? "tests" : ownKind;
     for (const label of bumps ?? labels) if (tally.changed.size < MAX_NAMED) tally.changed.add(detached(label));
     const edits = changes.flatMap(editsOf);
     emitHunk(kind, { place: tally.pieces++, symbol, lines, edits, warnings: WARNINGS[kind]?.(lines, edits) ?? [] });

@@ -1,6 +1,6 @@
 // The definitions that changed lines belong to: from a file's outlines where we have them, else from the diff's own lines.
 import type { Definition, Outline } from "../code/outline.ts";
-import type { FileSides, Line } from "./meaning.ts";
+import type { FileSides, Line, Side } from "./meaning.ts";
 import type { DiffLine } from "./parser.ts";
 
 const HEADING_CHARS = 200;
@@ -51,23 +51,49 @@ const ownersIn = (outline: Outline) => {
   return owners;
 };
 
-/** Names the definition that a changed line is in. In `label`, one that was added has a `+`, and one that is gone a `-`. */
-export const symbolFinder = ({ before, after }: FileSides) => {
-  const sideOf = (own: Outline, other: Outline, sign: string) => {
-    const [owners, kept] = [ownersIn(own), new Set(other.map(({ symbol }) => symbol))];
-    return (line: number) => {
-      const owner = owners[line];
-      if (!owner) return undefined;
-      const whole = owner.memberOf && !kept.has(owner.memberOf.symbol) ? owner.memberOf : owner;
-      const label = kept.has(owner.symbol) ? owner.symbol : sign + whole.symbol;
-      return { symbol: owner.symbol, label, isFunction: owner.kind === "function" };
+const TEST_ATTRIBUTE = /^\s*#\[(?:(?:\w+::)?test|cfg\(test\))\]$/;
+
+/** Rust keeps its tests in the source file, under an attribute. */
+const testsIn = ({ outline, senses }: Side) =>
+  outline.filter(({ start, line }) =>
+    senses.slice(start - 1, line).some(({ meaning }) => TEST_ATTRIBUTE.test(meaning)),
+  );
+
+interface Owner {
+  readonly symbol: string;
+  /** For the overview: with a `+` if it was added, and a `-` if it is gone. */
+  readonly label: string;
+  readonly isFunction: boolean;
+  readonly isTest: boolean;
+}
+
+const finderIn = (own: Side, other: Side, sign: string) => {
+  const [owners, tests] = [ownersIn(own.outline), testsIn(own)];
+  const kept = new Set(other.outline.map(({ symbol }) => symbol));
+  return (line: number): Owner | undefined => {
+    const owner = owners[line];
+    if (!owner) return undefined;
+    const { symbol, memberOf, kind } = owner;
+    const label = kept.has(symbol)
+      ? symbol
+      : sign + (memberOf && !kept.has(memberOf.symbol) ? memberOf.symbol : symbol);
+    return {
+      symbol,
+      label,
+      isFunction: kind === "function",
+      isTest: tests.some(({ start, end }) => start <= line && line <= end),
     };
   };
-  const [inOld, inNew] = [sideOf(before.outline, after.outline, "-"), sideOf(after.outline, before.outline, "+")];
+};
+
+/** Names the definition that a changed line is in. */
+export const ownerFinder = ({ before, after }: FileSides) => {
+  const [inOld, inNew] = [finderIn(before, after, "-"), finderIn(after, before, "+")];
   return ({ kind, at, oldAt }: Line) => {
     if (kind !== "removed") return inNew(at);
     // A line taken from the middle of what is now another function is shown there, and so goes by that name.
     const [was, is] = [inOld(oldAt), inNew(at)];
-    return is?.isFunction && is.symbol === inNew(at - 1)?.symbol && !was?.label.startsWith("-") ? is : was;
+    const isInside = is?.isFunction && is.symbol === inNew(at - 1)?.symbol && is.isTest === was?.isTest;
+    return isInside && !was?.label.startsWith("-") ? is : was;
   };
 };

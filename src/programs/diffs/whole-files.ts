@@ -1,9 +1,11 @@
 // A diff's lines say little of what is around them, so the changed files are read whole wherever they can be had.
+import { hash } from "node:crypto";
 import { join } from "node:path";
 import { Array as Arr, Effect } from "effect";
+import { LRUCache } from "lru-cache";
 import { withEnclosing } from "../../domain/diffs/enclosing.ts";
 import { languageOf, lexedSpans } from "../../domain/diffs/languages.ts";
-import { bothTexts, type FileSides, sensesOf } from "../../domain/diffs/meaning.ts";
+import { bothTexts, type FileSides, type Side, sensesOf } from "../../domain/diffs/meaning.ts";
 import { mayFold, type SourceChange } from "../../domain/diffs/survey.ts";
 import type { Passage } from "../../domain/reply/passage.ts";
 import { formatOf } from "../../domain/text/formats.ts";
@@ -35,13 +37,21 @@ const textsOf = Effect.fnUntraced(function* (paths: ReadonlyArray<string>, git: 
   );
 });
 
+/** From one review of a working tree to the next, few of its files change. A line takes about 150 bytes. */
+const known = new LRUCache<string, Side>({ maxSize: 80_000, sizeCalculation: ({ senses }) => senses.length + 1 });
+
 const sideOf = Effect.fnUntraced(function* (path: string, text: string, isParsed: boolean) {
+  const key = `${isParsed} ${path} ${hash("sha1", text)}`;
+  const kept = known.get(key);
+  if (kept) return kept;
   const language = languageOf(path);
   const parse = isParsed && text !== "" && formatOf(path) === "code";
   const { outline = [], spans } = parse ? yield* Outliner.use((outliner) => outliner.syntax(path, text)) : {};
   yield* Effect.yieldNow;
   const trusted = language.isPreprocessed ? undefined : spans;
-  return { outline, senses: sensesOf(text, trusted ?? lexedSpans(text, language, true), language) };
+  const side = { outline, senses: sensesOf(text, trusted ?? lexedSpans(text, language, true), language) };
+  known.set(key, side);
+  return side;
 });
 
 /** The changed source files before and after, by their place in the diff. */

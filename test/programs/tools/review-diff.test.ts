@@ -184,6 +184,8 @@ it("reads whole files to tell comments and erased types from what runs", async (
     "folded/hints.py": ["def f(a, b=1):\n    pass\n", "def f(a: int, b: str = 1) -> None:\n    pass\n"],
     "folded/docstring.py": ["é", "e"].map((word) => `def f():\n    """\n${long(word)}"""\n`),
     "folded/block.kt": ["one", "two"].map((word) => `/*\n${long(word)}*/\n`),
+    "folded/docs.ex": ["one", "two"].map((word) => `@doc """\n${long(word)}"""\ndef f, do: 1\n`),
+    "folded/inline.rs": ["a", "b"].map((name) => `fn f() {}\n#[cfg(test)]\nmod tests {\n    fn ${name}() {}\n}\n`),
     "shown/template.js": ["// one", "// two"].map(
       (line) => `const page = {\n  a: \`\n  ${long(line).replaceAll("text", " t")}\`};\n`,
     ),
