@@ -191,11 +191,11 @@ it.each([
 it("reviews every root, and a file of the second one", async () => {
   await using box = repositoryWith({ "a.ts": "a();\n" });
   const second = { ...box, project: join(box.root, "second") };
-  writeFiles(second.project, { "b.ts": "b();\n" });
+  writeFiles(second.project, { "b.ts": "b();\n", "inner/c.ts": "" });
   git(second, "init", "-q");
   commit(second);
   writeFiles(second.project, { "b.ts": "c();\n" });
-  const { call } = await box.connect({ roots: [box.project, second.project] });
+  const { call } = await box.connect({ roots: [box.project, second.project, join(second.project, "inner")] });
   const review = async (input = {}) => (await call("review_diff", { use_model: false, ...input })).evidence;
   expect(await review()).toMatchObject([{ path: "b.ts" }]);
   box.write({ "a.ts": "z();\n" });
@@ -203,4 +203,6 @@ it("reviews every root, and a file of the second one", async () => {
   expect(await review({ git_range: "HEAD", file_paths: [join(second.project, "b.ts")] })).toMatchObject([
     { path: "b.ts", text: "-b();\n+c();" },
   ]);
+  writeFiles(second.project, { "inner/c.ts": "c();\n" });
+  expect(await review()).toHaveLength(3);
 });

@@ -113,9 +113,11 @@ const verbatim = (line: Line): Line => ({ ...line, meaning: asLiteral(line.code)
 const codesOf = (lines: ReadonlyArray<Line>, kind: Line["kind"]) =>
   textOf(lines.filter((line) => line.kind === kind).map(({ code }) => code));
 
+export const isSameText = (lines: ReadonlyArray<Line>) => codesOf(lines, "removed") === codesOf(lines, "added");
+
 /** Lines reach us without their line ends, so a change of those is the same text removed and added. */
 const withLineEnds = (run: ReadonlyArray<Line>) =>
-  codesOf(run, "removed") === codesOf(run, "added")
+  isSameText(run)
     ? run.map((line) => (line.kind === "removed" ? { ...line, meaning: line.meaning + LINE_END } : line))
     : run;
 

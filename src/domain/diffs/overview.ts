@@ -4,6 +4,7 @@ import { jsonBytes, type Passage } from "../reply/passage.ts";
 import type { Coverage, Facts } from "../reply/selection.ts";
 import { plural } from "../text/plural.ts";
 import type { Kind } from "./file-kinds.ts";
+import { atWordEdges } from "./quotes.ts";
 import { INERT_NOTE, type RankedHunk } from "./ranking.ts";
 
 const MAX_UNSEEN_BYTES = 330;
@@ -54,7 +55,7 @@ const fileLines = (files: ReadonlyArray<ChangedFile>, room: number) => {
 /** The commits' subjects, and what changed in each file that has hunks, in about `room` bytes. */
 export const overviewOf = (subjects: ReadonlyArray<string>, files: ReadonlyArray<ChangedFile>, room: number): Facts => {
   const first = leading(
-    subjects.map((subject) => clip(subject, SUBJECT_BYTES)),
+    subjects.map((subject) => atWordEdges(clip(subject, SUBJECT_BYTES))),
     room * COMMITS_SHARE,
     jsonBytes,
   );

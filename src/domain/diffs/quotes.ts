@@ -22,6 +22,9 @@ export const spanOf = (lines: ReadonlyArray<DiffLine>) => {
   return { start, end: kept.at(-1)?.at ?? start };
 };
 
+/** A cut text without the parts of words at its cuts, since half a secret would not be recognised and masked. */
+export const atWordEdges = (cut: string) => cut.replace(/^…[\w+/=-]{1,200}|[\w+/=-]{1,200}…$/g, "…");
+
 export const hasCutLine = ({ hunk }: RankedHunk) => hunk.lines.some(({ code }) => code.length > LONG_LINE_CHARS);
 
 /** Without the context above the first change and below the last. */
@@ -39,7 +42,8 @@ export const bytesOf = ({ hunk }: RankedHunk, form: "whole" | "brief") => {
 const quoteOf = (lines: ReadonlyArray<DiffLine>, { hunk, focus }: RankedHunk) => {
   const textOf = ({ text, code }: DiffLine) =>
     code.length > LONG_LINE_CHARS
-      ? text.slice(0, text.length - code.length) + cutAround({ text: code, focus: focus?.column }, CUT_LINE_BYTES)
+      ? text.slice(0, text.length - code.length) +
+        atWordEdges(cutAround({ text: code, focus: focus?.column }, CUT_LINE_BYTES))
       : text;
   let last = 0;
   const quote = excerpt(

@@ -64,7 +64,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   const paths = new Set<string | undefined>();
   const files = new Map<string | undefined, ChangedFile>();
   const folded: Array<Passage> = [];
-  const sum = { files: 0, added: 0, removed: 0, folded: 0, source: 0, deleted: 0, unread: 0 };
+  const sum = { files: 0, added: 0, removed: 0, folded: 0, source: 0, deleted: 0, unread: 0, submodules: 0 };
   const inert = { white_space_lines: 0, comment_lines: 0, annotation_lines: 0 };
   /** The kinds of the open file's pieces. */
   const kinds = new Set<Kind>();
@@ -112,10 +112,11 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
 
   const take = (part: DiffPart) => {
     if ("hunk" in part) {
-      const { kind } = part.hunk;
+      const { kind, lines } = part.hunk;
       ranker.add(part.hunk);
       if (kind === "comments") return;
       kinds.add(kind);
+      if (lines.at(-1)?.code.startsWith("Subproject commit ")) sum.submodules++;
       if (kind === "source") sum.source++;
     } else if ("file" in part) closeFile(part.file, part.tally);
     else if ("deletedLine" in part) ranker.noteRemoved(part.deletedLine, part.path);
@@ -127,6 +128,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
     const exceptions = [
       sum.deleted > 0 && plural(sum.deleted, "deleted file"),
       sum.unread > 0 && `${plural(sum.unread, "file")} named and not read`,
+      sum.submodules > 0 && `the commits inside ${plural(sum.submodules, "submodule")}`,
       cut > 0 && "the rest of very long lines",
     ].filter(Boolean);
     if (exceptions.length > 0) return `All source changes are shown, except ${exceptions.join(" and ")}`;

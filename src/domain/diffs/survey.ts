@@ -17,12 +17,12 @@ import {
 import { ASSERTION, GRANT, SKIPPED_TEST } from "./hazards.ts";
 import type { FileHeader } from "./headers.ts";
 import { languageOf } from "./languages.ts";
-import { type FileSides, type Line, meaningReader } from "./meaning.ts";
+import { type FileSides, isSameText, type Line, meaningReader } from "./meaning.ts";
 import { type DiffLine, diffParser, type FileVisitor } from "./parser.ts";
 import { batches, type Piece, pieceCutter } from "./pieces.ts";
 import { headingTracker, ownerFinder } from "./symbols.ts";
 
-/** Why a change outside the source is quoted. One that rests on an edit holds only if that edit is not a mechanical one. */
+/** What a reader should know of a change, and why one outside the source is quoted. One that rests on an edit holds only if that edit is not a mechanical one. */
 export interface Warning {
   readonly text: string;
   readonly edit?: Edit;
@@ -91,7 +91,15 @@ const jobWarnings = (lines: ReadonlyArray<Line>, edits: ReadonlyArray<Edit>): Re
     .map((edit) => ({ text: "a step is removed", edit }));
 };
 
-const WARNINGS: Partial<Record<Kind, typeof testWarnings>> = { tests: testWarnings, CI: jobWarnings };
+/** The reader would otherwise see the same lines removed and added, and no reason. */
+const lineEndWarnings = (lines: ReadonlyArray<Line>): ReadonlyArray<Warning> =>
+  isSameText(lines) && lines.every(({ kind }) => kind !== "context") ? [{ text: "line ends differ" }] : [];
+
+const WARNINGS: Partial<Record<Kind, typeof testWarnings>> = {
+  source: lineEndWarnings,
+  tests: testWarnings,
+  CI: jobWarnings,
+};
 
 /** The versions that some changes raise, if they do nothing else. */
 const bumpsOf = (changes: ReadonlyArray<Change>) => {

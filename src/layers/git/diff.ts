@@ -163,12 +163,19 @@ const repositoryRootOf = ({ root, absolute }: Place) => {
   return folders.find((folder) => existsSync(join(folder, ".git"))) ?? root;
 };
 
+/** A root inside another is reviewed with that one, unless it is a checkout of its own. */
+const withoutRepeats = (roots: ReadonlyArray<string>) =>
+  roots.filter(
+    (root) => existsSync(join(root, ".git")) || !roots.some((outer) => outer !== root && holds(outer, root)),
+  );
+
 export const gitDiff = Effect.fnUntraced(function* (
   range: GitRange,
   within: ReadonlyArray<string>,
 ): Effect.fn.Return<GitDiff, InputError, Fs> {
   const fs = yield* Fs;
-  const places = yield* Effect.forEach(within.length > 0 ? within : yield* fs.roots, (path) => fs.locate(path));
+  const paths = within.length > 0 ? within : withoutRepeats(yield* fs.roots);
+  const places = yield* Effect.forEach(paths, (path) => fs.locate(path));
   const isUncommitted = range.kind === "working" || range.kind === "staged";
   const found: Array<Changes> = [];
   const errors: Array<InputError> = [];

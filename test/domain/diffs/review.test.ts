@@ -201,6 +201,9 @@ describe("what is not source", () => {
 it("says what a complete review still leaves out, and never calls a part complete", () => {
   const edit = patch("a.ts", "a();\n", "b();\n");
   const gone = "--- a/b.ts\n+++ /dev/null\n@@ -1 +0,0 @@\n-check();\n";
+  expect(selectDiff(patch("lib", "Subproject commit 1\n", "Subproject commit 2\n")).whenComplete).toContain(
+    "inside 1 submodule",
+  );
   expect(selectDiff(edit).whenComplete).toBe("All source changes are shown");
   expect(selectDiff(`${edit}${gone}Submodule lib 1111111..2222222:\n`).whenComplete).toBe(
     "All source changes are shown, except 1 deleted file and 1 file named and not read",
@@ -212,6 +215,15 @@ it("says what a complete review still leaves out, and never calls a part complet
     ).whenComplete,
   ).toBeUndefined();
 });
+
+it("quotes the riskiest changes to assertions, and counts the others", () => {
+  const tests = linesOf(20, (at) => patch(`test/${at}.py`, `assert f(${at}) == 1\n`, `assert f(${at}) == ${at + 2}\n`));
+  const { passages, omitted } = selectDiff(patch("a.py", "a()\n", "b()\n") + tests);
+  expect([passages.filter(({ needed }) => needed).length, omitted?.["changes_to_assertions"]]).toEqual([9, 12]);
+});
+
+it("says so when a script's line ends alone differ", () =>
+  expect(best(patch("a.sh", "a\n", "a\r\n"))?.note).toBe("line ends differ"));
 
 it("lists the subjects of mails, of a log and of a submodule", () => {
   const edit = patch("a.ts", "a();\n", "b();\n");
