@@ -20,7 +20,7 @@ import { languageOf } from "./languages.ts";
 import { type FileSides, isSameText, type Line, meaningReader } from "./meaning.ts";
 import { type DiffLine, diffParser, type FileVisitor } from "./parser.ts";
 import { batches, type Piece, pieceCutter } from "./pieces.ts";
-import { headingTracker, ownerFinder } from "./symbols.ts";
+import { headingTracker, ownerFinder, TEST_ATTRIBUTE } from "./symbols.ts";
 
 /** What a reader should know of a change, and why one outside the source is quoted. One that rests on an edit holds only if that edit is not a mechanical one. */
 export interface Warning {
@@ -251,6 +251,7 @@ export const mayFold = ({ path, lines }: SourceChange, lexed: FileSides) => {
   const language = languageOf(path);
   if (language.erasesTypes && lines.some(({ kind, code }) => kind !== "context" && /:\s*\S|->|\w</.test(code)))
     return true;
+  if (lexed.after.senses.some(({ meaning }) => TEST_ATTRIBUTE.test(meaning))) return true;
   let folds = false;
   const cutter = pieceCutter(
     language,

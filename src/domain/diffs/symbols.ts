@@ -51,7 +51,7 @@ const ownersIn = (outline: Outline) => {
   return owners;
 };
 
-const TEST_ATTRIBUTE = /^\s*#\[(?:(?:\w+::)?test|cfg\(test\))\]$/;
+export const TEST_ATTRIBUTE = /^\s*#\[(?:(?:\w+::)?test|cfg\(test\))\]$/;
 
 /** Rust keeps its tests in the source file, under an attribute. */
 const testsIn = ({ outline, senses }: Side) =>
