@@ -136,12 +136,16 @@ export const hunkRanker = (query: Query) => {
         return { ...item, order, score };
       })
       .sort((a, b) => b.score - a.score || a.order - b.order);
-    const asked = candidates
-      .filter((candidate) => relevance(candidate) >= MIN_RELEVANCE)
-      .sort((a, b) => relevance(b) - relevance(a))
-      .slice(0, ASKED_HUNKS);
-    const least = asked[0] && isLookup(query.task) ? relevance(asked[0]) * ANSWERING : 0;
-    const isAnswered = least > 0;
+    const matches = candidates
+      .filter((each) => relevance(each) >= MIN_RELEVANCE)
+      .sort((a, b) => relevance(b) - relevance(a));
+    const asked = matches.slice(0, ASKED_HUNKS);
+    const isAnswered = matches.length > 0 && isLookup(query.task);
+    // Tests and comments say in words what the source does, so they match better. The source is held to its own best.
+    const answers = (each: Candidate) => {
+      const best = each.hunk.kind === "source" ? matches.find(({ hunk }) => hunk.kind === "source") : matches[0];
+      return best !== undefined && relevance(each) >= relevance(best) * ANSWERING;
+    };
     const warned = candidates.filter((each) => !each.isSubject && warningOf(each));
     const surplus = warned
       .filter((each) => each.hunk.kind === "tests" && warningOf(each)?.edit)
@@ -149,7 +153,7 @@ export const hunkRanker = (query: Query) => {
     const risky = new Set(warned).difference(new Set(surplus));
     const isWanted = (each: (typeof candidates)[number]) =>
       isAnswered
-        ? relevance(each) >= least
+        ? answers(each)
         : each.isSubject || asked.includes(each) || risky.has(each) || (!hasSource && each.hunk.kind !== "comments");
     const ranked = (each: (typeof candidates)[number], score: number): RankedHunk => ({
       ...described(each),

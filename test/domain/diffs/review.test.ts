@@ -222,6 +222,13 @@ it("quotes the riskiest changes to assertions, and counts the others", () => {
   expect([passages.filter(({ needed }) => needed).length, omitted?.["changes_to_assertions"]]).toEqual([9, 12]);
 });
 
+it("answers a question of fact from the source too, though a test has more of its words", () => {
+  const diff =
+    patch("a.ts", "timeout = 1;\n", "timeout = 2;\n") + patch("a.test.ts", "a();\n", 'it("has a default timeout");\n');
+  const { passages } = selectDiff(diff, { task: "What is the default timeout?" });
+  expect(passages.filter(({ score }) => score > 0).map(({ path }) => path)).toContain("a.ts");
+});
+
 it("says so when a script's line ends alone differ", () =>
   expect(best(patch("a.sh", "a\n", "a\r\n"))?.note).toBe("line ends differ"));
 
