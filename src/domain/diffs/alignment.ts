@@ -1,5 +1,6 @@
 // Pairs a diff's removed lines with the added lines that they became, and finds the tokens that differ.
 import { diffArrays } from "diff/lib/diff/array.js";
+import { REGEX } from "./languages.ts";
 import { type Line, SPACING } from "./meaning.ts";
 
 /** Tokens that others replaced. One side may be empty. */
@@ -33,7 +34,7 @@ const TEMPLATE = String.raw`(?:\x60|\}(?<=\$\{[^{}]{0,80}\}))[^\x60]{0,400}?(?:\
 const WORD = String.raw`\d[\w.]*|[\p{L}\p{M}\p{N}_$]+`;
 const OPERATOR = String.raw`[=!]==?|[-+*/%&|^<>:]=|&&|\|\||\?\?|\?\.|=>|->|\+\+|--|<<|\S`;
 /** Rough tokens of any language. They pair and rank edits, and never decide what is folded. */
-const TOKEN = new RegExp([STRING, TEMPLATE, WORD, SPACING, OPERATOR].join("|"), "gu");
+const TOKEN = new RegExp([STRING, TEMPLATE, REGEX, WORD, SPACING, OPERATOR].join("|"), "gu");
 
 const tokensOf = ({ meaning }: Line): Tokens => meaning.match(TOKEN) ?? [];
 

@@ -41,7 +41,7 @@ const TRIPLE = [raw`"""(?:\\[^]|[^])*?(?:"""|${END})`, raw`'''(?:\\[^]|[^])*?(?:
 const CHARACTER = raw`'(?:\\.[^'\n]{0,8}|[^'\\\n])'`;
 /** Code inside a string may hold strings of its own, so the rest of the line is taken with it. */
 const INTERPOLATED = raw`"(?!"")(?:[^"\\\n]|\\[^(\n]){0,400}?(?:[$#]\{|\\\().*`;
-const REGEX = raw`/(?<=(?:[(=,:[?!;{~]|=>|&&|\|\||\breturn|^)[ \t]{0,40}/)(?![/*])(?:[^/\\\n[]|\\.|\[[^\]\n]{0,200}\]){1,400}/`;
+export const REGEX = raw`/(?<=(?:[(=,:[?!;{~]|=>|&&|\|\||\breturn|^)[ \t]{0,40}/)(?![/*])(?:[^/\\\n[]|\\.|\[[^\]\n]{0,200}\]){1,400}/`;
 const TAG = raw`(?<![\w)\]])<[A-Za-z>].*|</.*`;
 const HEREDOC = raw`<<[<~-]?[ ]?["'\\]?(?<tag>[A-Za-z_]\w*)${upTo(raw`^[ \t]*\k<tag>\b`)}`;
 const ESCAPE = raw`\\[^]`;

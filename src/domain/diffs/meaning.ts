@@ -152,9 +152,27 @@ export const meaningReader = (language: Language, sides: FileSides | undefined) 
     for (const { kind, text, code, at, order } of hunk) {
       if (kind === "context" && waiting.length > 0 && isInStep()) settle(altersContext);
       const [was, is] = [kind === "added" ? undefined : before[old++], kind === "removed" ? undefined : after[now++]];
-      const { meaning = code, without } = is ?? was ?? {};
-      if (kind === "context" && waiting.length > 0 && was?.meaning !== meaning) altersContext = true;
-      waiting.push({ kind, text, code, at, order, oldAt: at + ahead, meaning, without });
+      const lineOf = (own: Line["kind"], sense: Sense | undefined): Line => {
+        const signed = own === kind ? text : (own === "added" ? "+" : "-") + code;
+        return {
+          kind: own,
+          text: signed,
+          code,
+          at,
+          order,
+          oldAt: at + ahead,
+          meaning: sense?.meaning ?? code,
+          without: sense?.without,
+        };
+      };
+      const differs = kind === "context" && waiting.length > 0 && was?.meaning !== is?.meaning;
+      // Git often takes the brace that ends a type for the one that ends a function.
+      if (differs && !/\w/.test(code) && (was?.without || is?.without))
+        waiting.push(lineOf("removed", was), lineOf("added", is));
+      else {
+        altersContext ||= differs;
+        waiting.push(lineOf(kind, is ?? was));
+      }
       if (kind !== "context") ahead += kind === "removed" ? 1 : -1;
       else if (isInStep()) settle(altersContext);
     }

@@ -8,6 +8,7 @@ import { plural } from "../text/plural.ts";
 import { type FileTally, foldedNote, type Kind, kindOf, LOCKED, SECRET } from "./file-kinds.ts";
 import type { FileHeader } from "./headers.ts";
 import { type ChangedFile, coverageOf, overviewOf } from "./overview.ts";
+import { sizeOf } from "./pieces.ts";
 import { bytesOf, hasCutLine, passagesOf } from "./quotes.ts";
 import { hunkRanker, type RankedHunk } from "./ranking.ts";
 import type { DiffPart } from "./survey.ts";
@@ -27,6 +28,8 @@ const MAX_LISTED_FILES = 100_000;
 const MAX_COMMITS = 1000;
 /** So much of what must be shown is handed on, or more for a larger reply or a later page. */
 const HANDED_BYTES = 80_000;
+/** More than this may not fit any one reply, so the first line says how much there is. */
+const BULKY_CHARS = 25_000;
 const PASSAGE_BYTES = 500;
 /** The overview's room: always the least, up to a share of what the changes leave, and a share if they cannot fit anyway. */
 const OVERVIEW = { leastBytes: 260, ofSpare: 0.2, ofPartial: 0.06 };
@@ -64,7 +67,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   const paths = new Set<string | undefined>();
   const files = new Map<string | undefined, ChangedFile>();
   const folded: Array<Passage> = [];
-  const sum = { files: 0, added: 0, removed: 0, folded: 0, source: 0, deleted: 0, unread: 0, submodules: 0 };
+  const sum = { files: 0, added: 0, removed: 0, folded: 0, source: 0, deleted: 0, unread: 0, submodules: 0, chars: 0 };
   const inert = { white_space_lines: 0, comment_lines: 0, annotation_lines: 0 };
   /** The kinds of the open file's pieces. */
   const kinds = new Set<Kind>();
@@ -117,7 +120,9 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
       if (kind === "comments") return;
       kinds.add(kind);
       if (lines.at(-1)?.code.startsWith("Subproject commit ")) sum.submodules++;
-      if (kind === "source") sum.source++;
+      if (kind !== "source") return;
+      sum.source++;
+      sum.chars += sizeOf(lines);
     } else if ("file" in part) closeFile(part.file, part.tally);
     else if ("deletedLine" in part) ranker.noteRemoved(part.deletedLine, part.path);
     else if (commits.length < MAX_COMMITS) commits.push(part.commit);
@@ -158,9 +163,11 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
       (path) => files.get(path) ?? [],
     );
     const size = `${plural(sum.files, "file")}, +${sum.added} -${sum.removed}`;
+    const isBulky = !isAnswered && sum.chars > Math.max(query.budget, BULKY_CHARS);
+    const bulk = isBulky && `about ${Math.round(sum.chars / 1000)} KB of source changes`;
     const quoted = Math.min(hunks.length, QUOTED_HUNKS) + Math.min(named.length, LEADING_FILES);
     return {
-      headline: [isAnswered ? `the matching hunks alone, of ${size}` : size, compared].filter(Boolean).join(", "),
+      headline: [isAnswered ? `the matching hunks alone, of ${size}` : size, compared, bulk].filter(Boolean).join(", "),
       whenComplete: isAllHanded && !isAnswered ? completeness(wanted) : undefined,
       passages: [...offered, ...later],
       total: ranker.total() - handed.length - others.length + hunks.length + later.length + sum.folded,
