@@ -206,7 +206,7 @@ export const bothTexts = (text: string, diff: ReadonlyArray<DiffLine>) => {
 const WORD = /[\p{L}\p{M}\p{N}\p{Cs}_$"'`@#\\]/u;
 const OPERATOR = /[-+*/%&|^<>=!?:.~]/;
 /** After these, a line break cannot end a statement. */
-const UNFINISHED = /(?:[([{,;=:?&|]|=>|[^+]\+)$/;
+const UNFINISHED = /(?:[([{,;=:?&|*%<]|=>|[^+]\+|[^-]-)$/;
 
 /** Whether two tokens would be read as one, or as others, without white space between them. */
 const wouldJoin = (last: string, next: string) =>

@@ -38,7 +38,10 @@ const textsOf = Effect.fnUntraced(function* (paths: ReadonlyArray<string>, git: 
 });
 
 /** From one review of a working tree to the next, few of its files change. A line takes about 150 bytes. */
-const known = new LRUCache<string, Side>({ maxSize: 80_000, sizeCalculation: ({ senses }) => senses.length + 1 });
+const known = new LRUCache<string, Side & { readonly isExact: boolean }>({
+  maxSize: 80_000,
+  sizeCalculation: ({ senses }) => senses.length + 1,
+});
 
 const sideOf = Effect.fnUntraced(function* (path: string, text: string, isParsed: boolean) {
   const key = `${isParsed} ${path} ${hash("sha1", text)}`;
@@ -49,9 +52,22 @@ const sideOf = Effect.fnUntraced(function* (path: string, text: string, isParsed
   const { outline = [], spans } = parse ? yield* Outliner.use((outliner) => outliner.syntax(path, text)) : {};
   yield* Effect.yieldNow;
   const trusted = language.isPreprocessed ? undefined : spans;
-  const side = { outline, senses: sensesOf(text, trusted ?? lexedSpans(text, language, true), language) };
+  const side = {
+    outline,
+    isExact: trusted !== undefined || text === "",
+    senses: sensesOf(text, trusted ?? lexedSpans(text, language, true), language),
+  };
   known.set(key, side);
   return side;
+});
+
+/** If the parser fails on one side, the lexer reads both, or every type would seem to have come or gone. */
+const sidesOf = Effect.fnUntraced(function* (path: string, texts: Record<keyof FileSides, string>, isParsed: boolean) {
+  const [before, after] = [yield* sideOf(path, texts.before, isParsed), yield* sideOf(path, texts.after, isParsed)];
+  if (before.isExact === after.isExact) return { before, after };
+  const lexed = (text: string, { outline }: Side) =>
+    Effect.map(sideOf(path, text, false), ({ senses }) => ({ senses, outline }));
+  return { before: yield* lexed(texts.before, before), after: yield* lexed(texts.after, after) };
 });
 
 /** The changed source files before and after, by their place in the diff. */
@@ -74,10 +90,11 @@ export const wholeFiles = Effect.fnUntraced(function* (
       const both = text === undefined ? undefined : bothTexts(text, lines);
       if (!both) continue;
       if ((chars += both.after.length) > MAX_READ_CHARS) return sides;
-      const read = (isParsed: boolean) =>
-        Effect.all({ before: sideOf(path, both.before, isParsed), after: sideOf(path, both.after, isParsed) });
-      const lexed = diffBytes <= SMALL_DIFF_BYTES ? yield* read(false) : undefined;
-      sides.set(place, lexed && !mayFold(change, lexed) ? lexed : yield* read(chars <= MAX_PARSED_CHARS));
+      const lexed = diffBytes <= SMALL_DIFF_BYTES ? yield* sidesOf(path, both, false) : undefined;
+      sides.set(
+        place,
+        lexed && !mayFold(change, lexed) ? lexed : yield* sidesOf(path, both, chars <= MAX_PARSED_CHARS),
+      );
     }
   }
   return sides;
