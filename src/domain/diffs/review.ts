@@ -1,5 +1,5 @@
 // Puts a review together: its first line, the overview, every change that must be shown, and the files that are only named.
-import { leading } from "../reply/cut.ts";
+import { leading, quoteAround } from "../reply/cut.ts";
 import type { Passage } from "../reply/passage.ts";
 import type { Query, Selection } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
@@ -30,6 +30,7 @@ const MAX_COMMITS = 1000;
 const HANDED_BYTES = 80_000;
 /** More than this may not fit any one reply, so the first line says how much there is. */
 const BULKY_CHARS = 25_000;
+const GLIMPSE = { belowBudget: 6000, pieces: 20, bytes: 260 };
 const PASSAGE_BYTES = 500;
 /** The overview's room: always the least, up to a share of what the changes leave, and a share if they cannot fit anyway. */
 const OVERVIEW = { leastBytes: 260, ofSpare: 0.2, ofPartial: 0.06 };
@@ -58,6 +59,17 @@ const joinedWithin = (wanted: ReadonlyArray<RankedHunk>, room: number) => {
   const first = leading(wanted, room, (piece) => bytesOf(piece, "brief"));
   return [...passagesOf(first), ...passagesOf(wanted.slice(first.length))];
 };
+
+/** A small reply to a huge diff can only point, so it shows the riskiest lines of more pieces. `expand` has them whole. */
+const glimpsesOf = (wanted: ReadonlyArray<RankedHunk>) => [
+  ...wanted
+    .slice(0, GLIMPSE.pieces)
+    .flatMap((piece) => passagesOf([piece]))
+    .map((each) =>
+      (each.brief ?? each).text.length > GLIMPSE.bytes ? { ...each, brief: quoteAround(each, GLIMPSE.bytes) } : each,
+    ),
+  ...passagesOf(wanted.slice(GLIMPSE.pieces)),
+];
 
 /** A review of one or more diffs: `take` each of their parts, then call `finish`. */
 export const diffReviewer = (query: Query, { compared, commits: given = [] }: RangeFacts = {}) => {
@@ -145,7 +157,11 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
     const room = overviewRoom(wanted, query.budget);
     const handedBytes = Math.max(HANDED_BYTES, 2 * query.budget, query.limit * PASSAGE_BYTES);
     const handed = leading(wanted, handedBytes, (piece) => bytesOf(piece, "brief"));
-    const [hunks, later] = [joinedWithin(handed, query.budget - room), passagesOf(others)];
+    const isHuge = !isAnswered && handed.length < wanted.length && query.budget < GLIMPSE.belowBudget;
+    const [hunks, later] = [
+      isHuge ? glimpsesOf(handed) : joinedWithin(handed, query.budget - room),
+      passagesOf(others),
+    ];
     const named = leading(
       folded.sort((a, b) => b.score - a.score),
       handedBytes,

@@ -225,7 +225,9 @@ it("quotes the riskiest changes to assertions, and counts the others", () => {
 it("answers a question of fact from the source too, though a test has more of its words", () => {
   const diff =
     patch("a.ts", "timeout = 1;\n", "timeout = 2;\n") + patch("a.test.ts", "a();\n", 'it("has a default timeout");\n');
-  const { passages } = selectDiff(diff, { task: "What is the default timeout?" });
+  const { passages } = selectDiff(diff + linesOf(8, (at) => patch(`${at}.ts`, "a();\n", "b();\n")), {
+    task: "What is the default timeout?",
+  });
   expect(passages.filter(({ score }) => score > 0).map(({ path }) => path)).toContain("a.ts");
 });
 
