@@ -25,12 +25,12 @@ it(
     expect(code, stderr).toBe(0);
     expect(toolsOf(session.requests[0]).filter(({ namespace }) => namespace === NAMESPACE)).toHaveLength(8);
     const [result = ""] = resultsOf(session.requests[1]);
-    const reply = JSON.parse(result.slice(result.indexOf("{")));
-    expect(JSON.stringify(reply.evidence)).toContain("the disk is full");
-    expect(reply._routing.attempts).toMatchObject([{ model: "tiny" }]);
+    const [, id] = /found: .*\. id (\w{10})\n/.exec(result) ?? [];
+    expect(result).toMatch(/\n== night\.log.*\n(?:.*\n)*20001 backup failed: the disk is full/);
+    expect(result).toMatch(/Local model \(it saw \d+ of \d+ passages\): ok/);
 
     using store = new DatabaseSync(join(env.LAB_DATA_DIR, "bridge.db"), { readOnly: true });
-    expect(store.prepare("SELECT id FROM calls").all()).toEqual([{ id: reply._meta.request_id }]);
+    expect(store.prepare("SELECT id FROM calls").all()).toEqual([{ id }]);
     expect(store.prepare("SELECT output_tokens FROM attempts").get()?.output_tokens).toBeGreaterThan(0);
   },
 );
