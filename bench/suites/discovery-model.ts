@@ -1,21 +1,19 @@
 import type { Evidence } from "../../src/domain/reply/passage.ts";
 import { finder, pathsOf } from "../../test/support/discovery.ts";
-import { realOllama } from "../../test/support/ollama.ts";
 import { scratch, writeFiles } from "../../test/support/scratch.ts";
 import { corpora, readCases, scorer } from "../discovery/corpora.ts";
-import { benchFolder, median, printTable, time } from "../support/measure.ts";
+import { median, printTable, time } from "../support/measure.ts";
+import { realModel } from "../support/real-models.ts";
 
-const MODEL = process.env.LAB_BENCH_MODEL ?? "smollm2-1.7b-instruct";
 /** A model call takes seconds on a CPU, so this many cases of each corpus are asked. */
 const EACH = Number(process.env.LAB_BENCH_CASES ?? 2);
 
 export default async function () {
   const { judge, summarise } = await scorer();
-  await using backend = await realOllama({ models: benchFolder("models") });
-  if (!(await backend.ollama("list")).stdout.includes(MODEL))
-    return console.log(`Not run: ${MODEL} is not in ${backend.models}.`);
+  await using backend = await realModel();
+  if (!backend) return;
   await using box = scratch({ env: backend.env });
-  writeFiles(box.root, { "config.toml": `model = "${MODEL}"\nwait_seconds = 900\ntimeout_seconds = 280\n` });
+  writeFiles(box.root, { "config.toml": `${backend.config}wait_seconds = 900\ntimeout_seconds = 280\n` });
 
   const rows = [false, true].map((use_model) => ({
     use_model,
@@ -47,7 +45,7 @@ export default async function () {
   }
   printTable(
     rows.map(({ use_model, results, times, ok, quoted, worse }) => ({
-      model: use_model ? MODEL : "none",
+      model: use_model ? backend.name : "none",
       cases: results.length,
       "NDCG@10": summarise(results).ndcg10,
       "status ok": ok,

@@ -1,62 +1,58 @@
-// The largest real model: the seven examples, a second question against the first, and a prompt sized to its speed.
-import { readFileSync } from "node:fs";
+// A real model on real material: its answers to the cases that were kept aside, and `thorough` lists.
+// It uses the largest imported model, or the OpenAI-compatible server at LAB_BENCH_ENDPOINT with LAB_BENCH_MODEL.
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { rowsOf } from "../../test/support/bridge.ts";
-import { examples } from "../../test/support/examples.ts";
-import { repository, scratch } from "../../test/support/scratch.ts";
-import { printTable, time } from "../support/measure.ts";
-import { realModels } from "../support/real-models.ts";
+import { scratch } from "../../test/support/scratch.ts";
+import { writeCases } from "../model/cases.ts";
+import { benchFolder, printTable } from "../support/measure.ts";
+import { realModel } from "../support/real-models.ts";
+import { unpack } from "../support/packages.ts";
 
-const QUESTIONS = ["Are proxy variables obeyed?", "What are tokens replaced by?", "Does the server open a port?"];
-const PACED_QUESTIONS = ["How many attempts does a task get by default?", "Which port does the collector listen on?"];
+/** The start of a file of Express 4.21.2, a task, and a pattern whose matches are the items that it asks for. */
+const LISTS = [
+  ["lib/response.js", 1200, "List every module that is required", /(?<=require\(')[^']+/g],
+  ["History.md", 2600, "List every release, by its version number", /^\d+\.\d+\.\d+/gm],
+  ["Readme.md", 2600, "List every web address that starts with https", /https:\/\/[^\s)\]]+/g],
+] as const;
 
 export default async function model() {
-  await using ollama = await realModels();
-  const name = ollama.names.at(-1);
-  if (!name) return;
-  const config = `model = "${name}"\nsource_root = ${JSON.stringify(repository)}\nwait_seconds = 900\ntimeout_seconds = 300\n`;
-  await using box = scratch({ files: { "lab.toml": config }, env: { ...ollama.env, LAB_CONFIG: "lab.toml" } });
-  let server = await box.connect();
+  await using backend = await realModel();
+  if (!backend) return;
+  const folder = benchFolder("model-cases");
+  const config = `${backend.config}wait_seconds = 3000\ntimeout_seconds = 900\nmax_requested_bytes = 100000\n`;
+  await using box = scratch({ files: { "lab.toml": config }, env: { ...backend.env, LAB_CONFIG: "lab.toml" } });
 
-  async function row(call: string, tool: string, input: object) {
-    let reply = { status: "", _meta: { request_id: "" } } as Awaited<ReturnType<typeof server.call>>;
-    const seconds = (await time(async () => (reply = await server.call(tool, input)))) / 1000;
-    await sleep(200);
-    const [tokens] = rowsOf(
-      box,
-      `SELECT prompt_tokens || ' + ' || output_tokens AS spent FROM attempts WHERE call_id = '${reply._meta.request_id}'`,
-    );
-    const said = [
-      reply.verdict,
-      reply.answer,
-      ...(reply.findings ?? []).map(({ claim }: { claim: string }) => claim),
-      reply._routing?.reason,
-    ];
-    return {
-      call,
-      status: reply.status,
-      seconds,
-      tokens: String(tokens?.spent ?? ""),
-      said: said.filter(Boolean).join(" / ").replace(/\s+/g, " "),
-    };
+  const cases = writeCases(folder, process.env.LAB_BENCH_HALF === "tuning" ? "tuning" : "aside");
+  const { stdout, stderr, code } = await box.cli([
+    "benchmark",
+    "--paired",
+    "--model",
+    backend.name,
+    "--cases",
+    cases,
+    "--json",
+  ]);
+  if (code !== 0) throw new Error(stderr);
+  writeFileSync(join(folder, "results.json"), stdout);
+  const { kinds, tokens, attempts } = JSON.parse(stdout).at(-1);
+  printTable(kinds);
+  console.log(
+    `${backend.name} spent ${Math.round(tokens / attempts)} tokens a question. Each result is in ${folder}.\n`,
+  );
+
+  unpack("express", "4.21.2", join(folder, "whole"));
+  const server = await box.connect();
+  const rows = [];
+  for (const [file, chars, task, pattern] of LISTS) {
+    const text = readFileSync(join(folder, "whole", file), "utf8")
+      .slice(0, chars)
+      .replace(/[^\n]*$/, "");
+    const wanted = [...new Set(text.match(pattern))];
+    const reply = await server.call("summarize_context", { task, text, thorough: true, max_bytes: 100_000 });
+    const claims: string[] = (reply.findings ?? []).map(({ claim }: { claim: string }) => claim);
+    const found = wanted.filter((item) => claims.some((claim) => claim.includes(item)));
+    const right = claims.filter((claim) => wanted.some((item) => claim.includes(item)));
+    rows.push({ task, items: wanted.length, found: found.length, listed: claims.length, right: right.length });
   }
-
-  console.log(`${name}\n`);
-  const answers = [];
-  for (const [tool, input] of Object.entries(examples)) answers.push(await row(tool, tool, input));
-  printTable(answers);
-
-  const text = readFileSync(join(repository, "docs", "security.md"), "utf8");
-  const asked = [];
-  for (const task of QUESTIONS) asked.push(await row(task, "summarize_context", { task, text }));
-  printTable(asked.map((each) => ({ ...each, "against the first": each.seconds / asked[0]!.seconds })));
-
-  console.log("A large input at the default wait_seconds, now that the model's speed is known.\n");
-  await server.close();
-  box.write({ "lab.toml": config.replace(/^wait_seconds.*\n/m, "") });
-  server = await box.connect();
-  const paced = [];
-  for (const task of PACED_QUESTIONS) paced.push(await row(task, "summarize_context", { task, file_paths: ["docs"] }));
-  printTable(paced);
+  printTable(rows);
 }

@@ -12,12 +12,12 @@ interface Listing {
   readonly needsModel?: true;
 }
 
-const INSTRUCTIONS = `terms: words expected in the answer. \
+const INSTRUCTIONS = `Reads large inputs locally and quotes what answers, with exact line numbers. terms: words expected in the answer. \
 max_bytes (3000, up to 30000) is only a ceiling: allow enough to finish in one call.`;
 
 const LISTINGS: Readonly<Record<string, Listing>> = {
   find_relevant_context: {
-    description: `Search code. symbols: whole definitions and every use. trace: the call chain (max_bytes 12000). \
+    description: `Search code. symbols: whole definitions and every use. trace: the call chain. Give these max_bytes 15000. \
 history: commits that changed symbols. package: search a dependency.`,
     args: ["task", "terms", "scope", "symbols", "trace", "history", "package", "max_bytes"],
   },
@@ -52,7 +52,14 @@ sql: DuckDB over CSV, XLSX, JSON, Parquet, SQLite or logs; a table is t or its f
 };
 
 /** Agents show their models none of these, or pay for them to no purpose. The server checks them all the same. */
-const UNLISTED_KEYWORDS = new Set(["additionalProperties", "minimum", "exclusiveMinimum", "minLength", "allOf"]);
+const UNLISTED_KEYWORDS = new Set([
+  "additionalProperties",
+  "minimum",
+  "maximum",
+  "exclusiveMinimum",
+  "minLength",
+  "allOf",
+]);
 
 const listedSchema = (input: Schema.Top, args?: ReadonlyArray<string>): unknown => {
   const { properties = {}, required } = Schema.toJsonSchemaDocument(input, { onExcessProperty: "error" }).schema;

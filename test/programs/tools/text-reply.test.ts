@@ -22,7 +22,8 @@ it("replies in text by default, and says only once how to get a backend", async 
 
 it("takes max_bytes in place of the usual cap, and refuses one that is out of bounds", async () => {
   expect(Buffer.byteLength(await ask({ max_bytes: 9000 }))).toSatisfy((bytes) => bytes > 8000 && bytes <= 9000);
-  for (const max_bytes of [0, 799, 30_001]) expect(await ask({ max_bytes })).toMatch(/^error: max_bytes must be from 800 to 30000/);
+  for (const max_bytes of [0, 799, 30_001])
+    expect(await ask({ max_bytes })).toMatch(/^error: max_bytes must be from 800 to 30000/);
   expect(await ask({ max_bytes: 1000.5 })).toMatch(/^error: .*max_bytes/s);
 });
 
@@ -30,13 +31,23 @@ it("expands several ranges at once, with their blank lines, and names a bad one"
   const request_id = idOf(await ask());
   const text = await server.raw("expand", { request_id, ranges: ["b.txt:1-3", "a.txt:199"] });
   expect(text).toMatch(/^found: 2 ranges.*\n== b\.txt\n1 one\n2\n3 three\n== a\.txt\n199 The item number n99x/);
-  for (const [range, why] of [["b.txt:3-1", "ends before it starts"], ["b.txt:0-1", "before line 1"], ["b.txt:x", "not of the form"]])
-    expect(await server.raw("expand", { request_id, ranges: [range] })).toMatch(new RegExp(`^error: .*${range}.*${why}`));
+  for (const [range, why] of [
+    ["b.txt:3-1", "ends before it starts"],
+    ["b.txt:0-1", "before line 1"],
+    ["b.txt:x", "not of the form"],
+  ])
+    expect(await server.raw("expand", { request_id, ranges: [range] })).toMatch(
+      new RegExp(`^error: .*${range}.*${why}`),
+    );
 });
 
 it("lists the arguments that save a call", async () => {
-  const listed = Object.fromEntries((await server.client.listTools()).tools.map(({ name, inputSchema }) => [name, Object.keys(inputSchema.properties)]));
-  expect(listed.find_relevant_context).toEqual(expect.arrayContaining(["symbols", "trace", "history", "package", "max_bytes"]));
+  const listed = Object.fromEntries(
+    (await server.client.listTools()).tools.map(({ name, inputSchema }) => [name, Object.keys(inputSchema.properties)]),
+  );
+  expect(listed.find_relevant_context).toEqual(
+    expect.arrayContaining(["symbols", "trace", "history", "package", "max_bytes"]),
+  );
   expect(listed.summarize_context).toEqual(expect.arrayContaining(["sql", "pages", "since", "until"]));
   expect(listed.analyze_test_output).toContain("baseline");
   expect(listed.expand).toEqual(expect.arrayContaining(["ranges", "image"]));
