@@ -98,7 +98,7 @@ export const planted =
     commitAll(folder, "Import");
   };
 
-/** Really runs `steps` on the source, and leaves only their output, as GitHub Actions would log it, in `ci.log`. */
+/** Really runs `steps` on the source, and leaves their output beside it in `ci.log`, as GitHub Actions would log it. */
 export const ciLog =
   (source: Material, steps: readonly string[]): Material =>
   (folder) => {
@@ -112,7 +112,7 @@ export const ciLog =
       const end = status === 0 ? [] : [`##[error]Process completed with exit code ${status}.`];
       return [`##[group]Run ${step}`, "shell: /usr/bin/bash -e {0}", "##[endgroup]", ...output, ...end];
     });
-    for (const entry of readdirSync(folder)) rmSync(join(folder, entry), { recursive: true });
+    gitIn(folder, "clean", "-fdxq");
     const stamped = log.map((line, at) => `${new Date(Date.UTC(2026, 2, 9, 14) + at * 13).toISOString()} ${line}\n`);
     writeFileSync(join(folder, "ci.log"), stamped.join(""));
   };

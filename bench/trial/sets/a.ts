@@ -7,35 +7,35 @@ import { figure, type Task } from "../task.ts";
 export const tasks: Task[] = [
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "CI went red on my branch, and the log is in ci.log. What failed, and why?",
     material: elementpathLog("pytest", "ROUND_HALF_DOWN", "ROUND_HALF_UP"),
     expected: [/round/i, /negative|-9\.5/i, /locale/i],
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "Why did the job in ci.log fail? Tell me which function I should look at.",
     material: tinyexprLog("ret = te_eval(n);\n        te_free(n);", "te_free(n);\n        ret = te_eval(n);"),
     expected: [/use.after.free/i, /te_interp/],
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "Lots of tests fail in ci.log. Is it one problem or several, and where is it?",
     material: postalMimeLog("spec", "src/mime-node.js", "parsed.params.charset", "parsed.parameters.charset"),
     expected: [/charset/, /mime-node|getTextContent/],
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: `Run the tests (${JSONPATH_TESTS}) and tell me what in the source makes them fail.`,
     material: brokenJsonpath("jsonpath/pointer.py", '.replace("~0", "~") for p in s.split', " for p in s.split"),
     expected: [/pointer\.py/, /~0/, /_parse|\b111\b/],
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "According to glpk.pdf, how long may the MIP solver's proximity search run by default, and which parameter sets that?",
     material: manual("glpk"),
@@ -43,7 +43,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt: "In glpk.pdf, what ways of backtracking can branch-and-cut use, and which is the default?",
     material: manual("glpk"),
     expected: [
@@ -55,7 +55,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "We build R on an old server. What does R-admin.pdf say it needs in stack size and open files, and what is the oldest libcurl that will do?",
     material: manual("R-admin"),
@@ -63,7 +63,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "From R-admin.pdf: what paper size does R use unless told otherwise, how do I change it, and what else can it be?",
     material: manual("R-admin"),
@@ -71,28 +71,28 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt: "In countries.json, how many African countries are landlocked, and what is their total area?",
     material: npmFile("world-countries", "5.1.0", "countries.json"),
     expected: [figure("16"), figure("8598482")],
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt: "report.csv is our shipment export. What were we charged in total for shipments that got lost in March?",
     material: freightExport(11, "report.csv", ";", "utf8"),
     expected: [figure("229566.2")],
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt: "Using shipments.csv and depots.csv, which region had the most returned shipments, and how many?",
     material: freightFiles(12),
     expected: [/Iberia/, figure("1423")],
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Bug report: with the XPath 3.0 parser, `Q{}item` selects nothing, though plain `item` works and so does `Q{http://x}item`. Where should this be fixed?",
     material: checkout("sissaschool/elementpath", "008d44268238e37f475d869d2323633ce5b94427"),
@@ -100,14 +100,14 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt: String.raw`A user says that eight-digit escapes such as \U0001F600 in JSON text are left as they are, while four-digit ones are turned into characters. Which function needs the fix?`,
     material: checkout("sissaschool/elementpath", "0f778b0c6069598330623a4252b3d8bfd57b5e8a"),
     expected: [/unescape_json_string/],
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Issue: `0 0 * * 5#L` gives the last Friday of the month, but `0 0 * * 5L` does not. Which function should handle that?",
     material: checkout("Hexagon/croner", "17343df863a711dcce75ed7eb239ab2d7fc473f7"),
@@ -115,7 +115,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "On Node, but not on Deno, jobs with a timezone come out a day off when the local time is just after midnight. Where is the bug?",
     material: checkout("Hexagon/croner", "12d805f8ea8800e6b7472b09d121ea8d59d36245"),
@@ -123,7 +123,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Walk me through what happens from scheduling a job to my callback being called. What is the longest that one timer waits, and where is an overlapping run held back?",
     material: checkout("Hexagon/croner"),
@@ -131,7 +131,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "What happens when a string function is given a collation whose locale is not installed? I want the class that deals with it, the error code, and any fallback.",
     material: checkout("sissaschool/elementpath"),
@@ -139,21 +139,21 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt: "I want to change the signature of match_wildcard. List every call in the library, with its file and line.",
     material: checkout("sissaschool/elementpath"),
     expected: [/pathnodes/, ...["121", "395", "518", "964", "1307", "1480"].map((line) => new RegExp(line))],
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt: "Which commit introduced the sloppyRanges option, when, and what for?",
     material: checkout("Hexagon/croner"),
     expected: [/6b42ad3|#327/, /2025/, /strict|vixie/i],
   },
   {
     kind: "review",
-    tuned: false,
+    tuned: true,
     prompt:
       "We are about to publish HEAD. Review what changed since the tag `released`: which cron patterns that worked before will now be rejected or mean something else?",
     material: release(
@@ -165,7 +165,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "incident",
-    tuned: false,
+    tuned: true,
     prompt:
       "Customers could not check out for a while this morning. From gateway.log, shop.log and host.log: when did it start and end, and what caused it?",
     material: incident({

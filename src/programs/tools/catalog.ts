@@ -17,13 +17,14 @@ max_bytes (3000, up to 30000) is only a ceiling: allow enough to finish in one c
 
 const LISTINGS: Readonly<Record<string, Listing>> = {
   find_relevant_context: {
-    description: `Search code. symbols: whole definitions and every use. trace: the call chain. Give these max_bytes 15000. \
+    description: `Search code (max_bytes 15000). symbols: whole definitions and every use. trace: the call chain. \
 history: commits that changed symbols. package: search a dependency.`,
     args: ["task", "terms", "scope", "symbols", "trace", "history", "package", "max_bytes"],
   },
   summarize_context: {
-    description: `Ask about PDFs, scans, Office files, folders or service logs. \
-sql: DuckDB over CSV, XLSX, JSON, Parquet, SQLite or logs; a table is t or its file's stem. pages: "3-5".`,
+    description: `Ask about PDFs, scans, Office files, folders or service logs. pages: "3-5". \
+sql: DuckDB over CSV, XLSX, JSON, Parquet, SQLite or logs; a table is t or its file's stem. \
+Guess the columns: near names work, and an error lists them.`,
     args: ["file_paths", "task", "terms", "sql", "pages", "since", "until", "max_bytes"],
     withModel: { description: "thorough: a slow local model reads every passage.", args: ["thorough"] },
   },
