@@ -14,6 +14,14 @@ export interface Case {
 
 export const folder = join(shared, "benchmarks", "documents");
 
+const squeezed = (text: string) => text.toLowerCase().replace(/[\s,$]+/g, "");
+
+/** Whether some text has a short answer as a page would print it: "$1,616.00" as 1616. */
+export function hasAnswer({ answer }: Case, texts: ReadonlyArray<string | undefined>) {
+  const literal = squeezed(answer).replace(/\.0+$/, "");
+  return literal.length >= 3 && texts.some((text = "") => squeezed(text).includes(literal));
+}
+
 /** The questions, and a scorer for one ranking of pages for each. Undefined, with a message, where the set is absent. */
 export async function loadCases() {
   if (!existsSync(join(folder, "cases.jsonl"))) {

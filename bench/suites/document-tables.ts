@@ -11,8 +11,8 @@ import { launchBrowser } from "../../test/support/browser.ts";
 import { seeded } from "../../test/support/seeded.ts";
 import { benchFolder, printTable } from "../support/measure.ts";
 
-/** The rules were tuned on seeds 1 and 3. */
-const SEED = Number(process.env.SEED ?? 2);
+/** The rules were tuned on seeds 1 to 4. */
+const SEED = Number(process.env.SEED ?? 5);
 const TABLES = 30;
 const WORDS = "north steel paid annual lease harbour freight copper audit winter office credit spare licence".split(
   " ",

@@ -1,15 +1,17 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { Effect } from "effect";
 import { namedPages } from "../../src/domain/documents/named-pages.ts";
 import { asOneDocument } from "../../src/domain/documents/pdf-document.ts";
 import { NAMED_PAGE_SCORE, PRIORS, type Signals, signalsOf, VIEWS, weigh } from "../../src/domain/documents/ranking.ts";
 import { ORIGINS } from "../../src/domain/documents/sought-words.ts";
 import { indexOf, type WordIndex } from "../../src/domain/documents/word-index.ts";
-import { paced } from "../../src/domain/work/paced.ts";
+import { selectFrom } from "../../src/domain/documents/document-selection.ts";
+import { vocabularyOf } from "../../src/domain/documents/vocabulary.ts";
+import { evidenceBudget, fitReply } from "../../src/domain/reply/fit.ts";
+import { finished } from "../../src/domain/work/work.ts";
 import { loadPdfium, type OpenPdf } from "../../src/layers/documents/pdfium.ts";
 import { assetPath } from "../../src/layers/node/package-files.ts";
-import { type Case, folder, loadCases } from "../documents/cases.ts";
+import { type Case, folder, hasAnswer, loadCases } from "../documents/cases.ts";
 import { printTable } from "../support/measure.ts";
 
 interface Example {
@@ -56,20 +58,18 @@ const ranking = (example: Example, weights: number[]) =>
 /** One company's filings start with its name, and are left out together. */
 const publisherOf = ({ file }: Case) => basename(file).split("_")[0]!.toLowerCase();
 
-/** Fits the weights of ranking/weights.ts, and scores each question with weights that never saw its documents. */
+/** Fits the weights of ranking.ts, and scores each question with weights that never saw its documents. */
 export default async function documentWeights() {
   const set = await loadCases();
   if (!set) return;
   const pdfium = await loadPdfium(assetPath("pdfium.wasm"));
+  const vocabulary = vocabularyOf(readFileSync(assetPath("vocabulary.txt"), "utf8"));
   const indexes = new Map<string, WordIndex>();
   for (const file of set.files) {
     const pdf = pdfium.open(readFileSync(join(folder, file))) as OpenPdf;
     const pages = Array.from({ length: pdf.pageCount }, (_, at) => pdf.readPage(at + 1));
     pdf.close();
-    indexes.set(
-      file,
-      await Effect.runPromise(Effect.flatMap(paced(asOneDocument(pages)), (all) => paced(indexOf(all)))),
-    );
+    indexes.set(file, finished(indexOf(finished(asOneDocument(pages)))));
   }
 
   const publishers = [...new Set(set.cases.map(publisherOf))].sort((a, b) => a.localeCompare(b));
@@ -79,8 +79,8 @@ export default async function documentWeights() {
     for (const item of set.cases) {
       const index = indexes.get(item.file)!;
       const isNamed = namedPages(item.question, index.parts.length);
-      const measured = await Effect.runPromise(
-        paced(signalsOf(index, { task: item.question, terms: useTerms ? item.terms : [] })),
+      const measured = finished(
+        signalsOf(index, { task: item.question, terms: useTerms ? item.terms : [], vocabulary }),
       );
       const pages = measured.map(({ indexed: { part }, signals }) => ({
         page: part.page!,
@@ -92,7 +92,36 @@ export default async function documentWeights() {
     const all = [...examples.values()];
     const without = Array.from({ length: FOLDS }, (_, fold) => fit(all.filter(({ item }) => foldOf(item) !== fold)));
     const name = `${useTerms ? "with terms" : "question alone"}, documents left out`;
-    printTable([{ ranking: name, ...set.score((item) => ranking(examples.get(item)!, without[foldOf(item)]!)) }]);
+    const printed = set.cases.filter((item) =>
+      hasAnswer(
+        item,
+        item.pages.map((page) => indexes.get(item.file)!.parts[page - 1]?.part.text),
+      ),
+    );
+    const quoted = printed.filter((item) => {
+      const question = {
+        task: item.question,
+        terms: useTerms ? item.terms : [],
+        vocabulary,
+        weights: without[foldOf(item)],
+      };
+      const chosen = finished(
+        selectFrom(indexes.get(item.file)!, item.file, { ...question, limit: 40, budget: evidenceBudget(3000) }),
+      );
+      const draft = { ...chosen, status: "ok", beyond: chosen.total, meta: { request_id: "0123456789" } } as const;
+      const { evidence = [] } = fitReply(draft, { format: "text", maxBytes: 3000 }).body;
+      return hasAnswer(
+        item,
+        evidence.map(({ text }) => text),
+      );
+    });
+    printTable([
+      {
+        ranking: name,
+        ...set.score((item) => ranking(examples.get(item)!, without[foldOf(item)]!)),
+        [`answer quoted, of ${printed.length}`]: quoted.length / printed.length,
+      },
+    ]);
     const weights = fit(all).map((weight) => weight.toFixed(1));
     for (const origin of ORIGINS) console.log(`${origin}: [${weights.splice(0, VIEWS.length).join(", ")}],`);
     console.log(`${PRIORS.map((prior, at) => `${prior}: ${weights[at]}`).join(", ")}\n`);

@@ -2,20 +2,16 @@ import { join } from "node:path";
 import type { Evidence } from "../../src/domain/reply/passage.ts";
 import { scratch } from "../../test/support/scratch.ts";
 import { bm25Pages } from "../documents/bm25.ts";
-import { type Case, folder, loadCases } from "../documents/cases.ts";
+import { type Case, folder, hasAnswer, loadCases } from "../documents/cases.ts";
 import { installPypdf } from "../documents/pypdf.ts";
 import { median, memoryMb, printTable, time } from "../support/measure.ts";
 
 interface Reply {
   readonly evidence?: ReadonlyArray<Evidence>;
-  readonly pdf: { readonly page_count: number };
+  readonly pdf: { readonly page_count: number; readonly ocr_pages?: ReadonlyArray<number> };
 }
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-const squeezed = (text: string) => text.toLowerCase().replace(/[\s,$]+/g, "");
-
-/** A short answer as a page would print it: "$1,616.00" as 1616. */
-const literal = ({ answer }: Case) => squeezed(answer).replace(/\.0+$/, "");
 
 /** PDF questions through the MCP server with no model, beside pypdf and BM25 over its text. */
 export default async function documents() {
@@ -34,7 +30,7 @@ export default async function documents() {
     server.call("summarize_context", { task, terms, file_paths: [file], use_model: false });
 
   const [alone, withTerms] = [new Map<Case, Reply>(), new Map<Case, Reply>()];
-  const runs = [];
+  const runs: Array<{ file: string; pages: number; firstMs: number; secondMs: number }> = [];
   for (const file of files) {
     const own = cases.filter((item) => item.file === file);
     const [first, other] = [own[0]!, own[1] ?? cases.find((item) => item.file !== file)!];
@@ -42,24 +38,31 @@ export default async function documents() {
     const secondMs = await time(() => ask(file, other.question));
     for (const item of own.slice(1)) alone.set(item, await ask(file, item.question));
     for (const item of own) withTerms.set(item, await ask(file, item.question, item.terms));
-    runs.push({ file, pages: alone.get(first)!.pdf.page_count, firstMs, secondMs });
+    const { page_count: pages, ocr_pages } = alone.get(first)!.pdf;
+    // The speeds are those of text, and pypdf does no OCR.
+    if (!ocr_pages) runs.push({ file, pages, firstMs, secondMs });
   }
   const peakMb = process.platform === "linux" ? memoryMb(server.pid) : undefined;
   await server.close();
   server = await start();
   const restartedMs = await time(async () => {
-    for (const file of files) await ask(file, cases.find((item) => item.file === file)!.question);
+    for (const { file } of runs) await ask(file, cases.find((item) => item.file === file)!.question);
   });
   const peers = new Map(pypdf ? files.map((file) => [file, pypdf(join(folder, file))]) : []);
 
-  const printed = cases.filter((item) => {
-    const pages = item.pages.map((page) => peers.get(item.file)?.pages[page - 1] ?? "");
-    return literal(item).length >= 3 && squeezed(pages.join()).includes(literal(item));
-  });
+  const printed = cases.filter((item) =>
+    hasAnswer(
+      item,
+      item.pages.map((page) => peers.get(item.file)?.pages[page - 1]),
+    ),
+  );
   const ours = (replies: Map<Case, Reply>) => {
     const evidence = (item: Case) => replies.get(item)!.evidence ?? [];
     const quoted = printed.filter((item) =>
-      evidence(item).some(({ text = "" }) => squeezed(text).includes(literal(item))),
+      hasAnswer(
+        item,
+        evidence(item).map(({ text }) => text),
+      ),
     );
     return {
       ...score((item) => evidence(item).map(({ page }) => page!)),
@@ -78,10 +81,10 @@ export default async function documents() {
 
   const pages = sum(runs.map((run) => run.pages));
   const [firstMs, secondMs] = [sum(runs.map((run) => run.firstMs)), sum(runs.map((run) => run.secondMs))];
-  const peerMs = sum([...peers.values()].map(({ ms }) => ms));
+  const peerMs = sum(runs.map(({ file }) => peers.get(file)?.ms ?? 0));
   printTable([
     {
-      figure: `pages a second, first questions on ${files.length} PDFs (${pages} pages)`,
+      figure: `pages a second, first questions on ${runs.length} PDFs of text (${pages} pages)`,
       value: (pages / firstMs) * 1000,
     },
     ...(pypdf

@@ -34,7 +34,7 @@ export interface Row extends Box {
 
 // Distances are in ems, which are multiples of the font size.
 const SAME_LINE = 0.5;
-const SPACE = 0.33;
+const [TOUCHING, SPACE] = [0.1, 0.33];
 /** The lines of a cell follow each other more closely than this. */
 const NEXT_LINE = 1.65;
 /** A cell that is centred in its row may start this far above its neighbour. */
@@ -89,7 +89,9 @@ const withSignsAttached = (runs: ReadonlyArray<Run>) => {
     }
     const gap = (run.left - last.right) / Math.max(last.size, run.size);
     const isRaised = gap < 0.5 && Math.min(last.size, run.size) < Math.max(last.size, run.size) * 0.85;
-    if (OPENS.test(last.text) && /^[\d(.—–-]/.test(run.text))
+    // The engine may take a narrow table for vertical writing, and hand over each letter as a line.
+    if (Math.abs(gap) < TOUCHING && !isRaised) result.splice(-1, 1, joined(last, run, ""));
+    else if (OPENS.test(last.text) && /^[\d(.—–-]/.test(run.text))
       result.splice(-1, 1, { ...joined(last, run, ""), left: run.left - run.size / 2 });
     else if (CLOSES.test(run.text) && gap < 1 && /[\d)]$/.test(last.text))
       result.splice(-1, 1, { ...joined(last, run, ""), right: last.right });
@@ -103,6 +105,20 @@ const withSignsAttached = (runs: ReadonlyArray<Run>) => {
     else result.push(run);
   }
   return result;
+};
+
+/** In a narrow column a figure wraps. Its end stands just under it, and the next cell is back up on the right. */
+const withFiguresMended = (runs: ReadonlyArray<Run>) => {
+  const isEnd = (at: number) => {
+    const [start, end, next] = [runs[at - 1], runs[at], runs[at + 1]];
+    if (!start || !end || !next || !/^[\d.,%]{1,3}$/.test(end.text) || !/\d[.,]?$/.test(start.text)) return false;
+    const isBackUp = next.left > start.right && next.y < end.y - end.size / 4 && next.y > start.y - end.size * CENTRED;
+    return isBackUp && isJustUnder(cellOf(start), cellOf(end), end.size) && start.text.length > end.text.length;
+  };
+  return runs.flatMap((run, at) => {
+    const end = isEnd(at + 1) ? runs[at + 1] : undefined;
+    return isEnd(at) ? [] : end ? { ...run, text: run.text + end.text, y: (run.y + end.y) / 2 } : run;
+  });
 };
 
 const cellOf = (run: Run): Cell => ({ runs: [run], left: run.left, right: run.right, top: run.y, bottom: run.y });
@@ -158,8 +174,12 @@ const addBeside = (rows: Array<Row>, row: Row, cell: Cell) => {
 /** Programs draw a table cell by cell and prose column by column, so the order of the runs tells the two apart. */
 export const rowsOf = (runs: ReadonlyArray<Run>) => {
   const rows: Array<Row> = [];
-  const attached = withSignsAttached(runs);
-  const amountLines = new Set(attached.flatMap(({ text, y }) => (isAmount(text) ? Math.round(y) : [])));
+  const attached = withFiguresMended(withSignsAttached(runs));
+  const amountLines = new Set(
+    attached.flatMap(({ text, y }, at) =>
+      isAmount(text) && !attached[at - 1]?.text.endsWith("-") ? Math.round(y) : [],
+    ),
+  );
   // A label with an amount on its own line does not take one from the line above.
   const isOfEarlierRow = ({ cells, top, size }: Row, { text, y }: Run) =>
     cells.length === 1 && top - y > size * SAME_LINE && amountLines.has(Math.round(top)) && isAmount(text);

@@ -134,8 +134,11 @@ const columnsOf = (header: ReadonlyArray<Row>, body: ReadonlyArray<Row>) => {
         return inA !== -1 && inB !== -1 && inA !== inB;
       });
     // A name that has no cells under it belongs to the figures on its right, if those have no name.
+    // Figures between two such names belong to the nearer.
     const next = columns[at + 2];
-    const isNextOnes = !b.inBody && next?.inBody && !isNamed(next);
+    const isNextOnes = b.inBody
+      ? !a.inBody && next?.inBody === false && overlap(next, b) > overlap(a, b)
+      : next?.inBody && !isNamed(next);
     const isIndent =
       at === 0 &&
       !isNamed(b) &&

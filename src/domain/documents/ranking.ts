@@ -209,7 +209,7 @@ const inOrder = (weights: Weights) => [
 ];
 
 /** One weight for each of a part's signals. */
-export const weightsFor = (terms: ReadonlyArray<string>) => inOrder(terms.length > 0 ? WITH_TERMS : QUESTION_ALONE);
+const weightsFor = (terms: ReadonlyArray<string>) => inOrder(terms.length > 0 ? WITH_TERMS : QUESTION_ALONE);
 
 export interface Ranked {
   readonly indexed: IndexedPart;
@@ -227,7 +227,7 @@ export const weigh = (signals: Signals, weights: ArrayLike<number>) =>
 
 /** The parts that have any of the query's words, or that `task` names by page, best first. */
 export function* rank(index: WordIndex, query: Question, task: string): Work<ReadonlyArray<Ranked>> {
-  const weights = weightsFor(query.terms);
+  const weights = query.weights ?? weightsFor(query.terms);
   const isNamed = namedPages(task, index.parts.length);
   const scored = yield* mapping(yield* signalsOf(index, query), ({ indexed, hits, signals }) => {
     const named = isNamed(indexed.part);

@@ -21,6 +21,8 @@ const TITLE_WEIGHT = 4;
 /** A question, and the vocabulary to read it with. */
 export interface Question extends Pick<Query, "task" | "terms"> {
   readonly vocabulary?: Vocabulary | undefined;
+  /** In place of the usual weights of the signals, as when a new fit is judged. */
+  readonly weights?: ReadonlyArray<number> | undefined;
 }
 
 /** How a document would word the concepts that a question names. */

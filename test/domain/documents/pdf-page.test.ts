@@ -40,6 +40,23 @@ describe("a table", () => {
     expect(pageOf(1, [...runs.filter((run) => !isLate(run)), ...runs.filter(isLate)]).text).toBe(quoted);
   });
 
+  it("is the same when each letter comes alone", () => {
+    const letters = table(LEDGER).flatMap((run) =>
+      Array.from(run.text, (text, at) => set(text, -run.y, { x: run.left + at * 5 })),
+    );
+    expect(pageOf(1, letters).text).toBe(quoted);
+  });
+
+  it("has a figure whole that wraps in its column", () => {
+    const row = [
+      set("Fee", 658),
+      set("1,130.6", 664, { x: 165 }),
+      set("0", 652, { x: 195 }),
+      set("489", 658, { x: 345 }),
+    ];
+    expect(pageOf(1, [...table(LEDGER), ...row]).text).toBe(`${quoted}\nFee | 1,130.60 | | 489`);
+  });
+
   it("keeps its header and its empty column on the next page", () => {
     const [first, second] = documentOf(table(LEDGER), table(["Refund,,30,1650", "Interest,,2,1652"]));
     expect(first?.tables).toMatchObject([{ continues: true }]);
