@@ -107,13 +107,16 @@ const withSignsAttached = (runs: ReadonlyArray<Run>) => {
   return result;
 };
 
-/** In a narrow column a figure wraps. Its end stands just under it, and the next cell is back up on the right. */
+/** In a narrow column a figure wraps. Its end stands just under it, and lower than the cell on one side. */
 const withFiguresMended = (runs: ReadonlyArray<Run>) => {
   const isEnd = (at: number) => {
-    const [start, end, next] = [runs[at - 1], runs[at], runs[at + 1]];
-    if (!start || !end || !next || !/^[\d.,%]{1,3}$/.test(end.text) || !/\d[.,]?$/.test(start.text)) return false;
-    const isBackUp = next.left > start.right && next.y < end.y - end.size / 4 && next.y > start.y - end.size * CENTRED;
-    return isBackUp && isJustUnder(cellOf(start), cellOf(end), end.size) && start.text.length > end.text.length;
+    const [before, start, end, next] = [runs[at - 2], runs[at - 1], runs[at], runs[at + 1]];
+    if (!start || !end || !/^[\d.,%]{1,3}$/.test(end.text) || !/\d[.,]?$/.test(start.text)) return false;
+    const isAbove = (run: Run, other: Run) => run.y < other.y - end.size / 4;
+    const isBackUp = next && next.left > start.right && isAbove(next, end) && next.y > start.y - end.size * CENTRED;
+    const isCentred = before && before.right < start.left && isAbove(start, before) && isAbove(before, end);
+    const isShorter = end.text.length < start.text.length;
+    return (isBackUp || isCentred) && isShorter && isJustUnder(cellOf(start), cellOf(end), end.size);
   };
   return runs.flatMap((run, at) => {
     const end = isEnd(at + 1) ? runs[at + 1] : undefined;

@@ -11,11 +11,13 @@ import { CodeIndex } from "../../services/code-index.ts";
 import { Fs, type Place, type Source } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import type { Input, Read, Reader, Reading } from "../pipeline/job.ts";
+import { isWithin } from "../readers/sources.ts";
 import type { Unread } from "./several-documents.ts";
 
 /** A folder with more source files is a repository, and its text is searched through the code index. */
 const MAX_SOURCE_FILES = 60;
 const MAX_THOROUGH_FILES = 2000;
+const MAX_NOTE_BYTES = 1_000_000;
 const MAX_FILES = 5000;
 const NOT_THOROUGH = `The folder has over ${MAX_THOROUGH_FILES} source files, so thorough reads only the best matches.`;
 /** Times `wait_seconds`. It ends before the minute after which agents give up on a call. */
@@ -39,6 +41,10 @@ const open = Effect.fnUntraced(function* (file: string) {
   if (input.format === "code") yield* Stream.runHead(input.source.text);
   return input;
 });
+
+/** Notes in plain text are ranked together with the documents. A long text is streamed instead. */
+const isDocument = ({ source, format }: Input) =>
+  format === "document" || (format === "text" && isWithin(source, MAX_NOTE_BYTES));
 
 const unreadUntil = (deadline: number, list: Array<UnreadFile>): Unread => {
   const add = (path: string, message: string) =>
@@ -81,8 +87,8 @@ export const folderReader = (readInputs: (inputs: ReadonlyArray<Input>, query: Q
       const input = !reason && (!isLarge || packedFormatOf(file)) && (yield* unread.attempt(nameOf(file), open(file)));
       if (input) inputs.push(input);
     }
-    const documents = inputs.flatMap(({ source, format }) => (format === "document" ? source : []));
-    const others = inputs.filter(({ format }) => format !== "document");
+    const documents = inputs.filter(isDocument).map(({ source }) => source);
+    const others = inputs.filter((input) => !isDocument(input));
     for (const group of Map.groupBy(others, (input) => (input.format === "code" ? "code" : input)).values()) {
       const name = group.length > 1 ? plural(group.length, "source file") : (group[0]?.source.path ?? "");
       selections.push(yield* unread.attempt(name, readInputs(group, query)));

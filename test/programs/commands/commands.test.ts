@@ -75,5 +75,5 @@ it("reads the files of a folder, and says which it skipped", async () => {
   const reply = JSON.parse((await box.cli(["ask", "beta", "docs", "--json", "--no-model"])).stdout);
   expect(reply.evidence[0].path).toBe("docs/b.csv");
   expect(JSON.stringify(reply)).not.toContain(".env");
-  expect(reply.uncertainties.join()).toContain("c.txt is binary");
+  expect(reply.not_read).toEqual([{ files: ["docs/c.txt"], reason: expect.stringContaining("is binary") }]);
 });
