@@ -37,6 +37,11 @@ const megabyteOf = (line: (n: number) => string) => {
 export const pieces = {
   tests: () => megabyteOf(testLine),
   failures: () => megabyteOf(failureLine),
+  varied: () =>
+    megabyteOf((n) => {
+      const words = Array.from({ length: 8 + (n % 20) }, (_, at) => nameOf((n * 31 + at * 7919) % 1_000_003));
+      return `${new Date(1.8e12 + n * 10).toISOString()} ${n % 3 ? "INFO" : "ERROR"} ${words.join(" ")}\n`;
+    }),
   oneLine: () => megabyteOf((n) => `{"id":${n},"name":"${word(n)}"},`),
   /** Real CI logs, end to end: colours, progress bars and thousands of different errors. */
   real() {

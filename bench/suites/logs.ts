@@ -6,6 +6,7 @@ import { createInterface } from "node:readline";
 import { program, repository, scratch } from "../../test/support/scratch.ts";
 import { cases, folder, peers, type Result, scorer } from "../logs/corpus.ts";
 import { largeLog, logFolder, NEEDLE } from "../logs/large-logs.ts";
+import { editLoop, incidents, manyPatterns, patterns } from "../logs/over-time.ts";
 import { memoryMb, printTable, race } from "../support/measure.ts";
 
 type Server = Awaited<ReturnType<ReturnType<typeof scratch>["connect"]>>;
@@ -45,7 +46,10 @@ async function recall() {
   console.log(
     `Labelled failure lines in the reply, on ${cases.length} logs. A baseline's verdict is from its last 20 lines.\n`,
   );
-  printTable(Object.entries(results).map(([name, rows]) => recallRow(name, rows)));
+  const projects = [...new Set(cases.map(({ repo }) => repo))].sort();
+  const heldOut = results.LocalAgentBridge!.filter(({ repo }) => projects.indexOf(repo) % 2 === 1);
+  const rows = Object.entries({ "LocalAgentBridge, every second project": heldOut, ...results });
+  printTable(rows.map(([name, own]) => recallRow(name, own)));
 }
 
 /** The labelled set has almost no run that passed or was killed; the tests' recordings of real runners do. */
@@ -133,5 +137,6 @@ async function start() {
 }
 
 export default async function () {
-  for (const measure of [recall, verdicts, throughput, memory, start]) await measure();
+  for (const measure of [recall, verdicts, incidents, editLoop, patterns, throughput, memory, manyPatterns, start])
+    await measure();
 }

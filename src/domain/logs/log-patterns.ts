@@ -15,7 +15,7 @@ const VALUES = 12;
 const CROWD = { members: 128, values: 24 };
 /** Past these a new pattern is only counted. Warnings and errors may go on to twice as many. */
 const MAX_PATTERNS = 5000;
-const MAX_FAMILIES_ALIKE = 200;
+const MAX_FAMILIES_ALIKE = 500;
 const MAX_SHAPES = 16_000;
 const MAX_WORDS = 80;
 const MAX_WORD_CHARS = 80;
@@ -76,8 +76,12 @@ const partsOf = ({ level, message, fields }: Entry, line: string) => {
   };
 };
 
-const likeness = (a: ReadonlyArray<string>, b: ReadonlyArray<string>) =>
-  a.length + b.length === 0 ? 1 : a.filter((word, at) => word === b[at]).length / Math.max(a.length, b.length);
+const areAlike = (a: ReadonlyArray<string>, b: ReadonlyArray<string>) => {
+  const length = Math.max(a.length, b.length);
+  let allowed = Math.floor(length * (1 - LIKENESS));
+  for (let at = 0; at < length && allowed >= 0; at++) if (a[at] !== b[at]) allowed--;
+  return allowed >= 0;
+};
 
 const covers = (pattern: ReadonlyArray<string>, words: ReadonlyArray<string>) =>
   pattern.every((word, at) => word === words[at] || word === BLANK);
@@ -144,16 +148,13 @@ export const patternFinder = <Data>(keeper: Keeper<Data>) => {
     const entry = entryOf(line, stamp);
     const { message, words, kind } = partsOf(entry, line);
     const alike = families.get(kind) ?? [];
-    const family = alike.find((each) => likeness(each.message, message) >= LIKENESS);
+    const family = alike.find((each) => areAlike(each.message, message));
     const known = family?.members.find((member) => member.file === file && covers(member.words, words));
     if (known) return (noteFillers(known.words, words), known);
     const isGrave = entry.level === "warn" || entry.level === "error" || entry.level === "fatal";
     if (patterns >= MAX_PATTERNS * (isGrave ? 2 : 1)) return undefined;
-    const home = family ?? (alike.length < MAX_FAMILIES_ALIKE ? undefined : alike.at(-1));
-    if (home) {
-      const wider = home.members.find((member) => member.file === file && covers(member.words, words));
-      return wider ?? add(home, words, entry.level);
-    }
+    if (family) return add(family, words, entry.level);
+    if (alike.length >= MAX_FAMILIES_ALIKE * (isGrave ? 2 : 1)) return undefined;
     const founded = { message: message.map(detached), members: [] };
     families.set(detached(kind), [...alike, founded]);
     return add(founded, words, entry.level);

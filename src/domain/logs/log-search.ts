@@ -1,3 +1,4 @@
+import { Array as Arr, RegExp as Patterns } from "effect";
 import type { Passage } from "../reply/passage.ts";
 import type { LineSelector, Query } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
@@ -170,38 +171,51 @@ export interface Mention {
   readonly samples: Array<Sample>;
 }
 
-const MENTIONS = { sets: 200, lines: 20 };
+const MENTIONS = { words: 20, sets: 200, lines: 20 };
+
+/** An id, an address or a version. It is looked for as it is written, since its parts are in every line. */
+const LITERAL = /(?<![\w.:/-])[\w.:/-]{0,80}\d(?:[\w.:/-]{0,80}\w)?/g;
+const TIME_OR_DATE = /^(?:\d{4}-\d\d-\d\d|\d\d?:\d\d)/;
 
 /**
  * Finds the lines that have a word of the question which a pattern may hide in a blank: one with a digit, or one of
  * the `fillers`. There is nothing to find if the question has no such word.
  */
 export const mentionFinder = (query: Query, fillers: string | undefined, isWithin: TimeTest | undefined) => {
-  const { task, terms } = subjectOf(query);
-  const mayBeHidden = (token: string) =>
-    fillers === undefined || /\d/.test(token) || matcherOf({ task: token, terms: [] }).hits(fillers).length > 0;
-  const hidden = (task.match(TOKEN) ?? []).slice(0, MENTIONS.lines).filter(mayBeHidden);
-  if (hidden.length + terms.length === 0) return undefined;
-  const [wanted, { hits }] = [matcherOf({ task: hidden.join(" "), terms }), matcherOf({ task, terms })];
+  const asked = [query.task, ...query.terms].join(" ");
+  const literals = [...new Set(asked.match(LITERAL))]
+    .filter((each) => !TIME_OR_DATE.test(each))
+    .slice(0, MENTIONS.words)
+    .map((each) => new RegExp(`${Patterns.escape(each)}(?![\\da-f])(?<![^\\W_].{${each.length}})`, "i"));
+  const { task } = subjectOf({ task: asked.replace(LITERAL, " "), terms: [] });
+  const hidden = (task.match(TOKEN) ?? [])
+    .slice(0, MENTIONS.words)
+    .filter((token) => fillers === undefined || matcherOf({ task: token, terms: [] }).hits(fillers).length > 0);
+  if (hidden.length + literals.length === 0) return undefined;
+  const [wanted, { hits }] = [matcherOf({ task: hidden.join(" "), terms: [] }), matcherOf({ task, terms: [] })];
+  const mayHit = (text: string) =>
+    literals.some((each) => each.test(text)) || (hidden.length > 0 && wanted.mayHit(text));
   const mentions = new Map<number, Mention>();
-  /** Lines of one shape have the same words, unless a word is a number. */
-  const byShape = /\d/.test(task + terms.join()) ? undefined : new Map<number, number>();
+  /** Lines of one shape have the same words, apart from those with digits. */
+  const byShape = new Map<number, { readonly words: number; readonly isWanted: boolean }>();
 
+  /** A hash of the question's words in a line, or 0 if none of them is a hidden one. */
   const wordsIn = (text: string) => {
-    const shape = byShape ? shapeOf(text, false) : 0;
-    const known = byShape?.get(shape);
-    if (known !== undefined) return known;
-    const distinct = [...new Map(hits(text).map((hit) => [hit.key, hit])).values()].sort((a, b) => a.key - b.key);
-    const words = wanted.hits(text).length > 0 ? distinct.reduce(withKey, 0) : 0;
-    if (byShape && byShape.size < MAX_GROUPS) byShape.set(shape, words);
-    return words;
+    const shape = shapeOf(text, false);
+    const known = byShape.get(shape) ?? {
+      words: Arr.dedupeWith(hits(text), (a, b) => a.key === b.key).reduce(withKey, 0),
+      isWanted: wanted.hits(text).length > 0,
+    };
+    if (byShape.size < MAX_GROUPS) byShape.set(shape, known);
+    const found = literals.reduce((sum, each, at) => sum + (each.test(text) ? 2 ** at : 0), 0);
+    return found > 0 || known.isWanted ? known.words * 2 ** MENTIONS.words + found : 0;
   };
 
   return {
-    mayHit: wanted.mayHit,
+    mayHit,
     file(file: number): LineSelector<void> {
       const step = timedLines(isWithin, (text, number, _, latest) => {
-        const words = wanted.mayHit(text) ? wordsIn(text) : 0;
+        const words = mayHit(text) ? wordsIn(text) : 0;
         if (words === 0 || (mentions.size >= MENTIONS.sets && !mentions.has(words))) return;
         const mention = mentions.get(words) ?? { count: 0, samples: [] };
         const { clock = 0, offset = 0 } = latest ?? {};

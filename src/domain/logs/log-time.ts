@@ -23,6 +23,9 @@ const ISO_DATE = String.raw`(?<year>\d{4})[-/.](?<month>\d\d)[-/.](?<day>\d\d)[T
 
 /** A log that names no year is read as of this one. It is a leap year, so that each day exists. */
 export const NO_YEAR = 1972;
+const HALF_YEAR_MS = 183 * DAY_MS;
+
+export const isYearless = (clock: number) => clock < Date.UTC(NO_YEAR + 8, 0);
 
 /** Each has one group for what precedes the time, one for its date, and then those of `CLOCK`. */
 const LAYOUTS = [
@@ -54,14 +57,19 @@ const millisecondsOf = (fraction: string | undefined) => (fraction ? Number(frac
 
 /** Reads the time of each line of one log. It tries the layout of the last line first, and works each date out once. */
 export const stampReader = () => {
+  let assumedYear = NO_YEAR;
   let usual = LAYOUTS[0];
   let [lastDate, midnight, lastClock, isDayFirst] = ["", 0, 0, false];
 
   const dayOf = (layout: (typeof LAYOUTS)[number], text: string) => {
-    const { year = NO_YEAR, month = "", day = "" } = layout.date.exec(text)?.groups ?? {};
+    const { year, month = "", day = "" } = layout.date.exec(text)?.groups ?? {};
     isDayFirst ||= layout.isAmbiguous && Number(day) > 12;
     if (layout.isAmbiguous && !isDayFirst) return Date.UTC(Number(year), Number(day) - 1, Number(month));
-    return Date.UTC(Number(year), MONTHS.includes(month) ? MONTHS.indexOf(month) : Number(month) - 1, Number(day));
+    const index = MONTHS.includes(month) ? MONTHS.indexOf(month) : Number(month) - 1;
+    // A date with no year that jumps far back has passed New Year.
+    if (!year && isYearless(midnight) && midnight - Date.UTC(assumedYear, index, Number(day)) > HALF_YEAR_MS)
+      assumedYear++;
+    return Date.UTC(Number(year ?? assumedYear), index, Number(day));
   };
 
   const readAs = (layout: (typeof LAYOUTS)[number] | undefined, line: string): Stamp | undefined => {
@@ -113,12 +121,15 @@ const boundOf = (text: string) => {
   const midnight = year ? Date.parse(`${year}-${month}-${day}`) : 0;
   if (!whole || Number.isNaN(midnight)) return undefined;
   const time = (Number(hour ?? 0) * 60 + Number(minute ?? 0)) * MINUTE_MS + Number(second ?? 0) * 1000;
-  const yearless = midnight - Date.UTC(NO_YEAR, Number(month) - 1, Number(day));
+  const inNearestYear = (clock: number) =>
+    [0, -1, 1]
+      .map((years) => new Date(clock).setUTCFullYear(Number(year) + years))
+      .find((moved) => Math.abs(moved - midnight) <= HALF_YEAR_MS) ?? clock;
   const place = ({ clock, offset }: Stamp) => {
     const shown = zone ? clock - offset + offsetOf(zone) : clock;
     if (!year) return ((shown % DAY_MS) + DAY_MS) % DAY_MS;
     if (clock < Date.UTC(NO_YEAR, 0)) return midnight + (shown % DAY_MS);
-    return clock < Date.UTC(NO_YEAR + 1, 0) ? shown + yearless : shown;
+    return isYearless(clock) ? inNearestYear(shown) : shown;
   };
   const unit = fraction ? 1 : second ? 1000 : hour ? MINUTE_MS : DAY_MS;
   return { at: midnight + time + millisecondsOf(fraction), unit, place, isDaily: !year };

@@ -9,14 +9,15 @@ import { classify, kindsOf } from "./line-grammar.ts";
 import { type Activities, RARE, type Sample, together } from "./log-activity.ts";
 import { type Episode, episodesOf, hasChanged, type Span, spanOf } from "./log-episodes.ts";
 import { type Mention, subjectOf } from "./log-search.ts";
-import { clockText, NO_YEAR } from "./log-time.ts";
+import { clockText, isYearless, NO_YEAR } from "./log-time.ts";
 
 /** What a line is worth before its gravity: of a pattern that changed, a rare one, a steady one, a further variant. */
-const WORTH = { changed: 4, rare: 1.5, steady: 0.6, variant: 0.12, mention: 12 };
+const WORTH = { changed: 2.5, rare: 1.5, steady: 0.6, variant: 0.12, mention: 12 };
 /** What a rare line gains just before the main change, as its cause, and at that change's end, as its cure. */
 const GAIN = { before: 6, atEnd: 3, question: 3 };
 const NEAR = { leastMs: 300_000, share: 0.02 };
 const VARIANTS_SHOWN = 3;
+const THINNING = 0.15;
 const NEEDED = 5;
 const GRAVE = kindsOf("crash", "error", "logged");
 const DOUBTFUL = kindsOf("trouble", "warning");
@@ -30,7 +31,7 @@ const gravityOf = ({ variants, activity }: Episode) => {
 
 /** A time with as much of its date as the log gave. */
 const dated = (clock: number) =>
-  clockText(clock).slice(clock < Date.UTC(NO_YEAR, 0) ? 11 : clock < Date.UTC(NO_YEAR + 1, 0) ? 5 : 0, 19);
+  clockText(clock).slice(clock < Date.UTC(NO_YEAR, 0) ? 11 : isYearless(clock) ? 5 : 0, 19);
 
 const spanText = ({ first, last }: Span, offset: number, withDate: boolean) => {
   const isOneDay = Math.floor((first + offset) / DAY_MS) === Math.floor((last + offset) / DAY_MS);
@@ -65,6 +66,7 @@ interface Item {
   readonly note?: string | undefined;
   /** It is worth showing only if it has a word of the question. */
   readonly isAside?: boolean;
+  readonly isRare?: boolean;
 }
 
 /** The change that a question about trouble is most likely about. */
@@ -96,13 +98,14 @@ const itemsOf = (families: ReadonlyArray<ReadonlyArray<Episode>>, whole: Span, n
       const rare = (sample: Sample, alike: number) => ({
         sample,
         worth: (WORTH.rare * Math.sqrt(gravity) * nearness(sample.at)) / Math.sqrt(alike),
+        isRare: true,
       });
       if (count <= RARE)
         return samples.map((sample, at) => ({
           ...rare(sample, rareInFamily),
           ...(at === 0 && count > 1 ? counted : { note: count > 1 ? `${at + 1} of ${count}` : "once" }),
         }));
-      const worth = gravity * (hasChanged(course) ? WORTH.changed : WORTH.steady);
+      const worth = gravity * (hasChanged(course) ? WORTH.changed * Math.log10(count) : WORTH.steady);
       const wordings = [...Map.groupBy(variants, ({ words }) => words.join(" ")).values()];
       const others = wordings
         .map((alike) => together(alike.map(({ data }) => data)))
@@ -117,9 +120,17 @@ const itemsOf = (families: ReadonlyArray<ReadonlyArray<Episode>>, whole: Span, n
   });
 };
 
-const ofMention = ({ samples, count }: Mention): ReadonlyArray<Item> =>
+/** Trouble brings many rare lines at once. Each further one counts for less, so that the patterns keep their room. */
+const withRareThinned = (items: ReadonlyArray<Item>) => {
+  let earlier = 0;
+  return items
+    .toSorted((a, b) => b.worth - a.worth)
+    .map((item) => (item.isRare ? { ...item, worth: item.worth / (1 + THINNING * earlier++) } : item));
+};
+
+const ofMention = ({ samples, count }: Mention, few: number): ReadonlyArray<Item> =>
   count === samples.length
-    ? samples.map((sample) => ({ sample, worth: WORTH.mention / Math.sqrt(count), note: "match" }))
+    ? samples.map((sample) => ({ sample, worth: WORTH.mention / Math.sqrt(Math.max(count, few)), note: "match" }))
     : samples.slice(0, 1).map((sample) => ({
         sample,
         worth: WORTH.rare,
@@ -169,10 +180,14 @@ export const timelineOf = (
     return { headline: "nothing found: no line is in that window", passages: [], total: 0, inputBytes, notes };
   }
 
-  const patterns = itemsOf(families, whole, (episode) => noteOf(episode, whole, paths));
+  const patterns = withRareThinned(itemsOf(families, whole, (episode) => noteOf(episode, whole, paths)));
   const placeOf = ({ sample }: Item) => `${sample.file}:${sample.number}`;
+  const mentioned = mentions.reduce((sum, { count }) => sum + (count <= RARE ? count : 0), 0);
   const taken = new Set(patterns.map(placeOf));
-  const items = [...patterns, ...mentions.flatMap(ofMention).filter((item) => !taken.has(placeOf(item)))];
+  const items = [
+    ...patterns,
+    ...mentions.flatMap((mention) => ofMention(mention, mentioned)).filter((item) => !taken.has(placeOf(item))),
+  ];
   const coverage = coverageOf(items, query);
   const ranked = items
     .map((item, at) => ({ ...item, covers: coverage[at] ?? 0 }))
@@ -200,7 +215,7 @@ export const timelineOf = (
       count: item.count,
       note: item.note,
       score: item.worth,
-      needed: rank < NEEDED && item.worth >= WORTH.changed,
+      needed: rank < NEEDED && item.worth >= WORTH.changed * 2,
       order: item === answer ? -1 : inTime.indexOf(item),
     };
   });

@@ -9,7 +9,7 @@ import { readInputs } from "../readers/readers.ts";
 import { headOf } from "../readers/sources.ts";
 import { scanLog, selectFailures } from "./log-reader.ts";
 
-const SUMMARY = "Summarize this";
+export const SUMMARY = "Summarize this";
 
 export const commandOutput = Effect.fnUntraced(function* (saved: Source, exitCode: number | undefined) {
   const extension = extensionFor(yield* headOf(saved));
@@ -21,5 +21,5 @@ export const commandOutput = Effect.fnUntraced(function* (saved: Source, exitCod
     extension === undefined || (isLog && query.task === "")
       ? Effect.flatMap(scanLog(saved, query, exitCode), (scanned) => selectFailures(scanned, query))
       : readInputs([input], { ...query, task: query.task || (extension === "diff" ? "" : SUMMARY) });
-  return { input, read };
+  return { input, read, extension };
 });

@@ -91,3 +91,15 @@ test.each([
   [undefined, recording("maven-failed")],
   [undefined, "[1/20] Building cart.o\n[2/20] Building tax.o\n"],
 ])("text is told to be %s by its start", (extension, text) => expect(extensionFor(text)).toBe(extension));
+
+test("a log with no year is read across New Year", () => {
+  const log = "Dec 31 23:59:58 web cron[1]: old year\nJan  1 00:00:02 web init[1]: new one began\n";
+  expect(ask({ syslog: log })).toContain("12-31 23:59:58 to 01-01 00:00:02");
+  expect(ask({ syslog: log }, "What?", { since: "2027-01-01" })).toContain("1 pattern in 1 line");
+});
+
+test("an id is found whole, not by its parts", () => {
+  const log = repeat(2000, (n) => `${at(n)} INFO served req-${(n * 7919).toString(16)} for 10.0.${n % 9}.${n % 200}`);
+  const reply = ask({ "a.log": log }, `What became of req-${(1234 * 7919).toString(16)}?`);
+  expect(reply.match(/^\d+(?= .* served)/gm)?.toSorted()).toEqual(["1", "1235"]);
+});

@@ -217,7 +217,7 @@ test("JSON is read as JSON, for a question and for `expand`", async () => {
   const items = Array.from({ length: 200 }, (_, at) => ({ name: `web-${at}`, phase: at === 77 ? "Evicted" : "Up" }));
   await using box = scratch({ files: { "out.txt": JSON.stringify({ items }, null, 2) } });
   const { stdout } = await box.cli(["run", "--ask", "Which was evicted?", ...replay(0).slice(1)]);
-  expect(stdout).toMatch(/^exit code 0; [^]*web-77[^]*Evicted/);
+  expect(stdout).toMatch(/^exit code 0, read as json; [^]*web-77[^]*Evicted/);
   expect((await box.cli(["expand", footerOf(stdout).id, "--query", "web-150"])).stdout).toContain("web-150");
 });
 

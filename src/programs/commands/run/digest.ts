@@ -16,7 +16,7 @@ import { noteShown } from "../../../layers/run/spool-files.ts";
 import { spooledOutput } from "../../../layers/run/spool.ts";
 import type { Fs, Source } from "../../../services/fs.ts";
 import { Settings } from "../../../services/settings.ts";
-import { commandOutput } from "../../logs/command-output.ts";
+import { commandOutput, SUMMARY } from "../../logs/command-output.ts";
 import { scanLog, selectFailures } from "../../logs/log-reader.ts";
 import type { Read } from "../../pipeline/job.ts";
 import { masked } from "../../pipeline/masking.ts";
@@ -43,7 +43,7 @@ export interface DigestOptions {
 const PASSAGES = 40;
 /** Enough for one failure, however little the budget leaves. */
 const MIN_REPLY_BYTES = 500;
-const LEAST_NEWS_SHARE = 0.3;
+const LEAST_NEWS_SHARE = 0.2;
 const MAX_EXPLANATION_BYTES = 600;
 
 const decodeRecord = Schema.decodeUnknownOption(Schema.fromJsonString(RunRecord));
@@ -98,7 +98,8 @@ const readRun = Effect.fnUntraced(function* (output: Source, run: RunFacts, quer
     headline: [[verdictOf(outcome, run.exitCode), extent].filter(Boolean).join(": "), since].filter(Boolean).join(". "),
     passages: isGreen && extent ? [] : isGreen || isOldNews ? essentialsOf(first) : first,
     facts: { outcome, ...(changes && changesAsFacts(isGreen ? { ...changes, fixed: [] } : changes)) },
-  } satisfies Selection;
+    hasVerdict: outcome === "failed" || summary.length > 0 || changes !== undefined,
+  };
 });
 
 const footerOf = ({ id, file, bytes, unsaved }: RunFacts) => {
@@ -113,13 +114,17 @@ const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed,
   const query = { task: question, terms: [], limit: PASSAGES, budget: evidenceBudget(max_output_bytes) };
   if (run.bytes <= max_output_bytes) return undefined;
 
-  const { input, read } = yield* commandOutput(output, run.exitCode);
-  const isRun = input.format === "log" && question === "";
-  const reading: Selection = isRun ? yield* readRun(output, run, query, last) : yield* withEveryReader(read(query));
+  const { input, read, extension } = yield* commandOutput(output, run.exitCode);
+  const asRun = input.format === "log" && question === "" ? yield* readRun(output, run, query, last) : undefined;
+  // A command that printed a service's log has no verdict to give.
+  const isRun = asRun !== undefined && (extension !== "log" || asRun.hasVerdict);
+  const task = asRun && !isRun ? SUMMARY : question;
+  const reading: Selection = isRun ? asRun : yield* withEveryReader(read({ ...query, task }));
   const { headline, passages, facts, notes, layout, omitted, whenComplete, total } = reading;
   const selection = yield* masked({ headline, passages, facts, notes, layout, omitted, whenComplete }, [input]);
   const explanation = explain && facts?.outcome !== "passed" ? yield* explained(selection.passages) : "";
-  const status = isRun || run.exitCode === undefined ? "" : `exit code ${run.exitCode}; `;
+  const status =
+    isRun || run.exitCode === undefined ? "" : `exit code ${run.exitCode}, read as ${extension ?? "log"}; `;
   const ending = explanation + footerOf(run);
   const { body, rest } = fitReply(
     { ...selection, status: "ok", beyond: isRun ? 0 : total - passages.length, meta: { request_id: run.id } },
@@ -131,7 +136,7 @@ const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed,
   );
   const waiting = new Map(rest.passages.map((passage) => [identityOf(passage), passage.needed]));
   const shown = selection.passages.map(identityOf).filter((identity) => !waiting.has(identity));
-  noteShown(run.file, { question, shown });
+  noteShown(run.file, { question: task, shown });
   // The footer has the id.
   const { _meta: _, ...reply } = body;
   return `${status}${writeReply(reply, "terminal")}\n${ending}`;
