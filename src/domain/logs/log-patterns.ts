@@ -16,6 +16,8 @@ const CROWD = { members: 128, values: 24 };
 /** Past these a new pattern is only counted. Warnings and errors may go on to twice as many. */
 const MAX_PATTERNS = 5000;
 const MAX_FAMILIES_ALIKE = 500;
+/** Once so many lines have found no room, only one in so many of those with a new shape is looked at. */
+const FLOOD = { lines: 100_000, oneIn: 32 };
 const MAX_SHAPES = 16_000;
 const MAX_WORDS = 80;
 const MAX_WORD_CHARS = 80;
@@ -33,8 +35,8 @@ export interface Pattern<Data> {
 }
 
 export interface Family<Data> {
-  /** The words of its first message. */
-  readonly message: ReadonlyArray<string>;
+  /** A hash of each word of its first message. */
+  readonly message: Int32Array;
   members: Array<Pattern<Data>>;
 }
 
@@ -45,6 +47,7 @@ export interface Keeper<Data> {
 }
 
 const WORD = /(?:[^\s"=,]|(?<=\d),(?=\d))+=?/g;
+const LEVEL_WORD = /^\W?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\W*$/;
 const PATH_PART = /[^/?&]*\d[^/?&]*/g;
 
 /** A word with a digit is a value. Of a path, only the parts with a digit are. */
@@ -68,18 +71,20 @@ const partsOf = ({ level, message, fields }: Entry, line: string) => {
     status > 0 && Number(value) === status && /status/i.test(key) ? String(status) : valueOf(value),
   ]);
   // In a plain line the names of fields are common to many messages, so they do not show a likeness.
-  const prose = said.filter((word, at) => word !== BLANK && !word.endsWith("=") && !said[at - 1]?.endsWith("="));
+  const prose = said
+    .filter((word, at) => word !== BLANK && !word.endsWith("=") && !said[at - 1]?.endsWith("="))
+    .filter((word) => /\p{L}/u.test(word) && !LEVEL_WORD.test(word));
   return {
-    message: prose.filter((word) => /\p{L}/u.test(word) && word.replace(/\W/g, "").toLowerCase() !== level),
+    message: Int32Array.from(prose, (word) => shapeOf(word)),
     words: [...said, ...values],
     kind: `${level} ${status} ${said.length} ${named.map(([key]) => key).join()}`.slice(0, 500),
   };
 };
 
-const areAlike = (a: ReadonlyArray<string>, b: ReadonlyArray<string>) => {
-  const length = Math.max(a.length, b.length);
-  let allowed = Math.floor(length * (1 - LIKENESS));
-  for (let at = 0; at < length && allowed >= 0; at++) if (a[at] !== b[at]) allowed--;
+const areAlike = (a: Int32Array, b: Int32Array) => {
+  const [shorter, longer] = [Math.min(a.length, b.length), Math.max(a.length, b.length)];
+  let allowed = Math.floor(longer * (1 - LIKENESS)) - (longer - shorter);
+  for (let at = 0; at < shorter && allowed >= 0; at++) if (a[at] !== b[at]) allowed--;
   return allowed >= 0;
 };
 
@@ -116,7 +121,7 @@ export const patternFinder = <Data>(keeper: Keeper<Data>) => {
   const coded = new Set<number>();
   /** The words that have stood in blanks, other than those with digits. */
   const fillers = new Set<string>();
-  let [patterns, file] = [0, 0];
+  let [patterns, file, unplaced] = [0, 0, 0];
 
   const noteFillers = (pattern: ReadonlyArray<string>, words: ReadonlyArray<string>) =>
     words.forEach((word, at) => word !== pattern[at] && fillers.size < MAX_FILLERS && fillers.add(detached(word)));
@@ -155,7 +160,7 @@ export const patternFinder = <Data>(keeper: Keeper<Data>) => {
     if (patterns >= MAX_PATTERNS * (isGrave ? 2 : 1)) return undefined;
     if (family) return add(family, words, entry.level);
     if (alike.length >= MAX_FAMILIES_ALIKE * (isGrave ? 2 : 1)) return undefined;
-    const founded = { message: message.map(detached), members: [] };
+    const founded = { message, members: [] };
     families.set(detached(kind), [...alike, founded]);
     return add(founded, words, entry.level);
   };
@@ -172,10 +177,12 @@ export const patternFinder = <Data>(keeper: Keeper<Data>) => {
       const shape = shapeOf(line, false);
       const known = byShape.get(coded.has(shape) ? shape ^ codesOf(line) : shape);
       if (known) return current(known);
+      if (unplaced > FLOOD.lines && unplaced++ % FLOOD.oneIn !== 0) return undefined;
       if (byShape.size >= MAX_SHAPES || coded.size >= MAX_SHAPES) for (const cache of [byShape, coded]) cache.clear();
       const [pattern, codes] = [place(line, stamp), codesOf(line)];
       if (codes !== 0) coded.add(shape);
       if (pattern) byShape.set(shape ^ codes, pattern);
+      else if (unplaced <= FLOOD.lines) unplaced++;
       return pattern;
     },
 

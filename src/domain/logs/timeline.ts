@@ -225,7 +225,12 @@ export const timelineOf = (
     passages,
     total: items.length,
     inputBytes,
-    notes: unsorted > 0 ? [`${unsorted} lines were too varied to sort into patterns. since and until narrow it.`] : [],
+    notes:
+      unsorted > 0
+        ? [
+            `${unsorted} lines were too varied to sort into patterns, and are in no count. since and until narrow the log.`,
+          ]
+        : [],
     layout: { quoted: 1, located: 1, floor: 0 },
   };
 };
