@@ -19,7 +19,7 @@ const KEPT_ALIKE = 3;
 const INCIDENTAL = new RegExp(
   [
     /\d{4}[-/]\d\d[-/]\d\d(?:T(?=\d))?|\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?(?![:\d])/,
-    /(?<![\w.])\d[\d.,]* ?(?:[mµnu]?s|sec\w*|min\w*|m|[kKMG]i?B|bytes|%)(?![A-Za-z])/,
+    /(?<![\w.])\d[\d.,]{0,20} ?(?:[mµnu]?s|sec\w*|min\w*|m|[kKMG]i?B|bytes|%)(?![A-Za-z])/,
     /\b0x[\da-f]+\b|\b(?=[\da-f-]{0,40}\d)[\da-f]{7}[\da-f-]*\b|\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?\b/,
     /(?:\/tmp|\/var\/folders|\\Temp)[/\\]\S+|(?<=localhost:|pid[ =:]|==)\d+/,
   ]
@@ -149,7 +149,8 @@ export const differences = (now: Contents, good: Contents, failure: string, fail
     const changed = words.flatMap((word, at) => (old.has(word) ? [] : [`${words[at - 1] ?? ""} ${word}`]));
     const isVersion = changed.some((word) => VERSION.test(word));
     const isCount = !isVersion && (now.shapes.get(formOf(said.text)) ?? 0) > 1;
-    if (isCount || (!before && said.number >= failedAt)) return [];
+    const isRoutine = !isVersion && classify(said.text.slice(0, QUOTED_CHARS)) === "progress";
+    if (isCount || isRoutine || (!before && said.number >= failedAt)) return [];
     if (before) paired.add(before);
     const own = changed.map((pair) => (/^\S* [v(\d]/.test(pair) ? pair : pair.replace(/^\S* /, "")));
     const isNamed = isVersion && [...namesOf(own.join(" ").toLowerCase())].some((name) => inFailure.has(name));

@@ -67,7 +67,8 @@ const diagnosticOf = ({ lines }: Analysis, block: RankedBlock) => {
   const margin = indentOf(lines[block.from]?.text ?? "");
   const below = lines.slice(block.from + 1, Math.min(block.to, block.from + WHOLE_LINES.diagnostic) + 1);
   const end = below.findIndex(
-    ({ text, kind }) => kind !== "blank" && indentOf(text) <= margin && !CONTINUES_DIAGNOSTIC.test(bodyOf(text)),
+    ({ text, kind }) =>
+      kind !== "blank" && kind !== "logged" && indentOf(text) <= margin && !CONTINUES_DIAGNOSTIC.test(bodyOf(text)),
   );
   const own = below.slice(0, end === -1 ? undefined : end);
   return [...gistOf(lines, block), ...own.flatMap(({ kind }, at) => (kind === "blank" ? [] : [block.from + 1 + at]))];

@@ -43,23 +43,30 @@ export const hasCue = (text: string) => {
 
 const isLetter = (code: number) => code >= 97 && code <= 122;
 
-/** A hash of a line in which all words that hold a digit are alike. As a rule `0` is not: "0 failed" is not "3 failed". */
-export const shapeOf = (text: string, zeroDiffers = true) => {
+const [LETTER, DIGIT] = [1, 2];
+const classes = Uint8Array.from(folded, (fold) => (isLetter(fold) ? LETTER : fold === ZERO ? DIGIT : 0));
+
+/**
+ * A hash of a line, from `start` on, in which all words that hold a digit are alike. As a rule `0` is not: "0 failed" is
+ * not "3 failed".
+ */
+export const shapeOf = (text: string, zeroDiffers = true, start = 0) => {
+  const zero = zeroDiffers ? ZERO : 1;
   let shape = 0;
   let word = 0;
-  let hasDigit = false;
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : SPACE;
-    const fold = code < ASCII ? (folded[code] ?? 0) : code;
-    if (isLetter(fold) || fold === ZERO || code >= ASCII) {
-      word = (Math.imul(word, 31) + code) | 0;
-      hasDigit ||= fold === ZERO;
+  let seen = 0;
+  for (let at = start, { length } = text; at < length; at++) {
+    const code = text.charCodeAt(at);
+    const own = code < ASCII ? (classes[code] ?? 0) : LETTER;
+    if (own === 0) {
+      shape = (Math.imul(shape ^ (seen >= DIGIT && word !== zero ? 1 : word), 16_777_619) + code) | 0;
+      word = seen = 0;
     } else {
-      shape = (Math.imul(shape ^ (hasDigit && !(zeroDiffers && word === ZERO) ? 1 : word), 16_777_619) + code) | 0;
-      word = 0;
-      hasDigit = false;
+      word = (Math.imul(word, 31) + code) | 0;
+      seen |= own;
     }
   }
+  shape = Math.imul(shape ^ (seen >= DIGIT && word !== zero ? 1 : word), 16_777_619);
   // Within 30 bits a number is stored without a box.
   return (shape ^ (shape >>> 15)) & 0x3fffffff;
 };

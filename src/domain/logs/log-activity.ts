@@ -85,7 +85,7 @@ export const timedLines = (
   const stampOf = stampReader();
   let latest: Stamp | undefined;
   return (raw: string, number: number) => {
-    const text = uncoloured(raw);
+    const text = raw.includes("\x1b") || raw[0] === "\0" ? uncoloured(raw) : raw;
     const stamp = stampOf(text.length > READ_CHARS ? `${text.slice(0, READ_CHARS)} ${text.slice(-200)}` : text);
     latest = stamp ?? latest;
     if (!isWithin || (latest && isWithin(latest))) onLine(text, number, stamp, latest);

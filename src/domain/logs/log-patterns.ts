@@ -174,8 +174,8 @@ export const patternFinder = <Data>(keeper: Keeper<Data>) => {
 
     /** Nothing, if the line would be one pattern too many. */
     patternOf(line: string, stamp: Stamp | undefined) {
-      const shape = shapeOf(line, false);
-      const known = byShape.get(coded.has(shape) ? shape ^ codesOf(line) : shape);
+      const shape = shapeOf(line, false, stamp && stamp.from <= 1 ? stamp.to : 0);
+      const known = byShape.get(coded.size > 0 && coded.has(shape) ? shape ^ codesOf(line) : shape);
       if (known) return current(known);
       if (unplaced > FLOOD.lines && unplaced++ % FLOOD.oneIn !== 0) return undefined;
       if (byShape.size >= MAX_SHAPES || coded.size >= MAX_SHAPES) for (const cache of [byShape, coded]) cache.clear();

@@ -147,6 +147,9 @@ export function* findingsOf({ path, bytes, skim, matches, exitCode, contents }: 
   const [hits, samples] = [ranked.filter(({ score }) => score > 0), ranked.filter(({ score }) => score === 0)];
   const matched = search ? widen(log, hits) : [];
   const compared = baseline && contents && comparison(analysis, contents, baseline, query.budget);
+  // A line that is shown as a difference need not be shown again.
+  const differing = new Set(compared?.shown.flatMap((each) => (each.path === path ? each.start : [])));
+  lines.forEach(({ number }, at) => differing.has(number) && analysis.values.fill(0, at, at + 1));
   yield;
 
   /** With nothing to search for, a summary is the notable lines and then samples of the whole. */
@@ -175,7 +178,7 @@ export function* findingsOf({ path, bytes, skim, matches, exitCode, contents }: 
         inputBytes: bytes,
         notes: passages.length === 0 ? ["The log has no text."] : failures ? undefined : matches?.notes,
         facts: hasOutcome ? { outcome } : undefined,
-        layout: { quoted: failures ? 2 : 1, located: 1 },
+        layout: { quoted: failures ? 2 : 1, located: 1, scoredOnly: failures && (outcome !== "unknown" || !!compared) },
       };
     },
   };

@@ -55,8 +55,41 @@ const offsetOf = (zone: string | undefined) => {
 
 const millisecondsOf = (fraction: string | undefined) => (fraction ? Number(fraction.slice(0, 3).padEnd(3, "0")) : 0);
 
+/** How a line spelled its time up to the seconds, how many digits its fraction had, and what came after. */
+interface Minute {
+  readonly text: string;
+  readonly start: number;
+  readonly digits: number;
+  readonly zone: string;
+  readonly stamp: Stamp;
+}
+
+/** The number that some digits spell, or NaN. */
+const numberAt = (line: string, from: number, digits: number) => {
+  let number = 0;
+  for (let at = from; at < from + digits; at++) {
+    const digit = line.charCodeAt(at) - 48;
+    number = digit >= 0 && digit <= 9 ? number * 10 + digit : NaN;
+  }
+  return number;
+};
+
+/** In a large log most lines are of the same minute as the one above, which takes no pattern to see. */
+const inSameMinute = ({ text, start, digits, zone, stamp }: Minute, line: string): Stamp | undefined => {
+  const { from, to, offset } = stamp;
+  if (line.indexOf(text, from) !== from || (zone !== "" && line.indexOf(zone, to - zone.length) !== to - zone.length))
+    return undefined;
+  const seconds = from + text.length;
+  const fraction = numberAt(line, seconds + 3, digits);
+  const milliseconds = digits === 3 ? fraction : Math.floor(fraction * 10 ** (3 - digits));
+  const clock = start + numberAt(line, seconds, 2) * 1000 + milliseconds;
+  const goesOn = !Number.isNaN(numberAt(line, to, 1)) || line[to] === ".";
+  return Number.isNaN(clock) || goesOn ? undefined : { clock, offset, from, to };
+};
+
 /** Reads the time of each line of one log. It tries the layout of the last line first, and works each date out once. */
 export const stampReader = () => {
+  let minute: Minute | undefined;
   let assumedYear = NO_YEAR;
   let usual = LAYOUTS[0];
   let [lastDate, midnight, lastClock, isDayFirst] = ["", 0, 0, false];
@@ -83,8 +116,13 @@ export const stampReader = () => {
     if (date === "" && lastClock - (midnight + sinceMidnight) > DAY_MS / 2) midnight += DAY_MS;
     lastClock = midnight + sinceMidnight + millisecondsOf(match[6]);
     usual = layout;
-    const from = match.index + (match[1]?.length ?? 0);
-    return { clock: lastClock, offset: offsetOf(match[8]), from, to: match.index + match[0].length };
+    const [from, to] = [match.index + (match[1]?.length ?? 0), match.index + match[0].length];
+    const stamp = { clock: lastClock, offset: offsetOf(match[8]), from, to };
+    const [digits, zone] = [match[6]?.length ?? 0, (match[7] ?? "") + (match[8] ?? "")];
+    const seconds = to - zone.length - (digits > 0 ? digits + 1 : 0) - 2;
+    const start = midnight + sinceMidnight - Number(match[5]) * 1000;
+    minute = { text: line.slice(from, seconds), start, digits, zone, stamp };
+    return stamp;
   };
 
   const readEpoch = (line: string): Stamp | undefined => {
@@ -96,7 +134,7 @@ export const stampReader = () => {
   };
 
   return (line: string) => {
-    let stamp = readAs(usual, line) ?? readEpoch(line);
+    let stamp = (minute && inSameMinute(minute, line)) ?? readAs(usual, line) ?? readEpoch(line);
     if (stamp || !/\d:\d\d:\d\d/.test(line)) return stamp;
     for (const layout of LAYOUTS) stamp ??= readAs(layout, line);
     return stamp;

@@ -231,6 +231,6 @@ export const timelineOf = (
             `${unsorted} lines were too varied to sort into patterns, and are in no count. since and until narrow the log.`,
           ]
         : [],
-    layout: { quoted: 1, located: 1, floor: 0 },
+    layout: { quoted: 1, located: 1, floor: 0, scoredOnly: true },
   };
 };

@@ -28,7 +28,10 @@ const chooseEvidence = (draft: Draft, cites: ReadonlyArray<Passage>, room: numbe
   const cited = new Set(cites.map(identityOf));
   const isCited = (passage: Passage) => cited.has(identityOf(passage));
   const inOrder = [...all.values()];
-  const allFit = beyond === 0 && leading(inOrder, room, (each) => writtenBytes(format, each)).length === inOrder.length;
+  const allFit =
+    beyond === 0 &&
+    !layout.scoredOnly &&
+    leading(inOrder, room, (each) => writtenBytes(format, each)).length === inOrder.length;
   const offered = allFit ? inOrder : inOrder.filter((passage) => passage.score > 0 || isCited(passage));
   const first = offered.filter((passage, at) => at === 0 || isCited(passage));
   const others = offered.filter(({ needed }, at) => needed || at < (layout.most ?? Infinity));

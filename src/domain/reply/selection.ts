@@ -37,6 +37,8 @@ export interface Layout {
   readonly most?: number;
   /** A passage worth less than this share of the best one is not quoted, unless it is `needed`. */
   readonly floor?: number;
+  /** Passages with no score wait for `expand`, even where all would fit. */
+  readonly scoredOnly?: boolean;
   /** The order has a meaning, as in a chain of calls. It is kept, and the reply ends at the first needed part that does not fit. */
   readonly inSequence?: boolean;
 }

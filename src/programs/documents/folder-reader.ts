@@ -88,7 +88,11 @@ export const folderReader = (readInputs: (inputs: ReadonlyArray<Input>, query: Q
       if (input) inputs.push(input);
     }
     const documents = inputs.filter(isDocument).map(({ source }) => source);
-    const others = inputs.filter((input) => !isDocument(input));
+    // Logs tell one story together. If one of them cannot be read, each is tried alone.
+    const logs = inputs.filter(({ format }) => format === "log");
+    const story = logs.length > 1 ? yield* Effect.orElseSucceed(readInputs(logs, query), () => undefined) : undefined;
+    selections.push(story);
+    const others = inputs.filter((input) => !isDocument(input) && !(story && input.format === "log"));
     for (const group of Map.groupBy(others, (input) => (input.format === "code" ? "code" : input)).values()) {
       const name = group.length > 1 ? plural(group.length, "source file") : (group[0]?.source.path ?? "");
       selections.push(yield* unread.attempt(name, readInputs(group, query)));

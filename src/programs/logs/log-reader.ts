@@ -17,7 +17,7 @@ import { rangeSelector } from "../../domain/text/windows.ts";
 import { paced } from "../../domain/work/paced.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import type { Read, Reader } from "../pipeline/job.ts";
-import { headOf, isWithin } from "../readers/sources.ts";
+import { foldLines, headOf, isWithin } from "../readers/sources.ts";
 import { foldInTurns } from "../readers/turns.ts";
 import { sourceLines } from "./source-lines.ts";
 
@@ -29,9 +29,14 @@ const SOURCE_SHARE = 0.25;
 const TURN_CHARS = 32_768;
 /** What was gathered from a larger input is kept for the next question. */
 const LARGE_BYTES = 2_000_000;
+const LEAN_BYTES = 150_000_000;
 const KEPT = { max: 3, ttl: 30 * 60_000, ttlAutopurge: true };
 
 const fold = <A>(source: Source, selector: LineSelector<A>) => foldInTurns(source, selector, TURN_CHARS);
+
+/** For light work on each line. Taking turns and keeping the heap lean would double its time. */
+const foldLightly = <A>(source: Source, selector: LineSelector<A>) =>
+  isWithin(source, LEAN_BYTES) ? foldLines(source, selector) : fold(source, selector);
 
 const isLarge = (sources: Sources) => sources.some((source) => !isWithin(source, LARGE_BYTES));
 
@@ -101,14 +106,14 @@ const readBuild = (source: Source, query: Query) =>
 
 const activitiesOf = Effect.fnUntraced(function* (sources: Sources, query: Query) {
   const reader = activityReader(yield* timeTestOf(query));
-  for (const [index, source] of sources.entries()) yield* fold(source, reader.file(index));
+  for (const [index, source] of sources.entries()) yield* foldLightly(source, reader.file(index));
   return reader.finish();
 });
 
 const readTimeline = Effect.fnUntraced(function* (sources: Sources, activities: Activities, query: Query) {
   const finder = mentionFinder(query, activities.fillers, yield* timeTestOf(query));
   for (const [index, source] of sources.entries())
-    if (finder) yield* fold(forSearch(source, query, finder.mayHit), finder.file(index));
+    if (finder) yield* foldLightly(forSearch(source, query, finder.mayHit), finder.file(index));
   const paths = sources.map(({ path }) => path);
   return timelineOf(activities, paths, finder?.finish() ?? [], query);
 });

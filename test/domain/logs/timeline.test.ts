@@ -103,3 +103,25 @@ test("an id is found whole, not by its parts", () => {
   const reply = ask({ "a.log": log }, `What became of req-${(1234 * 7919).toString(16)}?`);
   expect(reply.match(/^\d+(?= .* served)/gm)?.toSorted()).toEqual(["1", "1235"]);
 });
+
+test("any mix of times, fields and stray characters gives a reply in which every line is counted", () => {
+  const pieces = [
+    "2027-13-45 99:61:61",
+    "0000-00-00T00:00:00+99:99",
+    "Feb 31 1:00:00",
+    '{"level":50,',
+    '"ts":1799055615',
+  ];
+  pieces.push("a=", '="', "\\", "ERROR", "\t", "\ud83d", "GET / 500", "<*>", "__proto__=1", "}", "x");
+  let state = 1;
+  const below = (n: number) => (state = (state * 48_271) % 2_147_483_647) % n;
+  const line = () =>
+    `${below(2) ? at(below(9000)) : "x"} ${repeat(below(6), () => pieces[below(pieces.length)]!).replaceAll("\n", " ")}`;
+  for (let round = 0; round < 20; round++) {
+    const { families } = (({ file, finish }) => (fold(beats(1) + repeat(200, line), file(0)), finish()))(
+      activityReader(undefined),
+    );
+    expect(families.flatMap(({ members }) => members).reduce((sum, { data }) => sum + data.count, 0)).toBe(201);
+    expect(ask({ "a.log": beats(1) + repeat(200, line) }, "x 500")).toContain("in 201 lines");
+  }
+});
