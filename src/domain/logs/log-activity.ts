@@ -37,6 +37,8 @@ export interface Activity {
   /** The length of a slot in milliseconds. It doubles whenever there are too many. */
   width: number;
   room: number;
+  /** When the stretch of the last slot starts, if that slot is still being filled. */
+  from: number;
 }
 
 const inOrder = (slots: ReadonlyArray<Slot>, width: number) => {
@@ -63,6 +65,7 @@ export const together = (parts: ReadonlyArray<Activity>): Activity => {
       width,
     ),
     width,
+    from: Infinity,
     room: Math.max(SLOTS.usual, ...parts.map(({ room }) => room)),
   };
 };
@@ -100,11 +103,15 @@ export const activityReader = (isWithin: TimeTest | undefined) => {
 
   const mark = (activity: Activity, at: number) => {
     const slot = activity.slots[activity.slots.length - 1];
-    if (slot && Math.floor(slot.first / activity.width) === Math.floor(at / activity.width)) {
+    if (slot && at >= activity.from && at < activity.from + activity.width) {
       slot.count++;
       if (at > slot.last) slot.last = at;
       else if (at < slot.first) slot.first = at;
-    } else if (activity.slots.push({ first: at, last: at, count: 1 }) > activity.room) {
+      return;
+    }
+    activity.from = at - (at % activity.width);
+    if (activity.slots.push({ first: at, last: at, count: 1 }) > activity.room) {
+      activity.from = Infinity;
       if (activity.room === SLOTS.usual && withManySlots++ < SLOTS.patternsWithMany) activity.room = SLOTS.many;
       while (activity.slots.length > activity.room * 0.75)
         activity.slots = inOrder(activity.slots, (activity.width *= 2));

@@ -12,6 +12,7 @@ export interface Stamp {
   readonly to: number;
 }
 
+const [DOT, NINE] = [".".charCodeAt(0), "9".charCodeAt(0)];
 const MINUTE_MS = 60_000;
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const MONTH = `(?<month>${MONTHS.join("|")})`;
@@ -83,7 +84,7 @@ const inSameMinute = ({ text, start, digits, zone, stamp }: Minute, line: string
   const fraction = numberAt(line, seconds + 3, digits);
   const milliseconds = digits === 3 ? fraction : Math.floor(fraction * 10 ** (3 - digits));
   const clock = start + numberAt(line, seconds, 2) * 1000 + milliseconds;
-  const goesOn = !Number.isNaN(numberAt(line, to, 1)) || line[to] === ".";
+  const goesOn = line.charCodeAt(to) >= DOT && line.charCodeAt(to) <= NINE;
   return Number.isNaN(clock) || goesOn ? undefined : { clock, offset, from, to };
 };
 
