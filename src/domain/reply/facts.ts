@@ -3,13 +3,15 @@ import type { Searched, SymbolCounts } from "../code/code-facts.ts";
 import { queryLines, type TableFacts, tableLines } from "../tables/fact-text.ts";
 import type { PdfFacts } from "../documents/pdf-document.ts";
 import { type UnreadGroup, unreadLines } from "../documents/unread.ts";
+import type { Verdict } from "./answer.ts";
 
 /**
  * What code computed for a reply, beside its quotes. Where facts take too much room, the longest list in them loses its
  * tail, which is counted in `omitted` under the list's name and comes back through `expand`.
  */
 export interface Facts extends TableFacts {
-  readonly [other: string]: unknown;
+  /** The definitions of a source file, a line each. */
+  readonly outline?: ReadonlyArray<string> | undefined;
   readonly outcome?: "passed" | "failed" | "unknown" | undefined;
   /** Failures by name, as they stand since the last `run` of a command. */
   readonly new?: ReadonlyArray<string> | undefined;
@@ -32,6 +34,23 @@ export interface Facts extends TableFacts {
   readonly changes?: ReadonlyArray<string> | undefined;
   /** The files of a diff with hunks that were neither quoted nor read by the model. */
   readonly not_reviewed?: ReadonlyArray<string> | undefined;
+  /** What `triage_task` decided, and how many reviews it saved. */
+  readonly delegation?: string | undefined;
+  readonly feedback_recorded?: number | undefined;
+  /** What the models of a consensus said. */
+  readonly verdict?: Verdict | undefined;
+  readonly opinions?: ReadonlyArray<Opinion> | undefined;
+  readonly agreement?: "unanimous" | "mixed" | undefined;
+  readonly verdict_counts?: Readonly<Record<string, number>> | undefined;
+  readonly codex_decides?: true | undefined;
+}
+
+export interface Opinion {
+  readonly request_id: string;
+  readonly model: string;
+  readonly status: string;
+  readonly verdict: Verdict;
+  readonly answer: string | undefined;
 }
 
 /** Lines of source text among the reply's own lines. The mark keeps them from being taken for ours. */
@@ -39,8 +58,8 @@ export const quoted = (text: string) => text.split("\n").map((line) => (line ===
 
 const inHeadline = () => [];
 
-const indentedUnder = (title: string) => (lines: unknown) =>
-  Array.isArray(lines) && lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
+const indentedUnder = (title: string) => (lines: ReadonlyArray<string>) =>
+  lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
 
 /** How a fact reads in the text reply, where the plain form below will not do. Its lists may have been shortened. */
 const FACT_TEXT: { readonly [Name in keyof Facts]?: (value: NonNullable<Facts[Name]>) => ReadonlyArray<string> } = {
@@ -50,7 +69,8 @@ const FACT_TEXT: { readonly [Name in keyof Facts]?: (value: NonNullable<Facts[Na
   table: tableLines,
   pdf: inHeadline,
   pdf_by_file: inHeadline,
-  not_read: (groups: unknown) => unreadLines(groups as ReadonlyArray<UnreadGroup>),
+  not_read: unreadLines,
+  codex_decides: inHeadline,
   searched: inHeadline,
   symbols: inHeadline,
   diff: inHeadline,
@@ -82,5 +102,6 @@ const plainForm = (name: string, value: unknown): ReadonlyArray<string> => {
 export const factLines = (facts: Facts) =>
   Object.entries(facts).flatMap(([name, value]) => {
     if (value === undefined || value === null || value === "") return [];
-    return FACT_TEXT[name]?.(value) ?? plainForm(name, value);
+    const form = FACT_TEXT[name as keyof Facts] as ((value: unknown) => ReadonlyArray<string>) | undefined;
+    return form?.(value) ?? plainForm(name, value);
   });

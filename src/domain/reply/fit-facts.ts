@@ -1,9 +1,12 @@
 import { Predicate } from "effect";
 import { clip } from "./cut.ts";
 import { jsonBytes } from "./passage.ts";
-import type { Facts } from "./selection.ts";
+import type { Counts, Facts } from "./selection.ts";
 
 const MAX_STRING_BYTES = 300;
+
+/** Facts of any name, since all are fitted in the same way. */
+type Fields = Readonly<Record<string, unknown>>;
 
 interface List {
   readonly path: ReadonlyArray<string>;
@@ -17,7 +20,7 @@ const listsIn = (value: unknown, path: ReadonlyArray<string> = []): ReadonlyArra
     : [];
 };
 
-const withValue = (facts: Facts, [key = "", ...deeper]: ReadonlyArray<string>, value: unknown): Facts => {
+const withValue = (facts: Fields, [key = "", ...deeper]: ReadonlyArray<string>, value: unknown): Fields => {
   const inner = facts[key];
   return {
     ...facts,
@@ -25,7 +28,7 @@ const withValue = (facts: Facts, [key = "", ...deeper]: ReadonlyArray<string>, v
   };
 };
 
-const withShortStrings = (facts: Facts): Facts =>
+const withShortStrings = (facts: Facts): Fields =>
   JSON.parse(
     JSON.stringify(facts, (_, value: unknown) => (typeof value === "string" ? clip(value, MAX_STRING_BYTES) : value)),
   );
@@ -43,14 +46,14 @@ const shares = (lists: ReadonlyArray<List>, room: number) => {
 };
 
 /** Facts in at most `room` bytes. The longest lists lose their tails, which are counted and kept as `rest`. */
-export const fitFacts = (given: Facts, room: number) => {
+export const fitFacts = (given: Facts, room: number): { facts: Facts; rest: Facts; omitted: Counts } => {
   const omitted: Record<string, number> = {};
   if (jsonBytes(given) <= room) return { facts: given, rest: {}, omitted };
 
   const whole = withShortStrings(given);
   const lists = listsIn(whole);
   let facts = lists.reduce((bare, { path }) => withValue(bare, path, []), whole);
-  let rest: Facts = {};
+  let rest: Fields = {};
   // What is too large even with no lists is left out whole, the largest first.
   for (const name of Object.keys(facts).toSorted((a, b) => jsonBytes([facts[b]]) - jsonBytes([facts[a]]))) {
     if (jsonBytes(facts) <= room) break;

@@ -64,6 +64,20 @@ const entryLines = (entry: Evidence, above: Evidence | undefined) => {
   return heading || above ? [`== ${heading}`.trimEnd(), ...body] : body;
 };
 
+const PLAIN_GAP = /^\[(\d+)(?:-(\d+))?\]$/;
+
+/** One quote may end with a gap and the next begin with one. */
+const withGapsJoined = (lines: ReadonlyArray<string>) => {
+  const joint: Array<string> = [];
+  for (const line of lines) {
+    const [, from] = PLAIN_GAP.exec(joint.at(-1) ?? "") ?? [];
+    const [, start, to = start] = PLAIN_GAP.exec(line) ?? [];
+    if (from && to) joint[joint.length - 1] = gapLine(Number(from), Number(to));
+    else joint.push(line);
+  }
+  return joint;
+};
+
 /** The quotes of each file together and in the order of their lines, and then what is only located. */
 export const inReadingOrder = <A extends { readonly entry: Evidence }>(items: ReadonlyArray<A>) => {
   const files = Map.groupBy(
@@ -131,7 +145,7 @@ const textOf = (reply: Reply) => {
     meta ? `${headline}. id ${meta.request_id}` : headline,
     ...factLines(Struct.omit(reply, FRAME)),
     ...modelLines(reply),
-    ...evidence.flatMap((entry, at) => entryLines(entry, evidence[at - 1])),
+    ...withGapsJoined(evidence.flatMap((entry, at) => entryLines(entry, evidence[at - 1]))),
     ...uncertainties.map((doubt) => `Note: ${doubt}`),
     ...statusLines(reply),
     ...(left.length > 0 ? [`Not shown: ${left.join(", ")}.`] : []),

@@ -1,6 +1,7 @@
 import { Effect, Result } from "effect";
 import { Verdict } from "../../domain/reply/answer.ts";
 import { clip } from "../../domain/reply/cut.ts";
+import type { Facts, Opinion } from "../../domain/reply/facts.ts";
 import { modelOfRole } from "../../domain/routing/candidates.ts";
 import { blockFor } from "../../domain/routing/eligibility.ts";
 import type { Role } from "../../domain/routing/vocabulary.ts";
@@ -15,14 +16,6 @@ import { absence, type Survey, survey } from "./routing.ts";
 
 /** Three opinions share the room of one answer. */
 const OPINION_BYTES = 220;
-
-interface Opinion {
-  readonly request_id: string;
-  readonly model: string;
-  readonly status: string;
-  readonly verdict: Verdict;
-  readonly answer: string | undefined;
-}
 
 const panelOf = ({ candidates, installed, conditions }: Survey, roles: ReadonlyArray<Role>) => [
   ...new Set(roles.flatMap((role) => modelOfRole(candidates, conditions.config, installed, role) ?? [])),
@@ -45,7 +38,7 @@ const obstacle = (state: Survey, roles: ReadonlyArray<Role>): Outcome | undefine
   return absent && { status: "unavailable", code: absent.code, reason: absent.message };
 };
 
-const tally = (opinions: ReadonlyArray<Opinion>, complete: boolean) => {
+const tally = (opinions: ReadonlyArray<Opinion>, complete: boolean): Facts => {
   const verdicts = new Set(opinions.map(({ verdict }) => verdict));
   const unanimous =
     complete && verdicts.size === 1 && opinions.every(({ status }) => status === "ok" || status === "uncertain");

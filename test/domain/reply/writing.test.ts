@@ -102,3 +102,9 @@ it("says that a reply is partial, and names a max_bytes that makes it whole", ()
   expect(textOf(draft)).not.toContain("All are shown");
   expect(textOf(draft, Number(enough))).toMatch(/^found: 5 passages\. All are shown/);
 });
+
+it("writes gaps that meet as one", () => {
+  const above = { path: "a", start: 1, end: 3, text: "one\n…", lines: [1, 0], score: 1 };
+  const below = { path: "a", start: 6, end: 8, text: "…\neight", lines: [0, 8], score: 1 };
+  expect(textOf({ passages: [above, below] })).toMatch(/\n1 one\n\[2-7\]\n8 eight$/);
+});
