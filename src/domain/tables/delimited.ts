@@ -123,6 +123,7 @@ export const delimitedRows = ({ delimiter: character, newline }: Dialect, onRow:
 /** In order of trust: a steady count of tabs or semicolons is rarely chance, while commas also mark decimals. */
 const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLE_ROWS = 200;
+const RAGGED_WORTH = 0.999;
 
 /** Excel's way to name the delimiter. */
 const SEPARATOR_LINE = /^"?sep=(.)"?\r?$/im;
@@ -148,7 +149,9 @@ const steadiness = (sample: ReadonlyArray<Row>) => {
   const isTable =
     commonest.length > Math.max(1, (rows.length - titleRows) / 2) &&
     !commonest.every(({ text }) => /^-?[\d.]+,\d+$/.test(text));
-  return titleRows === 0 || isTable ? commonest.length / rows.length : 0;
+  // Rows of different widths may still all have it, which decimal commas in most rows should not outweigh.
+  const spread = (RAGGED_WORTH * rows.filter(({ cells }) => cells.length > 2).length) / rows.length;
+  return titleRows === 0 || isTable ? Math.max(commonest.length / rows.length, spread) : 0;
 };
 
 /** The delimiter is the one that gives the steadiest width, whatever the file's extension says. */

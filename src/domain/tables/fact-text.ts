@@ -24,19 +24,20 @@ interface TableFact {
     readonly unit: string | undefined;
     readonly min?: Figure;
     readonly max?: Figure;
-    readonly sum?: Figure;
-    readonly mean?: Figure;
+    readonly sum?: Figure | undefined;
+    readonly mean?: Figure | undefined;
     readonly distinct: number | undefined;
     readonly values: ReadonlyArray<readonly [value: string, count: number]> | undefined;
   }>;
 }
 
+/** Among many, a table has only the `names` of its columns. */
+type OtherTableFact = Partial<TableFact> & { readonly names?: ReadonlyArray<string> };
+
 export interface TableFacts {
   readonly query?: QueryFact | undefined;
   readonly table?: TableFact | undefined;
-  readonly other_sheets?:
-    | ReadonlyArray<Omit<TableFact, "columns"> & { readonly names: ReadonlyArray<string> }>
-    | undefined;
+  readonly other_sheets?: ReadonlyArray<OtherTableFact> | undefined;
 }
 
 const cellText = (value: unknown) => {
@@ -54,12 +55,13 @@ export const queryLines = ({ sql, by, result = [] }: Partial<QueryFact>) => {
   ];
 };
 
-export const tableLines = ({ name, rows, columns = [] }: Partial<TableFact>) => [
+export const tableLines = ({ name, rows, columns = [], names }: OtherTableFact) => [
   ...(name === undefined ? [] : [`table ${name}, ${rows} rows:`]),
+  ...(names ? [`> ${names.join(" | ")}`] : []),
   ...columns.map(({ name: column, type, unit, min, max, sum, mean, distinct, values, empty, invalid }) => {
     const parts = [
       min !== undefined && `${min} to ${max}`,
-      sum !== undefined && `sum ${sum}, mean ${mean}`,
+      sum !== undefined && `sum ${sum}, mean ${Number(Number(mean).toPrecision(8))}`,
       distinct && `${distinct} distinct`,
       values?.map(([value, count]) => `${value} (${count})`).join(" | "),
       empty && `${empty} empty`,

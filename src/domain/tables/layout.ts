@@ -28,7 +28,7 @@ const MAX_HELD_ROWS = 20;
 const MAX_DETAIL_ROWS = 12;
 /** What follows a table that was copied from a chat or a database's shell. */
 const TRAILER = /^(?:```|\(\d+ rows?(?: affected)?\))\s*$/;
-const PROSE = /\p{L} \p{L}|: |^[#*]/u;
+const PROSE = /[\p{L}\d] \p{L}|: |^[#*]/u;
 
 const filledCells = ({ cells }: Row) => cells.filter((cell) => !isBlank(cell));
 const filledWidth = ({ cells }: Row) => cells.findLastIndex((cell) => !isBlank(cell)) + 1;

@@ -57,6 +57,7 @@ export interface Sketch extends Origin {
 /** Up to this many columns are listed in their own order. In a wider table those that the question names come first. */
 const NARROW_COLUMNS = 10;
 const [COMMON_VALUES, COMMON_VALUES_IF_NAMED] = [5, 8];
+const IS_ID = /(?:^|[ _])(?:id|Id|ID|year|zip)$|[a-z]Id$/;
 const MAX_TYPE_CHARS = 300;
 
 /** The values that the question names, then the commonest. A column whose values do not repeat has none. */
@@ -76,6 +77,7 @@ const columnFact = ({ column: { name, format, empty, invalid, figures, values } 
   invalid: invalid || undefined,
   unit: format.unit,
   ...figures,
+  ...(IS_ID.test(name) && { sum: undefined, mean: undefined }),
   distinct: values?.length || undefined,
 });
 

@@ -58,7 +58,11 @@ const quoted = (phrases: ReadonlyArray<Phrase>) =>
 const doubtOf = (task: string, phrases: ReadonlyArray<Phrase>, hasReading: boolean) => {
   const unknown = phrases.filter(({ senses }) => senses.length === 0);
   const has = (kind: Sense["kind"]) => phrases.some(({ senses }) => senses.some((sense) => sense.kind === kind));
-  const computes = phrases.some(callsForFigure) || OTHER_FIGURE.test(task) || (has("compare") && has("number"));
+  const groups = phrases.some(
+    ({ senses: [sense] }, at) => sense?.kind === "by" && phrases[at + 1]?.senses[0]?.kind === "key",
+  );
+  const computes =
+    phrases.some(callsForFigure) || OTHER_FIGURE.test(task) || (has("compare") && has("number")) || groups;
   if (!hasReading && (!computes || WANTS_PROSE.test(task))) return undefined;
   return unknown.length > 0
     ? `No column or value is called ${quoted(unknown)}.`

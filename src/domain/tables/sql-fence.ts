@@ -17,6 +17,7 @@ export interface Node {
   readonly literal?: { readonly kind: string; readonly text: string };
   readonly cte_map?: { readonly map?: ReadonlyArray<{ readonly key: string; readonly value: Node }> };
   readonly children?: ReadonlyArray<Node>;
+  readonly arguments?: ReadonlyArray<{ readonly expression: Node }>;
   readonly left?: Node;
   readonly right?: Node;
   /** In bytes of UTF-8. */
@@ -35,6 +36,7 @@ const TABLE_FUNCTIONS = new Set(["unnest", "range", "generate_series", "json_eac
 /** These plan SQL of their own, or read or change the state of the database. */
 const FORBIDDEN_FUNCTION =
   /^(?:lab_|pg_|duckdb_|json_(?:de)?serialize|json_execute|current_setting$|getvariable$|get_block_size$|sleep|write_log$|setseed$|(?:next|set|curr)val$)/i;
+const OF_TEXT = /^(?:!?~~\*?|substr(?:ing)?|left|right|starts_with|contains|lower|upper|trim|length|strptime)$/i;
 const ADDING = /^(?:f?sum|avg|mean|median|min|max|quantile\w*|stddev\w*)$/i;
 
 /** Every node of a tree, each with the names that `WITH` has defined where it stands. */
@@ -84,7 +86,7 @@ const comparisonsIn = (node: Node) => {
 const suggestsFraction = (node: Node) =>
   (node.literal?.kind === "NUMERIC" && /^0?\./.test(node.literal.text)) ||
   (/^[-+]$/.test(node.function_name ?? "") &&
-    [...nodesIn(node["arguments"])].some(([inner]) => inner.literal?.text === "1"));
+    [...nodesIn(node.arguments)].some(([inner]) => inner.literal?.text === "1"));
 
 /** What a query names. Throws unless it is one SELECT that reads nothing but tables. The caller checks their names. */
 export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
@@ -114,11 +116,15 @@ export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
     names,
     references: nodes.filter(({ column_names }) => column_names !== undefined),
     aliases: new Set(nodes.flatMap(({ alias }) => alias?.toLowerCase() ?? [])),
+    /** The columns that a function of text is applied to. */
+    takenAsText: nodes
+      .flatMap((node) => (OF_TEXT.test(node.function_name ?? "") ? (node.arguments?.[0]?.expression ?? []) : []))
+      .filter(({ column_names }) => column_names !== undefined),
     comparisons: nodes.flatMap(comparisonsIn),
     /** The names that a sum, an average or the like is taken of. */
     added: new Set(
       nodes
-        .flatMap((node) => (ADDING.test(node.function_name ?? "") ? columnsIn(node["arguments"]) : []))
+        .flatMap((node) => (ADDING.test(node.function_name ?? "") ? columnsIn(node.arguments) : []))
         .map((name) => name.toLowerCase()),
     ),
     /** It has a number such as 0.1, or a term such as `1 - x`, as one would for a percentage kept as a fraction. */

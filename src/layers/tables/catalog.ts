@@ -2,7 +2,8 @@
 import { type Origin, type Sketch } from "../../domain/tables/profile.ts";
 import { readCell } from "../../domain/tables/column-format.ts";
 import { doubt, note, type Remark } from "../../domain/tables/row.ts";
-import { identifier, nameMeant, tableName } from "../../domain/tables/sql-text.ts";
+import { nameMeant } from "../../domain/tables/sql-guesses.ts";
+import { identifier, tableName } from "../../domain/tables/sql-text.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { naming, type Part, partsOf, type TableFile } from "./table-files.ts";
 import { tablesOf } from "./table-loaders.ts";

@@ -1,11 +1,11 @@
 // Runs one fenced query, forgiving the names that it gets slightly wrong, and finds what bears on its result.
 import type { DuckDBType, DuckDBValue } from "@duckdb/node-api";
-import { distance } from "fastest-levenshtein";
 import { folded, shortened } from "../../domain/tables/cells.ts";
 import { remarksOn, type Result } from "../../domain/tables/result.ts";
 import { doubt, note, type Remark, TableError } from "../../domain/tables/row.ts";
 import { inspect, type Inspected, type Node, type Parsed, rewritten } from "../../domain/tables/sql-fence.ts";
-import { identifier, literal, nameMeant } from "../../domain/tables/sql-text.ts";
+import { columnGuessed, MAX_GUESSED_VALUES, nameMeant, valueGuessed } from "../../domain/tables/sql-guesses.ts";
+import { identifier, literal } from "../../domain/tables/sql-text.ts";
 import { type Catalog, columnList, type Named } from "./catalog.ts";
 import { type Database, MAX_MEMORY_MB } from "./database.ts";
 import { naming } from "./table-files.ts";
@@ -70,8 +70,7 @@ const bind = async ({ database, candidatesFor, whole }: Catalog, query: Inspecte
     const named = await whole(chosen);
     const { columns } = named.table;
     if (columns.length === 0) throw new TableError(`${named.path ?? "The text"} is empty.`);
-    const own = columns.map((column) => column.name);
-    const meant = new Set([...query.names].flatMap((each) => nameMeant(each, own) ?? []));
+    const meant = new Set([...query.names].flatMap((each) => columnGuessed(each, columns) ?? []));
     const select = await naming(named.path, () =>
       named.table.load(columns.filter((column) => query.usesAll || meant.has(column.name))),
     );
@@ -89,25 +88,45 @@ const bind = async ({ database, candidatesFor, whole }: Catalog, query: Inspecte
 type Bound = Awaited<ReturnType<typeof bind>>;
 type Change = readonly [Node, string, Remark];
 
-/** The column that each unknown name surely means. */
-const respelledNames = (query: Inspected, bound: Bound, error: string): ReadonlyArray<Change> => {
-  const own = [...new Set(bound.flatMap(({ named }) => named.table.columns.map(({ name }) => name)))];
-  return query.references.flatMap((node) => {
-    const [written = "", ...qualifiers] = node.column_names?.toReversed() ?? [];
-    const firstLine = error.split("\n", 1).join().toLowerCase();
-    if (
-      own.some((name) => name.toLowerCase() === written.toLowerCase()) ||
-      ![`"${written}"`, `'${written}'`].some((each) => firstLine.includes(each.toLowerCase()))
-    )
-      return [];
-    const isPath = own.includes(written.split(".")[0] ?? "");
-    const meant = isPath ? written.split(".") : [nameMeant(written, own) ?? []].flat();
-    const text = [...qualifiers.toReversed(), ...meant].map(identifier).join(".");
-    return meant.length > 0 ? [[node, text, note(`${written} was taken for ${text}.`)] as const] : [];
-  });
+/** The columns of the table that a qualifier such as `s.` stands for, or else of all. */
+const columnsUnder = (qualifier: string | undefined, { tables }: Inspected, bound: Bound) => {
+  const table = tables.find(({ name, node }) => (node.alias ?? name).toLowerCase() === qualifier?.toLowerCase());
+  return bound
+    .filter(({ view }) => !table || view === table.name.toLowerCase())
+    .flatMap(({ named }) => named.table.columns);
 };
 
-/** A text that no row has is taken in another letter case, if that is there, or else the nearest values are listed. */
+/** The column that is meant by the name that an error is about. */
+const respelledNames = (query: Inspected, bound: Bound, error: string): ReadonlyArray<Change> =>
+  query.references.flatMap((node) => {
+    const [written = "", ...qualifiers] = node.column_names?.toReversed() ?? [];
+    const columns = columnsUnder(qualifiers[0], query, bound);
+    const own = [...new Set(columns.map(({ name }) => name))];
+    const isNamed = [`"${written}"`, `'${written}'`].some((each) => error.toLowerCase().includes(each.toLowerCase()));
+    if (!isNamed || own.some((name) => name.toLowerCase() === written.toLowerCase())) return [];
+    const values = query.comparisons.filter(({ column }) => column === written).map(({ text }) => text);
+    const isPath = own.includes(written.split(".")[0] ?? "");
+    const meant = isPath ? written.split(".") : [columnGuessed(written, columns, values) ?? []].flat();
+    const text = [...qualifiers.toReversed(), ...meant].map(identifier).join(".");
+    const remark = (isPath || nameMeant(written, own) ? note : doubt)(`${written} was taken for ${meant.join(".")}.`);
+    return meant.length > 0 ? [[node, text, remark] as const] : [];
+  });
+
+/** `day LIKE '2025-03%'` takes a date for text, as it is in the file. */
+const castsToText = (query: Inspected, bound: Bound, error: string): ReadonlyArray<Change> =>
+  (error.includes("No function matches") ? query.takenAsText : []).flatMap((node) => {
+    const path = node.column_names ?? [];
+    const column = columnsUnder(path.at(-2), query, bound).find(
+      ({ name }) => name.toLowerCase() === path.at(-1)?.toLowerCase(),
+    );
+    if (column?.format.type !== "date" && column?.format.type !== "number") return [];
+    const remark = note(
+      `${column.name} is a ${column.format.type}, and was written as ${column.format.type === "date" ? "YYYY-MM-DD" : "digits"} to be read as text.`,
+    );
+    return [[node, `${path.map(identifier).join(".")}::VARCHAR`, remark] as const];
+  });
+
+/** For a text that no row has, the value that is meant is put in its place, or else the nearest are listed. */
 const checkedValues = async (database: Database, query: Inspected, bound: Bound) => {
   const [changes, remarks] = [[] as Array<Change>, [] as Array<Remark>];
   for (const { column: written, node, kind, text } of query.comparisons.slice(0, MAX_CHECKED_VALUES)) {
@@ -125,16 +144,18 @@ const checkedValues = async (database: Database, query: Inspected, bound: Bound)
       continue;
     }
     if (kind !== "STRING") continue;
-    const nearest = `ORDER BY jaro_winkler_similarity(lower(${name}), ${literal(text.toLowerCase())}) DESC LIMIT ${SHOWN_VALUES * 3}`;
+    const nearest = `ORDER BY jaro_winkler_similarity(lower(${name}), ${literal(text.toLowerCase())}) DESC LIMIT ${MAX_GUESSED_VALUES}`;
     const values = (
       await database.rows(`SELECT DISTINCT ${name} ${from} WHERE ${name} IS NOT NULL ${nearest}`)
     ).flat() as Array<string>;
-    const [same, another] = values.filter((value) => folded(value) === folded(text));
-    const shown = values
-      .map((value) => shortened(value, 40))
-      .sort((a, b) => distance(folded(a), folded(text)) - distance(folded(b), folded(text)));
-    if (same !== undefined && another === undefined)
-      changes.push([node, literal(same), note(`${literal(text)} was taken for ${literal(same)}.`)]);
+    const same = valueGuessed(text, values);
+    const shown = values.map((value) => shortened(value, 40));
+    if (same !== undefined)
+      changes.push([
+        node,
+        literal(same),
+        (folded(same) === folded(text) ? note : doubt)(`${literal(text)} was taken for ${literal(same)}.`),
+      ]);
     else
       remarks.push(
         note(
@@ -147,7 +168,10 @@ const checkedValues = async (database: Database, query: Inspected, bound: Bound)
 
 const resultOf = async ({ connection }: Database, sql: string) => {
   const result = await connection.stream(sql);
-  const [names, types] = [result.deduplicatedColumnNames(), result.columnTypes()];
+  const [names, types] = [
+    result.deduplicatedColumnNames().map((name) => name.replaceAll("count_star()", "count(*)")),
+    result.columnTypes(),
+  ];
   const rows: Array<Record<string, unknown>> = [];
   let [size, chars] = [0, 0];
   for (let chunk = await result.fetchChunk(); chunk && chunk.rowCount > 0; chunk = await result.fetchChunk()) {
@@ -247,6 +271,9 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
     const { matched, skipped } = await withinLimits(database, () => countsOf(database, sql, query, bound)).catch(
       () => ({ matched: undefined, skipped: undefined }),
     );
+    const anyCase = sql.replace(/'[^']*'|"[^"]*"|\bLIKE\b/gi, (found) => (/^like$/i.test(found) ? "ILIKE" : found));
+    if ((matched === 0 || result.size === 0) && anyCase !== sql)
+      return await runQuery(catalog, anyCase, [...earlier, note("LIKE matched no row, so letter case was ignored.")]);
     return {
       sql,
       tables: bound.map(({ named }) => named.name),
@@ -257,7 +284,7 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
     };
   } catch (error) {
     const { message } = error as Error;
-    const changes = respelledNames(query, bound, message);
+    const changes = [...respelledNames(query, bound, message), ...castsToText(query, bound, message)];
     if (changes.length > 0 && mayChange) return again(changes);
     throw new TableError(
       [

@@ -21,8 +21,8 @@ type Sources = ReadonlyArray<Source>;
 
 /** How much of a reply the profile may fill with common values. */
 const PROFILE_SHARE = 0.5;
-/** A larger table is not searched only to show a few rows beside a figure that could not be computed. */
-const MAX_SAMPLED_BYTES = 10_000_000;
+/** Up to this many further tables have their whole profile in a reply. */
+const MAX_PROFILED_OTHERS = 5;
 const MAX_SQL_CHARS = 20_000;
 const OLD_PLAN = /^\s*\{\s*"(?:filter|group|aggregate|sort|limit)"/;
 const LOOKS_LIKE_SQL = /^\s*(?:select\s[^]*\sfrom\s+\S|with\s+\w+\s+as\s*\()/i;
@@ -109,16 +109,28 @@ const readByQuestion = Effect.fnUntraced(function* (sources: Sources, query: Que
   if (!first) return yield* new InputError({ message: `${sources[0]?.path} has no table.` });
   const { profile, mentions, readings, signals } = first;
   const twins = others.filter((other) => other.readings.certain && other.signals.join() === signals.join());
+  const own = new Set(profile.columns.map(({ name }) => name));
+  const needsJoin =
+    others.some((other) => other.mentions.some(({ column, inFull }) => inFull && !own.has(column.name))) &&
+    mentions.some(({ inFull, values }) => inFull || values.length > 0);
   const profileFacts = (bytes: number) => ({
     table: tableFact(profile, mentions, bytes),
-    ...(others.length > 0 && { other_sheets: others.map((other) => otherTableFact(other.profile)) }),
+    ...(others.length > 0 && {
+      other_sheets: others.map((other) =>
+        bytes > 0 && others.length <= MAX_PROFILED_OTHERS
+          ? tableFact(other.profile, other.mentions, bytes / others.length)
+          : otherTableFact(other.profile),
+      ),
+    }),
   });
   const outcome =
     twins.length > 0
       ? `Several tables have these columns: ${[first, ...twins].map((each) => each.profile.name).join(", ")}.`
       : readings.certain
         ? yield* runPlan(sources, readings.certain, profile)
-        : readings.doubt;
+        : needsJoin
+          ? "The question names columns of several tables."
+          : readings.doubt;
   if (typeof outcome === "object") {
     const reading = yield* readingOf(sources, outcome, "keywords", query);
     return (yield* replyShape).format === "json"
@@ -126,7 +138,8 @@ const readByQuestion = Effect.fnUntraced(function* (sources: Sources, query: Que
       : reading;
   }
 
-  const isWorthSearch = outcome === undefined || query.thorough || sizeOf(sources) <= MAX_SAMPLED_BYTES;
+  // Some rows cannot give a figure, unless they are the whole table.
+  const isWorthSearch = outcome === undefined || query.thorough || sizeOf(sources) <= query.budget / 2;
   const found = isWorthSearch ? yield* tables.search(sources, query) : { passages: [], total: 0, notes: [] };
   const named = mentions.filter((mention) => mention.named > 0);
   const remarks = [
@@ -154,8 +167,7 @@ const readByQuestion = Effect.fnUntraced(function* (sources: Sources, query: Que
       ...(why && { no_figure: `${why} For an exact figure, pass sql.` }),
       ...profileFacts(query.budget * PROFILE_SHARE),
     },
-    // A few rows show what the cells look like, and cannot give the figure.
-    layout: { quoted: 2, located: 2, floor: 0.3, ...(why && { most: 4 }) },
+    layout: { quoted: 2, located: 2, floor: 0.3 },
     ask: mayWriteSql ? askForSql(sources, outcome === undefined) : askOfRows(query.thorough ?? false),
     settled: twins.length > 0 && !query.thorough ? "" : undefined,
   } satisfies Reading;

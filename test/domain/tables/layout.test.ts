@@ -49,6 +49,12 @@ it.each([
   ["dates as names", "place,1/22/20,1/23/20\nPeru,1,2\nChad,3,4", [2, "place", "1/22/20", "1/23/20"]],
   ["an unnamed index", ",a\n0,5\n1,6", [2, "column_1", "a"]],
   ["no header", "ann,3,4\nbob,5,6\ncy,7,8", [3, "column_1", "column_2", "column_3"]],
+  [
+    "ragged semicolons among decimal commas",
+    "a;b;n;;x\np;q;1,5;;y\nr;s;2,5\nt;u;3,5\nv;w;1,25",
+    [4, "a", "b", "n", "x"],
+  ],
+  ["a count of the rows", "a,b,n\np,q,1\nr,s,5\n2 records,,", [2, "a", "b", "n"]],
   ["text alone", "name,city\nann,Oslo\nbob,Rome", [2, "name", "city"]],
   ["text alone under a title", "Staff\nname,city,team\nann,Oslo,a\nbob,Rome,b", [2, "name", "city", "team"]],
   ["repeated names", "a,a,a_2\n1,2,3", [1, "a", "a_2", "a_2_2"]],

@@ -209,9 +209,28 @@ describe("a caller who has not seen the table", () => {
     expect([query.result, uncertainties.length]).toEqual([[{ n: 2 }], 3]);
   });
 
+  const shipments = {
+    "ship.csv": "shipped_on,depot_id,status,charge_eur\n2025-03-01,D1,Lost,5\n2025-04-01,D1,Cancelled,7\n",
+    "depots.csv": "depot_id,region\nD1,North\n",
+  };
+  it.each([
+    ["sum(amount) FROM t WHERE state = 'lost' AND month(ship_date) = 3", 5],
+    ["sum(charged) FROM t WHERE date LIKE '2025-04%' AND shipment_status = 'canceled'", 7],
+    ["sum(cost) FROM t WHERE status LIKE '%lost%'", 5],
+    ["max(d.region_name) FROM t s JOIN depot d ON s.depot = d.id", "North"],
+  ])("may guess %s", async (select, value) => expect(await rows(shipments, `SELECT ${select}`)).toEqual([[value]]));
+
+  it("gets every table's columns, and no rows, for a question that needs a join", async () => {
+    const { no_figure: why, table, other_sheets: others } = await ask(shipments, { task: "lost shipments by region" });
+    expect([why, table.columns.length + others[0].columns.length]).toEqual([
+      expect.stringMatching(/several tables/),
+      6,
+    ]);
+  });
+
   it("gets the columns, types and examples with an error, and the nearest values with no match", async () => {
-    expect(await rows(orders, "SELECT sum(amount) FROM t")).toMatch(
-      /"amount" not found[^]*region VARCHAR: North \| South[^]*price DECIMAL: 1250.5/,
+    expect(await rows(orders, "SELECT sum(weight) FROM t")).toMatch(
+      /"weight" not found[^]*region VARCHAR: North \| South[^]*price DECIMAL: 1250.5/,
     );
     expect((await ask(orders, { sql: "SELECT count(*) FROM t WHERE region = 'Nord'" })).uncertainties[0]).toContain(
       "The nearest: 'North'",
