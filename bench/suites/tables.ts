@@ -1,5 +1,5 @@
 // A group-by through the MCP server, beside bare DuckDB on a clean CSV and pandas on a messy one. Linux only.
-import { readFileSync, rmSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "../../test/support/scratch.ts";
 import { benchFolder, memoryMb, printTable } from "../support/measure.ts";
@@ -42,13 +42,22 @@ async function ours(folder: string, file: string) {
   };
 }
 
+/** Returns the exact sum of the amounts. Past 1 GB the same 50 MB of rows are repeated, which is much quicker to write. */
+function write(file: string, mb: number, isMessy: boolean) {
+  const times = mb > 1000 && !isMessy ? Math.round(mb / 50) : 1;
+  const { sum } = writeOrders(file, (mb / times) * 1e6, isMessy);
+  const first = times > 1 ? readFileSync(file) : Buffer.of();
+  for (let copy = 1; copy < times; copy++) appendFileSync(file, first.subarray(first.indexOf("\n") + 1));
+  return sum * times;
+}
+
 export default async function tables() {
   const folder = benchFolder("tables");
   const file = join(folder, "orders.csv");
   const lines = [];
   for (const name of FILES) {
     const isMessy = name.startsWith("messy");
-    const exact = writeOrders(file, Number(name.split(" ")[1]) * 1e6, isMessy).sum;
+    const exact = write(file, Number(name.split(" ")[1]), isMessy);
     try {
       const own = await ours(folder, file);
       const script = join(import.meta.dirname, "..", "tables", "duckdb-group.ts");

@@ -67,7 +67,7 @@ const FACT_TEXT: { readonly [Name in keyof Facts]?: (value: NonNullable<Facts[Na
   no_figure: inHeadline,
   query: queryLines,
   table: tableLines,
-  other_sheets: (tables) => tables.flatMap(tableLines),
+  other_sheets: (tables: unknown) => (tables as TableFacts["other_sheets"])?.flatMap(tableLines) ?? [],
   pdf: inHeadline,
   pdf_by_file: inHeadline,
   not_read: unreadLines,

@@ -118,7 +118,8 @@ export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
     aliases: new Set(nodes.flatMap(({ alias }) => alias?.toLowerCase() ?? [])),
     /** The columns that a function of text is applied to. */
     takenAsText: nodes
-      .flatMap((node) => (OF_TEXT.test(node.function_name ?? "") ? (node.arguments?.[0]?.expression ?? []) : []))
+      .flatMap((node) => (OF_TEXT.test(node.function_name ?? "") ? (node.arguments?.slice(0, 1) ?? []) : []))
+      .map(({ expression }) => expression)
       .filter(({ column_names }) => column_names !== undefined),
     comparisons: nodes.flatMap(comparisonsIn),
     /** The names that a sum, an average or the like is taken of. */
