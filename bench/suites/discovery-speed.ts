@@ -1,10 +1,10 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "../../test/support/scratch.ts";
-import { benchFolder, median, memoryMb, printTable, time } from "../support/measure.ts";
+import { cpuMs, kernel, PACKAGE } from "../discovery/kernel.ts";
+import { median, memoryMb, printTable, time } from "../support/measure.ts";
 
-const PACKAGE = "linux-source-6.1";
 /** From some hundreds of files to all 78,000. */
 const FOLDERS = ["kernel", "drivers/net", "arch", "."];
 
@@ -22,26 +22,8 @@ const TASKS = [
   "parse the kernel command line",
 ];
 
-function kernel() {
-  const folder = benchFolder("discovery-speed");
-  if (!existsSync(join(folder, PACKAGE))) {
-    const unpack = `dpkg-deb --fsys-tarfile ${PACKAGE}_*.deb | tar -xO --wildcards '*/${PACKAGE}.tar.xz' | tar -xJ`;
-    execFileSync("sh", ["-c", `apt-get download ${PACKAGE} && ${unpack} && rm ${PACKAGE}_*.deb`], {
-      cwd: folder,
-      stdio: "ignore",
-    });
-  }
-  return join(folder, PACKAGE);
-}
-
 const ripgrep = (cwd: string) =>
   time(() => spawnSync("rg", ["-j1", "-c", "mutex_lock", "."], { cwd, stdio: "ignore" }));
-
-/** User and system seconds of a process and its threads. Linux only. */
-function cpuSeconds(pid: number) {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]!.split(" ");
-  return (Number(fields[11]) + Number(fields[12])) / 100;
-}
 
 async function measure(root: string, folder: string) {
   const cwd = join(root, folder);
@@ -51,13 +33,13 @@ async function measure(root: string, folder: string) {
   const find = (task: string, { call } = server) => call("find_relevant_context", { task, use_model: false });
   let files = 0;
   const first = await time(async () => (files = (await find(TASKS[0]!)).searched.files));
-  const cpu = cpuSeconds(server.pid);
+  const cpu = cpuMs(server.pid) / 1000;
   const [later, passes] = [[] as number[], [] as number[]];
   for (const task of TASKS.slice(1)) {
     later.push(await time(() => find(task)));
     passes.push(await ripgrep(cwd));
   }
-  const laterCpu = (cpuSeconds(server.pid) - cpu) / later.length;
+  const laterCpu = (cpuMs(server.pid) / 1000 - cpu) / later.length;
   const memory = memoryMb(server.pid);
   const restarted = await box.connect({ cwd });
   const again = await time(() => find(TASKS[1]!, restarted));

@@ -36,6 +36,27 @@ const withIgnoreFile = (patterns: () => string) =>
 
 const searches: Trial[] = [
   {
+    name: "symbols: 2,000,000 uses in 20 files of 2 MB",
+    prepare: withFiles(() => filesOf(20, (at) => [`${at}.py`, sourceOf(2e6, "feed_wombat(a,b,cd)\n")])),
+    run: (product) => find(product, "", { symbols: ["feed_wombat"] }),
+    expect: /more files may have feed_wombat/,
+  },
+  {
+    name: "trace: 5,000 functions that all call one another",
+    prepare: withFiles(() =>
+      filesOf(50, (file) => [
+        `${file}.py`,
+        times(
+          100,
+          (at) =>
+            `def step_${file}_${at}():\n${times(50, (to) => `    step_${to}_${(at * 7 + to) % 100}()\n`).join("")}`,
+        ).join(""),
+      ]),
+    ),
+    run: (product) => find(product, "", { symbols: ["step_0_0", "step_49_99"], trace: true, max_bytes: 30_000 }),
+    expect: /hop 2/,
+  },
+  {
     name: "a file of 2,000,000 bytes",
     prepare: withFiles(() => ({ "a.py": sourceOf(2e6) })),
     run: find,

@@ -97,6 +97,21 @@ export const hopAround = ({ outline }: Document, line: number) => {
   return owner && isHop(owner) ? owner : undefined;
 };
 
+/** In Go, a function also hands work on by sending it into a channel. These are its channels, each with a line. */
+export const sendsIn = ({ document, definition: { line, end } }: Placed) => {
+  const from = document.lineOffsets[line - 1] ?? 0;
+  const code = document.path?.endsWith(".go") ? codeOf(document).slice(from, document.lineOffsets[end]) : "";
+  return new Map(
+    Array.from(code.matchAll(/\.(\w{1,80}) <- /g), ({ 1: name = "", index }) => [name, lineAt(document, from + index)]),
+  );
+};
+
+/** The functions that receive from a channel. */
+export const receiversIn = (document: Document, channel: string) =>
+  Array.from(codeOf(document).matchAll(new RegExp(String.raw`<-[\w.]{1,80}\.${channel}\b`, "g"))).flatMap(
+    ({ index }) => hopAround(document, lineAt(document, index)) ?? [],
+  );
+
 const CONSTRUCTOR = /^(?:__init__|__construct|constructor|initialize|init)$/;
 
 /** The name by which a definition is called: for a constructor, its type's. */
@@ -162,7 +177,7 @@ export const likelihoodOf = (from: Placed, reference: Reference, to: Placed, fil
   const likelihood = () => {
     if (to.document.path === from.document.path) {
       if (owner !== undefined && owner === ownerName(from.definition))
-        return isOwn || receiver.length < 3 ? 1 : isDistinct ? 0.7 : 0.3;
+        return isOwn || receiver.length < 3 ? 1 : isDistinct ? 0.55 : 0.3;
       const hasOwn = from.document.outline.some(
         (each) => each.name === name && each.memberOf && each.memberOf === from.definition.memberOf,
       );
@@ -179,7 +194,7 @@ export const likelihoodOf = (from: Placed, reference: Reference, to: Placed, fil
       owner && from.document.text.includes(owner) ? 0.7 : 0,
     );
     const byName = (isDistinct ? 0.9 : isOwn ? 0.6 : 0.3) / Math.sqrt(Math.max(1, files));
-    return byName + (0.95 - byName) * near * (isDistinct || isOwn ? 0.9 : 0.7);
+    return byName + (0.95 - byName) * near * (isDistinct || isOwn ? 0.9 : 0.45);
   };
   return likelihood() * (isCall ? 1 : NOT_CALLED);
 };

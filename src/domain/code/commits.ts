@@ -1,5 +1,7 @@
 // The commits that `git log -L` prints for a definition, and their passages in a reply.
 import { Array as Arrays } from "effect";
+import { languageOf, lexedSpans } from "../diffs/languages.ts";
+import { essentialText, sensesOf } from "../diffs/meaning.ts";
 import { GAP, type Passage, type Quote } from "../reply/passage.ts";
 import { extensionOf } from "../text/formats.ts";
 import { plural } from "../text/plural.ts";
@@ -100,30 +102,33 @@ export const movedLines = (before: ReadonlyArray<string>, after: ReadonlyArray<s
 /** One side's lines without their comments. */
 const codeOfSide = (commit: Commit, side: "-" | "+") => {
   const text = sideOf(commit, side).join("\n");
-  const bare = withoutProse({ path: commit.path, text });
-  const kept = bare.replace(/[^ \n]+/g, (run, at: number) => text.slice(at, at + run.length));
-  return { lines: kept.split("\n"), bare };
+  return withoutProse({ path: commit.path, text })
+    .replace(/[^ \n]+/g, (run, at: number) => text.slice(at, at + run.length))
+    .split("\n");
 };
 
-const INDENTED = /^(?:py|pyi|pyx|nim|hs|elm|fs|ya?ml|gd)$/;
+/** Languages whose formatters also change quotation marks and add a comma after a list's last item. */
+const RESTYLED = /^(?:pyi?|[cm]?[jt]sx?)$/;
+/** But not after the only item in brackets that call nothing, which in Python makes a tuple. */
+const LAST_COMMA = /,(?=[\]}])|,(?=\))(?<!(?<![\w)\]])\([^(),]{0,200},)/g;
 
-/** What is left of code once its layout is gone. Where indentation has a meaning, its steps stay. */
+/** What is left of one side once all that its language ignores is gone, as a review judges that. */
 const essenceOf = (commit: Commit, side: "-" | "+") => {
-  const { lines, bare } = codeOfSide(commit, side);
-  const text = lines.join("\n");
-  const tokens = Array.from(bare.matchAll(/"[^\s!-\uffff]*|[\p{L}\p{N}_]+|\S/gu), ({ 0: token, index }) =>
-    text.slice(index, index + token.length).replace(/^'(.*)'$/s, '"$1"'),
+  const language = languageOf(commit.path);
+  const isRestyled = RESTYLED.test(extensionOf(commit.path ?? ""));
+  const text = `${sideOf(commit, side).join("\n")}\n`;
+  const spans = lexedSpans(text, language, false);
+  const restyled = spans.reduce(
+    (done, { from, to, kind }, at) => {
+      const own = text.slice(from, to);
+      // A comma inside a literal is given another sign of the same length, so that it stays.
+      const literal = kind === "literal" ? own.replace(/^'([^'"]*)'$/, '"$1"').replaceAll(",", "\uE000") : own;
+      return done + literal + text.slice(to, spans[at + 1]?.from);
+    },
+    text.slice(0, spans[0]?.from),
   );
-  const plain = tokens.filter((token, at) => token !== "," || !/^[\]})]$/.test(tokens[at + 1] ?? ""));
-  if (!INDENTED.test(extensionOf(commit.path ?? ""))) return plain.join(" ");
-  let depth = 0;
-  const indents = bare.split("\n").flatMap((line) => {
-    const starts = depth <= 0 && line.trim() !== "";
-    depth += (line.match(/[([{]/g)?.length ?? 0) - (line.match(/[)\]}]/g)?.length ?? 0);
-    return starts ? [line.search(/\S/)] : [];
-  });
-  const levels = [...new Set(indents)].sort((a, b) => a - b);
-  return `${plain.join(" ")} ${indents.map((indent) => levels.indexOf(indent)).join()}`;
+  const essence = essentialText(sensesOf(isRestyled ? restyled : text, spans, language), language);
+  return isRestyled ? essence.replace(LAST_COMMA, "") : essence;
 };
 
 /** Whether it changed nothing but comments, layout and the kind of quotation marks. */
@@ -132,7 +137,7 @@ export const isCosmetic = (commit: Commit) => !commit.event && essenceOf(commit,
 /** The lines whose code changed, with nothing for each run of others between them. */
 const changedCode = (commit: Commit) => {
   const [before = [], after = []] = (["-", "+"] as const).map((side) => {
-    const { lines } = codeOfSide(commit, side);
+    const lines = codeOfSide(commit, side);
     return numbersOn(commit, side).map((number) => (lines[number - 1] ?? "").trimEnd());
   });
   const rows = commit.lines

@@ -42,6 +42,8 @@ export interface Found {
 const TYPE_SHARE = 0.6;
 /** Further definitions of a name come after its uses. */
 const LEADING_DEFINITIONS = 3;
+/** More uses in tests are only located, unless the task asks for tests. */
+const MAX_QUOTED_TESTS = 3;
 const MAX_NAMESAKES = 8;
 const MAX_LISTED_LINES = 12;
 
@@ -142,8 +144,10 @@ const passagesOf = (found: Found, budget: number, wantsTests: boolean) => {
       sites.filter((site) => !isQuoted(document, site)).map((site) => usePassage(document, site, sought.name)),
     );
   const home = definitions[0]?.role ?? "source";
+  const testSites = users.flatMap(({ role, sites }) => (role === "test" ? sites : []));
+  const foldsTests = !wantsTests && testSites.length > MAX_QUOTED_TESTS;
   const isAside = ({ role }: Using) =>
-    role !== home && (role === "test" ? !wantsTests : role === "generated" || role === "vendored");
+    role !== home && (role === "test" ? foldsTests : role === "generated" || role === "vendored");
   const isFolded = (each: Using) =>
     isAside(each) && (definitions.length > 0 || users.some((other) => !isAside(other) && other.sites.length > 0));
   const located = ({ document: { path } }: Using, note: string) => ({ path, note, text: "", score: 0.1 });
@@ -161,7 +165,6 @@ const passagesOf = (found: Found, budget: number, wantsTests: boolean) => {
         return each.imports.length > 0 ? [located(each, `only imports ${sought.name}: ${listed(each.imports)}`)] : [];
       }),
     ],
-    later: uses(users.filter(isFolded)).map((passage) => ({ ...passage, score: 0, needed: false })),
   };
 };
 
@@ -169,10 +172,10 @@ const distinct = (passages: ReadonlyArray<Passage>) => [
   ...new Map(passages.map((each) => [`${each.path} ${each.start} ${each.note} ${each.text}`, each])).values(),
 ];
 
-/** `wantsTests` quotes the uses in tests, which are otherwise only counted and located. */
+/** `wantsTests` quotes the uses in tests, however many they are. */
 export const symbolSelection = (all: ReadonlyArray<Found>, { budget }: Query, wantsTests: boolean): Selection => {
   const groups = all.map((found) => passagesOf(found, budget / all.length, wantsTests));
-  const inOrder = (["first", "uses", "places", "later"] as const).flatMap((name) =>
+  const inOrder = (["first", "uses", "places"] as const).flatMap((name) =>
     groups.flatMap((group): ReadonlyArray<Passage> => group[name]),
   );
   // One statement may use two of the symbols.
@@ -187,6 +190,6 @@ export const symbolSelection = (all: ReadonlyArray<Found>, { budget }: Query, wa
     inputBytes: Numbers.sumAll(Array.from(documents, ({ text }) => text.length)),
     notes: all.flatMap(notesOf),
     facts: { symbols: all.map(countsOf) },
-    layout: { quoted: 1, located: passages.filter(({ score }) => score > 0).length, inSequence: true },
+    layout: { quoted: 1, located: passages.length, inSequence: true },
   };
 };

@@ -106,6 +106,8 @@ export interface Site {
 /** How far above a use that stands in no definition its statement and conditions are looked for. */
 const LOOSE_LINES = 60;
 const STATEMENT_LINES = 8;
+/** An import that renames is looked for among a name's first places in a file. */
+const MAX_IMPORTS = 20;
 /** More uses in one function are several sites, so that each can fit in a reply. */
 const MAX_SITE_LINES = 10;
 
@@ -117,7 +119,9 @@ const siteOf = (document: Document, owner: Definition | undefined, lines: Readon
   const isUse = (statement: Statement) => linesIn(document, [statement]).some((line) => wanted.has(line));
   const statements = statementsIn(document, { start, end }).filter(isUse);
   const isImport = (statement: Statement) =>
-    withGuards(statement).some((each) => IMPORT.test(codeLine(document, each.start)));
+    withGuards(statement).some(
+      ({ start }) => IMPORT.test(codeLine(document, start)) && !/;\s*\S/.test(codeLine(document, start)),
+    );
   const imports = statements.filter(isImport);
   const own = lines.filter((line) => !imports.some((statement) => holds(statement, line)));
   // The entry's heading names the function, so its signature is left out.
@@ -151,7 +155,7 @@ const IN_STRING_AS_CODE = /^(?:[{$@].?|.[(}]|["'`]{2})$/s;
 export const usesIn = (document: Document, name: string, most: number) => {
   const code = codeOf(document);
   const own = offsetsOf(document.text, name);
-  const aliases = own.flatMap((at) => {
+  const aliases = own.slice(0, MAX_IMPORTS).flatMap((at) => {
     const alias = /^,? as:? (\w+)/.exec(code.slice(at + name.length, at + name.length + 80))?.[1];
     const isImport = alias && siteOf(document, undefined, [lineAt(document, at)]).imports.length > 0;
     return isImport && alias !== name ? [alias] : [];

@@ -5,7 +5,7 @@ import { type Language, lexedSpans, type Span } from "./languages.ts";
 import type { DiffLine } from "./parser.ts";
 
 /** One line of one side of a file. */
-interface Sense {
+export interface Sense {
   /** The line without comments and erased annotations. White space that has a meaning is written as marks. */
   readonly meaning: string;
   /** What was taken out of it. */
@@ -215,7 +215,7 @@ const wouldJoin = (last: string, next: string) =>
   /^(?:\d\.|\.\d|\/\w)$/.test(last + next);
 
 /** Some lines with all that their language ignores taken out. Equal for two texts only if they mean the same. */
-export const essentialText = (lines: ReadonlyArray<Line>, { layout, continues }: Language) => {
+export const essentialText = (lines: ReadonlyArray<Pick<Line, "meaning">>, { layout, continues }: Language) => {
   const meanings = lines.map(({ meaning }) => meaning).filter(Boolean);
   if (layout === "exact") return meanings.join("\n");
   const text = meanings.map((meaning) => meaning.replace(/^[ \t]+/, "")).join("\n");

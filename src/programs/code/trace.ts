@@ -10,7 +10,9 @@ import {
   nearness,
   type Placed,
   type Reference,
+  receiversIn,
   referencesIn,
+  sendsIn,
 } from "../../domain/code/calls.ts";
 import { caveatsOf } from "../../domain/code/caveats.ts";
 import { chainSelection, chooseChain, type Hop, inCallOrder } from "../../domain/code/chain.ts";
@@ -33,7 +35,7 @@ const MAX_OPENED_BYTES = 1_500_000;
 const [MAX_HOMES, MAX_CALLER_FILES] = [4, 8];
 /** A name that more files define is not followed out of its own. */
 const MAX_WEIGHED_HOMES = 100;
-const LEAST_LIKELIHOOD = 0.25;
+const [LEAST_LIKELIHOOD, BY_CHANNEL] = [0.25, 0.9];
 const LEAST_PRIORITY = 0.02;
 
 const MATCHED_FILES = 8;
@@ -84,9 +86,18 @@ const callGraph = (codebase: Codebase, lexicon: Lexicon) => {
   const link = (from: Hop, references: ReadonlyArray<Reference>, placed: Placed) => {
     const homes = placed.document.path === from.document.path ? 1 : homesOf(calledAs(placed.definition)).length;
     const likelihood = highest(references.map((reference) => likelihoodOf(from, reference, placed, homes)));
+    return connect(
+      from,
+      placed,
+      likelihood,
+      references.map(({ line }) => line),
+    );
+  };
+
+  const connect = (from: Hop, placed: Placed, likelihood: number, lines: ReadonlyArray<number>) => {
     const to = likelihood >= LEAST_LIKELIHOOD ? hopOf(placed) : from;
     if (to === from) return undefined;
-    const found = { likelihood, lines: references.map(({ line }) => line) };
+    const found = { likelihood, lines };
     from.callees.set(to, found);
     to.callers.set(from, found);
     return { to, likelihood };
@@ -104,7 +115,22 @@ const callGraph = (codebase: Codebase, lexicon: Lexicon) => {
     leads.push({ priority, follow });
   };
 
+  const followSends = (from: Hop, priority: number) => {
+    for (const [channel, line] of sendsIn(from)) {
+      const files = filesNaming(codebase.corpus, channel).filter(
+        (file) => isSearched(file) && nearness(from.document, { receiver: undefined }, file.path) > 0,
+      );
+      for (const document of files.slice(0, MAX_HOMES).flatMap((file) => open(file) ?? [])) {
+        for (const definition of receiversIn(document, channel)) {
+          const found = connect(from, { document, definition }, BY_CHANNEL, [line]);
+          if (found) expand(found.to, "callees", priority * BY_CHANNEL);
+        }
+      }
+    }
+  };
+
   const followCalls = (from: Hop, priority: number) => {
+    followSends(from, priority);
     for (const [name, references] of referencesOf(from)) {
       const linkInto = (document: Document | undefined) => {
         for (const definition of document?.outline ?? []) {
@@ -266,7 +292,8 @@ export const trace = async (codebase: Codebase, query: Query, symbols: ReadonlyA
   const hops = await graph.explore();
   const fits = hops.map(({ document, definition }) => {
     const match = matchChunk(lexicon, document, wholeDefinition(definition));
-    return match ? match.words + 2 * match.name + match.pairs : 0;
+    const ofType = matchName(lexicon, definition.memberOf?.name ?? "");
+    return (match ? match.words + 2 * match.name + match.pairs : 0) + 2 * ofType.worth * ofType.share;
   });
   const bestFit = highest(fits) || 1;
   hops.forEach((hop, at) => (hop.worth = 0.7 * ((fits[at] ?? 0) / bestFit) ** 1.5));

@@ -21,7 +21,9 @@ const files = {
     'class Cart:\n    def total(self):\n        """Adds up."""\n        return 1\n\nclass Bill:\n    def total(self):\n        return 2\n',
   "app/pay.py":
     'from cart import Cart as Basket\n\ndef pay(cart):\n    print("the total is due")\n    if cart:\n        pass\n    else:\n        return Basket().total()\n',
-  "app/tests/test_cart.py": "def test_total():\n    assert Cart().total() == 1\n",
+  "app/tests/test_cart.py": [1, 2, 3, 4]
+    .map((at) => `def test_${at}():\n    assert Cart().total() == ${at}\n`)
+    .join(""),
   "app/wire.py": `class Wire:
     def __init__(self):
         self.handlers = {  # by kind
@@ -45,6 +47,8 @@ def all_alone():
     return 2
 `,
   "app/long.py": `def settle(order):\n    """${"Says much. ".repeat(60)}"""\n${steps(110)}    if order.is_late:\n        for fee in order.fees:\n            charge_penalty(fee)\n${steps(30)}`,
+  "jobs/queue.go": "package jobs\n\nfunc (q *queue) Submit(j job) {\n\tq.crew.waiting <- j\n}\n",
+  "jobs/crew.go": "package jobs\n\nfunc (c *crew) loop() {\n\tperform(<-c.waiting)\n}\n\nfunc perform(j job) {\n}\n",
   ".gitignore": "node_modules/\n",
   "node_modules/.pnpm/tiny@1.2.3/node_modules/@acme/tiny/package.json": '{"version": "1.2.3"}',
   "node_modules/.pnpm/tiny@1.2.3/node_modules/@acme/tiny/dist/index.js": "function shrink(a) {\n  return a;\n}\n",
@@ -98,16 +102,22 @@ describe("symbols", () => {
     const reply = await look({ symbols: ["Cart.total"], scope: "app" });
     expect(reply).toMatchObject({
       status: "ok",
-      symbols: [{ definitions: 1, uses: 1, test_uses: 1 }],
+      symbols: [{ definitions: 1, uses: 1, test_uses: 4 }],
       evidence: [
         { symbol: "Cart.total", start: 2, end: 4 },
         { symbol: "pay", text: "    if cart:\n…\n    else:\n        return Basket().total()" },
         { symbol: "Bill.total", note: "same name" },
-        { path: "app/tests/test_cart.py", note: "test use of total: line 2" },
-        { symbol: "test_total" },
+        { path: "app/tests/test_cart.py", note: "test use of total: lines 2, 4, 6, 8" },
       ],
       uncertainties: [expect.stringContaining("2 definitions")],
     });
+  });
+
+  it("quotes the uses in tests when the task asks for them", async () => {
+    const { evidence } = await look({ symbols: ["Cart.total"], task: "its tests", scope: "app" });
+    expect(evidence).toContainEqual(
+      expect.objectContaining({ symbol: "test_4", text: "    assert Cart().total() == 4" }),
+    );
   });
 
   it("follows a name that is imported under another", async () => {
@@ -137,6 +147,14 @@ describe("trace", () => {
   it("goes through a table of handlers", async () => {
     const reply = await look({ task: "how does Wire.receive reach store_bytes", trace: true });
     expect(symbolsOf(reply).filter((name) => name !== "__init__")).toEqual(["receive", "on_data", "store_bytes"]);
+  });
+
+  it("goes through a channel", async () => {
+    expect(symbolsOf(await look({ symbols: ["Submit", "perform"], trace: true }))).toEqual([
+      "Submit",
+      "loop",
+      "perform",
+    ]);
   });
 
   it("starts from the best match of a question", async () => {
