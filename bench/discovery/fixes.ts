@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { roleOf } from "../../src/domain/code/file-roles.ts";
 import type { Case } from "./corpora.ts";
 
-const MIN_MESSAGE_CHARS = 80;
+const MIN_MESSAGE_CHARS = 40;
 const MAX_FILES = 2;
 const MAX_HUNKS = 3;
 

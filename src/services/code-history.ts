@@ -11,6 +11,8 @@ export interface Past {
   textAt(commit: string, path: string): Effect.Effect<string | undefined>;
   /** What `git log -L` says of some lines, in `LOG_FORMAT`. When the seconds run out, it is what git has found by then. */
   lineLog(from: string, path: string, span: Span, most: number, seconds: number): Effect.Effect<string, InputError>;
+  /** The commits that changed how often a name occurs under a path, in `LOG_FORMAT` and with their patches. */
+  nameLog(name: string, within: string, most: number, seconds: number): Effect.Effect<string, InputError>;
   /** The newest commit up to `from` that changed how often a name occurs, with those files. `onlyIn` looks at `from` alone. */
   lastChange(
     from: string,

@@ -1,15 +1,14 @@
 import { Array as Arrays, Number as Numbers } from "effect";
 import type { Config } from "../config/config.ts";
-import type { Passage } from "../reply/passage.ts";
+import type { Passage, Range } from "../reply/passage.ts";
 import type { Query, Selection } from "../reply/selection.ts";
 import { writtenBytes } from "../reply/writing.ts";
 import { stem } from "../text/words.ts";
-import type { Placed } from "./calls.ts";
 import { matchChunk, rankChunks, symbolFit, widened } from "./chunk-ranks.ts";
-import type { Document } from "./document.ts";
+import type { Document, Span } from "./document.ts";
 import { type Chunk, holds, textOfLines } from "./outline.ts";
 import type { Lexicon } from "./question.ts";
-import { type Candidate, type ChunkedFile, likeliestChunks, planQuotes } from "./quote-plan.ts";
+import { type Candidate, type ChunkedFile, likeliestChunks, type Owed, planQuotes } from "./quote-plan.ts";
 import { quoteOf } from "./quotes.ts";
 
 const NEAR_LINES = 12;
@@ -88,6 +87,10 @@ const entriesOf = ({ question }: Lexicon, files: ReadonlyArray<ChunkedFile>, per
     )
     .sort((a, b) => b.odds - a.odds);
 
+/** The innermost definition that holds all of a quote. */
+const ownerOf = ({ outline }: Document, { start = 0, end = 0 }: Range) =>
+  outline.findLast((each) => holds(each, start) && holds(each, end));
+
 /** The text form needs this much less for its frame than the budget allows for. */
 const TEXT_SAVING = 280;
 /** The marks for what a quote lacks at its two ends. */
@@ -99,12 +102,12 @@ const FOCUS_CHARS = 12;
 /**
  * The passages of ranked files in the order of a reply: the likeliest few, then the best of each further file up to
  * `max_results` files, then what else is quoted, then the best of the other files for the model. A larger limit adds
- * the rest, for later pages. `named` are the definitions that the task names.
+ * the rest, for later pages.
  */
 export const arrange = (
   lexicon: Lexicon,
   files: ReadonlyArray<Omit<ChunkedFile, "chunks">>,
-  named: ReadonlyArray<Placed>,
+  owed: Owed,
   { max_results: mostFiles, max_candidates: pickedAmong }: Config["search"],
   { limit, budget: jsonBudget, format = "json" }: Query,
 ): Pick<Selection, "passages" | "total" | "layout"> => {
@@ -139,24 +142,42 @@ export const arrange = (
   const passageFor = ({ document, chunk, lines }: Candidate, score: number) =>
     passageOf(lexicon, document, chunk, score, lines);
   const places = first.map((entry) => passageFor(entry, 0));
-  const likeliest = likeliestChunks(chunked.slice(0, mostFiles));
+  const likeliest = likeliestChunks(chunked.slice(0, mostFiles), budget);
 
   const shownIn = (room: number): ReadonlyArray<Passage> => {
-    const plan = planQuotes(lexicon, likeliest, named, room, headingBytes);
-    const located = Arrays.zipWith(first, places, ({ document, chunk }, passage): Passage => {
-      const own = plan.take(document, chunk);
-      const { text, focus = 0 } = passage;
-      return own.length > 0
-        ? { ...passage, brief: quoteOf(document, own, text.slice(focus, focus + FOCUS_CHARS)) }
-        : passage;
-    }).map((passage, at) => {
-      const isQuoted = passage.brief !== undefined || at === 0;
-      return {
-        ...passage,
-        symbol: isQuoted || keepsSymbol(at) ? passage.symbol : undefined,
-        score: (isQuoted ? 1 : LOCATED) / (1 + at),
-      };
-    });
+    const plan = planQuotes(lexicon, likeliest, owed, room, headingBytes);
+    const quotedSpans: Array<Span & Pick<Document, "path">> = [];
+    const located = Arrays.zipWith(first, places, (entry, place) => ({ ...entry, place })).flatMap(
+      ({ document, chunk, place }, at): ReadonlyArray<Passage> => {
+        if (
+          quotedSpans.some((span) => span.path === document.path && holds(span, chunk.start) && holds(span, chunk.end))
+        )
+          return [];
+        // JSON promises short ranges. In the text form, a function stays in one piece however long it is.
+        const span = format === "json" ? chunk : plan.around(document, chunk);
+        const own = plan.take(document, span);
+        const isQuoted = own.length > 0 || at === 0;
+        const score = (isQuoted ? 1 : LOCATED) / (1 + at);
+        const passage = {
+          ...place,
+          symbol: isQuoted || keepsSymbol(at) ? place.symbol : undefined,
+          score,
+          needed: at === 0,
+        };
+        if (own.length === 0) return [passage];
+        const { text, focus = 0 } = place;
+        const quote = quoteOf(document, own, text.slice(focus, focus + FOCUS_CHARS));
+        quotedSpans.push({ ...span, path: document.path });
+        // A passage that spans several members would show a gap for each that is not quoted.
+        const isWider =
+          span.start < chunk.start || span.end > chunk.end || (format !== "json" && chunk.owner?.kind !== "function");
+        return [
+          isWider
+            ? { ...passage, ...quote, focus: 0, symbol: ownerOf(document, quote)?.symbol ?? passage.symbol }
+            : { ...passage, brief: quote },
+        ];
+      },
+    );
     const further = plan.rest().map(({ document, lines, owner }, at): Passage => {
       return {
         path: document.path,

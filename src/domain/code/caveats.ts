@@ -5,7 +5,7 @@ import type { Corpus } from "./postings.ts";
 import { type Lexicon, MAX_TASK_CHARS, type Question } from "./question.ts";
 import { termsOf, wholeTermsOf } from "./terms.ts";
 
-const NO_WORDS = "The search takes words, not signs or single letters, and the task has none. Use grep for those.";
+const NO_WORDS = "The search takes words, not signs or single letters, and the task has none. Pass signs in `terms`.";
 const NOTHING_FOUND =
   "No searched file has these words, which does not prove that no such code exists. Try other words in `terms`. Ignored, secret and skipped files are not searched.";
 const LONG_TASK = `Only the first ${MAX_TASK_CHARS} characters of the task were read.`;

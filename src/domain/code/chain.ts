@@ -6,7 +6,7 @@ import { plural } from "../text/plural.ts";
 import type { Placed } from "./calls.ts";
 import { holds } from "./outline.ts";
 import type { Lexicon } from "./question.ts";
-import { bytesOf, condense, linesOf, quoteOf, wholeDefinition, worthFor } from "./quotes.ts";
+import { bytesOf, condense, constantsIn, linesOf, quoteOf, unbroken, wholeDefinition, worthFor } from "./quotes.ts";
 
 export interface Link {
   readonly likelihood: number;
@@ -80,11 +80,12 @@ const bridge = (these: ReadonlyArray<Hop>, those: ReadonlyArray<Hop>) => {
 /** What any hop is worth for being called by the chain, or for calling it. */
 const BASE_WORTH = { callees: 0.2, callers: 0.15 };
 /** The least gain for which a chain grows: one that has only its start, and one whose ends the caller gave. */
-const [LEAST_GAIN, LEAST_GAIN_BETWEEN_ENDS] = [0.13, 0.4];
+const [LEAST_GAIN, LEAST_GAIN_BETWEEN_ENDS] = [0.17, 0.4];
 /** A match this good starts a chain of its own if no call leads to it. */
 const APART_WORTH = 0.8;
 /** A hop's second and third branch count less than its first, so that a chain goes deep before it goes wide. */
-const PER_BRANCH = { callees: 0.1, callers: 1 };
+const PER_BRANCH = 0.1;
+const ASIDE = 0.3;
 
 /** Each of `ends` is the definitions of one name that the caller gave. `matches` are the best for the task. */
 export const chooseChain = (ends: ReadonlyArray<ReadonlyArray<Hop>>, matches: ReadonlyArray<Hop>, most: number) => {
@@ -106,29 +107,33 @@ export const chooseChain = (ends: ReadonlyArray<ReadonlyArray<Hop>>, matches: Re
   }
   if (chain.size === 0) for (const hop of [bestOf(first)].flat()) chain.add(hop);
 
+  const downstream = new Set(chain);
   const gainOf = (direction: Direction, { hops, origin, likelihood }: Path) => {
     const branches = [...origin[direction].keys()].filter((hop) => chain.has(hop)).length;
     const worth = Numbers.sumAll(hops.map((hop) => hop.worth + BASE_WORTH[direction])) / Math.sqrt(hops.length);
-    return (worth * likelihood) / (1 + PER_BRANCH[direction] * branches);
+    // Another caller of a helper, or another callee of a caller, belongs to a different flow.
+    const isAside = direction === "callers" ? branches > 0 : !downstream.has(origin);
+    return (worth * likelihood * (isAside ? ASIDE : 1)) / (1 + PER_BRANCH * branches);
   };
   while (chain.size < most) {
     const options = (["callees", "callers"] as const).flatMap((direction) =>
       [...pathsFrom([...chain], direction).values()]
         .filter(({ hops }) => hops.length > 0 && chain.size + hops.length <= most)
-        .map((path) => ({ hops: path.hops, gain: gainOf(direction, path) })),
+        .map((path) => ({ hops: path.hops, gain: gainOf(direction, path), isDown: direction === "callees" })),
     );
     const apart = ends.length > 1 ? [] : matches.filter((hop) => !chain.has(hop) && hop.worth >= APART_WORTH);
     const best = bestBy(
-      [...options, ...apart.map((hop) => ({ hops: [hop], gain: hop.worth / 3 }))],
+      [...options, ...apart.map((hop) => ({ hops: [hop], gain: hop.worth * ASIDE, isDown: true }))],
       ({ gain }) => gain,
     );
     if (!best || best.value < (others.length > 0 ? LEAST_GAIN_BETWEEN_ENDS : LEAST_GAIN)) break;
     for (const hop of best.item.hops) chain.add(hop);
+    if (best.item.isDown) for (const hop of best.item.hops) downstream.add(hop);
   }
   return [...chain];
 };
 
-export interface Step {
+interface Step {
   readonly hop: Hop;
   /** The step that calls it. One without begins a chain. */
   readonly caller: Step | undefined;
@@ -138,7 +143,7 @@ export interface Step {
 const SURE = 0.6;
 
 /** Each hop after its likeliest caller, and the callees of one in the order of its lines. */
-export const inCallOrder = (chain: ReadonlyArray<Hop>) => {
+const inCallOrder = (chain: ReadonlyArray<Hop>) => {
   const steps: Array<Step> = [];
   const waiting = new Set(chain);
   const callerOf = (hop: Hop) =>
@@ -154,29 +159,27 @@ export const inCallOrder = (chain: ReadonlyArray<Hop>) => {
     for (const [next, { likelihood }] of callees)
       if (likelihood >= Math.min(SURE, callerOf(next)?.value ?? 0)) visit(next, step);
   };
-  while (waiting.size > 0) {
-    const start = bestBy(waiting, (hop) => -(callerOf(hop)?.value ?? 0))?.item;
-    if (start) visit(start, undefined);
+  // The chain of the best match comes first, from its outermost caller.
+  for (const hop of chain) {
+    while (waiting.has(hop)) {
+      const above = new Set([hop]);
+      for (const each of above) {
+        const caller = callerOf(each)?.item[0];
+        if (caller) above.add(caller);
+      }
+      visit([...above].at(-1) ?? hop, undefined);
+    }
   }
   return steps;
 };
 
 /** A hop's heading in the reply. */
-export const HOP_FRAME_BYTES = 130;
-const MAX_HOP_BYTES = 2500;
-/** A hop keeps its comments if they make it no more than this much longer. */
-const WITH_COMMENTS = 1.4;
+const HOP_FRAME_BYTES = 90;
+/** What is kept for each later hop while the earlier ones are made whole, and the most that one hop takes. */
+const [LEAST_HOP_BYTES, MAX_HOP_SHARE] = [320, 0.3];
 const HANDS_ON = 10;
+const HOPS_WITH_CONSTANTS = 5;
 const MAX_UNRESOLVED = 4;
-
-/** Even shares of some room, where what one does not need goes to the others. */
-const shareFor = (needs: ReadonlyArray<number>, room: number) => {
-  for (const [at, need] of needs.toSorted((a, b) => a - b).entries()) {
-    if (need > room / (needs.length - at)) return room / (needs.length - at);
-    room -= need;
-  }
-  return Infinity;
-};
 
 const noteOf = (steps: ReadonlyArray<Step>, step: Step) => {
   const { hop, caller } = step;
@@ -208,44 +211,56 @@ const breaksOf = (steps: ReadonlyArray<Step>) => {
   ];
 };
 
-/** `exact` gives a hop's definition as the parser sees it. */
+/** `chain` has the hops that matter most first. `exact` gives a hop's definition as the parser sees it. */
 export const chainSelection = (
   lexicon: Lexicon,
-  steps: ReadonlyArray<Step>,
+  chain: ReadonlyArray<Hop>,
   exact: (hop: Hop) => Placed,
   budget: number,
 ): Selection => {
-  const inChain = new Set(steps.map(({ hop }) => hop));
+  const steps = inCallOrder(chain);
   const linesFor = (hop: Hop, bytes: number) => {
     const { document, definition } = exact(hop);
-    const calls = [...hop.callees].flatMap(([next, { lines }]) => (inChain.has(next) ? lines : []));
+    const whole = unbroken(document, definition);
+    if (bytesOf(document, whole) <= bytes) return whole;
+    const calls = [...hop.callees].flatMap(([next, { lines }]) => (chain.includes(next) ? lines : []));
     const matching = worthFor(lexicon, document);
-    return condense(document, wholeDefinition(definition), bytes, (statement) =>
+    const lines = condense(document, wholeDefinition(definition), bytes, (statement) =>
       calls.some((line) => holds(statement, line)) ? HANDS_ON : matching(statement),
     );
+    return lines.length > 0 ? lines : [definition.line];
   };
   const notes = breaksOf(steps);
-  const needs = steps.map(({ hop }) => bytesOf(hop.document, linesFor(hop, MAX_HOP_BYTES)));
-  const room = budget - steps.length * HOP_FRAME_BYTES - notes.join().length;
-  const share = Math.min(MAX_HOP_BYTES, shareFor(needs, room));
-  const passages = steps.map((step, at): Passage => {
+  let left = budget - steps.length * HOP_FRAME_BYTES - notes.join().length;
+  const constants = new Map<string, Passage>();
+  const quoted = new Map(
+    chain.map((hop, at) => {
+      const { document } = exact(hop);
+      const free = left - (chain.length - at - 1) * LEAST_HOP_BYTES;
+      const lines = linesFor(hop, Math.min(free, budget * Math.max(MAX_HOP_SHARE, 1 / chain.length)));
+      left -= bytesOf(document, lines);
+      for (const { line, end, symbol } of constantsIn(document, lines)) {
+        const [key, own] = [`${document.path}:${line}`, linesOf({ start: line, end })];
+        if (constants.has(key) || at >= HOPS_WITH_CONSTANTS) continue;
+        constants.set(key, { path: document.path, symbol, note: "constant", ...quoteOf(document, own), score: 0.01 });
+        left -= bytesOf(document, own) + HOP_FRAME_BYTES;
+      }
+      return [hop, lines];
+    }),
+  );
+  const hops = steps.map((step, at): Passage => {
     const { document, definition } = exact(step.hop);
-    const { start, end, symbol } = definition;
-    const lines = linesFor(step.hop, share);
-    const whole = linesOf({ start, end });
-    const isShort = bytesOf(document, whole) <= Math.min(share, bytesOf(document, lines) * WITH_COMMENTS);
-    const quote = quoteOf(document, isShort || lines.length === 0 ? whole : lines);
-    const brief = quoteOf(document, linesFor(step.hop, 0));
     return {
       path: document.path,
-      symbol,
+      symbol: definition.symbol,
       note: noteOf(steps, step),
-      ...quote,
-      ...(brief.text && { brief }),
+      ...quoteOf(document, quoted.get(step.hop) ?? []),
+      brief: quoteOf(document, linesFor(step.hop, 0)),
       score: 1 / (1 + at),
       needed: true,
     };
   });
+  const passages = [...hops, ...constants.values()];
   const files = new Set(passages.map(({ path }) => path)).size;
   return {
     headline: `traced: ${plural(steps.length, "hop")} in ${plural(files, "file")}, in call order. Calls are matched by name`,

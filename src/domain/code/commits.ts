@@ -6,6 +6,7 @@ import { GAP, type Passage, type Quote } from "../reply/passage.ts";
 import { extensionOf } from "../text/formats.ts";
 import { plural } from "../text/plural.ts";
 import { documentOf } from "./document.ts";
+import { byRole, roleOf } from "./file-roles.ts";
 import { holds } from "./outline.ts";
 import { shortLine } from "./quotes.ts";
 import { withoutProse } from "./statements.ts";
@@ -13,6 +14,7 @@ import { definitionsOf, offsetsOf } from "./symbols.ts";
 
 export const LOG_FORMAT = "%x00%h%x00%as%x00%p%x00%s%x00%b%x00";
 const FIELDS = 6;
+const MAX_OTHER_FILES = 5;
 
 export interface Commit {
   readonly hash: string;
@@ -27,27 +29,65 @@ export interface Commit {
   readonly lines: ReadonlyArray<string>;
   /** What became of the definition as a whole, such as "added". */
   readonly event?: string | undefined;
+  /** Its lines are scattered ones, which are shown as they are. */
+  readonly isExcerpt?: boolean;
 }
 
-export const commitsIn = (log: string): ReadonlyArray<Commit> =>
+const headersAndPatches = (log: string) =>
   Arrays.chunksOf(log.split("\0").slice(1), FIELDS)
     .filter(({ length }) => length === FIELDS)
     .map(([hash, date = "", parents = "", subject = "", body = "", patch = ""]) => {
-      const [head = "", ...hunks] = patch.split(/^@@ .*\n/m);
-      return {
-        hash,
-        date,
-        parents: parents.split(" ").filter(Boolean),
-        subject,
-        body,
-        path: /^\+\+\+ b\/(.*)/m.exec(head)?.[1],
-        oldPath: /^--- a\/(.*)/m.exec(head)?.[1],
-        lines: hunks
-          .join("")
-          .split(/\r?\n/)
-          .filter((line) => /^[ +-]/.test(line)),
-      };
+      return { header: { hash, date, parents: parents.split(" ").filter(Boolean), subject, body }, patch };
     });
+
+const changeIn = (patch: string) => {
+  const [head = "", ...hunks] = patch.split(/^@@ .*\n/m);
+  return {
+    path: /^\+\+\+ b\/([^\t\n]*)/m.exec(head)?.[1],
+    oldPath: /^--- a\/([^\t\n]*)/m.exec(head)?.[1],
+    hunks: hunks.map((hunk) => hunk.split(/\r?\n/).filter((line) => /^[ +-]/.test(line))),
+  };
+};
+
+export const commitsIn = (log: string): ReadonlyArray<Commit> =>
+  headersAndPatches(log).map(({ header, patch }) => {
+    const { hunks, ...paths } = changeIn(patch);
+    return { ...header, ...paths, lines: hunks.flat() };
+  });
+
+/** The changed lines above one that has the name, which is where its comment stands. */
+const LINES_ABOVE = 6;
+
+/** The commits of `git log -S`, each with the lines that have the name in its most telling readable file. */
+export const commitsNaming = (
+  log: string,
+  name: string,
+  isReadable: (path: string) => boolean,
+): ReadonlyArray<Commit> =>
+  headersAndPatches(log).flatMap(({ header, patch }) => {
+    const files = patch
+      .split(/^diff --git .*\n/m)
+      .map(changeIn)
+      .flatMap(({ path, oldPath, hunks }) => {
+        const own = path ?? oldPath;
+        const isNear = (hunk: ReadonlyArray<string>) => (_: string, at: number) =>
+          hunk.slice(at, at + LINES_ABOVE + 1).some((line) => offsetsOf(line, name).length > 0);
+        const lines =
+          own && isReadable(own) && isReadable(oldPath ?? own)
+            ? hunks.flatMap((hunk) => hunk.filter(isNear(hunk)))
+            : [];
+        return own && lines.length > 0 ? [{ path: own, oldPath, lines }] : [];
+      });
+    const [best, ...others] = files.sort((a, b) => byRole(roleOf(a.path), roleOf(b.path)));
+    const event =
+      others.length > 0
+        ? `also in ${others
+            .slice(0, MAX_OTHER_FILES)
+            .map(({ path }) => path)
+            .join(", ")}`
+        : undefined;
+    return best ? [{ ...header, ...best, event, isExcerpt: true }] : [];
+  });
 
 export const sideOf = ({ lines }: Pick<Commit, "lines">, side: "-" | "+") =>
   lines.filter((line) => line[0] === " " || line[0] === side).map((line) => line.slice(1));
@@ -132,7 +172,8 @@ const essenceOf = (commit: Commit, side: "-" | "+") => {
 };
 
 /** Whether it changed nothing but comments, layout and the kind of quotation marks. */
-export const isCosmetic = (commit: Commit) => !commit.event && essenceOf(commit, "-") === essenceOf(commit, "+");
+export const isCosmetic = (commit: Commit) =>
+  !commit.event && !commit.isExcerpt && essenceOf(commit, "-") === essenceOf(commit, "+");
 
 /** The lines whose code changed, with nothing for each run of others between them. */
 const changedCode = (commit: Commit) => {
@@ -162,7 +203,7 @@ const BRIEF = { reason: 240, lines: 10 };
 
 const quoteOfCommit = (commit: Commit, size: typeof FULL): Quote => {
   const reason = shortLine(commit.body.replace(TRAILER, "").replace(/\s+/g, " ").trim(), size.reason);
-  const changed = changedCode(commit);
+  const changed = commit.isExcerpt ? commit.lines : changedCode(commit);
   const more = changed.slice(size.lines).filter(Boolean).length;
   const rows = [
     { text: titleOf(commit), number: null },
@@ -191,6 +232,7 @@ export const commitPassages = (
     .filter((commit) => !cosmetic.includes(commit))
     .map((commit) => ({
       ...common,
+      path: place.path ?? commit.path,
       note: commit.event,
       ...quoteOfCommit(commit, FULL),
       brief: quoteOfCommit(commit, BRIEF),

@@ -2,9 +2,10 @@
 import { type Placed, referencesIn } from "./calls.ts";
 import type { RankedChunk } from "./chunk-ranks.ts";
 import type { Document, Span } from "./document.ts";
-import { type Chunk, type Definition, holds } from "./outline.ts";
+import { type Chunk, type Definition, holds, textOfLines, typeAround } from "./outline.ts";
 import type { Lexicon } from "./question.ts";
-import { bytesOf, condense, linesIn, wholeDefinition, worthFor } from "./quotes.ts";
+import { bytesOf, condense, constantsIn, linesIn, linesOf, unbroken, wholeDefinition, worthFor } from "./quotes.ts";
+import { IMPORT } from "./symbols.ts";
 
 /** A chunk, with the lines that the task gives for its file. */
 export interface Candidate {
@@ -25,10 +26,13 @@ export interface ChunkedFile extends Omit<Candidate, "chunk"> {
 const QUOTED_WITHIN = 6;
 /** What a helper, and the chunk next door, have less than the leading chunk that speaks for them. */
 const [HELPER, NEIGHBOUR] = [2, 2.5];
-/** What a chunk loses for lying outside any definition, as imports do. */
-const LOOSE = 1.5;
+/** What a chunk loses for being imports or a constant of one line. */
+const LOOSE = 3;
 /** How much a file's role counts once more, and how much it counts that many of its chunks match alike. */
 const [ROLE_WEIGHT, CROWDING_WEIGHT] = [0.3, 0.5];
+
+/** What the best file gains if it is at most so many times the room, since a reader would open it next. */
+const [SMALL_FILE, SMALL_FILE_ROOMS] = [1.5, 4];
 
 const LEADING_CHUNKS = 4;
 const NEIGHBOUR_LINES = 4;
@@ -42,6 +46,14 @@ const logSum = (values: ReadonlyArray<number>) => {
 const charsOf = ({ lineOffsets }: Document, { start, end }: Span) =>
   (lineOffsets[end] ?? 0) - (lineOffsets[start - 1] ?? 0);
 
+const isLoose = ({ owner }: Chunk) => !owner || (owner.kind === "value" && owner.line === owner.end);
+
+/** Imports and short constants are quoted for their own sake only if nothing matches better. */
+const isBoilerplate = ({ document, chunk }: Candidate) =>
+  chunk.owner
+    ? chunk.owner.kind === "value" && chunk.end - chunk.owner.line < 2
+    : linesOf(chunk).some((line) => IMPORT.test(textOfLines(document, line)));
+
 const calledIn = ({ document, chunk: { owner } }: Candidate) => {
   const references = owner?.kind === "function" ? referencesIn({ document, definition: owner }) : [];
   return new Set(references.filter(({ isCall }) => isCall).map(({ name }) => name));
@@ -52,39 +64,47 @@ const areNeighbours = ({ document, chunk }: Candidate, other: Candidate) =>
   Math.max(chunk.start - other.chunk.end, other.chunk.start - chunk.end) <= NEIGHBOUR_LINES;
 
 /** The chunks that are worth quoting, best first. */
-export const likeliestChunks = (files: ReadonlyArray<ChunkedFile>): ReadonlyArray<Candidate> => {
+export const likeliestChunks = (files: ReadonlyArray<ChunkedFile>, room: number): ReadonlyArray<Candidate> => {
   const all = files
-    .flatMap(({ document, lines, score, prior, chunks }) => {
+    .flatMap(({ document, lines, score, prior, chunks }, rank) => {
       const scores = chunks.map((chunk) => chunk.score - (chunks[0]?.score ?? 0));
-      const base = score + ROLE_WEIGHT * Math.min(0, prior) - CROWDING_WEIGHT * logSum(scores);
+      const base =
+        score +
+        ROLE_WEIGHT * Math.min(0, prior) -
+        CROWDING_WEIGHT * logSum(scores) +
+        (rank === 0 && document.text.length <= room * SMALL_FILE_ROOMS ? SMALL_FILE : 0);
       return chunks.map((chunk, at) => ({
         document,
         lines,
         chunk,
-        odds: base + (scores[at] ?? 0) - (chunk.owner ? 0 : LOOSE),
+        odds: base + (scores[at] ?? 0) - (isLoose(chunk) ? LOOSE : 0),
       }));
     })
     .sort((a, b) => b.odds - a.odds);
-  // What a task describes is often done by a helper or a neighbour that has fewer of its words.
-  const leading = all.slice(0, LEADING_CHUNKS).map((leader) => ({ leader, called: calledIn(leader) }));
   const namesakes = Map.groupBy(all, ({ chunk }) => chunk.owner?.name);
-  const lentTo = (each: Candidate) =>
-    leading.flatMap(({ leader, called }) => {
-      const { owner } = each.chunk;
-      const isHelper = owner?.kind === "function" && owner !== leader.chunk.owner && called.has(owner.name);
-      return [
-        ...(isHelper ? [leader.odds - HELPER - Math.log(namesakes.get(owner.name)?.length ?? 1)] : []),
-        ...(leader !== each && areNeighbours(leader, each) ? [leader.odds - NEIGHBOUR] : []),
-      ];
-    });
-  return all
-    .map((each) => ({ ...each, odds: logSum([each.odds, ...lentTo(each)]) }))
-    .sort((a, b) => b.odds - a.odds)
+  /** What a task describes is often done by a helper or a neighbour that has fewer of its words. */
+  const lentBy = (leaders: typeof all) => {
+    const leading = leaders.map((leader) => ({ leader, called: calledIn(leader) }));
+    const lentTo = (each: Candidate) =>
+      leading.flatMap(({ leader, called }) => {
+        const { owner } = each.chunk;
+        const isHelper = owner?.kind === "function" && owner !== leader.chunk.owner && called.has(owner.name);
+        return [
+          ...(isHelper ? [leader.odds - HELPER - Math.log(namesakes.get(owner.name)?.length ?? 1)] : []),
+          ...(leader.chunk !== each.chunk && areNeighbours(leader, each) ? [leader.odds - NEIGHBOUR] : []),
+        ];
+      });
+    return all.map((each) => ({ ...each, odds: logSum([each.odds, ...lentTo(each)]) })).sort((a, b) => b.odds - a.odds);
+  };
+  // The second round reaches the helpers of helpers.
+  return lentBy(
+    lentBy(all.slice(0, LEADING_CHUNKS)).slice(0, room < ROOM_FOR_UNBROKEN ? LEADING_CHUNKS : LEADING_CHUNKS * 3),
+  )
     .slice(0, MAX_TRIED)
-    .filter(({ odds }, _, [best]) => best && odds > best.odds - QUOTED_WITHIN);
+    .filter((each, at, [best]) => at === 0 || (best && each.odds > best.odds - QUOTED_WITHIN && !isBoilerplate(each)));
 };
 
-interface Planned {
+export interface Planned {
   readonly document: Document;
   readonly owner: Definition | undefined;
   lines: ReadonlyArray<number>;
@@ -99,71 +119,132 @@ const [MIN_QUOTE_BYTES, MIN_PART_BYTES] = [150, 250];
 /** A type up to this size is quoted whole in place of its member; a named one, up to this share of the room. */
 const [SMALL_TYPE_BYTES, SMALL_TYPE_SHARE] = [1000, 0.6];
 
+/** So many of the best units come without a gap, each if it takes at most this share of the room that is left. */
+const [UNBROKEN_UNITS, UNBROKEN_SHARE] = [3, 0.55];
+/** In less room than this, a function without its comments leaves more for the next. */
+const ROOM_FOR_UNBROKEN = 3500;
+/** In that much room, a later chunk is quoted only if this share of its code fits. */
+const WORTHWHILE_PART = 0.7;
+
+/** What is quoted whatever the ranking says. */
+export interface Owed {
+  /** The definitions that the task names. */
+  readonly named: ReadonlyArray<Placed>;
+  /** The lines that have a term which the index cannot hold, such as `Q{`. */
+  readonly literal: ReadonlyArray<Planned>;
+}
+
 /** Chooses the lines to quote in `room` bytes. `headingBytes` is what a quote of some lines costs beside them. */
 export const planQuotes = (
   lexicon: Lexicon,
   close: ReadonlyArray<Candidate>,
-  named: ReadonlyArray<Placed>,
+  { named, literal }: Owed,
   room: number,
   headingBytes: (document: Document, quoted: Chunk) => number,
 ) => {
   const planned: Array<Planned> = [];
   let left = room;
 
-  const add = ({ document, chunk, lines: given }: Candidate, bytes: number, isOwed: boolean) => {
+  /** False if the lines add nothing or do not fit. */
+  const addLines = ({ document, owner, lines: all }: Planned, isOwed = false) => {
     const known = new Set(planned.flatMap((each) => (each.document.path === document.path ? each.lines : [])));
-    const type = chunk.owner?.kind === "type" ? chunk.owner : chunk.owner?.memberOf;
-    const part = type && charsOf(document, type) <= Math.min(bytes, SMALL_TYPE_BYTES) ? wholeDefinition(type) : chunk;
-    const all = condense(document, part, bytes - headingBytes(document, part), worthFor(lexicon, document, given));
     const lines = all.filter((line) => !known.has(line));
     const [start = 0, end = 0] = [lines[0], lines.at(-1)];
-    const cost = bytesOf(document, lines) + headingBytes(document, { start, end, owner: part.owner });
-    if (lines.length === 0 || (cost > left && !isOwed)) return;
+    const cost = bytesOf(document, lines) + headingBytes(document, { start, end, owner });
+    if (lines.length === 0 || (cost > left && !isOwed)) return false;
     left -= cost;
-    planned.push({ document, owner: part.owner, lines });
+    planned.push({ document, owner, lines });
+    return true;
   };
 
+  let units = 0;
+  const addUnit = (unit: Planned, isOwed: boolean) => {
+    if (!addLines(unit, isOwed) || ++units > UNBROKEN_UNITS) return;
+    for (const owner of constantsIn(unit.document, unit.lines)) {
+      addLines({ document: unit.document, owner, lines: linesOf({ start: owner.line, end: owner.end }) });
+    }
+  };
+
+  const add = ({ document, chunk, lines: given }: Candidate, bytes: number, isOwed: boolean) => {
+    const type = typeAround(chunk.owner);
+    const mayBeUnbroken = units < UNBROKEN_UNITS && room >= ROOM_FOR_UNBROKEN;
+    for (const owner of mayBeUnbroken ? [units === 0 ? type : undefined, chunk.owner] : []) {
+      const lines =
+        owner && charsOf(document, { start: owner.line, end: owner.end }) <= left ? unbroken(document, owner) : [];
+      const fits = lines.length > 0 && bytesOf(document, lines) <= Math.max(bytes, left * UNBROKEN_SHARE);
+      if (fits) return addUnit({ document, owner, lines }, isOwed);
+    }
+    const part = type && charsOf(document, type) <= Math.min(bytes, SMALL_TYPE_BYTES) ? wholeDefinition(type) : chunk;
+    const lines = condense(document, part, bytes - headingBytes(document, part), worthFor(lexicon, document, given));
+    const isSliver = () => lines.length < WORTHWHILE_PART * condense(document, part, Infinity, () => 0).length;
+    if (!isOwed && room >= ROOM_FOR_UNBROKEN && units >= UNBROKEN_UNITS && isSliver()) return;
+    addUnit({ document, owner: part.owner, lines }, isOwed);
+  };
+
+  for (const each of literal) addLines(each, true);
   const isIn = ({ document, definition }: Placed, candidate: Candidate) =>
     candidate.document.path === document.path && holds(definition, candidate.chunk.end);
-  // In a long task, a type is quoted well enough by its members that match.
-  const isSmall = ({ document, definition }: Placed) => charsOf(document, definition) <= SMALL_TYPE_SHARE * room;
-  const owed = named.filter(
-    (each) =>
-      isSmall(each) ||
-      !(
-        each.definition.kind === "type" &&
-        lexicon.question.isLong &&
-        close.slice(0, 3).some((candidate) => isIn(each, candidate))
-      ),
-  );
+  const isLargeType = ({ document, definition }: Placed) =>
+    definition.kind === "type" && charsOf(document, definition) > SMALL_TYPE_SHARE * room;
+  // In a long task, a large type is quoted well enough by its members that match.
+  const hasMember = (each: Placed) => close.slice(0, UNBROKEN_UNITS).some((candidate) => isIn(each, candidate));
+  const owed = named.filter((each) => !(isLargeType(each) && lexicon.question.isLong && hasMember(each)));
   for (const each of owed) {
     const isSubject = !lexicon.question.isLong && close.slice(0, 1).some((best) => isIn(each, best));
-    const share = isSubject ? 1 : each.definition.kind === "type" && !isSmall(each) ? 0 : NAMED_SHARE;
+    const share = isSubject ? 1 : isLargeType(each) ? 0 : NAMED_SHARE;
     const lines = close.find((candidate) => isIn(each, candidate))?.lines ?? [];
-    add(
-      { document: each.document, chunk: wholeDefinition(each.definition), lines },
-      Math.max(MIN_QUOTE_BYTES, Math.min(left, (room * share) / owed.length)),
-      true,
-    );
+    const bytes = Math.max(MIN_QUOTE_BYTES, Math.min(left, (room * share) / owed.length));
+    add({ document: each.document, chunk: wholeDefinition(each.definition), lines }, bytes, true);
   }
   for (const candidate of close) {
     if (left < MIN_QUOTE_BYTES) break;
-    if (left < MIN_PART_BYTES && charsOf(candidate.document, candidate.chunk) > left && planned.length > 0) continue;
+    if (left < MIN_PART_BYTES && charsOf(candidate.document, candidate.chunk) > left && units > 0) continue;
     const share = close.length === 1 ? left : Math.min(MOST_BYTES, Math.max(LEAST_BYTES, left * CHUNK_SHARE));
-    add(candidate, Math.min(left, share), planned.length === 0);
+    add(candidate, Math.min(left, share), units === 0);
   }
 
+  const asLines = (document: Document, lines: ReadonlyArray<number>) =>
+    linesIn(
+      document,
+      lines.map((line) => ({ start: line, end: line })),
+    );
+
   return {
+    /** A span together with every planned function or type that reaches into it. */
+    around(document: Document, span: Span): Span {
+      const reaching = planned.filter(
+        ({ document: { path }, owner, lines }) =>
+          path === document.path && owner && lines.some((line) => holds(span, line)),
+      );
+      const lines = reaching.flatMap((each) => each.lines);
+      return { start: Math.min(span.start, ...lines), end: Math.max(span.end, ...lines) };
+    },
     /** The planned lines inside a span, which are then no longer planned. */
     take(document: Document, span: Span) {
       const own = planned.filter((each) => each.document.path === document.path);
       const taken = own.flatMap(({ lines }) => lines.filter((line) => holds(span, line)));
       for (const each of own) each.lines = each.lines.filter((line) => !holds(span, line));
-      return linesIn(
-        document,
-        taken.map((line) => ({ start: line, end: line })),
-      );
+      return asLines(document, taken);
     },
-    rest: () => planned.filter(({ lines }) => lines.length > 0),
+    /** What has not been taken, with the lines of one definition together. */
+    rest: () =>
+      [
+        ...Map.groupBy(
+          planned.filter(({ lines }) => lines.length > 0),
+          ({ document, owner, lines }) => `${document.path} ${owner?.line ?? -(lines[0] ?? 0)}`,
+        ).values(),
+      ].flatMap(([first, ...more]) =>
+        first
+          ? [
+              {
+                ...first,
+                lines: asLines(
+                  first.document,
+                  [first, ...more].flatMap(({ lines }) => lines),
+                ),
+              },
+            ]
+          : [],
+      ),
   };
 };

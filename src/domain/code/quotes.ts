@@ -2,6 +2,7 @@
 import { Array as Arrays } from "effect";
 import { cutAround } from "../reply/cut.ts";
 import { excerpt } from "../reply/passage.ts";
+import { TOKEN } from "../text/words.ts";
 import { matchChunk } from "./chunk-ranks.ts";
 import type { Document, Span } from "./document.ts";
 import { type Definition, holds, textOfLines } from "./outline.ts";
@@ -14,6 +15,7 @@ const GAP_BYTES = 10;
 const MAX_LINE_BYTES = 300;
 /** So many empty lines and closing brackets are quoted, since a mark for their gap would be no shorter. */
 const BRIDGED_LINES = 2;
+const WITH_COMMENTS = 1.25;
 
 export const linesOf = ({ start, end }: Span) => Arrays.range(start, end);
 
@@ -102,7 +104,11 @@ export const condense = (
     owner && end >= owner.line && textOfLines(document, start, end).includes(owner.name);
   const chosen = new Set(all.filter(isSignature).slice(0, 1));
   const whole = linesIn(document, new Set([...chosen, ...inPart.flatMap(withGuards)]));
-  if (bytesOf(document, whole) <= bytes) return whole;
+  const needed = bytesOf(document, whole);
+  // A gap makes a reader ask again, so comments stay where they cost little.
+  const gapless = linesOf({ start: whole[0] ?? part.start, end: part.end });
+  if (bytesOf(document, gapless) <= Math.min(bytes, needed * WITH_COMMENTS) && whole.length > 0) return gapless;
+  if (needed <= bytes) return whole;
 
   let left = bytes - bytesOf(document, linesIn(document, chosen));
   const places = new Map(all.map((statement, at) => [statement, at]));
@@ -124,3 +130,25 @@ export const condense = (
 
 /** A definition as a part for `condense`. */
 export const wholeDefinition = (owner: Definition) => ({ start: owner.start, end: owner.end, owner });
+
+/** The comments above a definition are kept if they make it no more than this much longer. */
+const WITH_PREAMBLE = 1.3;
+
+/** Every line of a definition, so that its quote has no gap. */
+export const unbroken = (document: Document, { start, line, end }: Definition) => {
+  const [all, own] = [linesOf({ start, end }), linesOf({ start: line, end })];
+  return bytesOf(document, all) <= bytesOf(document, own) * WITH_PREAMBLE ? all : own;
+};
+
+const MAX_CONSTANT_LINES = 3;
+const MAX_CONSTANTS = 4;
+
+/** The short constants of a file that some of its lines use. */
+export const constantsIn = (document: Document, lines: ReadonlyArray<number>) => {
+  const names = new Set(lines.flatMap((line) => codeLine(document, line).match(TOKEN) ?? []));
+  const isConstant = ({ kind, line, end }: Definition) =>
+    kind === "value" && end - line < MAX_CONSTANT_LINES && !/\b(?:require|import)\(/.test(textOfLines(document, line));
+  return document.outline
+    .filter((each) => names.has(each.name) && isConstant(each) && !lines.includes(each.line))
+    .slice(0, MAX_CONSTANTS);
+};

@@ -62,7 +62,7 @@ export const lineAt = ({ lineOffsets }: Lines, offset: number) => {
 };
 
 /** A statement that names a definition without using it: an import, or Elixir's declaration of its type. */
-const IMPORT =
+export const IMPORT =
   /^\s*(?:import\b(?!\()|from \S+ import\b|(?:pub(?:\(\w+\))? )?use [\w:\\{]|using (?:static )?[\w.]+;|alias [A-Z]|@spec |(?:const|let|var) [^=]+= require\()/;
 
 /** The definitions of a name in an outline. The overloads of a function that follow one another are one. */

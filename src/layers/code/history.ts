@@ -35,6 +35,25 @@ const pastOf = Effect.fnUntraced(function* (folder: string) {
       ),
     lineLog: (from, path, { start, end }, most, seconds) =>
       Effect.map(run([...LOG, "-M", `-${most}`, `-L${start},${end}:${path}`, from], { seconds }), String),
+    nameLog: (name, within, most, seconds) =>
+      Effect.map(
+        run(
+          [
+            ...LOG,
+            "-p",
+            "-U0",
+            "--src-prefix=a/",
+            "--dst-prefix=b/",
+            `-${most}`,
+            `-S${name}`,
+            "HEAD",
+            "--",
+            `:(literal)${within || "."}`,
+          ],
+          { seconds },
+        ),
+        String,
+      ),
     lastChange: (from, name, { seconds, onlyIn }) =>
       Effect.map(
         run([...LOG, "-1", "-z", "--name-only", "--no-renames", `-S${name}`, onlyIn ? `${from}^!` : from, "--"], {

@@ -5,6 +5,7 @@ import {
   type Commit,
   commitPassages,
   commitsIn,
+  commitsNaming,
   formerName,
   introduces,
   isCosmetic,
@@ -155,6 +156,7 @@ interface Story {
   /** The file that last had it, from the root. */
   readonly path?: string | undefined;
   readonly commits: ReadonlyArray<Commit>;
+  readonly isOldestFirst?: boolean;
   readonly isCut: boolean;
   readonly notes: ReadonlyArray<string>;
 }
@@ -199,6 +201,25 @@ const storyOf = Effect.fnUntraced(function* (
   };
 });
 
+/** For an option, a field or a string: the commits that added or removed the name, the oldest first. */
+const storyOfName = Effect.fnUntraced(function* (reach: Reach, { root, absolute }: Place, name: string): Told {
+  const { past, isReadable, secondsLeft } = reach;
+  const log = yield* past.nameLog(name, pathWithin(past.top, absolute) ?? "", MAX_COMMITS, yield* secondsLeft);
+  const commits = commitsNaming(log, name, isReadable).map((commit) => ({
+    ...commit,
+    path: pathWithin(root, join(past.top, commit.path ?? "")),
+  }));
+  const isCut = past.isShallow || commitsIn(log).length >= MAX_COMMITS || (yield* secondsLeft) <= 0;
+  const note = `${name} has no definition of its own, so these are the commits that added or removed the name.`;
+  return {
+    symbol: name,
+    commits: commits.toReversed(),
+    isOldestFirst: true,
+    isCut,
+    notes: [...(commits.length > 0 ? [note] : []), ...cutNotes(reach, { isCut })],
+  };
+});
+
 /** For a symbol that no file defines now. */
 const storyOfRemoved = Effect.fnUntraced(function* (place: Place, written: string, deadline: number): Told {
   const { name, qualifier } = soughtOf(written);
@@ -210,11 +231,7 @@ const storyOfRemoved = Effect.fnUntraced(function* (place: Place, written: strin
   });
   const [last] = commitsIn(header);
   const before = last && (yield* versionBefore(reach, last, paths, symbol));
-  if (!before) {
-    const isCut = reach.past.isShallow || (yield* reach.secondsLeft) <= 0;
-    const note = `No definition of ${written} was found${last ? `. The name last came or went in ${last.hash}` : ""}.`;
-    return { symbol, commits: [], isCut, notes: [note, ...cutNotes(reach, { isCut })] };
-  }
+  if (!before) return yield* storyOfName(reach, place, name);
   const found = yield* commitsOf(reach, before);
   const removal = {
     ...last,
@@ -231,9 +248,9 @@ const storyOfRemoved = Effect.fnUntraced(function* (place: Place, written: strin
   };
 });
 
-const summaryOf = ({ symbol, commits }: Story) => {
+const summaryOf = ({ symbol, commits, isOldestFirst }: Story) => {
   const cosmetic = commits.filter(isCosmetic).length;
-  return `${symbol}: ${plural(commits.length, "commit")}${cosmetic > 0 ? `, ${cosmetic} of them cosmetic` : ""}`;
+  return `${symbol}: ${plural(commits.length, "commit")}${cosmetic > 0 ? `, ${cosmetic} of them cosmetic` : ""}${commits.length > 1 ? `, ${isOldestFirst ? "oldest" : "newest"} first` : ""}`;
 };
 
 export const history = Effect.fnUntraced(function* (place: Place, query: Query, symbols: ReadonlyArray<string>) {
@@ -263,7 +280,7 @@ export const history = Effect.fnUntraced(function* (place: Place, query: Query, 
         ? "partial: "
         : "";
   return {
-    headline: `${start}${stories.map(summaryOf).join("; ")}${commits.length > 1 ? ", newest first" : ""}`,
+    headline: `${start}${stories.map(summaryOf).join("; ")}`,
     passages: [...commits, ...today],
     total: commits.length + today.length,
     inputBytes: stories

@@ -10,7 +10,7 @@ import type { Passage } from "../../domain/reply/passage.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { plural } from "../../domain/text/plural.ts";
 import type { Codebase, CorpusFile } from "../../services/codebase.ts";
-import { findSymbols, namedDefinitions } from "./symbols.ts";
+import { findSymbols, literalLines, namedDefinitions } from "./symbols.ts";
 
 /** Later pages read one more file for this many passages. */
 const PASSAGES_PER_FILE = 4;
@@ -70,14 +70,15 @@ export const search = async (codebase: Codebase, query: Query): Promise<Selectio
     await codebase.breathe(() => `Reading ${file.file.path}`);
   }
   const named = await namedDefinitions(codebase, question, files);
-  const { passages, total, layout } = arrange(lexicon, files, named, limits, query);
+  const { literal, notes } = await literalLines(codebase, query);
+  const { passages, total, layout } = arrange(lexicon, files, { named, literal }, limits, query);
   return {
     passages: [...passages, ...unopened],
     // Each file that was not opened has a passage at least.
     total: passages.length === 0 ? 0 : Math.max(passages.length, total + matching - files.length),
     inputBytes: files.reduce((sum, { file }) => sum + file.listed.size, 0),
     layout,
-    notes: caveatsOf(corpus, lexicon, query, passages.length > 0),
+    notes: [...notes, ...caveatsOf(corpus, lexicon, query, passages.length > 0)],
   };
 };
 

@@ -2,6 +2,9 @@
 import type { Document } from "../../domain/code/document.ts";
 import { byRole, isSourcePath, type Role } from "../../domain/code/file-roles.ts";
 import { isFavoured, namesAsCode, priorsFor } from "../../domain/code/mentions.ts";
+import { enclosing } from "../../domain/code/outline.ts";
+import type { Planned } from "../../domain/code/quote-plan.ts";
+import { plural } from "../../domain/text/plural.ts";
 import type { Question } from "../../domain/code/question.ts";
 import {
   type Defined,
@@ -169,4 +172,40 @@ export const namedDefinitions = async (
     found.push(exact ?? best);
   }
   return found;
+};
+
+/** A term with such a sign means its very spelling, which the index does not hold. */
+const HAS_SIGN = /[^\p{L}\p{M}\p{N}\s_.'-]/u;
+/** What one line takes with its heading, and the share of a reply that such lines may have. */
+const [LITERAL_LINE_BYTES, LITERAL_SHARE] = [110, 0.4];
+
+/** The lines of source that have such a term, as grep finds them, and a note if they are not all. */
+export const literalLines = async (codebase: Codebase, { terms, budget }: Query) => {
+  const literals = terms.filter((term) => HAS_SIGN.test(term) && !term.includes("\n"));
+  const files = literals.length > 0 ? codebase.corpus.files.filter((file) => file?.role === "source") : [];
+  const literal: Array<Planned> = [];
+  let [room, linesLeft, more] = [MAX_READ_BYTES, Math.floor((budget * LITERAL_SHARE) / LITERAL_LINE_BYTES), 0];
+  for (const file of files) {
+    if (!file || (room -= file.listed.size) < 0) break;
+    await codebase.breathe(() => `Reading ${file.path}`);
+    const text = codebase.text(file) ?? "";
+    const has = (some: string) => literals.some((term) => some.includes(term));
+    const all = has(text) ? text.split("\n").flatMap((line, at) => (has(line) ? [at + 1] : [])) : [];
+    const document = all.length > 0 && linesLeft > 0 ? codebase.open(file) : undefined;
+    const shown = document ? all.slice(0, linesLeft) : [];
+    for (const line of shown)
+      if (document) literal.push({ document, owner: enclosing(document.outline, line), lines: [line] });
+    [linesLeft, more] = [linesLeft - shown.length, more + all.length - shown.length];
+  }
+  const named = literals.join(" or ");
+  const notes = [
+    more > 0 &&
+      `${plural(more, "more line")} of source also ${more > 1 ? "have" : "has"} ${named}. Pass a scope or a larger max_bytes.`,
+    room < 0 && `Only ${MAX_READ_BYTES / 1e6} MB of source were read for ${named}. Pass a scope.`,
+    room >= 0 &&
+      more === 0 &&
+      literals.length > 0 &&
+      `${literal.length > 0 ? "Every" : "No"} line of source ${literal.length > 0 ? `that has ${named} is quoted` : `has ${named}`}.`,
+  ];
+  return { literal, notes: notes.filter((note) => note !== false) };
 };

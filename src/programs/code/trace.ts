@@ -15,7 +15,7 @@ import {
   sendsIn,
 } from "../../domain/code/calls.ts";
 import { caveatsOf } from "../../domain/code/caveats.ts";
-import { chainSelection, chooseChain, type Hop, inCallOrder } from "../../domain/code/chain.ts";
+import { chainSelection, chooseChain, type Hop } from "../../domain/code/chain.ts";
 import { highest, matchChunk, rankChunks } from "../../domain/code/chunk-ranks.ts";
 import type { Document } from "../../domain/code/document.ts";
 import { isFavoured, namesAsCode } from "../../domain/code/mentions.ts";
@@ -42,7 +42,7 @@ const MATCHED_FILES = 8;
 const MAX_MATCHES = 12;
 const MAX_END_DEFINITIONS = 12;
 /** The room that a hop takes on average, and the most hops that one reply has. */
-const HOP_BYTES = 650;
+const HOP_BYTES = 850;
 const [MIN_HOPS, MAX_HOPS] = [4, 30];
 const MAX_PARSED_CHARS = 200_000;
 
@@ -305,7 +305,7 @@ export const trace = async (codebase: Codebase, query: Query, symbols: ReadonlyA
     matches.map(({ hop }) => hop),
     most,
   );
-  const found = chainSelection(lexicon, inCallOrder(chain), await parsedHops(codebase, chain), query.budget);
+  const found = chainSelection(lexicon, chain, await parsedHops(codebase, chain), query.budget);
   const unknown = named.filter(({ written, isKnown }) => !isKnown && symbols.includes(written));
   const notes = unknown.map(({ written }) => `No definition of ${written} was found, so the chain does not reach it.`);
   return {

@@ -49,6 +49,7 @@ def all_alone():
   "app/long.py": `def settle(order):\n    """${"Says much. ".repeat(60)}"""\n${steps(110)}    if order.is_late:\n        for fee in order.fees:\n            charge_penalty(fee)\n${steps(30)}`,
   "jobs/queue.go": "package jobs\n\nfunc (q *queue) Submit(j job) {\n\tq.crew.waiting <- j\n}\n",
   "jobs/crew.go": "package jobs\n\nfunc (c *crew) loop() {\n\tperform(<-c.waiting)\n}\n\nfunc perform(j job) {\n}\n",
+  "app/clock.py": `CAP = 30\nUNUSED = 1\n\ndef longest_timer(wait):\n    # ${"Says much. ".repeat(20)}\n    return min(wait, CAP)\n`,
   ".gitignore": "node_modules/\n",
   "node_modules/.pnpm/tiny@1.2.3/node_modules/@acme/tiny/package.json": '{"version": "1.2.3"}',
   "node_modules/.pnpm/tiny@1.2.3/node_modules/@acme/tiny/dist/index.js": "function shrink(a) {\n  return a;\n}\n",
@@ -181,6 +182,22 @@ describe("quotes", () => {
     );
   });
 
+  it("gives the best function without a gap when there is room, with the constant that it uses", async () => {
+    const { stdout } = await box.cli(["find", "longest timer", "--max-bytes", "8000", "--no-model"], {
+      env: { LAB_REPLY_FORMAT: "text" },
+    });
+    expect(stdout).toMatch(/\n1 CAP = 30\n[^]*\n4 def longest_timer.*\n5 +# Says.*\n6 +return/);
+    expect(stdout).not.toContain("UNUSED");
+  });
+
+  it("quotes every line that has a term with signs", async () => {
+    const { evidence, uncertainties } = await server.find("step input", { terms: ["s[frame."] });
+    expect(evidence).toContainEqual(
+      expect.objectContaining({ symbol: "Wire.receive", text: expect.stringContaining("handlers[frame.kind]") }),
+    );
+    expect(uncertainties).toContain("Every line of source that has s[frame. is quoted.");
+  });
+
   it("quotes each definition that the terms name, however well others match", async () => {
     const { evidence } = await server.find("step input", { terms: ["all_alone", "Bill.total"] });
     expect(evidence.map(({ text }) => text).join()).toMatch(/(?=.*def all_alone)(?=.*def total\(self\):\n +return 2)/s);
@@ -276,6 +293,14 @@ describe("history", () => {
 
   it("finds the commit that removed a symbol", async () => {
     expect((await history("gone")).evidence.map(({ note }) => note)).toEqual(["removed from a.py", "added"]);
+  });
+
+  it("gives the commits that added or removed a name that has no definition, the oldest first", async () => {
+    const { evidence } = await history("discount");
+    expect(evidence[0]).toMatchObject({
+      path: "a.py",
+      text: expect.stringMatching(/Begin\n.*\+ +base = amount - discount/s),
+    });
   });
 
   it("does not take the start of a shallow clone for the symbol's", async () => {

@@ -91,8 +91,8 @@ describe("without a model", () => {
     expect(await server.paths("Who calls parseRange()?")).toEqual([
       "src/range.ts",
       "src/cli/pages.ts",
-      "vendor/range.ts",
       "test/range.test.ts",
+      "vendor/range.ts",
     ]);
   });
 
