@@ -24,6 +24,9 @@ const TEMPERATURE = 4;
 const MIN_EXCERPT_BYTES = 130;
 /** A row with its header, or a sentence, may be this many times its page's share. */
 const OVERRUN = 2;
+/** From this much room on, pages are quoted whole where they fit, and only those with this share of the best one's chance. */
+const [ROOMY_BYTES, NEAR_THE_BEST] = [4000, 0.3];
+const MOST_WHOLE = 3;
 const NOTE_AND_KEYS_BYTES = 30;
 const MIN_SHARE_OF_BEST = 0.25;
 const MAX_SLICE_WINDOWS = 2000;
@@ -67,12 +70,22 @@ const matchingWindows = (ranked: Ranked, quoted: ReadonlySet<number> | undefined
 const frameBytes = (part: Part, path: string | undefined) =>
   entryBytes({ path: part.path ?? path, page: part.page }) + NOTE_AND_KEYS_BYTES;
 
+/** Whether a page has one of the caller's terms that no better page has. It may answer another part of the question. */
+const hasNewTerm = ({ hits }: Ranked, better: ReadonlyArray<Ranked>) =>
+  hits.some(({ key }) => key.origin === "term" && better.every((page) => page.hits.every((hit) => hit.key !== key)));
+
 /** An excerpt of each of the best pages. The room is shared by their chances, and what one leaves goes to the better ones. */
 const excerpts = (best: ReadonlyArray<Ranked>, index: WordIndex, path: string | undefined, budget: number) => {
   const isNamed = best.some(({ named }) => named);
-  const chances = best.map(({ score, named }) =>
-    isNamed ? Number(named) : Math.exp((score - (best[0]?.score ?? 0)) / TEMPERATURE),
-  );
+  const isRoomy = budget >= ROOMY_BYTES;
+  const chances = best.map((ranked, at) => {
+    if (isNamed) return Number(ranked.named);
+    const chance = Math.exp((ranked.score - (best[0]?.score ?? 0)) / TEMPERATURE);
+    if (!isRoomy) return chance;
+    // With room for whole pages, a few of them serve better than pieces of five.
+    if (at > 0 && hasNewTerm(ranked, best.slice(0, at))) return Math.max(chance, 1 / 2);
+    return at < MOST_WHOLE && chance >= NEAR_THE_BEST ? chance : 0;
+  });
   let room = best.reduce((left, { indexed }) => left - frameBytes(indexed.part, path), budget);
   let chance = chances.reduce((sum, own) => sum + own, 0);
   const leads: Array<Lead> = [];
@@ -90,7 +103,17 @@ const excerpts = (best: ReadonlyArray<Ranked>, index: WordIndex, path: string | 
     const passage = isQuoted ? { ...excerpt, ...place } : { text: "", context: excerpt.text, ...place };
     leads.unshift({ part, chosen: isQuoted ? chosen : new Set(), passage });
   }
-  return withContinuation(leads, index, room);
+  const grown = leads.map((lead) => {
+    const [whole = lead] = isRoomy && lead.chosen.size > 0 ? wholeLeads([lead.part], lead.passage.score) : [];
+    const growth = textBytes(whole.passage.text) + whole.chosen.size - textBytes(lead.passage.text) - lead.chosen.size;
+    if (whole === lead || growth > room) return lead;
+    room -= growth;
+    return {
+      ...whole,
+      passage: { ...whole.passage, needed: false, brief: { text: lead.passage.text, lines: lead.passage.lines } },
+    };
+  });
+  return withContinuation(grown, index, room);
 };
 
 /** Adds the rest of the best page's table from the next page, if there is room. */

@@ -52,6 +52,10 @@ const GAP_BYTES = 16;
 const LINE_BYTES = 3;
 const SENTENCE_EDGE = /[.!?]["”’)]? \p{Lu}|[。！？]/u;
 
+const FOOTNOTE_MARK = /(?:\p{Ll}{2}[.,;)]?|\^)(\d{1,2})\b/gu;
+/** So few lines between two quotes say more than a mark would. */
+const SMALL_GAP_LINES = 3;
+
 const through = (from: number, to: number) => Array.from({ length: Math.max(0, to - from + 1) }, (_, at) => from + at);
 
 const tableAt = ({ tables = [] }: Part, line: number) => tables.find(({ head, to }) => line >= head && line <= to);
@@ -118,6 +122,8 @@ const unitsOf = ({ part, lines: shapes }: Ranked["indexed"]) => {
     return through(from, to);
   };
 
+  const sentenceOf = (at: number) => around(at, MAX_SENTENCE_LINES, (line) => SENTENCE_EDGE.test(text(line)));
+
   const titled = (at: number) => part.tables?.find(({ from, body }) => at >= from && at < body);
   const whole = (table: Table) => [...frameOf(table), ...through(table.body, table.to)];
 
@@ -132,8 +138,8 @@ const unitsOf = ({ part, lines: shapes }: Ranked["indexed"]) => {
         return [[...frameOf(table), ...labelOf(table, at), at], bare];
       }
       if (shapes[at]?.kind === "row") return [[at, ...headerOf(lines, at)]];
-      if (shapes[at]?.kind === "heading") return [[at, at + 1], [at]];
-      return [around(at, MAX_SENTENCE_LINES, (line) => SENTENCE_EDGE.test(text(line)))];
+      if (shapes[at]?.kind === "heading") return [[at, ...sentenceOf(at + 1)], [at]];
+      return [sentenceOf(at)];
     },
     /** The table that a line is in or introduces. */
     table(at: number) {
@@ -141,6 +147,23 @@ const unitsOf = ({ part, lines: shapes }: Ranked["indexed"]) => {
       return table && whole(table);
     },
     paragraph: (at: number) => around(at, Infinity, () => false),
+    /** From the heading over a line to the next one. */
+    wholeSection(at: number) {
+      const starts = part.headings.map(({ line }) => line).filter((line) => !tableAt(part, line));
+      const [from = 0, next = lines.length] = [
+        starts.findLast((line) => line <= at),
+        starts.find((line) => line > at + 1),
+      ];
+      return through(from, next - 1).filter((line) => !isStamp(line));
+    },
+    /** The notes lower on the page that a line marks, as in "or later11". */
+    footnotes: (at: number) =>
+      Array.from(text(at).matchAll(FOOTNOTE_MARK)).flatMap(([, mark]) => {
+        const note = lines.findLastIndex((line) => line.startsWith(`${mark} `));
+        return note > at && !isStamp(note)
+          ? around(note, MAX_SENTENCE_LINES, () => false).filter((line) => line >= note)
+          : [];
+      }),
     /** What follows a line, up to the next heading, a table or a sentence at a time. */
     *section(at: number) {
       for (let line = at; line < lines.length && (line <= at + HEADING_LINES || shapes[line]?.kind !== "heading");) {
@@ -156,7 +179,7 @@ const unitsOf = ({ part, lines: shapes }: Ranked["indexed"]) => {
 
 /**
  * What answers the question on a page, in about `bytes`: the best rows with their header and the best sentences, then
- * their whole tables and paragraphs, then what follows the best one.
+ * their whole tables, paragraphs, footnotes and sections, then what follows the best one.
  */
 export const excerptOf = (ranked: Ranked, bytes: number) => {
   const { part, lines: shapes } = ranked.indexed;
@@ -202,11 +225,18 @@ export const excerptOf = (ranked: Ranked, bytes: number) => {
   }
 
   for (const at of taken) take(units.table(at) ?? units.paragraph(at));
+  for (const at of Array.from(chosen).filter((line) => !tableAt(part, line))) take(units.footnotes(at));
+  for (const at of taken) take(units.wholeSection(at));
   const isOpening = ranked.named || shapes[centre]?.kind === "heading";
   for (const { table, unit } of units.section(ranked.named ? 0 : centre).take(isOpening ? Infinity : FOLLOWING_UNITS)) {
     if (take(unit)) continue;
     if (table) through(table.body, table.to).every((row) => take(units.least(row)[0]));
     break;
+  }
+
+  for (const at of Array.from(chosen).filter((line) => !chosen.has(line + 1))) {
+    const next = through(at + 2, at + 1 + SMALL_GAP_LINES).find((line) => chosen.has(line));
+    if (next !== undefined) take(through(at + 1, next - 1));
   }
 
   const quoted = quote(part, [...chosen]);

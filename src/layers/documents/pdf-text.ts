@@ -3,6 +3,9 @@ import { withRaisedDigits } from "../../domain/documents/pdf-page.ts";
 import type { Engine } from "./pdf-engine.ts";
 
 const SCRATCH_BYTES = 256;
+/** FPDF_PAGEOBJ_PATH. */
+const PATH = 2;
+const [MAX_RULE_POINTS, MAX_RULES] = [8, 500];
 const BOLD_FONT = /bold|black|heavy|demi|medi|cmbx|[-,.]bd?(?:it)?$/i;
 /** In these a space is as wide as a letter. */
 const FIXED_FONT = /mono|cour|consol|menlo|cmtt|typew|fixed/i;
@@ -22,7 +25,20 @@ export const textReader = ({ api, heap }: Engine) => {
   const scratch = api.malloc(SCRATCH_BYTES);
   const float = (at: number) => heap().readFloatLE(scratch + at * 4);
 
-  return (textPage: number) => {
+  /** TeX has no underscore in most of its fonts, and draws a short rule on the baseline. */
+  const shortRulesOn = (page: number) => {
+    const rules: Array<{ x: number; y: number }> = [];
+    for (let at = 0, count = api.FPDFPage_CountObjects(page); at < count && rules.length < MAX_RULES; at++) {
+      const object = api.FPDFPage_GetObject(page, at);
+      if (api.FPDFPageObj_GetType(object) !== PATH) continue;
+      api.FPDFPageObj_GetBounds(object, scratch, scratch + 4, scratch + 8, scratch + 12);
+      const [width, height] = [float(2) - float(0), float(3) - float(1)];
+      if (width < MAX_RULE_POINTS && width > height * 2) rules.push({ x: float(0) + width / 2, y: -float(1) });
+    }
+    return rules;
+  };
+
+  return (page: number, textPage: number) => {
     const count = Math.max(0, api.FPDFText_CountChars(textPage));
     const pointer = api.malloc((count + 1) * 2);
     const units = Math.max(0, api.FPDFText_GetText(textPage, 0, count, pointer) - 1);
@@ -67,7 +83,18 @@ export const textReader = ({ api, heap }: Engine) => {
     const sampled = [...all.matchAll(/\S \S/g).take(SPACES_SAMPLED)];
     const drawsSpaces = sampled.filter(({ index }) => !isAdded(index + 1)).length >= MIN_DRAWN_SPACES;
 
-    const runsOf = (line: string, start: number, turn: number) => {
+    const rules = drawsSpaces ? [] : shortRulesOn(page);
+    const withUnderscores = (line: string, start: number) => {
+      const baseline = baselineAt(start, 0);
+      const level = rules.filter(({ y }) => Math.abs(y - baseline) < 2);
+      const hasRule = (at: number) => level.some(({ x }) => x > edgeAt(at - 1, 0, 2) && x < edgeAt(at + 1, 0, 0));
+      return level.length === 0
+        ? line
+        : line.replace(/(?<=\w) (?=\w)/g, (space, at: number) => (hasRule(start + at) ? "_" : space));
+    };
+
+    const runsOf = (drawn: string, start: number, turn: number) => {
+      const line = turn === 0 && rules.length > 0 ? withUnderscores(drawn, start) : drawn;
       const last = start + line.length - 1;
       const [firstSize, font] = [sizeAt(start), fontAt(start)];
       const bold = BOLD_FONT.test(font) && BOLD_FONT.test(fontAt(last));

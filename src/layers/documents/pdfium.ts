@@ -125,7 +125,7 @@ export const loadPdfium = async (wasmPath: string) => {
   const readPage = (handle: number, page: number, annotations: ReadonlyArray<string>): Part => {
     const textPage = api.FPDFText_LoadPage(handle);
     if (textPage === 0) return failedPage(page);
-    const { runs, angled } = readText(textPage);
+    const { runs, angled } = readText(handle, textPage);
     api.FPDFText_ClosePage(textPage);
     const part = pageOf(page, runs, [...angled, ...annotations]);
     const characters = runs.reduce((sum, { text }) => sum + text.length, 0);

@@ -18,8 +18,8 @@ function documentWith(own: Record<number, string[]>, more: Record<number, Partia
     return { page: at + 1, text: lines.map((line) => line.replace(/^# /, "")).join("\n"), headings, ...more[at + 1] };
   });
   const index = finished(indexOf(pages));
-  const ask = (task: string, { terms = [] as string[], limit = 40 } = {}) =>
-    finished(selectFrom(index, "a.pdf", { task, terms, limit, budget: 2600, vocabulary }));
+  const ask = (task: string, { terms = [] as string[], limit = 40, budget = 2600 } = {}) =>
+    finished(selectFrom(index, "a.pdf", { task, terms, limit, budget, vocabulary }));
   return { pages, ask, best: (task: string, terms: string[] = []) => ask(task, { terms }).passages[0]! };
 }
 
@@ -134,6 +134,32 @@ describe("the passages", () => {
     const { passages, headline } = documentWith({ 3: filler(99, 60) }).ask("What is at the beginning of page 3?");
     expect(headline).toMatch(/^partial: .*max_bytes \d+/);
     expect(passages[0]?.text).toMatch(/^Lorem.* s99x0 /);
+  });
+
+  it("end a heading's first sentence, and bring its footnote", () => {
+    const lines = [
+      "# Paper size",
+      "It is A4 by default7 (and the valid",
+      "values are A4 and letter).",
+      ...filler(50, 60),
+      "7 Except in Canada.",
+    ];
+    const { text } = documentWith({ 9: lines }).best("paper size");
+    expect(text).toMatch(/values are A4 and letter[^]*7 Except in Canada/);
+  });
+
+  it("are the best pages whole, and no distant ones, when there is room", () => {
+    const { ask, pages } = documentWith({
+      3: ["The herd grew."],
+      8: ["# Barley harvest", "The barley harvest failed."],
+      20: ["A harvest moon."],
+    });
+    const { passages } = ask("barley harvest and cattle", { terms: ["barley harvest", "herd"], budget: 8000 });
+    expect(passages.slice(0, 3).map(({ page, text }) => [page, text])).toEqual([
+      [8, pages[7]?.text],
+      [3, pages[2]?.text],
+      [20, ""],
+    ]);
   });
 
   it("start with five distinct pages", () => {

@@ -34,6 +34,11 @@ it("parts an exponent or a footnote's mark from its number in a PDF", async () =
   expect(await textOf("raised.pdf", onePage(content))).toBe("The fee is 1,250^2 for 10^-6 g in 2020-21.");
 });
 
+it("restores an underscore that TeX draws as a rule", async () => {
+  const content = "[(fee) -450 (limit) -330 (is) -330 (nine)] TJ ET 54.6 700 3 0.4 re f BT";
+  expect(await textOf("tex.pdf", onePage(content))).toBe("fee_limit is nine");
+});
+
 it("reads what was filled into a PDF's form or typed onto it, but no password", async () => {
   const more = [
     "/Widget /FT /Tx /T (f1) /TU (Monthly fee) /V (480 euros)",
