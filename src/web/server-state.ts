@@ -104,7 +104,7 @@ export function useReport<Value>(
       setReport((before) => ({ path, value: before.path === path ? before.value : undefined, ...outcome }));
     };
     const gap = last.current.path === path ? LEAST_GAP_MS : NEW_PATH_GAP_MS;
-    const timer = setTimeout(() => void ask(), last.current.at + gap - Date.now());
+    const timer = setTimeout(() => void ask(), Math.max(0, last.current.at + gap - Date.now()));
     return () => clearTimeout(timer);
   }, [path, version]);
 

@@ -1,8 +1,16 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { parseArgs } from "node:util";
+import { Effect, Layer, Result } from "effect";
 import { expect, vi } from "vitest";
-import type { CodexUsage, StatsReport } from "../../src/domain/usage/stats.ts";
+import { resolveConfig } from "../../src/domain/config/resolve.ts";
+import type { CodexUsage } from "../../src/domain/usage/stats.ts";
+import { databaseLayer } from "../../src/layers/sqlite/database.ts";
+import { usageLayer } from "../../src/layers/usage/usage.ts";
+import { statsReport } from "../../src/programs/usage/stats-report.ts";
+import { LeanHeap } from "../../src/services/lean-heap.ts";
+import { Settings } from "../../src/services/settings.ts";
 import { freePort } from "./ollama.ts";
 import { type Counts, NOON, threadId } from "./rollouts.ts";
 import { scratch } from "./scratch.ts";
@@ -43,6 +51,18 @@ export const exited = (child: ChildProcessWithoutNullStreams) =>
     child.exitCode === null && child.signalCode === null ? child.on("exit", resolve) : resolve(0),
   );
 
+/** What `stats ARGS --json` prints in a scratch home, worked out in this process, which is many times quicker. */
+async function statsIn({ env, home }: ReturnType<typeof scratch>, args: string[]) {
+  const { values } = parseArgs({ args, options: { since: { type: "string" }, backfill: { type: "boolean" } } });
+  const folders = { home, data: home, cache: home };
+  const config = Result.getOrThrow(resolveConfig({ files: [], ignored: [], env, cwd: home, folders }));
+  const layer = usageLayer.pipe(Layer.provide(databaseLayer), Layer.provide(Layer.succeed(Settings, config)));
+  vi.stubEnv("TZ", env.TZ);
+  return await statsReport(values)
+    .pipe(Effect.provideService(LeanHeap, Effect.void), Effect.provide(layer), Effect.runPromise)
+    .finally(() => vi.unstubAllEnvs());
+}
+
 /** A scratch home whose collector polls quickly and listens on a free port. */
 export async function usageBox(env: Record<string, string> = {}) {
   const port = await freePort();
@@ -82,10 +102,11 @@ export async function usageBox(env: Record<string, string> = {}) {
       headers: { "content-type": "application/json", ...headers },
     });
 
-  const stats = (...args: string[]): Promise<StatsReport> => json("stats", ...args);
+  const stats = (...args: string[]) => statsIn(box, args);
   const storedBytes = () =>
-    readdirSync(dataDir)
-      .map((name) => readFileSync(join(dataDir, name), "latin1"))
+    readdirSync(dataDir, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"))
       .join("");
   return { ...box, port, codexHome, dataDir, append, json, stats, collect, post, storedBytes };
 }

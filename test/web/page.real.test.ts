@@ -1,36 +1,15 @@
-import type { BrowserContextOptions } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
+import { addRecords } from "../../bench/dashboard/records.ts";
 import { writeRollouts } from "../../bench/usage/rollouts.ts";
 import { axeViolations, launchBrowser } from "../support/browser.ts";
+import { visitor } from "../support/visitor.ts";
 import { bridgeWithDashboard, dashboardHome, PATIENTLY, startDashboard } from "../support/dashboard.ts";
 import { writeFiles } from "../support/scratch.ts";
 
 const browser = await launchBrowser();
 afterAll(() => browser.close());
 
-/** Opens a link. Closing it fails the test if the page threw, broke its content policy or asked another origin for anything. */
-async function visit(link: string, options: BrowserContextOptions = {}) {
-  const page = await browser.newPage(options);
-  const faults: string[] = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on(
-    "console",
-    (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()),
-  );
-  page.on("request", (request) => new URL(request.url()).origin !== new URL(link).origin && faults.push(request.url()));
-  await page.goto(link);
-  const card = (name: string | RegExp) => page.getByRole("region", { name });
-  return {
-    page,
-    card,
-    shows: (name: string | RegExp, text: RegExp) => expect.poll(() => card(name).innerText(), PATIENTLY).toMatch(text),
-    go: (name: string) => page.getByRole("link", { name }).click(),
-    async [Symbol.asyncDispose]() {
-      await page.close();
-      expect(faults).toEqual([]);
-    },
-  };
-}
+const visit = visitor(browser);
 
 test("the cap is changed with the keyboard, and the next MCP call obeys it", async () => {
   await using rig = await bridgeWithDashboard();
@@ -53,7 +32,8 @@ test("a live call shows its model, why, and estimates, which the final counters 
   rig.model.held = false;
   await reply;
   await tab.shows("Now", /Answered[^≈]*Prompt tokens\s+100\s+Output tokens\s+20\s[^≈]*$/);
-  await tab.shows("Local", /Calls\s+1\s.*analyze_code/s);
+  await tab.shows("Local", /Calls\s+1\s.*small/s);
+  await tab.shows("Is it helping?", /test.*1 of 1.*analyze_code/s);
 });
 
 test("a crashed call goes stale", async () => {
@@ -76,9 +56,84 @@ test("reviews left on the page are counted, and exclude the model for that tool"
   await expect.poll(() => buttons.count(), PATIENTLY).toBe(3);
   for (const button of await buttons.all()) await button.click();
   await tab.go("Models");
-  await tab.shows(/^small/, /Excluded for analyze_code.*models --reset.*Rejected\s+3/s);
+  await tab.shows(/^small/, /Excluded for analyze_code.*models --reset --config \S+lab.toml.*Rejected\s+3/s);
   await tab.shows(/^big/, /Installed\s+Yes.*Within the cap\s+No.*localagentbridge cap Medium/s);
   expect(JSON.parse((await rig.box.cli(["stats", "--json"])).stdout).local.rejected).toBe(3);
+});
+
+test("rows hold still under the pointer, and a second click takes a review back", async () => {
+  await using rig = await bridgeWithDashboard();
+  await rig.ask();
+  await using tab = await visit(rig.dashboard.link);
+  await tab.go("Calls");
+  const reviewed = async () => (await rig.dashboard.api("calls?show=reviewed")).body.calls.map(({ tool }) => tool);
+  const click = () => tab.page.mouse.down().then(() => tab.page.mouse.up());
+  await tab.page.getByRole("button", { name: "Rejected" }).hover();
+  await rig.ask("summarize_context");
+  await tab.shows("Calls", /Newer calls will show/);
+  await click();
+  await expect.poll(reviewed, PATIENTLY).toEqual(["analyze_code"]);
+  await click();
+  await expect.poll(reviewed, PATIENTLY).toEqual([]);
+  await tab.page.mouse.move(0, 0);
+  await tab.shows("Calls", /summarize_context.*analyze_code/s);
+});
+
+test("an old call is found by paging and by a search, and the address keeps the choices", async () => {
+  await using box = dashboardHome();
+  const dashboard = await startDashboard(box);
+  await dashboard.api("stats");
+  addRecords(box.env.LAB_DATA_DIR!, 120);
+  await using tab = await visit(dashboard.link);
+  const rows = () => expect.poll(() => tab.page.locator(".call").count(), PATIENTLY);
+  await tab.page.getByRole("radio", { name: "30 days" }).check();
+  const { local } = JSON.parse((await box.cli(["stats", "--since", "30d", "--json"])).stdout);
+  await tab.shows("Local", new RegExp(`Calls\\s+${local.calls}\\s`));
+  await tab.go("Calls");
+  for (let page = 0; page < 2; page++)
+    await Promise.all([
+      tab.page.waitForResponse(/before=/),
+      tab.page.getByRole("button", { name: "Older calls" }).click(),
+    ]);
+  await rows().toBe(20);
+  await tab.page.getByRole("searchbox").fill("00000001-0000");
+  await rows().toBe(1);
+  await tab.page.reload();
+  await rows().toBe(1);
+
+  const [second] = await Promise.all([
+    tab.page.context().waitForEvent("page"),
+    tab.page.getByRole("link", { name: "Overview" }).click({ button: "middle" }),
+  ]);
+  expect(await second.getByRole("radio", { name: "30 days" }).isChecked()).toBe(true);
+});
+
+test("when the dashboard stops, a running call's time stands still, and another period shows no figures", async () => {
+  await using rig = await bridgeWithDashboard();
+  await using tab = await visit(rig.dashboard.link);
+  await rig.ask();
+  rig.model.held = true;
+  rig.ask().catch(() => {});
+  await tab.shows("Now", /Running/);
+  await tab.shows("Local", /Calls\s+1/);
+  rig.dashboard.child.kill("SIGKILL");
+  await tab.page.getByText("The dashboard has stopped").waitFor();
+  const frozen = await tab.card("Now").innerText();
+  await tab.page.getByRole("radio", { name: "Today" }).check();
+  await tab.page.getByText("does not answer").waitFor();
+  expect([await tab.card("Local").count(), await tab.card("Now").innerText()]).toEqual([0, frozen]);
+});
+
+test("older sessions are read on request, and popups that the browser blocks are said to be", async () => {
+  await using box = dashboardHome();
+  writeRollouts(box.env.CODEX_HOME!, { threads: 2, responses: 3, preambleBytes: 90, outputBytes: 0 });
+  await using tab = await visit((await startDashboard(box)).link, { permissions: [] });
+  await tab.page.getByRole("radio", { name: "All time" }).check();
+  await tab.page.getByRole("button", { name: "Read them" }).click();
+  await tab.shows("Codex", /Responses\s+6.*Read \d sessions/s);
+  await tab.go("Settings");
+  await tab.page.getByRole("switch", { name: "On failure" }).check();
+  await tab.shows("Popups", /No popup will show/);
 });
 
 test("a model's name is only ever text", async () => {
@@ -118,7 +173,7 @@ test.each([
   await tab.go("Calls");
   await tab.page.getByRole("button", { name: /2 attempts/ }).click();
   await tab.page.getByRole("button", { name: "Corrected" }).click();
-  await tab.shows("Recent calls", /small\s+Invalid JSON.*big\s+Answered/s);
+  await tab.shows("Calls", /small\s+Invalid JSON.*big\s+Answered/s);
   await check();
   await tab.go("Models");
   await tab.shows(/^big/, /Corrected\s+1/);
@@ -134,6 +189,7 @@ test("with no backend and no records, it says what to do and shows no made-up ze
   await using box = dashboardHome();
   await using tab = await visit((await startDashboard(box)).link);
   await tab.page.getByRole("alert").filter({ hasText: "ollama serve" }).waitFor();
+  await tab.shows("Is it helping?", /No agent has called.*localagentbridge setup/s);
   await tab.shows("Codex", /No Codex usage/);
   expect(await axeViolations(tab.page)).toEqual([]);
   await tab.go("Models");

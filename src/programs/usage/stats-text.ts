@@ -105,13 +105,14 @@ const reviewCells = (usage: LocalUsage) => [usage.accepted, usage.corrected, usa
 
 const byTool = ({ local }: StatsReport) =>
   table(
-    ["Tool", "Calls", "In", "First replies", "Compression", "Mean time", "Handoffs", ...REVIEW_HEADER],
+    ["Tool", "Calls", "In", "First replies", "Compression", "Follow-ups", "Mean time", "Handoffs", ...REVIEW_HEADER],
     local.by_tool.map((usage) => [
       usage.tool,
       count(usage.calls),
       byteSize(usage.input_bytes),
       byteSize(usage.returned_bytes),
       percent(usage.compression),
+      byteSize(usage.follow_up_bytes),
       duration(usage.latency_ms.call),
       count(usage.handoffs),
       ...reviewCells(usage),

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { launchBrowser } from "../../support/browser.ts";
+import { visitor } from "../../support/visitor.ts";
 import {
   bridgeWithDashboard,
   dashboardHome,
@@ -26,22 +27,31 @@ describe.runIf(process.platform === "linux")("on an X11 desktop", () => {
   const iconColour = () => desktop.colourAt(ICON.x, ICON.y + 13);
   const until = <Value>(read: () => Value) => expect.poll(read, PATIENTLY);
 
-  test("the tray is installed on request, shows each state, sets the cap, opens the widget and quits", async () => {
+  test("the tray is installed on request, shows each state, sets the cap, obeys the page's settings and quits", async () => {
     await using rig = await bridgeWithDashboard({ env: { ...desktop.env, ...npmAccess() } });
     const { api } = rig.dashboard;
+    await using browser = await launchBrowser();
+    await using tab = await visitor(browser)(rig.dashboard.link);
+    const saved = (change: Promise<void>) => Promise.all([tab.page.waitForResponse("**/api/settings"), change]);
+    const turn = (name: string, on: boolean) => saved(tab.page.getByRole("switch", { name }).setChecked(on));
     expect(await rig.box.cli(["dashboard", "--install", "tray"])).toMatchObject({ code: 0 });
     expect((await api("desktop")).body).toMatchObject({ trayRunning: true, trayProblem: null });
     await until(iconColour).toBe(ICON_COLOURS.idle);
 
     await desktop.pick(MENU.medium);
     await until(async () => (await api("cap")).body.cap).toBe("Medium");
+    await until(() => tab.page.getByRole("radio", { name: "Medium" }).isChecked()).toBe(true);
+    await tab.go("Settings");
+    await tab.shows("Popups", /The widget appears/);
 
     rig.model.held = true;
     const reply = rig.ask();
     await until(iconColour).toBe(ICON_COLOURS.busy);
     expect(widget(), "no popup by default").toBe("");
 
-    await api("settings", "PUT", { popupOnFailure: true, autoHideSeconds: 5 });
+    await turn("On failure", true);
+    await tab.page.getByRole("spinbutton").fill("5");
+    await saved(tab.page.keyboard.press("Tab"));
     Object.assign(rig.model, { held: false, says: () => "not JSON" });
     await reply;
     await until(widget).not.toBe("");
@@ -49,11 +59,11 @@ describe.runIf(process.platform === "linux")("on an X11 desktop", () => {
     await until(iconColour).toBe(ICON_COLOURS.failed);
     await until(widget).toBe("");
 
-    await api("settings", "PUT", { keepOpen: true });
+    await turn("Keep open", true);
     await desktop.pick(MENU.widget);
     await until(() => widget() !== "" && desktop.focused() === widget()).toBe(true);
     await until(() => desktop.isOnTop(widget())).toBe(true);
-    await api("settings", "PUT", { alwaysOnTop: false });
+    await turn("Always on top", false);
     await until(() => desktop.isOnTop(widget())).toBe(false);
     desktop.run("xdotool", "key", "alt+F4");
     await until(widget).toBe("");

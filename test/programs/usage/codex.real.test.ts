@@ -1,7 +1,7 @@
 import { appendFileSync, globSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { call, codex, say, shell } from "../../support/codex.ts";
+import { call, callBridge, codex, say, shell, withBridge } from "../../support/codex.ts";
 import { totalsOf, usageBox } from "../../support/usage.ts";
 
 type Session = Awaited<ReturnType<typeof codex>>;
@@ -82,4 +82,19 @@ it.each(Object.entries(scenarios))("is exact on %s, live and from the rollouts a
   await using later = await usageBox({ CODEX_HOME: session.codexHome });
   const backfilled = totalsOf((await later.stats("--backfill")).codex);
   expect(backfilled).toMatchObject(rollouts ? session.total() : { responses: 0 });
+});
+
+it("names Codex as the caller, and counts the replies after which it read the file itself", async () => {
+  await using box = await usageBox();
+  const ask = (file: string) =>
+    callBridge("summarize_context", { task: "Which?", file_paths: [file], use_model: false });
+  const script = [ask("CANARY.txt"), shell("cat CANARY.txt"), ask("notes.txt"), shell("ls")];
+  const files = { "CANARY.txt": "The door is green.\n", "notes.txt": "The gate is red.\n" };
+  using session = await codex({ ...withBridge({ LAB_DATA_DIR: box.dataDir }), script, files });
+  await session.exec(PROMPT, "fork", (await session.exec(PROMPT)).thread);
+  box.env.CODEX_HOME = session.codexHome;
+  expect((await box.stats()).local.by_caller).toMatchObject([
+    { title: "Codex", calls: 2, errors: 0, replies_in_rollouts: 2, read_again: 1, last_connected: expect.any(String) },
+  ]);
+  expect(box.storedBytes()).not.toContain("CANARY");
 });
