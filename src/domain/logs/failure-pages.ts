@@ -1,7 +1,7 @@
 // Which lines of a log go on the first page of a reply, and which on the later ones.
 import { Array as Arr } from "effect";
 import type { Passage } from "../reply/passage.ts";
-import { failedTestsOf } from "./failed-tests.ts";
+import { failedTestsOf, tallyOf } from "./failed-tests.ts";
 import type { Analysis } from "./failure-analysis.ts";
 import { gistOf } from "./failure-blocks.ts";
 import { type Entries, entriesOf, type Style } from "./failure-entries.ts";
@@ -121,7 +121,11 @@ const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
     (kind === "crash" && step.suspect) || analysis.lines.slice(from, from + 1).some(isSanitizerReport);
   const crashes = blocks.filter((block) => hasFailed && block.repeat === 0 && isCrash(block));
   const roll = hasFailed ? rollOf(analysis) : [];
-  const fitsWhole = asFit(entries, roll, budget * ROLL.whole).length === roll.length;
+  // Where no known runner has counted them, the failed tests are a guess, and must not displace the first one's details.
+  const isSure =
+    tallyOf(analysis.lines) !== undefined ||
+    !analysis.steps.some(({ to }) => analysis.lines[to]?.kind === "stepFailed");
+  const fitsWhole = asFit(entries, roll, budget * (isSure ? ROLL.whole : ROLL.part)).length === roll.length;
   const named = fitsWhole ? roll : asFit(entries, roll, budget * ROLL.part);
   const cores = (some: ReadonlyArray<RankedBlock>) => some.map((block) => coreOf(analysis, block));
   const lead = first ? coreOf(analysis, first) : [];
@@ -129,7 +133,7 @@ const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
   return {
     essential: [...opening, ...summary, ...cores(crashes.slice(0, CRASHES)).flat(), ...named.flat(), ...lead],
     further: asFit(entries, cores(others), budget * GISTS.room).flat(),
-    unnamed: roll.slice(named.length).flat(),
+    unnamed: isSure ? roll.slice(named.length).flat() : [],
   };
 };
 
