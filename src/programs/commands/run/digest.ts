@@ -115,7 +115,9 @@ const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed,
   if (run.bytes <= max_output_bytes) return undefined;
 
   const { input, read, extension } = yield* commandOutput(output, run.exitCode);
-  const asRun = input.format === "log" && question === "" ? yield* readRun(output, run, query, last) : undefined;
+  // The model needs the details of old failures too.
+  const known = explain && last ? { ...last, text: undefined } : last;
+  const asRun = input.format === "log" && question === "" ? yield* readRun(output, run, query, known) : undefined;
   // A command that printed a service's log has no verdict to give.
   const isRun = asRun !== undefined && (extension !== "log" || asRun.hasVerdict);
   const task = asRun && !isRun ? SUMMARY : question;
