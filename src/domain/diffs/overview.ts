@@ -12,7 +12,7 @@ const INLINE = "the diff";
 const SUBJECT_BYTES = 100;
 const COMMITS_SHARE = 0.4;
 /** How many changed definitions a file's line names: the most for which all lines fit. */
-const NAME_COUNTS = [12, 4, 1, 0];
+const NAME_COUNTS = [12, 4, 1];
 
 export interface ChangedFile {
   readonly path: string | undefined;
@@ -40,14 +40,17 @@ const lineOf = (file: ChangedFile, most: number) => {
 /** A line for each file, source first. With too little room, the last files are counted by their kind. */
 const fileLines = (files: ReadonlyArray<ChangedFile>, room: number) => {
   const inOrder = files.toSorted((a, b) => Number(b.kind === "source") - Number(a.kind === "source"));
-  for (const most of files.length < room ? NAME_COUNTS : []) {
-    const lines = inOrder.map((file) => lineOf(file, most));
-    if (jsonBytes(lines) <= room) return lines;
-  }
   const counted = (rest: ReadonlyArray<ChangedFile>) =>
     [...Map.groupBy(rest, ({ kind }) => kind)].map(
       ([kind, own]) => `${plural(own.length, "file")} ${sizeOf(own)} (${kind})`,
     );
+  const sources = files.filter(({ kind }) => kind === "source").length;
+  for (const count of [files.length, sources].filter((each) => each < room)) {
+    for (const most of NAME_COUNTS) {
+      const lines = [...inOrder.slice(0, count).map((file) => lineOf(file, most)), ...counted(inOrder.slice(count))];
+      if (jsonBytes(lines) <= room) return lines;
+    }
+  }
   const listed = leading(inOrder, room - jsonBytes(counted(inOrder)), (file) => jsonBytes(lineOf(file, 1)));
   return [...listed.map((file) => lineOf(file, 1)), ...counted(inOrder.slice(listed.length))];
 };

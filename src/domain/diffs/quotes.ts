@@ -34,8 +34,8 @@ const changedPart = (lines: ReadonlyArray<DiffLine>) => {
 };
 
 /** About what a piece takes of a reply, with its context or at the least. */
-export const bytesOf = ({ hunk }: RankedHunk, form: "whole" | "brief") => {
-  const lines = form === "whole" ? hunk.lines : changedPart(hunk.lines);
+export const bytesOf = ({ hunk, keepsContext }: RankedHunk, form: "whole" | "brief") => {
+  const lines = form === "whole" || keepsContext ? hunk.lines : changedPart(hunk.lines);
   return sizeOf(lines) + lines.length * LINE_BYTES + ENTRY_BYTES + (hunk.path?.length ?? 0);
 };
 
@@ -62,7 +62,8 @@ const passageOf = (best: RankedHunk, pieces: ReadonlyArray<RankedHunk>): Passage
   const { hunk, focus, count, note, score, isNeeded } = best;
   const lines = pieces.flatMap((piece) => piece.hunk.lines).sort((a, b) => a.order - b.order);
   const [quote, changed] = [quoteOf(lines, best), changedPart(lines)];
-  const hasBrief = changed.length < lines.length && lines.every(({ text }) => text.length <= PLAIN_LINE_CHARS);
+  const hasBrief =
+    !best.keepsContext && changed.length < lines.length && lines.every(({ text }) => text.length <= PLAIN_LINE_CHARS);
   const isShared = (part: (piece: RankedHunk) => unknown) => pieces.every((piece) => part(piece) === part(best));
   const warning = pieces.find((piece) => piece.warning)?.warning;
   const offset = focus ? quote.text.indexOf(focus.line.text) : -1;

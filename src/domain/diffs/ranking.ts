@@ -24,6 +24,8 @@ export interface RankedHunk {
   /** Zero for a piece that the first reply leaves out. */
   readonly score: number;
   readonly isNeeded: boolean;
+  /** The task is about its file, so it is not shortened to make room for others. */
+  readonly keepsContext: boolean;
   /** Where the reader should look. */
   readonly focus: { readonly line: DiffLine; readonly column: number } | undefined;
   readonly count: number | undefined;
@@ -43,6 +45,10 @@ const RELEVANCE = 8;
 /** How many hunks are sure of a place for the task's words alone, and how rare those must be. */
 const ASKED_HUNKS = 2;
 const MIN_RELEVANCE = 0.2;
+/** A smaller reply holds only a few hunks, and a larger one whole files. */
+export const ROOMY_BYTES = 5000;
+/** With this share of the best file's match, a file is what the task is about too. */
+const MATCHING_FILE = 0.4;
 /** Where tests are rewritten, so many of the riskiest changes to assertions are quoted, and the others counted. */
 const SHOWN_ASSERTIONS = 8;
 /** With this share of the best match's relevance, a hunk may be part of the answer to a question of fact. */
@@ -124,6 +130,19 @@ export const hunkRanker = (query: Query) => {
     };
   };
 
+  /** The source files that the task is about, best first: its words are in many of their hunks. */
+  const matchingFiles = (candidates: ReadonlyArray<Candidate>) => {
+    const source = candidates.filter(({ hunk }) => hunk.kind === "source");
+    const scored = [...Map.groupBy(source, ({ hunk }) => hunk.path)]
+      .map(([path, own]) => ({
+        path,
+        score: own.reduce((sum, each) => sum + Math.sqrt(relevance(each)), 0) / Math.sqrt(own.length),
+      }))
+      .sort((a, b) => b.score - a.score);
+    const least = (scored[0]?.score ?? 0) * MATCHING_FILE;
+    return scored.filter(({ score }) => score > 0 && score >= least).map(({ path }) => path);
+  };
+
   /** In a diff that changes no source, the tests, docs and the like are what there is to review. */
   const finish = (hasSource: boolean) => {
     // Scored again from the best down, so that each edit takes the reader's time once.
@@ -139,8 +158,12 @@ export const hunkRanker = (query: Query) => {
     const matches = candidates
       .filter((each) => relevance(each) >= MIN_RELEVANCE)
       .sort((a, b) => relevance(b) - relevance(a));
-    const asked = matches.slice(0, ASKED_HUNKS);
-    const isAnswered = matches.length > 0 && isLookup(query.task);
+    const isRoomy = query.budget >= ROOMY_BYTES;
+    const files = isRoomy ? matchingFiles(candidates) : [];
+    const isAnswered = !isRoomy && matches.length > 0 && isLookup(query.task);
+    const isInMatchingFile = ({ hunk }: Candidate) => hunk.kind === "source" && files.includes(hunk.path);
+    const mayLead = ({ hunk }: Candidate) => files.length === 0 || hunk.kind === "source";
+    const asked = matches.filter(mayLead).slice(0, ASKED_HUNKS);
     // Tests and comments say in words what the source does, so they match better. The source is held to its own best.
     const answers = (each: Candidate) => {
       const best = each.hunk.kind === "source" ? matches.find(({ hunk }) => hunk.kind === "source") : matches[0];
@@ -160,9 +183,16 @@ export const hunkRanker = (query: Query) => {
       order: each.order,
       score,
       isNeeded: score > 0 && !isAnswered,
+      keepsContext: isInMatchingFile(each),
     });
+    const wanted = inTurns(asked.filter(isWanted), candidates.filter(isWanted));
+    // With room for more than a few hunks, the files that the task is about come whole, then other source, then the rest.
+    const tierOf = (each: Candidate) =>
+      isInMatchingFile(each) ? files.indexOf(each.hunk.path) : files.length + Number(each.hunk.kind !== "source");
+    const tiered =
+      files.length === 0 ? wanted : [...new Set([...asked, ...wanted.toSorted((a, b) => tierOf(a) - tierOf(b))])];
     return {
-      wanted: inTurns(asked.filter(isWanted), candidates.filter(isWanted)).map((each) => ranked(each, each.score)),
+      wanted: tiered.map((each) => ranked(each, each.score)),
       others: candidates
         .filter((each) => !isWanted(each))
         .slice(0, query.limit)

@@ -10,7 +10,7 @@ import type { FileHeader } from "./headers.ts";
 import { type ChangedFile, coverageOf, overviewOf } from "./overview.ts";
 import { sizeOf } from "./pieces.ts";
 import { bytesOf, hasCutLine, passagesOf } from "./quotes.ts";
-import { hunkRanker, type RankedHunk } from "./ranking.ts";
+import { hunkRanker, type RankedHunk, ROOMY_BYTES } from "./ranking.ts";
 import type { DiffPart } from "./survey.ts";
 
 /** What git tells of a range, beside its diff. */
@@ -30,7 +30,7 @@ const MAX_COMMITS = 1000;
 const HANDED_BYTES = 80_000;
 /** More than this may not fit any one reply, so the first line says how much there is. */
 const BULKY_CHARS = 25_000;
-const GLIMPSE = { belowBudget: 6000, pieces: 20, bytes: 260 };
+const GLIMPSE = { pieces: 20, bytes: 260 };
 const PASSAGE_BYTES = 500;
 /** The overview's room: always the least, up to a share of what the changes leave, and a share if they cannot fit anyway. */
 const OVERVIEW = { leastBytes: 260, ofSpare: 0.2, ofPartial: 0.06 };
@@ -157,7 +157,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
     const room = overviewRoom(wanted, query.budget);
     const handedBytes = Math.max(HANDED_BYTES, 2 * query.budget, query.limit * PASSAGE_BYTES);
     const handed = leading(wanted, handedBytes, (piece) => bytesOf(piece, "brief"));
-    const isHuge = !isAnswered && handed.length < wanted.length && query.budget < GLIMPSE.belowBudget;
+    const isHuge = !isAnswered && handed.length < wanted.length && query.budget < ROOMY_BYTES;
     const [hunks, later] = [
       isHuge ? glimpsesOf(handed) : joinedWithin(handed, query.budget - room),
       passagesOf(others),

@@ -231,6 +231,16 @@ it("answers a question of fact from the source too, though a test has more of it
   expect(passages.filter(({ score }) => score > 0).map(({ path }) => path)).toContain("a.ts");
 });
 
+it("puts all of the file that the task is about before other source, and that before tests", () => {
+  const diff =
+    patch("test/tax.test.ts", "expect(tax).toBe(1);\n", "expect(tax).toBe(2); // The tax rate.\n") +
+    patch("other.ts", "a();\n", "eval(a);\n") +
+    patch("tax.ts", functions, renamed);
+  const paths = selectDiff(diff, { task: "Which tax rates differ?", budget: 9000 }).passages.map(({ path }) => path);
+  expect([...new Set(paths)]).toEqual(["tax.ts", "other.ts", "test/tax.test.ts"]);
+  expect(paths.lastIndexOf("tax.ts")).toBe(paths.indexOf("other.ts") - 1);
+});
+
 it("says so when a script's line ends alone differ", () =>
   expect(best(patch("a.sh", "a\n", "a\r\n"))?.note).toBe("line ends differ"));
 
