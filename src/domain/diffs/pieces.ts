@@ -14,7 +14,7 @@ export interface Piece {
 const PIECE_CHARS = 520;
 const CONTEXT_LINES = 2;
 /** So many unchanged lines between two changes are all shown. */
-const INNER_LINES = 4;
+const INNER_LINES = 6;
 const CONTEXT_CHARS = 130;
 /** A longer run of changed lines is read in parts, so that no file can exhaust memory. */
 const RUN_CHARS = 128_000;
