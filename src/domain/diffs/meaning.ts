@@ -21,6 +21,7 @@ export interface Line extends DiffLine, Omit<Sense, "isOpen"> {
 
 /** A whole file, before or after the change. */
 export interface Side {
+  readonly lines: ReadonlyArray<string>;
   readonly senses: ReadonlyArray<Sense>;
   readonly outline: Outline;
 }

@@ -25,6 +25,10 @@ export const spanOf = (lines: ReadonlyArray<DiffLine>) => {
 /** A cut text without the parts of words at its cuts, since half a secret would not be recognised and masked. */
 export const atWordEdges = (cut: string) => cut.replace(/^…[\w+/=-]{1,200}|[\w+/=-]{1,200}…$/g, "…");
 
+/** In a file that the task is about, a function has no gap between its changes. */
+const shownLines = ({ hunk: { lines, above = [] }, keepsContext }: RankedHunk): ReadonlyArray<DiffLine> =>
+  keepsContext ? [...above, ...lines] : lines;
+
 export const hasCutLine = ({ hunk }: RankedHunk) => hunk.lines.some(({ code }) => code.length > LONG_LINE_CHARS);
 
 /** Without the context above the first change and below the last. */
@@ -34,8 +38,9 @@ const changedPart = (lines: ReadonlyArray<DiffLine>) => {
 };
 
 /** About what a piece takes of a reply, with its context or at the least. */
-export const bytesOf = ({ hunk, keepsContext }: RankedHunk, form: "whole" | "brief") => {
-  const lines = form === "whole" || keepsContext ? hunk.lines : changedPart(hunk.lines);
+export const bytesOf = (piece: RankedHunk, form: "whole" | "brief") => {
+  const { hunk, keepsContext } = piece;
+  const lines = form === "whole" || keepsContext ? shownLines(piece) : changedPart(hunk.lines);
   return sizeOf(lines) + lines.length * LINE_BYTES + ENTRY_BYTES + (hunk.path?.length ?? 0);
 };
 
@@ -60,7 +65,7 @@ const quoteOf = (lines: ReadonlyArray<DiffLine>, { hunk, focus }: RankedHunk) =>
 /** Neighbouring pieces as one passage, which is described by the best of them. */
 const passageOf = (best: RankedHunk, pieces: ReadonlyArray<RankedHunk>): Passage => {
   const { hunk, focus, count, note, score, isNeeded } = best;
-  const lines = pieces.flatMap((piece) => piece.hunk.lines).sort((a, b) => a.order - b.order);
+  const lines = pieces.flatMap(shownLines).sort((a, b) => a.order - b.order);
   const [quote, changed] = [quoteOf(lines, best), changedPart(lines)];
   const hasBrief =
     !best.keepsContext && changed.length < lines.length && lines.every(({ text }) => text.length <= PLAIN_LINE_CHARS);

@@ -17,7 +17,7 @@ import {
 import { ASSERTION, GRANT, SKIPPED_TEST } from "./hazards.ts";
 import type { FileHeader } from "./headers.ts";
 import { languageOf } from "./languages.ts";
-import { type FileSides, isSameText, type Line, meaningReader } from "./meaning.ts";
+import { type FileSides, isSameText, type Line, meaningReader, type Side } from "./meaning.ts";
 import { type DiffLine, diffParser, type FileVisitor } from "./parser.ts";
 import { batches, type Piece, pieceCutter } from "./pieces.ts";
 import { headingTracker, ownerFinder, TEST_ATTRIBUTE } from "./symbols.ts";
@@ -41,6 +41,8 @@ export interface Hunk {
   readonly reformatted: boolean;
   readonly weight: number;
   readonly lines: ReadonlyArray<Line>;
+  /** The unchanged code between it and an earlier piece of the same function. */
+  readonly above?: ReadonlyArray<DiffLine>;
   readonly edits: ReadonlyArray<Edit>;
   readonly warnings: ReadonlyArray<Warning>;
 }
@@ -56,6 +58,7 @@ export type DiffPart =
 const REFORMATTED_LINES = 40;
 /** A longer hunk is read in parts, so that no file can exhaust memory. */
 const HUNK_CHARS = 64_000;
+const MAX_BRIDGED_LINES = 40;
 const MAX_NAMED = 200;
 
 const UNSIGNED = "not read: no line has + or -, as in a --word-diff";
@@ -109,6 +112,19 @@ const bumpsOf = (changes: ReadonlyArray<Change>) => {
   return bumps.every((bump) => bump !== undefined) ? bumps : undefined;
 };
 
+const isInOneFunction = (ownerOf: ReturnType<typeof ownerFinder>, at: number, line: Line) => {
+  const [above, below] = [at, line.at].map((each) => ownerOf({ ...line, kind: "context", at: each }));
+  return above?.isFunction === true && above.symbol === below?.symbol;
+};
+
+/** The new file's lines after line `end` and before `next`, as context. None if they are many. */
+const linesBetween = ({ lines }: Side, end: number, next: DiffLine): ReadonlyArray<DiffLine> =>
+  next.at - end > MAX_BRIDGED_LINES
+    ? []
+    : lines
+        .slice(end, next.at - 1)
+        .map((code, at) => ({ kind: "context", text: ` ${code}`, code, at: end + 1 + at, order: next.order - 0.5 }));
+
 const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (part: DiffPart) => void): FileVisitor => {
   const { path } = file;
   const inert = { white_space: 0, comment: 0, annotation: 0 };
@@ -124,8 +140,10 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
   let waitingChars = 0;
   let comments: Array<Line> = [];
   let hasLines = false;
+  /** The last new line of the last piece. */
+  let lastEnd = 0;
 
-  const emitHunk = (kind: Kind, own: Pick<Hunk, "place" | "symbol" | "lines" | "edits" | "warnings">) => {
+  const emitHunk = (kind: Kind, own: Pick<Hunk, "place" | "symbol" | "lines" | "above" | "edits" | "warnings">) => {
     const reformatted = inert.white_space >= REFORMATTED_LINES;
     const weight = kind === ownKind ? ownWeight : weightOf(kind);
     emit({ hunk: { path, kind, note, numbered: header.numbered, reformatted, weight, ...own } });
@@ -152,7 +170,18 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
     const kind = bumps ? "versions" : isTest ? "tests" : ownKind;
     for (const label of bumps ?? labels) if (tally.changed.size < MAX_NAMED) tally.changed.add(detached(label));
     const edits = changes.flatMap(editsOf);
-    emitHunk(kind, { place: tally.pieces++, symbol, lines, edits, warnings: WARNINGS[kind]?.(lines, edits) ?? [] });
+    const [first] = lines;
+    const isSameFunction = sides && first && lastEnd > 0 && ownerOf && isInOneFunction(ownerOf, lastEnd, first);
+    const above = isSameFunction ? linesBetween(sides.after, lastEnd, first) : [];
+    lastEnd = lines.findLast((line) => line.kind !== "removed")?.at ?? (first?.at ?? 1) - 1;
+    emitHunk(kind, {
+      place: tally.pieces++,
+      symbol,
+      lines,
+      above,
+      edits,
+      warnings: WARNINGS[kind]?.(lines, edits) ?? [],
+    });
   };
 
   const cutter = pieceCutter(language, takePiece, (line) => {

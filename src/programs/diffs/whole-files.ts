@@ -37,7 +37,7 @@ const textsOf = Effect.fnUntraced(function* (paths: ReadonlyArray<string>, git: 
   );
 });
 
-/** From one review of a working tree to the next, few of its files change. A line takes about 150 bytes. */
+/** From one review of a working tree to the next, few of its files change. A line takes about 200 bytes. */
 const known = new LRUCache<string, Side & { readonly isExact: boolean }>({
   maxSize: 80_000,
   sizeCalculation: ({ senses }) => senses.length + 1,
@@ -53,6 +53,7 @@ const sideOf = Effect.fnUntraced(function* (path: string, text: string, isParsed
   yield* Effect.yieldNow;
   const trusted = language.isPreprocessed ? undefined : spans;
   const side = {
+    lines: text.split("\n"),
     outline,
     isExact: trusted !== undefined || text === "",
     senses: sensesOf(text, trusted ?? lexedSpans(text, language, true), language),
@@ -66,7 +67,7 @@ const sidesOf = Effect.fnUntraced(function* (path: string, texts: Record<keyof F
   const [before, after] = [yield* sideOf(path, texts.before, isParsed), yield* sideOf(path, texts.after, isParsed)];
   if (before.isExact === after.isExact) return { before, after };
   const lexed = (text: string, { outline }: Side) =>
-    Effect.map(sideOf(path, text, false), ({ senses }) => ({ senses, outline }));
+    Effect.map(sideOf(path, text, false), (side) => ({ ...side, outline }));
   return { before: yield* lexed(texts.before, before), after: yield* lexed(texts.after, after) };
 });
 

@@ -213,3 +213,21 @@ it("reads whole files to tell comments and erased types from what runs", async (
   expect(await quotedBy({ git_range: "main^!" })).toEqual(shown);
   expect(await quotedBy({ diff: `${diff}\n` })).toEqual(shown);
 });
+
+it("leaves no gap between the changes to a function that the task is about", async () => {
+  const parse = (name: string) =>
+    `function parse() {\n  ${name}();\n${linesOf(20, (at) => `  keep(${at});`)}  return ${name};\n}\n`;
+  await using box = repositoryWith(
+    { "pattern.js": parse("one"), "other.js": parse("one") },
+    { LAB_REPLY_FORMAT: "text" },
+  );
+  box.write({
+    "pattern.js": parse("// Why.\n  two").replace("return // Why.\n  ", "return "),
+    "other.js": parse("two"),
+  });
+  const { raw } = await box.connect();
+  const reply = await raw("review_diff", { task: "Which patterns differ?", max_bytes: 9000, ...evidenceOnly });
+  const [, pattern, other] = reply.split(/^== \w+\.js/m);
+  for (let at = 0; at < 20; at++) expect(pattern).toContain(`\n${at + 4}    keep(${at});`);
+  expect(other).not.toContain("keep(10)");
+});
