@@ -39,12 +39,14 @@ const typeOf = (node: Node): string => {
 
 const toolSection = ({ name, description, input }: Tool<unknown>) => {
   const node = describe(input);
-  const rows = fieldsOf(node).map(([key, field]) => [
-    code(key),
-    typeOf(field),
-    node.required?.includes(key) ? "yes" : "",
-  ]);
-  return `### ${code(name)}\n\n${description}\n\n${rows.length > 0 ? table(["argument", "type", "required"], rows) : "No arguments."}`;
+  const names = fieldsOf(node).map(([key, field]) => {
+    const remarks = [
+      field.type !== "string" || field.enum ? typeOf(field) : "",
+      node.required?.includes(key) ? "required" : "",
+    ].filter(Boolean);
+    return remarks.length > 0 ? `${code(key)} (${remarks.join("; ")})` : code(key);
+  });
+  return `### ${code(name)}\n\n${description}\n\n${names.length > 0 ? `It takes ${names.join(", ")}.` : "It takes no arguments."}`;
 };
 
 const config = describe(ConfigFile);

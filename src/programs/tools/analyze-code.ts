@@ -6,7 +6,7 @@ const ask = explain({ manner: "point", suggests: true });
 
 export const analyzeCode = readingTool({
   name: "analyze_code",
-  description: "Outline long source files or folders and quote the bodies that matter for a task.",
+  description: "Outlines long source files, and quotes the definitions that matter for a task.",
   input: Schema.Struct({ task: Text, text: Text, file_paths: Texts, ...common }),
   job: Effect.fnUntraced(function* ({ task = "", text, file_paths }) {
     const inputs = yield* inputsOf(text, file_paths, (format) => (format === "text" ? "code" : format));

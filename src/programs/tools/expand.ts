@@ -87,8 +87,7 @@ const inTurn = <A, E, R>(id: string, work: Effect.Effect<A, E, R>) =>
 
 export const expand = defineTool({
   name: "expand",
-  description:
-    "More of an earlier reply or run: the next evidence or a pending answer; or a query; or a path's lines or page.",
+  description: "Gives more of an earlier reply or run.",
   input: Input,
   run: (args) =>
     recorded("expand", (_, record) => inTurn(args.request_id, withMaxBytes(args.max_bytes, nextPage(args, record))), {

@@ -24,7 +24,7 @@ export const common = {
 
 export interface ReadingTool<Args> {
   readonly name: RoutedTool;
-  /** Every agent pays for it on every turn: say when the tool beats the shell, in few words. */
+  /** For the manual. What agents are told is in catalog.ts. */
   readonly description: string;
   readonly input: Schema.Codec<Args, unknown>;
   job(args: Args): Read<Job>;

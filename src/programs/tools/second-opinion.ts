@@ -10,7 +10,7 @@ const ask = explain({ manner: "opinion", goal: "Give an independent opinion on t
 
 export const secondOpinion = readingTool({
   name: "second_opinion",
-  description: "A local model's verdict on one concrete claim; consensus asks 2-3. You decide.",
+  description: "Gives a local model's verdict on one concrete claim. A consensus asks two or three models.",
   input: Schema.Struct({
     question: Schema.NonEmptyString,
     context: Text,

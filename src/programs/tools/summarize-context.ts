@@ -11,8 +11,7 @@ const ask = explain({ manner: "point" });
 
 export const summarizeContext = readingTool({
   name: "summarize_context",
-  description:
-    "Answer a question on large files or folders: PDF, DOCX, HTML, JSON, text, or CSV/XLSX (exact totals). thorough reads every passage.",
+  description: "Answers a question on documents, tables, service logs or a folder of them.",
   input: Schema.Struct({
     task: Text,
     sql: Text,

@@ -18,7 +18,7 @@ const ask = explain({
 
 export const triageTask = defineTool({
   name,
-  description: "Whether to delegate a task; or feedback on replies that you checked.",
+  description: "Says whether to delegate a task, or records feedback on answers that you checked.",
   input: Schema.Struct({ task: Text, ...Assessment.fields, feedback: Schema.optionalKey(Schema.Array(Feedback)) }),
   run: Effect.fnUntraced(function* ({ task, feedback = [], ...assessment }) {
     if (task === undefined && feedback.length === 0)
