@@ -55,8 +55,9 @@ export const commitsIn = (log: string): ReadonlyArray<Commit> =>
     return { ...header, ...paths, lines: hunks.flat() };
   });
 
-/** The changed lines above one that has the name, which is where its comment stands. */
-const LINES_ABOVE = 6;
+/** A comment is kept if the name comes within so many lines after it. */
+const LINES_ABOVE = 8;
+const COMMENT = /^.\s*(?:\/[/*]|[*#] |\*\/)/;
 
 /** The commits of `git log -S`, each with the lines that have the name in its most telling readable file. */
 export const commitsNaming = (
@@ -70,15 +71,19 @@ export const commitsNaming = (
       .map(changeIn)
       .flatMap(({ path, oldPath, hunks }) => {
         const own = path ?? oldPath;
-        const isNear = (hunk: ReadonlyArray<string>) => (_: string, at: number) =>
-          hunk.slice(at, at + LINES_ABOVE + 1).some((line) => offsetsOf(line, name).length > 0);
+        const isNear = (hunk: ReadonlyArray<string>) => (first: string, at: number) =>
+          hunk
+            .slice(at, at + 1 + (COMMENT.test(first) ? LINES_ABOVE : 0))
+            .some((line) => offsetsOf(line, name).length > 0);
         const lines =
           own && isReadable(own) && isReadable(oldPath ?? own)
             ? hunks.flatMap((hunk) => hunk.filter(isNear(hunk)))
             : [];
         return own && lines.length > 0 ? [{ path: own, oldPath, lines }] : [];
       });
-    const [best, ...others] = files.sort((a, b) => byRole(roleOf(a.path), roleOf(b.path)));
+    const [best, ...others] = files.sort(
+      (a, b) => byRole(roleOf(a.path), roleOf(b.path)) || b.lines.length - a.lines.length,
+    );
     const event =
       others.length > 0
         ? `also in ${others
