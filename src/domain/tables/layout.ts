@@ -17,7 +17,7 @@ export interface TableSink {
   end(outline: Outline): void;
 }
 
-export const MAX_COLUMNS = 20_000;
+const MAX_COLUMNS = 20_000;
 const MAX_TABLES = 100;
 /** A table's header and its columns of numbers are told from this many rows. */
 const HEAD_ROWS = 1000;
@@ -121,7 +121,6 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
   const { header, labels, dataAt, notes } = findHeading(own.slice(0, 200));
   const sample = own.slice(dataAt).filter((row) => !isEmpty(row));
   const named = labels.findLastIndex((label) => label !== "") + 1;
-  if (named > MAX_COLUMNS) throw new TableError(`The header has ${named} columns; the limit is ${MAX_COLUMNS}.`);
   const width = Math.max(named, ...sample.slice(0, 20).map(filledWidth));
   const columns = columnsIn(sample, width, likelyMark);
   const [{ judge, totalOnTop }, isOtherHeader] = [totalFinder(columns), otherHeaderTest(sample)];
@@ -171,8 +170,6 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
     const verdict = groupTotals.has(row) ? "total" : judge(row, isLast, isSetApart);
     if (verdict === "total" || verdict === "likely") return leaveOut(row, verdict);
     if (verdict === "possible") odd.possible.at(row.start);
-    if (row.cells.length > MAX_COLUMNS)
-      throw new TableError(`Line ${row.start} has ${row.cells.length} cells; the limit is ${MAX_COLUMNS}.`);
     if (header && row.cells.length > labels.length && filledWidth(row) > labels.length) odd.overfull.at(row.start);
     if (aisle > 0 && row.cells.slice(0, aisle).every(isBlank)) odd.beside.at(row.start);
     if (row.cells.length < named) odd.short.at(row.start);
@@ -265,6 +262,10 @@ export const tablesIn = (likelyMark: DecimalMark, newSink: () => TableSink) => {
   };
 
   const push = (row: Row) => {
+    if (row.cells.length > MAX_COLUMNS)
+      throw new TableError(`Line ${row.start} has ${row.cells.length} cells; the limit is ${MAX_COLUMNS}.`);
+    const previous = head.at(-1);
+    if (!reader && previous && isEmpty(previous) && isEmpty(row)) return;
     if (!reader) return void (head.push(row) >= HEAD_ROWS && begin(false));
     const next = reader.step(row);
     if (!next) return;

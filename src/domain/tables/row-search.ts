@@ -48,6 +48,7 @@ export const rowSearch = (query: Query) => {
   const events = new Map<string, { readonly start: number; count: number }>();
 
   const add = (quoting: Quoting, row: Row) => {
+    if (row.text === "") return;
     const piece = { ...quoting.origin, start: row.start, end: row.end, text: quote(quoting, row) };
     if (quoting.headers.some(({ start }) => start === row.start)) return void headers.push({ ...piece, score: 0 });
     if (piece.text.startsWith("{") && /"(?:msg|message)": ?"/.test(piece.text)) {

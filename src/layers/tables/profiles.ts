@@ -10,6 +10,7 @@ import { formatOfType } from "./table-loaders.ts";
 
 const MAX_VALUES = 4000;
 const MAX_VALUE_CHARS = 200;
+const MAX_TABLES = 40;
 const MAX_DEPTH = 4;
 /** Of a wider table, a profile has the columns that the question names, and then the first. */
 const MAX_COLUMNS = 300;
@@ -48,6 +49,19 @@ const figuresSql = ({ name, sql, format: { type } }: Field) => {
       : "0";
   const range = type === "number" || type === "date" ? `, min: min(${sql}), max: max(${sql})` : "";
   return `{filled: count(${sql}), different: ${distinct}${range}${type === "number" ? `, sum: sum(${sql}), mean: avg(${sql})` : ""}}`;
+};
+
+/** Of very many tables, those whose name, columns and first cells have most of a question's words. */
+export const likeliest = (tables: ReadonlyArray<Named>, question: string) => {
+  if (tables.length <= MAX_TABLES) return tables;
+  const asked = new Set(focusWords(question));
+  const textOf = ({ name, table }: Named) =>
+    [name, ...table.columns.flatMap((column) => [column.name, ...column.seen.keys().take(20)])].join(" ");
+  return tables
+    .map((named) => ({ named, fit: focusWords(textOf(named)).filter((word) => asked.has(word)).length }))
+    .sort((a, b) => b.fit - a.fit)
+    .slice(0, MAX_TABLES)
+    .map(({ named }) => named);
 };
 
 export const profileOf = async (

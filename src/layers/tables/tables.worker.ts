@@ -8,7 +8,7 @@ import { TableError } from "../../domain/tables/row.ts";
 import { serveJobs } from "../threads/serve.ts";
 import { type Catalog, openCatalog } from "./catalog.ts";
 import { MAX_MEMORY_MB } from "./database.ts";
-import { profileOf } from "./profiles.ts";
+import { likeliest, profileOf } from "./profiles.ts";
 import { runQuery } from "./run-query.ts";
 import type { Part, TableFile } from "./table-files.ts";
 import { Irregular } from "./table-loaders.ts";
@@ -81,7 +81,8 @@ const jobs = {
   profiles: (call: Call & { question: string }) =>
     withCatalog(call, async ({ database, parts, tablesIn }) => {
       const profiles = [];
-      for (const named of await tablesIn(parts)) profiles.push(await profileOf(database, named, call.question));
+      for (const named of likeliest(await tablesIn(parts), call.question))
+        profiles.push(await profileOf(database, named, call.question));
       return profiles;
     }),
 
