@@ -31,7 +31,7 @@ test("a live call shows its model, why, and estimates, which the final counters 
   expect(await axeViolations(tab.page)).toEqual([]);
   rig.model.held = false;
   await reply;
-  await tab.shows("Now", /Answered[^≈]*Prompt tokens\s+100\s+Output tokens\s+20\s[^≈]*$/);
+  await tab.shows("Now", /Answered[^≈]*Prompt tokens\s+200\s+Output tokens\s+40\s[^≈]*$/);
   await tab.shows("Local", /Calls\s+1\s.*small/s);
   await tab.shows("Is it helping?", /test.*1 of 1.*analyze_code/s);
 });
