@@ -185,6 +185,16 @@ test.each([
   await check();
 });
 
+test("with text twice as large, a call's row stays clear of its buttons", async () => {
+  await using rig = await bridgeWithDashboard();
+  await rig.ask();
+  await using tab = await visit(rig.dashboard.link, { viewport: { width: 1200, height: 800 } });
+  await tab.go("Calls");
+  await tab.page.evaluate("document.documentElement.style.fontSize = '200%'");
+  const [sizes, review] = await Promise.all([".sizes", ".review"].map((part) => tab.page.locator(part).boundingBox()));
+  expect(sizes!.y + sizes!.height).toBeLessThanOrEqual(review!.y);
+});
+
 test("with no backend and no records, it says what to do and shows no made-up zero", async () => {
   await using box = dashboardHome();
   await using tab = await visit((await startDashboard(box)).link);

@@ -8,7 +8,7 @@ import { userConfigFile } from "../node/folders.ts";
 import { isFolder, list } from "./settings-files.ts";
 
 const DATA =
-  /^(?:bridge\.(?:db|log)(?:[.-].*)?|collector\.(?:lock|pid)|dashboard\.link|tray(?:-\d+)?|benchmarks|companion)$/;
+  /^(?:bridge\.(?:db|log)(?:[.-].*)?|collector\.(?:lock|pid)|dashboard\.link|tray(?:-\d+)?|benchmarks|companion|connections)$/;
 /** A server that is killed may leave the stamp's draft. */
 const CACHE_STAMP = /^last-cleanup(?:\.\d+\.tmp)?$/;
 

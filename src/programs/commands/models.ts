@@ -7,10 +7,18 @@ import { modelsReport } from "../reports/status.ts";
 import { config, configFlag, failExit, json, mainOf, report, toggle, withLayers } from "./support/cli.ts";
 import { routingLayer } from "./support/layers.ts";
 
-const forPerson = ({ backend, cap, models, unused }: ModelsReport) => {
+const forPerson = ({ backend, cap, cap_is_chosen, models, unused }: ModelsReport) => {
   const yesNo = (value: boolean) => (value ? "yes" : "no");
   const table = columns([
-    ["model", "roles", "strength", "installed", `eligible at ${cap}`, "GiB", "accepted/corrected/rejected"],
+    [
+      "model",
+      "roles",
+      "strength",
+      "installed",
+      cap_is_chosen ? `eligible at ${cap}` : "eligible",
+      "GiB",
+      "accepted/corrected/rejected",
+    ],
     ...models.map((model) => [
       model.name,
       model.roles.join(","),

@@ -215,6 +215,7 @@ describe.skipIf(notLinux)("setup", () => {
     await using box = machine({ [CODEX]: "" });
     await box.setup("--yes");
     await box.cli(["collector", "--once"]);
+    await (await box.connect()).client.listTools();
     writeFiles(box.env.LAB_CACHE_DIR!, { "last-cleanup.7.tmp": "" });
     writeFiles(box.root, { "data/thesis.txt": "mine", [`home/${CONFIG}`]: "no_such_key = 1" });
     expect((await box.setup("--undo", "--purge", "--yes")).code).toBe(0);
