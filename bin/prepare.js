@@ -1,6 +1,6 @@
 // Builds the package after an install. Plain JavaScript: it may run on a Node too old for the rest.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, unlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 
 const { env, execPath, platform } = process;
@@ -17,6 +17,11 @@ if (env.npm_config_global === "true" && basename(process.cwd()).startsWith("git-
   if (existsSync(place) && realpathSync(place) === realpathSync(".")) {
     unlinkSync(place);
     mkdirSync(place);
+    // The link also took the place of DuckDB, which npm had already unpacked there and does not unpack again.
+    /** @type {{ packages: Record<string, { dev?: boolean }> }} */
+    const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));
+    for (const [path, { dev }] of Object.entries(packages))
+      if (path && !dev && existsSync(path)) cpSync(path, join(place, path), { recursive: true });
   }
 }
 
