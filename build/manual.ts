@@ -6,6 +6,7 @@ import { stringify } from "smol-toml";
 import { ConfigFile } from "../src/domain/config/config.ts";
 import { otherVariables, variableKeys } from "../src/domain/config/environment.ts";
 import { bridgeTools } from "../src/programs/tools/bridge.ts";
+import { common } from "../src/programs/tools/reading-tool.ts";
 import type { Tool } from "../src/programs/tools/tool.ts";
 import { localWorkerTools } from "../src/programs/local-worker/tools.ts";
 import { agentPlugins } from "./agent-plugins.ts";
@@ -30,24 +31,38 @@ const code = (text: string) => `\`${text}\``;
 const table = (header: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<string>>) =>
   [header, header.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
 
-const typeOf = (node: Node): string => {
-  if (node.enum) return node.enum.map((value) => code(String(value))).join(", ");
-  if (node.anyOf) return node.anyOf.map(typeOf).join(", ");
-  if (node.items) return `list of ${typeOf(node.items)}`;
-  return node.properties ? `{${Object.keys(node.properties).map(code).join(", ")}}` : (node.type ?? "any");
+const choicesOf = (node: Node): ReadonlyArray<string> =>
+  node.enum?.map((value) => code(String(value))) ?? (node.items ? choicesOf(node.items) : []);
+
+const argumentOf = (key: string, field: Node, isRequired: boolean) => {
+  const fields = Object.keys(field.items?.properties ?? {}).map(code);
+  const values = fields.length > 0 ? `{${fields.join(", ")}}` : choicesOf(field).join(", ");
+  const remarks = [
+    isRequired && "required",
+    field.items ? `list${values && ` of ${values}`}` : values,
+    (field.type === "boolean" || field.type === "integer") && field.type,
+  ].filter(Boolean);
+  return remarks.length > 0 ? `${code(key)} (${remarks.join(", ")})` : code(key);
 };
 
-const toolSection = ({ name, description, input }: Tool<unknown>) => {
-  const node = describe(input);
-  const names = fieldsOf(node).map(([key, field]) => {
-    const remarks = [
-      field.type !== "string" || field.enum ? typeOf(field) : "",
-      node.required?.includes(key) ? "required" : "",
-    ].filter(Boolean);
-    return remarks.length > 0 ? `${code(key)} (${remarks.join("; ")})` : code(key);
-  });
-  return `### ${code(name)}\n\n${description}\n\n${names.length > 0 ? `It takes ${names.join(", ")}.` : "It takes no arguments."}`;
-};
+/** The arguments in `explained` have a table of their own on the page. */
+const toolsTable = (tools: ReadonlyArray<Tool<unknown>>, explained: ReadonlyArray<string> = []) =>
+  table(
+    ["tool", "purpose", "arguments"],
+    tools.map(({ name, description, input }) => {
+      const node = describe(input);
+      const own = fieldsOf(node).filter(([key]) => !explained.includes(key));
+      const listed = own.map(([key, field]) => argumentOf(key, field, node.required?.includes(key) ?? false));
+      return [code(name), description, listed.join(", ")];
+    }),
+  );
+
+/** Things with the same meaning share a row. */
+const rowsByMeaning = (rows: ReadonlyArray<readonly [name: string, meaning: string]>) =>
+  [...Map.groupBy(rows, ([, meaning]) => meaning)].map(([meaning, same]) => [
+    same.map(([name]) => code(name)).join(", "),
+    meaning,
+  ]);
 
 const config = describe(ConfigFile);
 const isTable = ([key, node]: [string, Node]) => node.type === "object" || key === "model_registry";
@@ -59,25 +74,35 @@ const configTables = [
 ];
 
 const keysSection = configTables.map(({ header, fields }) => {
-  const rows = fields.map(([key, node]) => [
-    code(key),
-    typeOf(node),
-    node.default === undefined ? "" : code(JSON.stringify(node.default)),
-    node.description ?? "",
-  ]);
-  return `### ${header ? code(header) : "Top level"}\n\n${table(["key", "type", "default", "meaning"], rows)}`;
+  const rows = fields.map(([key, node]) => {
+    const choices = node.enum ? choicesOf(node) : [];
+    return [
+      node.default === undefined ? key : `${key}=${JSON.stringify(node.default)}`,
+      `${node.description}${choices.length > 0 ? ` One of ${choices.join(", ")}.` : ""}`,
+    ] as const;
+  });
+  return table([header ? code(header) : "top level", "meaning"], rowsByMeaning(rows));
 });
 
-const variablesSection = table(
-  ["variable", "meaning"],
-  [
-    ...Object.entries(otherVariables).map(([name, meaning]) => [code(name), meaning]),
-    ...Object.entries(variableKeys).map(([name, targets]) => [
-      code(name),
-      `Sets ${targets.map(([key]) => code(key)).join(", ")}.`,
+const variables = Object.entries(variableKeys).map(([name, targets]) => ({ name, keys: targets.map(([key]) => key) }));
+const spellsItsKey = ({ name, keys }: (typeof variables)[number]) =>
+  name.replace(/^LAB_/, "") === keys.join().replace(".", "_").toUpperCase();
+
+const variablesSection = [
+  `These set the key that they are named after: ${variables
+    .filter(spellsItsKey)
+    .map(({ name }) => code(name))
+    .join(", ")}.`,
+  table(
+    ["variable", "sets"],
+    rowsByMeaning([
+      ...Object.entries(otherVariables),
+      ...variables
+        .filter((each) => !spellsItsKey(each))
+        .map(({ name, keys }) => [name, keys.map(code).join(", ")] as const),
     ]),
-  ],
-);
+  ),
+].join("\n\n");
 
 const exampleTable = ({ header, fields }: (typeof configTables)[number]) =>
   [
@@ -99,9 +124,9 @@ const withSections = (path: string, sections: Readonly<Record<string, string>>) 
   );
 
 const pages = {
-  "docs/tools.md": withSections("docs/tools.md", { tools: bridgeTools.map(toolSection).join("\n\n") }),
+  "docs/tools.md": withSections("docs/tools.md", { tools: toolsTable(bridgeTools, Object.keys(common)) }),
   "docs/local-worker.md": withSections("docs/local-worker.md", {
-    tools: localWorkerTools.map(toolSection).join("\n\n"),
+    tools: toolsTable(localWorkerTools),
   }),
   "docs/configuration.md": withSections("docs/configuration.md", {
     keys: keysSection.join("\n\n"),

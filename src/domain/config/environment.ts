@@ -66,15 +66,15 @@ export const variableKeys: Readonly<Record<string, ReadonlyArray<Target>>> = {
 export const otherVariables = {
   LAB_CONFIG: "The config.toml to use.",
   OLLAMA_HOST: "Ollama's address, when no endpoint is set.",
-  LOCAL_LLM_API_KEY: "Sent to the backend as a Bearer token; never logged.",
+  LOCAL_LLM_API_KEY: "The backend's Bearer token.",
   LOCAL_WORKER_HOME:
-    "The folder of the one `.env` that is read (`~/.local-worker-mcp`). If set, it also holds the data and the cache.",
+    "The folder whose `.env` is read, by default `~/.local-worker-mcp`. If set, it also holds the data and the cache.",
   SECURITY_MODE: "`READ_ONLY`, `WORKSPACE_WRITE` or `FULL_LOCAL`, for Local Worker's tools.",
-  ENABLE_SHELL: "Shown by `local_status`. No tool runs a command.",
-  ALLOWED_COMMANDS: "Shown by `local_status`. No tool runs a command.",
-  XDG_CONFIG_HOME: "Moves the user's config directory on Linux.",
-  XDG_DATA_HOME: "Moves the user's data directory on Linux.",
-  XDG_CACHE_HOME: "Moves the user's cache directory on Linux.",
+  ENABLE_SHELL: "Only what `local_status` shows.",
+  ALLOWED_COMMANDS: "Only what `local_status` shows.",
+  XDG_CONFIG_HOME: "The three directories, on Linux.",
+  XDG_DATA_HOME: "The three directories, on Linux.",
+  XDG_CACHE_HOME: "The three directories, on Linux.",
 };
 
 /** Every variable that the server reads. */

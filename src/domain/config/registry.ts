@@ -6,27 +6,27 @@ const Reliability = Schema.Struct({ reviewed_cases: Count, accepted_rate: Share,
 
 export const RegistryEntry = Schema.Struct({
   name: Schema.NonEmptyString.annotate({ description: "The backend's exact tag." }),
-  display_name: optionalSetting(Schema.String, "The name that the dashboard shows."),
+  display_name: optionalSetting(Schema.String, "For display."),
   min_tier: optionalSetting(Tier, "The lowest cap that admits it. Replaces the tier's limit on parameters."),
-  architecture: setting(Schema.Literals(["dense", "moe"]), "dense", "Dense, or a mixture of experts."),
+  architecture: setting(Schema.Literals(["dense", "moe"]), "dense", "The kind of model."),
   total_parameters_b: optionalSetting(Positive, "Parameters, in billions."),
   active_parameters_b: optionalSetting(Positive, "Parameters used for each token, in billions."),
-  weight_gb: optionalSetting(Positive, "The size of the weights in GiB; the backend's figure if absent."),
+  weight_gb: optionalSetting(Positive, "The weights' size in GiB, by default the backend's figure."),
   quantization: optionalSetting(Schema.String, "For display."),
   roles: setting(Schema.Array(Role), Role.literals, "The roles that it may take."),
   capabilities: setting(Strings, [], "For display."),
   strength: setting(between(1, 10), 1, "Escalation goes only to a higher strength."),
   enabled: setting(Schema.Boolean, true, "A disabled model is never called."),
-  disabled_reason: optionalSetting(Schema.String, "Shown beside a disabled model."),
+  disabled_reason: optionalSetting(Schema.String, "For display."),
   experimental: setting(Schema.Boolean, false, "An experimental model needs the Maximum cap."),
   thinking: setting(
     Schema.Union([Schema.Boolean, Schema.Literals(["low", "medium", "high"])]),
     false,
-    "Whether the model thinks before it answers, or how hard. The thinking text is discarded.",
+    "Whether the model thinks first, or how hard: `low`, `medium` or `high`.",
   ),
   reliability: optionalSetting(
     Schema.Record(Schema.String, Reliability),
-    "Per tool: `reviewed_cases`, `accepted_rate` and `rejected_rate` from elsewhere. Your own reviews override it.",
+    "Each tool's `reviewed_cases`, `accepted_rate` and `rejected_rate`, used until you review answers yourself.",
   ),
 });
 export type RegistryEntry = typeof RegistryEntry.Type;

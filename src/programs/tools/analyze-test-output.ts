@@ -7,8 +7,7 @@ const ask = explain({ manner: "point", task: "Which error made the build or the 
 
 export const analyzeTestOutput = readingTool({
   name: "analyze_test_output",
-  description:
-    "The outcome and the causes of failure in a long build, test or CI log. Save the output to a file first.",
+  description: "Says why a build, test or CI log failed.",
   input: Schema.Struct({ output: Text, file_paths: Texts, baseline: Text, since: Text, until: Text, ...common }),
   job: Effect.fnUntraced(function* ({ output, file_paths, ...args }) {
     const inputs = yield* inputsOf(output, file_paths, () => "log");

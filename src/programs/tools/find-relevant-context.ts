@@ -40,8 +40,7 @@ const problemOf = ({ task = "", terms = [], symbols = [], trace, history, packag
 
 export const findRelevantContext = readingTool({
   name: "find_relevant_context",
-  description:
-    "Rank a repository's files and lines for a question, error or issue; or get the definitions, uses, call chain or history of symbols.",
+  description: "Finds code for a question, or a symbol's definition, uses, call chain or history.",
   input,
   job: Effect.fnUntraced(function* (args) {
     const problem = problemOf(args);

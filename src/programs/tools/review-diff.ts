@@ -35,8 +35,7 @@ const narrowsRange = ({ source, format }: Input, hasRange: boolean) => {
 
 export const reviewDiff = readingTool({
   name: "review_diff",
-  description:
-    "Replaces git diff: every source change, numbered; comments and tests folded. Give max_bytes 30000. git_range: working (default), staged, a branch, A..B.",
+  description: "Quotes every change to source, and summarizes the other changes.",
   input: Schema.Struct({ diff: Text, task: Text, file_paths: Texts, git_range: Text, thorough: Toggle, ...common }),
   job: Effect.fnUntraced(function* ({ diff, task = "", file_paths, git_range, use_model, thorough = false }) {
     const given = yield* inputsOf(diff, file_paths, () => "diff");
