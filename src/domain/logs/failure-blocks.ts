@@ -1,5 +1,5 @@
 import type { Weights } from "./failure-weights.ts";
-import { bodyOf, indentOf, isSanitizerReport, type Kind, kindsOf, type Line } from "./line-grammar.ts";
+import { bodyOf, indentOf, isSanitizerReport, type Kind, kindsOf, type Line, withoutTime } from "./line-grammar.ts";
 import { shapeOf } from "./line-hashes.ts";
 
 /** The lines of one CI step, as indexes. A log without steps is one. */
@@ -27,11 +27,13 @@ const failedCommands = (lines: ReadonlyArray<Line>) =>
 
 /** Splits a log at its steps. The first that failed holds the cause; most of what follows is echo and clean-up. */
 export const stepsOf = (lines: ReadonlyArray<Line>, { step: weights }: Weights): ReadonlyArray<Step> => {
-  const marked = lines.some(({ kind, text }) => kind === "command" && MARKED_START.test(text));
+  const marked = lines.some(({ kind, text }) => kind === "command" && MARKED_START.test(withoutTime(text)));
   const failed = failedCommands(lines);
   const starts = ({ kind, text }: Line) =>
-    kind === "command" && (marked ? MARKED_START.test(text) : failed.has(text.trim().slice(2, 2 + COMMAND_CHARS)));
-  const fails = ({ kind, text }: Line) => kind === "stepFailed" || (marked && text.startsWith("##[error]"));
+    kind === "command" &&
+    (marked ? MARKED_START.test(withoutTime(text)) : failed.has(text.trim().slice(2, 2 + COMMAND_CHARS)));
+  const fails = ({ kind, text }: Line) =>
+    kind === "stepFailed" || (marked && withoutTime(text).startsWith("##[error]"));
   const anyFailed = lines.some(fails);
 
   const steps: Array<Step> = [];

@@ -1,11 +1,13 @@
 // Which lines of a log go on the first page of a reply, and which on the later ones.
 import { Array as Arr } from "effect";
 import type { Passage } from "../reply/passage.ts";
-import { failedTestsOf, tallyOf } from "./failed-tests.ts";
+import { type FailedTest, failedTestsOf, tallyOf } from "./failed-tests.ts";
 import type { Analysis } from "./failure-analysis.ts";
 import { gistOf } from "./failure-blocks.ts";
+import { countedOnly } from "./failure-causes.ts";
 import { type Entries, entriesOf, type Style } from "./failure-entries.ts";
 import { DEFINITE, type RankedBlock } from "./failure-ranking.ts";
+import { fillerOf } from "./filler.ts";
 import { newsOf, ROUTINE } from "./first-page.ts";
 import { bodyOf, indentOf, isSanitizerReport, kindsOf } from "./line-grammar.ts";
 
@@ -81,7 +83,10 @@ const crashOf = ({ lines }: Analysis, block: RankedBlock) => {
   const below = lines.slice(block.from, block.to + 1);
   const summary = below.findIndex(({ text }) => text.includes("SUMMARY: "));
   const start = Arr.range(block.from, Math.min(block.to, block.from + WHOLE_LINES.crash - 1));
-  const said = summary === -1 ? [] : [...start.filter((at) => lines[at]?.kind !== "blank"), block.from + summary];
+  const said =
+    summary === -1
+      ? []
+      : [...start.filter((at) => at < block.from + summary && lines[at]?.kind !== "blank"), block.from + summary];
   return [...gistOf(lines, block), ...said];
 };
 
@@ -99,9 +104,9 @@ const asFit = (entries: Entries, items: ReadonlyArray<ReadonlyArray<number>>, ro
 };
 
 /** For each failed test its name, and its message unless an earlier test had the same. */
-const rollOf = (analysis: Analysis) => {
+const rollOf = (analysis: Analysis, tests: ReadonlyArray<FailedTest>) => {
   const said = new Set<string>();
-  return failedTestsOf(analysis).map(({ named, blocks, said: at = -1 }) => {
+  return tests.map(({ named, blocks, said: at = -1 }) => {
     const message = analysis.lines[at]?.text.trim();
     if (message === undefined) return named;
     // The lines of a runner's list stand together, and so take the least room.
@@ -111,7 +116,7 @@ const rollOf = (analysis: Analysis) => {
   });
 };
 
-/** What the first page must have, what it should have, and the failed tests that it has no room to name. */
+/** What the first page must have, what it should have, the failed tests that it has no room to name, and what it can do without. */
 const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
   const { blocks, outcome, summary } = analysis;
   const least = (blocks[0]?.weight ?? 0) * GISTS.weight;
@@ -120,7 +125,12 @@ const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
   const isCrash = ({ kind, from, step }: RankedBlock) =>
     (kind === "crash" && step.suspect) || analysis.lines.slice(from, from + 1).some(isSanitizerReport);
   const crashes = blocks.filter((block) => hasFailed && block.repeat === 0 && isCrash(block));
-  const roll = hasFailed ? rollOf(analysis) : [];
+  const tests = hasFailed ? failedTestsOf(analysis) : [];
+  const counted = countedOnly(analysis, tests);
+  const roll = rollOf(
+    analysis,
+    tests.filter((test) => !counted.has(test)),
+  );
   // Where no known runner has counted them, the failed tests are a guess, and must not displace the first one's details.
   const isSure =
     tallyOf(analysis.lines) !== undefined ||
@@ -134,7 +144,15 @@ const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
     essential: [...opening, ...summary, ...cores(crashes.slice(0, CRASHES)).flat(), ...named.flat(), ...lead],
     further: asFit(entries, cores(others), budget * GISTS.room).flat(),
     unnamed: isSure ? roll.slice(named.length).flat() : [],
+    filler: fillerOf(analysis, tests, counted),
   };
+};
+
+/** What the names and the gists of the failures take of a first page. */
+export const gistBytes = (analysis: Analysis, style: Style, budget: number) => {
+  const entries = entriesOf(analysis, style);
+  const { essential, further } = headlinesOf(analysis, entries, budget);
+  return entries.bytesOfAll([...essential, ...further]);
 };
 
 /** The lines that stand in small gaps between `chosen` ones. */
@@ -157,14 +175,14 @@ export function* pagesOf(analysis: Analysis, style: Style, budget: number, reser
   const { lines, blocks } = analysis;
   const entries = entriesOf(analysis, style);
   const all = byValue(analysis);
-  const { essential, further, unnamed } = headlinesOf(analysis, entries, budget);
+  const { essential, further, unnamed, filler } = headlinesOf(analysis, entries, budget);
   const news = [
     ...essential,
     ...(blocks.some(isHeadline) ? [] : all.slice(0, 1)),
     ...further,
-    ...newsOf(analysis, all),
+    ...newsOf(analysis, all).filter((at) => !filler.has(at)),
   ];
-  let waiting = new Set([...news, ...inSmallGaps(analysis, news)]);
+  let waiting = new Set([...news, ...inSmallGaps(analysis, news).filter((at) => !filler.has(at))]);
   let offered = new Set(waiting);
   const room = Math.max(budget - reserved, Math.min(budget, entries.bytesOfAll(essential)));
   const page = waiting.size > 0 ? withResultEarly(analysis, fill(entries, waiting, room, new Set(essential))) : [];

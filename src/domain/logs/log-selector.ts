@@ -6,17 +6,20 @@ import type { Work } from "../work/work.ts";
 import { type Contents, differences, isIn } from "./baseline.ts";
 import { failedTestsOf, tallyOf } from "./failed-tests.ts";
 import { analyse, type Analysis } from "./failure-analysis.ts";
+import { causeCount } from "./failure-causes.ts";
 import type { Style } from "./failure-entries.ts";
-import { pagesOf, passageOfBlock } from "./failure-pages.ts";
+import { gistBytes, pagesOf, passageOfBlock } from "./failure-pages.ts";
 import { DEFINITE } from "./failure-ranking.ts";
 import { focusLine, intentOf, type Matches } from "./log-search.ts";
 import { outcomeOf } from "./outcome.ts";
 import type { Skim } from "./skim.ts";
-import { type Reference, referencesOf } from "./source-references.ts";
+import { type Trace, tracesOf } from "./source-references.ts";
 
 type Passages = ReadonlyArray<Passage>;
 
-const MAX_REFERENCES = 8;
+const MAX_TRACES = 8;
+/** The share of a reply that source code may take: at the least, and where the failures' gists leave it. */
+const SOURCE_SHARE = { least: 0.25, most: 0.75 };
 /** So many of the best matches are widened to the failure that they are in, of so many bytes. */
 const WIDENED = { matches: 10, bytes: 1100 };
 /** When failures are asked for, the most of a reply that goes to matches for the caller's own words. */
@@ -39,8 +42,9 @@ export interface Scanned {
 /** What was found in a log, before the source lines that it names have been read. */
 export interface Findings {
   readonly analysis: Analysis;
-  readonly references: ReadonlyArray<Reference>;
-  selection(sourceLines: Passages, reserved?: number): Selection;
+  readonly traces: ReadonlyArray<Trace>;
+  readonly roomForSource: (reserved: number) => number;
+  readonly selection: (sourceLines: Passages, reserved?: number) => Selection;
 }
 
 interface Log {
@@ -105,13 +109,13 @@ export const extentOf = (analysis: Analysis) => {
   const tally = tallyOf(steps.flatMap(({ suspect, from, to }) => (suspect ? lines.slice(from, to + 1) : [])));
   if (outcome !== "failed") return tally && outcome === "passed" ? plural(tally.ran, "test") : "";
   const tests = failedTestsOf(analysis);
-  const causes = new Set(tests.map(({ said = -1 }) => analysis.blockAt[said]?.group));
   const failed = tally?.failed || tests.length;
+  const causes = failed > 1 ? causeCount(analysis, tests, failed) : undefined;
   const own = blocks.filter(({ repeat, step }) => repeat === 0 && step.suspect);
   const errors = own.reduce((sum, { kind, count }) => sum + (kind === "diagnostic" ? count : 0), 0);
   return [
     failed > 0 && `${failed}${tally?.failed ? ` of ${plural(tally.ran, "test")}` : failed > 1 ? " tests" : " test"}`,
-    failed > 1 && failed === tests.length && !causes.has(undefined) && plural(causes.size, "cause"),
+    causes && plural(causes, "cause"),
     failed === 0 && errors > 0 && plural(errors, "error"),
     own.some(({ kind }) => kind === "crash") && "a fatal error",
   ]
@@ -164,7 +168,12 @@ export function* findingsOf({ path, bytes, skim, matches, exitCode, contents }: 
   const headline = [[verdict, extentOf(analysis)].filter(Boolean).join(": "), compared?.words];
   return {
     analysis,
-    references: failures ? referencesOf(analysis, MAX_REFERENCES) : [],
+    traces: failures ? tracesOf(analysis, MAX_TRACES) : [],
+    roomForSource(reserved) {
+      const room = query.budget - reserved;
+      const spare = room - gistBytes(analysis, log.style, query.budget) - bytesOf(compared?.shown ?? []);
+      return Math.max(room * SOURCE_SHARE.least, Math.min(room * SOURCE_SHARE.most, spare));
+    },
     selection(sourceLines, reserved = 0) {
       const found = failures
         ? failuresFirst(log, query, matched, [...(compared?.shown ?? []), ...sourceLines], reserved)

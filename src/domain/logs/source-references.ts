@@ -1,11 +1,23 @@
+// The places in the source that a log's failures point to.
 import type { Analysis } from "./failure-analysis.ts";
-import { DEFINITE } from "./failure-ranking.ts";
+import { DEFINITE, type RankedBlock } from "./failure-ranking.ts";
+import { bodyOf } from "./line-grammar.ts";
 
 /** A line of source code that a failure names. */
 export interface Reference {
-  /** Where the file may be, the most exact guess first. */
+  /** Where the file may be, the longest part of the log's path first. */
   readonly paths: ReadonlyArray<string>;
   readonly line: number;
+  /** The log's line that names it. */
+  readonly frame: string;
+}
+
+/** One cause of failure. A sanitizer gives it several stacks. Each stack has its innermost frame first. */
+export interface Trace {
+  readonly message: string;
+  /** The lines of source that the log itself marks as failing. */
+  readonly marked: string;
+  readonly stacks: ReadonlyArray<ReadonlyArray<Reference>>;
 }
 
 /** `a.ts:3`, `a.ts(3,1)`, `A.java:[3,1]`, `File "a.py", line 3` `A.cs:line 3` and Babel's `a.js: Message (3:1)`. */
@@ -13,7 +25,9 @@ const PLACE =
   /(?<![^\s("'[<=])((?:file:\/\/\/?)?(?:[A-Za-z]:)?[^\s:"'()<>[\]=]+\.[A-Za-z]\w{0,5})(?::\[?|\(|", line |:line |: [^(]{1,80}\((?=\d+:\d+\)))(\d{1,7})/;
 /** The class of a JVM frame gives the folders that the frame leaves out. */
 const JVM_FRAME = /\bat (?:\S+\/)?((?:[a-z_]\w*\.)+)[A-Z][\w$.<>]*\((\w+\.(java|kt|scala)):/;
-const MAX_SUFFIXES = 8;
+const MAX_SUFFIXES = 9;
+const MAX_FRAMES = 12;
+const MAX_STACKS = 3;
 
 const pathsOf = (text: string, named: string) => {
   const [, folders, file, extension] = JVM_FRAME.exec(text) ?? [];
@@ -21,28 +35,52 @@ const pathsOf = (text: string, named: string) => {
     const language = extension === "kt" ? "kotlin" : extension;
     return ["test", "main"].map((set) => `src/${set}/${language}/${folders.replaceAll(".", "/")}${file}`);
   }
-  // A log from another machine has another prefix. A name alone would too often be another file's.
+  // A log from another machine has another prefix.
   const path = named.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "").replaceAll("\\", "/");
   const parts = path.split("/");
-  const suffixes = parts.slice(1, -1).map((_, at) => parts.slice(at + 1).join("/"));
+  const suffixes = parts.slice(1).map((_, at) => parts.slice(at + 1).join("/"));
   return [path, ...suffixes.slice(-MAX_SUFFIXES)].filter((each) => !each.startsWith("//"));
 };
 
-/** The places that the best failures name, best first. */
-export const referencesOf = ({ lines, blocks, outcome }: Analysis, most: number): ReadonlyArray<Reference> => {
-  if (outcome === "passed") return [];
-  const failures = blocks.filter(({ kind, repeat }) => repeat === 0 && (DEFINITE.has(kind) || kind === "error"));
-  const least = (failures[0]?.weight ?? 0) / 3;
+const referenceIn = (frame: string): ReadonlyArray<Reference> => {
+  const [, path, line] = PLACE.exec(frame) ?? [];
+  return path === undefined ? [] : [{ paths: pathsOf(frame, path), line: Number(line), frame: bodyOf(frame) }];
+};
+
+const traceOf = ({ lines }: Analysis, { kind, from, to, title, cause = from, frame }: RankedBlock): Trace => {
+  const textAt = (at = -1) => lines[at]?.text.trim() ?? "";
+  const linted = title === undefined ? "" : `${textAt(title)}:${textAt(from)}`;
+  const candidates = kind === "diagnostic" ? [linted, textAt(from), textAt(frame)] : [frame, cause, from].map(textAt);
+  const nearest = candidates.find((each) => PLACE.test(each)) ?? "";
+  const stacks: Array<Array<string>> = [[]];
+  for (const line of lines.slice(from, to + 1)) {
+    if (/^#0 /.test(bodyOf(line.text)) && stacks.at(-1)?.length) stacks.push([]);
+    if (line.kind === "frame") stacks.at(-1)?.push(line.text.trim());
+  }
+  // Python prints the innermost frame last.
+  if (/\.py\b/.test(nearest)) stacks[0]?.reverse();
+  stacks[0]?.unshift(nearest);
+  return {
+    message: bodyOf(textAt(cause)),
+    marked: lines
+      .slice(from, to + 1)
+      .map(({ text }) => bodyOf(text))
+      .filter((body) => body.startsWith("> "))
+      .join("\n"),
+    stacks: stacks.slice(0, MAX_STACKS).map((stack) => [...new Set(stack)].slice(0, MAX_FRAMES).flatMap(referenceIn)),
+  };
+};
+
+/** Where the best failures happened, best first. */
+export const tracesOf = (analysis: Analysis, most: number): ReadonlyArray<Trace> => {
+  if (analysis.outcome === "passed") return [];
+  const failures = analysis.blocks.filter(
+    ({ kind, repeat }) => repeat === 0 && (DEFINITE.has(kind) || kind === "error"),
+  );
+  const least = (failures[0]?.weight ?? 0) / 5;
   return failures
     .slice(0, most)
     .filter(({ weight }) => weight >= least)
-    .flatMap(({ kind, from, title, cause, frame }) => {
-      const textAt = (at = -1) => lines[at]?.text.trim() ?? "";
-      const linted = title === undefined ? "" : `${textAt(title)}:${textAt(from)}`;
-      const candidates =
-        kind === "diagnostic" ? [linted, textAt(from), textAt(frame)] : [frame, cause, from].map(textAt);
-      const text = candidates.find((each) => PLACE.test(each)) ?? "";
-      const [, path, line] = PLACE.exec(text) ?? [];
-      return path === undefined ? [] : [{ paths: pathsOf(text, path), line: Number(line) }];
-    });
+    .map((block) => traceOf(analysis, block))
+    .filter(({ stacks }) => stacks.flat().length > 0);
 };

@@ -1,4 +1,4 @@
-// What happened in a service's logs: a line for each pattern and each rare line, in the order of time.
+// What happened in a service's logs: a line for each pattern and each rare line, in the order of time, and then the steady ones.
 import type { Passage } from "../reply/passage.ts";
 import type { Query, Selection } from "../reply/selection.ts";
 import { inverseFrequency } from "../text/bm25.ts";
@@ -7,6 +7,7 @@ import { plural } from "../text/plural.ts";
 import { DAY_MS } from "../time.ts";
 import { classify, kindsOf } from "./line-grammar.ts";
 import { type Activities, RARE, type Sample, together } from "./log-activity.ts";
+import { onOneCalendar } from "./log-calendar.ts";
 import { type Episode, episodesOf, hasChanged, type Span, spanOf } from "./log-episodes.ts";
 import { type Mention, subjectOf } from "./log-search.ts";
 import { clockText, isYearless, NO_YEAR } from "./log-time.ts";
@@ -17,6 +18,9 @@ const WORTH = { changed: 2.5, rare: 1.5, steady: 0.6, variant: 0.12, mention: 12
 const GAIN = { before: 6, atEnd: 3, question: 3 };
 const NEAR = { leastMs: 300_000, share: 0.02 };
 const VARIANTS_SHOWN = 3;
+const STEADY_SHOWN = 6;
+/** A line with this share of the question's words may be its answer. */
+const ANSWERS = 0.6;
 const THINNING = 0.15;
 const NEEDED = 5;
 const GRAVE = kindsOf("crash", "error", "logged");
@@ -49,7 +53,11 @@ const noteOf = ({ variants, activity, course }: Episode, whole: Span, paths: Rea
   const shares = byFile.map(([file, own]) => `${own.reduce((sum, { data }) => sum + data.count, 0)} in ${paths[file]}`);
   const change = activity.count > RARE && (began && ended ? "only" : began ? "began" : ended && "ended");
   return [
-    change ? `${change}: ${during(course)}` : during(course),
+    change
+      ? `${change}: ${during(course)}`
+      : activity.count > RARE && !hasChanged(course)
+        ? `steady: ${during(course)}`
+        : during(course),
     surge && `surge of ${surge.count} from ${during(surge)}`,
     pause && `none from ${during(pause)}`,
     wordings > 1 && `${wordings} wordings`,
@@ -67,6 +75,8 @@ interface Item {
   /** It is worth showing only if it has a word of the question. */
   readonly isAside?: boolean;
   readonly isRare?: boolean;
+  /** Its pattern is there all the time. */
+  readonly isSteady?: boolean;
 }
 
 /** The change that a question about trouble is most likely about. */
@@ -105,17 +115,20 @@ const itemsOf = (families: ReadonlyArray<ReadonlyArray<Episode>>, whole: Span, n
           ...rare(sample, rareInFamily),
           ...(at === 0 && count > 1 ? counted : { note: count > 1 ? `${at + 1} of ${count}` : "once" }),
         }));
-      const worth = gravity * (hasChanged(course) ? WORTH.changed * Math.log10(count) : WORTH.steady);
+      const isSteady = !hasChanged(course);
+      const worth = gravity * (isSteady ? WORTH.steady : WORTH.changed * Math.log10(count));
       const wordings = [...Map.groupBy(variants, ({ words }) => words.join(" ")).values()];
       const others = wordings
         .map((alike) => together(alike.map(({ data }) => data)))
         .sort((a, b) => a.count - b.count)
         .flatMap(({ count: own, samples: [sample] }, at) => {
           if (!sample || sample === samples[0]) return [];
-          const isAside = at >= VARIANTS_SHOWN || (!hasChanged(course) && gravity < 3);
-          return [{ sample, worth: worth * WORTH.variant, note: `one wording, ${own} of the ${count}`, isAside }];
+          const isAside = at >= VARIANTS_SHOWN || isSteady;
+          return [
+            { sample, worth: worth * WORTH.variant, note: `one wording, ${own} of the ${count}`, isAside, isSteady },
+          ];
         });
-      return [...samples.slice(0, 1).map((sample) => ({ sample, worth, ...counted })), ...others];
+      return [...samples.slice(0, 1).map((sample) => ({ sample, worth, isSteady, ...counted })), ...others];
     });
   });
 };
@@ -167,11 +180,12 @@ const headlineOf = ({ files }: Activities, episodes: ReadonlyArray<Episode>, who
 
 /** `mentions` are the lines that have a word of the question where their pattern has a blank. */
 export const timelineOf = (
-  activities: Activities,
+  gathered: Activities,
   paths: ReadonlyArray<string | undefined>,
-  mentions: ReadonlyArray<Mention>,
+  found: ReadonlyArray<Mention>,
   query: Query,
 ): Selection => {
+  const { activities, mentions } = onOneCalendar(gathered, found);
   const inputBytes = activities.files.reduce((sum, { bytes }) => sum + bytes, 0);
   const whole = spanOf(activities.families.flatMap(({ members }) => members.map(({ data }) => spanOf(data.slots))));
   const families = activities.families.map((family) => episodesOf(family, whole));
@@ -189,19 +203,24 @@ export const timelineOf = (
     ...mentions.flatMap((mention) => ofMention(mention, mentioned)).filter((item) => !taken.has(placeOf(item))),
   ];
   const coverage = coverageOf(items, query);
+  let steady = 0;
+  const isWanted = ({ isAside, isSteady }: Item, covers: number) =>
+    isSteady ? covers > ANSWERS || (!isAside && steady++ < STEADY_SHOWN) : !isAside || covers > 0;
   const ranked = items
     .map((item, at) => ({ ...item, covers: coverage[at] ?? 0 }))
-    .map((item) => ({
-      ...item,
-      worth: item.isAside && !item.covers ? 0 : item.worth * (1 + GAIN.question * item.covers),
-    }))
+    .map((item) => ({ ...item, worth: item.worth * (1 + GAIN.question * item.covers) }))
+    .sort((a, b) => b.worth - a.worth)
+    .map((item) => (isWanted(item, item.covers) ? item : { ...item, worth: 0 }))
     .sort((a, b) => b.worth - a.worth);
   // A line that has most of the question's words is its answer, and comes before the story.
   const most = coverage.reduce((a, b) => Math.max(a, b), 0);
-  const best = ranked.filter(({ covers }) => covers === most && most > 0.6);
+  const best = ranked.filter(({ covers }) => covers === most && most > ANSWERS);
   const answer = best.length === 1 ? best[0] : undefined;
   const chosen = [...new Set([...best.slice(0, RARE), ...ranked])].slice(0, query.limit);
-  const inTime = chosen.toSorted(({ sample: a }, { sample: b }) => a.at - b.at || a.number - b.number);
+  const inTime = chosen.toSorted(
+    (a, b) =>
+      Number(!!a.isSteady) - Number(!!b.isSteady) || a.sample.at - b.sample.at || a.sample.number - b.sample.number,
+  );
 
   const passages = chosen.map((item, rank): Passage => {
     const { file, number, texts } = item.sample;

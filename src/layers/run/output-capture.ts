@@ -125,9 +125,10 @@ export const capture = (file: SpoolFile, secrets: ReadonlyArray<string>) => {
       showHeld();
   };
 
+  /** An agent reads this only after the end, or after it has killed the command, so it must be true then too. */
   const nameFile = () => {
     if (noticeBytes > 0 || direct) return;
-    const notice = `localagentbridge: still running; the output so far is in ${file.path}\n`;
+    const notice = `localagentbridge: saving the output to ${file.path}\n`;
     noticeBytes = Buffer.byteLength(notice);
     print("stderr", notice);
   };

@@ -8,6 +8,7 @@ import type { Input, Read, Reading } from "../pipeline/job.ts";
 import { readInputs } from "../readers/readers.ts";
 import { headOf } from "../readers/sources.ts";
 import { scanLog, selectFailures } from "./log-reader.ts";
+import { inCodeIndex } from "./source-lines.ts";
 
 export const SUMMARY = "Summarize this";
 
@@ -19,7 +20,7 @@ export const commandOutput = Effect.fnUntraced(function* (saved: Source, exitCod
   const input: Input = { source, format: isLog ? "log" : formatOf(source.path) };
   const read = (query: Query): Read<Reading> =>
     extension === undefined || (isLog && query.task === "")
-      ? Effect.flatMap(scanLog(saved, query, exitCode), (scanned) => selectFailures(scanned, query))
+      ? Effect.flatMap(scanLog(saved, query, exitCode), (scanned) => selectFailures(scanned, query, inCodeIndex))
       : readInputs([input], { ...query, task: query.task || (extension === "diff" ? "" : SUMMARY) });
   return { input, read, extension };
 });

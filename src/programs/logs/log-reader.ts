@@ -19,12 +19,10 @@ import { InputError, type Source } from "../../services/fs.ts";
 import type { Read, Reader } from "../pipeline/job.ts";
 import { foldLines, headOf, isWithin } from "../readers/sources.ts";
 import { foldInTurns } from "../readers/turns.ts";
-import { sourceLines } from "./source-lines.ts";
+import { inCodeIndex, type LookUp, sourceLines } from "./source-lines.ts";
 
 type Sources = ReadonlyArray<Source>;
 
-/** The most of a reply's evidence that may be source code. */
-const SOURCE_SHARE = 0.25;
 /** A few milliseconds of reading. */
 const TURN_CHARS = 32_768;
 /** What was gathered from a larger input is kept for the next question. */
@@ -93,16 +91,18 @@ export const scanLog = Effect.fnUntraced(function* (source: Source, query: Query
 });
 
 /** `reserved` bytes of the budget are given up, unless the failures' names and messages need them. */
-export const selectFailures = Effect.fnUntraced(function* (scanned: Scanned, query: Query, reserved = 0) {
-  const findings = yield* paced(findingsOf(scanned, query));
-  return findings.selection(
-    yield* sourceLines(findings.references, (query.budget - reserved) * SOURCE_SHARE),
-    reserved,
-  );
+export const selectFailures = Effect.fnUntraced(function* <R>(
+  scanned: Scanned,
+  query: Query,
+  lookUp: LookUp<R>,
+  reserved = 0,
+) {
+  const { traces, roomForSource, selection } = yield* paced(findingsOf(scanned, query));
+  return selection(traces.length > 0 ? yield* sourceLines(traces, roomForSource(reserved), lookUp) : [], reserved);
 });
 
 const readBuild = (source: Source, query: Query) =>
-  Effect.flatMap(scanLog(source, query), (scanned) => selectFailures(scanned, query));
+  Effect.flatMap(scanLog(source, query), (scanned) => selectFailures(scanned, query, inCodeIndex));
 
 const activitiesOf = Effect.fnUntraced(function* (sources: Sources, query: Query) {
   const reader = activityReader(yield* timeTestOf(query));

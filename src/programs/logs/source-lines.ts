@@ -1,40 +1,93 @@
+// Reads the project's files that a log's failures point to. What is out of reach is left out.
 import { Effect } from "effect";
-import { shorten } from "../../domain/logs/line-cleaning.ts";
-import type { Reference } from "../../domain/logs/source-references.ts";
-import { entryBytes, type Passage } from "../../domain/reply/passage.ts";
+import { type Document, documentOf } from "../../domain/code/document.ts";
+import { roleOf } from "../../domain/code/file-roles.ts";
+import { lastName, lineCount } from "../../domain/code/outline.ts";
+import { calledIn, functionAt, namesOf, sourceQuotes, type Spot } from "../../domain/logs/source-quotes.ts";
+import type { Reference, Trace } from "../../domain/logs/source-references.ts";
+import type { Passage } from "../../domain/reply/passage.ts";
 import { formatOf } from "../../domain/text/formats.ts";
+import { CodeIndex } from "../../services/code-index.ts";
 import { Fs } from "../../services/fs.ts";
 import { readText } from "../readers/sources.ts";
 
-const LINES_BEFORE = 2;
-const LINES_AFTER = 1;
-const LINE_CHARS = 160;
 /** A larger file is generated, and its lines would not help. */
 const MAX_FILE_BYTES = 2 ** 20;
+/** A failure's report does not wait longer for a project's first index. */
+const LOOKUP_TIME = "15 seconds";
+const LOOKUP = { task: "", terms: [], limit: 50, budget: 2000 };
 
-const linesAt = Effect.fnUntraced(function* ({ paths, line }: Reference) {
-  const fs = yield* Fs;
-  const source = yield* Effect.firstSuccessOf(paths.map((path) => fs.open(path)));
-  if (source.size > MAX_FILE_BYTES || formatOf(source.path) === "log") return undefined;
-  const lines = (yield* readText(source)).trimEnd().split(/\r?\n/);
-  if (line < 1 || line > lines.length) return undefined;
-  const start = Math.max(1, line - LINES_BEFORE);
-  const shown = lines.slice(start - 1, line + LINES_AFTER).map((text) => shorten(text, LINE_CHARS));
-  const focus = shown.slice(0, line - start).reduce((sum, text) => sum + text.length + 1, 0);
-  return { path: source.path, start, end: start + shown.length - 1, text: shown.join("\n"), score: 1, focus };
+/** Finds the definitions of some names. */
+export type LookUp<R> = (names: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<Passage>, unknown, R>;
+
+export const inCodeIndex = Effect.fnUntraced(function* (symbols: ReadonlyArray<string>) {
+  const [fs, index] = [yield* Fs, yield* CodeIndex];
+  return (yield* index.search(yield* fs.searchable("."), LOOKUP, { symbols, mode: "definitions" })).passages;
 });
 
-/** The lines of the user's files that failures name, as many as fit in `budget`. Those out of reach are left out. */
-export const sourceLines = Effect.fnUntraced(function* (references: ReadonlyArray<Reference>, budget: number) {
-  const passages: Array<Passage> = [];
-  let left = budget;
-  for (const reference of references.filter(({ paths }) => paths.length > 0)) {
-    const passage = yield* Effect.orElseSucceed(linesAt(reference), () => undefined);
-    const shown = ({ path, start = 0, end = 0 }: Passage) =>
-      path === passage?.path && start <= reference.line && reference.line <= end;
-    if (!passage || passages.some(shown) || entryBytes(passage) > left) continue;
-    passages.push(passage);
-    left -= entryBytes(passage);
+const readDocument = Effect.fnUntraced(
+  function* (path: string) {
+    const source = yield* (yield* Fs).open(path);
+    if (source.size > MAX_FILE_BYTES || formatOf(source.path) === "log") return undefined;
+    return documentOf(source.path, yield* readText(source));
+  },
+  Effect.orElseSucceed(() => undefined),
+);
+
+/** The source that explains some failures, in `budget` bytes. */
+export const sourceLines = Effect.fnUntraced(function* <R>(
+  traces: ReadonlyArray<Trace>,
+  budget: number,
+  lookUp: LookUp<R>,
+) {
+  const documents = new Map<string, Document | undefined>();
+  const open = Effect.fnUntraced(function* (path: string) {
+    if (!documents.has(path)) documents.set(path, yield* readDocument(path));
+    return documents.get(path);
+  });
+
+  const spotOf = Effect.fnUntraced(function* ({ paths, line, frame }: Reference) {
+    for (const [at, path] of paths.entries()) {
+      const document = yield* open(path);
+      if (!document) continue;
+      const spot: Spot = { document, line };
+      // A name without its folders may be another file's, unless the frame also names the function at that line.
+      const isSure = at === 0 || path.includes("/") || frame.split(/[^\w$]+/).includes(functionAt(spot)?.name ?? "/");
+      return isSure && line >= 1 && line <= lineCount(document) ? [spot] : [];
+    }
+    return [];
+  });
+
+  const located = yield* Effect.forEach(traces, ({ stacks, ...trace }) =>
+    Effect.map(
+      Effect.forEach(stacks, (stack) => Effect.map(Effect.forEach(stack, spotOf), (spots) => spots.flat())),
+      (found) => ({ ...trace, stacks: found }),
+    ),
+  );
+  const failures = located.filter(({ stacks }) => stacks.flat().length > 0);
+  const names = [...new Set(failures.flatMap(namesOf))];
+  const found =
+    names.length > 0
+      ? yield* lookUp(names).pipe(
+          Effect.timeout(LOOKUP_TIME),
+          Effect.catchCause(() => Effect.succeed([])),
+        )
+      : [];
+
+  const defined = new Map<string, ReadonlyArray<Spot>>();
+  for (const name of names) {
+    const paths = new Set(
+      found.flatMap(({ path = "", symbol = "" }) =>
+        lastName(symbol) === name && roleOf(path) === "source" ? path : [],
+      ),
+    );
+    // Of several files that define a name, only one that a frame is in can be told to be meant.
+    const [path, other] = [...paths].filter((each) => paths.size === 1 || documents.get(each));
+    const document = path !== undefined && other === undefined ? yield* open(path) : undefined;
+    if (document) defined.set(name, calledIn(document, name));
   }
-  return passages;
+  return sourceQuotes(
+    failures.map((failure) => ({ ...failure, named: namesOf(failure).flatMap((name) => defined.get(name) ?? []) })),
+    budget,
+  );
 });

@@ -202,7 +202,7 @@ test.each([
   const { shown, outcome, references } = read(`${repeat(30, finding)}Found 0 warnings and 30 errors.\n`);
   expect(outcome).toBe("failed");
   expect(shown[0]).toMatchObject({ start: 1, count: 30 });
-  expect(references[0]).toEqual({ paths: ["src/b.ts"], line: 2 });
+  expect(references[0]).toEqual({ paths: ["src/b.ts", "b.ts"], line: 2 });
 });
 
 test("every failed test is named with its message before the first has its trace", () => {

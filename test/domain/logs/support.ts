@@ -36,7 +36,7 @@ export function read(log: string, { exitCode, path = "ci.log", ...options }: Opt
   return {
     ...selection,
     analysis: findings.analysis,
-    references: findings.references,
+    references: findings.traces.flatMap(({ stacks }) => stacks.flat().map(({ paths, line }) => ({ paths, line }))),
     outcome: selection.facts?.outcome,
     shown,
     text,

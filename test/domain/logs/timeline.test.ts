@@ -125,3 +125,14 @@ test("any mix of times, fields and stray characters gives a reply in which every
     expect(ask({ "a.log": beats(1) + repeat(200, line) }, "x 500")).toContain("in 201 lines");
   }
 });
+
+test("a log with no year takes its neighbour's, and steady patterns come last, each once", () => {
+  const syslog = (second: number, text: string) => `Jan  4 ${at(second).slice(11, 19)} host ${text}`;
+  const reply = ask({
+    "host.log": repeat(1000, (n) => syslog(n, n === 500 ? "migrate: applying 0142" : "cron: tick")),
+    "app.log": repeat(1000, (n) => `${at(n)} ERROR cannot send to ${n % 2 ? "north" : "south"} relay, will try again`),
+  });
+  expect(reply).toContain("none began, ended or surged");
+  expect(reply).not.toContain("one wording");
+  expect(reply.indexOf("applying 0142")).toBeLessThan(reply.indexOf("steady:"));
+});

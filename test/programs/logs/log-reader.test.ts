@@ -40,7 +40,7 @@ test("the source lines of a failure come with it, from inside the root only", as
   ].join("");
   const reply = await (await box.connect()).call("analyze_test_output", { output, use_model: false });
   expect(reply.evidence.filter(({ path }: Entry) => path)).toEqual([
-    { path: "src/cart.js", start: 3, end: 6, text: "line 3\nline 4\nline 5\nline 6" },
+    { path: "src/cart.js", start: 1, end: 9, text: repeat(9, (at) => `line ${at + 1}`).trim() },
   ]);
 });
 
@@ -96,8 +96,8 @@ test("a service's log is read in a window, under any name, and a build's against
   const ask = (file: string, more: object) =>
     server.call("summarize_context", { task: "What happened?", file_paths: [file], use_model: false, ...more });
   expect((await ask("events.jsonl", { since: "09:11", until: "09:11" })).evidence).toMatchObject([
-    { start: 661, count: 59 },
     { start: 701, note: "once" },
+    { start: 661, count: 59 },
   ]);
   expect((await ask("bad.log", { since: "09:11" })).reason).toContain("has no times");
   const compared = await server.call("analyze_test_output", {
@@ -108,4 +108,25 @@ test("a service's log is read in a window, under any name, and a build's against
   expect(textOf(compared)).toContain("Using node v24.0.1\nUsing node v22.1.0");
   const piped = await box.cli(["ask", "What happened?", "-", "--no-model"], { stdin: files["events.jsonl"] });
   expect(piped.stdout).toContain("2 patterns in 3000 lines");
+});
+
+test("a failure comes with whole functions: those of its frames, or those that its test calls", async () => {
+  const c = `void drop(int *p) {\n  free(p);\n}\n\nint use(int *p) {\n  return *p;\n}\n\nint both(int *p) {\n  drop(p);\n${repeat(6, () => "  wait();")}  return use(p);\n}\n`;
+  const files = {
+    "calc.c": c,
+    "shop/money.py":
+      "def half(x):\n    return x / 3\n\n\ndef rounded(x):\n    return int(half(x))\n\n\ndef other():\n    pass\n",
+    "tests/test_money.py": "def test_it():\n    assert rounded(4) == 2\n",
+  };
+  await using box = scratch({ files });
+  const server = await box.connect();
+  const sourceFor = async (output: string) =>
+    (await server.call("analyze_test_output", { output, use_model: false })).evidence.filter(({ path }: Entry) => path);
+  const frame = (at: number, name: string, line: number) => `    #${at} 0x1 in ${name} /ci/work/calc.c:${line}\n`;
+  const crash = `==1==ERROR: AddressSanitizer: heap-use-after-free\n${frame(0, "use", 6)}${frame(1, "both", 17)}freed by thread T0 here:\n${frame(0, "drop", 2)}${frame(1, "both", 10)}`;
+  expect((await sourceFor(crash)).map(({ text }: Entry) => text).sort()).toEqual(c.trim().split("\n\n").sort());
+  expect(await sourceFor(crash.replaceAll(/in \w+/g, "in another"))).toEqual([]);
+  const failed =
+    "____ test_it ____\n>       assert rounded(4) == 2\nE       assert 1 == 2\n\ntests/test_money.py:2: AssertionError\n";
+  expect(await sourceFor(failed)).toMatchObject([{ symbol: "rounded", start: 5, end: 6 }, { symbol: "half" }]);
 });

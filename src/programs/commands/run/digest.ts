@@ -18,6 +18,7 @@ import type { Fs, Source } from "../../../services/fs.ts";
 import { Settings } from "../../../services/settings.ts";
 import { commandOutput, SUMMARY } from "../../logs/command-output.ts";
 import { scanLog, selectFailures } from "../../logs/log-reader.ts";
+import { inCodeIndex } from "../../logs/source-lines.ts";
 import type { Read } from "../../pipeline/job.ts";
 import { masked } from "../../pipeline/masking.ts";
 
@@ -87,7 +88,12 @@ const readRun = Effect.fnUntraced(function* (output: Source, run: RunFacts, quer
   const fresh = changes ? changes.new.length + changes.changed.length : 0;
   const old = changes?.unchanged.reduce((sum, { names }) => sum + names.length, 0) ?? 0;
   const budget = old > 0 ? query.budget * Math.max(LEAST_NEWS_SHARE, fresh / (fresh + old)) : query.budget;
-  const selection = yield* selectFailures(news, query, query.budget - budget);
+  const selection = yield* selectFailures(
+    news,
+    query,
+    (names) => withEveryReader(inCodeIndex(names)),
+    query.budget - budget,
+  );
   const extent = extentOf(analysis);
   const isGreen = outcome === "passed" && summary.length > 0;
   const isOldNews = old > 0 && fresh === 0;

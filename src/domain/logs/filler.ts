@@ -1,0 +1,51 @@
+// The lines of a failed run that tell its reader nothing. They wait for `expand`.
+import type { FailedTest } from "./failed-tests.ts";
+import type { Analysis } from "./failure-analysis.ts";
+import { type Line, withoutTime } from "./line-grammar.ts";
+
+type Lines = ReadonlyArray<Line>;
+
+/** So many lines above the one that pytest marks as failing are kept. */
+const LEAD_IN_LINES = 2;
+const FAILING_LINE = /^> {3}/;
+const SHADOW = { starts: /^Shadow bytes around /, goesOn: /^(?: {2}|=>|Shadow byte )/ };
+
+/** pytest lists each function from its start down to the line that failed. */
+function* listings(lines: Lines) {
+  let above: number | undefined;
+  for (let at = lines.length - 1, line = lines[at]; line; line = lines[--at]) {
+    const text = withoutTime(line.text);
+    if (FAILING_LINE.test(text)) above = 0;
+    else if (above === undefined || (line.kind !== "blank" && !text.startsWith("    "))) above = undefined;
+    else if (++above > LEAD_IN_LINES) yield at;
+  }
+}
+
+/** AddressSanitizer ends with a map of the memory, and its legend. */
+function* shadowBytes(lines: Lines) {
+  let isInside = false;
+  for (const [at, text] of lines.map((line) => withoutTime(line.text)).entries()) {
+    isInside = SHADOW.starts.test(text) || (isInside && SHADOW.goesOn.test(text));
+    if (isInside) yield at;
+  }
+}
+
+/** The headings of the steps that passed. */
+const passedSteps = ({ lines, steps }: Analysis) =>
+  steps.flatMap(({ from, suspect }) => (!suspect && lines[from]?.text.includes("##[group]Run ") ? from : []));
+
+/** A runner names a test as it fails, long before it reports on it. A test that is only counted needs no name at all. */
+const repeatedNames = (tests: ReadonlyArray<FailedTest>, counted: ReadonlySet<FailedTest>) =>
+  tests.flatMap((test) =>
+    test.blocks
+      .filter(({ from, listed }) => counted.has(test) || (listed && from < test.blocks[0].from))
+      .map(({ from, title = from }) => title),
+  );
+
+export const fillerOf = (analysis: Analysis, tests: ReadonlyArray<FailedTest>, counted: ReadonlySet<FailedTest>) =>
+  new Set([
+    ...listings(analysis.lines),
+    ...shadowBytes(analysis.lines),
+    ...passedSteps(analysis),
+    ...repeatedNames(tests, counted),
+  ]);

@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { nameOf, read, repeat } from "./support.ts";
+
+const ROOMY = { budget: 7500 };
+const raised = (name: string, call: string, error: string, place: string) =>
+  `____ ${name} ____\n\n    def ${name}():\n${repeat(9, (at) => `        prepare_${nameOf(at)}()`)}>       ${call}\nE       ${error}\n\n${place}: ${error.split(":")[0]}\n`;
+
+test("hundreds of failures with one cause are a count and a few names", () => {
+  const report = (at: number) =>
+    `✖ reads ${nameOf(at)} (1.5ms)\n  TypeError: no charset\n      at text (src/mime.js:3:5)\n`;
+  const names = repeat(300, (at) => `✖ reads ${nameOf(at)} (1.5ms)`);
+  const { headline, text, shown } = read(
+    `${names}ℹ pass 9\nℹ fail 300\n\n✖ failing tests:\n\n${repeat(300, report)}`,
+    ROOMY,
+  );
+  expect(headline).toContain("300 of 309 tests, 1 cause");
+  expect(text.match(/✖ reads/g)?.length).toBeLessThanOrEqual(6);
+  expect(shown.map(({ note }) => note)).not.toContain("further failures");
+});
+
+test("errors from one line, or about one value, have one cause, and assertions keep their own", () => {
+  const log = [
+    raised("test_a", "sort(1)", "LocaleError: in max: no 'en_US.UTF-8'", "shop/order.py:9"),
+    raised("test_b", "sort(2)", "LocaleError: none", "shop/order.py:9"),
+    raised("test_c", "setlocale('en_US.UTF-8')", "ValueError: unsupported", "tests/test_x.py:5"),
+    raised("test_d", "assert rounded(1) == 2", "AssertionError: 1 != 2", "tests/test_x.py:8"),
+    "==== 4 failed in 0.1s ====\n",
+  ];
+  expect(read(log.join("")).headline).toContain("4 of 4 tests, 2 causes");
+});
+
+test("listings, progress lines and the steps that passed are left out, whatever stamps the lines", () => {
+  const log = `##[group]Run git log\nabc\n##[group]Run pytest\ntests/test_x.py::test_a FAILED [ 50%]\n${repeat(9, (at) => `tests/test_x.py::test_${nameOf(at)} PASSED`)}${raised("test_a", "sort(1)", "KeyError: 1", "shop/order.py:9")}==== 1 failed in 0.1s ====\n##[error]Process completed with exit code 1.`;
+  const { text } = read(log.replace(/^/gm, "2026-03-09T14:00:00.013Z "), ROOMY);
+  expect(text).toContain("sort(1)\nE       KeyError: 1");
+  expect(text).not.toMatch(/git log|prepare_b|FAILED/);
+});
+
+test("a sanitizer's shadow bytes are left out", () => {
+  const log = `==1==ERROR: AddressSanitizer: heap-use-after-free\n    #0 0x1 in use a.c:2\nSUMMARY: AddressSanitizer: heap-use-after-free a.c:2 in use\nShadow bytes around the buggy address:\n=>0x0c04: fa fa[fd]\nShadow byte legend (one shadow byte represents 8 application bytes):\n  Addressable: 00\n==1==ABORTING\n`;
+  const { text } = read(log, { ...ROOMY, exitCode: 1 });
+  expect(text).toContain("SUMMARY");
+  expect(text).not.toMatch(/Shadow|fa fa|Addressable/);
+});
