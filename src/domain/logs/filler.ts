@@ -7,19 +7,22 @@ type Lines = ReadonlyArray<Line>;
 
 /** So many lines above the one that pytest marks as failing are kept. */
 const LEAD_IN_LINES = 2;
+const SHORT_LINES = 15;
 const FAILING_LINE = /^> {3}/;
 const SHADOW = { starts: /^Shadow bytes around /, goesOn: /^(?: {2}|=>|Shadow byte )/ };
 
-/** pytest lists each function from its start down to the line that failed. */
-function* listings(lines: Lines) {
-  let above: number | undefined;
-  for (let at = lines.length - 1, line = lines[at]; line; line = lines[--at]) {
-    const text = withoutTime(line.text);
-    if (FAILING_LINE.test(text)) above = 0;
-    else if (above === undefined || (line.kind !== "blank" && !text.startsWith("    "))) above = undefined;
-    else if (++above > LEAD_IN_LINES) yield at;
-  }
-}
+/** pytest lists each function from its start down to the line that failed. A short first one shows what was tested. */
+const listings = (lines: Lines) => {
+  const texts = lines.map(({ text }) => withoutTime(text));
+  const isSource = (at: number) => lines[at]?.kind === "blank" || texts[at]?.startsWith("    ");
+  return texts
+    .flatMap((text, at) => (FAILING_LINE.test(text) ? at : []))
+    .flatMap((failing, index) => {
+      const above: Array<number> = [];
+      for (let at = failing - 1; isSource(at); at--) above.push(at);
+      return index === 0 && above.length <= SHORT_LINES ? [] : above.slice(LEAD_IN_LINES);
+    });
+};
 
 /** AddressSanitizer ends with a map of the memory, and its legend. */
 function* shadowBytes(lines: Lines) {

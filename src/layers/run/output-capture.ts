@@ -128,7 +128,7 @@ export const capture = (file: SpoolFile, secrets: ReadonlyArray<string>) => {
   /** An agent reads this only after the end, or after it has killed the command, so it must be true then too. */
   const nameFile = () => {
     if (noticeBytes > 0 || direct) return;
-    const notice = `localagentbridge: saving the output to ${file.path}\n`;
+    const notice = `localagentbridge: the output is saved in ${file.path}\n`;
     noticeBytes = Buffer.byteLength(notice);
     print("stderr", notice);
   };

@@ -3,7 +3,7 @@ import { nameOf, read, repeat } from "./support.ts";
 
 const ROOMY = { budget: 7500 };
 const raised = (name: string, call: string, error: string, place: string) =>
-  `____ ${name} ____\n\n    def ${name}():\n${repeat(9, (at) => `        prepare_${nameOf(at)}()`)}>       ${call}\nE       ${error}\n\n${place}: ${error.split(":")[0]}\n`;
+  `____ ${name} ____\n\n    def ${name}():\n${repeat(20, (at) => `        prepare_${nameOf(at)}()`)}>       ${call}\nE       ${error}\n\n${place}: ${error.split(":")[0]}\n`;
 
 test("hundreds of failures with one cause are a count and a few names", () => {
   const report = (at: number) =>
@@ -33,7 +33,7 @@ test("listings, progress lines and the steps that passed are left out, whatever 
   const log = `##[group]Run git log\nabc\n##[group]Run pytest\ntests/test_x.py::test_a FAILED [ 50%]\n${repeat(9, (at) => `tests/test_x.py::test_${nameOf(at)} PASSED`)}${raised("test_a", "sort(1)", "KeyError: 1", "shop/order.py:9")}==== 1 failed in 0.1s ====\n##[error]Process completed with exit code 1.`;
   const { text } = read(log.replace(/^/gm, "2026-03-09T14:00:00.013Z "), ROOMY);
   expect(text).toContain("sort(1)\nE       KeyError: 1");
-  expect(text).not.toMatch(/git log|prepare_b|FAILED/);
+  expect(text).not.toMatch(/git log|prepare_b\(|FAILED/);
 });
 
 test("a sanitizer's shadow bytes are left out", () => {

@@ -109,7 +109,7 @@ describe("long output", () => {
     expect({ stderr, code }).toEqual({ stderr: "", code: 1 });
     expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(3000);
     expect(stdout).toMatch(/^outcome: failed \(exit code 1\): 15 of 16 tests, 2 causes\n[^]*== \(14 times\)\n\d+ /);
-    expect(stdout).toContain("== shop/rates.py\n3\n4 def rate");
+    expect(stdout).toContain("== shop/rates.py (rate)\n4 def rate");
 
     const { file, id } = footerOf(stdout);
     expect(readFileSync(file, "utf8")).toBe(LONG);
@@ -228,6 +228,7 @@ describe.skipIf(windows)("a command that does not end", () => {
     const [notice] = await once(child.stderr, "data");
     child.kill("SIGKILL");
     child.stdin.end();
+    expect(String(notice)).not.toContain("running");
     const [, file, id] = /in (.*(run-\w+)\.log)\n$/.exec(String(notice))!;
     expect(readFileSync(file!, "utf8")).toMatch(/waiting for the lock$/);
     expect((await box.cli(["expand", id!, "--query", "lock"])).stdout).toContain("waiting for the lock");
