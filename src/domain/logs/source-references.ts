@@ -54,7 +54,7 @@ const traceOf = ({ lines }: Analysis, { kind, from, to, title, cause = from, fra
   const nearest = candidates.find((each) => PLACE.test(each)) ?? "";
   const stacks: Array<Array<string>> = [[]];
   for (const line of lines.slice(from, to + 1)) {
-    if (/^#0 /.test(bodyOf(line.text)) && stacks.at(-1)?.length) stacks.push([]);
+    if (bodyOf(line.text).startsWith("#0 ") && stacks.at(-1)?.length) stacks.push([]);
     if (line.kind === "frame") stacks.at(-1)?.push(line.text.trim());
   }
   // Python prints the innermost frame last.
