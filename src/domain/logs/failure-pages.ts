@@ -17,6 +17,8 @@ const MISSES = 12;
 const GISTS = { room: 0.45, weight: 0.15 };
 /** The failed tests are all named if that takes no more than this share of a page. Else only so much goes to them. */
 const ROLL = { whole: 0.8, part: 0.25 };
+/** Where so many tests cannot all be named, a few names tell as much as a dozen. */
+const LONG_ROLL = { tests: 50, named: 3 };
 /** The most lines that count as one diagnostic, and as the report of a crash. */
 const WHOLE_LINES = { diagnostic: 40, crash: 6 };
 const CRASHES = 3;
@@ -136,7 +138,10 @@ const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
     tallyOf(analysis.lines) !== undefined ||
     !analysis.steps.some(({ to }) => analysis.lines[to]?.kind === "stepFailed");
   const fitsWhole = asFit(entries, roll, budget * (isSure ? ROLL.whole : ROLL.part)).length === roll.length;
-  const named = fitsWhole ? roll : asFit(entries, roll, budget * ROLL.part);
+  const named = fitsWhole
+    ? roll
+    : asFit(entries, roll.length > LONG_ROLL.tests ? roll.slice(0, LONG_ROLL.named) : roll, budget * ROLL.part);
+  const nameless = fitsWhole || roll.length <= LONG_ROLL.tests ? [] : tests.filter(({ said }) => said === undefined);
   const cores = (some: ReadonlyArray<RankedBlock>) => some.map((block) => coreOf(analysis, block));
   const lead = first ? coreOf(analysis, first) : [];
   const opening = first?.kind === "test" ? lead.filter((at) => at === first.from || at === first.cause) : lead;
@@ -144,7 +149,7 @@ const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
     essential: [...opening, ...summary, ...cores(crashes.slice(0, CRASHES)).flat(), ...named.flat(), ...lead],
     further: asFit(entries, cores(others), budget * GISTS.room).flat(),
     unnamed: isSure ? roll.slice(named.length).flat() : [],
-    filler: fillerOf(analysis, tests, counted),
+    filler: fillerOf(analysis, tests, new Set([...counted, ...nameless])),
   };
 };
 

@@ -42,3 +42,12 @@ test("a sanitizer's shadow bytes are left out", () => {
   expect(text).toContain("SUMMARY");
   expect(text).not.toMatch(/Shadow|fa fa|Addressable/);
 });
+
+test("where a hundred different failures cannot all be named, the first keeps its trace", () => {
+  const frames = repeat(20, (at) => `      at ${nameOf(at)} (src/${nameOf(at)}.js:1:1)`);
+  const { text, shown } = read(
+    repeat(100, (at) => `  ● case ${at}\n\n    Error: no ${nameOf(at)}\n\n${at ? "" : frames}`),
+  );
+  expect(text).toContain("src/g.js");
+  expect(shown.map(({ note }) => note)).toContain("further failures");
+});
