@@ -2,7 +2,8 @@ import { appendBlock, removeBlock, type Span, spliceLines } from "./text-edits.t
 
 /** An agent pays for these lines on every turn, so each must change what it does. */
 export const POLICY = `## LocalAgentBridge
-- To read a log, diff, document, table or unfamiliar code, call its tools first: one call replaces several shell steps. Pass paths, exact arguments (\`symbols\`, \`sql\`, \`terms\`) and a generous \`max_bytes\`.
+- To read logs, diffs, documents, tables or unfamiliar code, call its tools first, with paths, \`terms\` or \`symbols\`, and \`max_bytes\` 15000: a second call costs more than a long reply.
+- Write \`sql\` at once, guessing names. A miss lists the columns.
 - Its quotes and figures are exact, so do not read them again. A local model's words are only a hint.
 - Run long tests and builds as \`localagentbridge run -- COMMAND\`.`;
 

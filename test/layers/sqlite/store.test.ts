@@ -19,8 +19,9 @@ it("records a call and its final counters in the database and the log, and none 
   const id = await answered(lab, "CANARY-TASK");
   await lab.call("summarize_context", { task: "x", file_paths: ["CANARY-PATH"] });
   await lab.close();
+  // The answer and its second reading.
   expect(rowsOf(lab.box, "SELECT call_id, prompt_tokens, output_tokens, generation_ms FROM attempts")).toEqual([
-    { call_id: id, prompt_tokens: 100, output_tokens: 20, generation_ms: 3 },
+    { call_id: id, prompt_tokens: 200, output_tokens: 40, generation_ms: 6 },
   ]);
   const folder = lab.box.env.LAB_DATA_DIR;
   expect(readFileSync(join(folder, "bridge.log"), "utf8")).toContain(id);
