@@ -3,7 +3,7 @@ import type { Reply } from "../domain/reply/reply.ts";
 import { modelOfRole } from "../domain/routing/candidates.ts";
 import { blocksOf } from "../domain/routing/eligibility.ts";
 import { Role } from "../domain/routing/vocabulary.ts";
-import { conversationWith } from "./pipeline/chat.ts";
+import { conversationWith } from "./pipeline/attempt.ts";
 import { absence, type Survey, survey } from "./pipeline/routing.ts";
 
 /** The files of the scratch project that the examples read. */

@@ -1,7 +1,6 @@
 import { Struct } from "effect";
 import type { AttemptClaim, CallRecord, CallStatus, Counters } from "../routing/records.ts";
-import { reviewsFor } from "../routing/reviews.ts";
-import type { Review, Tier } from "../routing/vocabulary.ts";
+import { type Review, reviewsFor, type Tier } from "../routing/vocabulary.ts";
 import { titleOf } from "../usage/callers.ts";
 
 /** The review of an `expand` or a consensus is held by the calls that a model answered. */

@@ -1,8 +1,22 @@
 // Which passages a model is shown, and how they are written in its prompt.
 import { Schema } from "effect";
+import type { Config } from "../config/config.ts";
 import { quoteAround } from "../reply/cut.ts";
 import { describeLocation, type Passage } from "../reply/passage.ts";
 import type { Selection } from "../reply/selection.ts";
+
+/** Few languages take fewer characters a token, so a prompt of this density fits the window. */
+const DENSE_CHARS_PER_TOKEN = 2;
+const SYSTEM_TOKENS = 300;
+
+/** The most source text that one prompt may hold. */
+export const fullPromptChars = ({ max_input_chars, max_output_tokens, num_ctx }: Config) => {
+  const window = num_ctx - Math.min(max_output_tokens, 1000) - SYSTEM_TOKENS;
+  return Math.max(500, Math.min(max_input_chars, window * DENSE_CHARS_PER_TOKEN));
+};
+
+/** What a model reads of a larger input. An answer is nearly always in the first few passages, and every token is time. */
+export const selectedPromptChars = (config: Config) => Math.max(500, Math.floor(fullPromptChars(config) / 3));
 
 /** Letters, so that an id is never taken for a line number or a count: A to Z, then AA. */
 export const passageId = (index: number): string =>

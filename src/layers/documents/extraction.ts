@@ -1,21 +1,20 @@
 import { createHash } from "node:crypto";
 import { Effect, Schema } from "effect";
 import type { PackedFormat } from "../../domain/documents/document-formats.ts";
-import { asOneDocument } from "../../domain/documents/pdf-document.ts";
-import type { NeededPages } from "../../services/documents.ts";
 import { Part } from "../../domain/documents/part.ts";
+import { asOneDocument } from "../../domain/documents/pdf-document.ts";
 import { maskSecrets } from "../../domain/secrets/mask.ts";
-import type { Work } from "../../domain/work/work.ts";
-import { paced } from "../../domain/work/paced.ts";
+import { paced, type Work } from "../../domain/work/work.ts";
 import { CacheFolder } from "../../services/cache-folder.ts";
 import { Progress } from "../../services/caller.ts";
+import type { NeededPages } from "../../services/documents.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { gunzipped } from "./gzip.ts";
 import { makeOcr } from "./ocr.ts";
 import { makeOfficeReader } from "./office.ts";
-import type { PdfFile } from "./pdfium.ts";
 import { makePdfReader } from "./pdf-threads.ts";
+import type { PdfFile } from "./pdfium.ts";
 
 /** Part of the cache's key: raise it when the text or the headings of a file would come out differently. */
 const EXTRACTION_VERSION = 5;

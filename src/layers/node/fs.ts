@@ -1,7 +1,7 @@
 // The one policy on what the tools may read.
-import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, extname, isAbsolute, join, parse, resolve } from "node:path";
+import { dirname, extname, isAbsolute, join, parse, resolve, sep } from "node:path";
 import { Effect, Layer } from "effect";
 import type { Config } from "../../domain/config/config.ts";
 import { expandHome, isDisk, pathWithin } from "../../domain/input/paths.ts";
@@ -11,8 +11,41 @@ import { Fs, InputError, type Place } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
 import { isAgentFile, isTemporary, realFolders } from "./agent-files.ts";
 import { checkedSource, fileError } from "./file-source.ts";
-import { asOnDisk } from "./spelling.ts";
 import { temporaryFolders } from "./temporary-folders.ts";
+
+/** A name as a person or a model types it: plain spaces and quotes, and accents in one form. */
+const asTyped = (name: string) =>
+  name
+    .normalize("NFKC")
+    .replace(/\p{Cf}/gu, "")
+    .replace(/[\u2018\u2019]/g, "'")
+    .replace(/[\u201c\u201d]/g, '"')
+    .replace(/\p{Pd}/gu, "-");
+
+const namesIn = (folder: string) => {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+};
+
+/**
+ * An absolute path as the disk spells it, if exactly one name looks the same. For example, macOS writes a narrow
+ * no-break space before the `AM` of a screenshot's name.
+ */
+const asOnDisk = (path: string) => {
+  let found = parse(path).root;
+  for (const name of path.slice(found.length).split(sep)) {
+    const typed = asTyped(name);
+    const [spelt, rival] = existsSync(join(found, name))
+      ? [name]
+      : namesIn(found).filter((each) => asTyped(each) === typed);
+    if (spelt === undefined || rival !== undefined) return undefined;
+    found = join(found, spelt);
+  }
+  return existsSync(found) ? found : undefined;
+};
 
 const SET_THE_ROOT = "Start the agent in a project's folder, or set source_root in config.toml.";
 

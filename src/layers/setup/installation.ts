@@ -1,16 +1,42 @@
 import * as fs from "node:fs";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir, tmpdir } from "node:os";
-import { join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { Layer } from "effect";
+import envPaths from "env-paths";
+import type { Config } from "../../domain/config/config.ts";
+import { entryPaths } from "../../domain/dashboard/launchers.ts";
 import { commandScript, isRunnerCache, isTransient, nodeScript } from "../../domain/setup/launcher.ts";
 import { stringsAt } from "../../domain/setup/settings-tree.ts";
 import { readToml } from "../../domain/setup/toml-edits.ts";
 import { Installation } from "../../services/setup.ts";
+import { SHELVES } from "../cache-folder.ts";
+import { userConfigFile } from "../node/folders.ts";
 import { packagePath, programPath } from "../node/package-files.ts";
-import { ownFiles } from "./own-files.ts";
-import { attempt, writeWhole } from "./settings-files.ts";
-import envPaths from "env-paths";
+import { attempt, isFolder, list, writeWhole } from "./settings-files.ts";
+
+const DATA =
+  /^(?:bridge\.(?:db|log)(?:[.-].*)?|collector\.(?:lock|pid)|dashboard\.link|tray(?:-\d+)?|benchmarks|companion|connections)$/;
+/** A server that is killed may leave the stamp's draft. */
+const CACHE_STAMP = /^last-cleanup(?:\.\d+\.tmp)?$/;
+
+/** A folder that holds nothing else goes whole; the user may have pointed us at one that does. */
+const oursIn = (folder: string, isOurs: (name: string) => boolean) => {
+  const names = list(folder);
+  return isFolder(folder) && names.every(isOurs) ? [folder] : names.filter(isOurs).map((name) => join(folder, name));
+};
+
+const ownFiles = ({ data_dir, cache_dir }: Config) => {
+  const machine = { platform: process.platform, home: homedir(), env: process.env };
+  return [
+    ...oursIn(dirname(userConfigFile), (name) => /^config\.toml(?:\.bak)?$/.test(name)),
+    ...oursIn(data_dir, (name) => DATA.test(name)),
+    ...oursIn(cache_dir, (name) => SHELVES.includes(name) || CACHE_STAMP.test(name)),
+    ...entryPaths("launcher", machine),
+    ...entryPaths("login", machine),
+  ].filter(existsSync);
+};
 
 const windows = process.platform === "win32";
 const EXECUTABLE = 0o755;

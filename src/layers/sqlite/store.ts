@@ -11,8 +11,7 @@ import type {
   DelegatedTotals,
   ModelHistory,
 } from "../../domain/routing/records.ts";
-import { BAD_ANSWERS } from "../../domain/routing/reviews.ts";
-import { type Review, RoutedTool, Tier } from "../../domain/routing/vocabulary.ts";
+import { BAD_ANSWERS, type Review, RoutedTool, Tier } from "../../domain/routing/vocabulary.ts";
 import { DAY_MS } from "../../domain/time.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store, type StoredCall, type StoreError } from "../../services/store.ts";

@@ -7,7 +7,7 @@ import type { PartReader } from "../../domain/documents/part-builder.ts";
 import type { Part } from "../../domain/documents/part.ts";
 import { indexOf, type WordIndex } from "../../domain/documents/word-index.ts";
 import { extensionOf } from "../../domain/text/formats.ts";
-import { paced } from "../../domain/work/paced.ts";
+import { paced } from "../../domain/work/work.ts";
 import { Extractor, type NeededPages } from "../../services/documents.ts";
 import type { Source } from "../../services/fs.ts";
 import { LeanHeap } from "../../services/lean-heap.ts";

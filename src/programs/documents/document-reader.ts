@@ -8,7 +8,7 @@ import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { MASK, maskSecrets } from "../../domain/secrets/mask.ts";
 import { plural } from "../../domain/text/plural.ts";
 import { rangeSelector } from "../../domain/text/windows.ts";
-import { paced } from "../../domain/work/paced.ts";
+import { paced } from "../../domain/work/work.ts";
 import { Extractor, type NeededPages } from "../../services/documents.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import type { Read, Reader, ReadServices } from "../pipeline/job.ts";

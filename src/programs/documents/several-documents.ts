@@ -6,7 +6,7 @@ import { mergeSelections } from "../../domain/reply/merge.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { plural } from "../../domain/text/plural.ts";
 import { NOTHING_MATCHED } from "../../domain/text/ranker.ts";
-import { paced } from "../../domain/work/paced.ts";
+import { paced } from "../../domain/work/work.ts";
 import { Extractor, OcrDeadline, ocrDeadline } from "../../services/documents.ts";
 import type { Source } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";

@@ -1,18 +1,41 @@
-import { Effect } from "effect";
+import { Clock, Effect, Schedule } from "effect";
 import { evidenceBudget } from "../../domain/reply/fit.ts";
 import { identityOf, jsonBytes, type Passage, type Range } from "../../domain/reply/passage.ts";
 import type { Draft, Rest } from "../../domain/reply/reply.ts";
 import type { Layout } from "../../domain/reply/selection.ts";
 import { splitToFit } from "../../domain/reply/split.ts";
 import { plural } from "../../domain/text/plural.ts";
+import { Progress } from "../../services/caller.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
+import type { Outcome } from "../pipeline/call.ts";
 import { modelPart } from "../pipeline/draft.ts";
 import { masked } from "../pipeline/masking.ts";
 import { queryOf, select } from "../pipeline/pipeline.ts";
-import type { Session } from "../pipeline/session.ts";
-import { awaitOutcome } from "./late-answer.ts";
+import { loadLateOutcome, type Session, SIGN_OF_LIFE_MS } from "../pipeline/session.ts";
 import { type Origin, readRange } from "./origin.ts";
+
+const SILENCE_MS = SIGN_OF_LIFE_MS * 5;
+
+const lost: Outcome = { status: "handoff", code: "stopped", reason: "The process that was asking the model has gone." };
+
+/** Waits, for `wait_seconds` at most, for the model of a `pending` reply, which may be working in another process. */
+const awaitOutcome = Effect.fnUntraced(function* (id: string) {
+  const config = yield* Settings;
+  const progress = yield* Progress;
+  return yield* Effect.gen(function* () {
+    const late = yield* loadLateOutcome(id);
+    if (!late) return lost;
+    if (late.outcome.status !== "pending") return late.outcome;
+    yield* progress("The model is still working");
+    return (yield* Clock.currentTimeMillis) - late.at > SILENCE_MS ? { ...late.outcome, ...lost } : late.outcome;
+  }).pipe(
+    Effect.repeat({
+      while: ({ status }) => status === "pending",
+      schedule: Schedule.upTo(Schedule.spaced("100 millis"), { duration: config.wait_seconds * 1000 }),
+    }),
+  );
+});
 
 /** Each time the kept passages run out, the selector is asked for this many times as many. */
 const GROWTH = 8;

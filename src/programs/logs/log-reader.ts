@@ -14,7 +14,7 @@ import { mergeSelections } from "../../domain/reply/merge.ts";
 import type { LineSelector, Query, Selection } from "../../domain/reply/selection.ts";
 import { matcherOf } from "../../domain/text/matcher.ts";
 import { rangeSelector } from "../../domain/text/windows.ts";
-import { paced } from "../../domain/work/paced.ts";
+import { paced } from "../../domain/work/work.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import type { Read, Reader } from "../pipeline/job.ts";
 import { foldLines, headOf, isWithin } from "../readers/sources.ts";

@@ -9,7 +9,7 @@ import { Settings } from "../../services/settings.ts";
 import { Store } from "../../services/store.ts";
 import { type Call, type Consult, type Consultation, kindOf } from "./call.ts";
 import { survey } from "./routing.ts";
-import { CachedAnswer } from "./stored.ts";
+import { CachedAnswer } from "./session.ts";
 
 /** A larger file is known by its identity and times: hashing it would cost more than the lookup saves. */
 const MAX_HASHED_BYTES = 8 * 2 ** 20;

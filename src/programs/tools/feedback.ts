@@ -1,6 +1,5 @@
 import { Effect, Schema } from "effect";
-import { reviewsFor } from "../../domain/routing/reviews.ts";
-import { Review } from "../../domain/routing/vocabulary.ts";
+import { Review, reviewsFor } from "../../domain/routing/vocabulary.ts";
 import { InputError } from "../../services/fs.ts";
 import { Store } from "../../services/store.ts";
 

@@ -8,7 +8,7 @@ import type { Query, Selection } from "../../../domain/reply/selection.ts";
 import { writeReply } from "../../../domain/reply/writing.ts";
 import { changesAsFacts, changesInWords, compareRuns, RunRecord } from "../../../domain/run/run-history.ts";
 import { maskSecrets } from "../../../domain/secrets/mask.ts";
-import { paced } from "../../../domain/work/paced.ts";
+import { paced } from "../../../domain/work/work.ts";
 import { fsLayer } from "../../../layers/node/fs.ts";
 import { settingsLayer } from "../../../layers/node/settings.ts";
 import type { LastRun } from "../../../layers/run/last-runs.ts";
