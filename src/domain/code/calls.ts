@@ -28,7 +28,7 @@ const LOOK_BACK = 80;
 const MAX_REFERENCES = 2000;
 /** Languages whose calls need no brackets. */
 const BARE_CALLS = /^(?:rb|rake|cr|sh|bash|zsh|pl|pm|ps1|hs|ml|elm|clj)$/;
-const SELF = /^(?:self|this|cls|static|Self|__MODULE__)$/;
+export const SELF = /^(?:self|this|cls|static|Self|__MODULE__)$/;
 
 /** The names in a definition's code. A function inside it counts as one reference, at the line that declares it. */
 const namesIn = (
@@ -57,6 +57,9 @@ const namesIn = (
   }
   return found;
 };
+
+export const referencesAt = (document: Document, line: number) =>
+  namesIn(document, { name: "", line, end: line, depth: Infinity });
 
 /** A field that is given a table of several lines, up to the line that closes it. */
 const TABLE =

@@ -1,10 +1,12 @@
 // Shares the room of a search's reply among the definitions that the task names and the chunks that match it best.
 import { type Placed, referencesIn } from "./calls.ts";
 import type { RankedChunk } from "./chunk-ranks.ts";
-import type { Document, Span } from "./document.ts";
+import { type Document, type Span, wholeOf } from "./document.ts";
 import { type Chunk, type Definition, holds, textOfLines, typeAround } from "./outline.ts";
 import type { Lexicon } from "./question.ts";
 import { bytesOf, condense, constantsIn, linesIn, linesOf, unbroken, wholeDefinition, worthFor } from "./quotes.ts";
+import { type Definers, helpersOf, shareOut, surroundings, wholeWithin } from "./surroundings.ts";
+import { statementsIn } from "./statements.ts";
 import { IMPORT } from "./symbols.ts";
 
 /** A chunk, with the lines that the task gives for its file. */
@@ -126,19 +128,53 @@ const ROOM_FOR_UNBROKEN = 3500;
 /** In that much room, a later chunk is quoted only if this share of its code fits. */
 const WORTHWHILE_PART = 0.7;
 
+/** The share of the room for the code around rare terms, and that of what is left for one passage's helpers. */
+const [RARE_SHARE, HELPERS_SHARE] = [0.6, 0.35];
+/** A function with a rare term comes whole if it takes at most this many times its share. */
+const NEARLY = 1.5;
+/** The helpers of so many of a passage's best statements are quoted. */
+const MATCHING_STATEMENTS = 3;
+/** All the best file's code is quoted if it takes at most this share, and has so many of the first few matches. */
+const [WHOLE_FILE_SHARE, WHOLE_FILE_MATCHES, FIRST_MATCHES] = [0.7, 3, 6];
+
+/** All the code of the best file if it is small and has several of the best matches. */
+const smallBestFile = (close: ReadonlyArray<Candidate>, room: number): ReadonlyArray<Planned> => {
+  const document = close[0]?.document;
+  const matches = close.slice(0, FIRST_MATCHES).filter((each) => each.document === document);
+  if (!document || matches.length < WHOLE_FILE_MATCHES || document.text.length > room * SMALL_FILE_ROOMS) return [];
+  const code = linesIn(document, statementsIn(document, wholeOf(document)));
+  if (bytesOf(document, code) > room * WHOLE_FILE_SHARE) return [];
+  const byOwner = Map.groupBy(code, (line) => document.outline.find((each) => holds(each, line)));
+  return Array.from(byOwner, ([owner, lines]) => ({ document, owner, lines }));
+};
+
+const matchingLines = (lexicon: Lexicon, { document, lines }: Planned) => {
+  const worth = worthFor(lexicon, document);
+  const best = statementsIn(document, { start: lines[0] ?? 1, end: lines.at(-1) ?? 0 })
+    .filter(({ start }) => lines.includes(start))
+    .map((statement) => ({ statement, worth: worth(statement) }))
+    .filter((each) => each.worth > 0)
+    .sort((a, b) => b.worth - a.worth);
+  return best.slice(0, MATCHING_STATEMENTS).flatMap(({ statement }) => linesOf(statement));
+};
+
 /** What is quoted whatever the ranking says. */
 export interface Owed {
   /** The definitions that the task names. */
   readonly named: ReadonlyArray<Placed>;
   /** The lines that have a term which the index cannot hold, such as `Q{`. */
   readonly literal: ReadonlyArray<Planned>;
+  /** The lines that have a term which is rare in the source, by the definition that they stand in. */
+  readonly rare: ReadonlyArray<Planned>;
+  /** Finds the helpers of those lines and of the best matches. */
+  readonly definers: Definers;
 }
 
 /** Chooses the lines to quote in `room` bytes. `headingBytes` is what a quote of some lines costs beside them. */
 export const planQuotes = (
   lexicon: Lexicon,
   close: ReadonlyArray<Candidate>,
-  { named, literal }: Owed,
+  { named, literal, rare, definers }: Owed,
   room: number,
   headingBytes: (document: Document, quoted: Chunk) => number,
 ) => {
@@ -157,12 +193,34 @@ export const planQuotes = (
     return true;
   };
 
+  const addHelpers = (users: ReadonlyArray<Planned>) => {
+    const kept = left * (1 - HELPERS_SHARE);
+    for (const helper of users.flatMap(({ document, lines }) => helpersOf(document, lines, definers))) {
+      if (left - bytesOf(helper.document, helper.lines) >= kept) addLines(helper);
+    }
+  };
+
+  const addRare = () => {
+    const around = shareOut(rare, Math.min(left, room * RARE_SHARE), ({ document, owner, lines: own }, share) => {
+      const heading = headingBytes(document, { start: own[0] ?? 0, end: own.at(-1) ?? 0, owner });
+      const whole = owner?.kind === "function" && wholeWithin({ document, definition: owner }, share * NEARLY);
+      const lines =
+        whole && own.every((line) => whole.includes(line)) ? whole : surroundings(document, own, share - heading);
+      return { lines, cost: heading + bytesOf(document, lines) };
+    });
+    const blocks = rare.map((site) => ({ ...site, lines: around.get(site) ?? site.lines }));
+    // A block that does not fit leaves the lines themselves.
+    for (const each of [...blocks, ...rare]) addLines(each);
+    addHelpers([...rare, ...blocks]);
+  };
+
   let units = 0;
   const addUnit = (unit: Planned, isOwed: boolean) => {
     if (!addLines(unit, isOwed) || ++units > UNBROKEN_UNITS) return;
     for (const owner of constantsIn(unit.document, unit.lines)) {
       addLines({ document: unit.document, owner, lines: linesOf({ start: owner.line, end: owner.end }) });
     }
+    if (room >= ROOM_FOR_UNBROKEN) addHelpers([{ ...unit, lines: matchingLines(lexicon, unit) }]);
   };
 
   const add = ({ document, chunk, lines: given }: Candidate, bytes: number, isOwed: boolean) => {
@@ -196,11 +254,13 @@ export const planQuotes = (
     const bytes = Math.max(MIN_QUOTE_BYTES, Math.min(left, (room * share) / owed.length));
     add({ document: each.document, chunk: wholeDefinition(each.definition), lines }, bytes, true);
   }
+  addRare();
+  for (const part of smallBestFile(close, Math.min(room, left / WHOLE_FILE_SHARE))) addLines(part);
   for (const candidate of close) {
     if (left < MIN_QUOTE_BYTES) break;
     if (left < MIN_PART_BYTES && charsOf(candidate.document, candidate.chunk) > left && units > 0) continue;
     const share = close.length === 1 ? left : Math.min(MOST_BYTES, Math.max(LEAST_BYTES, left * CHUNK_SHARE));
-    add(candidate, Math.min(left, share), units === 0);
+    add(candidate, Math.min(left, share), planned.length === 0 || (units === 0 && rare.length === 0));
   }
 
   const asLines = (document: Document, lines: ReadonlyArray<number>) =>

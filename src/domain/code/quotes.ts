@@ -143,12 +143,13 @@ export const unbroken = (document: Document, { start, line, end }: Definition) =
 const MAX_CONSTANT_LINES = 3;
 const MAX_CONSTANTS = 4;
 
+export const isShortConstant = (document: Document, { kind, line, end }: Definition) =>
+  kind === "value" && end - line < MAX_CONSTANT_LINES && !/\b(?:require|import)\(/.test(textOfLines(document, line));
+
 /** The short constants of a file that some of its lines use. */
 export const constantsIn = (document: Document, lines: ReadonlyArray<number>) => {
   const names = new Set(lines.flatMap((line) => codeLine(document, line).match(TOKEN) ?? []));
-  const isConstant = ({ kind, line, end }: Definition) =>
-    kind === "value" && end - line < MAX_CONSTANT_LINES && !/\b(?:require|import)\(/.test(textOfLines(document, line));
   return document.outline
-    .filter((each) => names.has(each.name) && isConstant(each) && !lines.includes(each.line))
+    .filter((each) => names.has(each.name) && isShortConstant(document, each) && !lines.includes(each.line))
     .slice(0, MAX_CONSTANTS);
 };

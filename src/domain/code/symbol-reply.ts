@@ -2,13 +2,15 @@
 import { Number as Numbers } from "effect";
 import { entryBytes, type Passage } from "../reply/passage.ts";
 import type { Query, Selection } from "../reply/selection.ts";
+import { writtenBytes } from "../reply/writing.ts";
 import { plural } from "../text/plural.ts";
 import type { SymbolCounts } from "./code-facts.ts";
 import type { Document } from "./document.ts";
 import type { Role } from "./file-roles.ts";
 import { type Definition, holds, textOfLines } from "./outline.ts";
-import { condense, linesIn, quoteOf, wholeDefinition } from "./quotes.ts";
+import { bytesOf, condense, linesIn, linesOf, quoteOf, wholeDefinition } from "./quotes.ts";
 import { statementsIn } from "./statements.ts";
+import { type Definers, helpersOf, shareOut, surroundings, wholeWithin } from "./surroundings.ts";
 import type { Site, Sought, usesIn } from "./symbols.ts";
 
 export interface Defined {
@@ -81,6 +83,84 @@ const usePassage = (document: Document, { owner, lines, guarded }: Site, name: s
   needed: true,
 });
 
+/** A use as its shortest passage. */
+interface Use {
+  readonly passage: Passage;
+  readonly document: Document;
+  readonly site: Site;
+  readonly name: string;
+  readonly isTest: boolean;
+}
+
+/** A type that has the name in its head, as a subclass does, comes whole. Any other use comes with the code around it. */
+const linesAround = ({ document, site: { owner, lines } }: Use, bytes: number) => {
+  const [head] =
+    owner?.kind === "type" ? statementsIn(document, { start: owner.line, end: lines[0] ?? 0 }).slice(-1) : [];
+  const whole = owner && head && !head.parent ? wholeWithin({ document, definition: owner }, bytes) : undefined;
+  return whole ?? surroundings(document, lines, bytes);
+};
+
+/** With less room than this to spare for each use, the uses stay as they are. */
+const MIN_SPARE_BYTES = 100;
+/** Headings and gaps are only estimated, so this share of the spare room is planned. */
+const PLANNED_SHARE = 0.9;
+/** The most of it that is kept back for helpers. */
+const HELPERS_SHARE = 0.2;
+
+/** Spends `spare` bytes on the code around each use outside tests, then on the helpers of the definitions and uses. */
+const withSpareRoom = (
+  definitions: ReadonlyArray<Defined>,
+  allUses: ReadonlyArray<Use>,
+  spare: number,
+  definers: Definers,
+) => {
+  const uses = allUses.filter(({ isTest }) => !isTest);
+  const wider = new Map<Passage, Passage | undefined>();
+  const helpers: Array<Passage> = [];
+  if (spare < MIN_SPARE_BYTES * Math.max(1, uses.length)) return { wider, helpers };
+
+  let left = spare * PLANNED_SHARE;
+  const shown = new Set<string>();
+  /** False if all the lines are in the reply already. */
+  const show = ({ path }: Document, lines: ReadonlyArray<number>) => {
+    const before = shown.size;
+    for (const line of lines) shown.add(`${path} ${line}`);
+    return shown.size > before;
+  };
+  const defined = definitions.map(({ document, definition }) => ({ document, lines: linesOf(definition) }));
+  for (const { document, lines } of defined) show(document, lines);
+  const growth = ({ document, site }: Use, lines: ReadonlyArray<number>) =>
+    bytesOf(document, lines) - bytesOf(document, site.guarded);
+  const outside = uses.filter(({ document, site }) => !shown.has(`${document.path} ${site.lines[0]}`));
+  const used = [...defined, ...uses.map(({ document, site }) => ({ document, lines: site.guarded }))]
+    .flatMap((each) => helpersOf(each.document, each.lines, definers))
+    .map(({ document, owner: { symbol }, lines }) => {
+      const passage = { path: document.path, symbol, note: "used above", ...quoteOf(document, lines), score: 0.3 };
+      return { document, lines, passage };
+    });
+  const forHelpers = Math.min(left * HELPERS_SHARE, Numbers.sumAll(used.map(({ passage }) => entryBytes(passage))));
+  const around = shareOut(outside, left - forHelpers, (use, share) => {
+    const lines = linesAround(use, share + bytesOf(use.document, use.site.guarded));
+    return { lines, cost: growth(use, lines) };
+  });
+  for (const use of outside) {
+    const { passage, document, name } = use;
+    const lines = around.get(use) ?? [];
+    const brief = { text: passage.text, lines: passage.lines };
+    if (!show(document, lines)) wider.set(passage, undefined);
+    else if (growth(use, lines) > 0) {
+      wider.set(passage, { ...passage, ...quoteOf(document, lines, name), brief });
+      left -= growth(use, lines);
+    }
+  }
+  for (const { document, lines, passage } of used) {
+    if (entryBytes(passage) > left || !show(document, lines)) continue;
+    left -= entryBytes(passage);
+    helpers.push(passage);
+  }
+  return { wider, helpers };
+};
+
 const listed = (lines: ReadonlyArray<number>) =>
   `line${lines.length > 1 ? "s" : ""} ${lines.slice(0, MAX_LISTED_LINES).join(", ")}${lines.length > MAX_LISTED_LINES ? ` and ${lines.length - MAX_LISTED_LINES} more` : ""}`;
 
@@ -139,10 +219,6 @@ const passagesOf = (found: Found, budget: number, wantsTests: boolean) => {
       ({ document: { path }, definition }) =>
         path === document.path && definition.kind === "function" && lines.every((line) => holds(definition, line)),
     );
-  const uses = (some: ReadonlyArray<Using>) =>
-    some.flatMap(({ document, sites }) =>
-      sites.filter((site) => !isQuoted(document, site)).map((site) => usePassage(document, site, sought.name)),
-    );
   const home = definitions[0]?.role ?? "source";
   const testSites = users.flatMap(({ role, sites }) => (role === "test" ? sites : []));
   const foldsTests = !wantsTests && testSites.length > MAX_QUOTED_TESTS;
@@ -151,9 +227,21 @@ const passagesOf = (found: Found, budget: number, wantsTests: boolean) => {
   const isFolded = (each: Using) =>
     isAside(each) && (definitions.length > 0 || users.some((other) => !isAside(other) && other.sites.length > 0));
   const located = ({ document: { path } }: Using, note: string) => ({ path, note, text: "", score: 0.1 });
+  const { name } = sought;
+  const sites = users
+    .filter((each) => !isFolded(each))
+    .flatMap(({ document, role, sites }) =>
+      sites
+        .filter((site) => !isQuoted(document, site))
+        .map((site): Use => {
+          const isTest = role === "test" && !wantsTests;
+          return { passage: usePassage(document, site, name), document, site, name, isTest };
+        }),
+    );
   return {
+    sites,
     first: quoted.slice(0, LEADING_DEFINITIONS),
-    uses: [...uses(users.filter((each) => !isFolded(each))), ...quoted.slice(LEADING_DEFINITIONS)],
+    uses: [...sites.map(({ passage }) => passage), ...quoted.slice(LEADING_DEFINITIONS)],
     places: [
       ...namesakes.slice(0, MAX_NAMESAKES).map(({ document: { path }, definition: { start, end, symbol } }) => {
         return { path, start, end, symbol, note: "same name", text: "", score: 0.1 };
@@ -173,13 +261,27 @@ const distinct = (passages: ReadonlyArray<Passage>) => [
 ];
 
 /** `wantsTests` quotes the uses in tests, however many they are. */
-export const symbolSelection = (all: ReadonlyArray<Found>, { budget }: Query, wantsTests: boolean): Selection => {
+export const symbolSelection = (
+  all: ReadonlyArray<Found>,
+  { budget, format = "json" }: Query,
+  wantsTests: boolean,
+  definers: Definers,
+): Selection => {
   const groups = all.map((found) => passagesOf(found, budget / all.length, wantsTests));
   const inOrder = (["first", "uses", "places"] as const).flatMap((name) =>
     groups.flatMap((group): ReadonlyArray<Passage> => group[name]),
   );
   // One statement may use two of the symbols.
-  const passages = distinct(inOrder);
+  const least = distinct(inOrder);
+  const kept = new Set(least);
+  const { wider, helpers } = withSpareRoom(
+    all.flatMap(({ definitions }) => definitions),
+    groups.flatMap(({ sites }) => sites).filter(({ passage }) => kept.has(passage)),
+    budget - Numbers.sumAll(least.map((each, at) => writtenBytes(format, each, least[at - 1]))),
+    definers,
+  );
+  const widened = least.flatMap((each) => (wider.has(each) ? (wider.get(each) ?? []) : each));
+  const passages = [...widened.filter(({ text }) => text), ...helpers, ...widened.filter(({ text }) => !text)];
   const isWhole = all.every(({ beyond, unread }) => beyond + unread === 0);
   const documents = new Set(all.flatMap(({ users }) => users.map(({ document }) => document)));
   return {

@@ -111,6 +111,16 @@ const MAX_IMPORTS = 20;
 /** More uses in one function are several sites, so that each can fit in a reply. */
 const MAX_SITE_LINES = 10;
 
+const MAX_REQUIRE_CHARS = 2000;
+
+/** Whether a line begins `const { … } = require(…)` with the names on lines of their own. */
+const opensRequire = (document: Document, line: number) => {
+  const from = document.lineOffsets[line - 1] ?? 0;
+  return /^\s*(?:const|let|var) \{\s*\n[^{}]*\} = require\(/.test(
+    codeOf(document).slice(from, from + MAX_REQUIRE_CHARS),
+  );
+};
+
 const siteOf = (document: Document, owner: Definition | undefined, lines: ReadonlyArray<number>) => {
   const [first = 1, last = first] = [lines[0], lines.at(-1)];
   const start = Math.min(first, owner?.line ?? Math.max(1, first - LOOSE_LINES));
@@ -121,7 +131,7 @@ const siteOf = (document: Document, owner: Definition | undefined, lines: Readon
   const isImport = (statement: Statement) =>
     withGuards(statement).some(
       ({ start }) => IMPORT.test(codeLine(document, start)) && !/;\s*\S/.test(codeLine(document, start)),
-    );
+    ) || withGuards(statement).some(({ start }) => opensRequire(document, start));
   const imports = statements.filter(isImport);
   const own = lines.filter((line) => !imports.some((statement) => holds(statement, line)));
   // The entry's heading names the function, so its signature is left out.

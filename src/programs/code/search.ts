@@ -10,7 +10,8 @@ import type { Passage } from "../../domain/reply/passage.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { plural } from "../../domain/text/plural.ts";
 import type { Codebase, CorpusFile } from "../../services/codebase.ts";
-import { findSymbols, literalLines, namedDefinitions } from "./symbols.ts";
+import { definersIn, findSymbols, namedDefinitions } from "./symbols.ts";
+import { literalLines, rareLines } from "./term-lines.ts";
 
 /** Later pages read one more file for this many passages. */
 const PASSAGES_PER_FILE = 4;
@@ -71,7 +72,13 @@ export const search = async (codebase: Codebase, query: Query): Promise<Selectio
   }
   const named = await namedDefinitions(codebase, question, files);
   const { literal, notes } = await literalLines(codebase, query);
-  const { passages, total, layout } = arrange(lexicon, files, { named, literal }, limits, query);
+  const owed = {
+    named,
+    literal,
+    rare: await rareLines(codebase, query, question, files),
+    definers: definersIn(codebase),
+  };
+  const { passages, total, layout } = arrange(lexicon, files, owed, limits, query);
   return {
     passages: [...passages, ...unopened],
     // Each file that was not opened has a passage at least.

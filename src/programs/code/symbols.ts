@@ -2,9 +2,6 @@
 import type { Document } from "../../domain/code/document.ts";
 import { byRole, isSourcePath, type Role } from "../../domain/code/file-roles.ts";
 import { isFavoured, namesAsCode, priorsFor } from "../../domain/code/mentions.ts";
-import { enclosing } from "../../domain/code/outline.ts";
-import type { Planned } from "../../domain/code/quote-plan.ts";
-import { plural } from "../../domain/text/plural.ts";
 import type { Question } from "../../domain/code/question.ts";
 import {
   type Defined,
@@ -24,13 +21,14 @@ import {
   soughtOf,
   usesIn,
 } from "../../domain/code/symbols.ts";
+import type { Definers } from "../../domain/code/surroundings.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { partsOf } from "../../domain/text/words.ts";
 import type { Codebase, CorpusFile } from "../../services/codebase.ts";
 
 /** For one symbol: the uses that are described, unless a later page asks for more, and what is read to count the rest. */
 const MAX_USES = 250;
-const MAX_READ_BYTES = 24_000_000;
+export const MAX_READ_BYTES = 24_000_000;
 const MAX_DEFINERS = 100;
 /** Past this much text, the outline comes from keywords and indentation, which is ten times as fast. */
 const MAX_PARSED_CHARS = 200_000;
@@ -84,6 +82,29 @@ export const sketchedDefinitions = (codebase: Codebase, sought: Sought, most = M
   return sortOut(sought, all);
 };
 
+/** A helper is looked for only if so few files define its name. */
+const MAX_HELPER_DEFINERS = 3;
+
+/** Opens each file once, for as long as the allowance for reading lasts. */
+export const openerFor = (codebase: Codebase, opened = new Map<CorpusFile, Document | undefined>()) => {
+  let room = MAX_READ_BYTES;
+  return (file: CorpusFile) => {
+    if (!opened.has(file) && (room -= file.listed.size) >= 0) opened.set(file, codebase.open(file));
+    return opened.get(file);
+  };
+};
+
+export const definersIn = (codebase: Codebase): Definers => {
+  const open = openerFor(codebase);
+  return (name) => {
+    const files = filesDefining(codebase.corpus, name).filter(({ role }) => role === "source");
+    return (files.length > MAX_HELPER_DEFINERS ? [] : files).flatMap((file) => {
+      const document = open(file);
+      return document ? definitionsIn(document, name).map((definition) => ({ document, definition })) : [];
+    });
+  };
+};
+
 const find = async (codebase: Codebase, sought: Sought, mostUses: number): Promise<Found> => {
   const { name, qualifier } = sought;
   const definers = new Set(definersOf(codebase, sought));
@@ -128,7 +149,7 @@ const findEach = async (codebase: Codebase, symbols: ReadonlyArray<string>, most
 
 export const findSymbols = async (codebase: Codebase, query: Query, symbols: ReadonlyArray<string>) => {
   const found = await findEach(codebase, symbols, Math.max(MAX_USES, query.limit));
-  return symbolSelection(found, query, isFavoured(priorsFor(query.task, false).test));
+  return symbolSelection(found, query, isFavoured(priorsFor(query.task, false).test), definersIn(codebase));
 };
 
 /** The definitions alone. */
@@ -172,40 +193,4 @@ export const namedDefinitions = async (
     found.push(exact ?? best);
   }
   return found;
-};
-
-/** A term with such a sign means its very spelling, which the index does not hold. */
-const HAS_SIGN = /[^\p{L}\p{M}\p{N}\s_.'-]/u;
-/** What one line takes with its heading, and the share of a reply that such lines may have. */
-const [LITERAL_LINE_BYTES, LITERAL_SHARE] = [110, 0.4];
-
-/** The lines of source that have such a term, as grep finds them, and a note if they are not all. */
-export const literalLines = async (codebase: Codebase, { terms, budget }: Query) => {
-  const literals = terms.filter((term) => HAS_SIGN.test(term) && !term.includes("\n"));
-  const files = literals.length > 0 ? codebase.corpus.files.filter((file) => file?.role === "source") : [];
-  const literal: Array<Planned> = [];
-  let [room, linesLeft, more] = [MAX_READ_BYTES, Math.floor((budget * LITERAL_SHARE) / LITERAL_LINE_BYTES), 0];
-  for (const file of files) {
-    if (!file || (room -= file.listed.size) < 0) break;
-    await codebase.breathe(() => `Reading ${file.path}`);
-    const text = codebase.text(file) ?? "";
-    const has = (some: string) => literals.some((term) => some.includes(term));
-    const all = has(text) ? text.split("\n").flatMap((line, at) => (has(line) ? [at + 1] : [])) : [];
-    const document = all.length > 0 && linesLeft > 0 ? codebase.open(file) : undefined;
-    const shown = document ? all.slice(0, linesLeft) : [];
-    for (const line of shown)
-      if (document) literal.push({ document, owner: enclosing(document.outline, line), lines: [line] });
-    [linesLeft, more] = [linesLeft - shown.length, more + all.length - shown.length];
-  }
-  const named = literals.join(" or ");
-  const notes = [
-    more > 0 &&
-      `${plural(more, "more line")} of source also ${more > 1 ? "have" : "has"} ${named}. Pass a scope or a larger max_bytes.`,
-    room < 0 && `Only ${MAX_READ_BYTES / 1e6} MB of source were read for ${named}. Pass a scope.`,
-    room >= 0 &&
-      more === 0 &&
-      literals.length > 0 &&
-      `${literal.length > 0 ? "Every" : "No"} line of source ${literal.length > 0 ? `that has ${named} is quoted` : `has ${named}`}.`,
-  ];
-  return { literal, notes: notes.filter((note) => note !== false) };
 };

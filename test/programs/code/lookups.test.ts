@@ -81,15 +81,14 @@ beforeAll(async () => {
 afterAll(box.close);
 
 describe.each(Object.entries(LANGUAGES))("in .%s", (scope, { guard }) => {
-  it("gives a symbol's definition, then its use with the condition around it", async () => {
+  it("gives a symbol's definition, then the function that uses it, then its helper", async () => {
     const reply = await look({ symbols: ["applyCoupon"], scope });
     expect(reply.symbols).toEqual([{ name: "applyCoupon", definitions: 1, uses: 1, test_uses: 0 }]);
-    expect(symbolsOf(reply)).toEqual(["applyCoupon", "placeOrder"]);
+    expect(symbolsOf(reply)).toEqual(["applyCoupon", "placeOrder", "roundCents"]);
     expect(reply.evidence[0].text).toContain("roundCents");
-    expect(reply.evidence[1].text.split("\n").map((line) => line.trim())).toEqual([
-      guard,
-      expect.stringContaining("applyCoupon"),
-    ]);
+    expect(reply.evidence[1].text.split("\n").map((line) => line.trim())).toEqual(
+      expect.arrayContaining([expect.stringContaining("placeOrder"), guard, expect.stringContaining("applyCoupon")]),
+    );
   });
 
   it("traces the calls between two symbols, in the order in which they run", async () => {
@@ -106,7 +105,7 @@ describe("symbols", () => {
       symbols: [{ definitions: 1, uses: 1, test_uses: 4 }],
       evidence: [
         { symbol: "Cart.total", start: 2, end: 4 },
-        { symbol: "pay", text: "    if cart:\n…\n    else:\n        return Basket().total()" },
+        { symbol: "pay", text: files["app/pay.py"].slice(files["app/pay.py"].indexOf("def pay")).trimEnd() },
         { symbol: "Bill.total", note: "same name" },
         { path: "app/tests/test_cart.py", note: "test use of total: lines 2, 4, 6, 8" },
       ],
@@ -117,7 +116,7 @@ describe("symbols", () => {
   it("quotes the uses in tests when the task asks for them", async () => {
     const { evidence } = await look({ symbols: ["Cart.total"], task: "its tests", scope: "app" });
     expect(evidence).toContainEqual(
-      expect.objectContaining({ symbol: "test_4", text: "    assert Cart().total() == 4" }),
+      expect.objectContaining({ symbol: "test_4", text: "def test_4():\n    assert Cart().total() == 4" }),
     );
   });
 

@@ -1,0 +1,66 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { filler, finder } from "../../support/discovery.ts";
+import { scratch } from "../../support/scratch.ts";
+
+const repeated = (count: number, line: (at: number) => string) =>
+  Array.from({ length: count }, (_, at) => line(at)).join("");
+const steps = (count: number) => repeated(count, (at) => `  const step${at} = weigh(input.part${at}, ${at});\n`);
+
+const files = {
+  ...filler(30),
+  "lib/label.js":
+    "function cleanLabel(label) {\n  return isReserved(label) ? false : label;\n}\n\nclass Shelf {\n  size() {\n    return 1;\n  }\n}\n",
+  "lib/reserved.js": "const LONGEST_PAUSE = 300;\n\nfunction isReserved(label) {\n  return label === 'inbox';\n}\n",
+  "lib/store.js": `const {\n  cleanLabel,\n} = require("./label");\n\nfunction store(input) {\n${steps(300)}  const label = cleanLabel(input.label);\n  audit();\n  if (!label) {\n    return "refused";\n  }\n${steps(40)}}\n`,
+  "lib/tall.js": "class TallShelf extends Shelf {\n  height() {\n    return 220;\n  }\n}\n",
+  "lib/wire.js": `function settle(input) {\n  const firstOf = (list) => {\n    return list.at(0);\n  };\n${steps(300)}  if (input.busy) {\n    input.code = "EBUSYBOX";\n    input.wait = Math.min(firstOf(input.hints), LONGEST_PAUSE);\n  }\n}\n`,
+  ...Object.fromEntries(
+    [1, 2, 3, 4, 5, 6].map((at) => [
+      `lib/retry${at}.js`,
+      `function retryFailedDownload${at}(input) {\n  // Retries a failed download.\n${steps(25)}}\n`,
+    ]),
+  ),
+  "lib/voucher.js": `${repeated(3, (at) => `function redeemVoucher${at}(voucher) {\n  return voucher.redeem(${at});\n}\n\n`)}${repeated(8, (at) => `/** ${"Says much. ".repeat(60)}*/\nfunction other${at}() {\n  return ${at};\n}\n\n`)}`,
+  "lib/schedule.js": `function parseSchedule(input) {\n${steps(200)}}\n\n${repeated(9, (at) => `function spare${at}() {\n  return ${at};\n}\n\n`)}function nthOf(text) {\n  return text.split("#");\n}\n`,
+};
+
+const box = scratch({ files });
+let server: Awaited<ReturnType<typeof finder>>;
+const look = (input: object) => server.call("find_relevant_context", { max_bytes: 8000, use_model: false, ...input });
+const quoted = async (input: object) => (await look(input)).evidence.map(({ text }) => text).join("\n");
+
+beforeAll(async () => {
+  server = await finder(box);
+});
+afterAll(box.close);
+
+it("gives a use in a long function with what is done with its result, then the definition's helper", async () => {
+  expect(await quoted({ symbols: ["cleanLabel"] })).toMatch(
+    /cleanLabel\(input.label\)[^]*if \(!label\) \{\n +return "refused"[^]*label === 'inbox'/,
+  );
+});
+
+it("does not count a require of several lines as a use", async () => {
+  expect((await look({ symbols: ["cleanLabel"] })).symbols).toMatchObject([{ uses: 1 }]);
+});
+
+it("gives a subclass whole", async () => {
+  expect(await quoted({ symbols: ["Shelf"] })).toContain(files["lib/tall.js"].trimEnd());
+});
+
+it("quotes the block of a rare term, with its local helper and another file's constant", async () => {
+  const text = await quoted({ task: "retry a failed download", terms: ["ebusybox"] });
+  expect(text).toMatch(/if \(input.busy\) \{\n.*EBUSYBOX.*\n.*input.wait/);
+  expect(text).toContain("return list.at(0)");
+  expect(text).toContain("const LONGEST_PAUSE = 300");
+});
+
+it("quotes the code that looks for a sign of the task", async () => {
+  expect(await quoted({ task: "parse schedule 5#L" })).toContain('text.split("#")');
+});
+
+it("quotes all the code of a small file that has the best matches", async () => {
+  const text = await quoted({ task: "redeem a voucher" });
+  expect(text.match(/function other\d/g)).toHaveLength(8);
+  expect(text).not.toContain("Says much");
+});
