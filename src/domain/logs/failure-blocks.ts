@@ -212,7 +212,8 @@ const GIST_LINES = 6;
 const restOfMessage = (lines: ReadonlyArray<Line>, { from, to, cause = from }: Block) => {
   const below = lines.slice(cause + 1, Math.min(to, cause + MESSAGE_LINES) + 1);
   const goesOn = lines[cause]?.text.trimEnd().endsWith(":");
-  return below.flatMap(({ text }, at) => (COMPARED.test(bodyOf(text)) || (goesOn && at === 0) ? [cause + 1 + at] : []));
+  const next = goesOn ? below.findIndex(({ kind }) => kind !== "blank") : -1;
+  return below.flatMap(({ text }, at) => (COMPARED.test(bodyOf(text)) || at === next ? [cause + 1 + at] : []));
 };
 
 /** The lines without which a failure cannot be understood: its name, its message, what was compared, and where. */

@@ -1,5 +1,6 @@
 // How many causes the failed tests have, and which tests a count stands for.
 import { roleOf } from "../code/file-roles.ts";
+import { plural } from "../text/plural.ts";
 import { type FailedTest, tallyOf } from "./failed-tests.ts";
 import type { Analysis } from "./failure-analysis.ts";
 import type { RankedBlock } from "./failure-ranking.ts";
@@ -11,7 +12,7 @@ type Tests = ReadonlyArray<FailedTest>;
 const CROWD = { least: 20, named: 3 };
 /** With more different messages than this, they are not compared with each other. */
 const MAX_COMPARED = 50;
-const IS_COMPARISON = /assert|expect/i;
+const IS_COMPARISON = /assert|expect|evaluated to a falsy/i;
 /** A quoted value, or a message, that is too long for two failures to share by chance. */
 const QUOTED_VALUE = /'[^'\s]{10,}'|"[^"\s]{10,}"/g;
 const TELLING_CHARS = 30;
@@ -37,20 +38,25 @@ const signsOf = ({ lines }: Analysis, { from, to, cause = from, frame = -1 }: Ra
     ...(words.length >= TELLING_CHARS ? [words] : []),
     ...(message.match(QUOTED_VALUE) ?? []),
   ];
+  const isComparison = IS_COMPARISON.test(message);
   const telling = lines.slice(from, to + 1).filter(({ kind }) => kind === "assertion" || kind === "error");
   return {
-    signs: IS_COMPARISON.test(message) ? [] : signs,
+    isComparison,
+    signs: isComparison ? [] : signs,
     text: [message, place, ...telling.map(({ text }) => text), ""].join("\n"),
     place,
   };
 };
 
-/** Errors have one cause if one line raised them, if one quotes the other, or if they are about the same value. */
-export const causeCount = (analysis: Analysis, tests: Tests, failed: number) => {
+/**
+ * Errors have one cause if one line raised them, if one quotes the other, or if they are about the same value. One
+ * fault can fail any number of assertions, each in other words, so with several of those the count is an upper limit.
+ */
+export const causesInWords = (analysis: Analysis, tests: Tests, failed: number) => {
   const reports = reportsOf(analysis, tests);
   const areAllKnown = failed === tests.length && tests.every(({ said = -1 }) => analysis.blockAt[said]);
   if (!areAllKnown && !areAllCounted(reports, failed)) return undefined;
-  if (reports.length > MAX_COMPARED) return reports.length;
+  if (reports.length > MAX_COMPARED) return `at most ${plural(reports.length, "cause")}`;
   type Signs = ReturnType<typeof signsOf>;
   const points = (one: Signs, other: Signs) =>
     one.signs.some((sign) => (sign === one.place ? sign === other.place : other.text.includes(sign)));
@@ -59,7 +65,8 @@ export const causeCount = (analysis: Analysis, tests: Tests, failed: number) => 
     const same = causes.filter((cause) => cause.some((other) => points(own, other) || points(other, own)));
     causes = [...causes.filter((cause) => !same.includes(cause)), [own, ...same.flat()]];
   }
-  return causes.length;
+  const assertions = causes.filter((cause) => cause.every(({ isComparison }) => isComparison));
+  return `${assertions.length > 1 ? "at most " : ""}${plural(causes.length, "cause")}`;
 };
 
 /** The tests that need no naming, since a count and a few names stand for them. */

@@ -10,6 +10,7 @@ import { DEFINITE, type RankedBlock } from "./failure-ranking.ts";
 import { fillerOf } from "./filler.ts";
 import { newsOf, ROUTINE } from "./first-page.ts";
 import { bodyOf, indentOf, isSanitizerReport, kindsOf } from "./line-grammar.ts";
+import { endOfReport } from "./sanitizer-reports.ts";
 
 /** A page is full when so many lines did not fit. */
 const MISSES = 12;
@@ -82,13 +83,9 @@ const CONTINUES_DIAGNOSTIC = /^(?:\d+ |[|^~]|\.\.\.|(?:\S+ )?(?:note|help):)/;
 
 /** A sanitizer ends its report with a line that sums it up. */
 const crashOf = ({ lines }: Analysis, block: RankedBlock) => {
-  const below = lines.slice(block.from, block.to + 1);
-  const summary = below.findIndex(({ text }) => text.includes("SUMMARY: "));
+  const end = lines.slice(block.from, block.from + 1).some(isSanitizerReport) ? endOfReport(lines, block.from) : [];
   const start = Arr.range(block.from, Math.min(block.to, block.from + WHOLE_LINES.crash - 1));
-  const said =
-    summary === -1
-      ? []
-      : [...start.filter((at) => at < block.from + summary && lines[at]?.kind !== "blank"), block.from + summary];
+  const said = [...start.filter((at) => at < (end[0] ?? 0) && lines[at]?.kind !== "blank"), ...end];
   return [...gistOf(lines, block), ...said];
 };
 

@@ -1,7 +1,9 @@
 // The lines of a failed run that tell its reader nothing. They wait for `expand`.
+import { Array as Arr } from "effect";
 import type { FailedTest } from "./failed-tests.ts";
 import type { Analysis } from "./failure-analysis.ts";
-import { type Line, withoutTime } from "./line-grammar.ts";
+import { isSanitizerReport, type Line, withoutTime } from "./line-grammar.ts";
+import { endOfReport, repeatedLeaks } from "./sanitizer-reports.ts";
 
 type Lines = ReadonlyArray<Line>;
 
@@ -33,6 +35,16 @@ function* shadowBytes(lines: Lines) {
   }
 }
 
+/** What a build went on to do after a sanitizer failed it, where nothing else failed. */
+const afterReport = ({ lines, blocks }: Analysis) => {
+  const [lead, ...others] = blocks;
+  if (!lead || !lines.slice(lead.from, lead.from + 1).some(isSanitizerReport)) return [];
+  const [, echo] = endOfReport(lines, lead.from);
+  if (echo === undefined || others.some(({ from, kind }) => from > echo && kind !== "warning" && kind !== "trouble"))
+    return [];
+  return Arr.range(echo, lead.step.to).filter((at) => lines[at]?.kind !== "echo");
+};
+
 /** The headings of the steps that passed. */
 const passedSteps = ({ lines, steps }: Analysis) =>
   steps.flatMap(({ from, suspect }) => (!suspect && lines[from]?.text.includes("##[group]Run ") ? from : []));
@@ -49,6 +61,8 @@ export const fillerOf = (analysis: Analysis, tests: ReadonlyArray<FailedTest>, c
   new Set([
     ...listings(analysis.lines),
     ...shadowBytes(analysis.lines),
+    ...repeatedLeaks(analysis.lines),
+    ...afterReport(analysis),
     ...passedSteps(analysis),
     ...repeatedNames(tests, counted),
   ]);

@@ -291,6 +291,8 @@ export const isTraceback = (text: string) => /^(?:\+ Exception Group )?Traceback
 export const isSanitizerReport = ({ kind, text }: Line) =>
   (kind === "crash" || kind === "diagnostic") && /Sanitizer|DATA RACE|^==\d+==|:\d+: runtime error: /.test(text);
 
+export const isSanitizerSummary = (text: string) => /SUMMARY: \w+Sanitizer/.test(text);
+
 export const classify = (text: string): Kind => {
   const body = bodyOf(text);
   if (body === "") return "blank";

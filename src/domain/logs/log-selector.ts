@@ -6,7 +6,7 @@ import type { Work } from "../work/work.ts";
 import { type Contents, differences, isIn } from "./baseline.ts";
 import { failedTestsOf, tallyOf } from "./failed-tests.ts";
 import { analyse, type Analysis } from "./failure-analysis.ts";
-import { causeCount } from "./failure-causes.ts";
+import { causesInWords } from "./failure-causes.ts";
 import type { Style } from "./failure-entries.ts";
 import { gistBytes, pagesOf, passageOfBlock } from "./failure-pages.ts";
 import { DEFINITE } from "./failure-ranking.ts";
@@ -52,7 +52,7 @@ interface Log {
   readonly style: Style;
 }
 
-const bytesOf = (passages: Passages) => passages.reduce((sum, each) => sum + entryBytes(each), 0);
+export const bytesOf = (passages: Passages) => passages.reduce((sum, each) => sum + entryBytes(each), 0);
 const later = (passage: Passage) => ({ ...passage, score: 0, needed: undefined });
 
 const holds = ({ start = 0, end = 0, text }: Passage, match: Passage) =>
@@ -110,12 +110,12 @@ export const extentOf = (analysis: Analysis) => {
   if (outcome !== "failed") return tally && outcome === "passed" ? plural(tally.ran, "test") : "";
   const tests = failedTestsOf(analysis);
   const failed = tally?.failed || tests.length;
-  const causes = failed > 1 ? causeCount(analysis, tests, failed) : undefined;
+  const causes = failed > 1 ? causesInWords(analysis, tests, failed) : undefined;
   const own = blocks.filter(({ repeat, step }) => repeat === 0 && step.suspect);
   const errors = own.reduce((sum, { kind, count }) => sum + (kind === "diagnostic" ? count : 0), 0);
   return [
     failed > 0 && `${failed}${tally?.failed ? ` of ${plural(tally.ran, "test")}` : failed > 1 ? " tests" : " test"}`,
-    causes && plural(causes, "cause"),
+    causes,
     failed === 0 && errors > 0 && plural(errors, "error"),
     own.some(({ kind }) => kind === "crash") && "a fatal error",
   ]

@@ -1,6 +1,6 @@
 import { detached } from "../text/lines.ts";
 import { isRed, textsOf } from "./line-cleaning.ts";
-import { classify, type Kind, kindsOf, type Line } from "./line-grammar.ts";
+import { classify, isSanitizerSummary, type Kind, kindsOf, type Line } from "./line-grammar.ts";
 import { hasCue, outlineOf, shapeOf } from "./line-hashes.ts";
 import { isSessionMark, withQuotesMarked } from "./quoted-lines.ts";
 
@@ -91,7 +91,11 @@ export const skimmer = () => {
   /** Says whether the line was kept or counted. */
   const notice = (text: string, raw: string) => {
     const shape = shapeOf(text);
-    const known = shapes.get(shape) ?? { kind: classify(text), isMark: isSessionMark(text), count: 0 };
+    const known = shapes.get(shape) ?? {
+      kind: classify(text),
+      isMark: isSessionMark(text) || isSanitizerSummary(text),
+      count: 0,
+    };
     if (known.count++ === 0 && shapes.size < MAX_SHAPES) shapes.set(shape, known);
     if (known.count === KEPT_REPEATS + 1) outlines.set(outlineOf(raw), "counted");
     const admitted = (known.count <= KEPT_REPEATS || ALWAYS_NEW.has(known.kind)) && admit(known.kind, text);

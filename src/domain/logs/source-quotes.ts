@@ -4,6 +4,7 @@ import { roleOf } from "../code/file-roles.ts";
 import { type Definition, holds, lineCount, textOfLines } from "../code/outline.ts";
 import { entryBytes, excerpt, type Passage } from "../reply/passage.ts";
 import { shorten } from "./line-cleaning.ts";
+import { constantNamed, constantsIn, limitsIn } from "./source-constants.ts";
 import type { Trace } from "./source-references.ts";
 
 /** A line of one of the project's files. */
@@ -23,11 +24,14 @@ const AROUND = { least: [2, 1], long: [14, 6] } as const;
 /** So many lines above a test's failing one may have made the value that it checks. */
 const SETUP_LINES = 6;
 const MAX_NAMES = 12;
+/** So many constants are quoted, each with up to so many lines. */
+const CONSTANTS = { most: 4, lines: 6 };
 /** The most of the room that goes to one function that is not a failure's innermost. */
 const FURTHER_SHARE = 0.5;
 const CONSTRUCTORS = new Set(["__init__", "constructor", "initialize", "new"]);
 const COMMENT = /^\s*(?:\/\/|#(?: |$))/;
 const CALL = /(\w+\.|\.)?\b([A-Za-z_]\w*)\(/g;
+const WORD = /[A-Z]?[a-z]{4,}/g;
 const OWN_RECEIVER = /^(?:self|this|cls)\.$/;
 const NAME_AS_CODE = /\b[a-z]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+\b/g;
 
@@ -48,11 +52,43 @@ const calledByTest = ({ document, line }: Spot) => {
   return names;
 };
 
-/** The names to look up for a failure: those that its test calls, and those in its message. */
-export const namesOf = ({ message, stacks: [stack = []] }: Located) => {
-  const test = stack.find(isInTest);
+const callsIn = (spot: Spot) => {
+  const own = functionAt(spot);
+  const calls = own ? [...textOfLines(spot.document, own.line, own.end).matchAll(CALL)] : [];
+  return calls.map(([, receiver, name = ""]) => ({ receiver, name }));
+};
+
+/** The names that a test calls, each followed by those that it calls in turn if it is a helper in the test's file. */
+const throughHelpers = (test: Spot) =>
+  calledByTest(test).flatMap((name) => [
+    name,
+    ...calledIn(test.document, name).flatMap((helper) =>
+      callsIn(helper)
+        .map((call) => call.name)
+        .reverse(),
+    ),
+  ]);
+
+const wordsOf = (text: string) => (text.match(WORD) ?? []).map((word) => word.toLowerCase());
+
+/** The names that the `named` functions call and that share a word with the failure. They may be in other files. */
+export const onwardNames = ({ heading, message }: Located, named: ReadonlyArray<Spot>) => {
+  const words = new Set(wordsOf(`${heading} ${message}`));
+  const called = new Set(named.flatMap(callsIn).map(({ name }) => name));
+  return [...called].filter((name) => wordsOf(name).some((word) => words.has(word))).slice(0, MAX_NAMES);
+};
+
+const failingCode = ({ document, line }: Spot) => textOfLines(document, Math.max(1, line - AROUND.least[0]), line);
+
+/** The constants that may decide the line where a failure arose. */
+export const limitsOf = ({ stacks: [stack = []] }: Located) =>
+  [...new Set(stack.slice(0, 1).flatMap((spot) => limitsIn(failingCode(spot))))].slice(0, MAX_NAMES);
+
+/** The names to look up for a failure: those that its test is given or calls, and those in its message. */
+export const namesOf = ({ message, given, stacks: [stack = []] }: Located) => {
+  const called = stack.filter(isInTest).flatMap(throughHelpers);
   const onStack = new Set(stack.map((spot) => functionAt(spot)?.name));
-  return [...new Set([...(test ? calledByTest(test) : []), ...(message.match(NAME_AS_CODE) ?? [])])]
+  return [...new Set([...given, ...called, ...(message.match(NAME_AS_CODE) ?? [])])]
     .filter((name) => !onStack.has(name))
     .slice(0, MAX_NAMES);
 };
@@ -74,7 +110,7 @@ export const calledIn = (document: Document, name: string, caller?: Definition):
 const calleesOf = (spot: Spot) => {
   const own = functionAt(spot);
   if (!own || isInTest(spot)) return [];
-  return [...textOfLines(spot.document, own.line, own.end).matchAll(CALL)].flatMap(([, receiver, name = ""]) =>
+  return callsIn(spot).flatMap(({ receiver, name }) =>
     receiver === undefined || OWN_RECEIVER.test(receiver) ? calledIn(spot.document, name, own) : [],
   );
 };
@@ -111,16 +147,27 @@ const withoutComments = (passage: Passage): Passage => {
 type Failure = Located & { readonly named: ReadonlyArray<Spot> };
 
 /** What to quote of a failure: its line, the functions that it cannot be understood without, and others that may help. */
-const planOf = ({ stacks, named, marked }: Failure) => {
+const planOf = (failure: Failure, documents: ReadonlyArray<Document>) => {
+  const { stacks, named, marked, message } = failure;
   const [own = [], ...others] = stacks.map((stack) => stack.filter((spot) => !isInTest(spot)));
   // The innermost function that both used and freed the memory is the one that did so in the wrong order.
   const shared = own.filter((spot) => others[0]?.some((other) => functionAt(other) === functionAt(spot)));
   const isNews = (spot: Spot) => !isInTest(spot) || !marked.includes(textOfLines(spot.document, spot.line).trim());
+  const leading = own.length > 0 ? [...shared.slice(0, 1), ...own.slice(0, 1)] : named.slice(0, 1);
+  const constants = (spots: ReadonlyArray<Spot>, namesAt: (spot: Spot) => ReadonlyArray<string>) =>
+    spots
+      .flatMap((spot) => [...new Set(namesAt(spot))].flatMap((name) => constantNamed(name, spot.document, documents)))
+      .filter(({ definition: { line, end } }) => end - line < CONSTANTS.lines)
+      .slice(0, CONSTANTS.most)
+      .map(({ document, definition: { line, end, symbol } }) => quote({ document, line }, line, end, symbol));
   return {
+    limits: constants(stacks.flat().slice(0, 1), () => limitsOf(failure)),
+    constants: constants(leading, (spot) => constantsIn(whole(spot)?.text ?? "")),
     line: stacks.flat().slice(0, 1).filter(isNews),
-    leading: own.length > 0 ? [...shared.slice(0, 1), ...own.slice(0, 1)] : named.slice(0, 1),
+    leading,
     further: [...others.flatMap((stack) => stack.slice(0, 1)), ...named.flatMap((spot) => [spot, ...calleesOf(spot)])],
-    callers: own.slice(1, 2),
+    // Any function on a sanitizer's stack may be the one that should have freed or checked the memory.
+    callers: own.slice(1, message.includes("Sanitizer") ? undefined : 2),
   };
 };
 
@@ -146,7 +193,9 @@ const quotesIn = (
   };
 
   for (const spot of plans.flatMap(({ line }) => line)) add(around(spot, AROUND.least));
+  for (const passage of plans.flatMap(({ limits }) => limits)) add(passage);
   for (const spot of plans.flatMap(({ leading }) => leading)) if (!addWhole(spot)) add(around(spot, AROUND.long));
+  for (const passage of plans.flatMap(({ constants }) => constants)) add(passage);
   const further = plans.flatMap((plan) => plan.further);
   const fitted = further.map((spot) => addWhole(spot, budget * FURTHER_SHARE));
   for (const spot of plans[0]?.callers ?? []) addWhole(spot, budget * FURTHER_SHARE);
@@ -154,8 +203,12 @@ const quotesIn = (
 };
 
 /** The source for some failures, in `budget` bytes. Comments give way where that makes room for another function. */
-export const sourceQuotes = (failures: ReadonlyArray<Failure>, budget: number): ReadonlyArray<Passage> => {
-  const plans = failures.map(planOf);
+export const sourceQuotes = (
+  failures: ReadonlyArray<Failure>,
+  documents: ReadonlyArray<Document>,
+  budget: number,
+): ReadonlyArray<Passage> => {
+  const plans = failures.map((failure) => planOf(failure, documents));
   const [full, lean] = [quotesIn(plans, budget, (passage) => passage), quotesIn(plans, budget, withoutComments)];
   return (lean.firstMissing > full.firstMissing ? lean : full).quotes;
 };

@@ -14,7 +14,11 @@ export interface Reference {
 
 /** One cause of failure. A sanitizer gives it several stacks. Each stack has its innermost frame first. */
 export interface Trace {
+  /** The line that names what failed. */
+  readonly heading: string;
   readonly message: string;
+  /** The functions that a table of cases gave the test as arguments. */
+  readonly given: ReadonlyArray<string>;
   /** The lines of source that the log itself marks as failing. */
   readonly marked: string;
   readonly stacks: ReadonlyArray<ReadonlyArray<Reference>>;
@@ -25,6 +29,9 @@ const PLACE =
   /(?<![^\s("'[<=])((?:file:\/\/\/?)?(?:[A-Za-z]:)?[^\s:"'()<>[\]=]+\.[A-Za-z]\w{0,5})(?::\[?|\(|", line |:line |: [^(]{1,80}\((?=\d+:\d+\)))(\d{1,7})/;
 /** The class of a JVM frame gives the folders that the frame leaves out. */
 const JVM_FRAME = /\bat (?:\S+\/)?((?:[a-z_]\w*\.)+)[A-Z][\w$.<>]*\((\w+\.(java|kt|scala)):/;
+/** TAP lists a stack without the word "at", below the place where the test is declared. */
+const TAP = { frame: /^(?:[\w$.<> ]+ \(\S+:\d+:\d+\)|file:\S+:\d+:\d+)$/, declared: /^location: / };
+const GIVEN_FUNCTION = /\w = <function (?:\w+\.)*(\w+) at /g;
 const MAX_SUFFIXES = 9;
 const MAX_FRAMES = 12;
 const MAX_STACKS = 3;
@@ -55,18 +62,19 @@ const traceOf = ({ lines }: Analysis, { kind, from, to, title, cause = from, fra
   const stacks: Array<Array<string>> = [[]];
   for (const line of lines.slice(from, to + 1)) {
     if (bodyOf(line.text).startsWith("#0 ") && stacks.at(-1)?.length) stacks.push([]);
-    if (line.kind === "frame") stacks.at(-1)?.push(line.text.trim());
+    if (line.kind === "frame" || TAP.frame.test(bodyOf(line.text))) stacks.at(-1)?.push(line.text.trim());
   }
   // Python prints the innermost frame last.
   if (/\.py\b/.test(nearest)) stacks[0]?.reverse();
   stacks[0]?.unshift(nearest);
+  const thrown = stacks[0]?.filter((frame) => !TAP.declared.test(bodyOf(frame))) ?? [];
+  if (thrown.some((frame) => PLACE.test(frame))) stacks[0] = thrown;
+  const bodies = lines.slice(from, to + 1).map(({ text }) => bodyOf(text));
   return {
+    heading: bodyOf(textAt(title ?? from)),
     message: bodyOf(textAt(cause)),
-    marked: lines
-      .slice(from, to + 1)
-      .map(({ text }) => bodyOf(text))
-      .filter((body) => body.startsWith("> "))
-      .join("\n"),
+    given: bodies.flatMap((body) => Array.from(body.matchAll(GIVEN_FUNCTION), ([, name = ""]) => name)),
+    marked: bodies.filter((body) => body.startsWith("> ")).join("\n"),
     stacks: stacks.slice(0, MAX_STACKS).map((stack) => [...new Set(stack)].slice(0, MAX_FRAMES).flatMap(referenceIn)),
   };
 };

@@ -5,6 +5,7 @@ import { inverseFrequency } from "../text/bm25.ts";
 import { matcherOf } from "../text/matcher.ts";
 import { plural } from "../text/plural.ts";
 import { DAY_MS } from "../time.ts";
+import { failedRequests } from "./failed-requests.ts";
 import { classify, kindsOf } from "./line-grammar.ts";
 import { type Activities, RARE, type Sample, together } from "./log-activity.ts";
 import { onOneCalendar } from "./log-calendar.ts";
@@ -19,6 +20,7 @@ const GAIN = { before: 6, atEnd: 3, question: 3 };
 const NEAR = { leastMs: 300_000, share: 0.02 };
 const VARIANTS_SHOWN = 3;
 const STEADY_SHOWN = 6;
+const BURSTS_EXPLAINED = 8;
 /** A line with this share of the question's words may be its answer. */
 const ANSWERS = 0.6;
 const THINNING = 0.15;
@@ -194,7 +196,17 @@ export const timelineOf = (
     return { headline: "nothing found: no line is in that window", passages: [], total: 0, inputBytes, notes };
   }
 
-  const patterns = withRareThinned(itemsOf(families, whole, (episode) => noteOf(episode, whole, paths)));
+  const all = activities.families.flatMap(({ members }) => members);
+  const bursts = families
+    .flat()
+    .filter(({ activity, course }) => activity.count > RARE && (course.began || course.ended || course.surge))
+    .sort((a, b) => gravityOf(b) - gravityOf(a) || b.activity.count - a.activity.count)
+    .slice(0, BURSTS_EXPLAINED);
+  const noted = (episode: Episode) =>
+    [noteOf(episode, whole, paths), bursts.includes(episode) && failedRequests(episode, all)]
+      .filter(Boolean)
+      .join("; ");
+  const patterns = withRareThinned(itemsOf(families, whole, noted));
   const placeOf = ({ sample }: Item) => `${sample.file}:${sample.number}`;
   const mentioned = mentions.reduce((sum, { count }) => sum + (count <= RARE ? count : 0), 0);
   const taken = new Set(patterns.map(placeOf));

@@ -14,13 +14,14 @@ const PIPE_WARNING = "localagentbridge: stdout is a digest, not the whole output
 
 const HELP = `Run a command, keep its whole output, print the digest, and exit with its code.
 
-Usage: localagentbridge run [--ask QUESTION] [--digest] [--explain] [--config PATH] [--] COMMAND [ARGUMENT...]
+Usage: localagentbridge run [--ask QUESTION] [--max-bytes N] [--digest] [--explain] [--config PATH] [--] COMMAND [ARGUMENT...]
 
 Output of up to max_output_bytes (${OUTPUT_BYTES.usual}) passes through unchanged, and so does all that is redirected to a file.
 Longer output is saved in a private temporary file; its outcome and what is new since the last run are printed
 instead, with the id to give \`localagentbridge expand\`.
 
   --ask QUESTION Answer this from the output, be it JSON, a table, a diff or a log
+  --max-bytes N  The most that the digest may take, in place of max_output_bytes
   --digest       Print the digest even into a file
   --explain      Also ask the local model what went wrong
   --config PATH  The config.toml to use
@@ -31,12 +32,13 @@ instead, with the id to give \`localagentbridge expand\`.
 const parse = (args: ReadonlyArray<string>) => {
   const rest = [...args];
   const flags = { explain: false, digest: false, help: false, unknown: "" };
-  const values: { config?: string | undefined; ask?: string | undefined } = {};
+  const values: { config?: string | undefined; ask?: string | undefined; maxBytes?: number } = {};
   while (rest[0]?.startsWith("-")) {
     const flag = rest.shift() ?? "";
     if (flag === "--") break;
-    const [, name, value] = /^--(config|ask)(?:=(.*))?$/s.exec(flag) ?? [];
+    const [, name, value] = /^--(config|ask|max-bytes)(?:=(.*))?$/s.exec(flag) ?? [];
     if (name === "config" || name === "ask") values[name] = value ?? rest.shift();
+    else if (name === "max-bytes") values.maxBytes = Number(value ?? rest.shift());
     else if (flag === "--explain") flags.explain = true;
     else if (flag === "--digest") flags.digest = true;
     else if (flag === "--help" || flag === "-h") flags.help = true;
@@ -45,9 +47,11 @@ const parse = (args: ReadonlyArray<string>) => {
   return { ...flags, ...values, command: rest[0], args: rest.slice(1) };
 };
 
-const surelyShort = async (bytes: number, config: string | undefined) =>
+const surelyShort = async (bytes: number, config: string | undefined, maxBytes: number | undefined) =>
   bytes <= OUTPUT_BYTES.least ||
-  (bytes <= OUTPUT_BYTES.usual && !(await import("../../layers/run/configured.ts")).budgetMayBeSet(config));
+  (maxBytes === undefined &&
+    bytes <= OUTPUT_BYTES.usual &&
+    !(await import("../../layers/run/configured.ts")).budgetMayBeSet(config));
 
 /** Prints the digest, and says whether the output was long enough for one. */
 const printDigest = async (facts: RunFacts, options: DigestOptions, warning: string, caller: Caller) => {
@@ -62,7 +66,7 @@ const printDigest = async (facts: RunFacts, options: DigestOptions, warning: str
   return true;
 };
 
-const run = async (command: string, { args, config, explain, digest, ask }: ReturnType<typeof parse>) => {
+const run = async (command: string, { args, config, explain, digest, ask, maxBytes }: ReturnType<typeof parse>) => {
   const leadsTo = digest || ask !== undefined ? "reader" : destination();
   const file = leadsTo === "file" ? undefined : createSpoolFile();
   if (!file) return runCommand(command, args);
@@ -73,10 +77,10 @@ const run = async (command: string, { args, config, explain, digest, ask }: Retu
   const { total, unsaved, printed, released } = output.end();
   const facts = { id: file.id, file: file.path, bytes: total, unsaved, exitCode };
   const warning = leadsTo === "pipe" ? PIPE_WARNING : "";
-  const options = { config, explain, printed: printed + warning.length, question: ask, last };
+  const options = { config, explain, printed: printed + warning.length, question: ask, last, maxBytes };
   let changes = "";
   try {
-    if (!released && !(await surelyShort(total, config))) {
+    if (!released && !(await surelyShort(total, config, maxBytes))) {
       keep(file, exitCode);
       if (await printDigest(facts, options, warning, digest ? "hook" : "terminal")) return exitCode;
     }
@@ -90,12 +94,20 @@ const run = async (command: string, { args, config, explain, digest, ask }: Retu
   return exitCode;
 };
 
+const problemWith = ({ unknown, command, maxBytes = OUTPUT_BYTES.usual }: ReturnType<typeof parse>) => {
+  if (unknown) return `Unknown flag ${unknown}.`;
+  if (!Number.isInteger(maxBytes) || maxBytes < OUTPUT_BYTES.least)
+    return `--max-bytes needs a whole number of at least ${OUTPUT_BYTES.least}.`;
+  return command ? undefined : "Name a command to run.";
+};
+
 export const main = async (args: ReadonlyArray<string>) => {
   const options = parse(args);
   if (options.help) return void print("stdout", HELP);
-  if (options.command && !options.unknown) process.exitCode = await run(options.command, options);
+  const problem = problemWith(options);
+  if (options.command && !problem) process.exitCode = await run(options.command, options);
   else {
-    print("stderr", `${options.unknown ? `Unknown flag ${options.unknown}.` : "Name a command to run."}\n\n${HELP}`);
+    print("stderr", `${problem}\n\n${HELP}`);
     process.exitCode = 2;
   }
 };

@@ -5,7 +5,7 @@ import { contentsReader } from "../../domain/logs/baseline.ts";
 import { cleanLine } from "../../domain/logs/line-cleaning.ts";
 import { type Activities, activityReader, timedLines, type TimeTest } from "../../domain/logs/log-activity.ts";
 import { hollowUnless, intentOf, matchSelector, mentionFinder } from "../../domain/logs/log-search.ts";
-import { findingsOf, type Scanned } from "../../domain/logs/log-selector.ts";
+import { bytesOf, findingsOf, type Scanned } from "../../domain/logs/log-selector.ts";
 import { buildsAmong, isServiceLog } from "../../domain/logs/log-sorts.ts";
 import { windowTest } from "../../domain/logs/log-time.ts";
 import { skimmer } from "../../domain/logs/skim.ts";
@@ -90,15 +90,24 @@ export const scanLog = Effect.fnUntraced(function* (source: Source, query: Query
   return { ...skimmed, path, matches, contents, exitCode } satisfies Scanned;
 });
 
-/** `reserved` bytes of the budget are given up, unless the failures' names and messages need them. */
+/**
+ * `reserved` bytes of the budget are given up, unless the failures' names and messages need them. The source may take
+ * `extra` bytes beyond the budget, and `overrun` says how many it took.
+ */
 export const selectFailures = Effect.fnUntraced(function* <R>(
   scanned: Scanned,
   query: Query,
   lookUp: LookUp<R>,
   reserved = 0,
+  extra = 0,
 ) {
   const { traces, roomForSource, selection } = yield* paced(findingsOf(scanned, query));
-  return selection(traces.length > 0 ? yield* sourceLines(traces, roomForSource(reserved), lookUp) : [], reserved);
+  if (traces.length === 0) return { ...selection([], reserved), overrun: 0 };
+  const [quotesIn, room] = [yield* sourceLines(traces, lookUp), roomForSource(reserved)];
+  const quotes = quotesIn(room + extra);
+  // The log keeps the lines that it would have had, so that `expand` goes on from the same place.
+  const overrun = extra > 0 ? bytesOf(quotes) - bytesOf(quotesIn(room)) : 0;
+  return { ...selection(quotes, reserved - overrun), overrun };
 });
 
 const readBuild = (source: Source, query: Query) =>

@@ -3,7 +3,16 @@ import { Effect } from "effect";
 import { type Document, documentOf } from "../../domain/code/document.ts";
 import { roleOf } from "../../domain/code/file-roles.ts";
 import { lastName, lineCount } from "../../domain/code/outline.ts";
-import { calledIn, functionAt, namesOf, sourceQuotes, type Spot } from "../../domain/logs/source-quotes.ts";
+import {
+  calledIn,
+  functionAt,
+  limitsOf,
+  type Located,
+  namesOf,
+  onwardNames,
+  sourceQuotes,
+  type Spot,
+} from "../../domain/logs/source-quotes.ts";
 import type { Reference, Trace } from "../../domain/logs/source-references.ts";
 import type { Passage } from "../../domain/reply/passage.ts";
 import { formatOf } from "../../domain/text/formats.ts";
@@ -34,12 +43,8 @@ const readDocument = Effect.fnUntraced(
   Effect.orElseSucceed(() => undefined),
 );
 
-/** The source that explains some failures, in `budget` bytes. */
-export const sourceLines = Effect.fnUntraced(function* <R>(
-  traces: ReadonlyArray<Trace>,
-  budget: number,
-  lookUp: LookUp<R>,
-) {
+/** The source that explains some failures. The result quotes it in any number of bytes. */
+export const sourceLines = Effect.fnUntraced(function* <R>(traces: ReadonlyArray<Trace>, lookUp: LookUp<R>) {
   const documents = new Map<string, Document | undefined>();
   const open = Effect.fnUntraced(function* (path: string) {
     if (!documents.has(path)) documents.set(path, yield* readDocument(path));
@@ -65,29 +70,32 @@ export const sourceLines = Effect.fnUntraced(function* <R>(
     ),
   );
   const failures = located.filter(({ stacks }) => stacks.flat().length > 0);
-  const names = [...new Set(failures.flatMap(namesOf))];
-  const found =
-    names.length > 0
-      ? yield* lookUp(names).pipe(
-          Effect.timeout(LOOKUP_TIME),
-          Effect.catchCause(() => Effect.succeed([])),
-        )
-      : [];
-
   const defined = new Map<string, ReadonlyArray<Spot>>();
-  for (const name of names) {
-    const paths = new Set(
-      found.flatMap(({ path = "", symbol = "" }) =>
-        lastName(symbol) === name && roleOf(path) === "source" ? path : [],
-      ),
+  const define = Effect.fnUntraced(function* (wanted: ReadonlyArray<string>) {
+    const names = [...new Set(wanted)].filter((name) => !defined.has(name));
+    if (names.length === 0) return;
+    const found = yield* lookUp(names).pipe(
+      Effect.timeout(LOOKUP_TIME),
+      Effect.catchCause(() => Effect.succeed([])),
     );
-    // Of several files that define a name, only one that a frame is in can be told to be meant.
-    const [path, other] = [...paths].filter((each) => paths.size === 1 || documents.get(each));
-    const document = path !== undefined && other === undefined ? yield* open(path) : undefined;
-    if (document) defined.set(name, calledIn(document, name));
-  }
-  return sourceQuotes(
-    failures.map((failure) => ({ ...failure, named: namesOf(failure).flatMap((name) => defined.get(name) ?? []) })),
-    budget,
-  );
+    for (const name of names) {
+      const paths = new Set(
+        found.flatMap(({ path = "", symbol = "" }) =>
+          lastName(symbol) === name && roleOf(path) === "source" ? path : [],
+        ),
+      );
+      // Of several files that define a name, only one that a frame is in can be told to be meant.
+      const [path, other] = [...paths].filter((each) => paths.size === 1 || documents.get(each));
+      const document = path !== undefined && other === undefined ? yield* open(path) : undefined;
+      defined.set(name, document ? calledIn(document, name) : []);
+    }
+  });
+  const spotsOf = (names: ReadonlyArray<string>) => names.flatMap((name) => defined.get(name) ?? []);
+  const onwardOf = (failure: Located) => onwardNames(failure, spotsOf(namesOf(failure)));
+
+  yield* define([...failures.flatMap(namesOf), ...failures.flatMap(limitsOf)]);
+  yield* define(failures.flatMap(onwardOf));
+  const named = failures.map((each) => ({ ...each, named: spotsOf([...namesOf(each), ...onwardOf(each)]) }));
+  const opened = [...documents.values()].filter((document) => document !== undefined);
+  return (budget: number) => sourceQuotes(named, opened, budget);
 });

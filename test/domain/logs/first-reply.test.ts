@@ -51,3 +51,24 @@ test("where a hundred different failures cannot all be named, the first keeps it
   expect(text).toContain("src/g.js");
   expect(shown.map(({ note }) => note)).toContain("further failures");
 });
+
+test("a long report of leaks is one stack of a kind, its summary and the build tool's error", () => {
+  const leak = (at: number) =>
+    `Direct leak of ${at} byte(s) in 1 object(s) allocated from:\n    #0 0x1 in malloc asan.cpp:6\n    #1 0x2 in node a.c:2\n    #2 0x3 in ${nameOf(at)} a.c:${at}\n    #3 0x4 in parse a.c:9\n    #4 0x5 in check t.c:3\n    #5 0x6 in main t.c:8\n`;
+  const { text } = read(
+    `==1==ERROR: LeakSanitizer: detected memory leaks\n\n${repeat(300, leak)}SUMMARY: AddressSanitizer: 99 byte(s) leaked in 300 allocation(s).\nmake: *** [Makefile:2: check] Error 1\n${repeat(400, (at) => `gcc -c ${nameOf(at)}.c`)}##[error]Process completed with exit code 2.\n`,
+    ROOMY,
+  );
+  expect(text).toMatch(/SUMMARY: .*\nmake: \*\*\*/);
+  expect(text.match(/Direct leak/g)).toHaveLength(1);
+  expect(text).not.toContain("gcc -c");
+});
+
+test("different assertions may have one cause, so their count is an upper limit", () => {
+  const log = [
+    raised("test_a", "assert less(1, 2)", "AssertionError: assert False", "tests/test_x.py:5"),
+    raised("test_b", "assert least() == []", "AssertionError: assert [1] == []", "tests/test_x.py:8"),
+    "==== 2 failed in 0.1s ====\n",
+  ];
+  expect(read(log.join("")).headline).toContain("2 of 2 tests, at most 2 causes");
+});

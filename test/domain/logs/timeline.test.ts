@@ -136,3 +136,13 @@ test("a log with no year takes its neighbour's, and steady patterns come last, e
   expect(reply).not.toContain("one wording");
   expect(reply.indexOf("applying 0142")).toBeLessThan(reply.indexOf("steady:"));
 });
+
+test("a burst of HTTP errors counts its requests, and those of them that succeeded meanwhile", () => {
+  const request = (n: number) => {
+    const fails = n >= 600 && n < 900 && (n % 3 === 0 || n % 6 === 1);
+    return `${at(n)} ${["POST /pay", "GET /cart", "GET /home"][n % 3]} ${fails ? 500 : 200} in ${n}ms`;
+  };
+  const reply = ask({ "web.log": repeat(1500, request) });
+  expect(reply).toContain("100 are POST /pay, and no such requests succeeded meanwhile");
+  expect(reply).toContain("50 are GET /cart, and 49 such requests succeeded meanwhile");
+});

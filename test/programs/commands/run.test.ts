@@ -320,3 +320,20 @@ test("a command line in one argument is told that there is no shell", async () =
     stderr: expect.stringContaining("There is no shell"),
   });
 });
+
+test("a first failure's source may pass the usual size, unless --max-bytes sets one", async () => {
+  const code = `function total() {\n${"  sum += priceOfTheNextItem();\n".repeat(120)}  return lastOfAll;\n}\n`;
+  const out = `${passing(400)}  ● adds\n\n    TypeError: no price\n\n      at total (src/cart.js:2:3)\n`;
+  const digestWith = async (...flags: string[]) => {
+    await using box = scratch({ files: { "src/cart.js": code, "out.txt": out } });
+    return await box.cli(replay(1).toSpliced(1, 0, ...flags));
+  };
+  const [usual, small] = [await digestWith(), await digestWith("--max-bytes", "2000")];
+  expect(usual.stdout).toContain("return lastOfAll");
+  expect(Buffer.byteLength(usual.stdout)).toBeLessThanOrEqual(8000);
+  expect(Buffer.byteLength(small.stdout)).toBeLessThanOrEqual(2000);
+  expect(await digestWith("--max-bytes=lots")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("whole number"),
+  });
+});

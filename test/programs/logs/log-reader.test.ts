@@ -130,3 +130,47 @@ test("a failure comes with whole functions: those of its frames, or those that i
     "____ test_it ____\n>       assert rounded(4) == 2\nE       assert 1 == 2\n\ntests/test_money.py:2: AssertionError\n";
   expect(await sourceFor(failed)).toMatchObject([{ symbol: "rounded", start: 5, end: 6 }, { symbol: "half" }]);
 });
+
+const sourceOf = async (files: Record<string, string>, output: string) => {
+  await using box = scratch({ files });
+  const reply = await (await box.connect()).call("analyze_test_output", { output, use_model: false, max_bytes: 8000 });
+  return textOf({ evidence: reply.evidence.filter(({ path }: Entry) => path) });
+};
+
+test("a test's calls are followed through its helper or its table, and into other files by the failure's words", async () => {
+  const files = {
+    "shop/bill.py": "def bill(x):\n    return add_postage(x) + add_tax(x)\n",
+    "shop/post.py": "def add_postage(x):\n    return x + 99\n",
+    "shop/tax.py": "def add_tax(x):\n    return x * 7\n",
+    "tests/test_bill.py":
+      "def total(x):\n    return bill(x)\n\n\ndef test_postage():\n    assert total(1) == 2\n\n\ndef test_row(rule):\n    assert rule(1) == 2\n",
+  };
+  const failed = (name: string, given: string, line: number) =>
+    `____ ${name} ____\n\n${given}\n\nE       assert 1 == 2\n\ntests/test_bill.py:${line}: AssertionError\n`;
+  const helped = await sourceOf(files, failed("test_postage", "", 6));
+  expect(helped).toMatch(/def bill[^]*x \+ 99/);
+  expect(helped).not.toContain("x * 7");
+  expect(await sourceOf(files, failed("test_row[0]", "rule = <function add_tax at 0x7f>", 10))).toContain("x * 7");
+});
+
+test("a failure in TAP comes with the function that threw, and the constant behind its limit", async () => {
+  const files = {
+    "src/limits.js": "export const MAX_BODY_SIZE = 2 * 8;\nexport const MAX_DEPTH = 3;\n",
+    "src/feed.js":
+      "export function feed(size, options) {\n  if (size > options.maxBodySize)\n    throw new Error('large');\n}\n",
+  };
+  const source = await sourceOf(
+    files,
+    "not ok 1 - feeds\n  ---\n  location: '/ci/test/feed.js:1:1'\n  error: 'large'\n  stack: |-\n    feed (file:///ci/src/feed.js:3:11)\n  ...\n",
+  );
+  expect(source).toMatch(/function feed[^]*MAX_BODY_SIZE = 2 \* 8/);
+  expect(source).not.toContain("MAX_DEPTH");
+});
+
+test("a leak comes with every function of its stack", async () => {
+  const names = ["make", "term", "list", "compile"];
+  const code = names.map((name) => `int ${name}(void) {\n  return 1;\n}\n`).join("\n");
+  const frames = names.map((name, at) => `    #${at} 0x1 in ${name} /ci/calc.c:${4 * at + 2}\n`).join("");
+  const output = `==1==ERROR: LeakSanitizer: detected memory leaks\n\nDirect leak of 8 byte(s) in 1 object(s) allocated from:\n${frames}`;
+  expect((await sourceOf({ "calc.c": code }, output)).match(/^int /gm)).toHaveLength(4);
+});

@@ -1,5 +1,6 @@
 // What `run` prints in place of a long output.
 import { Effect, Layer, Option, Schema } from "effect";
+import { OUTPUT_BYTES } from "../../../domain/config/output-bytes.ts";
 import { extentOf, findingsOf } from "../../../domain/logs/log-selector.ts";
 import { clip } from "../../../domain/reply/cut.ts";
 import { evidenceBudget, fitReply } from "../../../domain/reply/fit.ts";
@@ -37,6 +38,8 @@ export interface DigestOptions {
   readonly explain: boolean;
   /** Bytes that the caller has had already. */
   readonly printed: number;
+  /** The size that the caller asked for, in place of `max_output_bytes`. */
+  readonly maxBytes?: number | undefined;
   readonly question?: string | undefined;
   readonly last?: LastRun | undefined;
 }
@@ -44,6 +47,8 @@ export interface DigestOptions {
 const PASSAGES = 40;
 /** Enough for one failure, however little the budget leaves. */
 const MIN_REPLY_BYTES = 500;
+/** With the source that it quotes, the digest of a first failure may be this long. */
+const WITH_SOURCE_BYTES = 8000;
 const LEAST_NEWS_SHARE = 0.2;
 const MAX_EXPLANATION_BYTES = 600;
 
@@ -81,7 +86,13 @@ const essentialsOf = (passages: ReadonlyArray<Passage>) =>
   passages.flatMap((passage) => (passage.needed ? { ...passage, ...passage.brief, brief: undefined } : []));
 
 /** A build's or a test run's outcome, with the failures that are news. */
-const readRun = Effect.fnUntraced(function* (output: Source, run: RunFacts, query: Query, last: LastRun | undefined) {
+const readRun = Effect.fnUntraced(function* (
+  output: Source,
+  run: RunFacts,
+  query: Query,
+  last: LastRun | undefined,
+  extra: number,
+) {
   const { analysis, changes, news } = yield* remember(output, run, query, last);
   const { outcome, summary } = analysis;
   // What is new gets the room that it would have had among all the failures.
@@ -93,6 +104,7 @@ const readRun = Effect.fnUntraced(function* (output: Source, run: RunFacts, quer
     query,
     (names) => withEveryReader(inCodeIndex(names)),
     query.budget - budget,
+    changes ? 0 : extra,
   );
   const extent = extentOf(analysis);
   const isGreen = outcome === "passed" && summary.length > 0;
@@ -113,17 +125,26 @@ const footerOf = ({ id, file, bytes, unsaved }: RunFacts) => {
   return `${saved}: ${file}. For more: localagentbridge expand ${id}\n`;
 };
 
-const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed, question = "", last }: DigestOptions) {
+const digestOf = Effect.fnUntraced(function* (
+  run: RunFacts,
+  { explain, printed, question = "", last, maxBytes }: DigestOptions,
+) {
   const { max_output_bytes, max_requested_bytes } = yield* Settings;
+  const mostBytes = Math.max(max_requested_bytes, max_output_bytes);
+  const size = Math.min(maxBytes ?? max_output_bytes, mostBytes);
+  // A size that someone chose is kept to.
+  const isDefault = maxBytes === undefined && size === OUTPUT_BYTES.usual;
+  const extra = isDefault ? Math.min(WITH_SOURCE_BYTES, mostBytes) - size : 0;
   const output = yield* spooledOutput(run.file);
   // The budget of any reply, so that `expand` goes on where the digest ends.
-  const query = { task: question, terms: [], limit: PASSAGES, budget: evidenceBudget(max_output_bytes) };
-  if (run.bytes <= max_output_bytes) return undefined;
+  const query = { task: question, terms: [], limit: PASSAGES, budget: evidenceBudget(size) };
+  if (run.bytes <= size) return undefined;
 
   const { input, read, extension } = yield* commandOutput(output, run.exitCode);
   // The model needs the details of old failures too.
   const known = explain && last ? { ...last, text: undefined } : last;
-  const asRun = input.format === "log" && question === "" ? yield* readRun(output, run, query, known) : undefined;
+  const asRun =
+    input.format === "log" && question === "" ? yield* readRun(output, run, query, known, extra) : undefined;
   // A command that printed a service's log has no verdict to give.
   const isRun = asRun !== undefined && (extension !== "log" || asRun.hasVerdict);
   const task = asRun && !isRun ? SUMMARY : question;
@@ -134,12 +155,13 @@ const digestOf = Effect.fnUntraced(function* (run: RunFacts, { explain, printed,
   const status =
     isRun || run.exitCode === undefined ? "" : `exit code ${run.exitCode}, read as ${extension ?? "log"}; `;
   const ending = explanation + footerOf(run);
+  const room = size + (isRun ? Math.min(extra, asRun.overrun) : 0);
   const { body, rest } = fitReply(
     { ...selection, status: "ok", beyond: isRun ? 0 : total - passages.length, meta: { request_id: run.id } },
     {
       format: "terminal",
-      maxBytes: Math.max(MIN_REPLY_BYTES, max_output_bytes - printed - Buffer.byteLength(status + ending) - 1),
-      mostBytes: Math.max(max_requested_bytes, max_output_bytes),
+      maxBytes: Math.max(MIN_REPLY_BYTES, room - printed - Buffer.byteLength(status + ending) - 1),
+      mostBytes,
     },
   );
   const waiting = new Map(rest.passages.map((passage) => [identityOf(passage), passage.needed]));

@@ -1,0 +1,27 @@
+// The constants that a failure's source uses, such as the limit that it ran into.
+import type { Document } from "../code/document.ts";
+import type { Definition } from "../code/outline.ts";
+
+const CONSTANT = /^_?[A-Z][A-Z\d_]{2,}$/;
+const NAME = /\b[A-Za-z_]\w+/g;
+
+/** The constants that some code names. */
+export const constantsIn = (code: string) => (code.match(NAME) ?? []).filter((name) => CONSTANT.test(name));
+
+/** Those, and the constants that would hold the defaults of its options: `MAX_SIZE` for `options.maxSize`. */
+export const limitsIn = (code: string) =>
+  (code.match(NAME) ?? []).flatMap((name) => {
+    if (CONSTANT.test(name)) return name;
+    const spelt = name.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toUpperCase();
+    return /[A-Z\d]_[A-Z]/.test(spelt) ? [spelt, `DEFAULT_${spelt}`] : [];
+  });
+
+/** Where a constant is set: in the file that uses it, or else in the only one of `others` that has it. */
+export const constantNamed = (name: string, own: Document, others: ReadonlyArray<Document>) => {
+  const setIn = (document: Document): ReadonlyArray<{ document: Document; definition: Definition }> =>
+    document.outline
+      .filter((definition) => definition.kind === "value" && definition.name === name)
+      .map((definition) => ({ document, definition }));
+  const found = setIn(own).length > 0 ? setIn(own) : others.flatMap(setIn);
+  return found.length === 1 ? found : [];
+};
