@@ -140,7 +140,8 @@ test("a log with no year takes its neighbour's, and steady patterns come last, e
 test("a burst of HTTP errors counts its requests, and those of them that succeeded meanwhile", () => {
   const request = (n: number) => {
     const fails = n >= 600 && n < 900 && (n % 3 === 0 || n % 6 === 1);
-    return `${at(n)} ${["POST /pay", "GET /cart", "GET /home"][n % 3]} ${fails ? 500 : 200} in ${n}ms`;
+    const call = ["POST path=/pay", "GET path=/cart", "GET path=/home"][n % 3];
+    return `time=${at(n)} method=${call} status=${fails ? 500 : 200}`;
   };
   const reply = ask({ "web.log": repeat(1500, request) });
   expect(reply).toContain("100 are POST /pay, and no such requests succeeded meanwhile");

@@ -109,7 +109,7 @@ describe("long output", () => {
     expect({ stderr, code }).toEqual({ stderr: "", code: 1 });
     expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(3000);
     expect(stdout).toMatch(/^outcome: failed \(exit code 1\): 15 of 16 tests, 2 causes\n[^]*== \(14 times\)\n\d+ /);
-    expect(stdout).toContain("== shop/rates.py (rate)\n4 def rate");
+    expect(stdout).toContain("== shop/rates.py (RATES)\n1 RATES = {}\n== (rate)\n4 def rate");
 
     const { file, id } = footerOf(stdout);
     expect(readFileSync(file, "utf8")).toBe(LONG);
