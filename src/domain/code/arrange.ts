@@ -144,6 +144,10 @@ export const arrange = (
   const places = first.map((entry) => passageFor(entry, 0));
   const likeliest = likeliestChunks(chunked.slice(0, mostFiles), budget);
 
+  /** Such a quote is needed, so that no other grows at its cost. */
+  const hasRareTerm = ({ path }: Document, lines: ReadonlyArray<number>) =>
+    owed.rare.some((site) => site.document.path === path && site.lines.some((line) => lines.includes(line)));
+
   const shownIn = (room: number): ReadonlyArray<Passage> => {
     const plan = planQuotes(lexicon, likeliest, owed, room, headingBytes);
     const quotedSpans: Array<Span & Pick<Document, "path">> = [];
@@ -162,7 +166,7 @@ export const arrange = (
           ...place,
           symbol: isQuoted || keepsSymbol(at) ? place.symbol : undefined,
           score,
-          needed: at === 0,
+          needed: at === 0 || hasRareTerm(document, own),
         };
         if (own.length === 0) return [passage];
         const { text, focus = 0 } = place;
@@ -184,6 +188,7 @@ export const arrange = (
         symbol: owner?.symbol,
         ...quoteOf(document, lines),
         score: 1 / (1 + first.length + at),
+        needed: hasRareTerm(document, lines),
       };
     });
     // The text form names a file once for all its quotes, and they are counted as cheaply only if they are together.

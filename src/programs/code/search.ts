@@ -18,6 +18,8 @@ const PASSAGES_PER_FILE = 4;
 /** The most that one search opens, since it holds them all in memory. */
 const MAX_READ_FILES = 600;
 const MAX_READ_BYTES = 24_000_000;
+/** What a note takes beside its words. */
+const NOTE_BYTES = 20;
 const UNOPENED = "large, not opened: pass it as scope";
 
 /** The first files may show several passages each; the others show one. */
@@ -78,7 +80,9 @@ export const search = async (codebase: Codebase, query: Query): Promise<Selectio
     rare: await rareLines(codebase, query, question, files),
     definers: definersIn(codebase),
   };
-  const { passages, total, layout } = arrange(lexicon, files, owed, limits, query);
+  // A plan that forgot the notes would have its quotes cut to make room for them.
+  const budget = query.budget - notes.reduce((sum, note) => sum + Buffer.byteLength(note) + NOTE_BYTES, 0);
+  const { passages, total, layout } = arrange(lexicon, files, owed, limits, { ...query, budget });
   return {
     passages: [...passages, ...unopened],
     // Each file that was not opened has a passage at least.
