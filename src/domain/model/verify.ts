@@ -1,7 +1,8 @@
 // Turns what a model said into an answer that holds only what the source bears out.
 import { Array as Arr, Result } from "effect";
 import type { Answer, Finding } from "../reply/answer.ts";
-import type { Passage } from "../reply/passage.ts";
+import { describeLocation, type Passage } from "../reply/passage.ts";
+import { words } from "../text/words.ts";
 import { calculationOf, inventedIn, type Span, spanOf } from "./grounding.ts";
 import { withIds } from "./passages.ts";
 import { type Item, type Manner, MAX_ANSWER_CHARS, MAX_ITEMS, type Said } from "./prompts.ts";
@@ -16,6 +17,12 @@ export interface Verified {
 const prose = (text = "") => {
   if (!/[\p{L}\p{N}]/u.test(text)) return "";
   return (text.length === MAX_ANSWER_CHARS ? text.replace(/\s+\S*$/, "") : text).trim();
+};
+
+/** Whether a phrase has only words of the question. A single word may be the choice between two that it names. */
+const repeats = (text: string, question: string) => {
+  const [said, asked] = [words(text), new Set(words(question))];
+  return said.length > 1 && said.every((word) => asked.has(word));
 };
 
 const resting = (text: string, spans: ReadonlyArray<Span>) => ({
@@ -35,6 +42,9 @@ const checkedText = (
   const asSaid = { text, cites: cited, grounds: cited };
   if (manner === "opinion" || manner === "work") return asSaid;
   if (manner === "report") return inventedIn(text, cited, task).length === 0 ? asSaid : undefined;
+  // A small model that has no answer tends to repeat the question, or the heading of a passage.
+  if (repeats(text, task) || shown.some((each) => each.path && text.startsWith(describeLocation(each))))
+    return undefined;
   const span = spanOf(text, [...cited, ...shown]);
   if (span) return resting(span.text, [span]);
   const calculation = calculationOf(text, [...cited, ...shown]);
@@ -57,14 +67,14 @@ export const verify = (
     return Result.succeed({ answer, grounds: [] });
   }
 
-  const words = prose(said.answer);
-  const kept = words === "" ? undefined : checkedText(words, manner, withIds(shown, said.ids), shown, task);
+  const stated = prose(said.answer);
+  const kept = stated === "" ? undefined : checkedText(stated, manner, withIds(shown, said.ids), shown, task);
   const findings = Arr.dedupeWith(said.findings ?? [], (a, b) => a.claim === b.claim)
     .map(({ id, claim }) => ({ claim: prose(claim), cites: withIds(shown, [id]) }))
-    .filter(({ claim, cites }) => claim !== "" && claim !== words && inventedIn(claim, cites, task).length === 0);
+    .filter(({ claim, cites }) => claim !== "" && claim !== stated && inventedIn(claim, cites, task).length === 0);
   if (!kept && findings.length === 0) {
     return Result.fail(
-      words === ""
+      stated === ""
         ? "The model said nothing of the passages."
         : "The model's answer had a number, name or quotation that is not in the lines that it cited.",
     );
@@ -72,7 +82,7 @@ export const verify = (
 
   const suggestion = prose(said.suggestion);
   const { text, cites, grounds = [] } = kept ?? {};
-  const suggestions = suggestion === "" || suggestion === words ? [] : [suggestion];
+  const suggestions = suggestion === "" || suggestion === stated ? [] : [suggestion];
   const answer = { text, cites, findings, suggestions, confidence: said.confidence, verdict: said.verdict, seen };
   return Result.succeed({ answer, grounds });
 };

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Effect, Layer, RcRef, Semaphore } from "effect";
@@ -19,14 +19,10 @@ const fileOf = ({ path, absolute, version, bytes }: Source) =>
     ? Effect.map(bytes, (content): TableFile => ({ path, version, content }))
     : Effect.succeed<TableFile>({ path, version, absolute });
 
-/** The process, and a private folder for what does not fit in its memory. */
+/** The process, and the name of its private folder for what does not fit in its memory. */
 const start = Effect.gen(function* () {
   const folder = yield* Effect.acquireRelease(
-    Effect.try({
-      try: () => mkdtempSync(join(tmpdir(), "localagentbridge-tables-")),
-      catch: (cause) =>
-        new InputError({ message: `Tables need a folder in ${tmpdir()}, which cannot be written.`, cause }),
-    }),
+    Effect.sync(() => join(tmpdir(), `localagentbridge-tables-${crypto.randomUUID()}`)),
     (made) => Effect.ignore(Effect.try(() => rmSync(made, { recursive: true, force: true, maxRetries: 3 }))),
   );
   const env = { ...process.env, LAB_TABLES_FOLDER: folder };

@@ -1,5 +1,5 @@
 // The process that holds DuckDB. It is asked one job at a time.
-import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Range } from "../../domain/reply/passage.ts";
 import type { Query } from "../../domain/reply/selection.ts";
@@ -20,6 +20,15 @@ interface Call {
 const KEPT_CATALOGS = 2;
 const home = process.env["LAB_TABLES_FOLDER"] ?? "";
 const kept = new Map<string, { readonly catalog: Catalog; readonly folder: string }>();
+
+/** Most tables need no room on disk, so a disk that is full or read-only fails only the job that writes to it. */
+const newFolder = () => {
+  const folder = join(home, crypto.randomUUID());
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch {}
+  return folder;
+};
 
 const erase = (folder: string) => rmSync(folder, { recursive: true, force: true });
 
@@ -42,7 +51,7 @@ const withCatalog = async <A>(
   mayBeRegular = true,
 ): Promise<A> => {
   const key = JSON.stringify(files.map(versionOf));
-  const folder = kept.get(key)?.folder ?? mkdtempSync(join(home, "files-"));
+  const folder = kept.get(key)?.folder ?? newFolder();
   const catalog = kept.get(key)?.catalog ?? (await openCatalog(files, folder, mayBeRegular));
   kept.delete(key);
   kept.set(key, { catalog, folder });

@@ -127,3 +127,17 @@ it("keeps source text inside its passage, with the question after it", () => {
   expect(user.match(/<\/passage>/g)).toHaveLength(1);
   expect(user).toContain("</passage>\n\nQuestion: Why?");
 });
+
+it("takes no echo of the question or of a passage's place for an answer", () => {
+  const passages = [{ path: "a.pdf", page: 4, text: "The view cache is on in production.", score: 1 }];
+  const isKept = (answer: string) =>
+    Result.isSuccess(
+      verify(
+        { ids: ["A"], answer, confidence: "high" },
+        "point",
+        passages,
+        "Is the view cache on in production or in test?",
+      ),
+    );
+  expect(["view cache", "a.pdf p.4, printed 4", "production"].map(isKept)).toEqual([false, false, true]);
+});

@@ -37,7 +37,9 @@ describe("real Ollama", () => {
 
   it("refuses a prompt past its window rather than cutting it", async () => {
     await using box = withConfig('model = "tiny"\nnum_ctx = 2048');
-    const reply = await (await box.connect()).call("summarize_context", { task: "word", text: "word ".repeat(9000) });
+    const reply = await (
+      await box.connect()
+    ).call("summarize_context", { task: "word", text: "word ".repeat(9000), thorough: true });
     expect(reply._routing).toMatchObject({
       attempts: [{ status: "overflow" }],
       reason: expect.stringContaining("num_ctx"),
