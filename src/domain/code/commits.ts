@@ -10,10 +10,9 @@ import { byRole, roleOf } from "./file-roles.ts";
 import { holds } from "./outline.ts";
 import { shortLine } from "./quotes.ts";
 import { withoutProse } from "./statements.ts";
+import { FIELDS } from "./commit-format.ts";
 import { definitionsOf, offsetsOf } from "./symbols.ts";
 
-export const LOG_FORMAT = "%x00%h%x00%as%x00%p%x00%s%x00%b%x00";
-const FIELDS = 6;
 const MAX_OTHER_FILES = 5;
 
 export interface Commit {

@@ -1,6 +1,6 @@
 import { Struct } from "effect";
-import type { AttemptClaim, CallRecord, CallStatus, Counters } from "../routing/records.ts";
-import { type Review, reviewsFor, type Tier } from "../routing/vocabulary.ts";
+import { type AttemptClaim, type CallRecord, type CallStatus, type Counters, reviewsFor } from "../routing/records.ts";
+import type { Review, Tier } from "../routing/vocabulary.ts";
 import { titleOf } from "../usage/callers.ts";
 
 /** The review of an `expand` or a consensus is held by the calls that a model answered. */

@@ -1,9 +1,16 @@
 import type { Caller } from "../usage/callers.ts";
-import type { Review, Role, Tier } from "./vocabulary.ts";
+import { Review, type Role, type Tier } from "./vocabulary.ts";
 
 // What the store keeps of calls: metadata only, never a task, a path or source text. Times are epoch milliseconds.
 
 export type CallStatus = "ok" | "handoff" | "pending" | "unavailable" | "error" | "cancelled";
+
+/** A call that gave no answer can only be rejected. */
+export const reviewsFor = (status: CallStatus): ReadonlyArray<Review> =>
+  status === "ok" || status === "pending" ? Review.literals : ["rejected"];
+
+/** The reasons for a handoff that are the model's own doing. After any other, a rejection does not count against it. */
+export const BAD_ANSWERS = ["truncated", "empty", "invalid_json", "unverified", "low_confidence", "uncertain"];
 
 export interface CallRecord {
   /** The reply's `request_id`. */

@@ -1,5 +1,4 @@
 import { Schema } from "effect";
-import type { CallStatus } from "./records.ts";
 
 export const Tier = Schema.Literals(["Light", "Medium", "Large", "Maximum"]);
 export type Tier = typeof Tier.Type;
@@ -42,10 +41,3 @@ export const RoutingHints = Schema.Struct({
   ),
 });
 export type RoutingHints = typeof RoutingHints.Type;
-
-/** A call that gave no answer can only be rejected. */
-export const reviewsFor = (status: CallStatus): ReadonlyArray<Review> =>
-  status === "ok" || status === "pending" ? Review.literals : ["rejected"];
-
-/** The reasons for a handoff that are the model's own doing. After any other, a rejection does not count against it. */
-export const BAD_ANSWERS = ["truncated", "empty", "invalid_json", "unverified", "low_confidence", "uncertain"];

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { Effect, Layer } from "effect";
-import { LOG_FORMAT } from "../../domain/code/commits.ts";
+import { FIELDS, LOG_FORMAT } from "../../domain/code/commit-format.ts";
 import { CodeHistory, type Past } from "../../services/code-history.ts";
 
 /** Each of these undoes a setting that would run a program or change the output's form. */
@@ -61,11 +61,10 @@ const pastOf = Effect.fnUntraced(function* (folder: string) {
         }),
         (bytes) => {
           const fields = bytes.toString().split("\0");
-          const count = LOG_FORMAT.split("%x00").length - 1;
           return {
-            header: `${fields.slice(0, count).join("\0")}\0`,
+            header: `${fields.slice(0, FIELDS).join("\0")}\0`,
             paths: fields
-              .slice(count)
+              .slice(FIELDS)
               .map((path) => path.replace(/^\n/, ""))
               .filter(Boolean),
           };

@@ -12,7 +12,7 @@ import {
   viewCalls,
 } from "../../domain/dashboard/calls.ts";
 import { defaultPreferences, PreferenceChanges } from "../../domain/dashboard/preferences.ts";
-import { BAD_ANSWERS } from "../../domain/routing/vocabulary.ts";
+import { BAD_ANSWERS } from "../../domain/routing/records.ts";
 import { Activity } from "../../services/dashboard.ts";
 import { Settings } from "../../services/settings.ts";
 import { isAlive } from "../node/processes.ts";

@@ -4,14 +4,15 @@ import type { SqlError } from "effect/sql/SqlError";
 import type { Fragment } from "effect/sql/Statement";
 import { Measure } from "../../domain/routing/measure.ts";
 import type { Timing } from "../../domain/routing/pace.ts";
-import type {
-  AttemptClaim,
-  AttemptResult,
-  CallRecord,
-  DelegatedTotals,
-  ModelHistory,
+import {
+  type AttemptClaim,
+  type AttemptResult,
+  BAD_ANSWERS,
+  type CallRecord,
+  type DelegatedTotals,
+  type ModelHistory,
 } from "../../domain/routing/records.ts";
-import { BAD_ANSWERS, type Review, RoutedTool, Tier } from "../../domain/routing/vocabulary.ts";
+import { type Review, RoutedTool, Tier } from "../../domain/routing/vocabulary.ts";
 import { DAY_MS } from "../../domain/time.ts";
 import { Settings } from "../../services/settings.ts";
 import { Store, type StoredCall, type StoreError } from "../../services/store.ts";

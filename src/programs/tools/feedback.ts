@@ -1,5 +1,6 @@
 import { Effect, Schema } from "effect";
-import { Review, reviewsFor } from "../../domain/routing/vocabulary.ts";
+import { reviewsFor } from "../../domain/routing/records.ts";
+import { Review } from "../../domain/routing/vocabulary.ts";
 import { InputError } from "../../services/fs.ts";
 import { Store } from "../../services/store.ts";
 
