@@ -95,6 +95,20 @@ const markConsoleOutput = (lines: Lines, mark: Mark) => {
   });
 };
 
+const PYTEST = { heading: /^_+ \S.* _+$/, message: /^E {3}/, listed: /^(?: {4}|\w+ += )/ };
+const HARMLESS = kindsOf("plain", "frame", "libraryFrame");
+
+/** Above a message pytest lists each function's arguments and source, where a docstring may read like an error. */
+const markListedSource = (lines: Lines, mark: Mark) => {
+  let listed: Array<number> | undefined;
+  lines.forEach(({ text, kind }, at) => {
+    if (PYTEST.heading.test(text)) listed = kind === "test" ? [] : listed;
+    else if (CAPTURED.test(text)) listed = undefined;
+    else if (PYTEST.message.test(text)) for (const each of listed?.splice(0) ?? []) mark(each, each, "plain");
+    else if (PYTEST.listed.test(text) && !HARMLESS.has(kind)) listed?.push(at);
+  });
+};
+
 /** The lines, with those that only quote something given a harmless kind. */
 export const withQuotesMarked = (lines: Lines): Lines => {
   const marked = [...lines];
@@ -102,6 +116,6 @@ export const withQuotesMarked = (lines: Lines): Lines => {
     lines.slice(from, to + 1).forEach((line, offset) => {
       if (line.kind !== "blank" || kind === "script") marked[from + offset] = { ...line, kind, isQuoted: true };
     });
-  for (const markQuotes of [markInnerRuns, markConsoleOutput, markScripts]) markQuotes(lines, mark);
+  for (const markQuotes of [markInnerRuns, markConsoleOutput, markListedSource, markScripts]) markQuotes(lines, mark);
   return marked;
 };

@@ -4,6 +4,7 @@ import { roleOf } from "../code/file-roles.ts";
 import { type Definition, holds, lineCount, textOfLines } from "../code/outline.ts";
 import { entryBytes, excerpt, type Passage } from "../reply/passage.ts";
 import { shorten } from "./line-cleaning.ts";
+import { lackIn, membersOf } from "./missing-names.ts";
 import { constantNamed, constantsIn, limitsIn } from "./source-constants.ts";
 import type { Trace } from "./source-references.ts";
 
@@ -24,6 +25,9 @@ const AROUND = { least: [2, 1], long: [14, 6] } as const;
 /** So many lines above a test's failing one may have made the value that it checks. */
 const SETUP_LINES = 6;
 const MAX_NAMES = 12;
+/** A class or a module of up to so many lines is quoted whole. */
+const OWNER_LINES = 30;
+const NAMES_ONLY = "its names";
 /** So many constants are quoted, each with up to so many lines. */
 const CONSTANTS = { most: 4, lines: 6 };
 /** The most of the room that goes to one function that is not a failure's innermost. */
@@ -135,16 +139,38 @@ const whole = (spot: Spot) => {
   return own && quote(spot, own.start, own.end, own.symbol);
 };
 
+/** A list of names spans their definitions, but does not hold them. */
 const isInside = (inner: Passage, outer: Passage) =>
-  inner.path === outer.path && (outer.start ?? 0) <= (inner.start ?? 0) && (inner.end ?? 0) <= (outer.end ?? 0);
+  inner.path === outer.path &&
+  (outer.note === NAMES_ONLY
+    ? inner.text === outer.text
+    : (outer.start ?? 0) <= (inner.start ?? 0) && (inner.end ?? 0) <= (outer.end ?? 0));
 
 const withoutComments = (passage: Passage): Passage => {
   const lines = passage.text.split("\n").map((text, at) => ({ number: (passage.start ?? 1) + at, text }));
   return { ...passage, ...excerpt(lines.filter(({ text }, at) => at === 0 || !COMMENT.test(text))), focus: undefined };
 };
 
-/** `named` are the functions that a failure's test calls, or that its message names. */
-type Failure = Located & { readonly named: ReadonlyArray<Spot> };
+/** `named` are the functions that a failure's test calls, or that its message names. `modules` are the files that may lack a name. */
+type Failure = Located & { readonly named: ReadonlyArray<Spot>; readonly modules: ReadonlyArray<Document> };
+
+/** What a class or a module has in place of the name that it lacks: all of it if it is short, or else the line of each name. */
+const ownerOf = ({ message, modules }: Failure, documents: ReadonlyArray<Document>): ReadonlyArray<Passage> => {
+  const lack = lackIn(message);
+  const found = lack && membersOf(lack, lack.paths ? modules : documents);
+  if (!found) return [];
+  const { document, owner, lines } = found;
+  const [from, to] = [owner?.line ?? 1, owner?.end ?? lineCount(document)];
+  const spot = { document, line: from };
+  if (to - from < OWNER_LINES) return [quote(spot, from, to, owner?.symbol)];
+  const listed = lines.map((number) => ({
+    number,
+    text: shorten(textOfLines(document, number).trimEnd(), LINE_CHARS),
+  }));
+  return listed.length > 0
+    ? [{ path: document.path, symbol: owner?.symbol, note: NAMES_ONLY, score: 1, ...excerpt(listed) }]
+    : [];
+};
 
 /** What to quote of a failure: its line, the functions that it cannot be understood without, and others that may help. */
 const planOf = (failure: Failure, documents: ReadonlyArray<Document>) => {
@@ -165,9 +191,10 @@ const planOf = (failure: Failure, documents: ReadonlyArray<Document>) => {
     constants: constants(leading, (spot) => constantsIn(whole(spot)?.text ?? "")),
     line: stacks.flat().slice(0, 1).filter(isNews),
     leading,
+    owner: ownerOf(failure, documents),
     further: [...others.flatMap((stack) => stack.slice(0, 1)), ...named.flatMap((spot) => [spot, ...calleesOf(spot)])],
-    // Any function on a sanitizer's stack may be the one that should have freed or checked the memory.
-    callers: own.slice(1, message.includes("Sanitizer") ? undefined : 2),
+    // Any function on a leak's stack may be the one that should have freed the memory.
+    callers: own.slice(1, message.includes("LeakSanitizer") ? undefined : 2),
   };
 };
 
@@ -195,6 +222,7 @@ const quotesIn = (
   for (const spot of plans.flatMap(({ line }) => line)) add(around(spot, AROUND.least));
   for (const passage of plans.flatMap(({ limits }) => limits)) add(passage);
   for (const spot of plans.flatMap(({ leading }) => leading)) if (!addWhole(spot)) add(around(spot, AROUND.long));
+  for (const passage of plans.flatMap(({ owner }) => owner)) add(passage);
   for (const passage of plans.flatMap(({ constants }) => constants)) add(passage);
   const further = plans.flatMap((plan) => plan.further);
   const fitted = further.map((spot) => addWhole(spot, budget * FURTHER_SHARE));

@@ -16,6 +16,8 @@ export interface Result {
   /** How many rows passed `WHERE`, and how many of those lack a value that is added up. */
   readonly matched: number | undefined;
   readonly skipped: number | undefined;
+  /** Numbers are added up, and none of the matching rows lacks one. */
+  readonly hasAllValues?: boolean | undefined;
   readonly remarks: ReadonlyArray<Remark>;
 }
 
@@ -27,6 +29,8 @@ export interface Doubted {
   readonly format: Format;
   readonly seen: ReadonlyMap<string, Seen>;
   readonly remarks: ReadonlyArray<Remark>;
+  /** How many of its cells could not be read. */
+  readonly invalid?: number;
   /** Some of its numbers were copied down from a merged cell. */
   readonly hasCopies?: boolean;
 }
@@ -60,15 +64,18 @@ const sumDoubts = ({ name, format, seen }: Doubted): ReadonlyArray<Remark> => {
 /** What bears on a query's figures, of all that is known of a table's columns. */
 export const remarksOn = (
   columns: ReadonlyArray<Doubted>,
-  { names, added, usesAll, hasFractions }: Inspected,
+  { names, added, usesAll, hasFractions, testedForNull }: Inspected,
 ): ReadonlyArray<Remark> =>
   columns.flatMap((column) => {
-    const { name, format, remarks, hasCopies } = column;
+    const { name, format, remarks, hasCopies, invalid } = column;
     const key = name.toLowerCase();
     if (!names.has(key))
       return [...(usesAll ? remarks.map(({ text }) => note(text)) : []), ...(added.size > 0 ? sumDoubts(column) : [])];
     return [
       ...remarks,
+      ...(testedForNull.has(key) && format.type === "number" && invalid === 0 && remarks.length === 0
+        ? [note(`Each cell of ${name} is a number or empty: none is unreadable or a placeholder such as n/a.`)]
+        : []),
       ...(hasCopies && added.has(key)
         ? [doubt(`${name} has merged cells, and their number counts once for each row.`)]
         : []),
@@ -102,11 +109,12 @@ export const queryFact = ({ sql, rows, size, matched, skipped }: Result, by: Aut
   result: rows,
 });
 
-export const headlineOf = ({ tables, size, rows, matched, skipped, remarks }: Result) => {
+export const headlineOf = ({ tables, size, rows, matched, skipped, hasAllValues, remarks }: Result) => {
   const from = matched === undefined ? "" : ` from ${plural(matched, "matching row")}`;
   const counts = [
     `${size === 0 ? "no rows" : plural(size, "row")}${size > 0 ? from : ""}${tables.length > 0 ? ` of ${tables.join(", ")}` : ""}`,
     skipped && `${skipped} with no value`,
+    hasAllValues && matched && "no value empty or unreadable",
     size > rows.length && `only the first ${rows.length} are kept`,
   ]
     .filter(Boolean)

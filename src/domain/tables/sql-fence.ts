@@ -128,6 +128,12 @@ export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
         .flatMap((node) => (ADDING.test(node.function_name ?? "") ? columnsIn(node.arguments) : []))
         .map((name) => name.toLowerCase()),
     ),
+    /** The columns that `IS NULL` is asked of. */
+    testedForNull: new Set(
+      nodes.flatMap(({ type, children }) =>
+        type === "OPERATOR_IS_NULL" ? (children?.[0]?.column_names?.at(-1)?.toLowerCase() ?? []) : [],
+      ),
+    ),
     /** It has a number such as 0.1, or a term such as `1 - x`, as one would for a percentage kept as a fraction. */
     hasFractions: nodes.some(suggestsFraction),
     usesAll: nodes.some(takesWholeRows),

@@ -96,8 +96,30 @@ const columnsUnder = (qualifier: string | undefined, { tables }: Inspected, boun
     .flatMap(({ named }) => named.table.columns);
 };
 
-/** The column that is meant by the name that an error is about. */
-const respelledNames = (query: Inspected, bound: Bound, error: string): ReadonlyArray<Change> =>
+type Field = readonly [column: string, field: string];
+
+/** The fields of the tables' structs. A column of JSON has none until it is loaded. */
+const fieldsOf = async (database: Database, bound: Bound) => {
+  const fields: Array<Field> = [];
+  for (const { table } of bound.map(({ named }) => named)) {
+    const nested = table.columns.filter(({ format }) => format.type === "nested");
+    if (nested.length === 0) continue;
+    const select = await table.load(nested);
+    for (const { name } of nested.filter(({ format }) => /^STRUCT.*\)$/s.test(format.sql))) {
+      const described = await database.rows(`DESCRIBE SELECT unnest(${identifier(name)}) FROM (${select})`);
+      fields.push(...described.map(([field]) => [name, field as string] as const));
+    }
+  }
+  return fields;
+};
+
+/** The column, or the field of a struct, that is meant by the name that an error is about. */
+const respelledNames = (
+  query: Inspected,
+  bound: Bound,
+  fields: ReadonlyArray<Field>,
+  error: string,
+): ReadonlyArray<Change> =>
   query.references.flatMap((node) => {
     const [written = "", ...qualifiers] = node.column_names?.toReversed() ?? [];
     const columns = columnsUnder(qualifiers[0], query, bound);
@@ -105,10 +127,13 @@ const respelledNames = (query: Inspected, bound: Bound, error: string): Readonly
     const isNamed = [`"${written}"`, `'${written}'`].some((each) => error.toLowerCase().includes(each.toLowerCase()));
     if (!isNamed || own.some((name) => name.toLowerCase() === written.toLowerCase())) return [];
     const values = query.comparisons.filter(({ column }) => column === written).map(({ text }) => text);
-    const isPath = own.includes(written.split(".")[0] ?? "");
-    const meant = isPath ? written.split(".") : [columnGuessed(written, columns, values) ?? []].flat();
+    const [field, rival] = fields.filter(([column, name]) => own.includes(column) && folded(name) === folded(written));
+    const isField =
+      !rival && !nameMeant(written, own) && !own.some((name) => folded(name) === folded(qualifiers[0] ?? ""));
+    const path = own.includes(written.split(".")[0] ?? "") ? written.split(".") : isField ? field : undefined;
+    const meant = path ?? [columnGuessed(written, columns, values) ?? []].flat();
     const text = [...qualifiers.toReversed(), ...meant].map(identifier).join(".");
-    const remark = (isPath || nameMeant(written, own) ? note : doubt)(`${written} was taken for ${meant.join(".")}.`);
+    const remark = (path || nameMeant(written, own) ? note : doubt)(`${written} was taken for ${meant.join(".")}.`);
     return meant.length > 0 ? [[node, text, remark] as const] : [];
   });
 
@@ -214,7 +239,9 @@ const countsOf = async (database: Database, sql: string, query: Inspected, bound
   const [[matched, skipped] = []] = await database.rows(
     await textOf(database, `SELECT json_deserialize_sql(${literal(JSON.stringify(counting))})`),
   );
-  return { matched: Number(matched), skipped: Number(skipped) };
+  // A text that the query casts, or a field of a struct, may lack a value that this count does not see.
+  const isCounted = added.length > 0 && added.every(({ format }) => format.type === "number");
+  return { matched: Number(matched), skipped: Number(skipped), hasAllValues: isCounted && Number(skipped) === 0 };
 };
 
 const withinLimits = async <A>(database: Database, work: () => Promise<A>) => {
@@ -268,9 +295,9 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
   try {
     const result = await withinLimits(database, () => resultOf(database, sql));
     // A `WHERE` that names an alias of the SELECT cannot be counted apart from it.
-    const { matched, skipped } = await withinLimits(database, () => countsOf(database, sql, query, bound)).catch(
-      () => ({ matched: undefined, skipped: undefined }),
-    );
+    const { matched, skipped, hasAllValues } = await withinLimits(database, () =>
+      countsOf(database, sql, query, bound),
+    ).catch(() => ({ matched: undefined, skipped: undefined, hasAllValues: false }));
     const anyCase = sql.replace(/'[^']*'|"[^"]*"|\bLIKE\b/gi, (found) => (/^like$/i.test(found) ? "ILIKE" : found));
     if ((matched === 0 || result.size === 0) && anyCase !== sql)
       return await runQuery(catalog, anyCase, [...earlier, note("LIKE matched no row, so letter case was ignored.")]);
@@ -280,11 +307,13 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
       ...result,
       matched,
       skipped,
+      hasAllValues,
       remarks: [...values.remarks, ...earlier, ...remarks],
     };
   } catch (error) {
     const { message } = error as Error;
-    const changes = [...respelledNames(query, bound, message), ...castsToText(query, bound, message)];
+    const fields = /Referenced column|does not have a column/.test(message) ? await fieldsOf(database, bound) : [];
+    const changes = [...respelledNames(query, bound, fields, message), ...castsToText(query, bound, message)];
     if (changes.length > 0 && mayChange) return again(changes);
     throw new TableError(
       [

@@ -3,6 +3,7 @@ import { Effect } from "effect";
 import { type Document, documentOf } from "../../domain/code/document.ts";
 import { roleOf } from "../../domain/code/file-roles.ts";
 import { lastName, lineCount } from "../../domain/code/outline.ts";
+import { lackIn } from "../../domain/logs/missing-names.ts";
 import {
   calledIn,
   functionAt,
@@ -93,9 +94,22 @@ export const sourceLines = Effect.fnUntraced(function* <R>(traces: ReadonlyArray
   const spotsOf = (names: ReadonlyArray<string>) => names.flatMap((name) => defined.get(name) ?? []);
   const onwardOf = (failure: Located) => onwardNames(failure, spotsOf(namesOf(failure)));
 
-  yield* define([...failures.flatMap(namesOf), ...failures.flatMap(limitsOf)]);
+  const lacks = failures.flatMap(({ message }) => lackIn(message) ?? []);
+  const classes = lacks.flatMap(({ owner, paths }) => (paths ? [] : owner));
+  const modulesOf = ({ message }: Located) =>
+    (lackIn(message)?.paths ?? []).flatMap((path) => documents.get(path) ?? []);
+
+  yield* Effect.forEach(
+    lacks.flatMap(({ paths = [] }) => paths),
+    open,
+  );
+  yield* define([...failures.flatMap(namesOf), ...failures.flatMap(limitsOf), ...classes]);
   yield* define(failures.flatMap(onwardOf));
-  const named = failures.map((each) => ({ ...each, named: spotsOf([...namesOf(each), ...onwardOf(each)]) }));
+  const named = failures.map((each) => ({
+    ...each,
+    modules: modulesOf(each),
+    named: spotsOf([...namesOf(each), ...onwardOf(each)]),
+  }));
   const opened = [...documents.values()].filter((document) => document !== undefined);
   return (budget: number) => sourceQuotes(named, opened, budget);
 });

@@ -72,3 +72,12 @@ test("different assertions may have one cause, so their count is an upper limit"
   ];
   expect(read(log.join("")).headline).toContain("2 of 2 tests, at most 2 causes");
 });
+
+test.each(["left: The first.", "ValueError: If it is empty."])("the docstring line %j is no message", (said) => {
+  const report = (at: number) =>
+    `____ test_${nameOf(at)} ____\n\nleft = [${at}], right = 'a'\n\n    def has(left, right):\n        """\n            ${said}\n        """\n${repeat(30, (step) => `        step_${nameOf(step)}()`)}>       return left in right\nE       TypeError: not a string\n\nshop/has.py:9: TypeError\n`;
+  const { text } = read(`${repeat(7, report)}==== 7 failed in 0.1s ====\n`, { budget: 900 });
+  expect(text).toContain("TypeError: not a string");
+  expect(new Set(text.match(/test_\w+/g)).size).toBe(7);
+  expect(text).not.toContain(said);
+});

@@ -174,3 +174,25 @@ test("a leak comes with every function of its stack", async () => {
   const output = `==1==ERROR: LeakSanitizer: detected memory leaks\n\nDirect leak of 8 byte(s) in 1 object(s) allocated from:\n${frames}`;
   expect((await sourceOf({ "calc.c": code }, output)).match(/^int /gm)).toHaveLength(4);
 });
+
+test("a bad write comes with the innermost two functions of its stack", async () => {
+  const names = ["make", "term", "list", "compile"];
+  const code = names.map((name) => `int ${name}(void) {\n  return 1;\n}\n`).join("\n");
+  const frames = names.map((name, at) => `    #${at} 0x1 in ${name} /ci/calc.c:${4 * at + 2}\n`).join("");
+  const source = await sourceOf({ "calc.c": code }, `==1==ERROR: AddressSanitizer: heap-buffer-overflow\n${frames}`);
+  expect(source.match(/^int \w+/gm)?.sort()).toEqual(["int make", "int term"]);
+});
+
+test("a class or a module that lacks a name comes with the names that it has", async () => {
+  const methods = repeat(40, (at) => `    def do_${nameOf(at)}(self):\n        return 1\n`);
+  const files = {
+    "shop/rules.py": `class Rules:\n${methods}    spaces = 2\n`,
+    "shop/rates.py": "def vat_rate():\n    return 7\n",
+    "shop/use.py": "def use():\n    return 0\n",
+  };
+  const failed = (message: string) => sourceOf(files, `____ test_it ____\nshop/use.py:2: in use\nE   ${message}\n`);
+  const listed = await failed("AttributeError: type object 'Rules' has no attribute 'space'");
+  expect(listed).toMatch(/class Rules:[^]*spaces = 2/);
+  expect(listed).not.toContain("return 1");
+  expect(await failed("ImportError: cannot import name 'vat' from 'shop.rates'")).toContain("def vat_rate");
+});

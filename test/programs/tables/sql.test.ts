@@ -117,7 +117,7 @@ describe("formats", () => {
       { stdin: ORDERS },
     );
     expect(stdout).toMatch(
-      /^computed: 3 rows from 5 matching rows of stdin\. id \w+\n> product \| n\n> Gadget \| 12\n> Gizmo \| 14\n> Widget \| 10\n$/,
+      /^computed: 3 rows from 5 matching rows of stdin, no value empty or unreadable\. id \w+\n> product \| n\n> Gadget \| 12\n> Gizmo \| 14\n> Widget \| 10\n$/,
     );
   });
 
@@ -342,4 +342,20 @@ describe("a large file, which DuckDB parses", () => {
       ["]terces["],
     ]);
   });
+});
+
+it("takes a name for the field of the only struct that has it", async () => {
+  const files = { "jobs.jsonl": '{"project":{"team":"a","label":"x"},"runner":{"os":"mac","label":"y"},"n":2}\n' };
+  const reply = await ask(files, { sql: "SELECT os, sum(n) AS n FROM t WHERE t.team = 'a' GROUP BY os" });
+  expect(reply.query.result).toEqual([{ os: "mac", n: 2 }]);
+  expect(reply.uncertainties).toContain("team was taken for project.team.");
+  expect(await rows(files, "SELECT label FROM t")).toContain('"label" not found');
+});
+
+it("says whether the NULLs of a column of numbers are all empty cells", async () => {
+  const notes = async (cell: string) =>
+    (await ask({ "kg.csv": `id,kg\na,1\nb,2\nc,${cell}\nd,4\n` }, { sql: "SELECT count(*) FROM t WHERE kg IS NULL" }))
+      .uncertainties;
+  expect(await notes("")).toEqual([expect.stringContaining("none is unreadable")]);
+  expect(await notes("n/a")).toEqual([expect.stringContaining("1 not read")]);
 });
