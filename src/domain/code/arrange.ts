@@ -6,6 +6,7 @@ import { writtenBytes } from "../reply/writing.ts";
 import { stem } from "../text/words.ts";
 import { matchChunk, rankChunks, symbolFit, widened } from "./chunk-ranks.ts";
 import type { Document, Span } from "./document.ts";
+import { eachLineOnce } from "./each-line-once.ts";
 import { type Chunk, holds, textOfLines } from "./outline.ts";
 import type { Lexicon } from "./question.ts";
 import { type Candidate, type ChunkedFile, likeliestChunks, type Owed, planQuotes } from "./quote-plan.ts";
@@ -149,7 +150,7 @@ export const arrange = (
     owed.rare.some((site) => site.document.path === path && site.lines.some((line) => lines.includes(line)));
 
   const shownIn = (room: number): ReadonlyArray<Passage> => {
-    const plan = planQuotes(lexicon, likeliest, owed, room, headingBytes);
+    const plan = planQuotes(lexicon, first[0], likeliest, owed, room, headingBytes);
     const quotedSpans: Array<Span & Pick<Document, "path">> = [];
     const located = Arrays.zipWith(first, places, (entry, place) => ({ ...entry, place })).flatMap(
       ({ document, chunk, place }, at): ReadonlyArray<Passage> => {
@@ -192,7 +193,7 @@ export const arrange = (
       };
     });
     // The text form names a file once for all its quotes, and they are counted as cheaply only if they are together.
-    const all = [...located, ...further];
+    const all = eachLineOnce([...located, ...further], ({ score }) => score > LOCATED);
     return format === "json"
       ? all
       : [...Map.groupBy(all, ({ path, score }) => (score > LOCATED ? path : score)).values()].flat();

@@ -16,6 +16,11 @@ export interface Candidate {
   readonly lines: ReadonlyArray<number>;
 }
 
+/** A candidate with the logarithm of its odds. */
+interface Likely extends Candidate {
+  readonly odds: number;
+}
+
 export interface ChunkedFile extends Omit<Candidate, "chunk"> {
   readonly score: number;
   readonly prior: number;
@@ -66,7 +71,7 @@ const areNeighbours = ({ document, chunk }: Candidate, other: Candidate) =>
   Math.max(chunk.start - other.chunk.end, other.chunk.start - chunk.end) <= NEIGHBOUR_LINES;
 
 /** The chunks that are worth quoting, best first. */
-export const likeliestChunks = (files: ReadonlyArray<ChunkedFile>, room: number): ReadonlyArray<Candidate> => {
+export const likeliestChunks = (files: ReadonlyArray<ChunkedFile>, room: number): ReadonlyArray<Likely> => {
   const all = files
     .flatMap(({ document, lines, score, prior, chunks }, rank) => {
       const scores = chunks.map((chunk) => chunk.score - (chunks[0]?.score ?? 0));
@@ -128,6 +133,11 @@ const ROOM_FOR_UNBROKEN = 3500;
 /** In that much room, a later chunk is quoted only if this share of its code fits. */
 const WORTHWHILE_PART = 0.7;
 
+/** The best function comes whole, before anything else, if it takes at most this share of the room. */
+const BEST_SHARE = 2 / 3;
+/** Once so many bytes are quoted, a chunk must lie this near the best, since a large room is only a ceiling. */
+const [AMPLE_BYTES, AMPLE_WITHIN] = [5000, 2.5];
+
 /** The share of the room for the code around rare terms, and that of what is left for one passage's helpers. */
 const [RARE_SHARE, HELPERS_SHARE] = [0.6, 0.35];
 /** A function with a rare term comes whole if it takes at most this many times its share. */
@@ -173,7 +183,8 @@ export interface Owed {
 /** Chooses the lines to quote in `room` bytes. `headingBytes` is what a quote of some lines costs beside them. */
 export const planQuotes = (
   lexicon: Lexicon,
-  close: ReadonlyArray<Candidate>,
+  leader: Candidate | undefined,
+  close: ReadonlyArray<Likely>,
   { named, literal, rare, definers }: Owed,
   room: number,
   headingBytes: (document: Document, quoted: Chunk) => number,
@@ -214,9 +225,18 @@ export const planQuotes = (
     addHelpers([...rare, ...blocks]);
   };
 
+  /** Functions that have their lines already, and still lack their constants and helpers. */
+  const reserved = new Set<Definition | undefined>();
+  const reserve = ({ document, chunk: { owner } }: Candidate) => {
+    if (owner?.kind !== "function" || owner.end - owner.line > room) return;
+    const lines = unbroken(document, owner);
+    if (bytesOf(document, lines) <= room * BEST_SHARE && addLines({ document, owner, lines })) reserved.add(owner);
+  };
+
   let units = 0;
   const addUnit = (unit: Planned, isOwed: boolean) => {
-    if (!addLines(unit, isOwed) || ++units > UNBROKEN_UNITS) return;
+    const wasReserved = reserved.delete(unit.owner);
+    if (!(addLines(unit, isOwed) || wasReserved) || ++units > UNBROKEN_UNITS) return;
     for (const owner of constantsIn(unit.document, unit.lines)) {
       addLines({ document: unit.document, owner, lines: linesOf({ start: owner.line, end: owner.end }) });
     }
@@ -240,6 +260,7 @@ export const planQuotes = (
   };
 
   for (const each of literal) addLines(each, true);
+  if (leader) reserve(leader);
   const isIn = ({ document, definition }: Placed, candidate: Candidate) =>
     candidate.document.path === document.path && holds(definition, candidate.chunk.end);
   const isLargeType = ({ document, definition }: Placed) =>
@@ -258,6 +279,7 @@ export const planQuotes = (
   for (const part of smallBestFile(close, Math.min(room, left / WHOLE_FILE_SHARE))) addLines(part);
   for (const candidate of close) {
     if (left < MIN_QUOTE_BYTES) break;
+    if (room - left > AMPLE_BYTES && candidate.odds < (close[0]?.odds ?? 0) - AMPLE_WITHIN) break;
     if (left < MIN_PART_BYTES && charsOf(candidate.document, candidate.chunk) > left && units > 0) continue;
     const share = close.length === 1 ? left : Math.min(MOST_BYTES, Math.max(LEAST_BYTES, left * CHUNK_SHARE));
     add(candidate, Math.min(left, share), planned.length === 0 || (units === 0 && rare.length === 0));

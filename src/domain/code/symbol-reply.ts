@@ -6,6 +6,7 @@ import { writtenBytes } from "../reply/writing.ts";
 import { plural } from "../text/plural.ts";
 import type { SymbolCounts } from "./code-facts.ts";
 import type { Document } from "./document.ts";
+import { eachLineOnce } from "./each-line-once.ts";
 import type { Role } from "./file-roles.ts";
 import { type Definition, holds, textOfLines } from "./outline.ts";
 import { bytesOf, condense, linesIn, linesOf, quoteOf, wholeDefinition } from "./quotes.ts";
@@ -92,12 +93,15 @@ interface Use {
   readonly isTest: boolean;
 }
 
+/** A use in a longer function comes with its block, however much room there is. */
+const AROUND_USE_BYTES = 800;
+
 /** A type that has the name in its head, as a subclass does, comes whole. Any other use comes with the code around it. */
 const linesAround = ({ document, site: { owner, lines } }: Use, bytes: number) => {
   const [head] =
     owner?.kind === "type" ? statementsIn(document, { start: owner.line, end: lines[0] ?? 0 }).slice(-1) : [];
   const whole = owner && head && !head.parent ? wholeWithin({ document, definition: owner }, bytes) : undefined;
-  return whole ?? surroundings(document, lines, bytes);
+  return whole ?? surroundings(document, lines, Math.min(bytes, AROUND_USE_BYTES));
 };
 
 /** With less room than this to spare for each use, the uses stay as they are. */
@@ -277,11 +281,14 @@ export const symbolSelection = (
   const { wider, helpers } = withSpareRoom(
     all.flatMap(({ definitions }) => definitions),
     groups.flatMap(({ sites }) => sites).filter(({ passage }) => kept.has(passage)),
-    budget - Numbers.sumAll(least.map((each, at) => writtenBytes(format, each, least[at - 1]))),
+    budget - Numbers.sumAll(eachLineOnce(least).map((each, at, once) => writtenBytes(format, each, once[at - 1]))),
     definers,
   );
   const widened = least.flatMap((each) => (wider.has(each) ? (wider.get(each) ?? []) : each));
-  const passages = [...widened.filter(({ text }) => text), ...helpers, ...widened.filter(({ text }) => !text)];
+  const passages = [
+    ...eachLineOnce([...widened.filter(({ text }) => text), ...helpers]),
+    ...widened.filter(({ text }) => !text),
+  ];
   const isWhole = all.every(({ beyond, unread }) => beyond + unread === 0);
   const documents = new Set(all.flatMap(({ users }) => users.map(({ document }) => document)));
   return {

@@ -123,3 +123,8 @@ export const foldedNote = (file: FileHeader, { added, removed, inert, folded }: 
         ];
   return parts.filter(Boolean).join(", ") || "no changed lines";
 };
+
+const CONFIGURATION = /(?:^|\/)\.[^/]+$|\.config\.\w+$|\.(?:jsonc?|ya?ml|toml|ini|cfg)$/i;
+
+/** Settings are reviewed as source is, but after it. */
+export const isConfiguration = (path = "") => CONFIGURATION.test(path);

@@ -5,7 +5,7 @@ import { matcherOf } from "../text/matcher.ts";
 import { withoutFraming } from "../text/question.ts";
 import { type Ranker, streamingRanker } from "../text/ranker.ts";
 import { type Edit, RISK } from "./edits.ts";
-import type { Kind } from "./file-kinds.ts";
+import { isConfiguration, type Kind } from "./file-kinds.ts";
 import type { DiffLine } from "./parser.ts";
 import type { Hunk } from "./survey.ts";
 
@@ -254,11 +254,18 @@ export const hunkRanker = (query: Query) => {
       keepsContext: isInMatchingFile(each),
     });
     const wanted = inTurns(asked.filter(isWanted), candidates.filter(isWanted));
-    // With room for more than a few hunks, the files that the task is about come whole, then other source, then the rest.
+    // With room for more than a few hunks, the files that the task is about come whole, then other source, then
+    // configuration, then the rest.
     const tierOf = (each: Candidate) =>
-      isInMatchingFile(each) ? files.indexOf(each.hunk.path) : files.length + Number(each.hunk.kind !== "source");
+      isInMatchingFile(each)
+        ? files.indexOf(each.hunk.path)
+        : files.length + (each.hunk.kind === "source" ? Number(isConfiguration(each.hunk.path)) : 2);
+    const isSetting = (each: (typeof candidates)[number]) =>
+      isRoomy && isConfiguration(each.hunk.path) && !asked.includes(each) && !warningOf(each);
     const tiered =
-      files.length === 0 ? wanted : [...new Set([...asked, ...wanted.toSorted((a, b) => tierOf(a) - tierOf(b))])];
+      files.length === 0
+        ? wanted.toSorted((a, b) => Number(isSetting(a)) - Number(isSetting(b)))
+        : [...new Set([...asked, ...wanted.toSorted((a, b) => tierOf(a) - tierOf(b))])];
     return {
       wanted: tiered.map((each) => ranked(each, each.score)),
       others: candidates

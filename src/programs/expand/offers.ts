@@ -42,6 +42,8 @@ const GROWTH = 8;
 /** Leaves room for the numbers of a passage's lines. */
 const PAGE_SHARE = 0.8;
 const IN_SEQUENCE: Layout = { quoted: 1, located: 1, inSequence: true };
+/** The riskiest hunks that fit are chosen, and then written file by file. */
+const BY_FILE: Layout = { quoted: 1, located: 1 };
 
 /** What one call of `expand` offers, and the session as it is without that. */
 export interface Offer {
@@ -93,7 +95,7 @@ export const nextBest = Effect.fnUntraced(function* (origin: Origin) {
       answer: findings.length > 0 ? { findings, confidence: "medium", seen: 0 } : undefined,
       beyond: Math.max(0, session.total - session.selected.length) + waiting.length,
       notes: isEnd ? ["Nothing more is left. A query or a range reads any part again."] : [],
-      layout: IN_SEQUENCE,
+      layout: session.tool === "review_diff" ? BY_FILE : IN_SEQUENCE,
     },
   } satisfies Offer;
 });

@@ -249,3 +249,8 @@ it("lists the subjects of mails, of a log and of a submodule", () => {
   const diff = `Subject: [PATCH 1/2] First\n\n${edit}commit 1234567\nAuthor: A\n\n    Second\n\n    Why.\n${edit}Submodule lib 1111111..2222222:\n  > Third\n`;
   expect(selectDiff(diff).facts?.commits).toEqual(["First", "Second", "lib > Third"]);
 });
+
+it("puts source before configuration in a large reply", () => {
+  const diff = patch("app.config.js", "a = b > 1;\n", "a = b >= 1;\n") + patch("a.ts", "go();\n", "go();\nstop();\n");
+  expect(selectDiff(diff, { budget: 20_000 }).passages.map(({ path }) => path)).toEqual(["a.ts", "app.config.js"]);
+});

@@ -8,6 +8,10 @@ const steps = (count: number) => repeated(count, (at) => `  const step${at} = we
 
 const files = {
   ...filler(30),
+  "lib/meter.js":
+    "class Meter {\n  tick() {\n    return readDial(1);\n  }\n}\n\nfunction readDial(at) {\n  return at > 1 ? new Meter() : at;\n}\n",
+  "lib/payroll.js": `function payWages(input) {\n${steps(40)}  if (input.late) {\n    addBonus(input);\n  }\n}\n`,
+  "lib/tariff.js": `function computeHarbourTariff(input) {\n${steps(88)}}\n`,
   "lib/label.js":
     "function cleanLabel(label) {\n  return isReserved(label) ? false : label;\n}\n\nclass Shelf {\n  size() {\n    return 1;\n  }\n}\n",
   "lib/reserved.js": "const LONGEST_PAUSE = 300;\n\nfunction isReserved(label) {\n  return label === 'inbox';\n}\n",
@@ -63,4 +67,27 @@ it("quotes all the code of a small file that has the best matches", async () => 
   const text = await quoted({ task: "redeem a voucher" });
   expect(text.match(/function other\d/g)).toHaveLength(8);
   expect(text).not.toContain("Says much");
+});
+
+it("quotes no line twice when the symbols use each other", async () => {
+  const lines = (await quoted({ symbols: ["Meter", "readDial", "tick"] })).split("\n");
+  expect(lines.filter((line) => line.includes("readDial(1)"))).toHaveLength(1);
+  expect(lines.filter((line) => line.includes("new Meter()"))).toHaveLength(1);
+});
+
+it("gives a use in a long function its block, though the whole would fit", async () => {
+  const text = await quoted({ symbols: ["addBonus"] });
+  expect(text).toContain("if (input.late) {\n    addBonus(input);");
+  expect(text).not.toContain("step20");
+});
+
+it("quotes all of the best function when it fits in two thirds of the room", async () => {
+  const text = await quoted({ task: "compute the harbour tariff", terms: ["retry", "download"], max_bytes: 9000 });
+  expect(text.match(/const step(?:4[1-9]|[5-8]\d) /g)).toHaveLength(47);
+});
+
+it("does not fill a large reply with far weaker matches", async () => {
+  const text = await quoted({ task: "compute harbour tariff download", max_bytes: 11_000 });
+  expect(text).toContain("computeHarbourTariff");
+  expect(text.length).toBeLessThan(7000);
 });

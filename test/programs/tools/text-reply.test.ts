@@ -52,3 +52,14 @@ it("lists the arguments that save a call", async () => {
   expect(listed.analyze_test_output).toContain("baseline");
   expect(listed.expand).toEqual(expect.arrayContaining(["ranges", "image"]));
 });
+
+it("writes the rest of a review in the order of each file", async () => {
+  const hunk = (at: number) =>
+    `@@ -${at * 50},1 +${at * 50},1 @@\n-check${at}(total > ${at});\n+check${at}(total ${at % 2 ? ">=" : "> 1 +"} ${at});\n`;
+  const diff = `--- a/a.js\n+++ b/a.js\n${Array.from({ length: 40 }, (_, at) => hunk(at + 1)).join("")}`;
+  const request_id = idOf(await server.raw("review_diff", { diff, max_bytes: 800, use_model: false }));
+  const rest = await server.raw("expand", { request_id, max_bytes: 9000 });
+  const lines = Array.from(rest.matchAll(/^(\d+) \+/gm), ([, line]) => Number(line));
+  expect(lines.length).toBeGreaterThan(20);
+  expect(lines).toEqual(lines.toSorted((a, b) => a - b));
+});
