@@ -1,5 +1,6 @@
 // A real model on real material: its answers to the cases that were kept aside, and `thorough` lists.
 // It uses the largest imported model, or the OpenAI-compatible server at LAB_BENCH_ENDPOINT with LAB_BENCH_MODEL.
+// LAB_BENCH_CASES=lists leaves out the questions.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "../../test/support/scratch.ts";
@@ -10,24 +11,30 @@ import { unpack } from "../support/packages.ts";
 
 /** The start of a file of Express 4.21.2, a task, and a pattern whose matches are the items that it asks for. */
 const LISTS = [
-  ["lib/response.js", 1200, "List every module that is required", /(?<=require\(')[^']+/g],
-  ["History.md", 2600, "List every release, by its version number", /^\d+\.\d+\.\d+/gm],
-  ["Readme.md", 2600, "List every web address that starts with https", /https:\/\/[^\s)\]]+/g],
+  ["lib/request.js", 1000, "List the name of every module that is required", /(?<=require\(')[^']+/g],
+  ["History.md", 1500, "List the date of every release", /\d{4}-\d\d-\d\d/g],
+  ["package.json", 900, "List every email address", /[\w.]+@[\w.-]+\w/g],
 ] as const;
 
 export default async function model() {
   await using backend = await realModel();
   if (!backend) return;
-  const folder = benchFolder("model-cases");
   const config = `${backend.config}wait_seconds = 3000\ntimeout_seconds = 900\nmax_requested_bytes = 100000\n`;
   await using box = scratch({ files: { "lab.toml": config }, env: { ...backend.env, LAB_CONFIG: "lab.toml" } });
+  if (process.env.LAB_BENCH_CASES !== "lists") await questions(box, backend.name);
+  await lists(box);
+}
 
+type Box = ReturnType<typeof scratch>;
+
+async function questions(box: Box, name: string) {
+  const folder = benchFolder("model-cases");
   const cases = writeCases(folder, process.env.LAB_BENCH_HALF === "tuning" ? "tuning" : "aside");
   const { stdout, stderr, code } = await box.cli([
     "benchmark",
     "--paired",
     "--model",
-    backend.name,
+    name,
     "--cases",
     cases,
     "--json",
@@ -36,10 +43,11 @@ export default async function model() {
   writeFileSync(join(folder, "results.json"), stdout);
   const { kinds, tokens, attempts } = JSON.parse(stdout).at(-1);
   printTable(kinds);
-  console.log(
-    `${backend.name} spent ${Math.round(tokens / attempts)} tokens a question. Each result is in ${folder}.\n`,
-  );
+  console.log(`${name} spent ${Math.round(tokens / attempts)} tokens a question. Each result is in ${folder}.\n`);
+}
 
+async function lists(box: Box) {
+  const folder = benchFolder("model-cases");
   unpack("express", "4.21.2", join(folder, "whole"));
   const server = await box.connect();
   const rows = [];

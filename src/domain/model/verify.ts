@@ -5,7 +5,7 @@ import { describeLocation, type Passage } from "../reply/passage.ts";
 import { words } from "../text/words.ts";
 import { calculationOf, inventedIn, type Span, spanOf } from "./grounding.ts";
 import { withIds } from "./passages.ts";
-import { type Item, type Manner, MAX_ANSWER_CHARS, MAX_ITEMS, type Said } from "./prompts.ts";
+import { LABEL_MARK, type Manner, MAX_ANSWER_CHARS, MAX_ITEMS, type Said } from "./prompts.ts";
 
 export interface Verified {
   readonly answer: Answer;
@@ -89,13 +89,17 @@ export const verify = (
 
 /** The items of one batch whose quotes are in it. Code copies each quote, and a label may use only the task's or the source's names. */
 export const verifyItems = (
-  items: ReadonlyArray<Item>,
+  items: ReadonlyArray<string>,
   manner: Manner,
   shown: ReadonlyArray<Passage>,
   task: string,
 ): Answer => ({
-  findings: items.flatMap(({ id, quote, label: given }): ReadonlyArray<Finding> => {
-    const span = spanOf(quote, [...withIds(shown, [id]), ...shown]);
+  findings: items.flatMap((item): ReadonlyArray<Finding> => {
+    // The mark may also be part of the source, as it is of an arrow function.
+    const whole = spanOf(item, shown);
+    const mark = whole ? -1 : item.lastIndexOf(LABEL_MARK);
+    const [span, given] =
+      mark === -1 ? [whole, ""] : [spanOf(item.slice(0, mark), shown), item.slice(mark + LABEL_MARK.length)];
     if (!span) return [];
     const isSound = manner === "work" || inventedIn(given, [span.passage], task).length === 0;
     const label = isSound && prose(given) !== span.text ? prose(given) : "";

@@ -24,7 +24,12 @@ const readBatch = (
   depth = 0,
 ): ReturnType<Strategy> =>
   Effect.flatMap(
-    strategy({ ...attempt, selection: { ...attempt.selection, passages }, exhaustive: true }),
+    strategy({ ...attempt, selection: { ...attempt.selection, passages }, exhaustive: true }).pipe(
+      Effect.catchIf(
+        (error) => error._tag === "AttemptFailed" && error.code === "truncated" && depth < MAX_HALVINGS,
+        (): Effect.Effect<Answer> => Effect.succeed({ confidence: "medium", isFull: true, seen: passages.length }),
+      ),
+    ),
     (answer) => {
       const halves = answer.isFull && depth < MAX_HALVINGS ? halve(passages) : [];
       if (halves.length === 0) return Effect.succeed(answer);

@@ -96,7 +96,7 @@ it("takes punctuation for no answer, and no id for abstaining", () => {
 });
 
 it("keeps the items whose quotes are there, and counts them by their labels", () => {
-  const item = (quote: string, label: string) => ({ id: "B", quote, label });
+  const item = (quote: string, label: string) => `${quote} => ${label}`;
   const batch = verifyItems(
     [item("sales", "income"), item("Profit", "Income"), item("Costs", "outgo"), item("Ada King", "boss of 12 Teams")],
     "point",

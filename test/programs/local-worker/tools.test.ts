@@ -170,10 +170,7 @@ it("reads every passage for an extraction, and goes on where it was when the cal
 
 it("extracts every item of a dense text, and is partial when they do not fit the reply", async () => {
   const script = ({ messages }) => ({
-    items: messages[1].content
-      .match(/user\d+@example/g)
-      .slice(0, 12)
-      .map((quote) => ({ id: "A", quote, label: "" })),
+    items: messages[1].content.match(/user\d+@example/g).slice(0, 24),
   });
   await using lab = await worker({ script });
   const extract = (count: number) =>

@@ -60,7 +60,7 @@ it("has the model read every passage when thorough, and passes on each finding o
   const script = async ({ messages }) => {
     await sleep(100);
     const found = [...messages[1].content.matchAll(/id="(\w+)".*\nThe item number (n\d+x)/g)];
-    return { items: found.map(([, id, quote]) => ({ id, quote, label: "" })) };
+    return { items: found.map((match) => match[2]) };
   };
   await using lab = await bridge({ files, config: "wait_seconds = 0.4", script });
   let reply = await lab.call("summarize_context", { task: "List every item", file_paths: ["a.txt"], thorough: true });
