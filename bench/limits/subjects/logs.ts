@@ -112,7 +112,7 @@ export default [
   {
     name: "run, with 2 GiB and 100 MiB of output",
     run: run(2148),
-    expect: /ledger is closed[^]*were not saved or read/,
+    expect: /ledger is closed[^]*less \d+ not saved/,
     seconds: 60,
   },
 ] satisfies Trial[];
