@@ -30,6 +30,13 @@ const Line = Schema.Struct({
       role: Schema.Literal("user"),
       content: Schema.Array(Schema.Struct({ text: Schema.optionalKey(Schema.String) })),
     }),
+    Schema.Struct({
+      type: Schema.Literal("item_completed"),
+      item: Schema.Struct({
+        type: Schema.Literal("AgentMessage"),
+        content: Schema.Array(Schema.Struct({ text: Schema.String })),
+      }),
+    }),
     Schema.Struct({ type: Schema.Literal("task_started") }),
     Schema.Struct({
       type: Schema.Literal("task_complete"),
@@ -43,7 +50,7 @@ const decodeLine = Schema.decodeOption(Schema.fromJsonString(Line));
 /** What a thread's rollout holds of one report. */
 export interface Trace {
   readonly arrived: boolean;
-  readonly answer?: string;
+  readonly answer?: string | undefined;
   /** Whether the turn being read is the report's. */
   readonly inTurn?: boolean;
 }
@@ -58,6 +65,10 @@ export const traceLine =
       const isOurs = payload.content.some(({ text }) => text?.startsWith(markerOf(id)));
       return isOurs ? { ...trace, arrived: true, inTurn: true } : trace;
     }
-    const answer = trace.inTurn && payload.type === "task_complete" && !payload.error && payload.last_agent_message;
-    return { ...trace, inTurn: false, ...(answer && { answer }) };
+    if (!trace.inTurn) return trace;
+    // When nobody reads its output, Codex can die between writing its message and the end of its turn.
+    if (payload.type === "item_completed")
+      return { ...trace, answer: payload.item.content.map(({ text }) => text).join("") };
+    if (payload.type === "task_started") return { ...trace, inTurn: false };
+    return { ...trace, inTurn: false, answer: payload.error ? undefined : payload.last_agent_message || trace.answer };
   };

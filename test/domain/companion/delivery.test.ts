@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest";
 import { Schema } from "effect";
 import { afterLine, deliveryOf, type Ending, resetTime } from "../../../src/domain/companion/delivery.ts";
-import { traceLine } from "../../../src/domain/companion/messages.ts";
+import { reminderOf, traceLine } from "../../../src/domain/companion/messages.ts";
 import { DAY_MS } from "../../../src/domain/time.ts";
 
 const now = new Date(2027, 0, 2, 10, 0).getTime();
@@ -52,3 +52,15 @@ it.prop(
   },
   { arbitrary: { runs: 300, seed: 7 } },
 );
+
+it("finds the answer of a turn that Codex did not live to end, but not of one that failed", () => {
+  const asked = { role: "user", content: [{ text: reminderOf("r") }] };
+  const said = { type: "item_completed", item: { type: "AgentMessage", content: [{ type: "Text", text: "Fine." }] } };
+  const answerIn = (...payloads: object[]) =>
+    payloads.map((payload) => JSON.stringify({ payload })).reduce(traceLine("r"), { arrived: false }).answer;
+  expect([
+    answerIn(asked, said),
+    answerIn(said),
+    answerIn(asked, said, { type: "task_complete", error: "cut" }),
+  ]).toEqual(["Fine.", undefined, undefined]);
+});
