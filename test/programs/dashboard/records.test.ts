@@ -34,7 +34,10 @@ const rejections = async () => (await api("models")).body.models.map(({ reviews 
 test("each call names who made it, and an agent that only connects is seen", async () => {
   const idle = await rig.box.connect({ name: "claude-code" });
   await idle.client.listTools();
-  await Promise.all([rig.box.cli(["ask", "lab.toml", "Which port?", "--no-model"]), rig.box.cli(["smoke"])]);
+  await Promise.all([
+    rig.box.cli(["ask", "Which port?", "-", "--no-model"], { stdin: "The port is 80." }),
+    rig.box.cli(["smoke"]),
+  ]);
   const { local } = (await api("stats")).body;
   expect(local.no_agent_called).toBe(true);
   expect(Object.fromEntries(local.by_caller.map(({ title, calls }) => [title, calls]))).toEqual({
