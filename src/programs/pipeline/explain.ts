@@ -14,7 +14,7 @@ import { asksForSummary } from "../../domain/text/question.ts";
 import { AttemptFailed } from "../../services/ollama.ts";
 import type { Attempt, Strategy } from "./job.ts";
 
-const unverified = (message: string) => new AttemptFailed({ code: "unverified", message });
+export const unverified = (message: string) => new AttemptFailed({ code: "unverified", message });
 
 /**
  * Checks what a model said of the passages that it was shown. An answer to a question must also pass a second reading

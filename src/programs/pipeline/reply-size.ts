@@ -1,12 +1,9 @@
 import { Effect } from "effect";
-import type { Config } from "../../domain/config/config.ts";
-import { OUTPUT_BYTES } from "../../domain/config/output-bytes.ts";
+import { mostBytesOf, OUTPUT_BYTES } from "../../domain/config/output-bytes.ts";
 import type { Shape } from "../../domain/reply/reply.ts";
 import { Audience } from "../../services/caller.ts";
 import { InputError } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
-
-const mostBytesOf = (config: Config) => Math.max(config.max_requested_bytes, config.max_output_bytes);
 
 /** The size and form of the reply to the current call. */
 export const replyShape = Effect.gen(function* () {

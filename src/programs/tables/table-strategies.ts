@@ -3,9 +3,8 @@ import { sqlPrompt, withoutArithmetic } from "../../domain/tables/model-prompts.
 import { sketchText } from "../../domain/tables/profile.ts";
 import { queryFact, remarkTexts } from "../../domain/tables/result.ts";
 import type { Source } from "../../services/fs.ts";
-import { AttemptFailed } from "../../services/ollama.ts";
 import { Tables } from "../../services/tables.ts";
-import { explain } from "../pipeline/explain.ts";
+import { explain, unverified } from "../pipeline/explain.ts";
 import type { Strategy } from "../pipeline/job.ts";
 import { thoroughly } from "../pipeline/thorough.ts";
 
@@ -32,8 +31,6 @@ const readEveryRow: Strategy = (whole) => {
 
 /** The model reads rows, for a question that computes nothing. */
 export const askOfRows = (thorough: boolean) => (thorough ? readEveryRow : readRows);
-
-const unverified = (message: string) => new AttemptFailed({ code: "unverified", message });
 
 /** The model writes a query, which is fenced like any other and shown with its result. */
 export const askForSql = (sources: ReadonlyArray<Source>, mayWantProse: boolean): Strategy =>

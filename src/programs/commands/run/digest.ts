@@ -1,6 +1,6 @@
 // What `run` prints in place of a long output.
 import { Effect, Layer, Option, Schema } from "effect";
-import { OUTPUT_BYTES } from "../../../domain/config/output-bytes.ts";
+import { mostBytesOf, OUTPUT_BYTES } from "../../../domain/config/output-bytes.ts";
 import { extentOf, findingsOf } from "../../../domain/logs/log-selector.ts";
 import { clip } from "../../../domain/reply/cut.ts";
 import { evidenceBudget, fitReply } from "../../../domain/reply/fit.ts";
@@ -129,9 +129,9 @@ const digestOf = Effect.fnUntraced(function* (
   run: RunFacts,
   { explain, printed, question = "", last, maxBytes }: DigestOptions,
 ) {
-  const { max_output_bytes, max_requested_bytes } = yield* Settings;
-  const mostBytes = Math.max(max_requested_bytes, max_output_bytes);
-  const size = Math.min(maxBytes ?? max_output_bytes, mostBytes);
+  const config = yield* Settings;
+  const mostBytes = mostBytesOf(config);
+  const size = Math.min(maxBytes ?? config.max_output_bytes, mostBytes);
   // A size that someone chose is kept to.
   const isDefault = maxBytes === undefined && size === OUTPUT_BYTES.usual;
   const extra = isDefault ? Math.min(WITH_SOURCE_BYTES, mostBytes) - size : 0;
