@@ -25,6 +25,8 @@ export interface Language {
   /** Whether a change between LF and CRLF can change what the file does. */
   readonly mindsLineEnds?: boolean;
   readonly erasesTypes?: boolean;
+  /** No literal runs over a line's end without a mark there, so a few lines can be read without those above them. */
+  readonly hasShortLiterals?: boolean;
 }
 
 const { raw } = String;
@@ -76,9 +78,11 @@ const RUST_LITERALS = [raw`\bb?r(?<tag>#*)"${upTo(raw`"\k<tag>`)}`, overLines('"
 const RUBY_LITERALS = [...TRIPLE, HEREDOC, INTERPOLATED, ...LONG_QUOTED, REGEX, raw`[%~]\w?[({[|/].*`];
 
 const LANGUAGES: ReadonlyArray<readonly [string, Language]> = [
-  ["c h cc cpp cxx hh hpp hxx cu m mm", language(SLASHES, C_LITERALS, { ...free, isPreprocessed: true })],
+  ["c m", language(SLASHES, C_LITERALS, { ...free, isPreprocessed: true, hasShortLiterals: true })],
+  ["h cc cpp cxx hh hpp hxx cu mm", language(SLASHES, C_LITERALS, { ...free, isPreprocessed: true })],
   ["cs", language(SLASHES, C_SHARP_LITERALS, { ...free, isPreprocessed: true })],
-  ["java json jsonc proto sol", language(SLASHES, [...TRIPLE, ...QUOTED, UNSURE], free)],
+  ["java", language(SLASHES, [...TRIPLE, ...QUOTED, UNSURE], free)],
+  ["json jsonc proto sol", language(SLASHES, [...QUOTED, UNSURE], { ...free, hasShortLiterals: true })],
   ["dart zig", language(SLASHES, [...TRIPLE, INTERPOLATED, ...QUOTED, raw`\\\\.*`, UNSURE], free)],
   ["rs", language(SLASHES, RUST_LITERALS, free)],
   ["php", language([...SLASHES, ...HASH], [HEREDOC, ...LONG_QUOTED, raw`\?>${upTo(raw`<\?`)}`, UNSURE], free)],
@@ -88,7 +92,7 @@ const LANGUAGES: ReadonlyArray<readonly [string, Language]> = [
   ["tsx", language(SLASHES, [...SCRIPT_LITERALS, TAG], { ...script, erasesTypes: true })],
   ["kt kts swift gradle groovy", language(SLASHES, [...TRIPLE, INTERPOLATED, ...QUOTED], spaced)],
   ["scala", language(SLASHES, [...TRIPLE, INTERPOLATED, ...QUOTED], { layout: "exact" })],
-  ["css scss less", language([BLOCK], QUOTED, spaced)],
+  ["css scss less", language([BLOCK], QUOTED, { ...spaced, hasShortLiterals: true })],
   ["py pyi", language(HASH, [...TRIPLE, ...QUOTED, ESCAPE, "#.*"], { layout: "indented", erasesTypes: true })],
   ["rb rake gemspec ex exs r", language(HASH, RUBY_LITERALS, spaced)],
   ["toml tf", language(HASH, [...TRIPLE, HEREDOC, INTERPOLATED, ...QUOTED], spaced)],

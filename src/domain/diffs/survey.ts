@@ -61,6 +61,7 @@ const HUNK_CHARS = 64_000;
 const MAX_BRIDGED_LINES = 40;
 const MAX_NAMED = 200;
 
+const GUESSED = "white space or comments, unless inside a string";
 const UNSIGNED = "not read: no line has + or -, as in a --word-diff";
 
 /** How many of the removed lines match, and how many of the added. */
@@ -139,14 +140,19 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
   let waiting: Array<DiffLine> = [];
   let waitingChars = 0;
   let comments: Array<Line> = [];
+  /** Whether the lines being read may lie in a string that began above them, and those of them that seem inert. */
+  let mayBeInString = false;
+  let guessed: Array<Line> = [];
+  let respacedLines = 0;
   let hasLines = false;
   /** The last new line of the last piece. */
   let lastEnd = 0;
 
-  const emitHunk = (kind: Kind, own: Pick<Hunk, "place" | "symbol" | "lines" | "above" | "edits" | "warnings">) => {
-    const reformatted = inert.white_space >= REFORMATTED_LINES;
+  const emitHunk = (kind: Kind, own: Partial<Hunk> & Pick<Hunk, "lines">) => {
+    const reformatted = respacedLines >= REFORMATTED_LINES;
     const weight = kind === ownKind ? ownWeight : weightOf(kind);
-    emit({ hunk: { path, kind, note, numbered: header.numbered, reformatted, weight, ...own } });
+    const inertPiece = { place: NaN, symbol: undefined, edits: [], warnings: [] };
+    emit({ hunk: { path, kind, note, numbered: header.numbered, reformatted, weight, ...inertPiece, ...own } });
   };
 
   /** The one definition that some changes are in, and the labels of all that they touch. */
@@ -185,19 +191,30 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
   };
 
   const cutter = pieceCutter(language, takePiece, (line) => {
+    if (!line.without) respacedLines++;
+    if (mayBeInString) return void guessed.push(line);
     inert[line.without ?? "white_space"]++;
     if (line.without) comments.push(line);
   });
 
+  /** They have no edits, so they are quoted after every change that is sure to be one. */
+  const emitGuessed = () => {
+    for (const lines of batches(guessed.sort((a, b) => a.order - b.order))) {
+      tally.pieces++;
+      emitHunk(ownKind, { lines, note: [note, GUESSED].filter(Boolean).join(", ") });
+    }
+    guessed = [];
+  };
+
   const readWaiting = () => {
     if (waiting.length === 0) return;
+    mayBeInString = !sides && !language.hasShortLiterals && waiting[0]?.at !== 1;
     for (const line of withMeanings(waiting, header.heading)) {
       headings.see(line);
       cutter.line(line);
     }
     // Comments are kept for a task that asks about them.
-    for (const lines of batches(comments.sort((a, b) => a.order - b.order)))
-      emitHunk("comments", { place: NaN, symbol: undefined, lines, edits: [], warnings: [] });
+    for (const lines of batches(comments.sort((a, b) => a.order - b.order))) emitHunk("comments", { lines });
     [waiting, waitingChars, comments] = [[], 0, []];
   };
 
@@ -205,6 +222,7 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
     if (tally.folded !== undefined) return;
     readWaiting();
     cutter.endHunk();
+    emitGuessed();
   };
 
   return {
@@ -221,7 +239,9 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
       // A deleted file is one entry, yet its lines tell that code elsewhere was moved and not written.
       if (file.status === "deleted") return emit({ deletedLine: lineKey(line), path });
       waiting.push(line);
-      if ((waitingChars += line.text.length + 1) > HUNK_CHARS) readWaiting();
+      if ((waitingChars += line.text.length + 1) <= HUNK_CHARS) return;
+      readWaiting();
+      emitGuessed();
     },
     end() {
       if (hasLines && tally.added + tally.removed === 0) tally.folded ??= UNSIGNED;

@@ -72,10 +72,11 @@ it.each([
   ["a.kt", "if (a) {\n  b()\n}", "if (a) {\n    // Why it is so.\n    b()\n}"],
   ["a.yml", "a: 1", "# Why it is so.\na: 1"],
 ])("folds in %s the change from %j to %j", (path, before, after) => {
-  for (const diff of patches(path, before, after))
-    expect(selectDiff(diff).passages.filter(({ score }) => score > 0)).toMatchObject([
-      { note: expect.stringContaining("only") },
-    ]);
+  const [atTop, below] = patches(path, before, after).map((diff) =>
+    selectDiff(diff).passages.flatMap(({ score, note }) => (score > 0 ? [note] : [])),
+  );
+  expect(atTop).toEqual([expect.stringContaining("only")]);
+  expect(below).toEqual([expect.stringContaining(path === "a.c" ? "only" : "unless inside a string")]);
 });
 
 describe("a hunk that may start inside a string", () => {
@@ -83,6 +84,27 @@ describe("a hunk that may start inside a string", () => {
     ["its end is in sight", "@@ -9,3 +9,3 @@\n-  a\n+    a\n `;\n"],
     ["its start is the heading", "@@ -9 +9 @@ const page = `\n-  a\n+    a\n"],
   ])("is not folded if %s", (_, hunk) => expect(quotedOf(`--- a/a.js\n+++ b/a.js\n${hunk}`)).toHaveLength(1));
+
+  it.each([
+    ["a.js", "s = `", "`;", "  a: 1", "    a: 1"],
+    ["a.ts", "s = `", "`;", "// one", "// two"],
+    ["a.py", 's = """', '"""', "# One", "# Two"],
+    ["a.go", "s := `", "`", "a(1,2)", "a(1, 2)"],
+    ["A.java", 's = """', '""";', "a;\nb;", "a;\n\nb;"],
+    ["a.cpp", 's = R"(', ')";', "/* one */", "/* two */"],
+    ["a.sh", "cat <<A", "A", "  a", "a"],
+    ["a.yml", "a: |", "b: 1", " # one", " # two"],
+  ])("is quoted in %s though neither end of the string is in sight", (path, opening, closing, before, after) => {
+    const fileWith = (line: string) => `${opening}\n${ABOVE}${line}\n${ABOVE}${closing}\n`.replaceAll("step", " step");
+    expect(quotedOf(patch(path, fileWith(before), fileWith(after)))).toHaveLength(1);
+  });
+
+  it("comes after the changes that are sure", () => {
+    const fileWith = (gap: string, sign: string) =>
+      `${linesOf(30, (at) => `${ABOVE}f(${at},${gap}b);`)}${ABOVE}ok = a ${sign} b;\n`;
+    const quoted = quotedOf(patch("a.js", fileWith("", "<"), fileWith(" ", "<=")));
+    expect([quoted.length, quoted[0]?.text]).toEqual([31, expect.stringContaining("+ok = a <= b;")]);
+  });
 });
 
 const Lines = Schema.Array(
