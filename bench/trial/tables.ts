@@ -1,59 +1,37 @@
-// Seeded business tables, saved in the ways that people really save them.
+// Tables, saved in the ways that people really save them.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import Papa from "papaparse";
-import { seeded } from "../../test/support/seeded.ts";
+import { builds, freight } from "./rows.ts";
 import type { Material } from "./task.ts";
 
 type Rows = Array<Record<string, string | number>>;
+type Tables = () => Record<string, Rows>;
+type Encoding = "utf8" | "utf16le";
 
-const DEPOTS = 60;
-const YEAR_SECONDS = 365 * 86_400;
-const moment = (seconds: number) => new Date(Date.UTC(2025, 0) + seconds * 1000).toISOString();
-
-function freight(seed: number) {
-  const { int, pick, chance } = seeded(seed);
-  const depots = Array.from({ length: DEPOTS }, (_, at) => ({
-    depot_id: `D${100 + at}`,
-    region: pick(["Alpine", "Baltic", "Iberia", "Lowlands", "Nordic"]),
-    docks: 2 + int(14),
-  }));
-  const shipments = Array.from({ length: 40_000 }, (_, at) => ({
-    shipment_id: 700_000 + at,
-    shipped_on: moment(int(YEAR_SECONDS)).slice(0, 10),
-    depot_id: pick(depots).depot_id,
-    carrier: pick(["Arden Freight", "Bluefin", "Corvo, Ltd", "Dunmore", "Eastway", "Fjordline"]),
-    status: pick(["delivered", "delivered", "delivered", "delivered", "returned", "cancelled", "lost"]),
-    weight_kg: chance(0.03) ? "" : (5 + int(9000)) / 10,
-    days_late: chance(0.7) ? 0 : 1 + int(12),
-    charge_eur: (800 + int(90_000)) / 100,
-  }));
-  return { depots, shipments };
-}
-
-/** `shipments.csv` and `depots.csv`, to be joined. */
-export const freightFiles =
-  (seed: number): Material =>
+/** A CSV file for each table. */
+export const csvFiles =
+  (tables: Tables): Material =>
   (folder) => {
-    for (const [name, rows] of Object.entries<Rows>(freight(seed)))
+    for (const [name, rows] of Object.entries(tables()))
       writeFileSync(join(folder, `${name}.csv`), Papa.unparse(rows, { newline: "\n" }));
   };
 
 /** A spreadsheet's export: a byte order mark, a title above the header, and CRLF. */
-export const freightExport =
-  (seed: number, file: string, delimiter: string, encoding: "utf8" | "utf16le"): Material =>
+export const exported =
+  (file: string, title: string[], rows: () => Rows, delimiter: string, encoding: Encoding): Material =>
   (folder) => {
-    const table = Papa.unparse(freight(seed).shipments, { delimiter });
-    writeFileSync(join(folder, file), `\uFEFFShipment report 2025\r\nAll depots\r\n\r\n${table}\r\n`, encoding);
+    const lines = [...title, "", Papa.unparse(rows(), { delimiter }), ""];
+    writeFileSync(join(folder, file), `\uFEFF${lines.join("\r\n")}`, encoding);
   };
 
-export const freightDatabase =
-  (seed: number): Material =>
+export const sqlite =
+  (file: string, tables: Tables): Material =>
   (folder) => {
-    using database = new DatabaseSync(join(folder, "freight.db"));
+    using database = new DatabaseSync(join(folder, file));
     database.exec("BEGIN");
-    for (const [name, rows] of Object.entries<Rows>(freight(seed))) {
+    for (const [name, rows] of Object.entries(tables())) {
       const columns = Object.keys(rows[0]!);
       database.exec(`CREATE TABLE ${name} (${columns.join()})`);
       const insert = database.prepare(`INSERT INTO ${name} VALUES (${columns.map(() => "?").join()})`);
@@ -62,18 +40,18 @@ export const freightDatabase =
     database.exec("COMMIT");
   };
 
-/** `builds.jsonl`: one nested record for each build. */
-export const buildRecords =
-  (seed: number): Material =>
-  (folder) => {
-    const { int, pick } = seeded(seed);
-    const builds = Array.from({ length: 25_000 }, (_, id) => ({
-      id,
-      started: moment(int(YEAR_SECONDS)),
-      project: { team: pick(["billing", "growth", "mobile", "search"]), name: `service-${int(40)}` },
-      runner: { os: pick(["linux", "linux", "macos", "windows"]), cores: pick([2, 4, 8]) },
-      result: pick(["passed", "passed", "passed", "failed", "timed_out"]),
-      duration_s: 20 + int(1800),
-    }));
-    writeFileSync(join(folder, "builds.jsonl"), builds.map((build) => `${JSON.stringify(build)}\n`).join(""));
-  };
+export const jsonLines =
+  (file: string, records: () => object[]): Material =>
+  (folder) =>
+    writeFileSync(
+      join(folder, file),
+      records()
+        .map((record) => `${JSON.stringify(record)}\n`)
+        .join(""),
+    );
+
+export const freightFiles = (seed: number) => csvFiles(() => freight(seed));
+export const freightDatabase = (seed: number) => sqlite("freight.db", () => freight(seed));
+export const freightExport = (seed: number, file: string, delimiter: string, encoding: Encoding) =>
+  exported(file, ["Shipment report 2025", "All depots"], () => freight(seed).shipments, delimiter, encoding);
+export const buildRecords = (seed: number) => jsonLines("builds.jsonl", () => builds(seed));

@@ -1,6 +1,7 @@
 import { brokenJsonpath, elementpathLog, JSONPATH_TESTS, postalMimeLog, tinyexprLog } from "../failures.ts";
 import { incident } from "../incident.ts";
-import { checkout, manual, npmFile, release } from "../material.ts";
+import { manual, npmFile } from "../packages.ts";
+import { checkout, release } from "../repositories.ts";
 import { freightExport, freightFiles } from "../tables.ts";
 import { figure, type Task } from "../task.ts";
 

@@ -1,13 +1,14 @@
 import { brokenJsonpath, elementpathLog, JSONPATH_TESTS, postalMimeLog, tinyexprLog } from "../failures.ts";
 import { incident } from "../incident.ts";
-import { checkout, manual, npmFile, release } from "../material.ts";
+import { manual, npmFile } from "../packages.ts";
+import { checkout, release } from "../repositories.ts";
 import { freightDatabase, freightExport } from "../tables.ts";
 import { figure, type Task } from "../task.ts";
 
 export const tasks: Task[] = [
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "My pull request is blocked by the run in ci.log. What is going wrong, and which of it is a bug in the code?",
     material: elementpathLog("unittest", "year // 4 - year // 100 + year // 400", "year // 4 - year // 100"),
@@ -15,21 +16,21 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "The smoke test dies halfway through, see ci.log. What kills it, and where in our code?",
     material: tinyexprLog("sizeof(te_variable) - 2;", "sizeof(te_variable) - 1;"),
     expected: [/SEGV|segfault|segmentation|null/i, /find_builtin/],
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "I tidied up the parser and now CI fails (ci.log). What did I break?",
     material: postalMimeLog("spec", "src/postal-mime.js", "filename ? decodeWords(filename) : null", "filename"),
     expected: [/file ?name/i, /decod|encoded/i],
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: `Please run ${JSONPATH_TESTS}. If anything fails, find the mistake in the library.`,
     material: brokenJsonpath(
       "jsonpath/patch.py",
@@ -40,7 +41,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I have scattered 3D points and let gnuplot put them on a grid. According to gnuplot.pdf, how large is that grid by default, and how are its values worked out?",
     material: manual("gnuplot"),
@@ -48,7 +49,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "Going by R-ints.pdf, how often does the garbage collector go on to the older generations, and what makes it do so sooner?",
     material: manual("R-ints"),
@@ -56,7 +57,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "In nettle.pdf, which bcrypt variants can I hash a password with, and how do I make it take the cost from an existing hash?",
     material: manual("nettle"),
@@ -64,7 +65,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "My contour lines look jagged. What resolution does asymptote.pdf say is used for the contours of a function, and how can I get smoother ones?",
     material: manual("asymptote"),
@@ -72,7 +73,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "db.json lists media types. How many are marked compressible and have a file extension, and which type in the whole file has the most extensions?",
     material: npmFile("mime-db", "1.54.0", "db.json"),
@@ -80,7 +81,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "From freight-2025.csv, in which month did Dunmore's delivered shipments weigh the most in total, and how many kilos was that?",
     material: freightExport(41, "freight-2025.csv", ";", "utf16le"),
@@ -88,7 +89,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "In freight.db, looking only at depots with ten docks or more, which carrier has the most shipments that were delivered but late, and how many?",
     material: freightDatabase(42),
@@ -96,7 +97,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Issue: with overrun protection on, my job never runs again after my own error handler has thrown once. Which function needs fixing?",
     material: checkout("Hexagon/croner", "be285dd8b4da3463995fe8ad6ab54438ca7e5c59"),
@@ -104,7 +105,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "A customer saved a template that is just `{% case x %}`, and our worker hung at full CPU. Where is the bug?",
     material: checkout("jg-rp/liquid", "e390178599a0a346e6ebabafec21285860b5cc8b"),
@@ -112,7 +113,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       'Connecting to one mail host goes wrong right after login. Its server lists a prefix with no hierarchy separator, as `("#mhinbox" NIL)`. Which code trips over that?',
     material: checkout("postalsys/imapflow", "21b73b1727b01528f82d6157479659440b7d61d6"),
@@ -120,7 +121,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Bug report: fn:nilled gives false for a text or attribute node, where the spec asks for the empty sequence. Where should that be fixed?",
     material: checkout("sissaschool/elementpath", "6e02487fc3e0e3a7a2b5189133c82b826710b60a"),
@@ -128,7 +129,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Once a mailbox is open and I send nothing, how does the client get to listening for new mail? How long does it wait first, and what does it do, and how often, if the server has no IDLE?",
     material: checkout("postalsys/imapflow"),
@@ -136,7 +137,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "What happens when a partial template pulls itself in, with `include` and with `render`? Take me from each tag to the check that stops it, with the limit and the exception.",
     material: checkout("jg-rp/liquid"),
@@ -144,7 +145,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "I am about to change what JSONPointer.resolve_parent returns. Which classes and functions in the library call it?",
     material: checkout("jg-rp/python-jsonpath"),
@@ -152,14 +153,14 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt: "Since when can users set maxLiteralSize? Give me the commit, its date, and the reason for it.",
     material: checkout("postalsys/imapflow"),
     expected: [/35eca81/, /2026/, /memory|malicious|hostile|oversize|alloc|\bDoS\b|denial/i],
   },
   {
     kind: "review",
-    tuned: false,
+    tuned: true,
     prompt:
       "Before I tag HEAD, go through what changed since `released`. Could templates that work today render differently, or stop loading, without the user changing any setting?",
     material: release(
@@ -174,7 +175,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "incident",
-    tuned: false,
+    tuned: true,
     prompt:
       "Support says that people had trouble with their accounts earlier today. The logs are in this folder. What failed, between which times, and what set it off?",
     material: incident({

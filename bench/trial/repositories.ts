@@ -1,0 +1,71 @@
+// Material from GitHub repositories.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { git } from "../../test/support/git.ts";
+import type { Material } from "./task.ts";
+
+/** The commit of each GitHub repository that tasks use, unless they name another. */
+const COMMITS = {
+  "codeplea/tinyexpr": "9907207e5def0fabdb60c443517b0d9e9d521393",
+  "Hexagon/croner": "713ee7217e3bbb01857559199e312149d2695edb",
+  "janko/down": "50f35da7d9c5ce1d8133d1f928397daf1f61d76a",
+  "jg-rp/liquid": "6d2f131a349d9605e839771aecb01e2598991f43",
+  "jg-rp/python-jsonpath": "07e0b32c943507f5bed234d01cab00a038184d28",
+  "jhillyerd/enmime": "0d919cc223e9cb6c2d45d6c653e7a64156006351",
+  "postalsys/imapflow": "99a9db37c3c7aa47ca1f0d244ed66e69a3a75720",
+  "postalsys/postal-mime": "e7c35dd9fcddaf73a1359256b1e4865e5cd33521",
+  "pytransitions/transitions": "bd42b38f3627e6bca7274fb4d9af2e105f75da7c",
+  "sissaschool/elementpath": "a9ba159c8c4be141f48eb79346110aa619a3ad13",
+};
+type Repository = keyof typeof COMMITS;
+
+export const gitIn = (folder: string, ...args: string[]) =>
+  git({ project: folder, env: { PATH: process.env.PATH ?? "", HOME: folder } }, ...args);
+
+/** `LAB_TRIAL_MIRROR` may name a folder that holds each repository as `OWNER+NAME/repo`. */
+function remote(repository: Repository) {
+  const mirror = process.env.LAB_TRIAL_MIRROR;
+  return mirror ? join(mirror, repository.replace("/", "+"), "repo") : `https://github.com/${repository}.git`;
+}
+
+/** A repository with its history up to `commit`, so that a later fix cannot be read. */
+export const checkout =
+  (repository: Repository, commit = COMMITS[repository]): Material =>
+  (folder) => {
+    gitIn(folder, "init", "-qb", "main");
+    gitIn(folder, "fetch", "-q", "--no-tags", remote(repository), commit);
+    gitIn(folder, "reset", "-q", "--hard", commit);
+    rmSync(join(folder, ".git", "FETCH_HEAD"));
+  };
+
+export function commitAll(folder: string, message: string) {
+  gitIn(folder, "add", "-A");
+  gitIn(folder, "commit", "-qm", message);
+}
+
+/** A repository's files, without the history that would give the answer away. */
+export const withoutHistory =
+  (repository: Repository): Material =>
+  (folder) => {
+    checkout(repository)(folder);
+    rmSync(join(folder, ".git"), { recursive: true });
+  };
+
+/** Two releases as two commits, the first tagged `released`. The changelog is left out of both. */
+export const release =
+  (repository: Repository, from: string, to: string): Material =>
+  (folder) => {
+    const changelog = ":(icase,glob)**/changelog*";
+    checkout(repository, to)(folder);
+    gitIn(folder, "checkout", "-q", "--orphan", "next");
+    for (const [commit, message] of [
+      [from, "Release"],
+      [to, "Prepare the next release"],
+    ] as const) {
+      gitIn(folder, "read-tree", "-u", "--reset", commit);
+      gitIn(folder, "rm", "-qf", "--ignore-unmatch", changelog);
+      commitAll(folder, message);
+    }
+    gitIn(folder, "tag", "released", "HEAD^");
+    gitIn(folder, "branch", "-D", "main");
+  };
