@@ -57,3 +57,53 @@ export function helpdesk(seed: number) {
   }));
   return { customers, tickets };
 }
+
+export function bikeHire(seed: number) {
+  const { int, pick, chance } = seeded(seed);
+  const stations = Array.from({ length: 140 }, (_, at) => ({
+    code: `S${200 + at}`,
+    district: pick(["Canalside", "Harbour", "Hillcrest", "Old Town", "University", "West End"]),
+    stands: 8 + int(33),
+  }));
+  const rides = Array.from({ length: 45_000 }, (_, at) => ({
+    ride_id: at + 1,
+    started: moment(int(YEAR_SECONDS)),
+    from_station: pick(stations).code,
+    to_station: chance(0.02) ? "" : pick(stations).code,
+    bike: pick(["classic", "classic", "electric", "cargo"]),
+    rider: pick(["member", "member", "day pass", "single trip"]),
+    minutes: 2 + int(85),
+  }));
+  return { stations, rides };
+}
+
+export function payments(seed: number) {
+  const { int, pick, chance } = seeded(seed);
+  return Array.from({ length: 25_000 }, (_, at) => ({
+    id: `pay_${40_000 + at}`,
+    created: moment(int(YEAR_SECONDS)),
+    amount: { cents: 300 + int(40_000), currency: pick(["EUR", "EUR", "GBP", "USD"]) },
+    method: { type: pick(["card", "card", "transfer", "wallet"]), saved: chance(0.4) },
+    outcome: chance(0.2)
+      ? { state: "declined", reason: pick(["expired", "fraud_rule", "insufficient_funds", "issuer_down"]) }
+      : { state: pick(["captured", "captured", "captured", "refunded"]) },
+  }));
+}
+
+export function pharmacy(seed: number) {
+  const { int, pick, chance } = seeded(seed);
+  const products = Array.from({ length: 400 }, (_, at) => ({
+    sku: `P${3000 + at}`,
+    category: pick(["Allergy", "Baby care", "Dental", "First aid", "Skin care", "Vitamins"]),
+    unit_price: (150 + int(3000)) / 100,
+  }));
+  const movements = Array.from({ length: 40_000 }, () => ({
+    booked_on: moment(int(YEAR_SECONDS)).slice(0, 10),
+    branch: pick(["Ashby", "Brook Lane", "Castlegate", "Dover Road", "Elm Park"]),
+    sku: pick(products).sku,
+    movement: pick(["sale", "sale", "sale", "delivery", "return", "write-off"]),
+    units: 1 + int(24),
+    batch: chance(0.05) ? "" : `B${1000 + int(9000)}`,
+  }));
+  return { products, movements };
+}

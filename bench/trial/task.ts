@@ -21,7 +21,7 @@ export interface Task {
   readonly expected: readonly RegExp[];
 }
 
-export const SETS = ["a", "b", "c", "d", "e"];
+export const SETS = ["a", "b", "c", "d", "e", "f", "g"];
 
 /** A set's tasks by their ids, such as `a01`. */
 export async function loadSet(set: string): Promise<Map<string, Task>> {

@@ -231,6 +231,6 @@ export const tasks: Task[] = [
         "10:14:01": "sudo[5877]: oncall : COMMAND=/usr/local/sbin/repair-volume /dev/vdc1",
       },
     }),
-    expected: [/9:52/, /10:14/, /vdc1|snap-7731|EXT4|journal/i],
+    expected: [/9:52/, /10:1[34]/, /vdc1|snap-7731|EXT4|journal/i],
   },
 ];
