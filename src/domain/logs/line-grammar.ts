@@ -282,6 +282,9 @@ const indented = (text: string) => unlabelled(text).replace(LEVEL, "");
 /** A line without its indentation, process label, time and log level. */
 export const bodyOf = (text: string) => indented(text).trimStart();
 
+/** Which process wrote a line, where several share a log. Docker's count of seconds is no part of it. */
+export const labelOf = (text: string) => (PROCESS_LABEL.exec(text.trim())?.[0] ?? "").replace(/ \d+\.\d+|…/, "").trim();
+
 /** The white space before a line's own text, on either side of its labels. */
 export const indentOf = (text: string) => Math.max(0, text.search(/\S/)) + Math.max(0, indented(text).search(/\S/));
 

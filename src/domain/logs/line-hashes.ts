@@ -6,6 +6,7 @@ const CUES = [
   "rror|err!|fail|fata|pani|xcep|sser|aceb|n fa|rash|bort|kill|dump|t ok|exit|warn|t fo|nnot|ld n|nabl|such|enie|efus",
   "d ou|ndef|xpec|issi|nval|lleg|nrec|xcee|no o|rrup|rong|dout|:0: |00: | 0) |00) |[-] | [e]|__ t| _ t|0:in|]run|t jo|   $|[0k$|0m$ |.***|in @",
   'l":0|  x |itic|seve|hres|no t|!!! |esel|n st|= pa|d in|tize|a ra|fter|(sig',
+  "sks:|y ra|ngra|ox >| don|g di|d su|% te",
 ].flatMap((row) => row.split("|"));
 /** Marks of a failed test. */
 const MARKS = new Set(Array.from("✕✗✘✖×●❌", (mark) => mark.charCodeAt(0)));

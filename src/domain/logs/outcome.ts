@@ -1,4 +1,5 @@
 import { bodyOf, FRAMES, isSanitizerReport, isTraceback, kindsOf, type Line } from "./line-grammar.ts";
+import { endsTask, isUnfinished } from "./unfinished.ts";
 
 export type Outcome = "failed" | "passed" | "unknown";
 
@@ -24,11 +25,15 @@ const COMPLAINT = /(?<!\b(?:0|[Nn]o) )\b(?:fail|error)/i;
 
 /** More lines than a runner prints after its summary, a table of coverage aside. */
 const EPILOGUE_LINES = 40;
-const COVERAGE_ROW = /\||(?: {2}|\t|: ?)[\d.]+%/;
+const COVERAGE_TITLE = /cover|Stmts/i;
+const RULE = /^([-=_*~─])\1{9,}$/;
+/** A script's heading for its next step. */
+const NEXT_STEP = /^\W*(?:Start|Runn|Execut|Launch)ing\b/i;
+const COVERAGE_ROW = /\||(?: {2}|\t|: ?)[\d.]+%|\bStmts\b|Coverage summary/;
 /** How runners and their wrappers end after a summary. Other last words may be those of a later step that failed. */
 const SIGN_OFF = new RegExp(
   [
-    /^[^\p{L}]*$|^[#ℹ] \w+ [\d.]+$|^\d+ (?:\w+ )?(?:tasks?|pending|skipped|todo|flaky)\b|\[no test files\]$/u,
+    /^[#ℹ] \w+ [\d.]+$|^\d+ (?:\w+ )?(?:tasks?|pending|skipped|todo|flaky)\b|\[no test files\]$/u,
     /^(?:Total (?:test )?time|Time|Duration|Wall time|Elapsed|Finished|Done|Ran all test|Snapshots|Randomized with|Force exiting)\b/,
     /^(?:npm notice|Coverage \w+ written|Wrote |Required test coverage .* reached|Configuration cache entry|\d+ Error\(s\))/,
     /^(?:[#ℹ] end of coverage report|% Coverage report from|Start at )/,
@@ -66,11 +71,17 @@ const endsInError = (lines: Lines) =>
     .slice(-EPILOGUE_LINES)
     .some(({ kind }) => kind === "error" || kind === "crash");
 
-const epilogueOf = (after: Lines) => after.filter(({ kind, text }) => kind !== "blank" && !COVERAGE_ROW.test(text));
+/** The lines after a summary that say something. Outside a table of coverage, a percentage is another step's progress. */
+const epilogueOf = (after: Lines) => {
+  const hasTable = after.some(({ text }) => COVERAGE_TITLE.test(text));
+  const isFiller = (body: string) => body === "" || RULE.test(body) || (hasTable && COVERAGE_ROW.test(body));
+  return after.filter(({ text }) => !isFiller(bodyOf(text)));
+};
 
 const signsOff = (after: Lines) => {
   const last = epilogueOf(after).at(-1);
-  return !last || last.kind === "warning" || SIGN_OFF.test(bodyOf(last.text));
+  if (after.some(({ text }) => NEXT_STEP.test(bodyOf(text)))) return false;
+  return !last || last.kind === "warning" || SIGN_OFF.test(bodyOf(last.text)) || endsTask(last.text);
 };
 
 const endsCleanly = (after: Lines) => {
@@ -112,7 +123,8 @@ const fromLog = (lines: Lines): Outcome => {
     const lastStep = lines.slice(lines.findLastIndex(({ kind }) => kind === "command"));
     return lastStep.some(showsFailure) ? "failed" : "unknown";
   }
-  return summary && endsCleanly(after) && signsOff(after) && !isDoubtful(lines, summary) ? "passed" : "unknown";
+  const hasEnded = endsCleanly(after) && signsOff(after) && !isUnfinished(lines);
+  return summary && hasEnded && !isDoubtful(lines, summary) ? "passed" : "unknown";
 };
 
 /** The exit code decides, unless it is 0 and a runner's summary says otherwise, as when a pipe hides the code. */

@@ -3,6 +3,7 @@ import { isRed, textsOf } from "./line-cleaning.ts";
 import { classify, isSanitizerSummary, type Kind, kindsOf, type Line } from "./line-grammar.ts";
 import { hasCue, outlineOf, shapeOf } from "./line-hashes.ts";
 import { isSessionMark, withQuotesMarked } from "./quoted-lines.ts";
+import { endsTask } from "./unfinished.ts";
 
 /** The start of a log is kept whole, and so is its end. */
 const HEAD_LINES = 1000;
@@ -93,7 +94,7 @@ export const skimmer = () => {
     const shape = shapeOf(text);
     const known = shapes.get(shape) ?? {
       kind: classify(text),
-      isMark: isSessionMark(text) || isSanitizerSummary(text),
+      isMark: isSessionMark(text) || isSanitizerSummary(text) || endsTask(text),
       count: 0,
     };
     if (known.count++ === 0 && shapes.size < MAX_SHAPES) shapes.set(shape, known);

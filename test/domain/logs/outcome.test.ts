@@ -20,6 +20,16 @@ describe("recorded runs", () => {
     expect(read(recording("pytest-passed") + recording(name)).outcome).not.toBe("passed");
   });
 
+  test.each([
+    ["pytest-inner-failed", "1 passed in"],
+    ["vitest-unhandled-failed", "Tests  2 passed"],
+    ["vitest-coverage-failed", "Duration"],
+    ["node-passed", "fail 0"],
+  ])("%s is no pass when it is cut off after %j", (name, last) => {
+    const log = recording(name);
+    expect(read(log.slice(0, log.indexOf("\n", log.indexOf(last)))).outcome).not.toBe("passed");
+  });
+
   // These print their failure after a passing summary, so a log that is cut off there is that of a pass.
   const FAILS_LATE = /-(?:coverage|late|teardown|unconfigure|unhandled|warnings|leak|undefined)-/;
   const failingEarly = ending("failed").filter((name) => !FAILS_LATE.test(name));
@@ -82,8 +92,61 @@ test("one runner's summary does not speak for a CI job that has not ended", () =
   const job = `${repeat(8, (at) => `$ step ${at}`)}Tests: 9 passed, 9 total\n`;
   expect(read(job).outcome).toBe("unknown");
   expect(read(`${job}Done. Your build exited with 0.\n`).outcome).toBe("passed");
+  expect(read("Running with gitlab-runner 17.3.1\n$ npm test\nTests: 9 passed, 9 total\n").outcome).toBe("unknown");
   expect(read("##[group]Run npm test\nTests: 9 passed, 9 total\n").outcome).toBe("unknown");
 });
+
+const [JEST, PYTEST] = ["Tests: 9 passed, 9 total", "===== 5 passed in 0.20s ====="];
+
+describe.each([
+  [
+    "Turborepo",
+    `• Running test in 2 packages\nweb:test: ${JEST}`,
+    `api:test: ${JEST}\n Tasks:    2 successful, 2 total`,
+  ],
+  [
+    "Nx",
+    ` NX   Running target test for 2 projects:\n${JEST}`,
+    `${JEST}\n NX   Successfully ran target test for 2 projects`,
+  ],
+  [
+    "pnpm",
+    `apps/a test$ jest\napps/b test$ jest\napps/a test: ${JEST}\napps/a test: Done`,
+    `apps/b test: ${JEST}\napps/b test: Done`,
+  ],
+  ["Yarn", `yarn run v1.22.22\n${JEST}`, "Done in 3.20s."],
+  ["tox", `py311: commands[0]> pytest\n${PYTEST}`, "  py311: OK (2.1 seconds)\n  congratulations :) (2.2 seconds)"],
+  ["nox", `nox > Running session tests-3.12\n${PYTEST}`, "nox > Session tests-3.12 was successful."],
+  [
+    "make",
+    `make: Entering directory '/s'\nmake[1]: Entering directory '/s/a'\n${PYTEST}\nmake[1]: Leaving directory '/s/a'`,
+    "make: Leaving directory '/s'",
+  ],
+  ["Gradle", `> Task :web:test\n${JEST}`, "BUILD SUCCESSFUL in 4s"],
+  ["Maven", `[INFO] Scanning for projects...\n[INFO] ${JEST}`, "[INFO] BUILD SUCCESS"],
+  ["CTest", "Test project /s/build\n[  PASSED  ] 3 tests.", "100% tests passed, 0 tests failed out of 4"],
+  ["Docker", `#8 [4/5] RUN npm test\n#8 2.513 ${JEST}`, "#8 DONE 2.9s"],
+  ["concurrently", `[1]   ✓ adds (2 ms)\n[0] ${JEST}`, `[1] ${JEST}`],
+  ["numbered steps", `== Step 1/2: unit tests\n${PYTEST}`, `== Step 2/2: the rest\n${PYTEST}`],
+  ["two runners", `> shop@1.0.0 test\n> jest && playwright test\n\n${JEST}`, "  11 passed (4.2s)"],
+])("a run under %s", (_, start, end) => {
+  test("is unknown when it is cut off after a passing summary", () => expect(read(start).outcome).toBe("unknown"));
+  test("passed once it has ended", () => expect(read(`${start}\n${end}\n`).outcome).toBe("passed"));
+  test("passed if it ended in the middle of a long log", () =>
+    expect(read(`${start}\n${passing(1500)}${end}\n${passing(1500)}${JEST}\n`).outcome).toBe("passed"));
+});
+
+test.each([
+  "..",
+  "[...]",
+  "Uploading: 45%",
+  " 45%|████      | 9/20",
+  "web-1  | waiting for the database",
+  "==> Starting the browser tests\n--------------------",
+  "Starting the browser tests\nDatabase created successfully",
+])("a summary is no pass when more is under way after it: %j", (rest) =>
+  expect(read(`60 passed in 0.7s\n${rest}\n`).outcome).toBe("unknown"),
+);
 
 test("a failure in the middle of a long log outweighs the pass at its end", () => {
   for (const line of ["Tests: 1 failed, 8 passed", "--- FAIL: TestCart (0.00s)", "ℹ fail 2", "3 failing"]) {
