@@ -27,8 +27,8 @@ export class Extractor extends Context.Service<
      * not reached in time are marked, and it goes on with them after the call.
      */
     extract(source: Source, format: PackedFormat, needed?: NeededPages): Effect.Effect<ReadonlyArray<Part>, InputError>;
-    /** A page of a PDF as a PNG file of bounded size. */
-    draw(source: Source, page: number): Effect.Effect<Uint8Array, InputError>;
+    /** A page of a PDF as a PNG file of bounded size, and the text that OCR has `seen` on it, unless that failed. */
+    draw(source: Source, page: number): Effect.Effect<{ png: Uint8Array; seen: string | undefined }, InputError>;
     /** The index of this version of a source: one of the few in memory, else the one that `build` makes, if any. */
     remember<E, R>(
       source: Source,

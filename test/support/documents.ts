@@ -52,24 +52,33 @@ export function pdfFile(objects: ReadonlyArray<string>, password = false) {
   return Buffer.from(file + table + trailer, "latin1");
 }
 
-/** A PDF whose pages are pictures, each with a one-line stamp of real text. */
-export function scanOf(pictures: ReadonlyArray<Bitmap>) {
-  const stream = (keys: string, content: string) =>
-    `<< ${keys} /Length ${content.length} >>\nstream\n${content}\nendstream`;
-  const font = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>";
+export const pdfStream = (keys: string, content: string) =>
+  `<< ${keys} /Length ${content.length} >>\nstream\n${content}\nendstream`;
+
+/** Each page has a picture across its foot, and some real text. */
+function picturePdf(pictures: ReadonlyArray<Bitmap>, text: string, pageHeight?: number) {
+  const font = "/Font << /Plain << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>";
   return pdfFile([
     "<< /Type /Catalog /Pages 2 0 R >>",
     `<< /Type /Pages /Count ${pictures.length} /Kids [${pictures.map((_, at) => `${3 + at * 3} 0 R`).join(" ")}] >>`,
     ...pictures.flatMap(({ width, height, pixels }, at) => [
-      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 ${(612 * height) / width}] /Contents ${4 + at * 3} 0 R /Resources << ${font} /XObject << /P ${5 + at * 3} 0 R >> >> >>`,
-      stream("", `q 612 0 0 ${(612 * height) / width} 0 0 cm /P Do Q BT /F 8 Tf 20 10 Td (Scanned at reception) Tj ET`),
-      stream(
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 ${pageHeight ?? (612 * height) / width}] /Contents ${4 + at * 3} 0 R /Resources << ${font} /XObject << /P ${5 + at * 3} 0 R >> >> >>`,
+      pdfStream("", `q 612 0 0 ${(612 * height) / width} 0 0 cm /P Do Q ${text}`),
+      pdfStream(
         `/Subtype /Image /Width ${width} /Height ${height} /ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /FlateDecode`,
         deflateSync(greyOf(pixels)).toString("latin1"),
       ),
     ]),
   ]);
 }
+
+/** A PDF whose pages are pictures, each with a one-line stamp of real text. */
+export const scanOf = (pictures: ReadonlyArray<Bitmap>) =>
+  picturePdf(pictures, "BT /Plain 8 Tf 20 10 Td (Scanned at reception) Tj ET");
+
+/** One page of text with a picture below it. */
+export const illustratedPdf = (lines: ReadonlyArray<string>, picture: Bitmap) =>
+  picturePdf([picture], drawn(lines), 792);
 
 export function greyOf(pixels: Uint8Array) {
   const grey = new Uint8Array(pixels.length / 4);

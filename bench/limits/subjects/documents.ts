@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { docxOf, filler, pdfFile, pdfOf } from "../../../test/support/documents.ts";
+import { docxOf, filler, pdfFile, pdfOf, pdfStream } from "../../../test/support/documents.ts";
 import { many, ofOneFile, zipped } from "../inputs.ts";
 
 const NEEDLE = "The needle is in the barn.";
@@ -15,15 +15,12 @@ const word = (count: number) => () =>
 const notebook = (cell: () => object) => () =>
   JSON.stringify({ cells: [cell(), { cell_type: "code", source: NEEDLE }] });
 
-const stream = (dictionary: string, content: string) =>
-  `<< ${dictionary} /Length ${content.length} >>\nstream\n${content}\nendstream`;
-
 /** A page with the needle, and then pages that each draw a form that draws another ten times, nine deep. */
 const endlessPages = (count: number) => () => {
   const page = (contents: number) =>
     `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents ${contents} 0 R /Resources << /Font << /F 3 0 R >> /XObject << /X 6 0 R >> >> >>`;
   const forms = Array.from({ length: 9 }, (_, at) =>
-    stream(
+    pdfStream(
       `/Subtype /Form /BBox [0 0 9 9] /Resources << /XObject << /X ${7 + at} 0 R >> >>`,
       at < 8 ? "/X Do\n".repeat(10) : "0 0 m 1 1 l S",
     ),
@@ -32,8 +29,8 @@ const endlessPages = (count: number) => () => {
     "<< /Type /Catalog /Pages 2 0 R >>",
     `<< /Type /Pages /Count ${count + 1} /Kids [${many(count + 1, (at) => `${15 + at} 0 R`, " ")}] >>`,
     "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
-    stream("", `BT /F 12 Tf 50 700 Td (${NEEDLE}) Tj ET`),
-    stream("", "/X Do"),
+    pdfStream("", `BT /F 12 Tf 50 700 Td (${NEEDLE}) Tj ET`),
+    pdfStream("", "/X Do"),
     ...forms,
     page(4),
     ...Array.from({ length: count }, () => page(5)),

@@ -81,7 +81,7 @@ const hasBusyProcess = (lines: Lines) => {
   const busy = new Set<string>();
   for (const { text, kind } of lines) {
     const label = labelOf(text);
-    const hasEnded = kind === "summaryPassed" || endsTask(text) || / exited with code 0$/.test(text);
+    const hasEnded = kind === "summaryPassed" || endsTask(text) || text.endsWith(" exited with code 0");
     if (kind === "testPassed" && label !== "") busy.add(label);
     else if (hasEnded && label === "") busy.clear();
     else if (hasEnded) busy.delete(label);

@@ -10,11 +10,11 @@ import { Progress } from "../../services/caller.ts";
 import type { NeededPages } from "../../services/documents.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import { Settings } from "../../services/settings.ts";
+import type { DocumentFile } from "./file-receiver.ts";
 import { gunzipped } from "./gzip.ts";
 import { makeOcr } from "./ocr.ts";
 import { makeOfficeReader } from "./office.ts";
-import { makePdfReader } from "./pdf-threads.ts";
-import type { PdfFile } from "./pdfium.ts";
+import { makePdfReader } from "./pdf.ts";
 
 /** Part of the cache's key: raise it when the text or the headings of a file would come out differently. */
 const EXTRACTION_VERSION = 5;
@@ -23,17 +23,13 @@ const STEP_BYTES = 1 << 20;
 
 const Parts = Schema.Array(Part);
 
-/** Hashes a file, and copies it to where every worker can read it. */
-function* share(content: Uint8Array): Work<{ bytes: Uint8Array; digest: string }> {
-  const bytes = new Uint8Array(new SharedArrayBuffer(content.length));
+function* digestOf(bytes: Uint8Array): Work<string> {
   const hash = createHash("sha256");
-  for (let at = 0; at < content.length; at += STEP_BYTES) {
-    const step = content.subarray(at, at + STEP_BYTES);
-    hash.update(step);
-    bytes.set(step, at);
+  for (let at = 0; at < bytes.length; at += STEP_BYTES) {
+    hash.update(bytes.subarray(at, at + STEP_BYTES));
     yield;
   }
-  return { bytes, digest: hash.digest("hex") };
+  return hash.digest("hex");
 }
 
 /** A picture is one page, whose text OCR has yet to read. */
@@ -48,16 +44,16 @@ const load = Effect.fnUntraced(function* (source: Source, format: PackedFormat) 
   if (source.size === 0) return yield* Effect.fail("is empty.");
   if (source.size > MAX_FILE_BYTES)
     return yield* Effect.fail(`is larger than the limit of ${MAX_FILE_BYTES / 1e6} MB.`);
-  const { bytes, digest } = yield* paced(share(yield* gunzipped(yield* source.bytes, MAX_FILE_BYTES)));
-  return { bytes, key: `${digest}-${format}-${EXTRACTION_VERSION}` };
+  const bytes = yield* gunzipped(yield* source.bytes, MAX_FILE_BYTES);
+  return { bytes, key: `${yield* paced(digestOf(bytes))}-${format}-${EXTRACTION_VERSION}` };
 });
 
-/** The part of `Extractor` that needs threads. They end with the scope. */
+/** The part of `Extractor` that needs other processes. They end with the scope. */
 export const makeExtraction = Effect.gen(function* () {
   const cache = (yield* Settings).cache.enabled ? yield* CacheFolder : undefined;
-  const [pdf, readOffice, withOcr] = [yield* makePdfReader, yield* makeOfficeReader, yield* makeOcr(cache)];
+  const [pdf, readOffice, ocr] = [yield* makePdfReader, yield* makeOfficeReader, yield* makeOcr(cache)];
 
-  const partsOf = Effect.fnUntraced(function* (file: PdfFile, name: string, format: PackedFormat) {
+  const partsOf = Effect.fnUntraced(function* (file: DocumentFile, name: string, format: PackedFormat) {
     if (format === "picture") return PICTURE;
     const known = cache && (yield* cache.get("documents", file.key, Parts));
     if (known) return known;
@@ -65,7 +61,7 @@ export const makeExtraction = Effect.gen(function* () {
     const report = yield* Progress;
     yield* report(`Reading ${name}`);
     const onPages = (done: number, total: number) => report(`Read ${done} of ${total} pages of ${name}`);
-    const extracted = yield* format === "pdf" ? pdf.readPages(file, onPages) : readOffice(format, file.bytes);
+    const extracted = yield* format === "pdf" ? pdf.readPages(file, onPages) : readOffice(format, file);
     const parts = maskSecrets(extracted, { kind: "text" });
     // A page may have failed for lack of time or memory, so the next process tries again.
     if (cache && parts.every(({ problem }) => problem !== "failed")) yield* cache.put("documents", file.key, parts);
@@ -77,21 +73,21 @@ export const makeExtraction = Effect.gen(function* () {
       const [file, name = ""] = [yield* load(source, format), source.path];
       const parts = yield* partsOf(file, name, format);
       if (format !== "pdf" && format !== "picture") return parts;
-      const pages = yield* withOcr({ ...file, name, isPdf: format === "pdf" }, parts, needed?.(parts) ?? []);
+      const pages = yield* ocr.complete({ ...file, name, isPdf: format === "pdf" }, parts, needed?.(parts) ?? []);
       return yield* paced(asOneDocument(pages));
     },
     (effect, source) => refusing(source)(effect),
   );
 
-  const draw = (source: Source, page: number) =>
-    load(source, "pdf").pipe(
-      Effect.flatMap((file) => pdf.drawPage(file, page)),
-      Effect.filterOrFail(
-        (png) => png !== undefined,
-        () => `has a page ${page} that could not be drawn.`,
-      ),
-      refusing(source),
-    );
+  const draw = Effect.fnUntraced(
+    function* (source: Source, page: number) {
+      const file = yield* load(source, "pdf");
+      const [png, seen] = yield* Effect.all([pdf.drawPage(file, page), ocr.allText(file, page)], { concurrency: 2 });
+      if (!png) return yield* Effect.fail(`has a page ${page} that could not be drawn.`);
+      return { png, seen };
+    },
+    (effect, source) => refusing(source)(effect),
+  );
 
   return { extract, draw };
 });

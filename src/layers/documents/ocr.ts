@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { availableParallelism } from "node:os";
-import { Clock, Effect, Pool } from "effect";
+import { Clock, Effect } from "effect";
 import { LRUCache } from "lru-cache";
 import { Part } from "../../domain/documents/part.ts";
 import { failedPage } from "../../domain/documents/pdf-page.ts";
@@ -9,12 +9,11 @@ import type { CacheFolder } from "../../services/cache-folder.ts";
 import { Progress } from "../../services/caller.ts";
 import { OcrDeadline, ocrDeadline } from "../../services/documents.ts";
 import { Settings } from "../../services/settings.ts";
-import { workerPath } from "../node/package-files.ts";
-import { ask, scopedWorker } from "../threads/ask.ts";
+import type { DocumentFile } from "./file-receiver.ts";
 import type { OcrJobs } from "./ocr.worker.ts";
-import type { PdfFile } from "./pdfium.ts";
+import { makeReaders, orNothing } from "./reader-process.ts";
 
-/** A thread takes about 200 MB. Half of the processors are left to the user, since OCR may go on for minutes. */
+/** A worker takes about 200 MB. Half of the processors are left to the user, since OCR may go on for minutes. */
 const WORKERS = Math.min(4, Math.ceil(availableParallelism() / 2));
 const IDLE_SECONDS = 20;
 const PAGE_SECONDS = 120;
@@ -24,10 +23,10 @@ const MAX_SCANS = 200;
 /** The OCR of one file. */
 interface Scan {
   readonly done: Map<number, Part>;
-  /** The pages that no thread has taken, in the order in which they are wanted. */
+  /** The pages that no worker has taken, in the order in which they are wanted. */
   waiting: Array<number>;
   readonly taken: Set<number>;
-  threads: number;
+  workers: number;
   problem?: string | undefined;
 }
 
@@ -49,51 +48,43 @@ const betterOf = (page: Part, read: Part | undefined): Part => {
     : { ...read, label: page.label };
 };
 
-/** Reads pages that have no text of their own. Its threads, and the pages that they still have to read, end with the scope. */
+/** Reads pages that have no text of their own. Its workers, and the pages that they still have to read, end with the scope. */
 export const makeOcr = Effect.fnUntraced(function* (cache: CacheFolder["Service"] | undefined) {
   const { documents, wait_seconds } = yield* Settings;
   const languageFiles = documents.ocr_languages;
   const scope = yield* Effect.scope;
-  const pool = yield* Pool.makeWithTTL({
-    acquire: scopedWorker<OcrJobs>({ script: workerPath("ocr") }),
-    min: 0,
-    max: WORKERS,
-    timeToLive: `${IDLE_SECONDS} seconds`,
+  const ask = yield* makeReaders<OcrJobs>("ocr", {
+    workers: WORKERS,
+    jobSeconds: PAGE_SECONDS,
+    idleSeconds: IDLE_SECONDS,
   });
   const scans = new LRUCache<string, Scan>({ max: MAX_SCANS });
   const languages = hash("sha1", languageFiles.join()).slice(0, 8);
-  const cacheKey = ({ key }: PdfFile, page: number) => `${key}-ocr-${languages}-${page}`;
+  const cacheKey = ({ key }: DocumentFile, page: number) => `${key}-ocr-${languages}-${page}`;
 
-  const work = Effect.fnUntraced(function* (scan: Scan, file: PdfFile, isPdf: boolean) {
+  const work = Effect.fnUntraced(function* (scan: Scan, file: DocumentFile, isPdf: boolean) {
     for (let page = scan.waiting.shift(); page !== undefined && !scan.problem; page = scan.waiting.shift()) {
-      const failed = { part: failedPage(page) };
-      const request = { ...file, page: isPdf ? page : undefined, languageFiles };
+      const request = { page: isPdf ? page : undefined, languageFiles };
       scan.taken.add(page);
-      const result = yield* Pool.use(pool, (worker) =>
-        ask(worker, "recognise", request).pipe(
-          Effect.map((read) => maskSecrets(read, { kind: "text" })),
-          Effect.timeout(`${PAGE_SECONDS} seconds`),
-          Effect.catch(() => Effect.as(Pool.invalidate(pool, worker), failed)),
-        ),
-      );
+      const read = yield* ask(file, "recognise", request).pipe(orNothing);
+      const result = read ? maskSecrets(read, { kind: "text" }) : { part: failedPage(page) };
       scan.taken.delete(page);
       if ("problem" in result) scan.problem = result.problem;
       else scan.done.set(page, result.part);
-      if (cache && "part" in result && result !== failed)
-        yield* cache.put("documents", cacheKey(file, page), result.part);
+      if (cache && read && "part" in result) yield* cache.put("documents", cacheKey(file, page), result.part);
     }
-    scan.threads--;
+    scan.workers--;
   });
 
   /** The same pages, with the text that OCR has found by the deadline. Fails with the end of a sentence. */
-  return Effect.fnUntraced(function* (
-    file: PdfFile & { readonly name: string; readonly isPdf: boolean },
+  const complete = Effect.fnUntraced(function* (
+    file: DocumentFile & { readonly name: string; readonly isPdf: boolean },
     pages: ReadonlyArray<Part>,
     needed: ReadonlyArray<number>,
   ) {
     const lacking = pages.flatMap((part) => (lacksText(part) ? (part.page ?? []) : []));
     if (lacking.length === 0) return pages;
-    const scan: Scan = scans.get(file.key) ?? { done: new Map(), waiting: [], taken: new Set(), threads: 0 };
+    const scan: Scan = scans.get(file.key) ?? { done: new Map(), waiting: [], taken: new Set(), workers: 0 };
     scans.set(file.key, scan);
     const isLeft = (page: number) => !scan.done.has(page);
     for (const page of cache ? lacking.filter(isLeft) : []) {
@@ -107,7 +98,7 @@ export const makeOcr = Effect.fnUntraced(function* (cache: CacheFolder["Service"
     if (now < deadline && wanted.some(isLeft)) {
       scan.problem = undefined;
       scan.waiting = [...new Set([...wanted, ...scan.waiting])].filter((page) => isLeft(page) && !scan.taken.has(page));
-      for (const most = Math.min(WORKERS, scan.threads + scan.waiting.length); scan.threads < most; scan.threads++) {
+      for (const most = Math.min(WORKERS, scan.workers + scan.waiting.length); scan.workers < most; scan.workers++) {
         yield* Effect.forkIn(work(scan, file, file.isPdf), scope);
       }
     }
@@ -120,4 +111,9 @@ export const makeOcr = Effect.fnUntraced(function* (cache: CacheFolder["Service"
     }
     return pages.map((part) => (lacksText(part) ? betterOf(part, scan.done.get(part.page ?? 0)) : part));
   });
+
+  /** Whatever can be read on a page of a PDF, in its pictures too. Undefined if OCR failed. */
+  const allText = (file: DocumentFile, page: number) => ask(file, "allText", { page, languageFiles }).pipe(orNothing);
+
+  return { complete, allText };
 });

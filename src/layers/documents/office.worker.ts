@@ -2,6 +2,7 @@ import type { Part } from "../../domain/documents/part.ts";
 import type { Files } from "../../domain/office/package.ts";
 import { OfficeProblem } from "../../domain/office/xml.ts";
 import { archiveProblem, filesOf } from "./archive.ts";
+import { fileReceiver } from "./file-receiver.ts";
 import { serveJobs } from "../threads/serve.ts";
 
 const MAX_UNPACKED_BYTES = 300_000_000;
@@ -32,10 +33,13 @@ export type OfficeFormat = keyof typeof FORMATS;
 /** A problem is the end of a sentence that starts with the file's name. */
 type OfficeResult = { readonly problem: string } | { readonly parts: ReadonlyArray<Part> };
 
+const { receive, current } = fileReceiver();
+
 const jobs = {
-  read: async ({ format, bytes }: { format: OfficeFormat; bytes: Uint8Array }): Promise<OfficeResult> => {
+  receive,
+  read: async (format: OfficeFormat): Promise<OfficeResult> => {
     try {
-      return { parts: await FORMATS[format](bytes) };
+      return { parts: await FORMATS[format](current().bytes) };
     } catch (error) {
       if (error instanceof OfficeProblem) return { problem: error.message };
       throw error;

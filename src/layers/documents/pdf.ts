@@ -1,18 +1,16 @@
 import { availableParallelism } from "node:os";
-import { Clock, Effect, Pool } from "effect";
+import { Clock, Effect } from "effect";
 import type { Part } from "../../domain/documents/part.ts";
 import { failedPage } from "../../domain/documents/pdf-page.ts";
-import { workerPath } from "../node/package-files.ts";
-import { ask, scopedWorker } from "../threads/ask.ts";
-import type { Connection } from "../threads/connect.ts";
-import type { PdfFile } from "./pdfium.ts";
-import type { PagesRequest, PdfJobs } from "./pdf.worker.ts";
+import type { DocumentFile } from "./file-receiver.ts";
+import type { PdfJobs } from "./pdf.worker.ts";
+import { makeReaders, orNothing } from "./reader-process.ts";
 
 const WORKERS = Math.min(4, availableParallelism());
 const HEAP_MB = 256;
-/** A page leaves little garbage; left alone, V8 would keep tens of megabytes for it on each thread. */
+/** A page leaves little garbage; left alone, V8 would keep tens of megabytes for it in each process. */
 const YOUNG_MB = 4;
-/** Each thread has its own copy of the file, so a large one is read by fewer. */
+/** Each process has its own copy of the file, so a large one is read by fewer. */
 const COPIED_BYTES = 150_000_000;
 const IDLE_SECONDS = 60;
 /** Small, so that workers finish together and a short PDF never waits for a long one. */
@@ -28,42 +26,25 @@ const PROBLEMS = {
   damaged: "is damaged, or is not a PDF.",
 };
 
-const startWorker = scopedWorker<PdfJobs>({
-  script: workerPath("pdf"),
-  resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: YOUNG_MB },
-});
-
 const pagesFrom = (first: number, last: number, step = 1) =>
   Array.from({ length: Math.ceil((last - first + 1) / step) }, (_, at) => first + at * step);
 
-/** Reads PDFs on a few threads that stay warm for a while. A page that hangs or crashes its thread fails alone. */
+/** Reads PDFs in a few processes that stay warm for a while. A page that hangs or crashes one fails alone. */
 export const makePdfReader = Effect.gen(function* () {
-  const pool = yield* Pool.makeWithTTL({
-    acquire: startWorker,
-    min: 0,
-    max: WORKERS,
-    timeToLive: `${IDLE_SECONDS} seconds`,
+  const ask = yield* makeReaders<PdfJobs>("pdf", {
+    workers: WORKERS,
+    jobSeconds: BATCH_SECONDS,
+    idleSeconds: IDLE_SECONDS,
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: YOUNG_MB },
   });
 
-  /** Undefined if the engine threw, crashed or took too long. The pool then starts a clean thread. */
-  const withWorker = <A, E>(use: (worker: Connection<PdfJobs>) => Effect.Effect<A, E>) =>
-    Pool.use(pool, (worker) => {
-      const discard = Pool.invalidate(pool, worker);
-      return use(worker).pipe(
-        Effect.timeout(`${BATCH_SECONDS} seconds`),
-        Effect.catch(() => Effect.as(discard, undefined)),
-        Effect.onInterrupt(() => discard),
-      );
-    });
-
-  const send = (request: PagesRequest) => withWorker((worker) => ask(worker, "readPages", request));
-
   const readPages = Effect.fnUntraced(function* (
-    { key, bytes }: PdfFile,
+    file: DocumentFile,
     onPages: (done: number, total: number) => Effect.Effect<void>,
   ) {
     const deadline = (yield* Clock.currentTimeMillis) + DOCUMENT_SECONDS * 1000;
-    const opened = yield* send({ key, bytes, pages: [] });
+    const send = (pages: ReadonlyArray<number>) => ask(file, "readPages", pages).pipe(orNothing);
+    const opened = yield* send([]);
     if (!opened || "problem" in opened) return yield* Effect.fail(PROBLEMS[opened?.problem ?? "stopped"]);
     const { pageCount } = opened;
     if (pageCount === 0) return yield* Effect.fail("has no pages.");
@@ -74,7 +55,7 @@ export const makePdfReader = Effect.gen(function* () {
       pages: ReadonlyArray<number>,
     ): Effect.fn.Return<ReadonlyArray<Part>, string> {
       if ((yield* Clock.currentTimeMillis) > deadline) return pages.map(failedPage);
-      const reply = yield* send({ key, bytes, pages });
+      const reply = yield* send(pages);
       if (!reply || "problem" in reply) {
         return pages.length === 1
           ? pages.map(failedPage)
@@ -91,12 +72,12 @@ export const makePdfReader = Effect.gen(function* () {
       pagesFrom(first, Math.min(pageCount, first + BATCH_PAGES - 1)),
     );
     const parts = yield* Effect.forEach(batches, read, {
-      concurrency: Math.min(WORKERS, Math.ceil(batches.length / 2), Math.ceil(COPIED_BYTES / bytes.length)),
+      concurrency: Math.min(WORKERS, Math.ceil(batches.length / 2), Math.ceil(COPIED_BYTES / file.bytes.length)),
     });
     return parts.flat();
   });
 
-  const drawPage = (file: PdfFile, page: number) => withWorker((worker) => ask(worker, "drawPage", { ...file, page }));
+  const drawPage = (file: DocumentFile, page: number) => ask(file, "drawPage", page).pipe(orNothing);
 
   return { readPages, drawPage };
 });

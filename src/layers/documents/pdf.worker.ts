@@ -1,10 +1,7 @@
 import type { Part } from "../../domain/documents/part.ts";
 import { serveJobs } from "../threads/serve.ts";
-import { type PdfFile, pdfOpener } from "./pdfium.ts";
-
-export interface PagesRequest extends PdfFile {
-  readonly pages: ReadonlyArray<number>;
-}
+import { fileReceiver } from "./file-receiver.ts";
+import { pdfOpener } from "./pdfium.ts";
 
 type PagesReply =
   | { readonly pageCount: number; readonly parts: ReadonlyArray<Part> }
@@ -14,17 +11,18 @@ type PagesReply =
 const PICTURE_SIDE = 1400;
 const MAX_PICTURE_BYTES = 700_000;
 
+const { receive, current } = fileReceiver();
 const open = pdfOpener();
 
-const readPages = async ({ pages, ...file }: PagesRequest): Promise<PagesReply> => {
-  const pdf = await open(file);
+const readPages = async (pages: ReadonlyArray<number>): Promise<PagesReply> => {
+  const pdf = await open(current());
   if (typeof pdf === "string") return { problem: pdf };
   return { pageCount: pdf.pageCount, parts: pages.map((page) => pdf.readPage(page)) };
 };
 
 /** A page as a PNG file. A photograph, which packs badly, is drawn smaller. */
-const drawPage = async ({ page, ...file }: PdfFile & { readonly page: number }) => {
-  const [pdf, { encode }] = await Promise.all([open(file), import("fast-png")]);
+const drawPage = async (page: number) => {
+  const [pdf, { encode }] = await Promise.all([open(current()), import("fast-png")]);
   for (let side = PICTURE_SIDE; ;) {
     const bitmap = typeof pdf === "string" ? undefined : pdf.render(page, side);
     if (!bitmap) return undefined;
@@ -35,7 +33,7 @@ const drawPage = async ({ page, ...file }: PdfFile & { readonly page: number }) 
   }
 };
 
-const jobs = { readPages, drawPage };
+const jobs = { receive, readPages, drawPage };
 export type PdfJobs = typeof jobs;
 
 serveJobs(jobs);

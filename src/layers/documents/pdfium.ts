@@ -1,6 +1,8 @@
+import { createContext, Script } from "node:vm";
 import type { Part } from "../../domain/documents/part.ts";
 import { failedPage, pageOf } from "../../domain/documents/pdf-page.ts";
 import { assetPath } from "../node/package-files.ts";
+import type { DocumentFile } from "./file-receiver.ts";
 import { type Engine, startEngine } from "./pdf-engine.ts";
 import { textReader } from "./pdf-text.ts";
 
@@ -24,6 +26,12 @@ const [STAMPED_COVER, BARE_COVER] = [0.5, 0.05];
 const MIN_OUTLINES = 100;
 /** FPDF_ANNOT and FPDF_REVERSE_BYTE_ORDER, which gives RGBA. */
 const RENDER_FLAGS = 0x01 | 0x10;
+
+/** The server ends a reader long before this. If the server was killed, nothing else would end an endless page. */
+const ORPHAN_MS = 180_000;
+
+const [timed, call] = [createContext({}), new Script("work()")];
+const beforeLong = <A>(work: () => A): A => call.runInContext(Object.assign(timed, { work }), { timeout: ORPHAN_MS });
 
 /** Four bytes for each pixel: red, green, blue and one that is unused. */
 export interface Bitmap {
@@ -137,19 +145,20 @@ export const loadPdfium = async (wasmPath: string) => {
   const open = (bytes: Uint8Array): OpenPdf | "encrypted" | "damaged" => {
     fileBytes = bytes.length;
     const pointer = store(bytes);
-    const document = api.FPDF_LoadMemDocument(pointer, bytes.length, 0);
+    const document = beforeLong(() => api.FPDF_LoadMemDocument(pointer, bytes.length, 0));
     if (document === 0) {
       api.free(pointer);
       return ENCRYPTION_ERRORS.includes(api.FPDF_GetLastError()) ? "encrypted" : "damaged";
     }
     const annotations = openAnnotations(engine, document);
-    const withPage = <A>(page: number, use: (handle: number) => A) => {
-      const handle = api.FPDF_LoadPage(document, page - 1);
-      if (handle === 0) return undefined;
-      const result = use(handle);
-      api.FPDF_ClosePage(handle);
-      return result;
-    };
+    const withPage = <A>(page: number, use: (handle: number) => A) =>
+      beforeLong(() => {
+        const handle = api.FPDF_LoadPage(document, page - 1);
+        if (handle === 0) return undefined;
+        const result = use(handle);
+        api.FPDF_ClosePage(handle);
+        return result;
+      });
     return {
       pageCount: api.FPDF_GetPageCount(document),
       readPage: (page) => ({
@@ -168,17 +177,11 @@ export const loadPdfium = async (wasmPath: string) => {
   return { open };
 };
 
-export interface PdfFile {
-  /** Equal for equal `bytes`. */
-  readonly key: string;
-  readonly bytes: Uint8Array;
-}
-
 /** Opens PDFs for a worker. The latest stays open from one request to the next. */
 export const pdfOpener = () => {
   let pdfium: ReturnType<typeof loadPdfium> | undefined;
   let current: { readonly key: string; readonly pdf: OpenPdf } | undefined;
-  return async ({ key, bytes }: PdfFile) => {
+  return async ({ key, bytes }: DocumentFile) => {
     const { open } = await (pdfium ??= loadPdfium(assetPath("pdfium.wasm")));
     if (current?.key === key) return current.pdf;
     current?.pdf.close();

@@ -1,4 +1,4 @@
-import { Effect, Predicate, Queue, Schema } from "effect";
+import { Effect, Queue, Schema } from "effect";
 import { Progress } from "../../services/caller.ts";
 import { connect, type Connection, type InputOf, type ResultOf, WorkerEnded, type WorkerSpec } from "./connect.ts";
 import type { Jobs } from "./serve.ts";
@@ -21,10 +21,6 @@ export class WorkerCrashed extends Schema.TaggedError<WorkerCrashed>()("WorkerCr
   worker: Schema.String,
   cause: Schema.Defect(),
 }) {
-  get isOutOfMemory() {
-    return Predicate.hasProperty(this.cause, "code") && this.cause.code === "ERR_WORKER_OUT_OF_MEMORY";
-  }
-
   override get message() {
     return `The worker "${this.worker}" ended without an answer: ${messageOf(this.cause)}.`;
   }

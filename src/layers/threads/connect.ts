@@ -12,7 +12,7 @@ export interface WorkerSpec {
   readonly script: string;
   /** A thread by default. A child process also contains a crash of native code, and can be stopped in the middle of it. */
   readonly runsIn?: "thread" | "process";
-  /** For a thread only. */
+  /** A process takes only the sizes of the old and the young generation. */
   readonly resourceLimits?: ResourceLimits;
   /** For a process only. It replaces this process's environment. */
   readonly env?: NodeJS.ProcessEnv;
@@ -52,8 +52,15 @@ const startThread = ({ script, resourceLimits }: WorkerSpec): Running => {
   };
 };
 
-const startProcess = ({ script, env }: WorkerSpec): Running => {
-  const child = process.getBuiltinModule("node:child_process").spawn(process.execPath, [script], {
+/** V8 takes a size of 0 for its default. The young generation is three semi-spaces. */
+const heapFlags = ({ maxOldGenerationSizeMb = 0, maxYoungGenerationSizeMb = 0 }: ResourceLimits) => [
+  `--max-old-space-size=${maxOldGenerationSizeMb}`,
+  `--max-semi-space-size=${Math.ceil(maxYoungGenerationSizeMb / 3)}`,
+];
+
+const startProcess = ({ script, env, resourceLimits }: WorkerSpec): Running => {
+  const args = [...(resourceLimits ? heapFlags(resourceLimits) : []), script];
+  const child = process.getBuiltinModule("node:child_process").spawn(process.execPath, args, {
     env,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
     serialization: "advanced",

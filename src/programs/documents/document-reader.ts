@@ -91,18 +91,22 @@ const withPage = Effect.fnUntraced(function* (source: Source, page: number) {
   return { index, part };
 });
 
-/** A page as a PNG file. A picture cannot be masked, so a page whose text held a secret is refused. */
+/** A page as a PNG file. A picture cannot be masked, so a page with a secret in its text or its pictures is refused. */
 export const pictureOf = Effect.fnUntraced(function* (source: Source, page: number) {
   if (formatOf(source) !== "pdf")
     return yield* refuse(source, "is not a PDF. Only a PDF's page can be shown as an image.");
+  const check = (text: string | undefined) => {
+    if (text === undefined)
+      return refuse(source, `has a page ${page} that could not be read, and so not be checked for secrets.`);
+    return maskSecrets(text, { kind: "text" }).includes(MASK)
+      ? refuse(source, `has a secret on page ${page}, which an image would show. Ask for the page's text.`)
+      : Effect.void;
+  };
   const { part } = yield* withPage(source, page);
-  if (maskSecrets(part.text, { kind: "text" }).includes(MASK)) {
-    return yield* refuse(source, `has a secret on page ${page}, which an image would show. Ask for the page's text.`);
-  }
-  if (part.problem === "failed" || part.problem === "garbled") {
-    return yield* refuse(source, `has a page ${page} that could not be read, and so not be checked for secrets.`);
-  }
-  return yield* (yield* Extractor).draw(source, page);
+  yield* check(part.problem === "failed" || part.problem === "garbled" ? undefined : part.text);
+  const { png, seen } = yield* (yield* Extractor).draw(source, page);
+  yield* check(seen);
+  return png;
 });
 
 /** Several documents as one. `unread` is told of each that fails, and without it the first failure is the call's. */

@@ -48,6 +48,13 @@ describe.each(["thread", "process"] as const)("a worker in a %s", (runsIn) => {
     }),
   );
 
+  it.live("ends alone when its heap is full", () =>
+    Effect.gen(function* () {
+      const worker = yield* sample({ runsIn, resourceLimits: { maxOldGenerationSizeMb: 48 } });
+      expect((yield* Effect.flip(ask(worker, "hoard", undefined)))._tag).toBe("WorkerCrashed");
+    }),
+  );
+
   it.live("can be stopped in an endless loop", () =>
     Effect.gen(function* () {
       const worker = yield* sample({ runsIn });
@@ -58,13 +65,6 @@ describe.each(["thread", "process"] as const)("a worker in a %s", (runsIn) => {
     }),
   );
 });
-
-it.live("a thread that runs out of memory says so", () =>
-  Effect.gen(function* () {
-    const worker = yield* sample({ resourceLimits: { maxOldGenerationSizeMb: 48 } });
-    expect(yield* Effect.flip(ask(worker, "hoard", undefined))).toMatchObject({ isOutOfMemory: true });
-  }),
-);
 
 it.live("an idle worker ends, and forgets what it knew", () =>
   Effect.gen(function* () {

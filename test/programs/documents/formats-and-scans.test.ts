@@ -5,7 +5,7 @@ import { decode, encode } from "fast-png";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import type { Evidence } from "../../../src/domain/reply/passage.ts";
 import { loadPdfium, type OpenPdf } from "../../../src/layers/documents/pdfium.ts";
-import { filler, greyOf, pdfOf, scanOf } from "../../support/documents.ts";
+import { filler, greyOf, illustratedPdf, pdfOf, scanOf } from "../../support/documents.ts";
 import { scratch } from "../../support/scratch.ts";
 
 const fixture = (name: string) => readFileSync(join(import.meta.dirname, "fixtures", name));
@@ -13,6 +13,13 @@ const pdfium = await loadPdfium("dist/assets/pdfium.wasm");
 const pictureOf = (lines: string[]) => (pdfium.open(pdfOf([lines])) as OpenPdf).render(1, 1800)!;
 const ledger = pictureOf(["Item\tDebit\tCredit\tBalance", "Rent\t900\t\t1500", "Transfer\t\t120\t1620"]);
 const letter = pictureOf(["The herd has grown to seventy cows."]);
+
+const terminal = pictureOf(["$ cat settings", "DB_HOST=db.internal", "DB_PASSWORD=hunter2Xk9pq"]);
+const screenshot = {
+  ...terminal,
+  height: 200,
+  pixels: terminal.pixels.slice(0, 200 * terminal.width * 4).map((shade) => 230 - shade * 0.8),
+};
 
 const schema = (name: string) => ({ $ref: `#/components/schemas/${name}` });
 const things = ["order", "invoice", "refund", "parcel", "user", "coupon"];
@@ -47,6 +54,7 @@ const box = scratch({
     "letter.png": encode({ ...letter, data: greyOf(letter.pixels), channels: 1 }),
     "cut.png": "not a picture",
     "keys.pdf": pdfOf([["A chart."], ["password=hunter2Xk9pq"]]),
+    "guide.pdf": illustratedPdf(filler(1, 3), screenshot),
     "api.json": JSON.stringify(api, null, 2),
     "api.min.json": JSON.stringify(api),
     "mail.eml": `From: a@example.org\r\nSubject: =?utf-8?q?Geb=C3=BChr?=\r\nContent-Transfer-Encoding: base64\r\n\r\n${btoa("The fee is 14.")}`,
@@ -157,7 +165,14 @@ it("shows a page as an image, unless it holds a secret", async () => {
   expect([text.text.length < 200, image.mimeType]).toEqual([true, "image/png"]);
   expect(decode(Buffer.from(image.data, "base64")).height).toBe(1400);
   expect((await server.call("expand", { request_id, page: 2, image: true })).reason).toMatch(/has a secret on page 2/);
-});
+}, 60_000);
+
+it("refuses the image of a page of text that has a secret in a dark screenshot", async () => {
+  const { _meta, pdf } = await ask("guide.pdf", "lorem");
+  expect(pdf.ocr_pages).toBeUndefined();
+  const reply = await server.call("expand", { request_id: _meta.request_id, page: 1, image: true });
+  expect(reply.reason).toMatch(/has a secret on page 1/);
+}, 60_000);
 
 it("answers from a large folder by a file's name and its words, and names what it did not read", async () => {
   const leases = Array.from({ length: 70 }, (_, at) => [

@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { memoryMb } from "../../../bench/support/measure.ts";
-import { docxOf, pdfFile, pdfOf } from "../../support/documents.ts";
+import { docxOf, pdfFile, pdfOf, pdfStream } from "../../support/documents.ts";
 import { scratch } from "../../support/scratch.ts";
 
 const box = scratch();
@@ -15,7 +16,7 @@ const read = (name: string, content: string | Uint8Array) => {
 };
 const textOf = async (name: string, content: string | Uint8Array) => (await read(name, content)).evidence[0].text;
 
-const stream = (content: string, keys = "") => `<< ${keys} /Length ${content.length} >>\nstream\n${content}\nendstream`;
+const stream = (content: string, keys = "") => pdfStream(keys, content);
 const FONTS = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>";
 const page = (keys: string, resources = FONTS) =>
   `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << ${resources} >> ${keys} >>`;
@@ -77,7 +78,7 @@ it("gives up on a page whose drawings multiply, in bounded memory, and reads the
     ...nested,
   ]);
   expect(await read("nested.pdf", pdf)).toMatchObject({ pdf: { failed_pages: [1] }, evidence: [{ page: 2 }] });
-  if (process.platform === "linux") expect(memoryMb(server.pid)).toBeLessThan(900);
+  if (process.platform === "linux") expect(memoryMb(server.pid)).toBeLessThan(300);
 }, 60_000);
 
 it("opens a gzipped PDF or DOCX", async () => {
@@ -95,4 +96,14 @@ it.each([
 ])("reads HTML that declares %s", async (charset, bytes, text) => {
   const head = `<meta http-equiv="Content-Type" content="text/html; charset=${charset}"><p>`;
   expect(await textOf(`${charset}.html`, Buffer.concat([Buffer.from(head), bytes]))).toBe(text);
+});
+
+it.runIf(process.platform === "linux")("goes on when the processes that read documents have crashed", async () => {
+  await Promise.all([read("first.pdf", pdfOf([["The fee is 1."]])), read("first.docx", docxOf(["The fee is 1."]))]);
+  const readers = () => readFileSync(`/proc/${server.pid}/task/${server.pid}/children`, "utf8").match(/\d+/g) ?? [];
+  expect(readers()).not.toEqual([]);
+  for (const pid of readers()) process.kill(Number(pid), "SIGKILL");
+  await vi.waitUntil(() => readers().length === 0, 10_000);
+  expect(await textOf("second.pdf", pdfOf([["The fee is 2."]], { padding: 5e6 }))).toBe("The fee is 2.");
+  expect(await textOf("second.docx", docxOf(["The fee is 2."]))).toBe("The fee is 2.");
 });
