@@ -24,6 +24,7 @@ Take every step through this command. It runs in the task's folder.
 - A task's first KEY is its id, such as ${first}. Each reply gives the key for the next step or the answer. Read the reply
   before you use its key, and never pass a key on by script.
 - You may step several different tasks in one go. Leave out the last argument to give it on stdin (<<'EOF').
+- If your own tool cuts a reply short because you stepped several tasks at once, read it whole with \`again\` first.
 - Stay in the task's folder, with scratch files in $TMPDIR. Use no network, and nothing that another task showed you.
 ${tools}
 # Tasks
