@@ -13,16 +13,10 @@ const DEBIAN_SOURCES =
 /** Packages of Debian 12, and the path of a manual in each. */
 const MANUALS = {
   amc: ["auto-multiple-choice-doc-pdf=1.6.0-1", "doc/auto-multiple-choice/auto-multiple-choice.en.pdf"],
-  asymptote: ["asymptote-doc=2.85+ds-1", "doc/asymptote/asymptote.pdf"],
   gcrypt: ["libgcrypt20-doc=1.10.1-3+deb12u1", "doc/libgcrypt20-doc/gcrypt.pdf.gz"],
-  glpk: ["glpk-doc=5.0-1", "doc/glpk-doc/glpk.pdf"],
-  gnuplot: ["gnuplot-doc=5.4.4+dfsg1-2", "doc/gnuplot/gnuplot.pdf"],
   gri: ["gri-pdf-doc=2.12.27-1.1", "doc/gri/gri.pdf.gz"],
   maintain: ["gnu-standards=2022.03.23-0.1", "doc/gnu-standards/maintain.pdf.gz"],
   mpfr: ["libmpfr-doc=4.2.0-1", "doc/libmpfr-doc/mpfr.pdf.gz"],
-  nettle: ["nettle-dev=3.8.1-2", "doc/nettle-dev/nettle.pdf.gz"],
-  "R-admin": ["r-doc-pdf=4.2.2.20221110-2", "R/doc/manual/R-admin.pdf"],
-  "R-ints": ["r-doc-pdf=4.2.2.20221110-2", "R/doc/manual/R-ints.pdf"],
   reportlab: ["python-reportlab-doc=3.6.12-1+deb12u1", "doc/python-reportlab-doc/reportlab-userguide.pdf"],
 } as const;
 

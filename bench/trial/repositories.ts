@@ -7,20 +7,13 @@ import type { Material } from "./task.ts";
 /** The commit of each GitHub repository that tasks use, unless they name another. */
 const COMMITS = {
   "breejs/bree": "9a8e47e0a8c78c4c3ff7c69a566fe55d9df038d6",
-  "codeplea/tinyexpr": "9907207e5def0fabdb60c443517b0d9e9d521393",
   "connor4312/cockatiel": "f475a690eedbb9dc7e495b6e4b0f42105c195ec3",
   "feed-rs/feed-rs": "b64d2aa08d377778b0978aa63f05d56bcedb279e",
-  "Hexagon/croner": "713ee7217e3bbb01857559199e312149d2695edb",
   "janko/down": "50f35da7d9c5ce1d8133d1f928397daf1f61d76a",
-  "jg-rp/liquid": "6d2f131a349d9605e839771aecb01e2598991f43",
-  "jg-rp/python-jsonpath": "07e0b32c943507f5bed234d01cab00a038184d28",
   "jhillyerd/enmime": "0d919cc223e9cb6c2d45d6c653e7a64156006351",
   "osiegmar/FastCSV": "36e45ee0493c3bc54ed8075ae39ed5543e3361bf",
-  "postalsys/imapflow": "99a9db37c3c7aa47ca1f0d244ed66e69a3a75720",
-  "postalsys/postal-mime": "e7c35dd9fcddaf73a1359256b1e4865e5cd33521",
   "pytransitions/transitions": "bd42b38f3627e6bca7274fb4d9af2e105f75da7c",
   "sabre-io/vobject": "a95f4e1d9901b1fec5efc1eb474486aab0281488",
-  "sissaschool/elementpath": "a9ba159c8c4be141f48eb79346110aa619a3ad13",
   "tjko/jpegoptim": "14a3155acccdcbbfa4ea0d1d2fa11ffb9a373191",
 };
 type Repository = keyof typeof COMMITS;

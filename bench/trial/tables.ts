@@ -3,7 +3,6 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import Papa from "papaparse";
-import { builds, freight } from "./rows.ts";
 import type { Material } from "./task.ts";
 
 type Rows = Array<Record<string, string | number>>;
@@ -49,9 +48,3 @@ export const jsonLines =
         .map((record) => `${JSON.stringify(record)}\n`)
         .join(""),
     );
-
-export const freightFiles = (seed: number) => csvFiles(() => freight(seed));
-export const freightDatabase = (seed: number) => sqlite("freight.db", () => freight(seed));
-export const freightExport = (seed: number, file: string, delimiter: string, encoding: Encoding) =>
-  exported(file, ["Shipment report 2025", "All depots"], () => freight(seed).shipments, delimiter, encoding);
-export const buildRecords = (seed: number) => jsonLines("builds.jsonl", () => builds(seed));
