@@ -1,12 +1,16 @@
 // A group-by through the MCP server, beside bare DuckDB on a clean CSV and pandas on a messy one. Linux only.
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { scratch } from "../../test/support/scratch.ts";
-import { benchFolder, memoryMb, printTable } from "../support/measure.ts";
+import { benchFolder, median, memoryMb, printTable } from "../support/measure.ts";
 import { writeOrders } from "../tables/orders.ts";
 import { run, runPython } from "../tables/python.ts";
 
-const FILES = (process.env.LAB_BENCH_TABLES ?? "clean 1000,messy 1000,clean 5000").split(",");
+const FILES = (process.env.LAB_BENCH_TABLES ?? "clean 1000,messy 1000,messy 1000 with no total,clean 5000").split(",");
+const ROUNDS = Number(process.env.LAB_BENCH_ROUNDS ?? 3);
+
+type Seconds = { wall: number; cpu: number };
 
 function cpuSeconds(pid: number) {
   const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]!.split(" ").slice(11, 13);
@@ -15,37 +19,45 @@ function cpuSeconds(pid: number) {
 
 /** The server's and DuckDB's process together, their starts included. */
 async function ours(folder: string, file: string) {
+  let last = { wall: performance.now() / 1000, cpu: 0 };
   await using box = scratch();
   const { call, pid } = await box.connect({ cwd: folder });
-  const pids = () => [
-    pid,
-    ...readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean).map(Number),
-  ];
-  const ofAll = (measure: (pid: number) => number) => pids().reduce((sum, each) => sum + measure(each), 0);
+  const children = () => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
+  const ofAll = (measure: (pid: number) => number) =>
+    children().reduce((sum, each) => sum + measure(Number(each)), measure(pid));
+  const lap = (): Seconds => {
+    const before = last;
+    last = { wall: performance.now() / 1000, cpu: ofAll(cpuSeconds) };
+    return { wall: last.wall - before.wall, cpu: last.cpu - before.cpu };
+  };
   const timed = async (sql: string) => {
-    const before = ofAll(cpuSeconds);
     const { query, reason } = await call("summarize_context", { sql, file_paths: [file], use_model: false });
     if (!query) throw new Error(reason);
-    return { result: query.result as Array<{ n: number }>, cpu: ofAll(cpuSeconds) - before };
+    return { ...lap(), sum: (query.result as Array<{ n: number }>).reduce((sum, { n }) => sum + n, 0) };
   };
-  const { result } = await timed("SELECT region, sum(amount) AS n FROM t GROUP BY 1");
-  const cpu = ofAll(cpuSeconds);
-  const again = await timed("SELECT region, avg(amount) FROM t WHERE amount > 100 GROUP BY 1");
-  const mb = ofAll(memoryMb);
+  const first = await timed("SELECT region, sum(amount) AS n FROM t GROUP BY 1");
+  const same = await timed("SELECT region, avg(amount) FROM t WHERE amount > 100 GROUP BY 1");
   const other = await timed("SELECT product, sum(quantity) FROM t GROUP BY 1 ORDER BY 2 DESC LIMIT 3");
-  return {
-    sum: result.reduce((sum, { n }) => sum + n, 0),
-    cpu,
-    again: again.cpu,
-    other: other.cpu,
-    mb,
-  };
+  // The pause lasts until the process has loaded what it loads ahead.
+  for (let cpu = -1; ofAll(cpuSeconds) - cpu > 0.05; await setTimeout(500)) cpu = ofAll(cpuSeconds);
+  const pause = lap();
+  const later = await timed("SELECT year(date), sum(amount) FROM t GROUP BY 1");
+  return { first, same, other, pause, later, mb: ofAll(memoryMb) };
+}
+
+async function peerOn(file: string, isMessy: boolean, hasTotal: boolean) {
+  const start = performance.now();
+  const script = join(import.meta.dirname, "..", "tables", "duckdb-group.ts");
+  const printed = isMessy
+    ? await runPython("pandas_group.py", file, String(Number(hasTotal)))
+    : (await run(process.execPath, [script, file])).stdout;
+  return { ...JSON.parse(printed), wall: (performance.now() - start) / 1000 } as Seconds & { sum: number; mb: number };
 }
 
 /** Returns the exact sum of the amounts. Past 1 GB the same 50 MB of rows are repeated, which is much quicker to write. */
-function write(file: string, mb: number, isMessy: boolean) {
+function write(file: string, mb: number, isMessy: boolean, hasTotal: boolean) {
   const times = mb > 1000 && !isMessy ? Math.round(mb / 50) : 1;
-  const { sum } = writeOrders(file, (mb / times) * 1e6, isMessy);
+  const { sum } = writeOrders(file, (mb / times) * 1e6, isMessy, hasTotal);
   const first = times > 1 ? readFileSync(file) : Buffer.of();
   for (let copy = 1; copy < times; copy++) appendFileSync(file, first.subarray(first.indexOf("\n") + 1));
   return sum * times;
@@ -56,26 +68,30 @@ export default async function tables() {
   const file = join(folder, "orders.csv");
   const lines = [];
   for (const name of FILES) {
-    const isMessy = name.startsWith("messy");
-    const exact = write(file, Number(name.split(" ")[1]), isMessy);
+    const [isMessy, mb] = [name.startsWith("messy"), Number(name.split(" ")[1])];
+    const hasTotal = isMessy && !name.endsWith("no total");
+    const exact = write(file, mb, isMessy, hasTotal);
     try {
-      const own = await ours(folder, file);
-      const script = join(import.meta.dirname, "..", "tables", "duckdb-group.ts");
-      const peer = JSON.parse(
-        isMessy ? await runPython("pandas_group.py", file) : (await run(process.execPath, [script, file])).stdout,
-      );
-      if ([own, peer].some(({ sum }) => Math.abs(sum / exact - 1) > 1e-9))
+      const round = async () => ({ ...(await ours(folder, file)), peer: await peerOn(file, isMessy, hasTotal) });
+      const rounds = [await round()];
+      while (rounds.length < ROUNDS && mb <= 1000) rounds.push(await round());
+      if (rounds.some(({ first, peer }) => [first, peer].some(({ sum }) => !(Math.abs(sum / exact - 1) < 1e-11))))
         throw new Error(`A sum of ${name} is wrong.`);
-      lines.push({
-        "CSV, MB": name,
-        "CPU s": own.cpu,
-        peer: isMessy ? "pandas" : "DuckDB",
-        "against it": own.cpu / peer.cpu,
-        "second query": own.again / own.cpu,
-        "one on other columns": own.other / own.cpu,
-        "peak MB": Math.round(own.mb),
-        "the peer's": Math.round(peer.mb),
-      });
+      const usual = (figure: (round: (typeof rounds)[0]) => number) => median(rounds.map(figure));
+      for (const time of ["wall", "cpu"] as const)
+        lines.push({
+          "CSV, MB": name,
+          time,
+          s: usual(({ first }) => first[time]),
+          peer: isMessy ? "pandas" : "DuckDB",
+          "against it": usual(({ first, peer }) => first[time] / peer[time]),
+          "second query": usual(({ first, same }) => same[time] / first[time]),
+          "on other columns": usual(({ first, other }) => other[time] / first[time]),
+          "after a pause": usual(({ first, later }) => later[time] / first[time]),
+          "the pause, s": usual(({ pause }) => pause[time]),
+          "peak MB": Math.round(Math.max(...rounds.map((each) => each.mb))),
+          "the peer's": Math.round(usual(({ peer }) => peer.mb)),
+        });
     } finally {
       rmSync(file);
     }

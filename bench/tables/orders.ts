@@ -12,9 +12,9 @@ const german = (cents: number) =>
 
 /**
  * Writes a seeded table of orders of about `bytes`, and returns its row count and its exact sum of amounts.
- * A messy one has a title, semicolons, amounts such as `1.234,50` and a last row of totals.
+ * A messy one has a title, semicolons, amounts such as `1.234,50` and, unless told otherwise, a last row of totals.
  */
-export function writeOrders(file: string, bytes: number, isMessy = false) {
+export function writeOrders(file: string, bytes: number, isMessy = false, hasTotal = isMessy) {
   let seed = 1;
   const below = (limit: number) => (seed = (seed * 48_271) % 2_147_483_647) % limit;
   const days = Array.from({ length: 1500 }, (_, day) =>
@@ -42,7 +42,7 @@ export function writeOrders(file: string, bytes: number, isMessy = false) {
     });
     written += writeSync(fd, `${lines.join("\n")}\n`);
   }
-  if (isMessy) writeSync(fd, `Summe;;;;;;${german(cents)};\n`);
+  if (hasTotal) writeSync(fd, `Summe;;;;;;${german(cents)};\n`);
   closeSync(fd);
   return { rows, sum: cents / 100 };
 }

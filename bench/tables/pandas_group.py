@@ -7,6 +7,7 @@ import sys
 import pandas
 
 table = pandas.read_csv(sys.argv[1], sep=";", decimal=",", thousands=".", skiprows=2, usecols=["region", "amount"])
-total = table[:-1].groupby("region")["amount"].sum().sum()
+totals = int(sys.argv[2])
+total = table[: len(table) - totals].groupby("region")["amount"].sum().sum()
 usage = resource.getrusage(resource.RUSAGE_SELF)
 print(json.dumps({"sum": total, "mb": usage.ru_maxrss / 1024, "cpu": usage.ru_utime + usage.ru_stime}))

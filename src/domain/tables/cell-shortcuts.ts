@@ -1,11 +1,12 @@
 // `readCell` is the rule for every cell, but a call from DuckDB into it is slow. A shortcut lets DuckDB read by itself
 // the cells that are written like those of the sample. Any other cell still goes to `readCell`.
+import { maskSecrets } from "../secrets/mask.ts";
 import { NAME_HINT } from "../secrets/names.ts";
 import { readNumber } from "./cells.ts";
-import { type Format, readCell, type Seen } from "./column-format.ts";
+import { type Format, readCell } from "./column-format.ts";
 import { literal } from "./sql-text.ts";
 
-export interface Shortcut {
+interface Shortcut {
   /** SQL that is true of the cells that `value` reads. */
   readonly when: string;
   readonly value: string;
@@ -24,10 +25,10 @@ const PLAIN_TEXT = `[${LETTER}](?:[ =${LETTER}]*[=${LETTER}])?`;
 const escaped = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, raw`\$&`);
 const matches = (cell: string, pattern: string) => `regexp_full_match(${cell}, ${literal(pattern)})`;
 
-const numberShortcut = (cell: string, format: Format & { type: "number" }, sample: ReadonlyArray<Seen>) => {
+const numberShortcut = (cell: string, format: Format & { type: "number" }, sample: ReadonlyArray<string>) => {
   const { mark, scale, sql } = format;
   if (mark === ":") return undefined;
-  const numbers = sample.map((seen) => seen.cell).filter((text) => readNumber(text, mark));
+  const numbers = sample.filter((text) => readNumber(text, mark));
   const [, before = "", after = ""] =
     numbers.map((text) => /^([^\d(+-]*)\d(?:[\d.,' ]*\d)?([^\d).,-]*)$/.exec(text)).find(Boolean) ?? [];
   const group = numbers
@@ -49,8 +50,8 @@ const numberShortcut = (cell: string, format: Format & { type: "number" }, sampl
       };
 };
 
-const dateShortcut = (cell: string, format: Format & { type: "date" }, sample: ReadonlyArray<Seen>) => {
-  const example = sample.find((seen) => readCell(format, seen.cell))?.cell ?? "";
+const dateShortcut = (cell: string, format: Format & { type: "date" }, sample: ReadonlyArray<string>) => {
+  const example = sample.find((text) => readCell(format, text)) ?? "";
   const [, separator] = /^\d\d?([-/.])\d\d?\1\d{4}$/.exec(example) ?? [];
   if (separator) {
     const order = format.order === "day_first" || separator === "." ? ["%d", "%m", "%Y"] : ["%m", "%d", "%Y"];
@@ -71,23 +72,21 @@ const dateShortcut = (cell: string, format: Format & { type: "date" }, sample: R
 
 export const mayHoldSecret = (text: string) => MAY_HOLD_SECRET_HERE.test(text);
 
+export const maskedTexts = (texts: ReadonlyArray<string | undefined>) => {
+  const suspects = [...new Set(texts)].filter((text) => text !== undefined && mayHoldSecret(text));
+  const masked = new Map(maskSecrets(suspects).map((text, at) => [suspects[at], text]));
+  return texts.map((text) => masked.get(text) ?? text);
+};
+
 /** SQL that is true of a text in which masking would change nothing. */
 export const holdsNoSecret = (text: string) =>
   `(NOT regexp_matches(${text}, ${literal(MAY_HOLD_SECRET)}, 'i') OR ${matches(text, UUID)})`;
 
 /** `cell` is the SQL for the column's text. */
-export const shortcutFor = (cell: string, format: Format, sample: ReadonlyArray<Seen>): Shortcut | undefined => {
+export const shortcutFor = (cell: string, format: Format, sample: ReadonlyArray<string>): Shortcut | undefined => {
   if (format.type === "number") return numberShortcut(cell, format, sample);
   if (format.type === "date") return dateShortcut(cell, format, sample);
   if (format.type === "boolean") return { when: matches(cell, "(?i)true|false"), value: `CAST(${cell} AS BOOLEAN)` };
   if (format.type !== "text" || format.isUndecided) return undefined;
-  if (!format.isCategory) return { when: `${matches(cell, PLAIN_TEXT)} AND ${holdsNoSecret(cell)}`, value: cell };
-  const known = plainCategories(format, sample);
-  return known.length > 0 ? { when: `${cell} IN (${known.map(literal).join(", ")})`, value: cell } : undefined;
+  return { when: `${matches(cell, PLAIN_TEXT)} AND ${holdsNoSecret(cell)}`, value: cell };
 };
-
-/** The values of a column of categories that need no cleaning and no masking. */
-export const plainCategories = (format: Format, sample: ReadonlyArray<Seen>) =>
-  format.type === "text" && format.isCategory
-    ? sample.map((seen) => seen.cell).filter((text) => readCell(format, text) === text && !mayHoldSecret(text))
-    : [];

@@ -31,6 +31,9 @@ export const shortened = (value: string, chars = MAX_SHOWN_CHARS) => {
 /** Stands for a formula that no spreadsheet has computed yet, as in a file that a script wrote. */
 export const UNCOMPUTED = "#FORMULA";
 
+/** Stands for a database's empty text, which is not NULL. */
+export const EMPTY_TEXT = "\x1e";
+
 export type DecimalMark = "." | ",";
 
 /** A number as a cell has it: `$1,200` has the unit `$`. */

@@ -81,11 +81,12 @@ const prevails = (valid: Cells, cells: Cells) => {
 const misses = (name: string, valid: Cells, cells: Cells, kind: string) => {
   const read = new Set(valid);
   const missed = cells.filter((seen) => !read.has(seen));
-  const word = missed.find(({ cell }) => !isPlaceholder(cell));
-  const first = word ?? missed[0];
-  return first
-    ? [(word ? doubt : note)(`${name}: ${countOf(missed)} not read as ${kind} and left empty, such as ${cite(first)}.`)]
-    : [];
+  const words = missed.filter(({ cell }) => !isPlaceholder(cell));
+  const shown = [...new Set([...words, ...missed])]
+    .slice(0, 3)
+    .map((seen) => (seen.count > 1 ? `${cite({ ...seen, line: 0 })} ${seen.count} times` : cite(seen)));
+  const text = `${name}: ${countOf(missed)} not read as ${kind} and left empty: ${shown.join(", ")}${missed.length > 3 ? ", …" : "."}`;
+  return missed.length > 0 ? [(words.length > 0 ? doubt : note)(text)] : [];
 };
 
 /** The decimal mark that a column's own cells prove. */

@@ -1,3 +1,4 @@
+import { isSecretColumn } from "../secrets/names.ts";
 import { isCode, isPlaceholder, plainText, readNumber, shortened, UNCOMPUTED } from "./cells.ts";
 import { readClock, readDate } from "./dates.ts";
 import { isBlank, type Row } from "./row.ts";
@@ -146,4 +147,14 @@ export const columnNames = (cells: ReadonlyArray<string>, width: number) => {
     taken.set(name.toLowerCase(), 1);
     return name;
   });
+};
+
+/** In a table of settings, the name that gives a secret away stands in the cell beside it. These are the two columns. */
+export const settingColumns = (labels: ReadonlyArray<string>, sample: ReadonlyArray<Row> = []) => {
+  const place = (pattern: RegExp) => labels.findIndex((label) => pattern.test(label.trim()));
+  const [key, value] = [place(/(?:name|key|setting|parameter|variable|property|option)$/i), place(/val(?:ue)?$/i)];
+  if (key !== -1 && value !== -1) return { key, value };
+  const isPair = ({ cells: [name = "", text = "", more] }: Row) =>
+    !more && isSecretColumn(name) && kindOf(text) === "label";
+  return labels.length <= 2 && sample.some(isPair) ? { key: 0, value: 1 } : undefined;
 };

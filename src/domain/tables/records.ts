@@ -50,7 +50,7 @@ const isSecretUnder = (key: string, value: unknown) => {
 };
 
 /** A text of JSON with the values of secret keys masked, and the secrets in its strings. */
-export const maskedJson = (json: string) => {
+const maskedJson = (json: string) => {
   if (!mayHoldSecret(json) && !json.includes("\\u")) return json;
   const byName = (key: string, value: unknown) => {
     if ((value !== null && isSecretColumn(key)) || isSecretUnder(key, value)) return MASK;
@@ -62,6 +62,9 @@ export const maskedJson = (json: string) => {
   };
   return JSON.stringify(maskSecrets(JSON.parse(JSON.stringify(parseJson(json) ?? null, byName))));
 };
+
+export const maskedNested = (cells: ReadonlyArray<string>) =>
+  cells.map((cell) => (parseJson(cell) === undefined ? JSON.stringify(maskSecrets(cell)) : maskedJson(cell)));
 
 /** The arrays of records in a JSON file, each with the keys that lead to it. The longest comes first. */
 export const arraysIn = (root: unknown) => {

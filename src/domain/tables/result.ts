@@ -14,10 +14,11 @@ export interface Result {
   /** How many rows the result has, of which `rows` are the first. */
   readonly size: number;
   /** How many rows passed `WHERE`, and how many of those lack a value that is added up. */
-  readonly matched: number | undefined;
-  readonly skipped: number | undefined;
-  /** Numbers are added up, and none of the matching rows lacks one. */
-  readonly hasAllValues?: boolean | undefined;
+  readonly matched?: number | undefined;
+  readonly skipped?: number | undefined;
+  /** The columns that are added up, each with the number of matching rows that lack it. */
+  readonly addends?: ReadonlyArray<{ name: string; isNumber: boolean; invalid: number; missing: number }>;
+  readonly hasNoDuplicates: boolean;
   readonly remarks: ReadonlyArray<Remark>;
 }
 
@@ -30,7 +31,7 @@ export interface Doubted {
   readonly seen: ReadonlyMap<string, Seen>;
   readonly remarks: ReadonlyArray<Remark>;
   /** How many of its cells could not be read. */
-  readonly invalid?: number;
+  readonly invalid: number;
   /** Some of its numbers were copied down from a merged cell. */
   readonly hasCopies?: boolean;
 }
@@ -109,12 +110,28 @@ export const queryFact = ({ sql, rows, size, matched, skipped }: Result, by: Aut
   result: rows,
 });
 
-export const headlineOf = ({ tables, size, rows, matched, skipped, hasAllValues, remarks }: Result) => {
+export const duplicateNote = (table: string, count: number | undefined) =>
+  note(
+    count === undefined
+      ? `${table} is too large to be searched for duplicate rows.`
+      : `${table} has ${plural(count, "duplicate row")} (like an earlier one in every cell), which the query counts.`,
+  );
+
+export const headlineOf = ({ tables, size, rows, matched, addends = [], hasNoDuplicates, remarks }: Result) => {
+  // A text that the query casts may lack a value that is not counted here.
+  const hasAllValues = addends.length > 0 && addends.every(({ isNumber, missing }) => isNumber && missing === 0);
   const from = matched === undefined ? "" : ` from ${plural(matched, "matching row")}`;
   const counts = [
     `${size === 0 ? "no rows" : plural(size, "row")}${size > 0 ? from : ""}${tables.length > 0 ? ` of ${tables.join(", ")}` : ""}`,
-    skipped && `${skipped} with no value`,
+    ...addends
+      .filter(({ missing }) => missing > 0)
+      .slice(0, MAX_REMARKS)
+      .map(
+        ({ name, invalid, missing }) =>
+          `${missing} with ${invalid ? "an empty or unreadable" : "an empty"} ${name} left out of its figure`,
+      ),
     hasAllValues && matched && "no value empty or unreadable",
+    hasNoDuplicates && matched && "no duplicate rows",
     size > rows.length && `only the first ${rows.length} are kept`,
   ]
     .filter(Boolean)

@@ -15,6 +15,8 @@ export interface Row {
 /** A table cannot be read, or a query cannot be run on it. The message is for the user. */
 export class TableError extends Error {}
 
+export const MAX_QUERY_SECONDS = 60;
+export const TOO_SLOW = `The query took longer than the limit of ${MAX_QUERY_SECONDS} seconds.`;
 export const MAX_ROW_CHARS = 16_000_000;
 
 export const rowTooLong = (line: number) =>

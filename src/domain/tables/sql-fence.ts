@@ -18,6 +18,9 @@ export interface Node {
   readonly cte_map?: { readonly map?: ReadonlyArray<{ readonly key: string; readonly value: Node }> };
   readonly children?: ReadonlyArray<Node>;
   readonly arguments?: ReadonlyArray<{ readonly expression: Node }>;
+  readonly select_list?: ReadonlyArray<Node>;
+  readonly where_clause?: Node;
+  readonly filter?: Node;
   readonly left?: Node;
   readonly right?: Node;
   /** In bytes of UTF-8. */
@@ -37,6 +40,7 @@ const TABLE_FUNCTIONS = new Set(["unnest", "range", "generate_series", "json_eac
 const FORBIDDEN_FUNCTION =
   /^(?:lab_|pg_|duckdb_|json_(?:de)?serialize|json_execute|current_setting$|getvariable$|get_block_size$|sleep|write_log$|setseed$|(?:next|set|curr)val$)/i;
 const OF_TEXT = /^(?:!?~~\*?|substr(?:ing)?|left|right|starts_with|contains|lower|upper|trim|length|strptime)$/i;
+const LOGIC = /^(?:CONJUNCTION_|OPERATOR_NOT$)/;
 const ADDING = /^(?:f?sum|avg|mean|median|min|max|quantile\w*|stddev\w*)$/i;
 
 /** Every node of a tree, each with the names that `WITH` has defined where it stands. */
@@ -115,6 +119,14 @@ export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
     /** Every word of a column's name, in lower case: aliases and fields of structs too. */
     names,
     references: nodes.filter(({ column_names }) => column_names !== undefined),
+    /** The names that are in no `WHERE` and no function. */
+    onlyShown: names.difference(
+      new Set(
+        columnsIn([root.where_clause, root.select_list?.map((node) => node.arguments)]).map((name) =>
+          name.toLowerCase(),
+        ),
+      ),
+    ),
     aliases: new Set(nodes.flatMap(({ alias }) => alias?.toLowerCase() ?? [])),
     /** The columns that a function of text is applied to. */
     takenAsText: nodes
@@ -134,6 +146,16 @@ export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
         type === "OPERATOR_IS_NULL" ? (children?.[0]?.column_names?.at(-1)?.toLowerCase() ?? []) : [],
       ),
     ),
+    /** The columns that stand alone where a condition belongs. */
+    conditions: new Set(
+      nodes
+        .flatMap(({ type, children = [], where_clause, filter }) =>
+          LOGIC.test(String(type)) ? [...children] : [where_clause, filter],
+        )
+        .flatMap((node) => node?.column_names?.at(-1)?.toLowerCase() ?? []),
+    ),
+    /** It counts rows or adds them up, so a row that is there twice changes its result. */
+    isFigure: nodes.some(({ function_name: name = "" }) => /^(?:count|f?sum|avg|mean|median)/i.test(name)),
     /** It has a number such as 0.1, or a term such as `1 - x`, as one would for a percentage kept as a fraction. */
     hasFractions: nodes.some(suggestsFraction),
     usesAll: nodes.some(takesWholeRows),
@@ -143,7 +165,7 @@ export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
 export type Inspected = ReturnType<typeof inspect>;
 
 /** A query's text with some of its nodes written otherwise. */
-export const rewritten = (sql: string, changes: ReadonlyArray<readonly [Node, string]>) =>
+export const rewritten = (sql: string, changes: ReadonlyArray<readonly [Node, string, ...unknown[]]>) =>
   changes
     .map(([{ query_location: from = 0, query_location_length: length = 0 }, text]) => ({ from, length, text }))
     .sort((a, b) => b.from - a.from)

@@ -4,6 +4,7 @@ import { folded } from "./cells.ts";
 import { stemsOf } from "./question-names.ts";
 import { MONEY, QUANTITY } from "./question-words.ts";
 import type { Doubted } from "./result.ts";
+import type { Inspected } from "./sql-fence.ts";
 
 /** Among more values than this, one that is spelled nearly alike is another name. */
 export const MAX_GUESSED_VALUES = 18;
@@ -46,8 +47,17 @@ const isMisspelling = (written: string, real: string) =>
 /** The one name that is the same but for its spelling, its unit or further words. */
 export const nameMeant = (written: string, names: ReadonlyArray<string>) => onlyMatch(names, sureWays(written));
 
-/** Failing that, the one column that has the `values` it is compared with, or a word or the kind of the name. */
-export const columnGuessed = (written: string, columns: ReadonlyArray<Doubted>, values: ReadonlyArray<string> = []) => {
+/** Failing that, the one column that has the values it is compared with, or a word or the kind of the name. */
+export const columnGuessed = (written: string, columns: ReadonlyArray<Doubted>, query?: Inspected) => {
+  const values = query?.comparisons.filter(({ column }) => column === written).map(({ text }) => text) ?? [];
+  // A name that is only shown or grouped by may be the one column of categories that the query has no other use for.
+  const isLeftOver = ({ name, format, seen }: Doubted) =>
+    query?.onlyShown.has(written.toLowerCase()) === true &&
+    !query.names.has(name.toLowerCase()) &&
+    format.type === "text" &&
+    seen.size > 1 &&
+    seen.size < MAX_GUESSED_VALUES &&
+    seen.values().every(({ count }) => count > 1);
   const stems = stemsOf(written);
   const whose = (test: (column: Doubted) => boolean) => (name: string) =>
     columns.some((column) => column.name === name && test(column));
@@ -69,6 +79,7 @@ export const columnGuessed = (written: string, columns: ReadonlyArray<Doubted>, 
       (name) =>
         !/id$/i.test(written) &&
         stems.some((stem) => stem.length > 3 && stem !== "name" && stemsOf(name).includes(stem)),
+      whose(isLeftOver),
     ],
   );
 };

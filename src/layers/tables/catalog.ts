@@ -1,13 +1,15 @@
 // The tables of one call's files, under the names that a query gives them.
 import { type Origin, type Sketch } from "../../domain/tables/profile.ts";
+import { maskedTexts } from "../../domain/tables/cell-shortcuts.ts";
 import { readCell } from "../../domain/tables/column-format.ts";
 import { doubt, note, type Remark } from "../../domain/tables/row.ts";
 import { nameMeant } from "../../domain/tables/sql-guesses.ts";
 import { identifier, tableName } from "../../domain/tables/sql-text.ts";
 import { type Database, openDatabase } from "./database.ts";
+import type { Route } from "./large-csv.ts";
 import { naming, type Part, partsOf, type TableFile } from "./table-files.ts";
 import { tablesOf } from "./table-loaders.ts";
-import { maskedTexts, type Table, type TableColumn } from "./typed-table.ts";
+import type { Table, TableColumn } from "./typed-table.ts";
 
 export interface Named extends Origin {
   readonly part: Part;
@@ -38,7 +40,7 @@ const examplesOf = async (database: Database, { table }: Named, column: TableCol
   return [...new Set(values)].filter((value) => value !== undefined).slice(0, MAX_EXAMPLES);
 };
 
-export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: string, mayBeRegular: boolean) => {
+export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: string, route: Route) => {
   const parts: Array<Part> = [];
   for (const file of files) parts.push(...(await partsOf(file, folder)));
   const database = await openDatabase(
@@ -57,7 +59,7 @@ export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: strin
 
   const open = async (part: Part, most?: number) => {
     const tables = await naming(part.path, () =>
-      tablesOf(database, { ...part, read: (onRow) => part.read(onRow, most) }, mayBeRegular),
+      tablesOf(database, { ...part, read: (onRow) => part.read(onRow, most) }, route),
     );
     const base = names.get(part) ?? "";
     const own = tables.map((_, at) => (at === 0 ? base : unique(base)));
@@ -140,7 +142,11 @@ export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: strin
     return all;
   };
 
-  return { database, parts, tablesIn, candidatesFor, whole, sketches };
+  const loadAhead = async () => {
+    for (const { table } of [...opened.values()].flat()) await table.loadAhead?.();
+  };
+
+  return { database, loadAhead, parts, tablesIn, candidatesFor, whole, sketches };
 };
 
 export type Catalog = Awaited<ReturnType<typeof openCatalog>>;

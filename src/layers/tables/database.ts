@@ -2,12 +2,16 @@
 import { randomUUID } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import type { DuckDBType } from "@duckdb/node-api";
+import { isSecretColumn, MASK, NAME_HINT } from "../../domain/secrets/names.ts";
 import { TableError } from "../../domain/tables/row.ts";
 import { literal } from "../../domain/tables/sql-text.ts";
 
 /** DuckDB keeps to the first by writing to disk. What cannot be written out, such as a median, may take the second. */
-export const [USUAL_MEMORY_MB, MAX_MEMORY_MB] = [160, 2000];
+export const [USUAL_MEMORY_MB, MAX_MEMORY_MB] = [240, 2000];
 const MAX_THREADS = 4;
+const MAX_COMPARED_CELLS = 4_000_000;
+const MAX_STRUCT_DEPTH = 4;
 
 /** Reads a batch of one column's cells. It returns text that SQL casts to the column's type. */
 export type CellReader = (cells: ReadonlyArray<string>) => ReadonlyArray<string | undefined>;
@@ -18,6 +22,16 @@ const loadDuckDb = () =>
       `DuckDB did not load on ${process.platform}-${process.arch}. Install localagentbridge again, with its optional dependencies. ${String(cause)}`,
     );
   });
+
+export interface Field {
+  readonly path: ReadonlyArray<string>;
+  readonly type: string;
+}
+
+const fieldsIn = (path: ReadonlyArray<string>, type: DuckDBType): ReadonlyArray<Field> =>
+  "entryTypes" in type && path.length < MAX_STRUCT_DEPTH
+    ? type.entryTypes.flatMap((inner, at) => fieldsIn([...path, type.entryNames[at] ?? ""], inner))
+    : [{ path, type: String(type) }];
 
 export const openDatabase = async (folder: string, paths: ReadonlyArray<string>) => {
   const { DuckDBInstance, DuckDBScalarFunction, INTEGER, VARCHAR } = await loadDuckDb();
@@ -55,6 +69,7 @@ export const openDatabase = async (folder: string, paths: ReadonlyArray<string>)
   await connection.run(`CREATE SCHEMA lab;
     SET TimeZone = 'UTC';
     SET allowed_paths = [${paths.map(literal).join(", ")}];
+    SET allowed_directories = [${literal(folder)}];
     SET allowed_configs = ['memory_limit'];
     SET enable_external_access = false;
     SET lock_configuration = true`);
@@ -71,14 +86,35 @@ export const openDatabase = async (folder: string, paths: ReadonlyArray<string>)
     }
   };
 
+  const rows = async (sql: string) => (await withMemory(() => connection.runAndReadAll(sql))).getRowsJS();
+  const value = async <A>(sql: string) => (await rows(sql))[0]?.[0] as A;
+  /** SQL that passes `cell` through `reader`. */
+  const through = (reader: CellReader, cell: string) => `lab_read(${readers.push(reader) - 1}, ${cell})`;
+
   return {
     connection,
     withMemory,
+    rows,
+    value,
+    through,
     /** A name in a schema that no query may name. */
     newName: () => `t${++lastId}`,
-    rows: async (sql: string) => (await withMemory(() => connection.runAndReadAll(sql))).getRowsJS(),
-    /** SQL that passes `cell` through `reader`. */
-    through: (reader: CellReader, cell: string) => `lab_read(${readers.push(reader) - 1}, ${cell})`,
+    /** SQL for the text `cell`, masked in the rows where `key` is a secret's name. */
+    maskedBeside(key: string, cell: string) {
+      const mask = through((names) => names.map((name) => (isSecretColumn(name) ? MASK : undefined)), key);
+      return `coalesce(CASE WHEN regexp_matches(${key}, ${literal(NAME_HINT)}, 'i') THEN ${mask} END, ${cell})`;
+    },
+    /** The columns of a SELECT, with a struct's fields in its place. */
+    async fieldsOf(select: string) {
+      const result = await connection.run(`${select} LIMIT 0`);
+      return result.columnTypes().flatMap((type, at) => fieldsIn([result.columnName(at)], type));
+    },
+    /** Counts, when it is first asked, the rows that repeat an earlier one. */
+    duplicatesIn(from: string, cells: number) {
+      let count: number | undefined;
+      const sql = `SELECT (count(*) - count(DISTINCT hash(lab_row)))::INTEGER FROM (FROM ${from}) lab_row`;
+      return async () => (cells > MAX_COMPARED_CELLS ? undefined : (count ??= await value<number>(sql)));
+    },
     close() {
       connection.closeSync();
       instance.closeSync();

@@ -11,34 +11,10 @@ import { formatOfType } from "./table-loaders.ts";
 const MAX_VALUES = 4000;
 const MAX_VALUE_CHARS = 200;
 const MAX_TABLES = 40;
-const MAX_DEPTH = 4;
 /** Of a wider table, a profile has the columns that the question names, and then the first. */
 const MAX_COLUMNS = 300;
 
 type Field = Pick<Column, "name" | "sql" | "format" | "invalid" | "remarks">;
-
-/** A struct's fields count as columns with dotted names. */
-const fieldsOf = async (
-  database: Database,
-  select: string,
-  field: Field,
-  type: string,
-  depth = 1,
-): Promise<ReadonlyArray<Field>> => {
-  if (!/^STRUCT.*\)$/s.test(type) || depth >= MAX_DEPTH) return [field];
-  const fields: Array<Field> = [];
-  const described = await database.rows(`DESCRIBE SELECT unnest(${field.sql}) FROM (${select})`);
-  for (const [name, inner] of described as unknown as ReadonlyArray<readonly [string, string]>) {
-    const own = {
-      ...field,
-      name: `${field.name}.${name}`,
-      sql: `${field.sql}.${identifier(name)}`,
-      format: formatOfType(name, inner),
-    };
-    fields.push(...(await fieldsOf(database, select, own, inner, depth + 1)));
-  }
-  return fields;
-};
 
 const figuresSql = ({ name, sql, format: { type } }: Field) => {
   // A key is told by its ids being distinct, which is too dear to count of every column.
@@ -75,14 +51,16 @@ export const profileOf = async (
     .map((column) => ({ column, fit: fit(column) }))
     .sort((a, b) => b.fit - a.fit)
     .slice(0, MAX_COLUMNS)
-    .map(({ column }) => column)
-    .sort((a, b) => a.index - b.index);
+    .map(({ column }) => column);
   const select = await table.load(chosen);
-  const fields: Array<Field> = [];
-  for (const { name, format, invalid, remarks } of chosen) {
-    const field = { name, sql: identifier(name), format: { type: format.type, unit: format.unit }, invalid, remarks };
-    fields.push(...(await fieldsOf(database, select, field, format.sql)));
-  }
+  const byName = new Map(chosen.map((column) => [column.name, column]));
+  const fields = (await database.fieldsOf(select)).flatMap(({ path, type }): ReadonlyArray<Field> => {
+    const [column, name] = [byName.get(path[0] ?? ""), path.join(".")];
+    if (!column) return [];
+    const { type: kind, unit } = path.length > 1 ? formatOfType(path.at(-1) ?? "", type) : column.format;
+    const { invalid, remarks } = column;
+    return [{ name, sql: path.map(identifier).join("."), format: { type: kind, unit }, invalid, remarks }];
+  });
   const summary = await database.withMemory(() =>
     database.connection.runAndReadAll(`SELECT ${["count(*)", ...fields.map(figuresSql)].join(", ")} FROM (${select})`),
   );

@@ -1,6 +1,7 @@
 // Opens a file of any supported kind as parts, each of which is a stream of rows: a sheet, an array, a database's table.
 import { randomUUID } from "node:crypto";
-import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { Effect, Stream } from "effect";
 import { unzipSync } from "fflate";
@@ -8,7 +9,7 @@ import { logRows } from "../../domain/logs/log-rows.ts";
 import { extensionFor } from "../../domain/logs/log-sorts.ts";
 import { OfficeProblem } from "../../domain/office/xml.ts";
 import { isSecretFile, kindOf, kindOfContent } from "../../domain/secrets/files.ts";
-import type { DecimalMark } from "../../domain/tables/cells.ts";
+import { type DecimalMark, EMPTY_TEXT } from "../../domain/tables/cells.ts";
 import { delimitedRows, type Dialect, dialectOf } from "../../domain/tables/delimited.ts";
 import { arraysIn, isRecord, isTooDeep, parseJson, recordCells } from "../../domain/tables/records.ts";
 import {
@@ -57,15 +58,14 @@ export interface Part {
     readonly absolute: string;
     readonly size: number;
     readonly dialect?: Dialect;
-    readonly head?: string;
+    /** Writes it again as plain UTF-8. */
+    copy?(): Promise<{ absolute: string; size: number; remarks: ReadonlyArray<Remark> }>;
   };
   /** A database's table, which is read only if it is wanted. `most` limits its rows. */
   readonly isStored?: boolean;
   read(onRow: (row: Row) => void, most?: number): Promise<ReadonlyArray<Remark>>;
 }
 
-/** In a cell, this stands for a database's empty text. */
-export const EMPTY_TEXT = "\x1e";
 const HEAD_CHARS = 131_072;
 /** Of what is held in memory whole: a workbook, an archive's files, a JSON file. */
 const MAX_WHOLE_BYTES = 400_000_000;
@@ -107,11 +107,16 @@ const eachLine = async (source: Source, onLine: (text: string, line: number) => 
 
 type Content = Omit<Part, "path" | "stem">;
 
-const delimited = (source: Source, absolute: string, head: string): Content => {
+const delimited = (source: Source, absolute: string, head: string, folder: string): Content => {
   const dialect = dialectOf(head);
+  const copy = async () => {
+    const path = join(folder, randomUUID());
+    await writeFile(path, chunksOf(source), { mode: 0o600 });
+    return { absolute: path, size: statSync(path).size, remarks: encodingDoubts(source) };
+  };
   return {
     mark: dialect.delimiter === ";" ? "," : undefined,
-    file: { absolute, size: source.size, dialect, head },
+    file: { absolute, size: source.size, dialect, copy },
     async read(onRow) {
       const rows = delimitedRows(dialect, onRow);
       for await (const chunk of chunksOf(source)) rows.push(chunk);
@@ -309,7 +314,7 @@ const contentsOf = async (
     (kind !== "text" || !/^(?:text|table)$/.test(formatOf(source.path)) || extensionFor(head) === "diff")
   )
     throw new OfficeProblem("is not a table. Ask about it with task, or name it .csv if it is one.");
-  return [delimited(source, absolute, head)];
+  return [delimited(source, absolute, head, folder)];
 };
 
 /** Puts a file's name before a problem with it. */

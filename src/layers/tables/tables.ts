@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Effect, Layer, RcRef, Semaphore } from "effect";
+import { TOO_SLOW } from "../../domain/tables/row.ts";
 import { InputError, type Source } from "../../services/fs.ts";
 import { Tables } from "../../services/tables.ts";
 import { workerPath } from "../node/package-files.ts";
@@ -44,6 +45,8 @@ export const tablesLayer = Layer.effect(
         const [worker, files] = [yield* RcRef.get(process), yield* Effect.forEach(sources, fileOf)];
         return yield* ask(worker, job, { ...rest, files } as InputOf<TableJobs[Name]>).pipe(
           Effect.onInterrupt(() => Effect.promise(worker.stop)),
+          // Only the end of the process is sure to stop DuckDB.
+          Effect.tapError(({ message }) => (message === TOO_SLOW ? Effect.promise(worker.stop) : Effect.void)),
           Effect.timeout(`${MAX_MINUTES} minutes`),
           Effect.catchTags({
             JobFailed: ({ message, cause }) => new InputError({ message, cause }),

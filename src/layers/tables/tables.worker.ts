@@ -8,16 +8,18 @@ import { TableError } from "../../domain/tables/row.ts";
 import { serveJobs } from "../threads/serve.ts";
 import { type Catalog, openCatalog } from "./catalog.ts";
 import { MAX_MEMORY_MB } from "./database.ts";
+import { Irregular, type Route } from "./large-csv.ts";
 import { likeliest, profileOf } from "./profiles.ts";
-import { runQuery } from "./run-query.ts";
+import { runQuery, TooSlow } from "./run-query.ts";
 import type { Part, TableFile } from "./table-files.ts";
-import { Irregular } from "./table-loaders.ts";
 
 interface Call {
   readonly files: ReadonlyArray<TableFile>;
 }
 
 const KEPT_CATALOGS = 2;
+/** A command ends sooner than this after its reply, and so loads nothing ahead. */
+const IDLE_MS = 250;
 const home = process.env["LAB_TABLES_FOLDER"] ?? "";
 const kept = new Map<string, { readonly catalog: Catalog; readonly folder: string }>();
 
@@ -45,22 +47,42 @@ const versionOf = (file: TableFile) => {
   return [file.path, file.version, journal?.size || undefined, journal?.size ? journal.mtimeMs : undefined];
 };
 
+let stopLoadingAhead = async () => {};
+
+/** While the caller reads a reply, the columns of its next query are loaded. That query stops the load. */
+const loadAhead = ({ database, loadAhead }: Catalog) => {
+  let loading: Promise<unknown> | undefined;
+  const timer = setTimeout(() => (loading = loadAhead().catch(() => {})), IDLE_MS);
+  stopLoadingAhead = async () => {
+    clearTimeout(timer);
+    // An interruption between two statements is lost, so it is repeated.
+    const stopping = setInterval(() => database.connection.interrupt(), 2);
+    await loading;
+    clearInterval(stopping);
+  };
+};
+
 const withCatalog = async <A>(
-  { files }: Call,
+  call: Call,
   use: (catalog: Catalog) => Promise<A>,
-  mayBeRegular = true,
+  route: Route = "direct",
 ): Promise<A> => {
-  const key = JSON.stringify(files.map(versionOf));
+  await stopLoadingAhead();
+  const key = JSON.stringify(call.files.map(versionOf));
   const folder = kept.get(key)?.folder ?? newFolder();
-  const catalog = kept.get(key)?.catalog ?? (await openCatalog(files, folder, mayBeRegular));
+  const catalog = kept.get(key)?.catalog ?? (await openCatalog(call.files, folder, route));
   kept.delete(key);
   kept.set(key, { catalog, folder });
   [...kept.keys()].slice(0, -KEPT_CATALOGS).forEach(drop);
   try {
-    return await use(catalog);
+    const result = await use(catalog);
+    loadAhead(catalog);
+    return result;
   } catch (error) {
+    // A query that is too slow still runs, and would hold up the closing of its database.
+    if (error instanceof TooSlow) throw error;
     drop(key);
-    if (error instanceof Irregular) return withCatalog({ files }, use, false);
+    if (error instanceof Irregular) return withCatalog(call, use, route === "direct" ? error.route : "parser");
     throw error;
   }
 };

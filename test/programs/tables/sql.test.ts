@@ -117,7 +117,7 @@ describe("formats", () => {
       { stdin: ORDERS },
     );
     expect(stdout).toMatch(
-      /^computed: 3 rows from 5 matching rows of stdin, no value empty or unreadable\. id \w+\n> product \| n\n> Gadget \| 12\n> Gizmo \| 14\n> Widget \| 10\n$/,
+      /^computed: 3 rows from 5 matching rows of stdin, no value empty or unreadable, no duplicate rows\. id \w+\n> product \| n\n> Gadget \| 12\n> Gizmo \| 14\n> Widget \| 10\n$/,
     );
   });
 
@@ -316,39 +316,11 @@ describe("a figure", () => {
   });
 });
 
-describe("a large file, which DuckDB parses", () => {
-  const ROWS = 20_000;
-  const block = `North;31.01.2024;1.000;${"filler ".repeat(5)}\n`.repeat(ROWS);
-  const around = (middle: string, end = "") => ({
-    "big.csv": `Export\n\nregion;day;n;note\n${block}${middle}${block}${end}`,
-  });
-
-  it.each<[what: string, middle: string, end: string, count: number, sum: number]>([
-    ["a total and a note", "", "Summe;;40.000.000;\n\nSource: the shop\n", 0, 40e6],
-    ["a total with no sign but its size", "", "Yhteensä;31.01.2024;40.000.000;x\n", 0, 40e6],
-    ["empty rows and the header again", ";;;\n\nregion;day;n;note\n", "", 0, 40e6],
-    ["cells unlike the sample's", "NORTH;1 Feb 2024; (0,125) ;x\n", "", 1, 39_999_999.875],
-    ["a cell that changes the decimal mark", "North;31.01.2024;0.5;x\n", "", 1, 40_000.5],
-    ["subtotals", "A total;;20.000.000;\n", "B total;;20.000.000;\n", 0, 40e6],
-    ["another table in its middle", "\nname;born;age;note\n", "", -ROWS, 20e6],
-  ])("is read like a small one with %s", async (_, middle, end, count, sum) => {
-    expect(await rows(around(middle, end), "SELECT region, count(day), count(*), sum(n) FROM t GROUP BY 1")).toEqual([
-      ["North", ROWS * 2 + count, ROWS * 2 + count, sum],
-    ]);
-  });
-
-  it("is masked far from its sample", async () => {
-    expect(await rows(around(`North;31.01.2024;1;${TOKEN}\n`), "SELECT reverse(note) FROM t WHERE n = 1")).toEqual([
-      ["]terces["],
-    ]);
-  });
-});
-
 it("takes a name for the field of the only struct that has it", async () => {
   const files = { "jobs.jsonl": '{"project":{"team":"a","label":"x"},"runner":{"os":"mac","label":"y"},"n":2}\n' };
   const reply = await ask(files, { sql: "SELECT os, sum(n) AS n FROM t WHERE t.team = 'a' GROUP BY os" });
   expect(reply.query.result).toEqual([{ os: "mac", n: 2 }]);
-  expect(reply.uncertainties).toContain("team was taken for project.team.");
+  expect(reply.uncertainties).toContain("t.team was read as t.project.team.");
   expect(await rows(files, "SELECT label FROM t")).toContain('"label" not found');
 });
 
@@ -358,4 +330,32 @@ it("says whether the NULLs of a column of numbers are all empty cells", async ()
       .uncertainties;
   expect(await notes("")).toEqual([expect.stringContaining("none is unreadable")]);
   expect(await notes("n/a")).toEqual([expect.stringContaining("1 not read")]);
+});
+
+it("resolves several wrong guesses at once, and says how it read a number that stands for a condition", async () => {
+  const jobs = ["ok", "ok", "lost", "lost"].map((result, days_late) => ({
+    project: { team_name: "a" },
+    result,
+    days_late,
+  }));
+  const { query, uncertainties } = await ask(
+    { "runs.json": JSON.stringify(jobs) },
+    { sql: "SELECT team, status, count(*) FROM t WHERE late GROUP BY ALL ORDER BY 3" },
+  );
+  expect(query.result.map(Object.values)).toEqual([
+    ["a", "ok", 1],
+    ["a", "lost", 2],
+  ]);
+  expect(uncertainties).toEqual([
+    "status was read as result.",
+    "late was read as days_late.",
+    "team was read as project.team_name.",
+    "days_late alone was read as days_late <> 0; it runs from 0 to 3.",
+  ]);
+});
+
+it("says which rows a figure leaves out, what their cells held, and which rows it counts twice", async () => {
+  const stdin = "id,kg\na,1\na,1\nb,\nc,n/a\nd,n/a\ne,5\n";
+  const { stdout } = await box.cli(["ask", "--sql", "SELECT sum(kg) FROM t", "-"], { stdin });
+  expect(stdout).toMatch(/3 with an empty or unreadable kg left out[^]*"n\/a" 2 times[^]*1 duplicate row /);
 });

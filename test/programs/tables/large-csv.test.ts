@@ -1,0 +1,58 @@
+import { describe, expect, it } from "vitest";
+import { tableServer } from "../../support/table-server.ts";
+
+const { rows } = tableServer();
+const TOKEN = `ghp_${"a1B2".repeat(9)}`;
+
+describe("a large file, which DuckDB parses", () => {
+  const ROWS = 20_000;
+  const block = `North;31.01.2024;1.000;${"filler ".repeat(5)}\n`.repeat(ROWS);
+  const around = (middle: string, end = "") => ({
+    "big.csv": `Export\n\nregion;day;n;note\n${block}${middle}${block}${end}`,
+  });
+
+  it.each<[what: string, middle: string, end: string, count: number, sum: number]>([
+    ["a total and a note", "", "Summe;;40.000.000;\n\nSource: the shop\n", 0, 40e6],
+    ["a total with no sign but its size", "", "Yhteensä;31.01.2024;40.000.000;x\n", 0, 40e6],
+    ["empty rows and the header again", ";;;\n\nregion;day;n;note\n", "", 0, 40e6],
+    ["cells unlike the sample's", "NORTH;1 Feb 2024; (0,125) ;x\n", "", 1, 39_999_999.875],
+    ["a cell that changes the decimal mark", "North;31.01.2024;0.5;x\n", "", 1, 40_000.5],
+    ["subtotals", "A total;;20.000.000;\n", "B total;;20.000.000;\n", 0, 40e6],
+    ["another table in its middle", "\nname;born;age;note\n", "", -ROWS, 20e6],
+    ["subtotals and their total", "A total;;20.000.000;\n", "B total;;20.000.000;\nAll;;40.000.000;\n", 0, 40e6],
+    ["more decimals beside a placeholder", "North;31.01.2024;0,5;x\nNorth;31.01.2024;n/a;x\n", "", 2, 40_000_000.5],
+  ])("is read like a small one with %s", async (_, middle, end, count, sum) => {
+    expect(await rows(around(middle, end), "SELECT region, count(day), count(*), sum(n) FROM t GROUP BY 1")).toEqual([
+      ["North", ROWS * 2 + count, ROWS * 2 + count, sum],
+    ]);
+  });
+
+  const amounts = (cell: string, middle: string, end = "", top = "") => {
+    const half = `Köln;2024-01-31;${cell};${"filler ".repeat(5)}\n`.repeat(ROWS);
+    return `town;day;amount;note\n${top}${half}${middle}${half}${end}`;
+  };
+  it.each<[what: string, content: () => string | Uint8Array, count: number, sum: number]>([
+    ["one more decimal", () => amounts("1.25", "Köln;2024-01-31;0.005;x\n"), 1, 50_000.005],
+    ["not-a-number and no date", () => amounts("1.25", "Köln;epoch;nan;x\n"), 0, 50_000],
+    [
+      "a point among commas",
+      () => amounts("1.000,25", "Köln;2024-01-31;0.5;x\n", "Summe;;40.010.000,5;\n"),
+      1,
+      40_010_000,
+    ],
+    ["a total on top", () => amounts("1.25", "", "", "All;;50000.00;\n"), 0, 50_000],
+    ["a row that looks like a subtotal", () => amounts("1.25", "Köln;;2.00;\n;;;\n", "Total;;50002.00;\n"), 0, 50_002],
+    ["Windows-1252", () => Buffer.from(amounts("1,25", ""), "latin1"), 0, 50_000],
+    ["UTF-16", () => Buffer.from(`\ufeff${amounts("1,25", "")}`, "utf16le"), 0, 50_000],
+  ])("loses nothing by haste with %s", async (_, content, count, sum) => {
+    expect(await rows({ "haste.csv": content() }, "SELECT town, count(day), sum(amount) FROM t GROUP BY 1")).toEqual([
+      ["Köln", ROWS * 2 + count, sum],
+    ]);
+  });
+
+  it("is masked far from its sample", async () => {
+    expect(await rows(around(`North;31.01.2024;1;${TOKEN}\n`), "SELECT reverse(note) FROM t WHERE n = 1")).toEqual([
+      ["]terces["],
+    ]);
+  });
+});
