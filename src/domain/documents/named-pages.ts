@@ -37,11 +37,14 @@ export const namedPages = (task: string, pageCount: number) => {
 /** A page's number is not one of the words to look for. */
 export const withoutPages = (task: string) => task.replace(NUMBERED, " ").replace(ORDINAL, " ").replace(COVER, " ");
 
+const MAX_ITEMS = 1000;
+
 /** The positions that a `pages` argument such as "3-5,9" names, in its order. "7-" runs to the end. */
 export const parsePages = (text: string, pageCount: number): Result.Result<ReadonlyArray<number>, string> => {
-  const pages = new Set<number>();
-  for (const item of text.split(",", 1000)) {
-    const [, from, dash, to] = /^\s*([1-9]\d{0,8})\s*(?:([-–])\s*([1-9]\d{0,8})?\s*)?$/.exec(item.slice(0, 40)) ?? [];
+  const [pages, items] = [new Set<number>(), new Set(text.split(","))];
+  if (items.size > MAX_ITEMS) return Result.fail(`cannot be read by a list of over ${MAX_ITEMS} pages. Write ranges.`);
+  for (const item of items) {
+    const [, from, dash, to] = /^([1-9]\d{0,8})(?:\s*([-–])\s*([1-9]\d{0,8})?)?$/.exec(item.trim()) ?? [];
     const [first, last] = [Number(from), Number(to ?? (dash ? Infinity : from))];
     if (!(first <= last)) return Result.fail(`has no pages "${item.slice(0, 40)}". Write pages as 28, or as 3-5,9.`);
     if (first > pageCount) return Result.fail(`has no page ${first}: its last is ${pageCount}.`);

@@ -3,7 +3,7 @@ import type { LineSelector } from "../reply/selection.ts";
 import { detached } from "../text/lines.ts";
 import { LINE_CHARS, shorten, uncoloured } from "./line-cleaning.ts";
 import { type Family, patternFinder } from "./log-patterns.ts";
-import { type Stamp, stampReader } from "./log-time.ts";
+import { type DateOrder, type Stamp, stampReader } from "./log-time.ts";
 
 /** So many lines of a pattern are kept. A pattern with no more is rare. */
 export const RARE = 8;
@@ -83,9 +83,10 @@ export type TimeTest = (stamp: Stamp) => boolean;
 /** Passes on the lines in a window, without their colours. A line with no time has that of the line above. */
 export const timedLines = (
   isWithin: TimeTest | undefined,
+  order: DateOrder | undefined,
   onLine: (text: string, number: number, stamp: Stamp | undefined, latest: Stamp | undefined) => void,
 ) => {
-  const stampOf = stampReader();
+  const stampOf = stampReader(order);
   let latest: Stamp | undefined;
   return (raw: string, number: number) => {
     const text = raw.includes("\x1b") || raw[0] === "\0" ? uncoloured(raw) : raw;
@@ -119,7 +120,7 @@ export const activityReader = (isWithin: TimeTest | undefined) => {
   };
 
   return {
-    file(file: number): LineSelector<void> {
+    file(file: number, order?: DateOrder): LineSelector<void> {
       finder.startFile(file);
       let [lines, unsorted, previous] = [0, 0, 0];
       let open: Sample | undefined;
@@ -139,7 +140,7 @@ export const activityReader = (isWithin: TimeTest | undefined) => {
       };
 
       return {
-        step: timedLines(isWithin, (text, number, stamp, latest) => {
+        step: timedLines(isWithin, order, (text, number, stamp, latest) => {
           // A very long line comes in pieces, of which the first stands for it.
           if (number === previous) return;
           previous = number;

@@ -2,7 +2,7 @@ import type { LineSelector } from "../reply/selection.ts";
 import { uncoloured } from "./line-cleaning.ts";
 import { type Entry, entryOf } from "./log-entry.ts";
 import { current, type Pattern, patternFinder, patternText } from "./log-patterns.ts";
-import { clockText, stampReader } from "./log-time.ts";
+import { clockText, type DateOrder, stampReader } from "./log-time.ts";
 
 export interface LogRow extends Entry {
   readonly line: number;
@@ -13,8 +13,8 @@ export interface LogRow extends Entry {
 }
 
 /** A log as a table with a row for each line that has text. It finishes with the text of each pattern. */
-export const logRows = (onRow: (row: LogRow) => void): LineSelector<ReadonlyArray<string>> => {
-  const stampOf = stampReader();
+export const logRows = (onRow: (row: LogRow) => void, order?: DateOrder): LineSelector<ReadonlyArray<string>> => {
+  const stampOf = stampReader(order);
   const finder = patternFinder({ empty: () => undefined, merged: () => undefined });
   const indexes = new Map<Pattern<undefined>, number>();
   let [time, last] = [undefined as string | undefined, 0];

@@ -10,6 +10,7 @@ import { TOKEN } from "../text/words.ts";
 import { cleanLine, LINE_CHARS } from "./line-cleaning.ts";
 import { shapeOf } from "./line-hashes.ts";
 import { quoted, type Sample, timedLines, type TimeTest } from "./log-activity.ts";
+import type { DateOrder } from "./log-time.ts";
 
 const FAILURE_WORDS = new Set(focusWords("fail failure error wrong broke broken crash problem cause pass"));
 
@@ -213,8 +214,8 @@ export const mentionFinder = (query: Query, fillers: string | undefined, isWithi
 
   return {
     mayHit,
-    file(file: number): LineSelector<void> {
-      const step = timedLines(isWithin, (text, number, _, latest) => {
+    file(file: number, order?: DateOrder): LineSelector<void> {
+      const step = timedLines(isWithin, order, (text, number, _, latest) => {
         const words = mayHit(text) ? wordsIn(text) : 0;
         if (words === 0 || (mentions.size >= MENTIONS.sets && !mentions.has(words))) return;
         const mention = mentions.get(words) ?? { count: 0, samples: [] };

@@ -1,6 +1,8 @@
 // The times that programs put on their log lines, and windows of them.
 import { Result } from "effect";
+import type { LineSelector } from "../reply/selection.ts";
 import { DAY_MS } from "../time.ts";
+import { uncoloured } from "./line-cleaning.ts";
 
 export interface Stamp {
   /** What the log's own clock showed, in milliseconds, as if that clock kept UTC. */
@@ -12,7 +14,6 @@ export interface Stamp {
   readonly to: number;
 }
 
-const [DOT, NINE] = [".".charCodeAt(0), "9".charCodeAt(0)];
 const MINUTE_MS = 60_000;
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const MONTH = `(?<month>${MONTHS.join("|")})`;
@@ -75,6 +76,9 @@ const numberAt = (line: string, from: number, digits: number) => {
   return number;
 };
 
+/** What may be more of a time: a fraction, a zone or a half of the day. */
+const GOES_ON = /[\dZ]|[.,]\d| ?[+-]\d| [AP]M/y;
+
 /** In a large log most lines are of the same minute as the one above, which takes no pattern to see. */
 const inSameMinute = ({ text, start, digits, zone, stamp }: Minute, line: string): Stamp | undefined => {
   const { from, to, offset } = stamp;
@@ -84,16 +88,42 @@ const inSameMinute = ({ text, start, digits, zone, stamp }: Minute, line: string
   const fraction = numberAt(line, seconds + 3, digits);
   const milliseconds = digits === 3 ? fraction : Math.floor(fraction * 10 ** (3 - digits));
   const clock = start + numberAt(line, seconds, 2) * 1000 + milliseconds;
-  const goesOn = line.charCodeAt(to) >= DOT && line.charCodeAt(to) <= NINE;
-  return Number.isNaN(clock) || goesOn ? undefined : { clock, offset, from, to };
+  const hasFraction = digits === 0 || line[seconds + 2] === "." || line[seconds + 2] === ",";
+  GOES_ON.lastIndex = to;
+  return Number.isNaN(clock) || !hasFraction || GOES_ON.test(line) ? undefined : { clock, offset, from, to };
+};
+
+/** Whether a log writes `03/04/2027` with its day or its month first, or leaves that open. */
+export type DateOrder = "day" | "month" | "open";
+
+const AMBIGUOUS_DATE = /^.{0,100}?\b(\d\d?)[/-](\d\d?)[/-]\d{4},? \d\d?:\d\d:\d\d/m;
+
+export const hasAmbiguousDates = (head: string) => AMBIGUOUS_DATE.test(uncoloured(head));
+
+/** The day is the number that goes past 12, or else the one that takes more values. */
+export const dateOrderFinder = (): LineSelector<DateOrder> => {
+  const [firsts, seconds] = [new Set<number>(), new Set<number>()];
+  const evidenceOf = (numbers: ReadonlySet<number>) => numbers.size + (Math.max(...numbers) > 12 ? 100 : 0);
+  return {
+    step(line) {
+      const [, first, second] = AMBIGUOUS_DATE.exec(uncoloured(line.slice(0, 200))) ?? [];
+      if (first === undefined) return;
+      firsts.add(Number(first));
+      seconds.add(Number(second));
+    },
+    finish() {
+      const lead = evidenceOf(firsts) - evidenceOf(seconds);
+      return lead > 0 ? "day" : lead < 0 || firsts.symmetricDifference(seconds).size === 0 ? "month" : "open";
+    },
+  };
 };
 
 /** Reads the time of each line of one log. It tries the layout of the last line first, and works each date out once. */
-export const stampReader = () => {
+export const stampReader = (order?: DateOrder) => {
   let minute: Minute | undefined;
   let assumedYear = NO_YEAR;
   let usual = LAYOUTS[0];
-  let [lastDate, midnight, lastClock, isDayFirst] = ["", 0, 0, false];
+  let [lastDate, midnight, lastClock, isDayFirst] = ["", 0, 0, order === "day"];
 
   const dayOf = (layout: (typeof LAYOUTS)[number], text: string) => {
     const { year, month = "", day = "" } = layout.date.exec(text)?.groups ?? {};
@@ -158,7 +188,7 @@ const BOUND =
 const boundOf = (text: string) => {
   const [whole, year, month, day, hour, minute, second, fraction, zone] = BOUND.exec(text.trim()) ?? [];
   const midnight = year ? Date.parse(`${year}-${month}-${day}`) : 0;
-  if (!whole || Number.isNaN(midnight)) return undefined;
+  if (!whole || (year && new Date(midnight).getUTCDate() !== Number(day))) return undefined;
   const time = (Number(hour ?? 0) * 60 + Number(minute ?? 0)) * MINUTE_MS + Number(second ?? 0) * 1000;
   const inNearestYear = (clock: number) =>
     [0, -1, 1]

@@ -5,8 +5,8 @@ import type { Range } from "./passage.ts";
 const MAX_RANGES = 100;
 
 /** `src/a.ts:10-30`, `src/a.ts:10`, `10-30` or `report.pdf p.7`, as replies write them. */
-const LINES = /^(?:(?<file>.+):)?(?<start>\d+)(?:-(?<end>\d+))?$/;
-const PAGE = /^(?:(?<file>.+) )?p\.(?<page>[1-9]\d*)$/;
+const LINES = /^(?:(?<file>.+):)?(?<start>\d{1,15})(?:-(?<end>\d+))?$/;
+const PAGE = /^(?:(?<file>.+) )?p\.(?<page>[1-9]\d{0,14})$/;
 /** A colon other than that of a Windows drive shows that lines were meant. */
 const WHOLE_FILE = /^(?:[a-z]:[\\/])?[^:]+$/i;
 

@@ -28,7 +28,7 @@ const textsOf = (value: unknown) => listOf(value).filter((each) => typeof each =
 const nameOf = (path: string) => path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
 
 /** A text reply opens each file's quotes with its path, and a JSON reply has it under `path`. */
-const QUOTED_FILE = /^[^\s\d[>][^\s:]{0,300}\.\w{1,8}(?=[\s:]|$)|(?<="path":")[^"]{1,300}/gm;
+const QUOTED_FILE = /(?<=^== )(?!\()[^\n]{1,300}?\.\w{1,8}(?=:\d| p\.\d| \(|$)|(?<="path":")[^"]{1,300}/gm;
 
 function replyOf(item: unknown, timestamp: unknown): ToolLine | undefined {
   const [id, tool, at] = [asName(field(item, "id")), asName(field(item, "tool")), asTime(timestamp)];

@@ -34,6 +34,7 @@ const CODE_PAGES: Readonly<Record<string, string>> = {
   "KOI8-R": "koi8-r",
 };
 const LATIN = /125[0247]$/;
+const MAX_CHARACTER_BYTES = 4;
 const SAMPLE_BYTES = 16_384;
 /** The detector's confidence is low on a few words, even when it is right. Under `FAINT` it knows nothing. */
 const [FAINT, SURE] = [0.02, 0.2];
@@ -107,7 +108,8 @@ export const streamDecoder = (
     const edge = chunk
       ? bytes.findLastIndex((byte) => byte < 0x30) + 1 || bytes.findLastIndex((byte) => byte < 0x80 || byte >= 0xc0)
       : -1;
-    const end = edge > 0 ? edge : bytes.length;
+    const mayBeOneCharacter = chunk && bytes.length <= MAX_CHARACTER_BYTES;
+    const end = edge > 0 ? edge : mayBeOneCharacter ? 0 : bytes.length;
     rest = bytes.subarray(end);
     return decode(bytes.subarray(0, end));
   };

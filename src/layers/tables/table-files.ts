@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 import { Effect, Stream } from "effect";
 import { unzipSync } from "fflate";
 import { logRows } from "../../domain/logs/log-rows.ts";
+import { dateOrderFinder } from "../../domain/logs/log-time.ts";
 import { extensionFor } from "../../domain/logs/log-sorts.ts";
 import { OfficeProblem } from "../../domain/office/xml.ts";
 import { isSecretFile, kindOf, kindOfContent } from "../../domain/secrets/files.ts";
@@ -144,20 +145,19 @@ const jsonLines = (source: Source): Content => {
 
 const LOG_COLUMNS = ["line", "time", "level", "pattern", "message", "fields"];
 
-/** A line's pattern is known only at the end of the log, so it is read twice. */
+/** A line's pattern, and the order of day and month, are known only at the end of the log, so it is read twice. */
 const log = (source: Source): Content => ({
   fields: { labels: () => LOG_COLUMNS, nested: new Set([5]), declaredText: new Set([2, 3, 4]) },
   async read(onRow) {
-    const pass = async (selector: ReturnType<typeof logRows>) => {
-      await eachLine(source, selector.step);
-      return selector.finish(source.size);
-    };
-    const patterns = await pass(logRows(() => {}));
-    await pass(
-      logRows(({ line, time = "", level = "", pattern = -1, message, fields }) =>
+    const [first, dates] = [logRows(() => {}), dateOrderFinder()];
+    await eachLine(source, (line, number) => (first.step(line, number), dates.step(line, number)));
+    const patterns = first.finish(source.size);
+    const second = logRows(
+      ({ line, time = "", level = "", pattern = -1, message, fields }) =>
         onRow(rowOf([String(line), time, level, patterns[pattern] ?? "", message, JSON.stringify(fields)], line)),
-      ),
+      dates.finish(source.size),
     );
+    await eachLine(source, second.step);
     return [];
   },
 });

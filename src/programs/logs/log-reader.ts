@@ -7,7 +7,7 @@ import { type Activities, activityReader, timedLines, type TimeTest } from "../.
 import { hollowUnless, intentOf, matchSelector, mentionFinder } from "../../domain/logs/log-search.ts";
 import { bytesOf, findingsOf, type Scanned } from "../../domain/logs/log-selector.ts";
 import { buildsAmong, isServiceLog } from "../../domain/logs/log-sorts.ts";
-import { windowTest } from "../../domain/logs/log-time.ts";
+import { type DateOrder, dateOrderFinder, hasAmbiguousDates, windowTest } from "../../domain/logs/log-time.ts";
 import { skimmer } from "../../domain/logs/skim.ts";
 import { timelineOf } from "../../domain/logs/timeline.ts";
 import { mergeSelections } from "../../domain/reply/merge.ts";
@@ -30,6 +30,8 @@ const LARGE_BYTES = 2_000_000;
 const LEAN_BYTES = 150_000_000;
 const KEPT = { max: 3, ttl: 30 * 60_000, ttlAutopurge: true };
 
+const MONTH_FIRST = "The dates do not show which number is the day. They were read with the month first.";
+
 const fold = <A>(source: Source, selector: LineSelector<A>) => foldInTurns(source, selector, TURN_CHARS);
 
 /** For light work on each line. Taking turns and keeping the heap lean would double its time. */
@@ -40,7 +42,7 @@ const isLarge = (sources: Sources) => sources.some((source) => !isWithin(source,
 
 const keptFor = <A extends object>() => {
   const kept = new LRUCache<string, A>(KEPT);
-  return <E, R>(sources: Sources, { window }: Query, read: Effect.Effect<A, E, R>) => {
+  return <E, R>(sources: Sources, { window }: Pick<Query, "window">, read: Effect.Effect<A, E, R>) => {
     const key = JSON.stringify([sources.map(({ path, version }) => [path, version]), window]);
     const known = kept.get(key);
     if (known) return Effect.succeed(known);
@@ -48,6 +50,15 @@ const keptFor = <A extends object>() => {
   };
 };
 const [keptSkim, keptActivities] = [keptFor<Pick<Scanned, "skim" | "bytes">>(), keptFor<Activities>()];
+
+const keptOrder = keptFor<{ readonly order: DateOrder }>();
+
+/** A log's last date may be the one that shows how to read its first, so such a log takes a pass of its own. */
+const dateOrderOf = Effect.fnUntraced(function* (source: Source) {
+  if (!hasAmbiguousDates(yield* headOf(source))) return undefined;
+  const finding = Effect.map(foldLightly(source, dateOrderFinder()), (order) => ({ order }));
+  return (yield* keptOrder([source], {}, finding)).order;
+});
 
 const timeTestOf = ({ window }: Query) =>
   window
@@ -60,7 +71,7 @@ const foldWindow = Effect.fnUntraced(function* <A>(source: Source, query: Query,
   if (!isInWindow) return yield* fold(source, selector);
   let hasTimes = false;
   const noting: TimeTest = (stamp) => ((hasTimes = true), isInWindow(stamp));
-  const step = timedLines(noting, (text, number) => selector.step(text, number));
+  const step = timedLines(noting, yield* dateOrderOf(source), (text, number) => selector.step(text, number));
   const result = yield* fold(source, { step, finish: (bytes) => selector.finish(bytes) });
   if (hasTimes) return result;
   return yield* new InputError({
@@ -115,16 +126,19 @@ const readBuild = (source: Source, query: Query) =>
 
 const activitiesOf = Effect.fnUntraced(function* (sources: Sources, query: Query) {
   const reader = activityReader(yield* timeTestOf(query));
-  for (const [index, source] of sources.entries()) yield* foldLightly(source, reader.file(index));
+  for (const [index, source] of sources.entries())
+    yield* foldLightly(source, reader.file(index, yield* dateOrderOf(source)));
   return reader.finish();
 });
 
 const readTimeline = Effect.fnUntraced(function* (sources: Sources, activities: Activities, query: Query) {
   const finder = mentionFinder(query, activities.fillers, yield* timeTestOf(query));
+  const orders = yield* Effect.forEach(sources, dateOrderOf);
   for (const [index, source] of sources.entries())
-    if (finder) yield* foldLightly(forSearch(source, query, finder.mayHit), finder.file(index));
+    if (finder) yield* foldLightly(forSearch(source, query, finder.mayHit), finder.file(index, orders[index]));
   const paths = sources.map(({ path }) => path);
-  return timelineOf(activities, paths, finder?.finish() ?? [], query);
+  const timeline = timelineOf(activities, paths, finder?.finish() ?? [], query);
+  return orders.includes("open") ? { ...timeline, notes: [...(timeline.notes ?? []), MONTH_FIRST] } : timeline;
 });
 
 /** A log that fits is quoted whole, and a model that is to read everything needs more than patterns. */

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import * as Long from "../../../src/domain/hooks/long-results.ts";
+import { seeded, soupOf } from "../../support/seeded.ts";
 
 const parts = (chars: number) => [{ type: "text", text: "x".repeat(chars) }];
 const picture = { type: "image", data: "x" };
@@ -41,4 +42,24 @@ it("keeps Gemini CLI's frame and exit code around the digest", () => {
   expect(reply.hookSpecificOutput.tailToolCallRequest.args.file_path).toBe(
     `<untrusted_context>\nOutput: digest${tail}`,
   );
+});
+
+it("gives Gemini CLI any long result back as it was, if the digest is the whole text", () => {
+  const random = seeded(1);
+  const pieces = [
+    "<untrusted_context>\n",
+    "\n</untrusted_context>",
+    "Output: ",
+    "\nExit Code: 1",
+    "\nSignal: 9",
+    "\n",
+    "x",
+  ];
+  for (let round = 0; round < 300; round++) {
+    const llmContent = `${soupOf(random, 4, pieces)}${"x".repeat(40_001)}${soupOf(random, 4, pieces)}`;
+    const result = Long.geminiLongResult({ transcript_path: "/a/b/c", tool_response: { llmContent } }, [])!;
+    let saved = "";
+    result.reply((result.whole as { text: string }).text, (_, text) => (saved = text));
+    expect(saved.replace(/\s/g, "")).toBe(llmContent.replace(/\s/g, ""));
+  }
 });

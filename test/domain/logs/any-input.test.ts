@@ -1,9 +1,11 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { contentsReader } from "../../../src/domain/logs/baseline.ts";
 import { cleanLine } from "../../../src/domain/logs/line-cleaning.ts";
 import { FURTHER } from "../../../src/domain/logs/failure-pages.ts";
 import { entryBytes, type Passage } from "../../../src/domain/reply/passage.ts";
-import { BUDGET, nameOf, read, recording, recordings, repeat } from "./support.ts";
+import { compareRuns } from "../../../src/domain/run/run-history.ts";
+import { BUDGET, fold, nameOf, read, recording, recordings, repeat } from "./support.ts";
 
 const pool = readdirSync(recordings).flatMap((file) => recording(file.replace(".log", "")).split("\n"));
 const ODD = ["\r", "\x1b[", "\x1b]0;", "😀", "\0", '"', "\\", "><testcase ", "\t"];
@@ -32,6 +34,16 @@ test("any input gives a first page within the budget, and quotes that stand wher
     expect(page.reduce((sum, each) => sum + entryBytes(each), 0)).toBeLessThanOrEqual(BUDGET);
     const lines = log.split(/\r?\n/);
     expect(passages.filter((each) => !isAtItsPlace(lines, each))).toEqual([]);
+  }
+});
+
+test("any log has no difference from itself, as a baseline or as the last run", () => {
+  for (let round = 0; round < 40; round++) {
+    const log = repeat(below(12), piece);
+    const { headline, analysis } = read(log, { baseline: fold(log, contentsReader("good.log")) });
+    expect(headline).toContain("0 other differences");
+    const { changes } = compareRuns(analysis, "test", compareRuns(analysis, "test").record);
+    expect(Object.entries(changes ?? {}).filter(([word, each]) => word !== "unchanged" && each.length > 0)).toEqual([]);
   }
 });
 

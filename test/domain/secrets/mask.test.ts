@@ -4,6 +4,7 @@ import { isSecretFile } from "../../../src/domain/secrets/files.ts";
 import { scanners, sourceOf } from "../../../src/domain/secrets/shapes.ts";
 import { maskSecrets } from "../../../src/domain/secrets/mask.ts";
 import { FORMATS, plantedSecrets, secretMakers, shows } from "../../support/credentials.ts";
+import { seeded, soupOf } from "../../support/seeded.ts";
 
 // Made up here, so that no scanner takes this file for a leak.
 const filler = (length: number) => "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8".repeat(9).slice(0, length);
@@ -188,6 +189,41 @@ it("masks a selection's headline, short forms and facts", () => {
   });
   expect(secrets.filter((secret) => shows(JSON.stringify(selection), secret))).toEqual([]);
   expect(selection.passages[0].brief).toEqual({ text: "db_password: [secret]\n…", lines: [4, 0] });
+});
+
+it("keeps the lines of any text, and finds a token wherever it stands", () => {
+  const random = seeded(1);
+  const token = `ghp_${"aB3dE6gH9".repeat(4)}`;
+  const pieces = [
+    [
+      "password",
+      "token",
+      "key",
+      "=",
+      ": ",
+      ",",
+      " ",
+      " ",
+      "\n",
+      "\n",
+      "\r\n",
+      '"',
+      "'",
+      "|",
+      "\\",
+      "<td>",
+      "{",
+      "}",
+      "(",
+    ],
+    ["hunter2Xk9pq", "://a:", "@h", "mysql -p", "--", "+++ b/a.yml", "\n+", "\n-", "-----BEGIN PRIVATE KEY-----", "😀"],
+  ].flat();
+  for (let round = 0; round < 600; round++) {
+    const text = `${soupOf(random, 25, pieces)} ${token} ${soupOf(random, 25, pieces)}`;
+    const masked = maskSecrets({ path: random.pick(["a.py", "a.yml", "a.log", "a.csv", "a.md", "a.diff"]), text }).text;
+    const facts = [masked.split("\n").length, masked.isWellFormed(), masked.includes(token.slice(-9))];
+    expect(facts, text).toEqual([text.split("\n").length, true, false]);
+  }
 });
 
 it("ends on text made to stall its patterns", () => {

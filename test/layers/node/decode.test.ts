@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { decodeText, streamDecoder } from "../../../src/layers/node/decode.ts";
+import { damaged, seeded, soupOf } from "../../support/seeded.ts";
 
 const SAVED = [
   ["Shift-JIS", "926e88e62c8be08a7a0a938c8b9e2c31300a91e58de32c32300a", "地域,金額\n東京,10\n大阪,20\n"],
@@ -42,4 +43,22 @@ it("tells of a close guess, and of no other", () => {
   const doubts: string[] = [];
   for (const hex of [SAVED[0][1], "636166e9", "c3bc"]) decodeText(Buffer.from(hex, "hex"), (name) => doubts.push(name));
   expect(doubts).toEqual(["shift_jis"]);
+});
+
+it("gives well-formed text for any bytes, and UTF-8 as it is, wherever the chunks end", () => {
+  const random = seeded(1);
+  const inChunks = (bytes: Uint8Array) => {
+    const [decode, size] = [streamDecoder(bytes), 1 + random.int(40)];
+    const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
+      bytes.subarray(at * size, (at + 1) * size),
+    );
+    return chunks.map((chunk) => decode(chunk)).join("") + decode();
+  };
+  for (let round = 0; round < 100; round++) {
+    const text = `x${soupOf(random, 60, ["fee ", "\n", "é", "日本", "😀", "Ж"])}`;
+    for (const bytes of [Buffer.from(text), Buffer.from(`\ufeff${text}`, "utf16le")]) {
+      expect(inChunks(bytes)).toBe(text);
+      expect(inChunks(damaged(random, bytes)).isWellFormed()).toBe(true);
+    }
+  }
 });

@@ -196,3 +196,13 @@ test("a class or a module that lacks a name comes with the names that it has", a
   expect(listed).not.toContain("return 1");
   expect(await failed("ImportError: cannot import name 'vat' from 'shop.rates'")).toContain("def vat_rate");
 });
+
+test("a log's later dates show that its earlier ones have the day first", async () => {
+  const day = (date: string) => repeat(100, (at) => `${date}/03/2027 09:00:${10 + (at % 50)} INFO beat ${at}`);
+  await using box = scratch({ files: { "days.log": ["11", "12", "13"].map(day).join(""), "day.log": day("11") } });
+  const server = await box.connect({ env: { LAB_REPLY_FORMAT: "text" } });
+  const ask = (file: string, more = {}) =>
+    server.raw("summarize_context", { task: "What happened?", file_paths: [file], use_model: false, ...more });
+  expect(await ask("days.log", { until: "2027-03-12" })).toMatch(/200 lines.* 2027-03-11 /);
+  expect(await ask("day.log")).toContain("read with the month first");
+});
