@@ -11,6 +11,7 @@ import { holds } from "./outline.ts";
 import { shortLine } from "./quotes.ts";
 import { withoutProse } from "./statements.ts";
 import { FIELDS } from "./commit-format.ts";
+import { reasonIn } from "./commit-message.ts";
 import { definitionsOf, offsetsOf } from "./symbols.ts";
 
 const MAX_OTHER_FILES = 5;
@@ -30,6 +31,8 @@ export interface Commit {
   readonly event?: string | undefined;
   /** Its lines are scattered ones, which are shown as they are. */
   readonly isExcerpt?: boolean;
+  /** The name did not exist before it. */
+  readonly isOrigin?: boolean;
 }
 
 const headersAndPatches = (log: string) =>
@@ -199,22 +202,19 @@ const changedCode = (commit: Commit) => {
   return found.at(-1) === undefined ? found.slice(0, -1) : found;
 };
 
-const TRAILER = /^(?:[\w-]+-(?:by|to|id)|cc):.*$/gim;
 const MAX_SUBJECT_BYTES = 160;
 /** The bytes of the message's body, and the changed lines, in a commit's full form and in its shorter one. */
 const FULL = { reason: 800, lines: 80 };
 const BRIEF = { reason: 240, lines: 10 };
 
-const quoteOfCommit = (commit: Commit, size: typeof FULL): Quote => {
-  const reason = shortLine(commit.body.replace(TRAILER, "").replace(/\s+/g, " ").trim(), size.reason);
+const rowOf = (text: string | undefined) => (text === undefined ? { text: "…", number: GAP } : { text, number: null });
+
+const quoteOfCommit = (commit: Commit, names: ReadonlyArray<string>, size: typeof FULL): Quote => {
   const changed = commit.isExcerpt ? commit.lines : changedCode(commit);
   const more = changed.slice(size.lines).filter(Boolean).length;
   const rows = [
-    { text: titleOf(commit), number: null },
-    ...(reason ? [{ text: reason, number: null }] : []),
-    ...changed
-      .slice(0, size.lines)
-      .map((line) => (line ? { text: shortLine(line), number: null } : { text: "…", number: GAP })),
+    ...[titleOf(commit), ...reasonIn(commit.body, names, size.reason)].map(rowOf),
+    ...changed.slice(0, size.lines).map((line) => rowOf(line && shortLine(line))),
     ...(more > 0 ? [{ text: `… ${plural(more, "more changed line")}`, number: GAP }] : []),
   ];
   return { text: rows.map(({ text }) => text).join("\n"), lines: rows.map(({ number }) => number) };
@@ -225,10 +225,25 @@ const titleOf = ({ hash, date, subject }: Commit, bytes = MAX_SUBJECT_BYTES) =>
 
 const COSMETIC_SUBJECT_BYTES = 40;
 
-/** Newest first, and then the cosmetic commits in one entry. An old line has no number, since it is not today's. */
+/** A version with nothing after its numbers, unlike `v2.0.0-rc.1` or `nightly`. */
+const RELEASE = /(?:^|[^\d.])\d+(?:[._]\d+)+$/;
+
+/** Since when users have had a commit. `tags` are those that have it, oldest first. */
+export const releaseOf = (tags: ReadonlyArray<string>) => {
+  const [first] = tags;
+  if (first === undefined) return "no tag has it";
+  const release = tags.find((tag) => RELEASE.test(tag)) ?? first;
+  return `first in tag ${first}${release === first ? "" : `, released in ${release}`}`;
+};
+
+/**
+ * The commits in their order, and then the cosmetic ones in one entry. An old line has no number, since it is not
+ * today's. `names` choose what is quoted of a long message.
+ */
 export const commitPassages = (
   commits: ReadonlyArray<Commit>,
   place: Pick<Passage, "path" | "symbol">,
+  names: ReadonlyArray<string>,
 ): ReadonlyArray<Passage> => {
   const cosmetic = commits.filter(isCosmetic);
   const common = { ...place, score: 1, needed: true };
@@ -238,8 +253,8 @@ export const commitPassages = (
       ...common,
       path: place.path ?? commit.path,
       note: commit.event,
-      ...quoteOfCommit(commit, FULL),
-      brief: quoteOfCommit(commit, BRIEF),
+      ...quoteOfCommit(commit, names, FULL),
+      brief: quoteOfCommit(commit, names, BRIEF),
     }));
   const titles = cosmetic.map((commit) => titleOf(commit, COSMETIC_SUBJECT_BYTES));
   return titles.length > 0

@@ -15,6 +15,9 @@ const LOG = [
   `--format=${LOG_FORMAT}`,
 ];
 
+/** By date, and within one second by version. */
+const TAGS = ["for-each-ref", "--sort=version:refname", "--sort=creatordate", "--format=%(refname:lstrip=2)"];
+
 const pastOf = Effect.fnUntraced(function* (folder: string) {
   const [{ openRepository, textOf }, { decodeText }] = yield* Effect.promise(() =>
     Promise.all([import("../git/repository.ts"), import("../node/decode.ts")]),
@@ -53,6 +56,15 @@ const pastOf = Effect.fnUntraced(function* (folder: string) {
           { seconds },
         ),
         String,
+      ),
+    hasName: (commit, name, within) =>
+      Effect.map(
+        run(["grep", "-lIFw", "--no-recurse-submodules", "-e", name, commit, "--", `:(literal)${within || "."}`]),
+        ({ length }) => length > 0,
+      ),
+    tagsWith: (commit) =>
+      Effect.map(textOf(run([...TAGS, `--contains=${commit}`, "refs/tags"])), (tags) =>
+        tags.split("\n").filter(Boolean),
       ),
     lastChange: (from, name, { seconds, onlyIn }) =>
       Effect.map(

@@ -11,6 +11,7 @@ import {
   isCosmetic,
   movedLines,
   narrowed,
+  releaseOf,
   sideOf,
 } from "../../domain/code/commits.ts";
 import { isSameLanguage } from "../../domain/code/calls.ts";
@@ -137,12 +138,13 @@ const commitsOf = Effect.fnUntraced(function* (reach: Reach, newest: Version) {
         continue following;
       }
       const former = formerName(commit, name);
+      const isOrigin = !commits.some((each) => each.isOrigin);
       if (former === undefined)
         return {
-          commits: [...commits, { ...commit, lines: added.map((line) => `+${line}`), event: "added" }],
+          commits: [...commits, { ...commit, lines: added.map((line) => `+${line}`), event: "added", isOrigin }],
           isCut: false,
         };
-      commits.push({ ...narrowed(commit, name, former), event: `renamed from ${former}` });
+      commits.push({ ...narrowed(commit, name, former), event: `renamed from ${former}`, isOrigin });
       symbol = symbol.slice(0, -name.length) + former;
     }
     // The log ended before the commit that added the definition.
@@ -157,6 +159,8 @@ interface Story {
   readonly path?: string | undefined;
   readonly commits: ReadonlyArray<Commit>;
   readonly isOldestFirst?: boolean;
+  /** The commit that introduced the name, and the first tag that has it, in words. */
+  readonly origin?: string | undefined;
   readonly isCut: boolean;
   readonly notes: ReadonlyArray<string>;
 }
@@ -181,6 +185,19 @@ const cutNotes = ({ past }: Reach, { isCut }: Pick<Story, "isCut">) => {
   ];
 };
 
+/** Says of the commit that introduced the name that it did, and when that was released. */
+const withOrigin = Effect.fnUntraced(function* ({ past }: Reach, story: Story): Told {
+  const first = story.commits.find(({ isOrigin }) => isOrigin);
+  if (!first) return story;
+  const release = releaseOf(yield* past.tagsWith(first.hash));
+  const event = [`introduced the name, ${release}`, first.event].filter(Boolean).join("; ");
+  return {
+    ...story,
+    origin: `introduced by ${first.hash} on ${first.date} (${release})`,
+    commits: story.commits.map((commit) => (commit === first ? { ...first, event } : commit)),
+  };
+});
+
 const storyOf = Effect.fnUntraced(function* (
   place: Place,
   { path = "", symbol = "", start, text }: Passage,
@@ -193,31 +210,35 @@ const storyOf = Effect.fnUntraced(function* (
     return { symbol, commits: [], isCut: false, notes: [`${symbol} is not in ${path} as it was last committed.`] };
   const found = yield* commitsOf(reach, version);
   const isEdited = version.lines.join("\n").trim() !== text.trim();
-  return {
+  return yield* withOrigin(reach, {
     symbol,
     path,
     ...found,
     notes: [...(isEdited ? [`${symbol} has changes that are not committed.`] : []), ...cutNotes(reach, found)],
-  };
+  });
 });
 
 /** For an option, a field or a string: the commits that added or removed the name, the oldest first. */
 const storyOfName = Effect.fnUntraced(function* (reach: Reach, { root, absolute }: Place, name: string): Told {
   const { past, isReadable, secondsLeft } = reach;
-  const log = yield* past.nameLog(name, pathWithin(past.top, absolute) ?? "", MAX_COMMITS, yield* secondsLeft);
+  const within = pathWithin(past.top, absolute) ?? "";
+  const log = yield* past.nameLog(name, within, MAX_COMMITS, yield* secondsLeft);
   const commits = commitsNaming(log, name, isReadable).map((commit) => ({
     ...commit,
     path: pathWithin(root, join(past.top, commit.path ?? "")),
   }));
   const isCut = past.isShallow || commitsIn(log).length >= MAX_COMMITS || (yield* secondsLeft) <= 0;
   const note = `${name} has no definition of its own, so these are the commits that added or removed the name.`;
-  return {
+  // Git counts a longer name that holds this one too, and so misses the commit that renames that to this.
+  const [parent] = commits.at(-1)?.parents ?? [];
+  const hasOrigin = !isCut && (parent === undefined || !(yield* past.hasName(parent, name, within)));
+  return yield* withOrigin(reach, {
     symbol: name,
-    commits: commits.toReversed(),
+    commits: commits.toReversed().map((commit, at) => ({ ...commit, isOrigin: hasOrigin && at === 0 })),
     isOldestFirst: true,
     isCut,
     notes: [...(commits.length > 0 ? [note] : []), ...cutNotes(reach, { isCut })],
-  };
+  });
 });
 
 /** For a symbol that no file defines now. */
@@ -239,18 +260,29 @@ const storyOfRemoved = Effect.fnUntraced(function* (place: Place, written: strin
     lines: before.lines.map((line) => `-${line}`),
     event: `removed from ${before.path}`,
   };
-  return {
+  return yield* withOrigin(reach, {
     symbol,
     path: pathWithin(place.root, join(reach.past.top, before.path)),
     commits: [removal, ...found.commits],
     isCut: found.isCut,
     notes: cutNotes(reach, found),
-  };
+  });
 });
 
-const summaryOf = ({ symbol, commits, isOldestFirst }: Story) => {
+const summaryOf = ({ symbol, commits, isOldestFirst, origin }: Story) => {
   const cosmetic = commits.filter(isCosmetic).length;
-  return `${symbol}: ${plural(commits.length, "commit")}${cosmetic > 0 ? `, ${cosmetic} of them cosmetic` : ""}${commits.length > 1 ? `, ${isOldestFirst ? "oldest" : "newest"} first` : ""}`;
+  return `${symbol}: ${origin ? `${origin}, ` : ""}${plural(commits.length, "commit")}${cosmetic > 0 ? `, ${cosmetic} of them cosmetic` : ""}${commits.length > 1 ? `, ${isOldestFirst ? "oldest" : "newest"} first` : ""}`;
+};
+
+/** A commit that changed several of the symbols has only its subject after the first time. */
+const withEachMessageOnce = (stories: ReadonlyArray<Story>) => {
+  const told = new Set<string>();
+  const once = (commit: Commit) => {
+    if (told.has(commit.hash)) return { ...commit, body: "" };
+    if (!isCosmetic(commit)) told.add(commit.hash);
+    return commit;
+  };
+  return stories.map((story) => ({ ...story, commits: story.commits.map(once) }));
 };
 
 export const history = Effect.fnUntraced(function* (place: Place, query: Query, symbols: ReadonlyArray<string>) {
@@ -269,8 +301,9 @@ export const history = Effect.fnUntraced(function* (place: Place, query: Query, 
     { concurrency: 2 },
   );
   const crowded = symbols.filter((_, at) => (searches[at]?.passages.length ?? 0) > MAX_DEFINITIONS);
-  const commits = stories.flatMap(({ symbol, path, commits }) =>
-    commitPassages(commits, { path, symbol: stories.length > 1 ? symbol : undefined }),
+  const names = stories.map(({ symbol }) => soughtOf(symbol).name);
+  const commits = withEachMessageOnce(stories).flatMap(({ symbol, path, commits }) =>
+    commitPassages(commits, { path, symbol: stories.length > 1 ? symbol : undefined }, names),
   );
   const today = followed.flat().map((passage) => ({ ...passage, note: "as it is now", needed: false }));
   const start =

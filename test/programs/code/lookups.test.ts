@@ -253,6 +253,9 @@ describe("history", () => {
     commit("Drop what is unused", { "a.py": `${body("tax", "0.2")}\n${other(2)}` });
     commit("Explain", { "a.py": `${body("tax", " 0.2", "    # Net.\n")}\n${other(2)}` });
     commit("Rename", { "a.py": `${body("sales_tax", " 0.2", "    # Net.\n")}\n${other(2)}` });
+    git(repository, "tag", "v1.0.0-rc.1");
+    commit("Nothing", { "notes.txt": "a_setting_2\n" });
+    git(repository, "tag", "v1.0.1");
     commit("Move", { "a.py": other(2), "b.py": `import os\n\n${body("sales_tax", " 0.2", "    # Net.\n")}` });
     git(repository, "mv", "b.py", "c.py");
     commit("Rename the file", {});
@@ -266,7 +269,10 @@ describe("history", () => {
     const { evidence, uncertainties } = await history("sales_tax");
     expect(evidence.map(({ note, text }) => [note, text.replace(/^\w+ [\d-]+ /, "")]).slice(0, -1)).toEqual([
       ["moved from a.py", "Move"],
-      ["renamed from tax", "Rename\n-def tax(amount):\n+def sales_tax(amount):"],
+      [
+        "introduced the name, first in tag v1.0.0-rc.1, released in v1.0.1; renamed from tax",
+        "Rename\n-def tax(amount):\n+def sales_tax(amount):",
+      ],
       [undefined, "Raise the rate\nThe law changed.\n-    return base * 0.1\n+    return base * 0.2"],
       ["added", expect.stringContaining("+def tax(amount):")],
       ["comments or layout only", "Explain"],
@@ -291,7 +297,10 @@ describe("history", () => {
   });
 
   it("finds the commit that removed a symbol", async () => {
-    expect((await history("gone")).evidence.map(({ note }) => note)).toEqual(["removed from a.py", "added"]);
+    expect((await history("gone")).evidence.map(({ note }) => note)).toEqual([
+      "removed from a.py",
+      expect.stringMatching(/^introduced the name, .*; added$/),
+    ]);
   });
 
   it("gives the commits that added or removed a name that has no definition, the oldest first", async () => {
@@ -300,6 +309,27 @@ describe("history", () => {
       path: "a.py",
       text: expect.stringMatching(/Begin\n.*\+ +base = amount - discount/s),
     });
+  });
+
+  it("quotes what a long message says of the names, once, and says that no tag has the commit", async () => {
+    const filler = `- ${"Something else. ".repeat(60)}`;
+    commit(`Add limits\n\n${filler}\n- max_size bounds\n  the memory.\n${filler}\n\nmax_age too.`, {
+      "limits.py": "use(max_size, max_age)\n",
+    });
+    const { evidence } = await history("max_size", { symbols: ["max_size", "max_age"] });
+    expect(evidence.map(({ note, text }) => [note, text.replace(/^\w+ [\d-]+ /, "")])).toEqual([
+      [
+        "introduced the name, no tag has it",
+        "Add limits\n…\n- max_size bounds\n  the memory.\n…\nmax_age too.\n+use(max_size, max_age)",
+      ],
+      ["introduced the name, no tag has it", "Add limits\n+use(max_size, max_age)"],
+    ]);
+  });
+
+  it("does not call a commit the first when the name came from a longer one before it", async () => {
+    commit("Shorten", { "notes.txt": "a_setting\n" });
+    commit("Repeat", { "notes.txt": "a_setting\na_setting\n" });
+    expect(JSON.stringify(await history("a_setting"))).not.toContain("introduced");
   });
 
   it("does not take the start of a shallow clone for the symbol's", async () => {
