@@ -81,6 +81,9 @@ function bugsIn(box: Box, from: string, to: string) {
     });
 }
 
+/** A large review indents code by its own measure. */
+const unindented = (reply: string) => reply.replace(/^(\d+ \+)[ \t]+/gm, "$1");
+
 /** Reviews each range as an agent would, and again with each planted bug. */
 export async function* reviewedRanges(repository: string) {
   await using box = scratch({ env: { LAB_REPLY_FORMAT: "text" } });
@@ -111,8 +114,8 @@ export async function* reviewedRanges(repository: string) {
       if (!diff.includes(`\n+${code}\n`)) continue;
       planted.push({
         place: `${path}:${line}`,
-        isQuoted: `${reply}\n`.includes(`\n${line} +${code}\n`),
-        isPartial: reply.startsWith("partial"),
+        isQuoted: unindented(`${reply}\n`).includes(`\n${line} +${code.trimStart()}\n`),
+        isPartial: /^partial|^Left out:$/m.test(reply),
         isInHead: diff.slice(0, REPLY_BYTES).includes(`\n+${code}\n`),
       });
     }

@@ -11,6 +11,8 @@ export interface GitDiff {
   readonly commits: ReadonlyArray<string>;
   /** The folder that the diff's paths start from. */
   readonly root: string;
+  /** The tracked files of the new side that have one of these names as a whole word. None if git fails. */
+  filesNaming(names: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<string>>;
   /** Files as the new side has them, for a side that is not the working tree. A larger or missing one has no text. */
   readonly stored:
     | ((paths: ReadonlyArray<string>, maxBytes: number) => Effect.Effect<ReadonlyArray<string | undefined>>)

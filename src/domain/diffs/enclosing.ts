@@ -6,9 +6,9 @@ const FUNCTION_BYTES = 1000;
 
 /** A patch need not be of the files at hand, so a file is used only if it has the hunk's lines where the hunk says. */
 const isIn = (lines: ReadonlyArray<string>, { text, start = 0, end }: Passage) => {
-  const there = lines.slice(start - 1, end);
+  const there = lines.slice(start - 1, end).map((line) => line.trim());
   const kept = text.split("\n").filter((line) => /^[+ ]/.test(line) && !line.includes("…"));
-  return kept.length > 0 && kept.every((line) => there.includes(line.slice(1)));
+  return kept.length > 0 && kept.every((line) => there.includes(line.slice(1).trim()));
 };
 
 /** A hunk with the function around it, as that stands after the change. */

@@ -166,13 +166,17 @@ const LITERAL_NODES = `string template_string regex jsx_element hash_bang_line s
 const TYPESCRIPT_TYPES = `type_annotation type_predicate_annotation asserts_annotation type_arguments type_parameters
   interface_declaration type_alias_declaration implements_clause`.split(/\s+/);
 
+const TYPESCRIPT_CASTS = ["as_expression", "satisfies_expression"];
+
 const spanOf = ({ startIndex: from, endIndex: to }: Node, kind: Span["kind"]): Span => ({ from, to, kind });
 
 /** Decorators are handed the types of what they decorate, so a file that has one erases none. */
 const typescriptTypes = (root: Node) =>
   root.descendantsOfType("decorator").length > 0
     ? []
-    : root.descendantsOfType(TYPESCRIPT_TYPES).map((node) => {
+    : root.descendantsOfType([...TYPESCRIPT_TYPES, ...TYPESCRIPT_CASTS]).map((node): Span => {
+        const value = TYPESCRIPT_CASTS.includes(node.type) ? node.firstChild : undefined;
+        if (value) return { from: value.endIndex, to: node.endIndex, kind: "annotation" };
         const isExported = node.type.endsWith("_declaration") && node.parent?.type === "export_statement";
         return spanOf((isExported && node.parent) || node, "annotation");
       });

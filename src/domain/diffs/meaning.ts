@@ -44,6 +44,8 @@ const asLiteral = (text: string) =>
 export const SPACING = String.raw`\x04[\x01\x02]*|[\x01-\x03]+`;
 export const isIndent = (token: string) => token.startsWith(INDENT);
 export const isSpacing = (token: string) => token >= SPACE && token < INDENT;
+/** The line starts inside a literal, so its indentation is part of a value. */
+export const isInLiteral = ({ meaning }: Pick<Sense, "meaning">) => isSpacing(meaning.charAt(0));
 export const readable = (token: string) => token.replaceAll(SPACE, " ").replaceAll(TAB, "\t");
 
 const withoutTrailingSpace = (text: string) => {

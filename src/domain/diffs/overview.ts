@@ -3,7 +3,7 @@ import { clip, leading } from "../reply/cut.ts";
 import { jsonBytes, type Passage } from "../reply/passage.ts";
 import type { Coverage, Facts } from "../reply/selection.ts";
 import { plural } from "../text/plural.ts";
-import type { Kind } from "./file-kinds.ts";
+import { isManifest, type Kind } from "./file-kinds.ts";
 import { atWordEdges } from "./quotes.ts";
 import { INERT_NOTE, type RankedHunk } from "./ranking.ts";
 
@@ -13,6 +13,7 @@ const SUBJECT_BYTES = 100;
 const COMMITS_SHARE = 0.4;
 /** How many changed definitions a file's line names: the most for which all lines fit. */
 const NAME_COUNTS = [12, 4, 1];
+const MIN_VERSIONS = 8;
 
 export interface ChangedFile {
   readonly path: string | undefined;
@@ -28,29 +29,34 @@ export interface ChangedFile {
 const sizeOf = (files: ReadonlyArray<ChangedFile>) =>
   `+${files.reduce((sum, { added }) => sum + added, 0)} -${files.reduce((sum, { removed }) => sum + removed, 0)}`;
 
+/** A manifest's new versions are quoted nowhere else. */
+export const hasVersions = ({ path, changed }: ChangedFile) => isManifest(path) && changed.length > 0;
+
 const lineOf = (file: ChangedFile, most: number) => {
   const { path, kind, changed } = file;
   // Tests and the like are not the subject, so they name fewer.
-  const count = kind === "source" || kind === "versions" ? most : most >> 2;
+  const count = hasVersions(file) ? Math.max(most, MIN_VERSIONS) : kind === "source" ? most : most >> 2;
   const names = [...changed.slice(0, count), ...(changed.length > count ? [`${changed.length - count} more`] : [])];
   const about = count > 0 && names.length > 0 ? `: ${names.join(", ")}` : "";
   return `${path} ${sizeOf([file])}${kind === "source" ? "" : ` (${kind})`}${about}`;
 };
 
-/** A line for each file, source first. With too little room, the last files are counted by their kind. */
+/** A line for each file, source and manifests first. With too little room, the last files are counted by their kind. */
 const fileLines = (files: ReadonlyArray<ChangedFile>, room: number) => {
-  const inOrder = files.toSorted((a, b) => Number(b.kind === "source") - Number(a.kind === "source"));
+  const rankOf = (file: ChangedFile) => (file.kind === "source" ? 2 : Number(hasVersions(file)));
+  const inOrder = files.toSorted((a, b) => rankOf(b) - rankOf(a));
   const counted = (rest: ReadonlyArray<ChangedFile>) =>
     [...Map.groupBy(rest, ({ kind }) => kind)].map(
       ([kind, own]) => `${plural(own.length, "file")} ${sizeOf(own)} (${kind})`,
     );
-  const sources = files.filter(({ kind }) => kind === "source").length;
+  const sources = files.filter((file) => rankOf(file) > 0).length;
   for (const count of [files.length, sources].filter((each) => each < room)) {
     for (const most of NAME_COUNTS) {
       const lines = [...inOrder.slice(0, count).map((file) => lineOf(file, most)), ...counted(inOrder.slice(count))];
       if (jsonBytes(lines) <= room) return lines;
     }
   }
+  inOrder.sort((a, b) => Number(hasVersions(b)) - Number(hasVersions(a)));
   const listed = leading(inOrder, room - jsonBytes(counted(inOrder)), (file) => jsonBytes(lineOf(file, 1)));
   return [...listed.map((file) => lineOf(file, 1)), ...counted(inOrder.slice(listed.length))];
 };

@@ -42,7 +42,7 @@ export const batches = <A extends DiffLine>(lines: ReadonlyArray<A>) => {
 const linesOf = ({ removed, added }: Change) => [...removed.filter(({ kind }) => kind === "removed"), ...added];
 
 const SIGNS = { context: " ", added: "+", removed: "-" };
-const signed = (line: Line, kind: Line["kind"]): Line =>
+export const signed = (line: Line, kind: Line["kind"]): Line =>
   line.kind === kind ? line : { ...line, kind, text: SIGNS[kind] + line.code };
 
 /** Paired anew, a line that git took for context may be on one side of a change only. It is then part of the change. */

@@ -44,12 +44,15 @@ export const bytesOf = (piece: RankedHunk, form: "whole" | "brief") => {
   return sizeOf(lines) + lines.length * LINE_BYTES + ENTRY_BYTES + (hunk.path?.length ?? 0);
 };
 
-const quoteOf = (lines: ReadonlyArray<DiffLine>, { hunk, focus }: RankedHunk) => {
-  const textOf = ({ text, code }: DiffLine) =>
-    code.length > LONG_LINE_CHARS
-      ? text.slice(0, text.length - code.length) +
-        atWordEdges(cutAround({ text: code, focus: focus?.column }, CUT_LINE_BYTES))
-      : text;
+/** A line with its sign, and with `code` in place of its own. */
+export const textOfLine = (line: DiffLine, { focus }: RankedHunk, code = line.code) =>
+  line.text.slice(0, line.text.length - line.code.length) +
+  (code.length > LONG_LINE_CHARS ? atWordEdges(cutAround({ text: code, focus: focus?.column }, CUT_LINE_BYTES)) : code);
+
+export const isPlain = (lines: ReadonlyArray<DiffLine>) => lines.every(({ text }) => text.length <= PLAIN_LINE_CHARS);
+
+const quoteOf = (lines: ReadonlyArray<DiffLine>, piece: RankedHunk) => {
+  const textOf = (line: DiffLine) => textOfLine(line, piece);
   let last = 0;
   const quote = excerpt(
     lines.map((line) => {
@@ -59,7 +62,7 @@ const quoteOf = (lines: ReadonlyArray<DiffLine>, { hunk, focus }: RankedHunk) =>
       return { number: line.at, text: textOf(line), after: isAfterFold ? "folded" : undefined };
     }),
   );
-  return { text: detached(quote.text), lines: hunk.numbered ? quote.lines : undefined };
+  return { text: detached(quote.text), lines: piece.hunk.numbered ? quote.lines : undefined };
 };
 
 /** Neighbouring pieces as one passage, which is described by the best of them. */
@@ -67,8 +70,7 @@ const passageOf = (best: RankedHunk, pieces: ReadonlyArray<RankedHunk>): Passage
   const { hunk, focus, count, note, score, isNeeded } = best;
   const lines = pieces.flatMap(shownLines).sort((a, b) => a.order - b.order);
   const [quote, changed] = [quoteOf(lines, best), changedPart(lines)];
-  const hasBrief =
-    !best.keepsContext && changed.length < lines.length && lines.every(({ text }) => text.length <= PLAIN_LINE_CHARS);
+  const hasBrief = !best.keepsContext && changed.length < lines.length && isPlain(lines);
   const isShared = (part: (piece: RankedHunk) => unknown) => pieces.every((piece) => part(piece) === part(best));
   const warning = pieces.find((piece) => piece.warning)?.warning;
   const offset = focus ? quote.text.indexOf(focus.line.text) : -1;

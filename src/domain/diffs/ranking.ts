@@ -92,6 +92,8 @@ export interface RankedHunk {
   /** Zero for a piece that the first reply leaves out. */
   readonly score: number;
   readonly isNeeded: boolean;
+  /** It is a test that is quoted only for its warning. */
+  readonly isAside: boolean;
   /** The task is about its file, so it is not shortened to make room for others. */
   readonly keepsContext: boolean;
   /** Where the reader should look. */
@@ -251,6 +253,7 @@ export const hunkRanker = (query: Query) => {
       order: each.order,
       score,
       isNeeded: score > 0 && !isAnswered,
+      isAside: hasSource && each.hunk.kind === "tests" && !each.isSubject,
       keepsContext: isInMatchingFile(each),
     });
     const wanted = inTurns(asked.filter(isWanted), candidates.filter(isWanted));

@@ -1,16 +1,20 @@
 // Puts a review together: its first line, the overview, every change that must be shown, and the files that are only named.
 import { leading, quoteAround } from "../reply/cut.ts";
-import type { Passage } from "../reply/passage.ts";
-import type { Query, Selection } from "../reply/selection.ts";
+import { jsonBytes, type Passage } from "../reply/passage.ts";
+import type { Coverage, Facts, Query, Selection } from "../reply/selection.ts";
+import { writtenBytes } from "../reply/writing.ts";
 import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
 import { plural } from "../text/plural.ts";
+import { CONDENSED_NOTE } from "./condensed.ts";
 import { type FileTally, foldedNote, type Kind, kindOf, LOCKED, SECRET } from "./file-kinds.ts";
 import type { FileHeader } from "./headers.ts";
-import { type ChangedFile, coverageOf, overviewOf } from "./overview.ts";
+import { largeReview } from "./large-review.ts";
+import { type ChangedFile, coverageOf, hasVersions, overviewOf } from "./overview.ts";
 import { sizeOf } from "./pieces.ts";
 import { bytesOf, hasCutLine, passagesOf } from "./quotes.ts";
 import { hunkRanker, type RankedHunk, ROOMY_BYTES } from "./ranking.ts";
+import { changelogKeeper, userLines, type Users } from "./surroundings.ts";
 import type { DiffPart } from "./survey.ts";
 
 /** What git tells of a range, beside its diff. */
@@ -33,7 +37,27 @@ const BULKY_CHARS = 25_000;
 const GLIMPSE = { pieces: 20, bytes: 260 };
 const PASSAGE_BYTES = 500;
 /** The overview's room: always the least, up to a share of what the changes leave, and a share if they cannot fit anyway. */
-const OVERVIEW = { leastBytes: 260, ofSpare: 0.2, ofPartial: 0.06 };
+const OVERVIEW = { leastBytes: 260, ofSpare: 0.2, ofPartial: 0.06, largeBytes: 700 };
+/** The most for the changelog and the users of changed functions, the users' part of that, and what they leave spare. */
+const SURROUNDINGS = { share: 0.12, bytes: 3600, ofUsers: 0.4, margin: 0.04 };
+/** Larger changes are condensed even if they would fit. */
+const VERBATIM_BYTES = 12_000;
+const MAX_FUNCTIONS = 30;
+const NAMED_SUBMODULES = 3;
+
+type Ranking = ReturnType<ReturnType<typeof hunkRanker>["finish"]>;
+
+/** The quoted changes of a review, and what goes with them. */
+interface Body {
+  readonly hunks: ReadonlyArray<Passage>;
+  /** How many of the wanted pieces are in them. */
+  readonly handed: number;
+  /** All of them are `needed`. */
+  readonly isWhole: boolean;
+  readonly facts: Facts;
+  readonly coverage: Coverage;
+  readonly notes?: ReadonlyArray<string>;
+}
 
 /** Among folded files: a secret, then a deletion or a new mode, then what could not be read, then the harmless. */
 const interestOf = (file: FileHeader, { folded, added, removed }: FileTally, kind: Kind) => {
@@ -75,11 +99,16 @@ const glimpsesOf = (wanted: ReadonlyArray<RankedHunk>) => [
 export const diffReviewer = (query: Query, { compared, commits: given = [] }: RangeFacts = {}) => {
   const ranker = hunkRanker(query);
   const { hits } = matcherOf(query);
+  const isRoomy = query.budget >= ROOMY_BYTES;
+  const handedBytes = Math.max(HANDED_BYTES, 2 * query.budget, query.limit * PASSAGE_BYTES);
+  const mostAround = Math.min(query.budget * SURROUNDINGS.share, SURROUNDINGS.bytes);
   const commits = [...given];
+  const changelog = changelogKeeper();
+  const [submodules, functions] = [new Set<string | undefined>(), new Set<string>()];
   const paths = new Set<string | undefined>();
   const files = new Map<string | undefined, ChangedFile>();
   const folded: Array<Passage> = [];
-  const sum = { files: 0, added: 0, removed: 0, folded: 0, source: 0, deleted: 0, unread: 0, submodules: 0, chars: 0 };
+  const sum = { files: 0, added: 0, removed: 0, folded: 0, source: 0, deleted: 0, unread: 0, chars: 0 };
   const inert = { white_space_lines: 0, comment_lines: 0, annotation_lines: 0 };
   /** The kinds of the open file's pieces. */
   const kinds = new Set<Kind>();
@@ -127,12 +156,17 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
 
   const take = (part: DiffPart) => {
     if ("hunk" in part) {
-      const { kind, lines } = part.hunk;
+      const { path, kind, lines, standings = [] } = part.hunk;
       ranker.add(part.hunk);
       if (kind === "comments") return;
       kinds.add(kind);
-      if (lines.at(-1)?.code.startsWith("Subproject commit ")) sum.submodules++;
+      if (lines.at(-1)?.code.startsWith("Subproject commit ")) submodules.add(path);
+      changelog.take(part.hunk);
       if (kind !== "source") return;
+      for (const [at, { owner }] of standings.entries()) {
+        const isOld = owner?.isFunction && !owner.whole && /^[\w$]+$/.test(owner.symbol);
+        if (isOld && lines[at]?.kind !== "context" && functions.size < MAX_FUNCTIONS) functions.add(owner.symbol);
+      }
       sum.source++;
       sum.chars += sizeOf(lines);
     } else if ("file" in part) closeFile(part.file, part.tally);
@@ -140,63 +174,125 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
     else if (commits.length < MAX_COMMITS) commits.push(part.commit);
   };
 
-  const completeness = (wanted: ReadonlyArray<RankedHunk>) => {
+  const completeness = (wanted: ReadonlyArray<RankedHunk>, isWhole: boolean) => {
     const cut = wanted.filter(hasCutLine).length;
+    const inner = [...submodules].slice(0, NAMED_SUBMODULES).join(", ");
     const exceptions = [
       sum.deleted > 0 && plural(sum.deleted, "deleted file"),
       sum.unread > 0 && `${plural(sum.unread, "file")} named and not read`,
-      sum.submodules > 0 && `the commits inside ${plural(sum.submodules, "submodule")}`,
+      submodules.size > 0 && `the commits inside ${plural(submodules.size, "submodule")} (${inner})`,
       cut > 0 && "the rest of very long lines",
     ].filter(Boolean);
-    if (exceptions.length > 0) return `All source changes are shown, except ${exceptions.join(" and ")}`;
-    return sum.source > 0 ? "All source changes are shown" : "No line of executable source changed";
+    const shown = isWhole
+      ? "All source changes are shown"
+      : "All changes to old code are shown, with the new code that it names";
+    if (exceptions.length > 0) return `${shown}, except ${exceptions.join(" and ")}`;
+    return sum.source > 0 ? shown : "No line of executable source changed";
   };
 
-  const finish = (inputBytes: number): Selection => {
-    const { wanted, others, isAnswered, unshownWarnings } = ranker.finish(sum.source > 0);
-    const room = overviewRoom(wanted, query.budget);
-    const handedBytes = Math.max(HANDED_BYTES, 2 * query.budget, query.limit * PASSAGE_BYTES);
+  const filesBy = (passages: ReadonlyArray<Pick<Passage, "path">>) =>
+    [...new Set([...passages.map(({ path }) => path), ...files.keys()])].flatMap((path) => files.get(path) ?? []);
+
+  /** The changelog and the users of changed functions, in about `room` bytes. */
+  const surroundingsIn = (room: number, { wanted }: Ranking, users: ReadonlyArray<Users>) => {
+    if (!isRoomy) return { news: [], facts: {}, bytes: 0 };
+    const lines = userLines(users, room * SURROUNDINGS.ofUsers);
+    const isQuoted = wanted.some(({ hunk }) => hunk.path === changelog.path());
+    const news = isQuoted ? undefined : changelog.passage(room - jsonBytes(lines));
+    return {
+      news: news ? [news] : [],
+      facts: lines.length > 0 ? { used_by: lines } : {},
+      bytes: jsonBytes(lines) + (news ? writtenBytes("text", news) : 0),
+    };
+  };
+
+  /** The changes as the diff has them, the riskiest first. */
+  const verbatim = (ranking: Ranking, users: ReadonlyArray<Users>): Body => {
+    const { wanted, others, isAnswered } = ranking;
+    const spare = query.budget - sumOf(wanted, "whole");
+    const { news, facts, bytes } = surroundingsIn(Math.min(mostAround, spare), ranking, users);
+    const room = overviewRoom(wanted, query.budget - bytes);
     const handed = leading(wanted, handedBytes, (piece) => bytesOf(piece, "brief"));
-    const isHuge = !isAnswered && handed.length < wanted.length && query.budget < ROOMY_BYTES;
-    const [hunks, later] = [
-      isHuge ? glimpsesOf(handed) : joinedWithin(handed, query.budget - room),
-      passagesOf(others),
-    ];
+    const isHuge = !isAnswered && handed.length < wanted.length && !isRoomy;
+    const hunks = isHuge ? glimpsesOf(handed) : joinedWithin(handed, query.budget - bytes - room);
+    const riskiestFirst = filesBy(hunks);
+    return {
+      hunks: [...hunks, ...news],
+      handed: handed.length,
+      isWhole: true,
+      facts: isAnswered ? {} : { ...overviewOf(commits, riskiestFirst, room), ...facts },
+      coverage: coverageOf(riskiestFirst, [...handed, ...others], [...hunks, ...passagesOf(others)], query.budget),
+    };
+  };
+
+  /** The changes condensed, file by file. The quotes and the list of what is left out name the source files. */
+  const large = (ranking: Ranking, users: ReadonlyArray<Users>, namedBytes: number): Body => {
+    const { neededBytes, within } = largeReview(ranking.wanted, query);
+    const unquoted = filesBy([]).filter((file) => file.kind !== "source" || hasVersions(file));
+    const room = query.budget - namedBytes - CONDENSED_NOTE.length;
+    // The overview and the surroundings give way to the changes that are needed, unless those cannot fit anyway.
+    const spare = neededBytes > room ? Infinity : room - neededBytes - query.budget * SURROUNDINGS.margin;
+    const overview = overviewOf(commits, unquoted, Math.max(OVERVIEW.leastBytes, Math.min(OVERVIEW.largeBytes, spare)));
+    const { news, facts, bytes } = surroundingsIn(Math.min(mostAround, spare - jsonBytes(overview)), ranking, users);
+    const { passages, ...rest } = within(room - jsonBytes(overview) - bytes);
+    return {
+      ...rest,
+      hunks: [...passages.slice(0, 1), ...news, ...passages.slice(1)],
+      handed: ranking.wanted.length,
+      facts: { ...overview, ...facts },
+      notes: [CONDENSED_NOTE],
+    };
+  };
+
+  /** `users` are those of `changedFunctions`. */
+  const finish = (inputBytes: number, users: ReadonlyArray<Users> = []): Selection => {
+    const ranking = ranker.finish(sum.source > 0);
+    const { wanted, others, isAnswered, unshownWarnings } = ranking;
     const named = leading(
       folded.sort((a, b) => b.score - a.score),
       handedBytes,
       ({ path = "" }) => path.length + 30,
     ).map((file) => (isAnswered ? { ...file, needed: undefined, score: hits(file.path ?? "").length } : file));
+    // JSON is read by programs, which expect the diff's own lines, and so does a model that reads every passage.
+    const mayCondense = isRoomy && (query.format ?? "json") !== "json" && !query.thorough;
+    const isLarge =
+      mayCondense &&
+      (sumOf(wanted, "whole") > VERBATIM_BYTES || sumOf(wanted, "brief") > query.budget - OVERVIEW.leastBytes);
+    const namedBytes = named.reduce((sum, file) => sum + (file.needed ? writtenBytes("text", file) : 0), 0);
+    const body = isLarge ? large(ranking, users, Math.min(namedBytes, mostAround)) : verbatim(ranking, users);
+    const { hunks, handed } = body;
+    const atEnd = (passage: Passage) => (isLarge ? { ...passage, order: hunks.length + 1 } : passage);
+    const hasNews = hunks.some(({ path }) => path !== undefined && path === changelog.path());
+    // The changelog's other lines wait for `expand` with its path.
+    const later = passagesOf(others.filter(({ hunk }) => !hasNews || hunk.path !== changelog.path())).map(atEnd);
     const offered = [
       ...hunks.slice(0, LEADING_HUNKS),
-      ...named.slice(0, LEADING_FILES),
+      ...named.slice(0, LEADING_FILES).map(atEnd),
       ...hunks.slice(LEADING_HUNKS),
-      ...named.slice(LEADING_FILES),
+      ...named.slice(LEADING_FILES).map(atEnd),
     ];
     const isAllHanded =
-      handed.length === wanted.length && handed.filter(({ hunk }) => hunk.kind === "source").length === sum.source;
-    const riskiestFirst = [...new Set([...hunks.map(({ path }) => path), ...files.keys()])].flatMap(
-      (path) => files.get(path) ?? [],
-    );
+      handed === wanted.length && wanted.filter(({ hunk }) => hunk.kind === "source").length === sum.source;
     const size = `${plural(sum.files, "file")}, +${sum.added} -${sum.removed}`;
-    const isBulky = !isAnswered && sum.chars > Math.max(query.budget, BULKY_CHARS);
+    const isBulky = !isAnswered && sum.chars > Math.max(query.budget, BULKY_CHARS) && !(isLarge && body.isWhole);
     const bulk = isBulky && `about ${Math.round(sum.chars / 1000)} KB of source changes`;
     const quoted = Math.min(hunks.length, QUOTED_HUNKS) + Math.min(named.length, LEADING_FILES);
     return {
       headline: [isAnswered ? `the matching hunks alone, of ${size}` : size, compared, bulk].filter(Boolean).join(", "),
-      whenComplete: isAllHanded && !isAnswered ? completeness(wanted) : undefined,
+      whenComplete: isAllHanded && !isAnswered ? completeness(wanted, body.isWhole) : undefined,
       passages: [...offered, ...later],
-      total: ranker.total() - handed.length - others.length + hunks.length + later.length + sum.folded,
+      total: ranker.total() - handed - others.length + hunks.length + later.length + sum.folded,
       inputBytes,
-      facts: {
-        diff: { compared, files: sum.files, added: sum.added, removed: sum.removed },
-        ...(!isAnswered && overviewOf(commits, riskiestFirst, room)),
-      },
+      notes: body.notes,
+      facts: { diff: { compared, files: sum.files, added: sum.added, removed: sum.removed }, ...body.facts },
       omitted: { ...inert, changes_to_assertions: unshownWarnings },
       layout: { quoted: isAnswered ? quoted : 1, located: isAnswered ? quoted : 1, most: offered.length },
-      coverage: coverageOf(riskiestFirst, [...handed, ...others], [...hunks, ...later], query.budget),
+      coverage: body.coverage,
     };
   };
 
-  return { take, finish };
+  /** The old functions outside any type that changed. A small reply has no room for their users. */
+  const changedFunctions = () => (isRoomy ? [...functions] : []);
+
+  return { take, changedFunctions, finish };
 };

@@ -20,7 +20,7 @@ import { languageOf } from "./languages.ts";
 import { type FileSides, isSameText, type Line, meaningReader, type Side } from "./meaning.ts";
 import { type DiffLine, diffParser, type FileVisitor } from "./parser.ts";
 import { batches, type Piece, pieceCutter } from "./pieces.ts";
-import { headingTracker, ownerFinder, TEST_ATTRIBUTE } from "./symbols.ts";
+import { headingTracker, shownOwner, type Standing, standingFinder, TEST_ATTRIBUTE } from "./symbols.ts";
 
 /** What a reader should know of a change, and why one outside the source is quoted. One that rests on an edit holds only if that edit is not a mechanical one. */
 export interface Warning {
@@ -36,13 +36,18 @@ export interface Hunk {
   readonly place: number;
   readonly symbol: string | undefined;
   readonly note: string | undefined;
+  readonly isNewFile: boolean;
   /** False for a hunk whose header gives no line. */
   readonly numbered: boolean;
   readonly reformatted: boolean;
+  /** Its lines differ only if they are inside a string that began above them. */
+  readonly mayBeInString?: boolean;
   readonly weight: number;
   readonly lines: ReadonlyArray<Line>;
+  /** One for each line, if the file's outline is known. */
+  readonly standings?: ReadonlyArray<Standing> | undefined;
   /** The unchanged code between it and an earlier piece of the same function. */
-  readonly above?: ReadonlyArray<DiffLine>;
+  readonly above?: ReadonlyArray<Line>;
   readonly edits: ReadonlyArray<Edit>;
   readonly warnings: ReadonlyArray<Warning>;
 }
@@ -113,18 +118,20 @@ const bumpsOf = (changes: ReadonlyArray<Change>) => {
   return bumps.every((bump) => bump !== undefined) ? bumps : undefined;
 };
 
-const isInOneFunction = (ownerOf: ReturnType<typeof ownerFinder>, at: number, line: Line) => {
-  const [above, below] = [at, line.at].map((each) => ownerOf({ ...line, kind: "context", at: each }));
+const isInOneFunction = (standingOf: ReturnType<typeof standingFinder>, at: number, line: Line) => {
+  const [above, below] = [at, line.at].map((each) => standingOf({ ...line, kind: "context", at: each }).owner);
   return above?.isFunction === true && above.symbol === below?.symbol;
 };
 
 /** The new file's lines after line `end` and before `next`, as context. None if they are many. */
-const linesBetween = ({ lines }: Side, end: number, next: DiffLine): ReadonlyArray<DiffLine> =>
+const linesBetween = ({ lines, senses }: Side, end: number, next: Line): ReadonlyArray<Line> =>
   next.at - end > MAX_BRIDGED_LINES
     ? []
-    : lines
-        .slice(end, next.at - 1)
-        .map((code, at) => ({ kind: "context", text: ` ${code}`, code, at: end + 1 + at, order: next.order - 0.5 }));
+    : lines.slice(end, next.at - 1).map((code, offset) => {
+        const at = end + 1 + offset;
+        const { meaning = code, without } = senses[at - 1] ?? {};
+        return { kind: "context", text: ` ${code}`, code, at, oldAt: NaN, order: next.order - 0.5, meaning, without };
+      });
 
 const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (part: DiffPart) => void): FileVisitor => {
   const { path } = file;
@@ -133,8 +140,8 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
   const [language, ownKind, note] = [languageOf(path), kindOf(path), describeFile(file).join(", ")];
   const ownWeight = weightOf(ownKind, path);
   const withMeanings = meaningReader(language, sides);
-  const ownerOf =
-    sides && sides.before.outline.length + sides.after.outline.length > 0 ? ownerFinder(sides) : undefined;
+  const standingOf =
+    sides && sides.before.outline.length + sides.after.outline.length > 0 ? standingFinder(sides) : undefined;
   let header = { heading: "", numbered: false };
   let headings = headingTracker("");
   let waiting: Array<DiffLine> = [];
@@ -152,16 +159,30 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
     const reformatted = respacedLines >= REFORMATTED_LINES;
     const weight = kind === ownKind ? ownWeight : weightOf(kind);
     const inertPiece = { place: NaN, symbol: undefined, edits: [], warnings: [] };
-    emit({ hunk: { path, kind, note, numbered: header.numbered, reformatted, weight, ...inertPiece, ...own } });
+    emit({
+      hunk: {
+        path,
+        kind,
+        note,
+        isNewFile: file.status === "added",
+        numbered: header.numbered,
+        reformatted,
+        weight,
+        ...inertPiece,
+        ...own,
+      },
+    });
   };
 
   /** The one definition that some changes are in, and the labels of all that they touch. */
   const symbolsOf = (lines: ReadonlyArray<Line>) => {
-    if (!ownerOf) {
+    if (!standingOf) {
       const symbol = ownKind === "docs" ? undefined : headings.over(lines);
       return { symbol, labels: symbol === undefined ? [] : [symbol], isTest: false };
     }
-    const owners = lines.filter(({ kind, meaning }) => kind !== "context" && meaning !== "").map(ownerOf);
+    const owners = lines
+      .filter(({ kind, meaning }) => kind !== "context" && meaning !== "")
+      .map((line) => shownOwner(standingOf(line)));
     const symbols = new Set(owners.map((owner) => owner?.symbol));
     return {
       symbol: symbols.size === 1 ? owners[0]?.symbol : undefined,
@@ -177,13 +198,14 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
     for (const label of bumps ?? labels) if (tally.changed.size < MAX_NAMED) tally.changed.add(detached(label));
     const edits = changes.flatMap(editsOf);
     const [first] = lines;
-    const isSameFunction = sides && first && lastEnd > 0 && ownerOf && isInOneFunction(ownerOf, lastEnd, first);
+    const isSameFunction = sides && first && lastEnd > 0 && standingOf && isInOneFunction(standingOf, lastEnd, first);
     const above = isSameFunction ? linesBetween(sides.after, lastEnd, first) : [];
     lastEnd = lines.findLast((line) => line.kind !== "removed")?.at ?? (first?.at ?? 1) - 1;
     emitHunk(kind, {
       place: tally.pieces++,
       symbol,
       lines,
+      standings: standingOf && lines.map(standingOf),
       above,
       edits,
       warnings: WARNINGS[kind]?.(lines, edits) ?? [],
@@ -201,7 +223,7 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
   const emitGuessed = () => {
     for (const lines of batches(guessed.sort((a, b) => a.order - b.order))) {
       tally.pieces++;
-      emitHunk(ownKind, { lines, note: [note, GUESSED].filter(Boolean).join(", ") });
+      emitHunk(ownKind, { lines, mayBeInString: true, note: [note, GUESSED].filter(Boolean).join(", ") });
     }
     guessed = [];
   };

@@ -1,4 +1,5 @@
 // The definitions that changed lines belong to: from a file's outlines where we have them, else from the diff's own lines.
+import { Function as Fn } from "effect";
 import type { Definition, Outline } from "../code/outline.ts";
 import type { FileSides, Line, Side } from "./meaning.ts";
 import type { DiffLine } from "./parser.ts";
@@ -59,41 +60,89 @@ const testsIn = ({ outline, senses }: Side) =>
     senses.slice(start - 1, line).some(({ meaning }) => TEST_ATTRIBUTE.test(meaning)),
   );
 
-interface Owner {
+/** A definition that only one side of the diff has. */
+export interface Whole {
+  /** Tells it from the others of its file. */
+  readonly key: string;
+  readonly name: string;
+  readonly symbol: string;
+  readonly isAdded: boolean;
+  /** How many of its lines have a word of code. */
+  readonly lines: number;
+  /** The language or a framework may call it, or the file's other side has its name already. */
+  readonly mayRunUnnamed: boolean;
+}
+
+export interface Owner {
   readonly symbol: string;
   /** For the overview: with a `+` if it was added, and a `-` if it is gone. */
   readonly label: string;
   readonly isFunction: boolean;
+  /** A constant or a field on one line. */
+  readonly isOneLine: boolean;
   readonly isTest: boolean;
+  readonly whole: Whole | undefined;
 }
 
+const CALLED_BY_THE_LANGUAGE = /^(?:__\w+|init|initialize|main|constructor)$/;
+const DECORATED = /^\W*?@|\boverride\b/;
+
 const finderIn = (own: Side, other: Side, sign: string) => {
-  const [owners, tests] = [ownersIn(own.outline), testsIn(own)];
+  const [definitions, tests] = [ownersIn(own.outline), testsIn(own)];
   const kept = new Set(other.outline.map(({ symbol }) => symbol));
-  return (line: number): Owner | undefined => {
-    const owner = owners[line];
-    if (!owner) return undefined;
-    const { symbol, memberOf, kind } = owner;
-    const label = kept.has(symbol)
-      ? symbol
-      : sign + (memberOf && !kept.has(memberOf.symbol) ? memberOf.symbol : symbol);
+  let otherWords: ReadonlySet<string> | undefined;
+
+  const wholeOf = Fn.memoize(({ name, symbol, start, line, end }: Definition): Whole => {
+    otherWords ??= new Set(other.senses.flatMap(({ meaning }) => meaning.match(/[\w$]+/g) ?? []));
+    const isDecorated = own.senses.slice(start - 1, line).some(({ meaning }) => DECORATED.test(meaning));
+    return {
+      key: `${sign}${line}`,
+      name,
+      symbol,
+      isAdded: sign === "+",
+      lines: own.senses.slice(start - 1, end).filter(({ meaning }) => /\w/.test(meaning)).length,
+      mayRunUnnamed: isDecorated || CALLED_BY_THE_LANGUAGE.test(name) || otherWords.has(name),
+    };
+  });
+
+  const ownerOf = Fn.memoize((definition: Definition): Owner => {
+    const { symbol, memberOf, kind, line, end } = definition;
+    const whole = kept.has(symbol)
+      ? undefined
+      : wholeOf(memberOf && !kept.has(memberOf.symbol) ? memberOf : definition);
     return {
       symbol,
-      label,
+      label: whole ? sign + whole.symbol : symbol,
       isFunction: kind === "function",
+      isOneLine: kind !== "function" && line === end,
       isTest: tests.some(({ start, end }) => start <= line && line <= end),
+      whole,
     };
+  });
+
+  return (line: number) => definitions[line] && ownerOf(definitions[line]);
+};
+
+/** Where a line of a diff stands. */
+export interface Standing {
+  /** Its definition, on the side that has the line. */
+  readonly owner: Owner | undefined;
+  /** For a removed line, the function that now surrounds its place, or starts there if its own is gone. */
+  readonly host?: Owner | undefined;
+  /** For an unchanged line, the definition that it was in, if that is another. */
+  readonly former?: Owner | undefined;
+}
+
+export const standingFinder = ({ before, after }: FileSides) => {
+  const [inOld, inNew] = [finderIn(before, after, "-"), finderIn(after, before, "+")];
+  return ({ kind, at, oldAt }: Line): Standing => {
+    if (kind === "added") return { owner: inNew(at) };
+    const [owner, next] = [inOld(oldAt), inNew(at)];
+    if (kind === "context") return { owner: next, former: owner?.symbol === next?.symbol ? undefined : owner };
+    const isInside = next?.symbol === inNew(at - 1)?.symbol || (owner?.whole && next?.whole);
+    return { owner, host: next?.isFunction && next.isTest === owner?.isTest && isInside ? next : undefined };
   };
 };
 
-/** Names the definition that a changed line is in. */
-export const ownerFinder = ({ before, after }: FileSides) => {
-  const [inOld, inNew] = [finderIn(before, after, "-"), finderIn(after, before, "+")];
-  return ({ kind, at, oldAt }: Line) => {
-    if (kind !== "removed") return inNew(at);
-    // A line taken from the middle of what is now another function is shown there, and so goes by that name.
-    const [was, is] = [inOld(oldAt), inNew(at)];
-    const isInside = is?.isFunction && is.symbol === inNew(at - 1)?.symbol && is.isTest === was?.isTest;
-    return isInside && !was?.label.startsWith("-") ? is : was;
-  };
-};
+/** A line taken from the middle of what is now another function is shown there, and so goes by that name. */
+export const shownOwner = ({ owner, host }: Standing) => (owner?.whole ? owner : (host ?? owner));

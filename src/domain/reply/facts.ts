@@ -34,6 +34,10 @@ export interface Facts extends TableFacts {
   readonly changes?: ReadonlyArray<string> | undefined;
   /** The files of a diff with hunks that were neither quoted nor read by the model. */
   readonly not_reviewed?: ReadonlyArray<string> | undefined;
+  /** For each changed function of a diff that several others name, those others. */
+  readonly used_by?: ReadonlyArray<string> | undefined;
+  /** What a large review had no room for, a line for each kind of change. */
+  readonly left_out?: ReadonlyArray<string> | undefined;
   /** What `triage_task` decided, and how many reviews it saved. */
   readonly delegation?: string | undefined;
   readonly feedback_recorded?: number | undefined;
@@ -78,6 +82,8 @@ const FACT_TEXT: { readonly [Name in keyof Facts]?: (value: NonNullable<Facts[Na
   not_reviewed: inHeadline,
   commits: indentedUnder("Commits:"),
   changes: indentedUnder("Changed:"),
+  used_by: indentedUnder("Users of changed functions:"),
+  left_out: indentedUnder("Left out:"),
 };
 
 const cell = (value: unknown) => (value === undefined ? "" : typeof value === "string" ? value : JSON.stringify(value));

@@ -132,7 +132,7 @@ const compose = (draft: Draft, shape: Shape, scale: number, excess: number): Pag
 
   const body = fill({
     ...heading(fitted, shortfall && adviceFor(shortfall, draft.meta.request_id, format)),
-    facts: { ...facts.facts, ...coverage?.describe([...quoted, ...passages.slice(0, answer?.seen ?? 0)]) },
+    facts: { ...facts.facts, ...coverage?.describe([...quoted, ...passages.slice(0, answer?.seen ?? 0)], quoted) },
     findings: findings.shown,
     evidence: fitted.map(({ entry }) => entry),
     omitted: { ...omitted, findings: laterFindings.length, ...facts.omitted },

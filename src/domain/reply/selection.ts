@@ -50,7 +50,8 @@ export type Counts = Readonly<Record<string, number>>;
 export interface Coverage {
   /** The most that `describe` returns, as JSON. */
   readonly bytes: number;
-  describe(seen: ReadonlyArray<Passage>): Facts;
+  /** `seen` are those that were `quoted` or shown to the model. */
+  describe(seen: ReadonlyArray<Passage>, quoted?: ReadonlyArray<Passage>): Facts;
 }
 
 /** What code found in the input, before any model. */

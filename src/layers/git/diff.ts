@@ -55,6 +55,7 @@ const untrackedDiff = Effect.fnUntraced(function* (
 const CHUNK_BYTES = 64 * 1024;
 const SHORT_ID_CHARS = 8;
 const MAX_COMMITS = 1000;
+const SEARCH_SECONDS = 2;
 
 /** Git would look inside a submodule under that one's own settings, so we open each ourselves. */
 const PATCH = ["-p", "-M", "--relative", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
@@ -195,6 +196,17 @@ const storedTexts = Effect.fnUntraced(function* (
   });
 });
 
+const filesNaming = ({ run, sides: { to } }: Changes, names: ReadonlyArray<string>) => {
+  const side = to === WORKING_TREE ? [] : [to === INDEX ? "--cached" : to];
+  const options = ["-lzIFw", "--no-color", "--no-full-name", "--no-recurse-submodules"];
+  return namesOf(
+    run(["grep", ...options, ...names.flatMap((name) => ["-e", name]), ...side, "--"], { seconds: SEARCH_SECONDS }),
+  ).pipe(
+    Effect.map((paths) => paths.map((path) => (path.startsWith(`${to}:`) ? path.slice(to.length + 1) : path))),
+    Effect.orElseSucceed(() => []),
+  );
+};
+
 /** A root that is no repository may hold some, as a folder of checkouts does. */
 const repositoryRootOf = ({ root, absolute }: Place) => {
   const steps = relative(root, absolute).split(sep);
@@ -245,6 +257,7 @@ export const gitDiff = Effect.fnUntraced(function* (
     compared: changed.map(describe).join(", and "),
     commits: isUncommitted ? [] : (yield* Effect.forEach(changed, subjectsOf)).flat(),
     root: lead.root,
+    filesNaming: (names) => filesNaming(lead, names),
     stored:
       lead.sides.to === WORKING_TREE
         ? undefined

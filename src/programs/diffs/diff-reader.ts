@@ -11,7 +11,7 @@ import type { GitDiff } from "../../services/git.ts";
 import type { Reader, Reading, ReadServices } from "../pipeline/job.ts";
 import { foldLines, isWithin } from "../readers/sources.ts";
 import { foldInTurns } from "../readers/turns.ts";
-import { wholeFiles } from "./whole-files.ts";
+import { usersOf, wholeFiles } from "./whole-files.ts";
 
 /** A few milliseconds of comparing, and of ranking. */
 const TURN_CHARS = 8192;
@@ -69,7 +69,8 @@ export const readDiffs = Effect.fnUntraced(function* (
     if (bytes === undefined) others.push(yield* asPlainText(source, query));
     else inputBytes += bytes;
   }
-  const diffs = others.length < sources.length ? [reviewer.finish(inputBytes)] : [];
+  const users = yield* usersOf(reviewer.changedFunctions(), git);
+  const diffs = others.length < sources.length ? [reviewer.finish(inputBytes, users)] : [];
   return mergeSelections([...diffs, ...others], query);
 });
 

@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { Array as Arr, Effect } from "effect";
 import { LRUCache } from "lru-cache";
 import { withEnclosing } from "../../domain/diffs/enclosing.ts";
+import { kindOf, reasonToFold } from "../../domain/diffs/file-kinds.ts";
 import { languageOf, lexedSpans } from "../../domain/diffs/languages.ts";
 import { bothTexts, type FileSides, type Side, sensesOf } from "../../domain/diffs/meaning.ts";
+import { usersIn } from "../../domain/diffs/surroundings.ts";
 import { mayFold, type SourceChange } from "../../domain/diffs/survey.ts";
 import type { Passage } from "../../domain/reply/passage.ts";
 import { formatOf } from "../../domain/text/formats.ts";
@@ -22,6 +24,8 @@ const THOROUGH_HUNKS = 2000;
 /** In a diff this small, a file is parsed only if that could fold something. */
 const SMALL_DIFF_BYTES = 3000;
 const FILES_AT_ONCE = 100;
+/** Names that more files have are too common to list their users. */
+const MAX_USER_FILES = 100;
 /** Of one side of all files. Past the first, files are lexed and not parsed; past the second, only their hunks are. */
 const [MAX_PARSED_CHARS, MAX_READ_CHARS] = [1_500_000, 16_000_000];
 
@@ -99,6 +103,20 @@ export const wholeFiles = Effect.fnUntraced(function* (
     }
   }
   return sides;
+});
+
+/** The definitions in the new side's source that name some functions. */
+export const usersOf = Effect.fnUntraced(function* (names: ReadonlyArray<string>, git: GitDiff | undefined) {
+  if (!git || names.length === 0) return [];
+  const isSource = (path: string) =>
+    formatOf(path) === "code" && kindOf(path) === "source" && !reasonToFold({ path, status: "modified" });
+  const paths = (yield* git.filesNaming(names)).filter(isSource);
+  if (paths.length === 0 || paths.length > MAX_USER_FILES) return [];
+  const texts = yield* textsOf(paths, git);
+  return usersIn(
+    names,
+    paths.map((path, at) => ({ path, text: texts[at] ?? "" })),
+  );
 });
 
 /** Gives the hunks that the model will read their enclosing functions. */
