@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { git } from "../../test/support/git.ts";
 import { scratch } from "../../test/support/scratch.ts";
 import { seeded } from "../../test/support/seeded.ts";
+import { mutantsOf } from "../support/mutations.ts";
 
 const REPLY_BYTES = 20_000;
 /** Enough for any of the ranges, so that a complete review can be measured. */
@@ -18,26 +19,6 @@ const DIFF_BYTES = { least: 10_000, most: 150_000 };
 const SOURCE = /\.(?:py|go|rs|[jt]sx?|rb|php|java|cs|c|cc|cpp|h|kt|swift|ex)$/;
 const NOT_SOURCE =
   /(?:^|\/)(?:tests?|spec|docs?|examples?|samples?|bench\w*|fuzz\w*|dist|vendor)\/|[._]test\.|Test\.|(?:^|\/)test_|\.d\.ts$/;
-const COMMENT = /^\s*(?:\/\/|\/\*|\*|#|>>>|\.\.\.)/;
-const STATEMENT =
-  /^\s*(?:\} )?(?:(?:if|elif|else if|elsif|unless|while|for|return)\b.*[(=<>]|[\w.$>:[\]-]+(?: \w+){0,2} [-+:]?= |[\w.$>-]+\()/;
-
-const MUTATIONS: ReadonlyArray<readonly [RegExp, string]> = [
-  [/ ==(=?) /, " !=$1 "],
-  [/ !=(=?) /, " ==$1 "],
-  [/ ([<>])= /, " $1 "],
-  [/ ([<>]) /, " $1= "],
-  [/ && /, " || "],
-  [/ \|\| /, " && "],
-  [/ \+ /, " - "],
-  [/ - /, " + "],
-  [/\b(if \(?)(?:!|not )/, "$1"],
-  [/\btrue\b/, "false"],
-  [/\bTrue\b/, "False"],
-  [/([ ([])0\b(?!\.)/, "$11"],
-  [/\bawait /, ""],
-  [/\((\w+), (\w+)\)/, "($2, $1)"],
-];
 
 /** Git URLs or repositories with commas between, or a folder of repositories. */
 export const repositoriesIn = (names: string) =>
@@ -74,9 +55,7 @@ function bugsIn(box: Box, from: string, to: string) {
       else if (text.startsWith("+")) line++;
       const code = text.slice(1);
       if (!/^\+(?!\+\+ )/.test(text) || !SOURCE.test(path) || NOT_SOURCE.test(path)) return [];
-      if (COMMENT.test(code) || !STATEMENT.test(code)) return [];
-      const statement = code.split(/ (?:\/\/|#) /)[0]!;
-      const wrong = MUTATIONS.filter(([pattern]) => pattern.test(statement)).map((each) => code.replace(...each));
+      const wrong = mutantsOf(code);
       return wrong.length > 0 ? [{ path, line, wrong }] : [];
     });
 }

@@ -1,4 +1,5 @@
 import { Context, type Effect } from "effect";
+import type { Failures } from "../domain/logs/source-tests.ts";
 import type { Query, Selection } from "../domain/reply/selection.ts";
 import type { InputError, Place } from "./fs.ts";
 
@@ -7,6 +8,8 @@ export interface Lookup {
   readonly symbols?: ReadonlyArray<string> | undefined;
   /** `definitions` leaves out the uses of the symbols, and `trace` follows their calls. */
   readonly mode?: "definitions" | "trace" | undefined;
+  /** Asks for the functions that may be at fault. The score of each is the chance that it is. */
+  readonly failures?: Failures | undefined;
   /** The place is an installed dependency, whose files count as source. */
   readonly isPackage?: boolean | undefined;
 }

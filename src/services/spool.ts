@@ -6,7 +6,9 @@ export interface SpooledRun {
   /** Absent while the command runs, and if it was killed with its wrapper. */
   readonly exitCode: number | undefined;
   /** What its digest was asked, and the identities of the passages that it had. */
-  readonly digest: { readonly question: string; readonly shown: ReadonlyArray<string> } | undefined;
+  readonly digest:
+    | { readonly question: string; readonly shown: ReadonlyArray<string>; readonly extra: number }
+    | undefined;
 }
 
 /** The saved output of `run`. */

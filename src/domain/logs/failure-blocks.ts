@@ -1,5 +1,14 @@
 import type { Weights } from "./failure-weights.ts";
-import { bodyOf, indentOf, isSanitizerReport, type Kind, kindsOf, type Line, withoutTime } from "./line-grammar.ts";
+import {
+  bodyOf,
+  indentOf,
+  isSanitizerReport,
+  isTraceback,
+  type Kind,
+  kindsOf,
+  type Line,
+  withoutTime,
+} from "./line-grammar.ts";
 import { shapeOf } from "./line-hashes.ts";
 
 /** The lines of one CI step, as indexes. A log without steps is one. */
@@ -108,12 +117,15 @@ const RAISED_HERE = /:\d+: \w+(?:Error|Exception) *$/;
 const isMessage = ({ kind, text }: Line) => MESSAGES.has(kind) && !PREAMBLE.test(bodyOf(text));
 
 /** Whether a line that could open a block is part of the open one. */
-const continues = (block: Block, head: Line, line: Line, at: number) => {
+const continues = (lines: ReadonlyArray<Line>, block: Block, line: Line, at: number) => {
+  const head = lines[block.from] ?? line;
   const { kind } = line;
   if (kind === "test") return false;
   const near = at - (block.cause ?? block.from) <= NEAR_LINES;
   const under = indentOf(line.text) > indentOf(head.text);
   const banner = BANNER.test(bodyOf(head.text));
+  // unittest draws a rule under a test's name, and its message comes after a traceback of any length.
+  if (block.cause === undefined && isTraceback(lines[block.from + 2]?.text ?? "")) return true;
   // Vitest indents a heading by one space more than its message.
   if (block.cause === undefined) return under || banner || (near && indentOf(line.text) >= indentOf(head.text) - 1);
   if (kind === "diagnostic" || kind === "warning" || isSanitizerReport(line)) return false;
@@ -182,7 +194,7 @@ export const blocksOf = (lines: ReadonlyArray<Line>, step: Step): ReadonlyArray<
     const skipped = line.number - (lines[at - 1]?.number ?? 0) > 1;
     if (open?.kind === "warning" && line.kind === "echo") open = undefined;
     if (open && (skipped || ENDS.has(line.kind) || at - open.from >= MAX_BLOCK_LINES)) open = undefined;
-    if (opensBlock(line.kind) && !(open && continues(open, lines[open.from] ?? line, line, at))) {
+    if (opensBlock(line.kind) && !(open && continues(lines, open, line, at))) {
       const cause = line.kind === "test" || MESSAGES.has(line.kind) ? undefined : at;
       open = { kind: line.kind, from: at, to: at, cause, frame: undefined, title: lintedFile(lines, at) };
       blocks.push(open);

@@ -171,13 +171,13 @@ const inSmallGaps = ({ lines }: Analysis, chosen: ReadonlyArray<number>) =>
 
 /**
  * The log's lines, a reply's room at a time: the news, then the gist of every other failure, then all else by worth.
- * On the first page, `reserved` bytes are left for other things.
+ * On the first page, `reserved` bytes are left for other things, or added if the number is negative.
  */
 export function* pagesOf(analysis: Analysis, style: Style, budget: number, reserved = 0) {
   const { lines, blocks } = analysis;
   const entries = entriesOf(analysis, style);
   const all = byValue(analysis);
-  const { essential, further, unnamed, filler } = headlinesOf(analysis, entries, budget);
+  const { essential, further, unnamed, filler } = headlinesOf(analysis, entries, Math.max(budget, budget - reserved));
   const news = [
     ...essential,
     ...(blocks.some(isHeadline) ? [] : all.slice(0, 1)),

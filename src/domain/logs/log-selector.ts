@@ -20,6 +20,8 @@ type Passages = ReadonlyArray<Passage>;
 const MAX_TRACES = 8;
 /** The share of a reply that source code may take: at the least, and where the failures' gists leave it. */
 const SOURCE_SHARE = { least: 0.25, most: 0.75 };
+/** Beside its source, a log's details take no more than these bytes, or this share of a larger reply. */
+const DETAILS = { bytes: 4500, share: 0.3 };
 /** So many of the best matches are widened to the failure that they are in, of so many bytes. */
 const WIDENED = { matches: 10, bytes: 1100 };
 /** When failures are asked for, the most of a reply that goes to matches for the caller's own words. */
@@ -163,6 +165,9 @@ export function* findingsOf({ path, bytes, skim, matches, exitCode, contents }: 
     return search ? [...matched, ...notable.map(later), ...samples] : [...unneeded, ...ranked];
   };
 
+  const roomForDetails = () =>
+    Math.max(DETAILS.bytes, query.budget * DETAILS.share, gistBytes(analysis, log.style, query.budget));
+
   const hasOutcome = query.task === "" || (failures && (outcome !== "unknown" || compared !== undefined));
   const verdict = outcome === "unknown" ? "unknown: the log does not say how the run ended" : outcome;
   const headline = [[verdict, extentOf(analysis)].filter(Boolean).join(": "), compared?.words];
@@ -175,9 +180,9 @@ export function* findingsOf({ path, bytes, skim, matches, exitCode, contents }: 
       return Math.max(room * SOURCE_SHARE.least, Math.min(room * SOURCE_SHARE.most, spare));
     },
     selection(sourceLines, reserved = 0) {
-      const found = failures
-        ? failuresFirst(log, query, matched, [...(compared?.shown ?? []), ...sourceLines], reserved)
-        : [];
+      const beside = [...(compared?.shown ?? []), ...sourceLines];
+      const unused = sourceLines.length > 0 && !search ? query.budget - bytesOf(beside) - roomForDetails() : -Infinity;
+      const found = failures ? failuresFirst(log, query, matched, beside, Math.max(reserved, unused)) : [];
       const [first, rest] = [found.filter(({ score }) => score > 0), found.filter(({ score }) => score <= 0)];
       const passages = failures ? [...first, ...(compared?.rest ?? []), ...rest] : matchesFirst();
       return {

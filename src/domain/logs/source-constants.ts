@@ -1,6 +1,8 @@
 // The constants that a failure's source uses, such as the limit that it ran into.
 import type { Document } from "../code/document.ts";
 import type { Definition } from "../code/outline.ts";
+import { codeOf } from "../code/statements.ts";
+import { lineAt } from "../code/symbols.ts";
 
 const CONSTANT = /^_?[A-Z][A-Z\d_]{2,}$/;
 const NAME = /\b[A-Za-z_]\w+/g;
@@ -25,3 +27,17 @@ export const constantNamed = (name: string, own: Document, others: ReadonlyArray
   const found = setIn(own).length > 0 ? setIn(own) : others.flatMap(setIn);
   return found.length === 1 ? found : [];
 };
+
+const INDEXED = /(?<![\w.])([A-Za-z_]\w{2,60})(?:\[|\.get\()/g;
+
+/** The lines of each table that some code indexes, if the same file sets it outside any function. */
+export const tablesIndexedBy = (code: string, document: Document) =>
+  [...new Set(Array.from(code.matchAll(INDEXED), ([, name]) => name))].flatMap((name) => {
+    const opening = String.raw`^(?:\w[\w *]{0,80} \*?)?${name}\b[^=(\n]{0,120}= [^\n]{0,80}?[[{(]`;
+    const table = new RegExp(String.raw`${opening}(?:[ \r]*\n(?:(?:[ \t\r#][^\n]*)?\n){0,500}[\]})]|.*)`, "m").exec(
+      codeOf(document),
+    );
+    return table
+      ? { name, start: lineAt(document, table.index), end: lineAt(document, table.index + table[0].length - 1) }
+      : [];
+  });

@@ -1,7 +1,9 @@
 // The places in the source that a log's failures point to.
 import type { Analysis } from "./failure-analysis.ts";
+import { failedTestsOf } from "./failed-tests.ts";
 import { DEFINITE, type RankedBlock } from "./failure-ranking.ts";
-import { bodyOf } from "./line-grammar.ts";
+import { bodyOf, FRAMES } from "./line-grammar.ts";
+import type { Report } from "./source-tests.ts";
 
 /** A line of source code that a failure names. */
 export interface Reference {
@@ -14,11 +16,9 @@ export interface Reference {
 
 /** One cause of failure. A sanitizer gives it several stacks. Each stack has its innermost frame first. */
 export interface Trace {
-  /** The line that names what failed. */
-  readonly heading: string;
   readonly message: string;
-  /** The functions that a table of cases gave the test as arguments. */
-  readonly given: ReadonlyArray<string>;
+  /** A compiler or a linter reported it, so no code was run. */
+  readonly isStatic: boolean;
   /** The lines of source that the log itself marks as failing. */
   readonly marked: string;
   readonly stacks: ReadonlyArray<ReadonlyArray<Reference>>;
@@ -27,14 +27,17 @@ export interface Trace {
 /** `a.ts:3`, `a.ts(3,1)`, `A.java:[3,1]`, `File "a.py", line 3` `A.cs:line 3` and Babel's `a.js: Message (3:1)`. */
 const PLACE =
   /(?<![^\s("'[<=])((?:file:\/\/\/?)?(?:[A-Za-z]:)?[^\s:"'()<>[\]=]+\.[A-Za-z]\w{0,5})(?::\[?|\(|", line |:line |: [^(]{1,80}\((?=\d+:\d+\)))(\d{1,7})/;
+/** A small runner in C names the line of a failed check, and no stack. */
+const LEADING_PLACE = /^[\w./-]{1,200}\.[a-z]{1,3}:\d/;
 /** The class of a JVM frame gives the folders that the frame leaves out. */
 const JVM_FRAME = /\bat (?:\S+\/)?((?:[a-z_]\w*\.)+)[A-Z][\w$.<>]*\((\w+\.(java|kt|scala)):/;
 /** TAP lists a stack without the word "at", below the place where the test is declared. */
 const TAP = { frame: /^(?:[\w$.<> ]+ \(\S+:\d+:\d+\)|file:\S+:\d+:\d+)$/, declared: /^location: / };
-const GIVEN_FUNCTION = /\w = <function (?:\w+\.)*(\w+) at /g;
 const MAX_SUFFIXES = 9;
 const MAX_FRAMES = 12;
 const MAX_STACKS = 3;
+/** So many failed tests are looked into, and so much is read of what the log says of each. */
+const REPORTS = { most: 40, chars: 1500 };
 
 const pathsOf = (text: string, named: string) => {
   const [, folders, file, extension] = JVM_FRAME.exec(text) ?? [];
@@ -58,7 +61,11 @@ const traceOf = ({ lines }: Analysis, { kind, from, to, title, cause = from, fra
   const textAt = (at = -1) => lines[at]?.text.trim() ?? "";
   const linted = title === undefined ? "" : `${textAt(title)}:${textAt(from)}`;
   const candidates = kind === "diagnostic" ? [linted, textAt(from), textAt(frame)] : [frame, cause, from].map(textAt);
-  const nearest = candidates.find((each) => PLACE.test(each)) ?? "";
+  const bodies = lines.slice(from, to + 1).map(({ text }) => bodyOf(text));
+  const nearest =
+    candidates.find((each) => PLACE.test(each)) ??
+    (kind === "test" ? bodies.find((each) => LEADING_PLACE.test(each)) : "") ??
+    "";
   const stacks: Array<Array<string>> = [[]];
   for (const line of lines.slice(from, to + 1)) {
     if (bodyOf(line.text).startsWith("#0 ") && stacks.at(-1)?.length) stacks.push([]);
@@ -69,11 +76,9 @@ const traceOf = ({ lines }: Analysis, { kind, from, to, title, cause = from, fra
   stacks[0]?.unshift(nearest);
   const thrown = stacks[0]?.filter((frame) => !TAP.declared.test(bodyOf(frame))) ?? [];
   if (thrown.some((frame) => PLACE.test(frame))) stacks[0] = thrown;
-  const bodies = lines.slice(from, to + 1).map(({ text }) => bodyOf(text));
   return {
-    heading: bodyOf(textAt(title ?? from)),
     message: bodyOf(textAt(cause)),
-    given: bodies.flatMap((body) => Array.from(body.matchAll(GIVEN_FUNCTION), ([, name = ""]) => name)),
+    isStatic: kind === "diagnostic",
     marked: bodies.filter((body) => body.startsWith("> ")).join("\n"),
     stacks: stacks.slice(0, MAX_STACKS).map((stack) => [...new Set(stack)].slice(0, MAX_FRAMES).flatMap(referenceIn)),
   };
@@ -91,4 +96,31 @@ export const tracesOf = (analysis: Analysis, most: number): ReadonlyArray<Trace>
     .filter(({ weight }) => weight >= least)
     .map((block) => traceOf(analysis, block))
     .filter(({ stacks }) => stacks.flat().length > 0);
+};
+
+const reportOf = (analysis: Analysis, block: RankedBlock, name: string): Report<Reference> => {
+  const own = analysis.lines.slice(block.from + 1, block.to + 1).filter(({ kind }) => !FRAMES.has(kind));
+  const { said = [], other = [] } = Object.groupBy(own, ({ kind }) =>
+    kind === "error" || kind === "assertion" ? "said" : "other",
+  );
+  const textOf = (lines: typeof own) => lines.map(({ text }) => bodyOf(text)).join("\n");
+  const { message, stacks } = traceOf(analysis, block);
+  return {
+    name,
+    message: `${message}\n${textOf(said)}`.slice(0, REPORTS.chars),
+    details: textOf(other).slice(0, REPORTS.chars),
+    stack: stacks.flat(),
+  };
+};
+
+/** What the log says of each failed test, or of an even sample of them. Where no test failed, of each crash. */
+export const reportsOf = (analysis: Analysis): ReadonlyArray<Report<Reference>> => {
+  const tests = failedTestsOf(analysis);
+  const stride = Math.ceil(tests.length / REPORTS.most);
+  if (tests.length > 0)
+    return tests.flatMap(({ name, blocks: [block] }, at) => (at % stride === 0 ? reportOf(analysis, block, name) : []));
+  return analysis.blocks
+    .filter(({ kind, repeat }) => repeat === 0 && kind !== "diagnostic" && (DEFINITE.has(kind) || kind === "error"))
+    .slice(0, REPORTS.most)
+    .map((block) => reportOf(analysis, block, ""));
 };

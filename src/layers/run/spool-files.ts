@@ -94,6 +94,8 @@ export const removeSavedOutput = () => {
 
 export const shownFileOf = (output: string) => output.replace(/\.log$/, ".shown");
 
-/** Notes what a digest was asked and which passages it had, so that `expand` goes on from there. */
-export const noteShown = (output: string, page: { readonly question: string; readonly shown: ReadonlyArray<string> }) =>
-  fs.writeFileSync(shownFileOf(output), JSON.stringify(page), { mode: 0o600 });
+/** Notes what a digest was asked, which passages and how much extra room it had, so that `expand` goes on from there. */
+export const noteShown = (
+  output: string,
+  page: { readonly question: string; readonly shown: ReadonlyArray<string>; readonly extra: number },
+) => fs.writeFileSync(shownFileOf(output), JSON.stringify(page), { mode: 0o600 });

@@ -9,7 +9,9 @@ export const spooledOutput = (file: string) =>
   Effect.map(fileSource(file, "The saved output"), (source) => ({ ...source, path: undefined }));
 
 const decodeShown = Schema.decodeEffect(
-  Schema.fromJsonString(Schema.Struct({ question: Schema.String, shown: Schema.Array(Schema.String) })),
+  Schema.fromJsonString(
+    Schema.Struct({ question: Schema.String, shown: Schema.Array(Schema.String), extra: Schema.Number }),
+  ),
 );
 
 const findIn = Effect.fnUntraced(function* (folder: string, id: string) {

@@ -7,6 +7,7 @@ import type { Query, Selection } from "../../domain/reply/selection.ts";
 import type { Lookup } from "../../services/code-index.ts";
 import type { Codebase, Parsing } from "../../services/codebase.ts";
 import { overview, search } from "./search.ts";
+import { findSuspects } from "./suspects.ts";
 import { findDefinitions, findSymbols } from "./symbols.ts";
 import { trace } from "./trace.ts";
 
@@ -20,7 +21,8 @@ const asPackage = (codebase: Codebase): Codebase => {
   return { ...codebase, corpus: { ...corpus, files } };
 };
 
-const selectionOf = (codebase: Codebase, query: Query, { symbols = [], mode }: Lookup) => {
+const selectionOf = (codebase: Codebase, query: Query, { symbols = [], mode, failures }: Lookup) => {
+  if (failures) return findSuspects(codebase, failures);
   if (mode === "trace") return trace(codebase, query, symbols);
   if (mode === "definitions") return findDefinitions(codebase, query, symbols);
   if (symbols.length > 0) return findSymbols(codebase, query, symbols);

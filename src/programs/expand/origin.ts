@@ -52,7 +52,7 @@ const ofReply = (session: Session): Origin => ({
 const ofRun = Effect.fnUntraced(function* (id: string, run: SpooledRun, saved: Session | undefined) {
   const { output, exitCode, digest } = run;
   const { commandOutput } = yield* Effect.promise(() => import("../logs/command-output.ts"));
-  const { input, read } = yield* commandOutput(output, exitCode);
+  const { input, read } = yield* commandOutput(output, exitCode, digest?.extra);
   const task = digest?.question ?? "";
   const job = Effect.succeed({ task, inputs: [input], read });
   if (saved?.versions[0] === output.version) return { session: saved, job } satisfies Origin;

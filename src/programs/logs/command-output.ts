@@ -12,7 +12,8 @@ import { inCodeIndex } from "./source-lines.ts";
 
 export const SUMMARY = "Summarize this";
 
-export const commandOutput = Effect.fnUntraced(function* (saved: Source, exitCode: number | undefined) {
+/** `extra` is the room that failures with their source may take beyond the budget. */
+export const commandOutput = Effect.fnUntraced(function* (saved: Source, exitCode: number | undefined, extra = 0) {
   const extension = extensionFor(yield* headOf(saved));
   const isLog = extension === undefined || extension === "log";
   // The other readers tell their formats apart by a name.
@@ -20,7 +21,9 @@ export const commandOutput = Effect.fnUntraced(function* (saved: Source, exitCod
   const input: Input = { source, format: isLog ? "log" : formatOf(source.path) };
   const read = (query: Query): Read<Reading> =>
     extension === undefined || (isLog && query.task === "")
-      ? Effect.flatMap(scanLog(saved, query, exitCode), (scanned) => selectFailures(scanned, query, inCodeIndex))
+      ? Effect.flatMap(scanLog(saved, query, exitCode), (scanned) =>
+          selectFailures(scanned, query, inCodeIndex, 0, extra),
+        )
       : readInputs([input], { ...query, task: query.task || (extension === "diff" ? "" : SUMMARY) });
   return { input, read, extension };
 });

@@ -9,6 +9,7 @@ import { bytesOf, findingsOf, type Scanned } from "../../domain/logs/log-selecto
 import { buildsAmong, isServiceLog } from "../../domain/logs/log-sorts.ts";
 import { type DateOrder, dateOrderFinder, hasAmbiguousDates, windowTest } from "../../domain/logs/log-time.ts";
 import { skimmer } from "../../domain/logs/skim.ts";
+import { reportsOf } from "../../domain/logs/source-references.ts";
 import { timelineOf } from "../../domain/logs/timeline.ts";
 import { mergeSelections } from "../../domain/reply/merge.ts";
 import type { LineSelector, Query, Selection } from "../../domain/reply/selection.ts";
@@ -28,6 +29,8 @@ const TURN_CHARS = 32_768;
 /** What was gathered from a larger input is kept for the next question. */
 const LARGE_BYTES = 2_000_000;
 const LEAN_BYTES = 150_000_000;
+/** Beside its source, a failure gets this much more of the log, so that no message is folded. */
+const MORE_FOR_LOG = 0.5;
 const KEPT = { max: 3, ttl: 30 * 60_000, ttlAutopurge: true };
 
 const MONTH_FIRST = "The dates do not show which number is the day. They were read with the month first.";
@@ -102,8 +105,8 @@ export const scanLog = Effect.fnUntraced(function* (source: Source, query: Query
 });
 
 /**
- * `reserved` bytes of the budget are given up, unless the failures' names and messages need them. The source may take
- * `extra` bytes beyond the budget, and `overrun` says how many it took.
+ * `reserved` bytes of the budget are given up, unless the failures' names and messages need them. Failures that come
+ * with their source may take `extra` bytes beyond the budget, and `overrun` says how many they took.
  */
 export const selectFailures = Effect.fnUntraced(function* <R>(
   scanned: Scanned,
@@ -112,12 +115,12 @@ export const selectFailures = Effect.fnUntraced(function* <R>(
   reserved = 0,
   extra = 0,
 ) {
-  const { traces, roomForSource, selection } = yield* paced(findingsOf(scanned, query));
+  const { analysis, traces, roomForSource, selection } = yield* paced(findingsOf(scanned, query));
   if (traces.length === 0) return { ...selection([], reserved), overrun: 0 };
-  const [quotesIn, room] = [yield* sourceLines(traces, lookUp), roomForSource(reserved)];
-  const quotes = quotesIn(room + extra);
-  // The log keeps the lines that it would have had, so that `expand` goes on from the same place.
-  const overrun = extra > 0 ? bytesOf(quotes) - bytesOf(quotesIn(room)) : 0;
+  const quotesIn = yield* sourceLines(traces, () => reportsOf(analysis), lookUp);
+  const forLog = Math.min(extra / 2, (query.budget - reserved) * MORE_FOR_LOG);
+  const quotes = quotesIn(extra > 0 ? extra - forLog : roomForSource(reserved));
+  const overrun = extra > 0 && quotes.length > 0 ? Math.floor(forLog + bytesOf(quotes)) : 0;
   return { ...selection(quotes, reserved - overrun), overrun };
 });
 

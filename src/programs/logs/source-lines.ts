@@ -3,36 +3,56 @@ import { Effect } from "effect";
 import { type Document, documentOf } from "../../domain/code/document.ts";
 import { roleOf } from "../../domain/code/file-roles.ts";
 import { lastName, lineCount } from "../../domain/code/outline.ts";
+import { definitionsIn } from "../../domain/code/symbols.ts";
+import { diffParser } from "../../domain/diffs/parser.ts";
 import { lackIn } from "../../domain/logs/missing-names.ts";
-import {
-  calledIn,
-  functionAt,
-  limitsOf,
-  type Located,
-  namesOf,
-  onwardNames,
-  sourceQuotes,
-  type Spot,
-} from "../../domain/logs/source-quotes.ts";
+import { limitsOf, type Located, namesOf, sourceQuotes } from "../../domain/logs/source-quotes.ts";
 import type { Reference, Trace } from "../../domain/logs/source-references.ts";
+import { type Failures, functionAt, type Report, type Spot } from "../../domain/logs/source-tests.ts";
 import type { Passage } from "../../domain/reply/passage.ts";
 import { formatOf } from "../../domain/text/formats.ts";
-import { CodeIndex } from "../../services/code-index.ts";
-import { Fs } from "../../services/fs.ts";
-import { readText } from "../readers/sources.ts";
+import { CodeIndex, type Lookup } from "../../services/code-index.ts";
+import { Fs, type InputError } from "../../services/fs.ts";
+import { Git } from "../../services/git.ts";
+import { foldLines, readText } from "../readers/sources.ts";
 
 /** A larger file is generated, and its lines would not help. */
 const MAX_FILE_BYTES = 2 ** 20;
-/** A failure's report does not wait longer for a project's first index. */
-const LOOKUP_TIME = "15 seconds";
+/** A failure's report does not wait longer for a project's first index, nor for git. */
+const [LOOKUP_TIME, GIT_TIME] = ["15 seconds", "3 seconds"] as const;
 const LOOKUP = { task: "", terms: [], limit: 50, budget: 2000 };
 
-/** Finds the definitions of some names. */
-export type LookUp<R> = (names: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<Passage>, unknown, R>;
+type Passages = ReadonlyArray<Passage>;
 
-export const inCodeIndex = Effect.fnUntraced(function* (symbols: ReadonlyArray<string>) {
-  const [fs, index] = [yield* Fs, yield* CodeIndex];
-  return (yield* index.search(yield* fs.searchable("."), LOOKUP, { symbols, mode: "definitions" })).passages;
+/** Finds the definitions of some names, and the functions that may be at fault for some failures. */
+export type LookUp<R> = (
+  symbols: ReadonlyArray<string>,
+  reports: Failures["reports"],
+) => Effect.Effect<{ readonly definitions: Passages; readonly suspects: Passages }, InputError, R>;
+
+/** The lines of each file that have changed since the last commit. Outside a repository there are none. */
+const changedLines = Effect.fnUntraced(
+  function* () {
+    const changed = new Map<string, Array<number>>();
+    const parser = diffParser(({ path = "" }) => {
+      const lines: Array<number> = [];
+      changed.set(path, lines);
+      return { hunk() {}, line: ({ kind, at }) => void (kind !== "context" && lines.push(at)), end() {} };
+    });
+    yield* foldLines((yield* (yield* Git).diff({ kind: "working" }, [])).source, { ...parser, finish: parser.end });
+    return changed;
+  },
+  Effect.timeout(GIT_TIME),
+  Effect.orElseSucceed(() => new Map<string, Array<number>>()),
+);
+
+export const inCodeIndex: LookUp<Fs | CodeIndex | Git> = Effect.fnUntraced(function* (symbols, reports) {
+  const [place, index] = [yield* (yield* Fs).searchable("."), yield* CodeIndex];
+  const find = (lookup: Lookup) => Effect.map(index.search(place, LOOKUP, lookup), ({ passages }) => passages);
+  return {
+    definitions: symbols.length > 0 ? yield* find({ symbols, mode: "definitions" }) : [],
+    suspects: reports.length > 0 ? yield* find({ failures: { reports, changed: yield* changedLines() } }) : [],
+  };
 });
 
 const readDocument = Effect.fnUntraced(
@@ -45,7 +65,11 @@ const readDocument = Effect.fnUntraced(
 );
 
 /** The source that explains some failures. The result quotes it in any number of bytes. */
-export const sourceLines = Effect.fnUntraced(function* <R>(traces: ReadonlyArray<Trace>, lookUp: LookUp<R>) {
+export const sourceLines = Effect.fnUntraced(function* <R>(
+  traces: ReadonlyArray<Trace>,
+  reportsOf: () => ReadonlyArray<Report<Reference>>,
+  lookUp: LookUp<R>,
+) {
   const documents = new Map<string, Document | undefined>();
   const open = Effect.fnUntraced(function* (path: string) {
     if (!documents.has(path)) documents.set(path, yield* readDocument(path));
@@ -64,52 +88,49 @@ export const sourceLines = Effect.fnUntraced(function* <R>(traces: ReadonlyArray
     return [];
   });
 
-  const located = yield* Effect.forEach(traces, ({ stacks, ...trace }) =>
-    Effect.map(
-      Effect.forEach(stacks, (stack) => Effect.map(Effect.forEach(stack, spotOf), (spots) => spots.flat())),
-      (found) => ({ ...trace, stacks: found }),
-    ),
+  const spotsOf = (stack: ReadonlyArray<Reference>) =>
+    Effect.map(Effect.forEach(stack, spotOf), (spots) => spots.flat());
+
+  const located = yield* Effect.forEach(traces, (trace) =>
+    Effect.map(Effect.forEach(trace.stacks, spotsOf), (stacks) => ({ ...trace, stacks })),
   );
   const failures = located.filter(({ stacks }) => stacks.flat().length > 0);
-  const defined = new Map<string, ReadonlyArray<Spot>>();
-  const define = Effect.fnUntraced(function* (wanted: ReadonlyArray<string>) {
-    const names = [...new Set(wanted)].filter((name) => !defined.has(name));
-    if (names.length === 0) return;
-    const found = yield* lookUp(names).pipe(
-      Effect.timeout(LOOKUP_TIME),
-      Effect.catchCause(() => Effect.succeed([])),
-    );
-    for (const name of names) {
-      const paths = new Set(
-        found.flatMap(({ path = "", symbol = "" }) =>
-          lastName(symbol) === name && roleOf(path) === "source" ? path : [],
-        ),
-      );
-      // Of several files that define a name, only one that a frame is in can be told to be meant.
-      const [path, other] = [...paths].filter((each) => paths.size === 1 || documents.get(each));
-      const document = path !== undefined && other === undefined ? yield* open(path) : undefined;
-      defined.set(name, document ? calledIn(document, name) : []);
-    }
-  });
-  const spotsOf = (names: ReadonlyArray<string>) => names.flatMap((name) => defined.get(name) ?? []);
-  const onwardOf = (failure: Located) => onwardNames(failure, spotsOf(namesOf(failure)));
-
+  const reports = yield* Effect.forEach(failures.some(({ isStatic }) => !isStatic) ? reportsOf() : [], (report) =>
+    Effect.map(spotsOf(report.stack), (spots) => ({
+      ...report,
+      stack: spots.map(({ document: { path = "" }, line }) => ({ path, line })),
+    })),
+  );
   const lacks = failures.flatMap(({ message }) => lackIn(message) ?? []);
   const classes = lacks.flatMap(({ owner, paths }) => (paths ? [] : owner));
-  const modulesOf = ({ message }: Located) =>
-    (lackIn(message)?.paths ?? []).flatMap((path) => documents.get(path) ?? []);
+  const names = [...new Set([...failures.flatMap(namesOf), ...failures.flatMap(limitsOf), ...classes])];
+  const nothing = Effect.succeed({ definitions: [], suspects: [] });
+  const { definitions, suspects } = yield* names.length + reports.length === 0
+    ? nothing
+    : lookUp(names, reports).pipe(
+        Effect.timeout(LOOKUP_TIME),
+        Effect.catchCause(() => nothing),
+      );
 
-  yield* Effect.forEach(
-    lacks.flatMap(({ paths = [] }) => paths),
-    open,
-  );
-  yield* define([...failures.flatMap(namesOf), ...failures.flatMap(limitsOf), ...classes]);
-  yield* define(failures.flatMap(onwardOf));
-  const named = failures.map((each) => ({
-    ...each,
-    modules: modulesOf(each),
-    named: spotsOf([...namesOf(each), ...onwardOf(each)]),
+  const defined = new Map<string, ReadonlyArray<Spot>>();
+  for (const name of names) {
+    const paths = new Set(
+      definitions.flatMap(({ path = "", symbol = "" }) =>
+        lastName(symbol) === name && roleOf(path) === "source" ? path : [],
+      ),
+    );
+    // Of several files that define a name, only one that a frame is in can be told to be meant.
+    const [path, other] = [...paths].filter((each) => paths.size === 1 || documents.get(each));
+    const document = path !== undefined && other === undefined ? yield* open(path) : undefined;
+    const [only, namesake] = document ? definitionsIn(document, name) : [];
+    if (document && only && !namesake) defined.set(name, [{ document, line: only.end }]);
+  }
+  for (const path of lacks.flatMap(({ paths = [] }) => paths)) yield* open(path);
+  const known = failures.map((failure: Located) => ({
+    ...failure,
+    modules: (lackIn(failure.message)?.paths ?? []).flatMap((path) => documents.get(path) ?? []),
+    named: namesOf(failure).flatMap((name) => defined.get(name) ?? []),
   }));
   const opened = [...documents.values()].filter((document) => document !== undefined);
-  return (budget: number) => sourceQuotes(named, opened, budget);
+  return (budget: number) => sourceQuotes(known, suspects, opened, budget);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { failedTestsOf, messageOf } from "../../../src/domain/logs/failed-tests.ts";
 import { GAP, numbersOf } from "../../../src/domain/reply/passage.ts";
 import { nameOf, passing, read, recording, repeat } from "./support.ts";
 
@@ -230,4 +231,14 @@ test("each quoted line has its own number, across gaps", () => {
     numbersOf(passage).forEach((number, at) => {
       if (number !== GAP) expect(lines[number! - 1]).toContain(passage.text.split("\n")[at]);
     });
+});
+
+test("unittest's message belongs to the test above it, however long the traceback between them", () => {
+  const frames = repeat(8, (at) => `  File "shop/${nameOf(at)}.py", line 2, in run\n    run()`);
+  const failure = (at: number) =>
+    `${"=".repeat(70)}\nERROR: test_${nameOf(at)} (tests.Shop)\n${"-".repeat(70)}\nTraceback (most recent call last):\n${frames}KeyError: ${nameOf(at)}\n`;
+  const { analysis } = read(repeat(2, failure));
+  expect(failedTestsOf(analysis).map((each) => [each.name, messageOf(analysis.lines, each)])).toEqual(
+    [0, 1].map((at) => [`test_${nameOf(at)} (tests.Shop)`, `KeyError: ${nameOf(at)}`]),
+  );
 });

@@ -330,7 +330,7 @@ test("a first failure's source may pass the usual size, unless --max-bytes sets 
   };
   const [usual, small] = [await digestWith(), await digestWith("--max-bytes", "2000")];
   expect(usual.stdout).toContain("return lastOfAll");
-  expect(Buffer.byteLength(usual.stdout)).toBeLessThanOrEqual(8000);
+  expect(Buffer.byteLength(usual.stdout)).toBeLessThanOrEqual(15_000);
   expect(Buffer.byteLength(small.stdout)).toBeLessThanOrEqual(2000);
   expect(await digestWith("--max-bytes=lots")).toMatchObject({
     code: 2,

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { nameOf, passing, recording, repeat } from "../../domain/logs/support.ts";
+import { repositoryWith } from "../../support/git.ts";
 import { scratch, writeFiles } from "../../support/scratch.ts";
 
 type Entry = { path?: string; start: number; end: number; text: string };
@@ -137,20 +138,46 @@ const sourceOf = async (files: Record<string, string>, output: string) => {
   return textOf({ evidence: reply.evidence.filter(({ path }: Entry) => path) });
 };
 
-test("a test's calls are followed through its helper or its table, and into other files by the failure's words", async () => {
+test("a test's calls are followed through its helper or its table, the likeliest function first", async () => {
   const files = {
     "shop/bill.py": "def bill(x):\n    return add_postage(x) + add_tax(x)\n",
     "shop/post.py": "def add_postage(x):\n    return x + 99\n",
-    "shop/tax.py": "def add_tax(x):\n    return x * 7\n",
+    "shop/tax.py": "def add_tax(x):\n    return x * 7\n\n\ndef refund(x):\n    return x * 8\n",
     "tests/test_bill.py":
       "def total(x):\n    return bill(x)\n\n\ndef test_postage():\n    assert total(1) == 2\n\n\ndef test_row(rule):\n    assert rule(1) == 2\n",
   };
   const failed = (name: string, given: string, line: number) =>
     `____ ${name} ____\n\n${given}\n\nE       assert 1 == 2\n\ntests/test_bill.py:${line}: AssertionError\n`;
-  const helped = await sourceOf(files, failed("test_postage", "", 6));
-  expect(helped).toMatch(/def bill[^]*x \+ 99/);
-  expect(helped).not.toContain("x * 7");
+  expect(await sourceOf(files, failed("test_postage", "", 6))).toMatch(/^def test_postage.*\n.*\ndef add_postage/);
   expect(await sourceOf(files, failed("test_row[0]", "rule = <function add_tax at 0x7f>", 10))).toContain("x * 7");
+});
+
+const STEPS = ["fold", "trim", "swap", "wrap", ...Array.from({ length: 60 }, (_, at) => `step${nameOf(at)}`)];
+const stepOf = (name: string) =>
+  `export class ${name[0]!.toUpperCase()}${name.slice(1)} {\n  /** ${"Does its work. ".repeat(20)}*/\n  apply(text) {\n${repeat(12, (at) => `    text = text.slice(${at}); // ${name}`)}    return text;\n  }\n}\n`;
+const PIPELINE = {
+  "src/steps.js": STEPS.map(stepOf).join("\n"),
+  "src/pipe.js":
+    "export function pipe(steps, text) {\n  return steps.reduce((all, step) => step.apply(all), text);\n}\n",
+  "test/pipe.test.js":
+    'test("folds", () => {\n  assert.equal(pipe([new Fold()], "a"), "a");\n});\n\ntest("swaps two lines", () => {\n  const input = `one\ntwo`;\n  assert.equal(pipe([new Swap()], input), "");\n});\n',
+};
+const SWAP_FAILED = "  ● swaps two lines\n\n    AssertionError: unequal\n\n      at test/pipe.test.js:8:3\n";
+
+test("a failed assertion comes with its test's input, and the one of many like methods that the test is about", async () => {
+  const source = await sourceOf(PIPELINE, SWAP_FAILED);
+  expect(source).toMatch(/^test\("swaps two lines"[^]*two`;[^]*slice\(11\); \/\/ swap/);
+  expect(source).not.toContain("Does its work");
+  expect(source.match(/slice\(0\)/g)?.length).toBeLessThan(4);
+});
+
+test("a function with uncommitted changes is quoted, though the test does not name it", async () => {
+  await using box = repositoryWith(PIPELINE);
+  box.write({ "src/steps.js": PIPELINE["src/steps.js"].replace("slice(3); // wrap", "slice(33); // wrap") });
+  const reply = await (await box.connect()).call("analyze_test_output", { output: SWAP_FAILED, use_model: false });
+  expect(reply.evidence).toContainEqual(
+    expect.objectContaining({ symbol: "Wrap.apply", note: "has uncommitted changes" }),
+  );
 });
 
 test("a failure in TAP comes with the function that threw, and the constant behind its limit", async () => {
@@ -175,12 +202,13 @@ test("a leak comes with every function of its stack", async () => {
   expect((await sourceOf({ "calc.c": code }, output)).match(/^int /gm)).toHaveLength(4);
 });
 
-test("a bad write comes with the innermost two functions of its stack", async () => {
-  const names = ["make", "term", "list", "compile"];
-  const code = names.map((name) => `int ${name}(void) {\n  return 1;\n}\n`).join("\n");
-  const frames = names.map((name, at) => `    #${at} 0x1 in ${name} /ci/calc.c:${4 * at + 2}\n`).join("");
-  const source = await sourceOf({ "calc.c": code }, `==1==ERROR: AddressSanitizer: heap-buffer-overflow\n${frames}`);
-  expect(source.match(/^int \w+/gm)?.sort()).toEqual(["int make", "int term"]);
+test("a bad read comes with the table that its line indexes", async () => {
+  const table = 'static const char *names[] = {\n  "a",\n#ifdef B\n  "b",\n#endif\n  0\n};';
+  const code = `${table}\n\nint sizes[] = {1, 2};\n\nint first(int at) {\n  return *names[at];\n}\n`;
+  const output = "==1==ERROR: AddressSanitizer: SEGV\n    #0 0x1 in first /ci/calc.c:12\n";
+  const source = await sourceOf({ "calc.c": code }, output);
+  expect(source).toContain(table);
+  expect(source).not.toContain("sizes");
 });
 
 test("a class or a module that lacks a name comes with the names that it has", async () => {

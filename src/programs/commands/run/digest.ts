@@ -47,8 +47,8 @@ export interface DigestOptions {
 const PASSAGES = 40;
 /** Enough for one failure, however little the budget leaves. */
 const MIN_REPLY_BYTES = 500;
-/** With the source that it quotes, the digest of a first failure may be this long. */
-const WITH_SOURCE_BYTES = 8000;
+/** With the source that it quotes, the digest of a new failure may be this long. */
+const WITH_SOURCE_BYTES = 15_000;
 const LEAST_NEWS_SHARE = 0.2;
 const MAX_EXPLANATION_BYTES = 600;
 
@@ -98,13 +98,13 @@ const readRun = Effect.fnUntraced(function* (
   // What is new gets the room that it would have had among all the failures.
   const fresh = changes ? changes.new.length + changes.changed.length : 0;
   const old = changes?.unchanged.reduce((sum, { names }) => sum + names.length, 0) ?? 0;
-  const budget = old > 0 ? query.budget * Math.max(LEAST_NEWS_SHARE, fresh / (fresh + old)) : query.budget;
+  const share = old > 0 ? Math.max(LEAST_NEWS_SHARE, fresh / (fresh + old)) : 1;
   const selection = yield* selectFailures(
     news,
     query,
-    (names) => withEveryReader(inCodeIndex(names)),
-    query.budget - budget,
-    changes ? 0 : extra,
+    (symbols, reports) => withEveryReader(inCodeIndex(symbols, reports)),
+    query.budget * (1 - share),
+    changes && fresh === 0 ? 0 : extra * share,
   );
   const extent = extentOf(analysis);
   const isGreen = outcome === "passed" && summary.length > 0;
@@ -166,7 +166,7 @@ const digestOf = Effect.fnUntraced(function* (
   );
   const waiting = new Map(rest.passages.map((passage) => [identityOf(passage), passage.needed]));
   const shown = selection.passages.map(identityOf).filter((identity) => !waiting.has(identity));
-  noteShown(run.file, { question: task, shown });
+  noteShown(run.file, { question: task, shown, extra: isRun ? extra : 0 });
   // The footer has the id.
   const { _meta: _, ...reply } = body;
   return `${status}${writeReply(reply, "terminal")}\n${ending}`;
