@@ -1,4 +1,4 @@
-// node bench/logs/fit-suspects.ts: fits the weights that say how likely a function is to be at fault, on the tuning projects.
+// LAB_BENCH_PROJECTS=FILE node bench/logs/fit-suspects.ts: fits the weights that say how likely a function is to be at fault, on the tuning projects.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Schema } from "effect";
@@ -13,7 +13,7 @@ import { withCodebase } from "../../src/layers/code/workspaces.ts";
 import { investigate } from "../../src/programs/code/suspects.ts";
 import { fold } from "../../test/domain/logs/support.ts";
 import { benchFolder, printTable } from "../support/measure.ts";
-import { type Mutant, mutantsIn, plant, PROJECTS } from "./mutants.ts";
+import { listedProjects, type Mutant, mutantsIn, plant } from "./mutants.ts";
 
 const [ROUNDS, RATE] = [400, 0.05];
 /** How hard each weight is pulled towards zero. */
@@ -68,9 +68,9 @@ export const rankOf = (each: Case, weights: Signals) => {
 
 if (import.meta.main) {
   const cases: Array<Case & { project: string }> = [];
-  for (const project of PROJECTS.filter(({ tuned }) => tuned)) {
+  for (const project of listedProjects().filter(({ tuned }) => tuned)) {
     const { folder, mutants } = mutantsIn(project);
-    for (const mutant of mutants) cases.push({ ...(await caseOf(folder, mutant)), project: project.repository });
+    for (const mutant of mutants) cases.push({ ...(await caseOf(folder, mutant)), project: project.name });
   }
   printTable(Object.entries(fit(cases)).map(([signal, weight]) => ({ signal, weight })));
   printTable(

@@ -1,10 +1,11 @@
+// LAB_BENCH_PROJECTS=FILE npm run bench -- failure-source
 // Is the line that made the tests fail quoted in the first reply?
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "../../test/support/git.ts";
 import { scratch } from "../../test/support/scratch.ts";
 import { seeded } from "../../test/support/seeded.ts";
-import { mutantsIn, placesIn, plant, type Project, PROJECTS } from "../logs/mutants.ts";
+import { listedProjects, mutantsIn, placesIn, plant, type Project } from "../logs/mutants.ts";
 import { printTable } from "../support/measure.ts";
 
 const REPLY_BYTES = 15_000;
@@ -57,10 +58,15 @@ function row(name: string, replies: Replies) {
 }
 
 export default async function () {
+  const projects = listedProjects();
+  if (projects.length === 0)
+    return console.log(
+      "Skipped. Set LAB_BENCH_PROJECTS to a JSON list of projects, as bench/logs/mutants.ts describes.",
+    );
   const replies: Replies = [];
-  for (const project of PROJECTS) replies.push(...(await repliesOf(project)));
+  for (const project of projects) replies.push(...(await repliesOf(project)));
   const groups = [
-    ...Map.groupBy(replies, ({ project }) => project.repository),
+    ...Map.groupBy(replies, ({ project }) => project.name),
     ...Map.groupBy(replies, ({ project }) => (project.tuned ? "tuned on" : "left out")),
   ];
   printTable(groups.map(([name, own]) => row(name, own)));

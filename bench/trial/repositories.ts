@@ -12,13 +12,11 @@ const COMMITS = {
   "janko/down": "50f35da7d9c5ce1d8133d1f928397daf1f61d76a",
   "jhillyerd/enmime": "0d919cc223e9cb6c2d45d6c653e7a64156006351",
   "osiegmar/FastCSV": "36e45ee0493c3bc54ed8075ae39ed5543e3361bf",
-  "python-hyper/wsproto": "c9536ed1836f404f2f08d2943d847db9998b19a3",
   "pytransitions/transitions": "bd42b38f3627e6bca7274fb4d9af2e105f75da7c",
   "sabre-io/vobject": "a95f4e1d9901b1fec5efc1eb474486aab0281488",
   "tjko/jpegoptim": "14a3155acccdcbbfa4ea0d1d2fa11ffb9a373191",
-  "tkem/cachetools": "28d4506f2a49d781ffbcecb095fa7aba5bb80aff",
 };
-export type Repository = keyof typeof COMMITS;
+type Repository = keyof typeof COMMITS;
 
 export const gitIn = (folder: string, ...args: string[]) =>
   git({ project: folder, env: { PATH: process.env.PATH ?? "", HOME: folder } }, ...args);

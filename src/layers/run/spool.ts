@@ -10,7 +10,7 @@ export const spooledOutput = (file: string) =>
 
 const decodeShown = Schema.decodeEffect(
   Schema.fromJsonString(
-    Schema.Struct({ question: Schema.String, shown: Schema.Array(Schema.String), extra: Schema.Number }),
+    Schema.Struct({ question: Schema.String, shown: Schema.Array(Schema.String), extra: Schema.Finite }),
   ),
 );
 
