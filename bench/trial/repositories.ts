@@ -42,14 +42,6 @@ export function commitAll(folder: string, message: string) {
   gitIn(folder, "commit", "-qm", message);
 }
 
-/** A repository's files, without the history that would give the answer away. */
-export const withoutHistory =
-  (repository: Repository): Material =>
-  (folder) => {
-    checkout(repository)(folder);
-    rmSync(join(folder, ".git"), { recursive: true });
-  };
-
 /** Two releases as two commits, the first tagged `released`. The changelog is left out of both. */
 export const release =
   (repository: Repository, from: string, to: string): Material =>

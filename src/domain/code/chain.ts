@@ -6,7 +6,7 @@ import { plural } from "../text/plural.ts";
 import type { Placed } from "./calls.ts";
 import { holds } from "./outline.ts";
 import type { Lexicon } from "./question.ts";
-import { bytesOf, condense, constantsIn, linesOf, quoteOf, unbroken, wholeDefinition, worthFor } from "./quotes.ts";
+import { bytesOf, condense, quoteOf, unbroken, wholeDefinition, worthFor } from "./quotes.ts";
 
 export interface Link {
   readonly likelihood: number;
@@ -17,6 +17,8 @@ export interface Link {
 export interface Hop extends Placed {
   /** How well it matches the task: about 1 for the best. */
   worth: number;
+  /** The task's words that its name has. */
+  readonly topics: ReadonlySet<string>;
   readonly callees: Map<Hop, Link>;
   readonly callers: Map<Hop, Link>;
   /** The names that it calls and that too many files define to choose among. */
@@ -73,7 +75,8 @@ const bridge = (these: ReadonlyArray<Hop>, those: ReadonlyArray<Hop>) => {
     const hops = [...other.hops, ...path.hops, path.origin];
     return [{ origin: other.origin, hops, likelihood: other.likelihood * path.likelihood }];
   });
-  const found = bestBy(direct.length > 0 ? direct : shared, ({ likelihood }) => likelihood)?.item;
+  const valueOf = ({ likelihood, hops }: Path) => likelihood * (1 + (hops.at(-1)?.worth ?? 0));
+  const found = bestBy(direct.length > 0 ? direct : shared, valueOf)?.item;
   return found && [found.origin, ...found.hops];
 };
 
@@ -87,11 +90,24 @@ const APART_WORTH = 0.8;
 const PER_BRANCH = 0.1;
 const ASIDE = 0.3;
 
-/** Each of `ends` is the definitions of one name that the caller gave. `matches` are the best for the task. */
-export const chooseChain = (ends: ReadonlyArray<ReadonlyArray<Hop>>, matches: ReadonlyArray<Hop>, most: number) => {
+/** What a chain is made from. Each group of `ends` and `waypoints` is the functions of which one is meant. */
+export interface Anchors {
+  /** For each name that the caller gave, in the order given. */
+  readonly ends: ReadonlyArray<ReadonlyArray<Hop>>;
+  /** For each of the caller's terms. */
+  readonly waypoints: ReadonlyArray<ReadonlyArray<Hop>>;
+  /** The best for the task. */
+  readonly matches: ReadonlyArray<Hop>;
+}
+
+/** A longer way to a waypoint is another flow. */
+const MAX_DETOUR_HOPS = 4;
+
+export const chooseChain = ({ ends, waypoints, matches }: Anchors, most: number) => {
   const chain = new Set<Hop>();
   const bestOf = (hops: ReadonlyArray<Hop>) => bestBy(hops, ({ worth }) => worth)?.item ?? [];
-  const [first = matches.slice(0, 1), ...others] = ends;
+  const certain = waypoints.filter(({ length }) => length === 1);
+  const [first = certain.length > 0 ? certain.flat() : matches.slice(0, 1), ...others] = ends;
   for (const end of others) {
     const joined = bridge(chain.size > 0 ? [...chain] : first, end);
     for (const hop of joined ?? [chain.size > 0 ? [] : bestOf(first), bestOf(end)].flat()) chain.add(hop);
@@ -106,13 +122,21 @@ export const chooseChain = (ends: ReadonlyArray<ReadonlyArray<Hop>>, matches: Re
       for (const each of path.item.hops) chain.add(each);
   }
   if (chain.size === 0) for (const hop of [bestOf(first)].flat()) chain.add(hop);
+  for (const group of new Set([...certain, ...waypoints])) {
+    if (group.some((hop) => chain.has(hop))) continue;
+    const joined = bridge([...chain], group) ?? [];
+    const added = joined.length > 0 && joined.length <= MAX_DETOUR_HOPS ? joined : group.length === 1 ? group : [];
+    if (chain.size + added.length <= most) for (const hop of added) chain.add(hop);
+  }
 
   const downstream = new Set(chain);
+  const hasNewTopic = ({ topics }: Hop) =>
+    topics.values().some((topic) => !chain.values().some((hop) => hop.topics.has(topic)));
   const gainOf = (direction: Direction, { hops, origin, likelihood }: Path) => {
     const branches = [...origin[direction].keys()].filter((hop) => chain.has(hop)).length;
     const worth = Numbers.sumAll(hops.map((hop) => hop.worth + BASE_WORTH[direction])) / Math.sqrt(hops.length);
-    // Another caller of a helper, or another callee of a caller, belongs to a different flow.
-    const isAside = direction === "callers" ? branches > 0 : !downstream.has(origin);
+    // Another caller of a helper, or another callee of a caller, belongs to a different flow, unless the task speaks of it.
+    const isAside = (direction === "callers" ? branches > 0 : !downstream.has(origin)) && !hops.some(hasNewTopic);
     return (worth * likelihood * (isAside ? ASIDE : 1)) / (1 + PER_BRANCH * branches);
   };
   while (chain.size < most) {
@@ -178,7 +202,8 @@ const HOP_FRAME_BYTES = 90;
 /** What is kept for each later hop while the earlier ones are made whole, and the most that one hop takes. */
 const [LEAST_HOP_BYTES, MAX_HOP_SHARE] = [320, 0.3];
 const HANDS_ON = 10;
-const HOPS_WITH_CONSTANTS = 5;
+/** How much less a hop matters than the one chosen before it. */
+const PER_PLACE = 0.3;
 const MAX_UNRESOLVED = 4;
 
 const noteOf = (steps: ReadonlyArray<Step>, step: Step) => {
@@ -232,23 +257,16 @@ export const chainSelection = (
   };
   const notes = breaksOf(steps);
   let left = budget - steps.length * HOP_FRAME_BYTES - notes.join().length;
-  const constants = new Map<string, Passage>();
   const quoted = new Map(
     chain.map((hop, at) => {
       const { document } = exact(hop);
       const free = left - (chain.length - at - 1) * LEAST_HOP_BYTES;
       const lines = linesFor(hop, Math.min(free, budget * Math.max(MAX_HOP_SHARE, 1 / chain.length)));
       left -= bytesOf(document, lines);
-      for (const { line, end, symbol } of constantsIn(document, lines)) {
-        const [key, own] = [`${document.path}:${line}`, linesOf({ start: line, end })];
-        if (constants.has(key) || at >= HOPS_WITH_CONSTANTS) continue;
-        constants.set(key, { path: document.path, symbol, note: "constant", ...quoteOf(document, own), score: 0.01 });
-        left -= bytesOf(document, own) + HOP_FRAME_BYTES;
-      }
       return [hop, lines];
     }),
   );
-  const hops = steps.map((step, at): Passage => {
+  const passages = steps.map((step): Passage => {
     const { document, definition } = exact(step.hop);
     return {
       path: document.path,
@@ -256,11 +274,10 @@ export const chainSelection = (
       note: noteOf(steps, step),
       ...quoteOf(document, quoted.get(step.hop) ?? []),
       brief: quoteOf(document, linesFor(step.hop, 0)),
-      score: 1 / (1 + at),
+      score: 1 / (1 + chain.indexOf(step.hop) * PER_PLACE),
       needed: true,
     };
   });
-  const passages = [...hops, ...constants.values()];
   const files = new Set(passages.map(({ path }) => path)).size;
   return {
     headline: `traced: ${plural(steps.length, "hop")} in ${plural(files, "file")}, in call order. Calls are matched by name`,

@@ -4,8 +4,8 @@ import type { RankedChunk } from "./chunk-ranks.ts";
 import { type Document, type Span, wholeOf } from "./document.ts";
 import { type Chunk, type Definition, holds, textOfLines, typeAround } from "./outline.ts";
 import type { Lexicon } from "./question.ts";
-import { bytesOf, condense, constantsIn, linesIn, linesOf, unbroken, wholeDefinition, worthFor } from "./quotes.ts";
-import { type Definers, helpersOf, shareOut, surroundings, wholeWithin } from "./surroundings.ts";
+import { bytesOf, condense, linesIn, linesOf, unbroken, wholeDefinition, worthFor } from "./quotes.ts";
+import { shareOut, surroundings, wholeWithin } from "./surroundings.ts";
 import { statementsIn } from "./statements.ts";
 import { IMPORT } from "./symbols.ts";
 
@@ -134,16 +134,14 @@ const ROOM_FOR_UNBROKEN = 3500;
 const WORTHWHILE_PART = 0.7;
 
 /** The best function comes whole, before anything else, if it takes at most this share of the room. */
-const BEST_SHARE = 2 / 3;
+const BEST_SHARE = 0.78;
 /** Once so many bytes are quoted, a chunk must lie this near the best, since a large room is only a ceiling. */
 const [AMPLE_BYTES, AMPLE_WITHIN] = [5000, 2.5];
 
-/** The share of the room for the code around rare terms, and that of what is left for one passage's helpers. */
-const [RARE_SHARE, HELPERS_SHARE] = [0.6, 0.35];
+/** The share of the room for the code around rare terms, and the most for a lone such line outside the best matches. */
+const [RARE_SHARE, RARE_LINE_BYTES] = [0.6, 450];
 /** A function with a rare term comes whole if it takes at most this many times its share. */
 const NEARLY = 1.5;
-/** The helpers of so many of a passage's best statements are quoted. */
-const MATCHING_STATEMENTS = 3;
 /** All the best file's code is quoted if it takes at most this share, and has so many of the first few matches. */
 const [WHOLE_FILE_SHARE, WHOLE_FILE_MATCHES, FIRST_MATCHES] = [0.7, 3, 6];
 
@@ -158,16 +156,6 @@ const smallBestFile = (close: ReadonlyArray<Candidate>, room: number): ReadonlyA
   return Array.from(byOwner, ([owner, lines]) => ({ document, owner, lines }));
 };
 
-const matchingLines = (lexicon: Lexicon, { document, lines }: Planned) => {
-  const worth = worthFor(lexicon, document);
-  const best = statementsIn(document, { start: lines[0] ?? 1, end: lines.at(-1) ?? 0 })
-    .filter(({ start }) => lines.includes(start))
-    .map((statement) => ({ statement, worth: worth(statement) }))
-    .filter((each) => each.worth > 0)
-    .sort((a, b) => b.worth - a.worth);
-  return best.slice(0, MATCHING_STATEMENTS).flatMap(({ statement }) => linesOf(statement));
-};
-
 /** What is quoted whatever the ranking says. */
 export interface Owed {
   /** The definitions that the task names. */
@@ -176,8 +164,6 @@ export interface Owed {
   readonly literal: ReadonlyArray<Planned>;
   /** The lines that have a term which is rare in the source, by the definition that they stand in. */
   readonly rare: ReadonlyArray<Planned>;
-  /** Finds the helpers of those lines and of the best matches. */
-  readonly definers: Definers;
 }
 
 /** Chooses the lines to quote in `room` bytes. `headingBytes` is what a quote of some lines costs beside them. */
@@ -185,7 +171,7 @@ export const planQuotes = (
   lexicon: Lexicon,
   leader: Candidate | undefined,
   close: ReadonlyArray<Likely>,
-  { named, literal, rare, definers }: Owed,
+  { named, literal, rare }: Owed,
   room: number,
   headingBytes: (document: Document, quoted: Chunk) => number,
 ) => {
@@ -204,15 +190,12 @@ export const planQuotes = (
     return true;
   };
 
-  const addHelpers = (users: ReadonlyArray<Planned>) => {
-    const kept = left * (1 - HELPERS_SHARE);
-    for (const helper of users.flatMap(({ document, lines }) => helpersOf(document, lines, definers))) {
-      if (left - bytesOf(helper.document, helper.lines) >= kept) addLines(helper);
-    }
-  };
-
   const addRare = () => {
-    const around = shareOut(rare, Math.min(left, room * RARE_SHARE), ({ document, owner, lines: own }, share) => {
+    const around = shareOut(rare, Math.min(left, room * RARE_SHARE), ({ document, owner, lines: own }, most) => {
+      const isLikely = close
+        .slice(0, FIRST_MATCHES)
+        .some((each) => each.document.path === document.path && own.some((line) => holds(each.chunk, line)));
+      const share = isLikely ? most : Math.min(most, RARE_LINE_BYTES * own.length ** 2);
       const heading = headingBytes(document, { start: own[0] ?? 0, end: own.at(-1) ?? 0, owner });
       const whole = owner?.kind === "function" && wholeWithin({ document, definition: owner }, share * NEARLY);
       const lines =
@@ -222,10 +205,9 @@ export const planQuotes = (
     const blocks = rare.map((site) => ({ ...site, lines: around.get(site) ?? site.lines }));
     // A block that does not fit leaves the lines themselves.
     for (const each of [...blocks, ...rare]) addLines(each);
-    addHelpers([...rare, ...blocks]);
   };
 
-  /** Functions that have their lines already, and still lack their constants and helpers. */
+  /** Functions that have their lines already, and are not yet counted among the units. */
   const reserved = new Set<Definition | undefined>();
   const reserve = ({ document, chunk: { owner } }: Candidate) => {
     if (owner?.kind !== "function" || owner.end - owner.line > room) return;
@@ -236,11 +218,7 @@ export const planQuotes = (
   let units = 0;
   const addUnit = (unit: Planned, isOwed: boolean) => {
     const wasReserved = reserved.delete(unit.owner);
-    if (!(addLines(unit, isOwed) || wasReserved) || ++units > UNBROKEN_UNITS) return;
-    for (const owner of constantsIn(unit.document, unit.lines)) {
-      addLines({ document: unit.document, owner, lines: linesOf({ start: owner.line, end: owner.end }) });
-    }
-    if (room >= ROOM_FOR_UNBROKEN) addHelpers([{ ...unit, lines: matchingLines(lexicon, unit) }]);
+    if (addLines(unit, isOwed) || wasReserved) units++;
   };
 
   const add = ({ document, chunk, lines: given }: Candidate, bytes: number, isOwed: boolean) => {
@@ -283,6 +261,14 @@ export const planQuotes = (
     if (left < MIN_PART_BYTES && charsOf(candidate.document, candidate.chunk) > left && units > 0) continue;
     const share = close.length === 1 ? left : Math.min(MOST_BYTES, Math.max(LEAST_BYTES, left * CHUNK_SHARE));
     add(candidate, Math.min(left, share), planned.length === 0 || (units === 0 && rare.length === 0));
+  }
+  // A reader who gets a part of the right function asks for the rest of it.
+  for (const {
+    document,
+    chunk: { owner },
+  } of close.slice(0, UNBROKEN_UNITS)) {
+    const lines = owner?.kind === "function" && wholeWithin({ document, definition: owner }, room * BEST_SHARE);
+    if (lines && room >= ROOM_FOR_UNBROKEN) addLines({ document, owner, lines });
   }
 
   const asLines = (document: Document, lines: ReadonlyArray<number>) =>

@@ -2,7 +2,6 @@
 import { Array as Arrays } from "effect";
 import { cutAround } from "../reply/cut.ts";
 import { excerpt } from "../reply/passage.ts";
-import { TOKEN } from "../text/words.ts";
 import { matchChunk } from "./chunk-ranks.ts";
 import type { Document, Span } from "./document.ts";
 import { type Definition, holds, textOfLines } from "./outline.ts";
@@ -138,18 +137,4 @@ const WITH_PREAMBLE = 1.3;
 export const unbroken = (document: Document, { start, line, end }: Definition) => {
   const [all, own] = [linesOf({ start, end }), linesOf({ start: line, end })];
   return bytesOf(document, all) <= bytesOf(document, own) * WITH_PREAMBLE ? all : own;
-};
-
-const MAX_CONSTANT_LINES = 3;
-const MAX_CONSTANTS = 4;
-
-export const isShortConstant = (document: Document, { kind, line, end }: Definition) =>
-  kind === "value" && end - line < MAX_CONSTANT_LINES && !/\b(?:require|import)\(/.test(textOfLines(document, line));
-
-/** The short constants of a file that some of its lines use. */
-export const constantsIn = (document: Document, lines: ReadonlyArray<number>) => {
-  const names = new Set(lines.flatMap((line) => codeLine(document, line).match(TOKEN) ?? []));
-  return document.outline
-    .filter((each) => names.has(each.name) && isShortConstant(document, each) && !lines.includes(each.line))
-    .slice(0, MAX_CONSTANTS);
 };

@@ -1,10 +1,9 @@
-// What a reader of some lines asks for next: the code around them, and the definitions that they use.
-import { extensionOf } from "../text/formats.ts";
-import { partsOf, TOKEN } from "../text/words.ts";
-import { type Placed, type Reference, referencesAt, SELF } from "./calls.ts";
+// The code around some lines, as far as a reader needs it.
+import { TOKEN } from "../text/words.ts";
+import type { Placed } from "./calls.ts";
 import type { Document } from "./document.ts";
-import { type Definition, enclosing, holds, lineCount } from "./outline.ts";
-import { bytesOf, condense, isShortConstant, linesIn, unbroken, wholeDefinition } from "./quotes.ts";
+import { enclosing, holds, lineCount } from "./outline.ts";
+import { bytesOf, condense, linesIn, unbroken, wholeDefinition } from "./quotes.ts";
 import { codeLine, type Statement, statementsIn, withGuards } from "./statements.ts";
 
 /** A definition without a gap, else without its comments. Nothing if neither fits. */
@@ -89,52 +88,4 @@ export const shareOut = <A>(
       return [each, lines];
     }),
   );
-};
-
-/** The definitions of a name in the project's source. None if there are too many to tell which is meant. */
-export type Definers = (name: string) => ReadonlyArray<Placed>;
-
-const functionAround = ({ outline }: Document, inner: Definition) =>
-  outline.findLast((each) => each.kind === "function" && each.depth < inner.depth && holds(each, inner.line));
-
-const meantBy = (document: Document, { name, receiver, isCall, line }: Reference, definers: Definers) => {
-  const isOwn = receiver === undefined || SELF.test(receiver);
-  // A plain word after a dot, such as `push`, is mostly the language's own.
-  const isDistinct = partsOf(name).length > 1;
-  if (!isOwn && !isDistinct) return undefined;
-  const isMeant = ({ document: home, definition }: Placed) => {
-    const isConstant = isShortConstant(home, definition) && (!definition.memberOf || /^\p{Lu}/u.test(name));
-    if (!(definition.kind === "function" ? isCall : isConstant)) return false;
-    const outer = functionAround(home, definition);
-    return !outer || (home === document && holds(outer, line));
-  };
-  const local = document.outline.filter((each) => each.name === name).map((definition) => ({ document, definition }));
-  const distance = ({ definition }: Placed) => Math.abs(definition.line - line);
-  const [nearest, ...rivals] = local.filter(isMeant).sort((a, b) => distance(a) - distance(b));
-  if (nearest) return isOwn || rivals.length === 0 ? nearest : undefined;
-  // A plain local variable or a built-in function may share its name with something in another file.
-  if (!(isCall ? isDistinct : /^\p{Lu}[\p{Lu}\p{N}_]+$/u.test(name))) return undefined;
-  const isSameLanguage = ({ document: { path = "" } }: Placed) =>
-    extensionOf(path) === extensionOf(document.path ?? "");
-  const [only, ...others] = definers(name).filter((each) => isSameLanguage(each) && isMeant(each));
-  return others.length === 0 ? only : undefined;
-};
-
-/** A longer function is no helper. */
-const HELPER_BYTES = 900;
-const MAX_LOOKED_UP = 60;
-
-/** The short functions that some lines call and the short constants that they use, each with its lines to quote. */
-export const helpersOf = (document: Document, lines: ReadonlyArray<number>, definers: Definers) => {
-  const references = lines.flatMap((line) => referencesAt(document, line));
-  const byName = Map.groupBy(references, ({ name, isCall }) => `${name} ${isCall}`);
-  return [...byName.values()]
-    .flatMap((same) => same.slice(0, 1))
-    .slice(0, MAX_LOOKED_UP)
-    .flatMap((reference) => {
-      const helper = meantBy(document, reference, definers);
-      const isAround = helper?.document.path === document.path && helper && holds(helper.definition, reference.line);
-      const quoted = helper && !isAround && wholeWithin(helper, HELPER_BYTES);
-      return quoted ? [{ document: helper.document, owner: helper.definition, lines: quoted }] : [];
-    });
 };

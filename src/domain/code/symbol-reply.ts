@@ -11,7 +11,7 @@ import type { Role } from "./file-roles.ts";
 import { type Definition, holds, textOfLines } from "./outline.ts";
 import { bytesOf, condense, linesIn, linesOf, quoteOf, wholeDefinition } from "./quotes.ts";
 import { statementsIn } from "./statements.ts";
-import { type Definers, helpersOf, shareOut, surroundings, wholeWithin } from "./surroundings.ts";
+import { shareOut, surroundings, wholeWithin } from "./surroundings.ts";
 import type { Site, Sought, usesIn } from "./symbols.ts";
 
 export interface Defined {
@@ -108,22 +108,13 @@ const linesAround = ({ document, site: { owner, lines } }: Use, bytes: number) =
 const MIN_SPARE_BYTES = 100;
 /** Headings and gaps are only estimated, so this share of the spare room is planned. */
 const PLANNED_SHARE = 0.9;
-/** The most of it that is kept back for helpers. */
-const HELPERS_SHARE = 0.2;
 
-/** Spends `spare` bytes on the code around each use outside tests, then on the helpers of the definitions and uses. */
-const withSpareRoom = (
-  definitions: ReadonlyArray<Defined>,
-  allUses: ReadonlyArray<Use>,
-  spare: number,
-  definers: Definers,
-) => {
+/** Spends `spare` bytes on the code around each use outside tests. A use that another's quote holds has no passage. */
+const widenedUses = (definitions: ReadonlyArray<Defined>, allUses: ReadonlyArray<Use>, spare: number) => {
   const uses = allUses.filter(({ isTest }) => !isTest);
   const wider = new Map<Passage, Passage | undefined>();
-  const helpers: Array<Passage> = [];
-  if (spare < MIN_SPARE_BYTES * Math.max(1, uses.length)) return { wider, helpers };
+  if (spare < MIN_SPARE_BYTES * Math.max(1, uses.length)) return wider;
 
-  let left = spare * PLANNED_SHARE;
   const shown = new Set<string>();
   /** False if all the lines are in the reply already. */
   const show = ({ path }: Document, lines: ReadonlyArray<number>) => {
@@ -131,19 +122,11 @@ const withSpareRoom = (
     for (const line of lines) shown.add(`${path} ${line}`);
     return shown.size > before;
   };
-  const defined = definitions.map(({ document, definition }) => ({ document, lines: linesOf(definition) }));
-  for (const { document, lines } of defined) show(document, lines);
+  for (const { document, definition } of definitions) show(document, linesOf(definition));
   const growth = ({ document, site }: Use, lines: ReadonlyArray<number>) =>
     bytesOf(document, lines) - bytesOf(document, site.guarded);
   const outside = uses.filter(({ document, site }) => !shown.has(`${document.path} ${site.lines[0]}`));
-  const used = [...defined, ...uses.map(({ document, site }) => ({ document, lines: site.guarded }))]
-    .flatMap((each) => helpersOf(each.document, each.lines, definers))
-    .map(({ document, owner: { symbol }, lines }) => {
-      const passage = { path: document.path, symbol, note: "used above", ...quoteOf(document, lines), score: 0.3 };
-      return { document, lines, passage };
-    });
-  const forHelpers = Math.min(left * HELPERS_SHARE, Numbers.sumAll(used.map(({ passage }) => entryBytes(passage))));
-  const around = shareOut(outside, left - forHelpers, (use, share) => {
+  const around = shareOut(outside, spare * PLANNED_SHARE, (use, share) => {
     const lines = linesAround(use, share + bytesOf(use.document, use.site.guarded));
     return { lines, cost: growth(use, lines) };
   });
@@ -152,17 +135,9 @@ const withSpareRoom = (
     const lines = around.get(use) ?? [];
     const brief = { text: passage.text, lines: passage.lines };
     if (!show(document, lines)) wider.set(passage, undefined);
-    else if (growth(use, lines) > 0) {
-      wider.set(passage, { ...passage, ...quoteOf(document, lines, name), brief });
-      left -= growth(use, lines);
-    }
+    else if (growth(use, lines) > 0) wider.set(passage, { ...passage, ...quoteOf(document, lines, name), brief });
   }
-  for (const { document, lines, passage } of used) {
-    if (entryBytes(passage) > left || !show(document, lines)) continue;
-    left -= entryBytes(passage);
-    helpers.push(passage);
-  }
-  return { wider, helpers };
+  return wider;
 };
 
 const listed = (lines: ReadonlyArray<number>) =>
@@ -224,8 +199,8 @@ const passagesOf = (found: Found, budget: number, wantsTests: boolean) => {
         path === document.path && definition.kind === "function" && lines.every((line) => holds(definition, line)),
     );
   const home = definitions[0]?.role ?? "source";
-  const testSites = users.flatMap(({ role, sites }) => (role === "test" ? sites : []));
-  const foldsTests = !wantsTests && testSites.length > MAX_QUOTED_TESTS;
+  const inTests = users.flatMap((each) => (each.role === "test" ? usedLines(each) : []));
+  const foldsTests = !wantsTests && inTests.length > MAX_QUOTED_TESTS;
   const isAside = ({ role }: Using) =>
     role !== home && (role === "test" ? foldsTests : role === "generated" || role === "vendored");
   const isFolded = (each: Using) =>
@@ -269,7 +244,6 @@ export const symbolSelection = (
   all: ReadonlyArray<Found>,
   { budget, format = "json" }: Query,
   wantsTests: boolean,
-  definers: Definers,
 ): Selection => {
   const groups = all.map((found) => passagesOf(found, budget / all.length, wantsTests));
   const inOrder = (["first", "uses", "places"] as const).flatMap((name) =>
@@ -278,17 +252,13 @@ export const symbolSelection = (
   // One statement may use two of the symbols.
   const least = distinct(inOrder);
   const kept = new Set(least);
-  const { wider, helpers } = withSpareRoom(
+  const wider = widenedUses(
     all.flatMap(({ definitions }) => definitions),
     groups.flatMap(({ sites }) => sites).filter(({ passage }) => kept.has(passage)),
     budget - Numbers.sumAll(eachLineOnce(least).map((each, at, once) => writtenBytes(format, each, once[at - 1]))),
-    definers,
   );
   const widened = least.flatMap((each) => (wider.has(each) ? (wider.get(each) ?? []) : each));
-  const passages = [
-    ...eachLineOnce([...widened.filter(({ text }) => text), ...helpers]),
-    ...widened.filter(({ text }) => !text),
-  ];
+  const passages = [...eachLineOnce(widened.filter(({ text }) => text)), ...widened.filter(({ text }) => !text)];
   const isWhole = all.every(({ beyond, unread }) => beyond + unread === 0);
   const documents = new Set(all.flatMap(({ users }) => users.map(({ document }) => document)));
   return {

@@ -1,14 +1,17 @@
 // The requests of the code thread: a search in one of its modes, and a digest of files that were handed in.
 import { digest } from "../../domain/code/digest.ts";
-import type { SourceText } from "../../domain/code/document.ts";
+import type { Document, SourceText } from "../../domain/code/document.ts";
 import { rolesInPackage } from "../../domain/code/file-roles.ts";
-import { hasSubject } from "../../domain/code/question.ts";
+import { hasSubject, importanceOf, questionOf } from "../../domain/code/question.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
+import { stem, words } from "../../domain/text/words.ts";
 import type { Lookup } from "../../services/code-index.ts";
 import type { Codebase, Parsing } from "../../services/codebase.ts";
+import { withLooseEnds, withMatches, withRoomKept } from "./one-call.ts";
 import { overview, search } from "./search.ts";
 import { findSuspects } from "./suspects.ts";
 import { findDefinitions, findSymbols } from "./symbols.ts";
+import { rareTerms } from "./term-lines.ts";
 import { trace } from "./trace.ts";
 
 const asPackage = (codebase: Codebase): Codebase => {
@@ -21,17 +24,50 @@ const asPackage = (codebase: Codebase): Codebase => {
   return { ...codebase, corpus: { ...corpus, files } };
 };
 
-const selectionOf = (codebase: Codebase, query: Query, { symbols = [], mode, failures }: Lookup) => {
+/** A task of fewer words than this, beside the symbols, only says what to do with them. */
+const SUBJECT_WORDS = 4;
+
+const asksForMore = ({ task, terms }: Query, symbols: ReadonlyArray<string>) => {
+  const known = new Set(words(symbols.join(" ")));
+  const said = questionOf({ task, terms: [] }).concepts.filter(
+    ({ word, isGuess }) => !isGuess && importanceOf(word) === 1 && !known.has(stem(word)),
+  );
+  return said.length >= SUBJECT_WORDS || terms.some((term) => !symbols.includes(term));
+};
+
+/** A file that one step of a lookup has parsed opens with that outline in the later steps. */
+const keepingParses = (codebase: Codebase): Codebase => {
+  const parses = new Map<string | undefined, Document>();
+  return {
+    ...codebase,
+    open: (file) => parses.get(file.path) ?? codebase.open(file),
+    async parsed(document, around) {
+      const exact = await codebase.parsed(document, around);
+      parses.set(exact.path, exact);
+      return exact;
+    },
+  };
+};
+
+const selectionOf = async (codebase: Codebase, query: Query, { symbols = [], mode, failures }: Lookup) => {
   if (failures) return findSuspects(codebase, failures);
-  if (mode === "trace") return trace(codebase, query, symbols);
   if (mode === "definitions") return findDefinitions(codebase, query, symbols);
-  if (symbols.length > 0) return findSymbols(codebase, query, symbols);
-  return hasSubject(query) ? search(codebase, query) : overview(codebase, query);
+  const isExact = mode === "trace" || symbols.length > 0;
+  if (!isExact && !hasSubject(query)) return overview(codebase, query);
+
+  const rare = await rareTerms(codebase, query);
+  const [main, terms] = [withRoomKept(query), [...symbols, ...query.terms]];
+  const matches = () => search(codebase, { ...main, terms }, rare);
+  const exact = () => (mode === "trace" ? trace(codebase, main, symbols, rare) : findSymbols(codebase, main, symbols));
+  let found = await (isExact ? exact() : matches());
+  if (found.layout?.inSequence && isExact && asksForMore(query, symbols))
+    found = await withMatches(found, matches, main);
+  return withLooseEnds(codebase, found, { ...query, terms }, rare);
 };
 
 export const lookUp = async (codebase: Codebase, query: Query, lookup: Lookup): Promise<Selection> => {
   const { scope, corpus, skipped, notes } = codebase;
-  const found = await selectionOf(lookup.isPackage ? asPackage(codebase) : codebase, query, lookup);
+  const found = await selectionOf(keepingParses(lookup.isPackage ? asPackage(codebase) : codebase), query, lookup);
   return {
     ...found,
     notes: [...notes, ...(found.notes ?? [])],

@@ -3,6 +3,7 @@ import { arrange } from "../../domain/code/arrange.ts";
 import { caveatsOf } from "../../domain/code/caveats.ts";
 import { rankChunks } from "../../domain/code/chunk-ranks.ts";
 import { digest } from "../../domain/code/digest.ts";
+import type { RareTerm } from "../../domain/code/loose-ends.ts";
 import { type Question, questionOf } from "../../domain/code/question.ts";
 import { rerank } from "../../domain/code/rerank.ts";
 import { landmarks, SHORTLIST, shortlist } from "../../domain/code/shortlist.ts";
@@ -10,7 +11,7 @@ import type { Passage } from "../../domain/reply/passage.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { plural } from "../../domain/text/plural.ts";
 import type { Codebase, CorpusFile } from "../../services/codebase.ts";
-import { definersIn, findSymbols, namedDefinitions } from "./symbols.ts";
+import { findSymbols, namedDefinitions } from "./symbols.ts";
 import { literalLines, rareLines } from "./term-lines.ts";
 
 /** Later pages read one more file for this many passages. */
@@ -57,7 +58,7 @@ export const rankFiles = (codebase: Codebase, question: Question, count: number)
   return { lexicon, matching, unopened, files: [...ranked, ...later].slice(0, count) };
 };
 
-export const search = async (codebase: Codebase, query: Query): Promise<Selection> => {
+export const search = async (codebase: Codebase, query: Query, rare: ReadonlyArray<RareTerm>): Promise<Selection> => {
   const question = questionOf(query);
   if (question.asksForUses) {
     const uses = await findSymbols(codebase, query, [question.title]);
@@ -74,12 +75,7 @@ export const search = async (codebase: Codebase, query: Query): Promise<Selectio
   }
   const named = await namedDefinitions(codebase, question, files);
   const { literal, notes } = await literalLines(codebase, query);
-  const owed = {
-    named,
-    literal,
-    rare: await rareLines(codebase, query, question, files),
-    definers: definersIn(codebase),
-  };
+  const owed = { named, literal, rare: rareLines(rare, query, question, files) };
   // A plan that forgot the notes would have its quotes cut to make room for them.
   const budget = query.budget - notes.reduce((sum, note) => sum + Buffer.byteLength(note) + NOTE_BYTES, 0);
   const { passages, total, layout } = arrange(lexicon, files, owed, limits, { ...query, budget });

@@ -21,7 +21,6 @@ import {
   soughtOf,
   usesIn,
 } from "../../domain/code/symbols.ts";
-import type { Definers } from "../../domain/code/surroundings.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { partsOf } from "../../domain/text/words.ts";
 import type { Codebase, CorpusFile } from "../../services/codebase.ts";
@@ -66,7 +65,7 @@ const sortOut = (sought: Sought, all: ReadonlyArray<Defined>) => {
 
 /** The files that define a name, first those that also have its qualifier. */
 const definersOf = ({ corpus }: Codebase, { name, qualifier }: Sought) => {
-  const files = inOrder(filesDefining(corpus, name));
+  const files = inOrder(filesDefining(corpus, name).filter(({ role }) => role !== "docs"));
   const qualified = new Set(qualifier && files.length > 1 ? filesNaming(corpus, qualifier) : []);
   return files.sort((a, b) => Number(qualified.has(b)) - Number(qualified.has(a))).slice(0, MAX_DEFINERS);
 };
@@ -82,26 +81,12 @@ export const sketchedDefinitions = (codebase: Codebase, sought: Sought, most = M
   return sortOut(sought, all);
 };
 
-/** A helper is looked for only if so few files define its name. */
-const MAX_HELPER_DEFINERS = 3;
-
 /** Opens each file once, for as long as the allowance for reading lasts. */
 export const openerFor = (codebase: Codebase, opened = new Map<CorpusFile, Document | undefined>()) => {
   let room = MAX_READ_BYTES;
   return (file: CorpusFile) => {
     if (!opened.has(file) && (room -= file.listed.size) >= 0) opened.set(file, codebase.open(file));
     return opened.get(file);
-  };
-};
-
-export const definersIn = (codebase: Codebase): Definers => {
-  const open = openerFor(codebase);
-  return (name) => {
-    const files = filesDefining(codebase.corpus, name).filter(({ role }) => role === "source");
-    return (files.length > MAX_HELPER_DEFINERS ? [] : files).flatMap((file) => {
-      const document = open(file);
-      return document ? definitionsIn(document, name).map((definition) => ({ document, definition })) : [];
-    });
   };
 };
 
@@ -149,7 +134,7 @@ const findEach = async (codebase: Codebase, symbols: ReadonlyArray<string>, most
 
 export const findSymbols = async (codebase: Codebase, query: Query, symbols: ReadonlyArray<string>) => {
   const found = await findEach(codebase, symbols, Math.max(MAX_USES, query.limit));
-  return symbolSelection(found, query, isFavoured(priorsFor(query.task, false).test), definersIn(codebase));
+  return symbolSelection(found, query, isFavoured(priorsFor(query.task, false).test));
 };
 
 /** The definitions alone. */

@@ -1,32 +1,44 @@
 // The lines that have the caller's own terms, which a search quotes whatever the ranking says.
-import { RegExp as RegExps } from "effect";
+import { Number as Numbers, RegExp as RegExps } from "effect";
 import type { Document } from "../../domain/code/document.ts";
 import { isSourcePath } from "../../domain/code/file-roles.ts";
 import { enclosing } from "../../domain/code/outline.ts";
-import type { Question } from "../../domain/code/question.ts";
+import type { RareTerm } from "../../domain/code/loose-ends.ts";
+import { namesAsCode } from "../../domain/code/mentions.ts";
+import { type Question, questionOf } from "../../domain/code/question.ts";
 import type { Planned } from "../../domain/code/quote-plan.ts";
 import { codeLine, codeOf } from "../../domain/code/statements.ts";
 import { filesNaming, IMPORT, lineAt, offsetsOf } from "../../domain/code/symbols.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { plural } from "../../domain/text/plural.ts";
 import { TOKEN } from "../../domain/text/words.ts";
-import type { Codebase, CorpusFile } from "../../services/codebase.ts";
+import type { Codebase } from "../../services/codebase.ts";
 import { MAX_READ_BYTES, openerFor } from "./symbols.ts";
 
 /** A term is rare if at most so many files of source have its words, and so many lines of code have it. */
-const [RARE_FILES, RARE_LINES] = [12, 16];
+const [RARE_FILES, RARE_LINES] = [24, 16];
+/** A term that occurs more often than this, comments and imports included, is not looked at more closely. */
+const MAX_OCCURRENCES = 100;
 const MAX_TERMS = 50;
 /** A reply has one place with a rare term for each so many bytes. */
 const RARE_SITE_BYTES = 600;
 /** A sign that is part of a word, as in `5#L`, and that neither prose nor a path would put there. */
 const SIGN_IN_A_WORD = /(?<=\w)[#{[@$%^&*+~|]|[#{[@$%^&*+~|](?=\w)/g;
 
-/** The lines that have one of some spellings outside comments and imports. */
-const hitsIn = (document: Document, spellings: Iterable<string>) => {
+/** The places of a file that have one of some spellings outside comments and imports, by their definitions. */
+const sitesIn = (document: Document, spellings: Iterable<string>): ReadonlyArray<Planned> => {
   const offsets = [...new Set(spellings)].flatMap((spelling) => offsetsOf(document.text, spelling));
-  const lines = new Set(offsets.filter((at) => codeOf(document)[at] !== " ").map((at) => lineAt(document, at)));
-  return [...lines].filter((line) => !IMPORT.test(codeLine(document, line))).map((line) => ({ document, line }));
+  const all = new Set(offsets.filter((at) => codeOf(document)[at] !== " ").map((at) => lineAt(document, at)));
+  const lines = [...all].filter((line) => !IMPORT.test(codeLine(document, line))).sort((a, b) => a - b);
+  const byOwner = Map.groupBy(lines, (line) => enclosing(document.outline, line) ?? line);
+  return Array.from(byOwner, ([owner, own]) => ({
+    document,
+    owner: typeof owner === "number" ? undefined : owner,
+    lines: own,
+  }));
 };
+
+const linesAt = (sites: ReadonlyArray<Planned>) => Numbers.sumAll(sites.map(({ lines }) => lines.length));
 
 const sourcesWith = ({ corpus }: Codebase, term: string) => {
   const [some = [], ...others] = (term.match(TOKEN) ?? [])
@@ -37,38 +49,66 @@ const sourcesWith = ({ corpus }: Codebase, term: string) => {
   );
 };
 
-/**
- * The lines of code that have a rare term in any letter case, by definition, the rarest term's first. A sign in a
- * short task counts as a term where the best file has it as a whole string, since that is how code looks for it.
- */
-export const rareLines = async (
-  codebase: Codebase,
-  { task, terms, budget }: Query,
-  { isLong }: Question,
-  ranked: ReadonlyArray<{ readonly file: CorpusFile; readonly document: Document }>,
-): Promise<ReadonlyArray<Planned>> => {
-  const open = openerFor(codebase, new Map(ranked.map(({ file, document }) => [file, document])));
-  const ranks = new Map(ranked.map(({ file }, rank) => [file, rank]));
-  const signs = new Set(isLong ? [] : task.match(SIGN_IN_A_WORD));
-  const byTerm = ranked
-    .slice(0, 1)
-    .flatMap(({ document }) => Array.from(signs, (sign) => hitsIn(document, [`"${sign}"`, `'${sign}'`])));
-  for (const term of new Set(terms.slice(0, MAX_TERMS))) {
+const IN_CAPITALS = /\b\p{Lu}[\p{Lu}\p{N}_]{2,}\b/gu;
+
+/** The rare ones among a question's terms, in any letter case or, if that is too common, as they are written. */
+export const rareTerms = async (codebase: Codebase, query: Query): Promise<ReadonlyArray<RareTerm>> => {
+  const { title, isLong } = questionOf(query);
+  const given = new Set(query.terms.slice(0, MAX_TERMS));
+  const inTask = isLong ? [] : [...namesAsCode({ title, symbols: [] }), ...(title.match(IN_CAPITALS) ?? [])];
+  const open = openerFor(codebase);
+  const found: Array<RareTerm> = [];
+  for (const term of new Set([...given, ...inTask])) {
     const files = sourcesWith(codebase, term);
     if (files.length > RARE_FILES) continue;
     await codebase.breathe(() => `Looking for ${term}`);
-    const pattern = new RegExp(RegExps.escape(term), "gi");
-    const documents = files
-      .sort((a, b) => (ranks.get(a) ?? ranks.size) - (ranks.get(b) ?? ranks.size))
-      .flatMap((file) => open(file) ?? []);
-    byTerm.push(documents.flatMap((document) => hitsIn(document, document.text.match(pattern) ?? [])));
+    const texts = files.map((file) => codebase.text(file) ?? "");
+    const sitesOf = (flags: string) => {
+      const pattern = new RegExp(RegExps.escape(term), flags);
+      const spellings = texts.map((text) => [...new Set(text.match(pattern))]);
+      const counts = texts.map((text, at) => spellings[at]?.flatMap((each) => offsetsOf(text, each)).length ?? 0);
+      if (Numbers.sumAll(counts) > MAX_OCCURRENCES) return undefined;
+      const documents = files.flatMap((file, at) => (counts[at] ? [{ document: open(file), at }] : []));
+      if (documents.some(({ document }) => !document)) return undefined;
+      const sites = documents.flatMap(({ document, at }) => (document ? sitesIn(document, spellings[at] ?? []) : []));
+      return linesAt(sites) <= RARE_LINES ? sites : undefined;
+    };
+    const isGiven = given.has(term);
+    const sites = (isGiven ? sitesOf("gi") : undefined) ?? sitesOf("g") ?? [];
+    if (sites.length > 0) found.push({ term, isGiven, sites });
   }
-  const hits = byTerm
-    .filter(({ length }) => length <= RARE_LINES)
-    .sort((a, b) => a.length - b.length)
-    .flat()
-    .map((hit) => ({ ...hit, owner: enclosing(hit.document.outline, hit.line) }));
-  const sites = Map.groupBy(hits, ({ document, owner, line }) => `${document.path} ${owner?.line ?? -line}`);
+  return found.sort((a, b) => linesAt(a.sites) - linesAt(b.sites));
+};
+
+/**
+ * The places with a term that the caller gave, by definition, the rarest term's first. A sign in a short task counts
+ * as a term where the best file has it as a whole string, since that is how code looks for it.
+ */
+export const rareLines = (
+  rare: ReadonlyArray<RareTerm>,
+  { task, budget }: Query,
+  { isLong }: Question,
+  ranked: ReadonlyArray<{ readonly document: Document }>,
+): ReadonlyArray<Planned> => {
+  const documents = ranked.map(({ document }) => document);
+  const rankOf = ({ document: { path } }: Planned) => {
+    const rank = documents.findIndex((each) => each.path === path);
+    return rank < 0 ? documents.length : rank;
+  };
+  const signs = new Set(isLong ? [] : task.match(SIGN_IN_A_WORD));
+  const bySign = documents
+    .slice(0, 1)
+    .flatMap((best) => Array.from(signs, (sign) => sitesIn(best, [`"${sign}"`, `'${sign}'`])))
+    .filter((sites) => linesAt(sites) <= RARE_LINES);
+  const all = [...bySign, ...rare.flatMap(({ isGiven, sites }) => (isGiven ? [sites] : []))]
+    .sort((a, b) => linesAt(a) - linesAt(b))
+    .flatMap((sites) => sites.toSorted((a, b) => rankOf(a) - rankOf(b)))
+    .flatMap((site) => {
+      // A ranked file has the parser's outline.
+      const document = documents[rankOf(site)] ?? site.document;
+      return site.lines.map((line) => ({ document, line, owner: enclosing(document.outline, line) }));
+    });
+  const sites = Map.groupBy(all, ({ document, owner, line }) => `${document.path} ${owner?.line ?? -line}`);
   return [...sites.values()].slice(0, Math.ceil(budget / RARE_SITE_BYTES)).flatMap((same) => {
     const lines = [...new Set(same.map(({ line }) => line))].sort((a, b) => a - b);
     return same.slice(0, 1).map(({ document, owner }) => ({ document, owner, lines }));

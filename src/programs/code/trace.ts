@@ -18,12 +18,14 @@ import { caveatsOf } from "../../domain/code/caveats.ts";
 import { chainSelection, chooseChain, type Hop } from "../../domain/code/chain.ts";
 import { highest, matchChunk, rankChunks } from "../../domain/code/chunk-ranks.ts";
 import type { Document } from "../../domain/code/document.ts";
+import type { RareTerm } from "../../domain/code/loose-ends.ts";
 import { isFavoured, namesAsCode } from "../../domain/code/mentions.ts";
 import { holds } from "../../domain/code/outline.ts";
 import { type Lexicon, matchName, questionOf } from "../../domain/code/question.ts";
 import { wholeDefinition } from "../../domain/code/quotes.ts";
 import { filesDefining, filesNaming, lineAt, offsetsOf, soughtOf } from "../../domain/code/symbols.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
+import { stem, words } from "../../domain/text/words.ts";
 import type { Codebase, CorpusFile } from "../../services/codebase.ts";
 import { rankFiles, search } from "./search.ts";
 import { sketchedDefinitions } from "./symbols.ts";
@@ -38,11 +40,13 @@ const MAX_WEIGHED_HOMES = 100;
 const [LEAST_LIKELIHOOD, BY_CHANNEL] = [0.25, 0.9];
 const LEAST_PRIORITY = 0.02;
 
+/** A word that weighs less in the task is no topic of it. */
+const TOPIC_WEIGHT = 0.6;
 const MATCHED_FILES = 8;
 const MAX_MATCHES = 12;
 const MAX_END_DEFINITIONS = 12;
 /** The room that a hop takes on average, and the most hops that one reply has. */
-const HOP_BYTES = 850;
+const HOP_BYTES = 720;
 const [MIN_HOPS, MAX_HOPS] = [4, 30];
 const MAX_PARSED_CHARS = 200_000;
 
@@ -62,6 +66,9 @@ const callGraph = (codebase: Codebase, lexicon: Lexicon) => {
   const hops = new Map<string, Hop>();
   const leads: Array<Lead> = [];
   const expanded = { callees: new Set<Hop>(), callers: new Set<Hop>() };
+  const asked = new Set(
+    lexicon.question.concepts.filter(({ weight }) => weight >= TOPIC_WEIGHT).map(({ word }) => stem(word)),
+  );
   let room = MAX_OPENED_BYTES;
 
   const isSearched = ({ role }: CorpusFile) => role === "source" || isFavoured(lexicon.question.priors[role]);
@@ -75,6 +82,7 @@ const callGraph = (codebase: Codebase, lexicon: Lexicon) => {
       document,
       definition,
       worth: 0,
+      topics: new Set(words(definition.symbol)).intersection(asked),
       callees: new Map(),
       callers: new Map(),
       unresolved: new Set(),
@@ -227,19 +235,37 @@ const bestMatches = (lexicon: Lexicon, files: ReturnType<typeof rankFiles>["file
   const all = files
     .filter(({ prior }) => isFavoured(prior) || !files.some((other) => isFavoured(other.prior)))
     .flatMap(({ document, score, lines }) => {
-      const chunks = rankChunks(lexicon, document, lines).flatMap(({ owner, score }) =>
-        owner && isHop(owner) ? [{ owner, score }] : [],
+      const chunks = rankChunks(lexicon, document, lines);
+      const base = score - (chunks[0]?.score ?? 0);
+      return chunks.flatMap(({ owner, score: own }) =>
+        owner && isHop(owner) ? [{ document, definition: owner, odds: base + own }] : [],
       );
-      return chunks.map((chunk) => ({
-        document,
-        definition: chunk.owner,
-        odds: score - (chunks[0]?.score ?? 0) + chunk.score,
-      }));
     })
     .sort((a, b) => b.odds - a.odds)
     .slice(0, MAX_MATCHES);
   return all.map((each) => ({ ...each, share: Math.exp((each.odds - (all[0]?.odds ?? 0)) / 3) }));
 };
+
+/** A term that more functions have than this points to none of them in particular. */
+const MAX_WAYPOINTS_A_TERM = 3;
+const WAYPOINT_SHARE = 0.8;
+
+/** For each term, the functions that it names or the methods of the type that it names, or else those that have it. */
+const waypointsOf = (codebase: Codebase, { terms }: Query, rare: ReadonlyArray<RareTerm>) =>
+  terms.slice(0, MAX_END_DEFINITIONS).flatMap((term): ReadonlyArray<ReadonlyArray<Placed>> => {
+    const named = sketchedDefinitions(codebase, soughtOf(term), MAX_HOMES)
+      .definitions.filter(({ role }) => role === "source")
+      .flatMap(({ document, definition: own }) =>
+        document.outline
+          .filter((each) => each.kind === "function" && (each.line === own.line || each.memberOf?.line === own.line))
+          .map((definition) => ({ document, definition })),
+      );
+    if (named.length > 0) return [named.slice(0, MAX_END_DEFINITIONS)];
+    const having = (rare.find((each) => each.term === term)?.sites ?? []).flatMap(({ document, owner }) =>
+      owner && isHop(owner) ? [{ document, definition: owner }] : [],
+    );
+    return having.length > MAX_WAYPOINTS_A_TERM ? [having] : having.map((each) => [each]);
+  });
 
 /** The same definitions with the parser's bounds, as far as the allowance goes. */
 const parsedHops = async (codebase: Codebase, chain: ReadonlyArray<Hop>) => {
@@ -261,7 +287,12 @@ const parsedHops = async (codebase: Codebase, chain: ReadonlyArray<Hop>) => {
   return (hop: Hop) => exact.get(hop) ?? hop;
 };
 
-export const trace = async (codebase: Codebase, query: Query, symbols: ReadonlyArray<string>): Promise<Selection> => {
+export const trace = async (
+  codebase: Codebase,
+  query: Query,
+  symbols: ReadonlyArray<string>,
+  rare: ReadonlyArray<RareTerm>,
+): Promise<Selection> => {
   const withSymbols = { ...query, terms: [...symbols, ...query.terms] };
   const question = questionOf(withSymbols);
   const { lexicon, files } = rankFiles(codebase, question, MATCHED_FILES);
@@ -278,12 +309,14 @@ export const trace = async (codebase: Codebase, query: Query, symbols: ReadonlyA
   );
   const ends = named.map(({ hops }) => hops).filter(({ length }) => length > 0);
   const matches = bestMatches(lexicon, files).map((each) => ({ hop: graph.hopOf(each), share: each.share }));
-  if (ends.length + matches.length === 0) {
-    const found = await search(codebase, withSymbols);
+  const waypoints = waypointsOf(codebase, query, rare).map((group) => group.map(graph.hopOf));
+  if (ends.length + waypoints.length + matches.length === 0) {
+    const found = await search(codebase, withSymbols, rare);
     return { ...found, notes: ["No function matches, so there is no chain to follow.", ...(found.notes ?? [])] };
   }
   const starts = [
     ...ends.flat().map((hop) => ({ hop, share: 1 })),
+    ...waypoints.flatMap((group) => group.map((hop) => ({ hop, share: WAYPOINT_SHARE / Math.sqrt(group.length) }))),
     ...matches.map(({ hop, share }) => ({ hop, share: share * (ends.length > 0 ? 0.4 : 1) })),
   ];
   for (const { hop, share } of starts)
@@ -300,11 +333,7 @@ export const trace = async (codebase: Codebase, query: Query, symbols: ReadonlyA
   for (const { hop, share } of matches.toReversed()) hop.worth = Math.max(hop.worth, (hop.worth + share) / 1.7);
 
   const most = Math.min(MAX_HOPS, Math.max(MIN_HOPS, Math.floor(query.budget / HOP_BYTES)));
-  const chain = chooseChain(
-    ends,
-    matches.map(({ hop }) => hop),
-    most,
-  );
+  const chain = chooseChain({ ends, waypoints, matches: matches.map(({ hop }) => hop) }, most);
   const found = chainSelection(lexicon, chain, await parsedHops(codebase, chain), query.budget);
   const unknown = named.filter(({ written, isKnown }) => !isKnown && symbols.includes(written));
   const notes = unknown.map(({ written }) => `No definition of ${written} was found, so the chain does not reach it.`);

@@ -25,6 +25,14 @@ const files = {
     ]),
   ),
   "lib/voucher.js": `${repeated(3, (at) => `function redeemVoucher${at}(voucher) {\n  return voucher.redeem(${at});\n}\n\n`)}${repeated(8, (at) => `/** ${"Says much. ".repeat(60)}*/\nfunction other${at}() {\n  return ${at};\n}\n\n`)}`,
+  "depot/settings.py": "class Settings:\n    stack_height_limit: int = 12\n",
+  "depot/errors.py":
+    "class DepotError(Exception):\n    def describe(self):\n        return str(self)\n\n\nclass StackTooHighError(DepotError):\n    pass\n",
+  "depot/belt.py": 'class CrateBelt:\n    empty = Crate("")\n\n    def advance(self):\n        return self.empty\n',
+  "depot/yard.py": `class Yard:\n    def __init__(self):\n        self.spare_time = 45\n\n    def stack_crates(self, crates):\n        if len(crates) > self.settings.stack_height_limit:\n            raise StackTooHighError("refused: too high")\n\n    def drain_belt(self, belt):\n        while belt.advance():\n            wait(self.spare_time)\n`,
+  "depot/fees.py":
+    "def weigh_crate(crate):\n    return crate.mass\n\n\ndef _charge_for(crate):\n    return weigh_crate(crate) * 2\n\n\ndef invoice(order):\n    return _charge_for(order.crate)\n",
+  "docs/fees.md": "# weigh_crate\n\nCall weigh_crate(crate) first.\n",
   "lib/schedule.js": `function parseSchedule(input) {\n${steps(200)}}\n\n${repeated(9, (at) => `function spare${at}() {\n  return ${at};\n}\n\n`)}function nthOf(text) {\n  return text.split("#");\n}\n`,
 };
 
@@ -81,7 +89,7 @@ it("gives a use in a long function its block, though the whole would fit", async
   expect(text).not.toContain("step20");
 });
 
-it("quotes all of the best function when it fits in two thirds of the room", async () => {
+it("quotes all of the best function when it fits in two thirds of the reply", async () => {
   const text = await quoted({ task: "compute the harbour tariff", terms: ["retry", "download"], max_bytes: 9000 });
   expect(text.match(/const step(?:4[1-9]|[5-8]\d) /g)).toHaveLength(47);
 });
@@ -90,4 +98,54 @@ it("does not fill a large reply with far weaker matches", async () => {
   const text = await quoted({ task: "compute harbour tariff download", max_bytes: 11_000 });
   expect(text).toContain("computeHarbourTariff");
   expect(text.length).toBeLessThan(7000);
+});
+
+it("gives the default of a setting that the best function reads, and the error that it raises", async () => {
+  const text = await quoted({ task: "refuse to stack crates too high" });
+  expect(text).toContain("stack_height_limit: int = 12");
+  expect(text).toContain("class StackTooHighError(DepotError)");
+});
+
+it("gives where a field is set, and a method of the object that a name resembles", async () => {
+  const text = await quoted({ symbols: ["drain_belt"] });
+  expect(text).toContain("self.spare_time = 45");
+  expect(text).toMatch(/def advance\(self\):\n +return self.empty/);
+  expect(text).toContain('empty = Crate("")');
+});
+
+it("does not take a local variable for another file's function", async () => {
+  expect(await quoted({ symbols: ["computeHarbourTariff"], max_bytes: 15_000 })).not.toContain("export function step");
+});
+
+it("gives the caller of a function that uses the symbol", async () => {
+  expect(await quoted({ symbols: ["weigh_crate"] })).toContain("return _charge_for(order.crate)");
+});
+
+it("adds the task's best match to a symbol's reply, but not for a task that only asks for its uses", async () => {
+  const notes = async (task: string) =>
+    (await look({ symbols: ["Shelf"], task })).evidence.filter(({ note }) => note === "matches the task");
+  expect(await notes("when is a crate refused because the stack is too high")).toContainEqual(
+    expect.objectContaining({ symbol: "Yard.stack_crates" }),
+  );
+  expect(await notes("all callers")).toEqual([]);
+});
+
+it("leads a trace through the function that has a term, not the file that defines it", async () => {
+  const { evidence } = await look({ task: "stacking too high", terms: ["StackTooHighError"], trace: true });
+  expect(evidence.find(({ symbol }) => symbol === "Yard.stack_crates").note).toMatch(/^hop/);
+});
+
+it("says that every use of a rare term is quoted only when it is", async () => {
+  const { raw, close } = await box.connect({ env: { LAB_REPLY_FORMAT: "text" } });
+  const ask = (term: string) =>
+    raw("find_relevant_context", { symbols: ["Shelf"], terms: [term], use_model: false, max_bytes: 8000 });
+  const reply = await ask("stack_height_limit");
+  expect(reply).toContain("Every use of stack_height_limit in source is quoted");
+  expect(reply.match(/^\d+ .*stack_height_limit/gm)).toHaveLength(2);
+  expect(await ask("input")).not.toContain("Every use");
+  await close();
+});
+
+it("does not count a document's mention as a use, though it has the name as a heading", async () => {
+  expect((await look({ symbols: ["weigh_crate"] })).symbols).toMatchObject([{ uses: 1 }]);
 });

@@ -1,0 +1,103 @@
+// What a name on some line stands for: a definition, or the places where a field is set.
+import { RegExp as RegExps } from "effect";
+import { partsOf } from "../text/words.ts";
+import { isSameLanguage, likelihoodOf, type Placed, type Reference, SELF } from "./calls.ts";
+import type { Document } from "./document.ts";
+import { type Definition, enclosing, holds, lineCount } from "./outline.ts";
+import type { Planned } from "./quote-plan.ts";
+import { linesOf } from "./quotes.ts";
+import { codeOf, statementsIn } from "./statements.ts";
+import { definitionsIn, lineAt } from "./symbols.ts";
+
+/** The source files that define a name, and those that have it anywhere. Both are empty for a name that many files have. */
+export interface Project {
+  defining(name: string): ReadonlyArray<Document>;
+  naming(name: string): ReadonlyArray<Document>;
+}
+
+/** Unlike `size` or `push`, such a name is seldom the language's own or another object's. */
+export const isDistinct = (name: string) => partsOf(name).length > 1 || /^\p{Lu}/u.test(name);
+
+const isVisible = ({ document, definition }: Placed, from: Document, line: number) => {
+  const { depth } = definition;
+  const outer = document.outline.findLast(
+    (each) => each.kind === "function" && each.depth < depth && holds(each, definition.line),
+  );
+  return !outer || (document.path === from.path && holds(outer, line));
+};
+
+const LEAST_LIKELIHOOD = 0.6;
+/** A second definition that is this likely, against the best, leaves it open which is meant. */
+const RIVAL_SHARE = 0.95;
+
+const TOP_LEVEL: Definition = {
+  name: "",
+  symbol: "",
+  kind: "section",
+  start: 0,
+  line: 0,
+  end: 0,
+  depth: 0,
+  memberOf: undefined,
+};
+
+/** The one definition that a reference likely means. */
+export const definitionMeant = (document: Document, reference: Reference, project: Project): Placed | undefined => {
+  const { name, receiver, isCall, line } = reference;
+  const isBare = receiver === undefined;
+  const placedIn = (home: Document) =>
+    definitionsIn(home, name)
+      .map((definition) => ({ document: home, definition }))
+      .filter((each) => isVisible(each, document, line))
+      // A plain word that is not called is a variable, whatever function shares its name.
+      .filter(({ definition }) => definition.kind !== "function" || isCall || !isBare || isDistinct(name));
+  const local = placedIn(document);
+  const isOwn = isBare || SELF.test(receiver);
+  // What is not called and starts in lower case is a variable, and a plain word that is called is the language's own.
+  const mayBeElsewhere = isCall ? !isBare || isDistinct(name) : /^_?\p{Lu}/u.test(name);
+  const staysInFile = isOwn && (local.length > 0 || !mayBeElsewhere);
+  const homes = staysInFile
+    ? []
+    : project.defining(name).filter(({ path }) => path !== document.path && isSameLanguage(path, document.path));
+  const from = { document, definition: enclosing(document.outline, line) ?? TOP_LEVEL };
+  const [best, rival] = [...local, ...homes.flatMap(placedIn)]
+    .map((to) => ({ to, likelihood: likelihoodOf(from, { ...reference, isCall: true }, to, homes.length) }))
+    .sort((a, b) => b.likelihood - a.likelihood);
+  const isSure =
+    best && best.likelihood >= LEAST_LIKELIHOOD && (rival?.likelihood ?? 0) < best.likelihood * RIVAL_SHARE;
+  return isSure ? best.to : undefined;
+};
+
+const STATEMENT_LINES = 8;
+/** Of a field that is set in more places, only the first gives its starting value. */
+const MAX_SETTINGS = 2;
+
+/** The statements of a file that give a field its value: `this.limit = 5`, or `limit = 5` in the body of a type. */
+const settingsIn = (document: Document, name: string): ReadonlyArray<Planned> => {
+  const setting = new RegExp(
+    String.raw`^[ \t]+((?:self|this)\.|\$this->|@)?(?:[\w<>[\],.?]+ ){0,5}\$?${RegExps.escape(name)}(?:(?:\??: [^=\n]{1,120})? =(?![=>~])|(: +\d))`,
+    "gm",
+  );
+  return Array.from(codeOf(document).matchAll(setting)).flatMap(({ 1: ownField, 2: numberInRecord, index }) => {
+    const start = lineAt(document, index);
+    const owner = enclosing(document.outline, start);
+    if (!ownField && !numberInRecord && owner?.kind !== "type") return [];
+    const [statement] = statementsIn(document, { start, end: Math.min(lineCount(document), start + STATEMENT_LINES) });
+    return statement ? [{ document, owner, lines: linesOf(statement) }] : [];
+  });
+};
+
+/** Where the field that a reference reads is set, if just one file does so. */
+export const settingsMeant = (document: Document, { name, receiver, isCall }: Reference, project: Project) => {
+  if (receiver === undefined || isCall) return [];
+  const own = SELF.test(receiver) || isDistinct(name) ? settingsIn(document, name) : [];
+  const [found = [], rival] =
+    own.length > 0 || !isDistinct(name)
+      ? [own]
+      : project
+          .naming(name)
+          .filter(({ path }) => isSameLanguage(path, document.path))
+          .map((home) => settingsIn(home, name))
+          .filter(({ length }) => length > 0);
+  return rival ? [] : found.slice(0, found.length > MAX_SETTINGS ? 1 : undefined);
+};
