@@ -15,15 +15,15 @@ import type { Codebase, CorpusFile } from "../../services/codebase.ts";
 import { openerFor } from "./symbols.ts";
 
 /** The share of a reply that is kept back for loose ends grows with its room, up to this. */
-const [KEPT_SHARE, FULL_ROOM] = [0.14, 8000];
+const [KEPT_SHARE, KEPT_OF_AN_ISSUE, FULL_ROOM] = [0.14, 0.04, 8000];
 /** The most that they take of it, however much is free. */
 const MOST_SHARE = 0.3;
 
-/** The query for a reply's main part. */
-export const withRoomKept = (query: Query): Query => ({
-  ...query,
-  budget: Math.floor(query.budget * (1 - KEPT_SHARE * Math.min(1, query.budget / FULL_ROOM))),
-});
+/** The query for a reply's main part. A whole issue is ranked less surely, so its room goes to more candidates. */
+export const withRoomKept = (query: Query): Query => {
+  const kept = (questionOf(query).isLong ? KEPT_OF_AN_ISSUE : KEPT_SHARE) * Math.min(1, query.budget / FULL_ROOM);
+  return { ...query, budget: Math.floor(query.budget * (1 - kept)) };
+};
 
 const isQuotedIn =
   ({ layout }: Selection) =>
