@@ -50,5 +50,5 @@ export function cappedProduct(box: Box): Capped & AsyncDisposable & { peakMb(): 
     for (const pid of live) process.kill(pid, "SIGKILL");
   }
 
-  return { box, call, cli, peakMb, [Symbol.asyncDispose]: close };
+  return { box, call, cli, pid: async () => (await server)?.pid, peakMb, [Symbol.asyncDispose]: close };
 }

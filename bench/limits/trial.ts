@@ -7,6 +7,8 @@ export interface Capped {
   box: Box;
   /** Calls a tool of a server, which is started at the first call. An error is a reply like any other. */
   call(tool: string, input: object): Promise<string>;
+  /** The process of that server. */
+  pid(): Promise<number | undefined>;
   /** Runs `localagentbridge ARGS` to its end, for its output and errors. */
   cli(args: string[], options?: { stdin?: string }): Promise<string>;
 }

@@ -50,7 +50,7 @@ async function peerOn(file: string, isMessy: boolean, hasTotal: boolean) {
   const script = join(import.meta.dirname, "..", "tables", "duckdb-group.ts");
   const printed = isMessy
     ? await runPython("pandas_group.py", file, String(Number(hasTotal)))
-    : (await run(process.execPath, [script, file])).stdout;
+    : (await run(process.execPath, [script, file], { env: {} })).stdout;
   return { ...JSON.parse(printed), wall: (performance.now() - start) / 1000 } as Seconds & { sum: number; mb: number };
 }
 

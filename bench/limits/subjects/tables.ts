@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { sheetRows, workbookParts } from "../../../test/support/tables.ts";
 import { many, ofOneFile, zipped } from "../inputs.ts";
+import type { Trial } from "../trial.ts";
 
 const csv = (header: string, rows: number, row: (at: number) => string) => () =>
   `${header}\n${many(rows, row, "\n")}\n`;
@@ -34,7 +36,25 @@ const distinct = "SELECT count(DISTINCT key) AS keys FROM t";
 
 const [a, x] = [{ file: "a.csv" }, { file: "a.xlsx" }];
 
-export default [
+/** One call of a function, in which DuckDB does not look for an interruption. */
+const ENDLESS = "SELECT levenshtein(repeat('a', 3000000), repeat('b', 3000000))";
+
+const tooSlow: Trial = {
+  name: "a query of over 60 seconds",
+  prepare: (box) => box.write({ "a.csv": "n\n1\n" }),
+  async run({ call, pid }) {
+    const ask = (sql: string) => call("summarize_context", { sql, file_paths: ["a.csv"], use_model: false });
+    const refusal = await ask(ENDLESS);
+    const running = readFileSync(`/proc/${await pid()}/task/${await pid()}/children`, "utf8")
+      .split(" ")
+      .filter(Boolean);
+    return `${refusal} ${running.length} running. ${await ask("SELECT n + 1 AS next FROM t")}`;
+  },
+  expect: /limit of 60 seconds[^]* 0 running[^]*"next":2/,
+  seconds: 70,
+};
+
+const ofFiles = [
   { ...a, name: "a row of 15.9 million characters", content: longCell(15_900_000), expect: /"rows":2,.*needle/ },
   { ...a, name: "a row of 16.1 million", content: longCell(16_100_000), expect: /line 2 is longer than/ },
   {
@@ -135,3 +155,5 @@ export default [
   { ...x, name: "1,000 sheets", content: sheets(1000), expect: /"sheet":"S999"/ },
   { ...x, name: "1,001 sheets", content: sheets(1001), expect: /limit of 1000/ },
 ].map(ofOneFile);
+
+export default [...ofFiles, tooSlow];

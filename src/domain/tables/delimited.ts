@@ -6,117 +6,66 @@ export interface Dialect {
   readonly newline: "\n" | "\r";
 }
 
-const [LF, CR, SPACE, QUOTE] = [10, 13, 32, 34];
-const [NEEDS_MORE, NOT_QUOTED] = [-1, -2];
-
-const occurrences = (text: string, character: string) => {
-  let count = 0;
-  for (let at = text.indexOf(character); at !== -1; at = text.indexOf(character, at + 1)) count++;
-  return count;
-};
-
-const skipSpaces = (text: string, from: number) => {
-  let at = from;
-  while (at < text.length && text.charCodeAt(at) === SPACE) at++;
-  return at;
-};
-
-/** Where `character` next stands, or the text's end. */
-const next = (text: string, character: string, from: number) => {
-  const at = text.indexOf(character, from);
-  return at === -1 ? text.length : at;
-};
-
-/** The quote that closes the one at `open`. It must end its cell, so that a stray one cannot swallow later rows. */
-const closingQuote = (text: string, open: number, delimiter: number, isLast: boolean) => {
-  let close = text.indexOf('"', open + 1);
-  while (close !== -1 && text[close + 1] === '"') close = text.indexOf('"', close + 2);
-  if (close === -1) return isLast ? NOT_QUOTED : NEEDS_MORE;
-  const after = skipSpaces(text, close + 1);
-  if (after === text.length) return isLast ? close : NEEDS_MORE;
-  const code = text.charCodeAt(after);
-  return code === delimiter || code === LF || code === CR ? close : NOT_QUOTED;
+/** Where a sticky pattern's match at `from` ends, or 0 if there is none. */
+const endOf = (pattern: RegExp, text: string, from: number) => {
+  pattern.lastIndex = from;
+  return pattern.test(text) ? pattern.lastIndex : 0;
 };
 
 /**
  * RFC 4180 over chunks of text. Evidence needs each row's lines and source text, and real files mix their line ends
  * and leave quotes open; the CSV libraries give up one or the other, so this one is ours and is tested against theirs.
  */
-export const delimitedRows = ({ delimiter: character, newline }: Dialect, onRow: (row: Row) => void) => {
-  const delimiter = character.charCodeAt(0);
+export const delimitedRows = ({ delimiter, newline }: Dialect, onRow: (row: Row) => void) => {
   const stray = oddity((lines) => `${lines}: a quote does not enclose its cell, and was read as text.`);
-  let pending = "";
-  let retryAt = 0;
-  let line = 1;
-  /** A search is much faster than a loop over characters, and what it found holds until the reading passes it. */
-  const ahead = { delimiter: -1, lf: -1, cr: -1 };
+  const ends = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}\\r\\n`;
+  const [unquotedRow, unquotedCell] = [/[^"\r\n]*/y, new RegExp(`[^${ends}]*`, "y")];
+  /** A closing quote must end its cell, so that a stray one cannot swallow later rows. */
+  const [opening, closing] = [/ *"/y, new RegExp(`" *(?![^${ends}])`, "y")];
+  let [pending, retryAt, line] = ["", 0, 1];
 
-  /** Where the unquoted cell at `from` ends. */
-  const cellEnd = (text: string, from: number) => {
-    if (ahead.delimiter < from) ahead.delimiter = next(text, character, from);
-    if (ahead.lf < from) ahead.lf = next(text, "\n", from);
-    if (ahead.cr < from) ahead.cr = next(text, "\r", from);
-    return Math.min(ahead.delimiter, ahead.lf, ahead.cr);
-  };
-
-  /** Hands on the row at `start` and returns where the next begins. */
-  const readRow = (text: string, start: number, isLast: boolean) => {
+  /** The cells of the row at `start`, and where it ends. That is the end of the text if a quote may yet be closed. */
+  const rowAt = (start: number, isLast: boolean) => {
+    const plainEnd = endOf(unquotedRow, pending, start);
+    if (pending[plainEnd] !== '"') return { cells: pending.slice(start, plainEnd).split(delimiter), end: plainEnd };
     const cells: Array<string> = [];
-    let at = start - 1;
-    let breaks = 0;
-    let hasStray = false;
+    let [end, hasStray] = [start - 1, false];
     do {
-      const from = at + 1;
-      const open = skipSpaces(text, from);
-      const isQuoted = open < text.length && text.charCodeAt(open) === QUOTE;
-      const close = isQuoted ? closingQuote(text, open, delimiter, isLast) : NOT_QUOTED;
-      if (close === NEEDS_MORE) return NEEDS_MORE;
-      if (close === NOT_QUOTED) {
-        hasStray ||= isQuoted;
-        at = cellEnd(text, open);
-        cells.push(text.slice(from, at));
-      } else {
-        const cell = text.slice(open + 1, close);
-        breaks += occurrences(cell, newline);
-        cells.push(cell.includes('"') ? cell.replaceAll('""', '"') : cell);
-        at = skipSpaces(text, close + 1);
-      }
-    } while (at < text.length && text.charCodeAt(at) === delimiter);
-    // A CR at the very end may be half of a CRLF.
-    if (at >= text.length - 1 && !isLast) return NEEDS_MORE;
-
-    if (hasStray) stray.at(line);
-    onRow({ cells, start: line, end: line + breaks, text: text.slice(start, at) });
-    const isCrlf = text[at] === "\r" && text[at + 1] === "\n";
-    line += breaks + (isCrlf || text[at] === newline ? 1 : 0);
-    return at + (isCrlf ? 2 : 1);
+      const [from, inside] = [end + 1, endOf(opening, pending, end + 1)];
+      let close = inside ? pending.indexOf('"', inside) : -1;
+      while (close !== -1 && pending[close + 1] === '"') close = pending.indexOf('"', close + 2);
+      if (inside && close === -1 && !isLast) return { cells, end: pending.length };
+      const after = close === -1 ? 0 : endOf(closing, pending, close);
+      end = after || endOf(unquotedCell, pending, from);
+      cells.push(after ? pending.slice(inside, close).replaceAll('""', '"') : pending.slice(from, end));
+      hasStray ||= inside > 0 && !after;
+    } while (pending[end] === delimiter);
+    return { cells, end, hasStray };
   };
 
   const drain = (isLast: boolean) => {
-    const text = pending;
-    ahead.delimiter = ahead.lf = ahead.cr = -1;
     let at = 0;
-    while (at < text.length) {
-      const after = readRow(text, at, isLast);
-      if (after === NEEDS_MORE) break;
-      at = after;
+    while (at < pending.length) {
+      const { cells, end, hasStray } = rowAt(at, isLast);
+      // A CR at the very end may be half of a CRLF.
+      if (end >= pending.length - 1 && !isLast) break;
+      const text = pending.slice(at, end);
+      const breaks = text.includes(newline) ? text.split(newline).length - 1 : 0;
+      if (hasStray) stray.at(line);
+      onRow({ cells, start: line, end: line + breaks, text });
+      const isCrlf = pending.startsWith("\r\n", end);
+      line += breaks + Number(isCrlf || pending[end] === newline);
+      at = end + (isCrlf ? 2 : 1);
     }
-    pending = text.slice(at);
+    pending = pending.slice(at);
     if (pending.length > MAX_ROW_CHARS) throw rowTooLong(line);
     // An unfinished row is read again only once it has doubled, which keeps a very long one linear.
     retryAt = Math.min(pending.length * 2, MAX_ROW_CHARS);
   };
 
   return {
-    push(chunk: string) {
-      // Unlike `+`, `join` gives a flat string, whose characters V8 reads faster.
-      pending = pending.length + chunk.length > retryAt ? [pending, chunk].join("") : pending + chunk;
-      if (pending.length > retryAt) drain(false);
-    },
-    end() {
-      drain(true);
-      return stray.notes();
-    },
+    push: (chunk: string) => void ((pending += chunk).length > retryAt && drain(false)),
+    end: () => (drain(true), stray.notes()),
   };
 };
 

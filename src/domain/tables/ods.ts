@@ -7,6 +7,11 @@ import { gridWriter, MAX_SHEET_COLUMNS, MAX_SHEET_ROWS, plainNumber, type Sheet,
 
 const MAX_CELLS = 10_000_000;
 
+const countIn = (attribute = "1") => {
+  if (!/^[1-9]\d{0,8}$/.test(attribute)) throw new OfficeProblem("is damaged: a count of rows or cells is not valid.");
+  return Number(attribute);
+};
+
 /** `shown` is the text that the spreadsheet showed for the cell. */
 const cellText = (cell: Attributes, shown: string) => {
   const value = cell["office:value"] ?? "";
@@ -54,8 +59,8 @@ export const odsSheets = (files: Files): ReadonlyArray<Sheet> => {
   };
 
   const endCell = () => {
-    const [text, times] = [cellText(cell, shown.trim()), Number(cell["table:number-columns-repeated"] ?? 1)];
-    const spanned = Number(cell["table:number-rows-spanned"] ?? 1);
+    const [text, times] = [cellText(cell, shown.trim()), countIn(cell["table:number-columns-repeated"])];
+    const spanned = countIn(cell["table:number-rows-spanned"]);
     if (spanned > 1) grid?.merge({ column, top: row, bottom: row + spanned - 1 });
     for (let at = 0; text !== "" && at < times && cells.length <= MAX_SHEET_COLUMNS; at++)
       cells.push([column + at, text, sumsOwnColumn(cell["table:formula"], column, row)]);
@@ -63,7 +68,7 @@ export const odsSheets = (files: Files): ReadonlyArray<Sheet> => {
   };
 
   const endRow = () => {
-    const times = Number(rowAttributes["table:number-rows-repeated"] ?? 1);
+    const times = countIn(rowAttributes["table:number-rows-repeated"]);
     for (let at = 0; cells.length > 0 && at < Math.min(times, MAX_SHEET_ROWS + 1); at++) {
       for (const each of cells) grid?.cell(...each);
       grid?.endRow(row + at, rowAttributes["table:visibility"] !== undefined);

@@ -51,21 +51,6 @@ const longestOnly = (values: ReadonlyArray<string>) => {
 const essentialWords = (name: string) =>
   focusWords(name.replace(/[([][^([]*$|^.*\.(?=\p{L})/gu, "").replaceAll("_", " "));
 
-/** "Total repair cost" names `Cost Repair`. It has the words of `Cost Total` too, but apart. */
-const withoutScattered = (mentions: ReadonlyArray<Mention>, text: string) => {
-  const said = words(text);
-  const standTogether = (name: ReadonlyArray<string>) =>
-    said.some((_, at) => name.every((word) => said.slice(at, at + name.length).includes(word)));
-  const names = mentions.map(({ column, inFull }) => (inFull ? essentialWords(column.name) : []));
-  const taken = new Set(names.filter((name) => name.length > 1 && standTogether(name)).flat());
-  return mentions.map((mention, at) => {
-    const name = names[at] ?? [];
-    const isScattered = name.some((word) => taken.has(word)) && !standTogether(name);
-    const addsOnlyOperation = name.every((word) => taken.has(word) || subjectOf(word).trim() === "");
-    return isScattered && addsOnlyOperation ? { ...mention, inFull: false } : mention;
-  });
-};
-
 /** What a query says of each column: the most relevant first, the others in the table's order. */
 export const mentionsOf = (columns: ReadonlyArray<Column>, { task, terms }: Pick<Query, "task" | "terms">) => {
   const text = [task, ...terms].join("\n");
@@ -74,7 +59,7 @@ export const mentionsOf = (columns: ReadonlyArray<Column>, { task, terms }: Pick
   const names = columns.map(({ name }) => focusWords(name.replace(/[._]/g, " ")));
   const holding = Map.groupBy(names.flat(), (word) => word);
   const rarity = (word: string) => inverseFrequency(holding.get(word)?.length ?? 0, columns.length);
-  const found = columns.map((column, at): Mention => {
+  const mentions = columns.map((column, at): Mention => {
     const name = names[at] ?? [];
     const shared = name.filter((word) => asked.has(word));
     const essential = shared.length > 0 ? essentialWords(column.name) : [];
@@ -85,7 +70,6 @@ export const mentionsOf = (columns: ReadonlyArray<Column>, { task, terms }: Pick
       values: longestOnly(column.said.filter(isSaid).slice(0, MAX_NAMED_VALUES)),
     };
   });
-  const mentions = withoutScattered(found, text);
   const isCertain = ({ inFull, values }: Mention) => Number(inFull || values.length > 0);
   return mentions.sort((a, b) => isCertain(b) - isCertain(a) || b.named - a.named);
 };

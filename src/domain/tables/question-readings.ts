@@ -1,28 +1,17 @@
 import { shortened } from "./cells.ts";
-import type { Column } from "./profile.ts";
-import { ofType, type Phrase, relatedSenses, type Sense, type Term } from "./question-names.ts";
-import { phrasesOf, type Subject } from "./question-phrases.ts";
-import { planFrom } from "./question-plan.ts";
-import type { Plan } from "./question-sql.ts";
+import type { Profile } from "./profile.ts";
+import type { Mention } from "./question-mentions.ts";
+import { type Phrase, phrasesOf, type Sense, type Term } from "./question-phrases.ts";
+import { queriesFor } from "./question-sql.ts";
 import { ENGLISH, FOREIGN, SUPERLATIVE, WANTS_PROSE } from "./question-words.ts";
 
 const MAX_TASK_CHARS = 400;
 const MAX_COMBINATIONS = 500;
-/** Guesses are made among this many of the most relevant columns. */
-const MAX_GUESSED_COLUMNS = 40;
 const [MAX_NAMED_WORDS, MAX_NAMED_CHARS] = [3, 30];
 /** Figures that take every row to find, though the grammar has no word for them. */
 const OTHER_FIGURE =
   /\b(?:percent(?:age|ile)?|p(?:50|75|9\d)|fraction|proportion|ratio|(?:opening|closing) balance|balance (?:by|per))\b/i;
 const COMPUTING = /^(?:function|count|distinct|rank)$/;
-
-/** What unknown words may be taken for: a related column, or the text that some column contains. */
-const guessesFor = ({ text }: Phrase, previous: Phrase | undefined, columns: ReadonlyArray<Column>) => {
-  const [before] = previous?.senses ?? [];
-  return before?.kind === "compare" && before.op === "contains"
-    ? ofType(columns, "text").map((column): Sense => ({ kind: "value", value: text, column }))
-    : relatedSenses(columns, text).map((sense) => ({ ...sense, guessed: true }));
-};
 
 /** In "origin ATL" and "the North region", the column beside a value says whose it is. */
 const narrowed = (phrase: Phrase, at: number, phrases: ReadonlyArray<Phrase>): Phrase => {
@@ -45,59 +34,39 @@ const combinations = (phrases: ReadonlyArray<Phrase>) =>
         [[]],
       );
 
-const callsForFigure = ({ text, senses }: Phrase) =>
-  senses.length === 0 ? SUPERLATIVE.test(text) : senses.some(({ kind }) => COMPUTING.test(kind));
+const wantsFigure = (task: string, phrases: ReadonlyArray<Phrase>) => {
+  const has = (kind: Sense["kind"]) => phrases.some(({ senses }) => senses.some((sense) => sense.kind === kind));
+  const groups = phrases.some(
+    ({ senses }, at) => senses[0]?.kind === "by" && phrases[at + 1]?.senses[0]?.kind === "key",
+  );
+  const computes = phrases.some(({ text, senses }) =>
+    senses.length === 0 ? SUPERLATIVE.test(text) : senses.some(({ kind }) => COMPUTING.test(kind)),
+  );
+  return (
+    (computes || groups || OTHER_FIGURE.test(task) || (has("compare") && has("number"))) && !WANTS_PROSE.test(task)
+  );
+};
 
-const quoted = (phrases: ReadonlyArray<Phrase>) =>
-  phrases
+/**
+ * The arithmetic is exact whatever the query, so the risk is a query for another question. A word that is passed over
+ * may be a condition, so a question has a reading only if every word has a meaning and every meaning a place.
+ */
+export const readingsOf = (task: string, profile: Profile, mentions: ReadonlyArray<Mention>, title: string) => {
+  const phrases = task.length > MAX_TASK_CHARS ? [] : phrasesOf(task, mentions, title).map(narrowed);
+  const found = combinations(phrases)
+    .map((terms) => queriesFor(terms, profile))
+    .filter((queries) => queries !== undefined);
+  const unknown = phrases
+    .filter(({ senses }) => senses.length === 0)
     .slice(0, MAX_NAMED_WORDS)
     .map(({ text }) => JSON.stringify(shortened(text, MAX_NAMED_CHARS)))
     .join(", ");
-
-/** Why a question has no figure, if it wants one. */
-const doubtOf = (task: string, phrases: ReadonlyArray<Phrase>, hasReading: boolean) => {
-  const unknown = phrases.filter(({ senses }) => senses.length === 0);
-  const has = (kind: Sense["kind"]) => phrases.some(({ senses }) => senses.some((sense) => sense.kind === kind));
-  const groups = phrases.some(
-    ({ senses: [sense] }, at) => sense?.kind === "by" && phrases[at + 1]?.senses[0]?.kind === "key",
-  );
-  const computes =
-    phrases.some(callsForFigure) || OTHER_FIGURE.test(task) || (has("compare") && has("number")) || groups;
-  if (!hasReading && (!computes || WANTS_PROSE.test(task))) return undefined;
-  return unknown.length > 0
-    ? `No column or value is called ${quoted(unknown)}.`
-    : "The question's words settle no query.";
-};
-
-/** Letter case does not matter to a filter. */
-const identityOf = (plan: Plan) => JSON.stringify(plan).toLowerCase();
-
-/**
- * The arithmetic is exact whatever the plan, so the risk is a plan for another question. A word that is passed over
- * may be a condition, so a question has a reading only if every word has a meaning and every meaning a place.
- */
-export const readingsOf = (task: string, subject: Subject) => {
-  const columns = subject.mentions.map(({ column }) => column);
-  const known = task.length > MAX_TASK_CHARS ? [] : phrasesOf(task, subject);
-  const phrases = known
-    .map((phrase, at) =>
-      phrase.senses.length === 0
-        ? { ...phrase, senses: guessesFor(phrase, known[at - 1], columns.slice(0, MAX_GUESSED_COLUMNS)) }
-        : phrase,
-    )
-    .map(narrowed);
-  const found = combinations(phrases).flatMap((terms) => {
-    const plan = planFrom(terms, columns);
-    return plan ? [{ plan, isGuess: terms.some(({ guessed }) => guessed) }] : [];
-  });
-  const plans = [...new Map(found.map(({ plan }) => [identityOf(plan), plan])).values()];
-  const unknown = quoted(known.filter(({ senses }) => senses.length === 0));
+  const why = unknown ? `No column or value is called ${unknown}.` : "The question's words settle no query.";
   return {
-    /** Every plan that has a place for each of the question's words. */
-    plans,
-    /** The only one, if it rests on no guess. */
-    certain: plans.length === 1 && found.some(({ isGuess }) => !isGuess) ? plans[0] : undefined,
-    doubt: doubtOf(task, known, plans.length > 0),
+    /** The queries of its only reading. */
+    certain: new Set(found.map((queries) => queries.join().toLowerCase())).size === 1 ? found[0] : undefined,
+    /** Why it has no figure, if it wants one. */
+    doubt: found.length > 0 || wantsFigure(task, phrases) ? why : undefined,
     /** It is not in English, so nothing says whether it wants a figure. */
     foreign: FOREIGN.test(unknown) && !ENGLISH.test(task),
   };

@@ -1,16 +1,20 @@
 // The English that is turned into SQL with no model.
-import type { Operator } from "./question-sql.ts";
+import { partsOf, stem, TOKEN } from "../text/words.ts";
+
+export const stemsOf = (text: string) => (text.match(TOKEN) ?? []).flatMap(partsOf).map(stem);
+
+export type Operator = "=" | "!=" | ">" | ">=" | "<" | "<=" | "contains";
 
 /** A word or phrase that means the same whatever the table. */
 export type Keyword =
   | { readonly kind: "function"; readonly fn: "sum" | "mean" | "median" }
   /** "Most" and "top" speak of an amount that adds up; "highest" may speak of one value. */
-  | { readonly kind: "rank"; readonly order: "asc" | "desc"; readonly adds: boolean }
+  | { readonly kind: "rank"; readonly fn: "min" | "max"; readonly adds: boolean }
   | { readonly kind: "compare"; readonly op: Operator }
   /** `literal`: the rows themselves, as against things such as orders, of which one row may stand for many. */
   | { readonly kind: "rows" | "count"; readonly literal: boolean }
   /** `divides`: "per day" may also ask for one figure, divided by the days. */
-  | { readonly kind: "by"; readonly divides: boolean }
+  | { readonly kind: "by"; readonly divides?: true }
   | { readonly kind: "distinct" | "not" | "empty" | "list" };
 
 const KEYWORDS: ReadonlyArray<readonly [phrases: string, meaning: Keyword]> = [
@@ -20,10 +24,10 @@ const KEYWORDS: ReadonlyArray<readonly [phrases: string, meaning: Keyword]> = [
   ["how many, number of", { kind: "count", literal: false }],
   ["count, how often", { kind: "count", literal: true }],
   ["distinct, unique, different", { kind: "distinct" }],
-  ["most, top", { kind: "rank", order: "desc", adds: true }],
-  ["least, fewest, bottom", { kind: "rank", order: "asc", adds: true }],
-  ["highest, largest, biggest, greatest, longest, maximum, max, peak", { kind: "rank", order: "desc", adds: false }],
-  ["lowest, smallest, shortest, minimum, min", { kind: "rank", order: "asc", adds: false }],
+  ["most, top", { kind: "rank", fn: "max", adds: true }],
+  ["least, fewest, bottom", { kind: "rank", fn: "min", adds: true }],
+  ["highest, largest, biggest, greatest, longest, maximum, max, peak", { kind: "rank", fn: "max", adds: false }],
+  ["lowest, smallest, shortest, minimum, min", { kind: "rank", fn: "min", adds: false }],
   [">, over, above, exceeding, exceed, exceeds, exceeded, after", { kind: "compare", op: ">" }],
   ["more than, greater than, higher than, larger than, longer than, later than", { kind: "compare", op: ">" }],
   ["<, under, below, before", { kind: "compare", op: "<" }],
@@ -34,7 +38,7 @@ const KEYWORDS: ReadonlyArray<readonly [phrases: string, meaning: Keyword]> = [
   ["contain, contains, containing, mention, mentions, mentioning", { kind: "compare", op: "contains" }],
   ["!=, not, no, non, without, except, excluding, outside, other than", { kind: "not" }],
   ["empty, missing, blank", { kind: "empty" }],
-  ["by, each, every, grouped by, group by, broken down by", { kind: "by", divides: false }],
+  ["by, each, every, grouped by, group by, broken down by", { kind: "by" }],
   ["per", { kind: "by", divides: true }],
   ["list, show, find, which", { kind: "list" }],
   ["row, rows, record, records, entry, entries, lines", { kind: "rows", literal: true }],
@@ -62,6 +66,7 @@ export const RECORD_NOUNS = setOf(`order transaction purchase payment invoice bo
 
 /** Turns of phrase, and how to say them in the grammar's own words. */
 export const SPELLED_OUT: ReadonlyArray<readonly [RegExp, string]> = [
+  [/(?<!\S)\S+\.(?:csv|tsv|jsonl|ndjson|xlsx)(?:\.gz)?\b/gi, ""],
   // A ranking gives its figure anyway.
   [/ and how (?:many|much)\W*$/i, ""],
   [/\bfrom (?=\S+(?: \S+)? on(?:wards?)?\W*$)/i, "since "],

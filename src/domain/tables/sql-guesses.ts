@@ -1,8 +1,7 @@
 // What a caller who has not seen a table means by a name or a value that the table lacks.
 import { distance } from "fastest-levenshtein";
 import { folded } from "./cells.ts";
-import { stemsOf } from "./question-names.ts";
-import { MONEY, QUANTITY } from "./question-words.ts";
+import { MONEY, QUANTITY, stemsOf } from "./question-words.ts";
 import type { Doubted } from "./result.ts";
 import type { Inspected } from "./sql-fence.ts";
 

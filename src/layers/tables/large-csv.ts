@@ -7,7 +7,7 @@ import { delimitedRows, type Dialect } from "../../domain/tables/delimited.ts";
 import { settingColumns } from "../../domain/tables/heading.ts";
 import { measuresOf, type Outline, tablesIn } from "../../domain/tables/layout.ts";
 import { MONEY, QUANTITY } from "../../domain/tables/question-words.ts";
-import { isBlank, note, type Remark, type Row } from "../../domain/tables/row.ts";
+import { doubt, isBlank, note, type Remark, type Row } from "../../domain/tables/row.ts";
 import { literal } from "../../domain/tables/sql-text.ts";
 import type { Measure } from "../../domain/tables/totals.ts";
 import type { Database } from "./database.ts";
@@ -40,6 +40,8 @@ const BUFFER_BYTES = 16_000_000;
 const MAX_LINE_BYTES = 2_000_000;
 /** With no label to tell it, a total is still this many times larger than the rows beside it. */
 const STANDS_OUT = 20;
+/** So many rows at an end may be totals of several levels. */
+const LEVELS = 4;
 
 const numberIn = (row: Row | undefined, { index, mark }: Measure) =>
   readNumber(row?.cells[index]?.trim() ?? "", mark)?.value;
@@ -69,20 +71,28 @@ const endsOf = (file: CsvFile, { mark = "." }: Part) => {
   if (!outline || another || data.length < 20) throw new Irregular();
 
   const measures = measuresOf(data, mark);
-  const standsOut = (row: Row | undefined, others: ReadonlyArray<Row>) =>
-    measures.some((measure) => {
-      const sizeOf = (each: Row | undefined) => Math.abs(numberIn(each, measure) ?? 0);
-      return sizeOf(row) > STANDS_OUT * Math.max(1, ...others.map(sizeOf));
-    });
+  const sizesOf = (row: Row) => measures.map((measure) => Math.abs(numberIn(row, measure) ?? 0));
+  /** Whether a row stands out among those beside it. */
+  const standsOutAmong =
+    (others: ReadonlyArray<Row>, sizes = others.map(sizesOf)) =>
+    (row: Row) =>
+      sizesOf(row).some((size, at) => size > STANDS_OUT * Math.max(1, ...sizes.map((each) => each[at] ?? 0)));
   const body = all.slice(all.findIndex((row) => row === data[0])).filter(({ cells }) => !cells.every(isBlank));
-  const top = standsOut(data[0], data.slice(1, 200)) ? data.splice(0, 1) : [];
-  if (standsOut(data.at(-1), data.slice(-200, -1))) data.pop();
+  const top = data.slice(0, 1).filter(standsOutAmong(data.slice(LEVELS, 200)));
+  const bottom = data.slice(-LEVELS).findIndex(standsOutAmong(data.slice(-200, -LEVELS)));
+  if (bottom !== -1) data.splice(bottom - LEVELS);
+  data.splice(0, top.length);
   const [isData, end] = [new Set([...top, ...data]), body.findLastIndex((row) => row === data.at(-1)) + 1];
   const inner = body.slice(0, end).filter((row) => !isData.has(row) && row.text !== outline.header?.text);
   const outer = [...top, ...body.slice(end)];
   const hasNumber = (row: Row) => measures.some((measure) => numberIn(row, measure) !== undefined);
   if (!inner.every(hasNumber)) throw new Irregular();
-  return { outline, body, data, measures, outer, totals: [...inner, ...outer.filter(hasNumber)], inner };
+  const totals = [...inner, ...outer.filter(hasNumber)];
+  // The sums of the whole file will settle what its ends leave open about totals.
+  const doubts = outline.onRows
+    .filter(({ isDoubt, text }) => isDoubt && !(totals.length > 0 && text.includes("total")))
+    .map(({ text }) => doubt(text.replace("Line 0", "A line near the end")));
+  return { ...outline, remarks: [...outline.onHeading, ...doubts], body, data, measures, outer, inner, totals };
 };
 
 const hasEmptyLine = ({ absolute, size, dialect: { delimiter } }: CsvFile) => {
@@ -123,8 +133,7 @@ const parsingOf = ({ name, index, format }: TableColumn, rows: ReadonlyArray<Row
 };
 
 export const largeCsv = async (database: Database, part: Part, file: CsvFile) => {
-  const { outline, body, data, measures, outer, inner, totals } = endsOf(file, part);
-  const { labels, header } = outline;
+  const { labels, header, remarks, body, data, measures, outer, inner, totals } = endsOf(file, part);
   const width = data.reduce((most, { cells }) => Math.max(most, cells.length), labels.length);
   const indexes = Array.from({ length: width }, (_, index) => index);
   const reader = (typeOf?: (index: number) => string | undefined, options = "", buffer = BUFFER_BYTES) =>
@@ -217,11 +226,11 @@ export const largeCsv = async (database: Database, part: Part, file: CsvFile) =>
     const subtotals: Array<number> = [];
     const collect: Parameters<Database["through"]>[0] = (amounts) =>
       amounts.map((amount) => void subtotals.push(readNumber(amount.trim(), summed?.mark ?? ".")?.value ?? 0));
-    const filter =
-      isCareful && summed && signs.length > 0
-        ? `CASE WHEN NOT (${isKept}) THEN false WHEN ${signs.map((index) => `c${index} IS NULL AND`).join(" ")} c${summed.index} IS NOT NULL
-            THEN ${database.through(collect, `c${summed.index}`)} IS NOT NULL ELSE true END`
-        : isKept;
+    const isSubtotal = [...signs.map((index) => `c${index} IS NULL`), `c${summed?.index} IS NOT NULL`].join(" AND ");
+    const isTitle = `coalesce(${indexes.map((index) => (index > 0 ? `c${index}` : "NULL")).join(", ")}) IS NULL`;
+    // Only our own parser can tell a title between the rows from a row with one cell.
+    const filter = `CASE WHEN NOT (${isKept}) THEN false WHEN ${width > 2 && isTitle} THEN error('')
+      ${signs.length > 0 ? `WHEN ${isSubtotal} THEN ${database.through(collect, `c${summed?.index}`)} IS NOT NULL` : ""} ELSE true END`;
     const recover = (error?: unknown) => {
       if (isCareful || String(error).includes("Invalid unicode")) giveUp(error);
       isCareful = true;
@@ -231,7 +240,9 @@ export const largeCsv = async (database: Database, part: Part, file: CsvFile) =>
       const hasOddWords = columns.filter(isTyped).some(hasWords);
       if (hasOddWords && hasEmptyLine(file)) throw new Irregular();
       const hasHeader = columns.some((each) => isTyped(each) && each.seen.has(header?.cells[each.index]?.trim() ?? ""));
-      const isEmpty = columns.map(({ index }) => `c${index} IS NULL`).join(" AND ");
+      const isEmpty = columns
+        .map((each) => (each.index > 0 || each === witness ? `c${each.index} IS NULL` : "true"))
+        .join(" AND ");
       const needsCare =
         !isCareful && (hasHeader || (await database.value(`SELECT 1 FROM ${table} WHERE ${isEmpty} LIMIT 1`)));
       const holds = !needsCare && (!summed || (await addsUp(table, summed, subtotals)));
@@ -241,7 +252,7 @@ export const largeCsv = async (database: Database, part: Part, file: CsvFile) =>
     return {
       columns,
       parsed: [...parsed.values()].map(({ column }) => column),
-      from: `(SELECT ${cells.join(", ")} FROM ${reader((index) => parsed.get(index)?.type, options)} WHERE ${filter})`,
+      from: `(SELECT ${cells.join(", ")} FROM ${reader((index) => parsed.get(index)?.type, options)} WHERE ${isCareful ? filter : isKept})`,
       confirm,
       recover,
     };
@@ -259,7 +270,7 @@ export const largeCsv = async (database: Database, part: Part, file: CsvFile) =>
     mark: part.mark,
     remarks: [
       ...(file.remarks ?? []),
-      ...outline.onHeading,
+      ...remarks,
       ...(aside ? [note(`Totals and notes are not counted${quote}`)] : []),
     ],
     cell: (index) => `c${index}`,

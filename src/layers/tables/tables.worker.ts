@@ -1,5 +1,6 @@
 // The process that holds DuckDB. It is asked one job at a time.
 import { mkdirSync, rmSync, statSync } from "node:fs";
+import { enableCompileCache, flushCompileCache } from "node:module";
 import { join } from "node:path";
 import type { Range } from "../../domain/reply/passage.ts";
 import type { Query } from "../../domain/reply/selection.ts";
@@ -53,6 +54,8 @@ let stopLoadingAhead = async () => {};
 const loadAhead = ({ database, loadAhead }: Catalog) => {
   let loading: Promise<unknown> | undefined;
   const timer = setTimeout(() => (loading = loadAhead().catch(() => {})), IDLE_MS);
+  // The process is killed and never exits, which is when Node would save what it has compiled.
+  flushCompileCache();
   stopLoadingAhead = async () => {
     clearTimeout(timer);
     // An interruption between two statements is lost, so it is repeated.
@@ -146,4 +149,5 @@ setInterval(
   100,
 ).unref();
 process.once("disconnect", () => erase(home));
+enableCompileCache();
 serveJobs(jobs);

@@ -74,7 +74,7 @@ const FIRST_REVIEW = 4096;
 const MAX_READINGS = 12;
 const [SMALL_CELLS, SMALL_COLUMNS] = [200_000, 200];
 const MAX_CELLS_AHEAD = 100_000_000;
-const [MAX_MEMBERS, MAX_MEMBER_CHARS, MIN_REPEATS] = [1000, 200, 5];
+const [FEW_MEMBERS, MAX_MEMBERS, MAX_MEMBER_CHARS, MIN_REPEATS] = [6, 1000, 200, 5];
 /** The struct of objects that are keyed by id would have no end. */
 const MAX_STRUCTURE_CHARS = 20_000;
 
@@ -187,7 +187,14 @@ const typedColumn = (
       if (format.type === "nested")
         return `CASE WHEN left(${cell}, 1) IN ('[', '{') AND json_valid(${cell}) AND NOT contains(${cell}, '\\u')
           AND ${holdsNoSecret(cell)} THEN ${cell}::JSON ELSE ${slowly(maskedNested, "JSON")} END`;
-      if (asEnum) return `coalesce(TRY_CAST(${cell} AS ENUM(${list})), ${slowly(read, `ENUM(${list})`)})`;
+      const type = `ENUM(${list})`;
+      // A few comparisons are quicker than the cast.
+      if (asEnum && members.size <= FEW_MEMBERS)
+        return `CASE ${[...members]
+          .map(literal)
+          .map((each) => `WHEN ${cell} = ${each} THEN ${each}::${type}`)
+          .join(" ")} ELSE ${slowly(read, type)} END`;
+      if (asEnum) return `coalesce(TRY_CAST(${cell} AS ${type}), ${slowly(read, type)})`;
       const shortcut = list
         ? { when: `${cell} IN (${list})`, value: cell }
         : isSampled && shortcutFor(cell, format, [...seen.keys()]);

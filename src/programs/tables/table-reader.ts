@@ -6,7 +6,6 @@ import type { Query } from "../../domain/reply/selection.ts";
 import { otherTableFact, type Profile, sketchText, tableFact } from "../../domain/tables/profile.ts";
 import { mentionsOf } from "../../domain/tables/question-mentions.ts";
 import { readingsOf } from "../../domain/tables/question-readings.ts";
-import { type Plan, sqlOf } from "../../domain/tables/question-sql.ts";
 import { type Author, headlineOf, queryFact, remarkTexts, type Result } from "../../domain/tables/result.ts";
 import { plural } from "../../domain/text/plural.ts";
 import { focusWords } from "../../domain/text/question.ts";
@@ -64,7 +63,7 @@ const byRelevance = (profiles: ReadonlyArray<Profile>, query: Query) => {
   const read = profiles.map((profile) => {
     const { path = "", sheet = "", hidden, rows, columns } = profile;
     const mentions = mentionsOf(columns, query);
-    const readings = readingsOf(query.task, { mentions, title: `${basename(path)} ${sheet}`, sheet });
+    const readings = readingsOf(query.task, profile, mentions, `${basename(path)} ${sheet}`);
     const name = focusWords(sheet);
     const said = name.filter((word) => asked.has(word)).length;
     const isNamed =
@@ -89,14 +88,13 @@ const byRelevance = (profiles: ReadonlyArray<Profile>, query: Query) => {
   );
 };
 
-/** The result of a plan, or why it has none. A ranking by two figures counts only if both have the same leader. */
-const runPlan = Effect.fnUntraced(function* (sources: Sources, plan: Plan, profile: Profile) {
+/** The result of a question, or why it has none. A ranking by two figures counts only if both have the same leader. */
+const runQueries = Effect.fnUntraced(function* (sources: Sources, [sql = "", rival]: ReadonlyArray<string>) {
   const { query } = yield* Tables;
-  const result = yield* query(sources, sqlOf(plan, profile));
+  const result = yield* query(sources, sql);
   if ("failure" in result) return result.failure;
-  if (!plan.sort || plan.aggregate.length < 2) return result;
-  const other = yield* query(sources, sqlOf({ ...plan, aggregate: plan.aggregate.toReversed() }, profile));
-  const leaderOf = ({ rows: [first] }: Result) => JSON.stringify(plan.group.map((name) => first?.[name]));
+  const other = rival === undefined ? result : yield* query(sources, rival);
+  const leaderOf = ({ rows: [first = {}] }: Result) => JSON.stringify(Object.values(first)[0]);
   return "failure" in other || leaderOf(other) !== leaderOf(result) ? CONTESTED : result;
 });
 
@@ -127,7 +125,7 @@ const readByQuestion = Effect.fnUntraced(function* (sources: Sources, query: Que
     twins.length > 0
       ? `Several tables have these columns: ${[first, ...twins].map((each) => each.profile.name).join(", ")}.`
       : readings.certain
-        ? yield* runPlan(sources, readings.certain, profile)
+        ? yield* runQueries(sources, readings.certain)
         : needsJoin
           ? "The question names columns of several tables."
           : readings.doubt;

@@ -1,12 +1,13 @@
 import { describe, expect, it } from "vitest";
+import { seeded } from "../../support/seeded.ts";
 import { tableServer } from "../../support/table-server.ts";
 
-const { rows } = tableServer();
+const { ask, rows } = tableServer();
 const TOKEN = `ghp_${"a1B2".repeat(9)}`;
 
 describe("a large file, which DuckDB parses", () => {
-  const ROWS = 20_000;
-  const block = `North;31.01.2024;1.000;${"filler ".repeat(5)}\n`.repeat(ROWS);
+  const ROWS = 2000;
+  const block = `North;31.01.2024;10.000;${"filler ".repeat(80)}\n`.repeat(ROWS);
   const around = (middle: string, end = "") => ({
     "big.csv": `Export\n\nregion;day;n;note\n${block}${middle}${block}${end}`,
   });
@@ -28,26 +29,58 @@ describe("a large file, which DuckDB parses", () => {
   });
 
   const amounts = (cell: string, middle: string, end = "", top = "") => {
-    const half = `Köln;2024-01-31;${cell};${"filler ".repeat(5)}\n`.repeat(ROWS);
+    const half = `Köln;2024-01-31;${cell};${"filler ".repeat(80)}\n`.repeat(ROWS);
     return `town;day;amount;note\n${top}${half}${middle}${half}${end}`;
   };
   it.each<[what: string, content: () => string | Uint8Array, count: number, sum: number]>([
-    ["one more decimal", () => amounts("1.25", "Köln;2024-01-31;0.005;x\n"), 1, 50_000.005],
-    ["not-a-number and no date", () => amounts("1.25", "Köln;epoch;nan;x\n"), 0, 50_000],
+    ["one more decimal", () => amounts("12.50", "Köln;2024-01-31;0.005;x\n"), 1, 50_000.005],
+    ["not-a-number and no date", () => amounts("12.50", "Köln;epoch;nan;x\n"), 0, 50_000],
     [
       "a point among commas",
-      () => amounts("1.000,25", "Köln;2024-01-31;0.5;x\n", "Summe;;40.010.000,5;\n"),
+      () => amounts("10.002,50", "Köln;2024-01-31;0.5;x\n", "Summe;;40.010.000,5;\n"),
       1,
       40_010_000,
     ],
-    ["a total on top", () => amounts("1.25", "", "", "All;;50000.00;\n"), 0, 50_000],
-    ["a row that looks like a subtotal", () => amounts("1.25", "Köln;;2.00;\n;;;\n", "Total;;50002.00;\n"), 0, 50_002],
-    ["Windows-1252", () => Buffer.from(amounts("1,25", ""), "latin1"), 0, 50_000],
-    ["UTF-16", () => Buffer.from(`\ufeff${amounts("1,25", "")}`, "utf16le"), 0, 50_000],
+    ["a total on top", () => amounts("12.50", "", "", "All;;50000.00;\n"), 0, 50_000],
+    ["a row that looks like a subtotal", () => amounts("12.50", "Köln;;2.00;\n;;;\n", "Total;;50002.00;\n"), 0, 50_002],
+    ["Windows-1252", () => Buffer.from(amounts("12,50", ""), "latin1"), 0, 50_000],
+    ["UTF-16", () => Buffer.from(`\ufeff${amounts("12,50", "")}`, "utf16le"), 0, 50_000],
   ])("loses nothing by haste with %s", async (_, content, count, sum) => {
     expect(await rows({ "haste.csv": content() }, "SELECT town, count(day), sum(amount) FROM t GROUP BY 1")).toEqual([
       ["Köln", ROWS * 2 + count, sum],
     ]);
+  });
+
+  it("has the right figures, whatever stands between its ends", async () => {
+    const { pick, list, chance, int } = seeded(7);
+    for (let round = 0; round < 8; round++) {
+      const [mark, groups, hasSubtotals] = [pick([".", ","]), 2 + int(3), chance(0.4)];
+      const written = (cents: number) => (cents / 100).toFixed(2).replace(".", mark);
+      const lines = ["town;day;amount;note"];
+      let [count, all] = [0, 0];
+      for (let group = 0; group < groups; group++) {
+        const start = all;
+        const row = (cents = int(90_000), town = "Köln", day = "2024-01-31", note = "filler ".repeat(80)) => {
+          [count, all] = [count + 1, all + cents];
+          return `${town};${day};${written(cents)};${note}`;
+        };
+        const oddities = [
+          ...["", ";;;", lines[0]!].map((line) => () => line),
+          () => (count++, `Köln;2024-01-31;${pick(["n/a", "", "-"])};x`),
+          () => row(7, pick(["Ulm", "", "KÖLN"])),
+          () => row(7, "Köln", pick(["", "1 Feb 2024", "1850-01-01"])),
+          () => row(7, "Köln", "2024-01-31", pick(['"a\nb;c"', '5" pipe', '"open'])),
+          () => "\nSite B;;;",
+        ];
+        for (let at = 0; at < 4000 / groups; at++)
+          lines.push(row(), ...(at === 500 ? list(1, () => pick(oddities)()) : []));
+        if (hasSubtotals) lines.push(`Part ${group};;${written(all - start)};`);
+      }
+      if (chance(0.5)) lines.push(`Total;;${written(all)};`);
+      const content = Buffer.from(lines.join(pick(["\n", "\r\n"])), pick(["utf8", "latin1"] as const));
+      const { query } = await ask({ "any.csv": content }, { sql: "SELECT count(*) AS n, sum(amount) AS s FROM t" });
+      expect(query.result, `round ${round}`).toEqual([{ n: count, s: all / 100 }]);
+    }
   });
 
   it("is masked far from its sample", async () => {
