@@ -102,11 +102,13 @@ export const condensed = (units: ReadonlyArray<Unit>): ReadonlyArray<Condensed> 
     return { unit, path: unit.path, all, lines: isCode(unit) ? leanRows(all) : all };
   });
   const marks = repeatsIn(forms.filter(({ unit, all }) => isCode(unit) && all[0]?.piece.hunk.numbered));
-  return forms.map(({ unit, all, lines }) => {
+  return forms.map(({ unit, all, lines }, at) => {
     const { path, symbol, whole } = unit;
     const pieces = [...new Set(unit.rows.filter(isChanged).map(({ piece }) => piece))];
     const warning = pieces.find((piece) => piece.warning)?.warning;
-    const notes = [pieces[0]?.hunk.note, warning, pieces.some(hasCutLine) && "a long line is cut"];
+    // What happened to the file as a whole is said once.
+    const isNoted = units[at - 1]?.path !== path || pieces[0]?.hunk.mayBeInString;
+    const notes = [isNoted && pieces[0]?.hunk.note, warning, pieces.some(hasCutLine) && "a long line is cut"];
     const passageOf = (rows: ReadonlyArray<Row>): Passage => ({
       path,
       ...(pieces[0]?.hunk.numbered && spanOf(rows)),

@@ -128,3 +128,23 @@ const CONFIGURATION = /(?:^|\/)\.[^/]+$|\.config\.\w+$|\.(?:jsonc?|ya?ml|toml|in
 
 /** Settings are reviewed as source is, but after it. */
 export const isConfiguration = (path = "") => CONFIGURATION.test(path);
+
+const DECLARATIONS = /\.(?:pyi|d\.[cm]?ts|rb[is]|api)$/;
+
+/** Type stubs and listings of an API describe code and do not run. */
+export const isDeclarations = (path = "") => DECLARATIONS.test(path);
+
+/** "src/ to core/src/", if a file kept its name and content and only its folder changed. */
+export const folderMoveOf = (
+  { status, from = "", path = "", oldMode }: FileHeader,
+  { added, removed, folded }: FileTally,
+) => {
+  if (status !== "renamed" || oldMode !== undefined || folded !== undefined || added + removed > 0) return undefined;
+  const [before, after] = [from.split("/"), path.split("/")];
+  if (before.pop() !== after.pop()) return undefined;
+  while (Math.min(before.length, after.length) > 1 && before.at(-1) === after.at(-1)) {
+    before.pop();
+    after.pop();
+  }
+  return `${before.join("/") || "."}/ to ${after.join("/") || "."}/`;
+};

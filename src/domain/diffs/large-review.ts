@@ -4,9 +4,10 @@ import { jsonBytes, type Passage } from "../reply/passage.ts";
 import type { Coverage, Query } from "../reply/selection.ts";
 import { writtenBytes } from "../reply/writing.ts";
 import { matcherOf } from "../text/matcher.ts";
+import { plural } from "../text/plural.ts";
 import { withoutFraming } from "../text/question.ts";
 import { type Condensed, condensed } from "./condensed.ts";
-import { isConfiguration, isManifest } from "./file-kinds.ts";
+import { isConfiguration, isDeclarations, isManifest } from "./file-kinds.ts";
 import { IMPORT } from "./hazards.ts";
 import type { RankedHunk } from "./ranking.ts";
 import { isChanged, isNew, reachedUnits, type Unit, unitsOf } from "./units.ts";
@@ -18,7 +19,7 @@ const ROLES = {
   apart: "new code that no old code in the diff names",
   gone: "the bodies of removed definitions",
   imports: "added or removed imports",
-  other: "settings and tests",
+  other: "settings, type declarations and tests",
 };
 type Role = keyof typeof ROLES;
 
@@ -26,7 +27,11 @@ type Role = keyof typeof ROLES;
 const MATCHING_WEIGHT = 2;
 /** The most and the least room for naming what is left out, and what is added to an estimate of that. */
 const LIST = { share: 0.05, leastBytes: 300, spareBytes: 100 };
-const NAME_COUNTS = [30, 12, 4, 1, 0];
+/** How many definitions the list names for a file, and whether that goes without its folder. The fullest comes first. */
+const DETAILS = [
+  ...[30, 8].map((names) => ({ names, isShort: false })),
+  ...[8, 4, 1, 0].map((names) => ({ names, isShort: true })),
+];
 
 interface Part extends Condensed {
   readonly role: Role;
@@ -42,7 +47,7 @@ const roleOf = (unit: Unit, isReached: boolean): Role => {
   const { path, whole } = unit;
   const changed = unit.rows.filter((row) => isChanged(row) && row.code.trim() !== "");
   if (changed.length === 0) return "changed";
-  if (changed.every(({ piece }) => piece.isAside)) return "other";
+  if (changed.every(({ piece }) => piece.isAside) || isDeclarations(path)) return "other";
   if (isConfiguration(path) && !isManifest(path) && changed.every(({ piece }) => !piece.keepsContext))
     return changed.some(({ piece }) => piece.hunk.kind !== "source") ? "changed" : "other";
   if (!whole && changed[0]?.piece.hunk.isNewFile && !changed.every(({ code }) => IMPORT.test(code)))
@@ -65,25 +70,26 @@ const worthOf = ({ rows }: Unit) => {
 
 /** A line for each role, with the files and as many of the definitions as fit. */
 const listOf = (parts: ReadonlyArray<Part>, bytes: number) => {
-  const fileOf = (most: number) => (own: ReadonlyArray<Part>) => {
+  const fileOf = (own: ReadonlyArray<Part>, most: number, isShort: boolean) => {
+    const path = own[0]?.unit.path ?? "the diff";
     const all = [...new Set(own.flatMap(({ unit }) => unit.whole?.symbol ?? unit.symbol ?? []))];
     const names = [...all.slice(0, most), ...(all.length > most ? [`${all.length - most} more`] : [])];
-    return `${own[0]?.unit.path ?? "the diff"}${most > 0 && names.length > 0 ? ` (${names.join(", ")})` : ""}`;
+    return `${isShort ? path.slice(path.lastIndexOf("/") + 1) : path}${most > 0 && all.length > 0 ? ` (${names.join(", ")})` : ""}`;
   };
-  const linesWith = (most: number) =>
+  const linesWith = ({ names, isShort }: (typeof DETAILS)[number]) =>
     Object.entries(ROLES).flatMap(([role, title]) => {
-      const files = Map.groupBy(
-        parts.filter((part) => part.role === role),
-        ({ unit }) => unit.path,
-      );
-      const count = role === "changed" ? most : most >> 1;
-      return files.size > 0 ? [`${title}: ${[...files.values()].map(fileOf(count)).join(", ")}`] : [];
+      const own = parts.filter((part) => part.role === role);
+      const files = [...Map.groupBy(own, ({ unit }) => unit.path).values()];
+      if (files.length === 0) return [];
+      if (role === "imports") return [`${title}, in ${plural(files.length, "file")}`];
+      return [
+        `${title}: ${files.map((file) => fileOf(file, role === "changed" ? names : names >> 1, isShort)).join(", ")}`,
+      ];
     });
+  const forms = DETAILS.map(linesWith);
   return (
-    NAME_COUNTS.values()
-      .map(linesWith)
-      .find((lines) => jsonBytes(lines) <= bytes) ??
-    linesWith(0).map((line, _, { length }) => clip(line, bytes / length - 4))
+    forms.find((lines) => jsonBytes(lines) <= bytes) ??
+    (forms.at(-1) ?? []).map((line, _, { length }) => clip(line, bytes / length - 4))
   );
 };
 
@@ -125,14 +131,13 @@ export const largeReview = (wanted: ReadonlyArray<RankedHunk>, query: Query) => 
     const unlisted = ranked.filter((part) => !estimate.has(part));
     const bytes = isWhole ? 0 : Math.min(mostListed, jsonBytes(listOf(unlisted, mostListed)) + LIST.spareBytes);
     const chosen = fitting(room - bytes);
-    const passages = [...inOrder.filter((part) => chosen.has(part)), ...ranked.filter((part) => !chosen.has(part))].map(
-      (part): Passage => ({
-        ...(isWhole ? part.full : part.lean),
-        ...(!chosen.has(part) && !isNeeded(part) && { score: 0 }),
-        needed: isWhole || isNeeded(part) || undefined,
-        order: orders.get(part),
-      }),
-    );
+    const first = inOrder.filter((part) => chosen.has(part)).sort((a, b) => (isWhole ? 0 : tierOf(a) - tierOf(b)));
+    const passages = [...first, ...ranked.filter((part) => !chosen.has(part))].map((part): Passage => ({
+      ...(isWhole ? part.full : part.lean),
+      ...(!chosen.has(part) && !isNeeded(part) && { score: 0 }),
+      needed: isWhole || isNeeded(part) || undefined,
+      order: orders.get(part),
+    }));
     const describe: Coverage["describe"] = (_, quoted = []) => {
       const shown = new Set(quoted.map(({ order }) => order));
       const left = ranked.filter((part) => !shown.has(orders.get(part)));

@@ -7,7 +7,7 @@ import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
 import { plural } from "../text/plural.ts";
 import { CONDENSED_NOTE } from "./condensed.ts";
-import { type FileTally, foldedNote, type Kind, kindOf, LOCKED, SECRET } from "./file-kinds.ts";
+import { type FileTally, foldedNote, folderMoveOf, type Kind, kindOf, LOCKED, SECRET } from "./file-kinds.ts";
 import type { FileHeader } from "./headers.ts";
 import { largeReview } from "./large-review.ts";
 import { type ChangedFile, coverageOf, hasVersions, overviewOf } from "./overview.ts";
@@ -44,6 +44,9 @@ const SURROUNDINGS = { share: 0.12, bytes: 3600, ofUsers: 0.4, margin: 0.04 };
 const VERBATIM_BYTES = 12_000;
 const MAX_FUNCTIONS = 30;
 const NAMED_SUBMODULES = 3;
+const MANY_MOVED = 4;
+/** For the long first line of a large review, and its last. */
+const FRAME_BYTES = 150;
 
 type Ranking = ReturnType<ReturnType<typeof hunkRanker>["finish"]>;
 
@@ -66,6 +69,13 @@ const interestOf = (file: FileHeader, { folded, added, removed }: FileTally, kin
   if (folded !== undefined) return 2;
   return added + removed > 0 && file.status === "modified" ? 0.5 : 1;
 };
+
+/** Files that went unchanged from one folder to another, as one entry for each such move. */
+const movesOf = (moved: ReadonlyArray<{ readonly move: string; readonly passage: Passage }>) =>
+  [...Map.groupBy(moved, ({ move }) => move)].flatMap(([move, own]): ReadonlyArray<Passage> => {
+    if (own.length < MANY_MOVED) return own.map(({ passage }) => passage);
+    return [{ note: `${plural(own.length, "file")} moved unchanged from ${move}`, text: "", score: 1, needed: true }];
+  });
 
 const sumOf = (pieces: ReadonlyArray<RankedHunk>, form: "whole" | "brief") =>
   pieces.reduce((sum, piece) => sum + bytesOf(piece, form), 0);
@@ -100,6 +110,8 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   const ranker = hunkRanker(query);
   const { hits } = matcherOf(query);
   const isRoomy = query.budget >= ROOMY_BYTES;
+  // JSON is read by programs, which expect the diff's own lines, and so does a model that reads every passage.
+  const mayCondense = isRoomy && (query.format ?? "json") !== "json" && !query.thorough;
   const handedBytes = Math.max(HANDED_BYTES, 2 * query.budget, query.limit * PASSAGE_BYTES);
   const mostAround = Math.min(query.budget * SURROUNDINGS.share, SURROUNDINGS.bytes);
   const commits = [...given];
@@ -108,6 +120,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   const paths = new Set<string | undefined>();
   const files = new Map<string | undefined, ChangedFile>();
   const folded: Array<Passage> = [];
+  const moved: Array<{ readonly move: string; readonly passage: Passage }> = [];
   const sum = { files: 0, added: 0, removed: 0, folded: 0, source: 0, deleted: 0, unread: 0, chars: 0 };
   const inert = { white_space_lines: 0, comment_lines: 0, annotation_lines: 0 };
   /** The kinds of the open file's pieces. */
@@ -122,7 +135,10 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
     const needed =
       (kind === "source" && interest >= 1) || (kind === "tests" && isGone && tally.folded === undefined) || undefined;
     const score = interest + hits(file.path ?? "").length * 4;
-    folded.push({ path: file.path, note: detached(foldedNote(file, tally)), text: "", score, needed });
+    const passage = { path: file.path, note: detached(foldedNote(file, tally)), text: "", score, needed };
+    const move = mayCondense ? folderMoveOf(file, tally) : undefined;
+    if (move === undefined) folded.push(passage);
+    else moved.push({ move, passage });
   };
 
   const closeFile = (file: FileHeader, tally: FileTally) => {
@@ -229,7 +245,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   const large = (ranking: Ranking, users: ReadonlyArray<Users>, namedBytes: number): Body => {
     const { neededBytes, within } = largeReview(ranking.wanted, query);
     const unquoted = filesBy([]).filter((file) => file.kind !== "source" || hasVersions(file));
-    const room = query.budget - namedBytes - CONDENSED_NOTE.length;
+    const room = query.budget - namedBytes - CONDENSED_NOTE.length - FRAME_BYTES;
     // The overview and the surroundings give way to the changes that are needed, unless those cannot fit anyway.
     const spare = neededBytes > room ? Infinity : room - neededBytes - query.budget * SURROUNDINGS.margin;
     const overview = overviewOf(commits, unquoted, Math.max(OVERVIEW.leastBytes, Math.min(OVERVIEW.largeBytes, spare)));
@@ -248,13 +264,12 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   const finish = (inputBytes: number, users: ReadonlyArray<Users> = []): Selection => {
     const ranking = ranker.finish(sum.source > 0);
     const { wanted, others, isAnswered, unshownWarnings } = ranking;
+    const namedFiles = [...folded, ...movesOf(moved)];
     const named = leading(
-      folded.sort((a, b) => b.score - a.score),
+      namedFiles.sort((a, b) => b.score - a.score),
       handedBytes,
       ({ path = "" }) => path.length + 30,
     ).map((file) => (isAnswered ? { ...file, needed: undefined, score: hits(file.path ?? "").length } : file));
-    // JSON is read by programs, which expect the diff's own lines, and so does a model that reads every passage.
-    const mayCondense = isRoomy && (query.format ?? "json") !== "json" && !query.thorough;
     const isLarge =
       mayCondense &&
       (sumOf(wanted, "whole") > VERBATIM_BYTES || sumOf(wanted, "brief") > query.budget - OVERVIEW.leastBytes);
@@ -281,7 +296,16 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
       headline: [isAnswered ? `the matching hunks alone, of ${size}` : size, compared, bulk].filter(Boolean).join(", "),
       whenComplete: isAllHanded && !isAnswered ? completeness(wanted, body.isWhole) : undefined,
       passages: [...offered, ...later],
-      total: ranker.total() - handed - others.length + hunks.length + later.length + sum.folded,
+      total:
+        ranker.total() -
+        handed -
+        others.length +
+        hunks.length +
+        later.length +
+        sum.folded -
+        folded.length -
+        moved.length +
+        namedFiles.length,
       inputBytes,
       notes: body.notes,
       facts: { diff: { compared, files: sum.files, added: sum.added, removed: sum.removed }, ...body.facts },

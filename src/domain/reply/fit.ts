@@ -13,6 +13,8 @@ import { inReadingOrder, writeReply, writtenBytes } from "./writing.ts";
 const EVIDENCE_SHARE = 0.25;
 const HEADLINE_SHARE = 0.15;
 const BOOKKEEPING_BYTES = 400;
+/** With this much room, a reply that has to shrink still says what it left out. */
+const AMPLE_BYTES = 3000;
 /** For the counts in `omitted` of the facts that do not fit. */
 const FACT_COUNTS_BYTES = 60;
 const USUAL_LAYOUT: Layout = { quoted: 1, located: 1, floor: 0.3 };
@@ -100,7 +102,7 @@ const factScale = (facts: Facts, { format }: Shape) =>
 const compose = (draft: Draft, shape: Shape, scale: number, excess: number): Page => {
   const { answer, passages, beyond } = draft;
   const { format, maxBytes } = shape;
-  const coverage = scale === 1 ? draft.coverage : undefined;
+  const coverage = scale === 1 || maxBytes * scale >= AMPLE_BYTES ? draft.coverage : undefined;
   const { prose, fill } = frameOf(draft, maxBytes * scale);
   const headed = { ...draft, headline: draft.headline && clip(draft.headline, maxBytes * HEADLINE_SHARE) };
   const heading = (fitted: ReadonlyArray<Fitted>, advice?: string) =>

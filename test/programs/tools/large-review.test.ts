@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { linesOf } from "../../support/diffs.ts";
-import { commit, repositoryWith } from "../../support/git.ts";
+import { commit, git, repositoryWith } from "../../support/git.ts";
 
 const steps = (name: string, count: number, indent = "        ") =>
   linesOf(count, (at) => `${indent}total = ${name}_step_${at}(total, limit=${at})`);
@@ -87,4 +87,12 @@ it("shows a line that git paired with a new function as gone from its own", asyn
   });
   commit(box);
   expect((await review(30_000)).split("== (pay)")[1]).toContain("> - if total < 0:");
+});
+
+it("gives one line to files that moved to another folder together", async () => {
+  box.write(Object.fromEntries(["a", "b", "deep/c", "deep/d"].map((name) => [`lib/${name}.py`, `${name}()\n`])));
+  commit(box);
+  git(box, "mv", "lib", "core");
+  commit(box);
+  expect(await review(30_000)).toContain("(4 files moved unchanged from lib/ to core/)");
 });
