@@ -196,6 +196,20 @@ const pythonTypes = (root: Node) =>
     });
   });
 
+const isInFunction = (node: Node | null): boolean =>
+  node !== null &&
+  node.type !== "class_definition" &&
+  (node.type === "function_definition" || isInFunction(node.parent));
+
+/** Inside a function, Python never evaluates the annotation of an assignment. */
+const pythonLocalTypes = (root: Node) =>
+  root.descendantsOfType("assignment").flatMap((assignment): ReadonlyArray<Span> => {
+    const type = assignment.childForFieldName("type");
+    const mark = type?.previousSibling;
+    const isErased = mark && assignment.childForFieldName("right") && isInFunction(assignment);
+    return isErased ? [{ from: mark.startIndex, to: type.endIndex, kind: "annotation" }] : [];
+  });
+
 /** In Python, a plain string that is a statement by itself. */
 const isLoneString = (node: Node) =>
   node.parent?.type === "expression_statement" && node.parent.childCount === 1 && /^[ru]?["']/i.test(node.text);
@@ -205,7 +219,7 @@ export const parsedSpans = (root: Node, path: string | undefined, text: string):
   const { layout, erasesTypes } = languageOf(path);
   const isPython = layout === "indented";
   const spans = [
-    ...(erasesTypes ? (isPython ? pythonTypes : typescriptTypes)(root) : []),
+    ...(erasesTypes ? (isPython ? [...pythonTypes(root), ...pythonLocalTypes(root)] : typescriptTypes(root)) : []),
     ...root
       .descendantsOfType(COMMENT_NODES)
       .map(({ startIndex, endIndex }) => commentAt(text, startIndex, endIndex - Number(text[endIndex - 1] === "\n"))),

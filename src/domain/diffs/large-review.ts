@@ -25,6 +25,8 @@ type Role = keyof typeof ROLES;
 
 /** How much more a change counts in a file that the task is about. */
 const MATCHING_WEIGHT = 2;
+/** Added to each part's size, or many trifles would push out one risky function. */
+const PART_CHARS = 300;
 /** The most and the least room for naming what is left out, and what is added to an estimate of that. */
 const LIST = { share: 0.05, leastBytes: 300, spareBytes: 100 };
 /** How many definitions the list names for a file, and whether that goes without its folder. The fullest comes first. */
@@ -41,7 +43,12 @@ interface Part extends Condensed {
 
 const isNeeded = ({ role }: Part) => role === "changed" || role === "reached";
 
-const tierOf = (part: Part) => Number(part.role !== "changed") + Number(!isNeeded(part));
+/** Code comes before the other files that are needed. With a task, old code comes before new; without, risk decides. */
+const tiersFor = (task: string) => (part: Part) => {
+  if (!isNeeded(part)) return 3;
+  if ((part.unit.rows[0]?.piece.hunk.weight ?? 1) < 1) return 2;
+  return Number(task !== "" && part.role === "reached");
+};
 
 const roleOf = (unit: Unit, isReached: boolean): Role => {
   const { path, whole } = unit;
@@ -65,7 +72,9 @@ const worthOf = ({ rows }: Unit) => {
       (score * (keepsContext ? MATCHING_WEIGHT : 1) * own.length) /
       Math.max(own.length, hunk.lines.filter(isChanged).length),
   );
-  return scores.reduce((a, b) => a + b, 0) / changed.reduce((sum, { code }) => sum + code.trim().length + 6, 40);
+  return (
+    scores.reduce((a, b) => a + b, 0) / changed.reduce((sum, { code }) => sum + code.trim().length + 6, PART_CHARS)
+  );
 };
 
 /** A line for each role, with the files and as many of the definitions as fit. */
@@ -101,6 +110,7 @@ export const largeReview = (wanted: ReadonlyArray<RankedHunk>, query: Query) => 
   const parts = condensed(units).map((each): Part => {
     return { ...each, role: roleOf(each.unit, reached.has(each.unit)), worth: worthOf(each.unit) };
   });
+  const tierOf = tiersFor(query.task);
   const ranked = parts.toSorted((a, b) => tierOf(a) - tierOf(b) || b.worth - a.worth);
   // Files stand as their best pieces do, and each is read from the top.
   const files = Map.groupBy(parts, ({ unit }) => unit.path);

@@ -182,6 +182,7 @@ it("reads whole files to tell comments and erased types from what runs", async (
   const pairs = {
     "folded/types.ts": ["const f = (a) => a;\n", "export interface A {\n  b: 1;\n}\nconst f = (a: A): A => a;\n"],
     "folded/casts.ts": ["use(a, b);\n", "use(a as A<B>, b satisfies B);\n"],
+    "folded/local.py": ["def f():\n    a = []\n", "def f():\n    a: list[str] = []\n"],
     "folded/hints.py": ["def f(a, b=1):\n    pass\n", "def f(a: int, b: str = 1) -> None:\n    pass\n"],
     "folded/docstring.py": ["é", "e"].map((word) => `def f():\n    """\n${long(word)}"""\n`),
     "folded/block.kt": ["one", "two"].map((word) => `/*\n${long(word)}*/\n`),
