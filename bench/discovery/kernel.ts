@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { benchFolder } from "../support/measure.ts";
 
@@ -16,13 +16,4 @@ export function kernel() {
     });
   }
   return join(folder, PACKAGE);
-}
-
-/** Milliseconds of processor time: of a process and its threads, or of the children that it has waited for. Linux only. */
-export function cpuMs(pid: number, whose: "own" | "children" = "own") {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8")
-    .split(") ")[1]!
-    .split(" ")
-    .slice(whose === "own" ? 11 : 13);
-  return (Number(fields[0]) + Number(fields[1])) * 10;
 }

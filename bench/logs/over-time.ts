@@ -1,9 +1,9 @@
 // Incidents in a service's logs, the speed of finding patterns, and a loop of edits and test runs.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "../../test/support/scratch.ts";
-import { benchFolder, median, memoryMb, printTable } from "../support/measure.ts";
+import { benchFolder, cpuMs, median, memoryMb, printTable } from "../support/measure.ts";
 import { FORMATS, incident } from "./incidents.ts";
 import { largeLog, logFolder } from "./large-logs.ts";
 
@@ -49,11 +49,6 @@ miner = TemplateMiner(config=config)
 for line in open(sys.argv[1]): miner.add_log_message(line[24:])
 print(time.process_time())`;
 
-const processorSeconds = (pid: number) => {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ");
-  return (Number(fields[13]) + Number(fields[14])) / 100;
-};
-
 function serviceLog() {
   const path = join(logFolder, "service-100.log");
   if (!existsSync(path)) appendFileSync(path, Object.values(incident(0, 1_530_000).files).join(""));
@@ -72,9 +67,9 @@ export async function questions() {
     await server.call("analyze_test_output", { output: "ready", use_model: false });
     const seconds: number[] = [];
     for (const task of tasks) {
-      const before = processorSeconds(server.pid);
+      const before = cpuMs(server.pid);
       await server.call("summarize_context", { task, file_paths: [path], use_model: false });
-      seconds.push(processorSeconds(server.pid) - before);
+      seconds.push((cpuMs(server.pid) - before) / 1000);
     }
     rows.push(...tasks.map((task, at) => ({ log, task, seconds: seconds[at]!, share: seconds[at]! / seconds[0]! })));
   }

@@ -1,12 +1,11 @@
 // The first view at a million calls against an empty store, and what an idle dashboard costs. Linux only.
-import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser } from "playwright-core";
 import { launchBrowser } from "../../test/support/browser.ts";
 import { bridgeWithDashboard, startDashboard } from "../../test/support/dashboard.ts";
 import { npmAccess, virtualDesktop } from "../../test/support/desktop.ts";
 import { addRecords } from "../dashboard/records.ts";
-import { median, memoryMb, printTable, time } from "../support/measure.ts";
+import { cpuMs, median, memoryMb, printTable, time, withChildren } from "../support/measure.ts";
 
 const CALLS = 1_000_000;
 const ROUNDS = 9;
@@ -49,29 +48,16 @@ async function viewRows(browser: Browser, empty: Rig, full: Rig) {
   ];
 }
 
-/** Linux counts CPU time in hundredths of a second. */
-function cpuMs(pid: number) {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]!.split(" ");
-  return (Number(fields[11]) + Number(fields[12])) * 10;
-}
-
-const withChildren = (pid: number): number[] => [
-  pid,
-  ...readdirSync(`/proc/${pid}/task`)
-    .flatMap((thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").split(" ").filter(Boolean))
-    .flatMap((child) => withChildren(Number(child))),
-];
-
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 async function idleRow(state: string, { dashboard }: Rig) {
   await sleep(SETTLE_MS);
   const pids = withChildren(dashboard.child.pid!);
-  const before = sum(pids.map(cpuMs));
+  const before = sum(pids.map((pid) => cpuMs(pid)));
   await sleep(IDLE_MS);
   return {
     "idle at a million calls": state,
-    "% of a core": ((sum(pids.map(cpuMs)) - before) / IDLE_MS) * 100,
+    "% of a core": ((sum(pids.map((pid) => cpuMs(pid))) - before) / IDLE_MS) * 100,
     "resident MB": sum(pids.map((pid) => memoryMb(pid, "VmRSS"))),
   };
 }

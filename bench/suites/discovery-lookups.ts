@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { fileTree } from "../../src/layers/code/file-tree.ts";
 import { paceOf } from "../../src/layers/code/pace.ts";
 import { scratch } from "../../test/support/scratch.ts";
-import { cpuMs, kernel } from "../discovery/kernel.ts";
-import { printTable } from "../support/measure.ts";
+import { kernel } from "../discovery/kernel.ts";
+import { cpuMs, printTable } from "../support/measure.ts";
 
 const SYMBOLS =
   "usb_hcd_submit_urb nvme_setup_cmd drm_atomic_commit pci_enable_msix_range mutex_lock i2c_add_adapter scsi_done tty_write";

@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "../../test/support/scratch.ts";
-import { cpuMs, kernel, PACKAGE } from "../discovery/kernel.ts";
-import { median, memoryMb, printTable, time } from "../support/measure.ts";
+import { kernel, PACKAGE } from "../discovery/kernel.ts";
+import { cpuMs, median, memoryMb, printTable, time } from "../support/measure.ts";
 
 /** From some hundreds of files to all 78,000. */
 const FOLDERS = ["kernel", "drivers/net", "arch", "."];

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -33,6 +33,27 @@ export async function race<Name extends string>(rounds: number, contenders: Reco
 export function memoryMb(pid: number, field: "VmHWM" | "VmRSS" = "VmHWM") {
   return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024;
 }
+
+/** Milliseconds of processor time: of a process and its threads, or of the children that it has waited for. Linux only. */
+export function cpuMs(pid: number, whose: "own" | "children" = "own") {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8")
+    .split(") ")[1]!
+    .split(" ")
+    .slice(whose === "own" ? 11 : 13);
+  return (Number(fields[0]) + Number(fields[1])) * 10;
+}
+
+/** A live process, and those below it. Linux only. */
+export const withChildren = (pid: number): number[] => [
+  pid,
+  ...readdirSync(`/proc/${pid}/task`)
+    .flatMap((task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [])
+    .flatMap((child) => withChildren(Number(child))),
+];
+
+/** `cpuMs` of a process and of all that it has started. */
+export const treeCpuMs = (pid: number) =>
+  withChildren(pid).reduce((sum, each) => sum + cpuMs(each) + cpuMs(each, "children"), 0);
 
 const cell = (value: unknown) =>
   typeof value === "number" && !Number.isInteger(value) ? String(Number(value.toPrecision(3))) : String(value);
