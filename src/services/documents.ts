@@ -27,7 +27,7 @@ export class Extractor extends Context.Service<
      * not reached in time are marked, and it goes on with them after the call.
      */
     extract(source: Source, format: PackedFormat, needed?: NeededPages): Effect.Effect<ReadonlyArray<Part>, InputError>;
-    /** A page of a PDF as a PNG file of bounded size, and the text that OCR has `seen` on it, unless that failed. */
+    /** A page of a PDF as a PNG file of bounded size, and the text that OCR has `seen` in its pictures, unless that failed. */
     draw(source: Source, page: number): Effect.Effect<{ png: Uint8Array; seen: string | undefined }, InputError>;
     /** The index of this version of a source: one of the few in memory, else the one that `build` makes, if any. */
     remember<E, R>(

@@ -5,6 +5,24 @@ export interface GreyPicture {
   readonly grey: Uint8Array;
 }
 
+/** A strip across a page, from and to a share of its height. */
+export interface Band {
+  readonly top: number;
+  readonly bottom: number;
+}
+
+export const WHOLE_PAGE: Band = { top: 0, bottom: 1 };
+
+/** The rows of a picture that lie in any of some bands. */
+export const rowsIn = ({ width, height, grey }: GreyPicture, bands: ReadonlyArray<Band>): GreyPicture => {
+  const isKept = new Uint8Array(height);
+  for (const { top, bottom } of bands) isKept.fill(1, Math.max(0, top * height), Math.max(0, bottom * height));
+  const rows = [...isKept.keys()].filter((y) => isKept[y]);
+  const kept = new Uint8Array(rows.length * width);
+  rows.forEach((y, at) => kept.set(grey.subarray(y * width, (y + 1) * width), at * width));
+  return { width, height: rows.length, grey: kept };
+};
+
 /** In pixels. The ground is worked out for each square of this side, from the squares within `REACH` of it. */
 const SQUARE = 4;
 const REACH = 6;

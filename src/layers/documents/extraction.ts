@@ -82,9 +82,10 @@ export const makeExtraction = Effect.gen(function* () {
   const draw = Effect.fnUntraced(
     function* (source: Source, page: number) {
       const file = yield* load(source, "pdf");
-      const [png, seen] = yield* Effect.all([pdf.drawPage(file, page), ocr.allText(file, page)], { concurrency: 2 });
-      if (!png) return yield* Effect.fail(`has a page ${page} that could not be drawn.`);
-      return { png, seen };
+      const drawn = yield* pdf.drawPage(file, page);
+      if (!drawn) return yield* Effect.fail(`has a page ${page} that could not be drawn.`);
+      const { png, pictured } = drawn;
+      return { png, seen: pictured.length === 0 ? "" : yield* ocr.allText(file, page, pictured) };
     },
     (effect, source) => refusing(source)(effect),
   );

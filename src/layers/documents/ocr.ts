@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { Clock, Effect } from "effect";
 import { LRUCache } from "lru-cache";
+import type { Band } from "../../domain/documents/ink.ts";
 import { Part } from "../../domain/documents/part.ts";
 import { failedPage } from "../../domain/documents/pdf-page.ts";
 import { maskSecrets } from "../../domain/secrets/mask.ts";
@@ -112,8 +113,9 @@ export const makeOcr = Effect.fnUntraced(function* (cache: CacheFolder["Service"
     return pages.map((part) => (lacksText(part) ? betterOf(part, scan.done.get(part.page ?? 0)) : part));
   });
 
-  /** Whatever can be read on a page of a PDF, in its pictures too. Undefined if OCR failed. */
-  const allText = (file: DocumentFile, page: number) => ask(file, "allText", { page, languageFiles }).pipe(orNothing);
+  /** Whatever can be read in some bands of a PDF's page. Undefined if OCR failed. */
+  const allText = (file: DocumentFile, page: number, bands: ReadonlyArray<Band>) =>
+    ask(file, "allText", { page, languageFiles, bands }).pipe(orNothing);
 
   return { complete, allText };
 });

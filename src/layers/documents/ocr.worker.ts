@@ -1,5 +1,5 @@
 import { imageSize } from "image-size";
-import { type GreyPicture, inkOf } from "../../domain/documents/ink.ts";
+import { type Band, type GreyPicture, inkOf, rowsIn } from "../../domain/documents/ink.ts";
 import type { Part } from "../../domain/documents/part.ts";
 import { failedPage } from "../../domain/documents/pdf-page.ts";
 import { scannedPageOf } from "../../domain/documents/scanned-page.ts";
@@ -70,11 +70,12 @@ const recognise = async ({ page, languageFiles }: OcrRequest): Promise<{ part: P
   return { part: picture ? scannedPageOf(page, read(asFile(picture)), PAGE_POINTS / PAGE_SIDE) : failedPage(page) };
 };
 
-/** Every line that can be made out on a page, however doubtful, and on whatever ground. */
-const allText = async ({ page = 1, languageFiles }: OcrRequest) => {
+/** Every line that can be made out in some bands of a page, however doubtful, and on whatever ground. */
+const allText = async ({ page = 1, languageFiles, bands }: OcrRequest & { readonly bands: ReadonlyArray<Band> }) => {
   const [read, picture] = [await started(languageFiles), await drawn(page)];
   if ("problem" in read || !picture) return undefined;
-  const lines = read(asFile(inkOf(picture))).flat();
+  const rows = rowsIn(picture, bands);
+  const lines = rows.height === 0 ? [] : read(asFile(inkOf(rows))).flat();
   return lines.map(({ words }) => words.map(({ text }) => text).join(" ")).join("\n");
 };
 

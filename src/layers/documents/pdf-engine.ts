@@ -9,7 +9,8 @@ type Api = Record<
   | `FPDF_${"LoadPage" | "ClosePage" | "GetPageLabel" | "GetFormType"}`
   | `FPDFText_${"LoadPage" | "ClosePage" | "CountChars" | "GetText" | "GetCharIndexFromTextIndex"}`
   | `FPDFText_${"GetCharOrigin" | "GetLooseCharBox" | "IsGenerated" | "GetMatrix" | "GetFontSize" | "GetFontInfo"}`
-  | `FPDF_${"GetPageWidthF" | "GetPageHeightF" | "RenderPageBitmap" | "FFLDraw"}`
+  | `FPDF_${"GetPageWidthF" | "GetPageHeightF" | "RenderPageBitmap" | "FFLDraw" | "PageToDevice"}`
+  | "FPDFPath_CountSegments"
   | `FPDFBitmap_${"Create" | "FillRect" | "GetBuffer" | "Destroy"}`
   | `FPDFPageObj_${"GetType" | "GetBounds"}`
   | `FPDFFormObj_${"CountObjects" | "GetObject"}`

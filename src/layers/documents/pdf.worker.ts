@@ -20,15 +20,22 @@ const readPages = async (pages: ReadonlyArray<number>): Promise<PagesReply> => {
   return { pageCount: pdf.pageCount, parts: pages.map((page) => pdf.readPage(page)) };
 };
 
-/** A page as a PNG file. A photograph, which packs badly, is drawn smaller. */
+const withoutFourthBytes = (pixels: Uint8Array) => {
+  const colours = new Uint8Array((pixels.length / 4) * 3);
+  for (let from = 0, to = 0; from < pixels.length; from++) if (from % 4 !== 3) colours[to++] = pixels[from] ?? 0;
+  return colours;
+};
+
+/** A page as a PNG file, and where it has pictures. A photograph, which packs badly, is drawn smaller. */
 const drawPage = async (page: number) => {
   const [pdf, { encode }] = await Promise.all([open(current()), import("fast-png")]);
+  if (typeof pdf === "string") return undefined;
   for (let side = PICTURE_SIDE; ;) {
-    const bitmap = typeof pdf === "string" ? undefined : pdf.render(page, side);
+    const bitmap = pdf.render(page, side);
     if (!bitmap) return undefined;
-    const data = bitmap.pixels.filter((_, at) => at % 4 !== 3);
-    const png = encode({ width: bitmap.width, height: bitmap.height, data, channels: 3 });
-    if (png.length <= MAX_PICTURE_BYTES) return png;
+    const { width, height, pixels } = bitmap;
+    const png = encode({ width, height, data: withoutFourthBytes(pixels), channels: 3 });
+    if (png.length <= MAX_PICTURE_BYTES) return { png, pictured: pdf.pictured(page) };
     side = Math.floor(side * Math.min(0.9, Math.sqrt(MAX_PICTURE_BYTES / png.length)));
   }
 };

@@ -1,4 +1,5 @@
 import { createContext, Script } from "node:vm";
+import { type Band, WHOLE_PAGE } from "../../domain/documents/ink.ts";
 import type { Part } from "../../domain/documents/part.ts";
 import { failedPage, pageOf } from "../../domain/documents/pdf-page.ts";
 import { assetPath } from "../node/package-files.ts";
@@ -16,8 +17,13 @@ const [LINK, TEXT_BOX, POPUP, FIELD] = [2, 3, 16, 20];
 const PASSWORD = 1 << 13;
 /** An FPDF_FORMFILLINFO of version 1 with no callbacks, so that nothing in a form can act. */
 const INERT_FORM = Uint8Array.from({ length: 256 }, (_, at) => Number(at === 0));
-/** FPDF_PAGEOBJ_IMAGE and FPDF_PAGEOBJ_FORM. */
-const [IMAGE, GROUP] = [3, 5];
+/** FPDF_PAGEOBJ_TEXT, FPDF_PAGEOBJ_PATH, FPDF_PAGEOBJ_IMAGE and FPDF_PAGEOBJ_FORM. */
+const [TEXT, PATH, IMAGE, GROUP] = [1, 2, 3, 5];
+/** A rule or a bar has no more. A word that is drawn as shapes has letters with many. */
+const MAX_PLAIN_SEGMENTS = 5;
+/** In points. A picture's caption, or the name of what it shows, may stand this far from it. */
+const CAPTION_REACH = 30;
+const BAND_STEPS = 1000;
 /** A scan may carry this much real text, as a stamp or a page number. */
 const MAX_STAMP_CHARS = 200;
 /** The share of a page that pictures must cover for it to be a scan: with a stamp, and with no text at all. */
@@ -46,6 +52,8 @@ export interface OpenPdf {
   readPage(page: number): Part;
   /** The page as a picture whose longer side has `side` pixels. Undefined if the page is damaged. */
   render(page: number, side: number): Bitmap | undefined;
+  /** Where the page may show words that are not in its text. */
+  pictured(page: number): ReadonlyArray<Band>;
   close(): void;
 }
 
@@ -88,6 +96,9 @@ const openAnnotations = ({ api, stringOf, store }: Engine, document: number) => 
   };
 };
 
+const objectsOf = (api: Engine["api"], page: number) =>
+  Array.from({ length: api.FPDFPage_CountObjects(page) }, (_, at) => api.FPDFPage_GetObject(page, at));
+
 /** Whether a page with little or no text shows its content as a picture. */
 const isScan = ({ api, heap }: Engine, page: number, hasText: boolean) => {
   const holdsImage = (object: number): boolean => {
@@ -95,7 +106,7 @@ const isScan = ({ api, heap }: Engine, page: number, hasText: boolean) => {
     const length = type === GROUP ? api.FPDFFormObj_CountObjects(object) : 0;
     return type === IMAGE || Array.from({ length }, (_, at) => api.FPDFFormObj_GetObject(object, at)).some(holdsImage);
   };
-  const objects = Array.from({ length: api.FPDFPage_CountObjects(page) }, (_, at) => api.FPDFPage_GetObject(page, at));
+  const objects = objectsOf(api, page);
   if (!hasText && objects.length >= MIN_OUTLINES) return true;
   const box = api.malloc(16);
   const edge = (at: number) => heap().readFloatLE(box + at * 4);
@@ -107,6 +118,32 @@ const isScan = ({ api, heap }: Engine, page: number, hasText: boolean) => {
   return (
     covered > api.FPDF_GetPageWidthF(page) * api.FPDF_GetPageHeightF(page) * (hasText ? STAMPED_COVER : BARE_COVER)
   );
+};
+
+/** The bands with a picture or an intricate shape. An annotation can draw anything anywhere. */
+const picturedBands = ({ api, heap }: Engine, page: number): ReadonlyArray<Band> => {
+  for (let at = 0; at < api.FPDFPage_GetAnnotCount(page); at++) {
+    const annotation = api.FPDFPage_GetAnnot(page, at);
+    const kind = api.FPDFAnnot_GetSubtype(annotation);
+    api.FPDFPage_CloseAnnot(annotation);
+    if (kind !== LINK) return [WHOLE_PAGE];
+  }
+  const box = api.malloc(24);
+  /** How far down the page as it is shown, which may be turned or cropped, a corner of `box` lies. */
+  const depthOf = (corner: number, reach: number) => {
+    const [x = 0, y = 0] = [0, 4].map((at) => heap().readFloatLE(box + corner * 8 + at) + reach);
+    api.FPDF_PageToDevice(page, 0, 0, BAND_STEPS, BAND_STEPS, 0, x, y, box + 16, box + 20);
+    return heap().readInt32LE(box + 20) / BAND_STEPS;
+  };
+  const bands = objectsOf(api, page).flatMap((object): ReadonlyArray<Band> => {
+    const type = api.FPDFPageObj_GetType(object);
+    if (type === TEXT || (type === PATH && api.FPDFPath_CountSegments(object) <= MAX_PLAIN_SEGMENTS)) return [];
+    if (!api.FPDFPageObj_GetBounds(object, box, box + 4, box + 8, box + 12)) return [WHOLE_PAGE];
+    const depths = [depthOf(0, -CAPTION_REACH), depthOf(1, CAPTION_REACH)];
+    return [{ top: Math.min(...depths), bottom: Math.max(...depths) }];
+  });
+  api.free(box);
+  return bands;
 };
 
 const render = ({ api, heap }: Engine, page: number, form: number, side: number): Bitmap => {
@@ -166,6 +203,7 @@ export const loadPdfium = async (wasmPath: string) => {
         label: stringOf((...to) => api.FPDF_GetPageLabel(document, page - 1, ...to)) || undefined,
       }),
       render: (page, side) => withPage(page, (handle) => render(engine, handle, annotations.form, side)),
+      pictured: (page) => withPage(page, (handle) => picturedBands(engine, handle)) ?? [WHOLE_PAGE],
       close() {
         annotations.close();
         api.FPDF_CloseDocument(document);

@@ -11,10 +11,12 @@ import { scannedPageOf } from "../../../src/domain/documents/scanned-page.ts";
 import { faultyLineOf, vocabularyOf } from "../../../src/domain/documents/vocabulary.ts";
 import { indexOf } from "../../../src/domain/documents/word-index.ts";
 import { finished } from "../../../src/domain/work/work.ts";
-import { loadPdfium } from "../../../src/layers/documents/pdfium.ts";
-import { filler, partsOf, pdfOf } from "../../support/documents.ts";
+import { loadPdfium, type OpenPdf } from "../../../src/layers/documents/pdfium.ts";
+import { filler, partsOf, pdfFile, pdfOf, pdfStream } from "../../support/documents.ts";
 import { anyJson, damaged, seeded, soupOf } from "../../support/seeded.ts";
 
+const pdfium = await loadPdfium("dist/assets/pdfium.wasm");
+const LETTER = "50 95 m 55 105 l 60 95 l 58 95 l 55 101 l 52 95 l h f";
 const query = { task: "the fee", terms: [], limit: 40, budget: 2600 };
 
 it("any `pages` is refused, or names pages of the file, each once", () => {
@@ -71,12 +73,11 @@ it("a damaged mail gives well-formed text", async () => {
   }
 });
 
-it("a damaged PDF is refused, or each of its pages is read or marked", async () => {
-  const { open } = await loadPdfium("dist/assets/pdfium.wasm");
+it("a damaged PDF is refused, or each of its pages is read or marked", () => {
   const whole = pdfOf([["# Fees", "Item\t2026\t2027", "Rent\t900\t950"], filler(1, 2)]);
   const random = seeded(4);
   for (let round = 0; round < 200; round++) {
-    const pdf = open(damaged(random, whole));
+    const pdf = pdfium.open(damaged(random, whole));
     if (typeof pdf === "string") continue;
     for (let page = 1; page <= Math.min(3, pdf.pageCount); page++) {
       const { text, problem } = pdf.readPage(page);
@@ -114,6 +115,26 @@ it("a mark is dark, and its ground white, in a picture of any size and shades", 
     grey[mark] = 255 - ground;
     expect(inkOf({ width, height, grey }).grey).toEqual(grey.map((_, at) => (at === mark ? 0 : 255)));
   }
+});
+
+it.each([
+  ["a rule and a bar", "", "0 9 m 600 9 l S 50 50 90 300 re f", []],
+  ["a letter drawn as a shape", "", LETTER, [0.9]],
+  ["the same on a page that is upside down", "/Rotate 180", LETTER, [0.1]],
+  ["the same on a cropped page", "/CropBox [0 50 600 150]", LETTER, [0.5]],
+  ["a stamp", "/Annots [<< /Subtype /Stamp /Rect [0 0 9 9] >>]", "", [0.5]],
+])("OCR is sent to the right band of a page with %s", (_, keys, content, middles) => {
+  const pdf = pdfium.open(
+    pdfFile([
+      "<< /Type /Catalog /Pages 2 0 R >>",
+      "<< /Type /Pages /Count 1 /Kids [3 0 R] >>",
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 1000] /Contents 4 0 R ${keys} >>`,
+      pdfStream("", content),
+    ]),
+  ) as OpenPdf;
+  expect(pdf.pictured(1).map(({ top, bottom }) => (top + bottom) / 2)).toEqual(
+    middles.map((each) => expect.closeTo(each)),
+  );
 });
 
 it("any vocabulary that has no faulty line can be searched with", () => {
