@@ -1,3 +1,4 @@
+import { renameSync, writeFileSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Clock, Effect, Layer, Schema } from "effect";
@@ -12,6 +13,8 @@ export const SHELVES = ["answers", "kept", "replies", "index", "documents"];
 const SHARE_BETWEEN_SWEEPS = 0.02;
 const REUSE_MARGIN_MS = 20;
 const WRITES_AT_ONCE = 32;
+/** To hand the steps of writing so little to other threads takes several times as long as the writing. */
+const SMALL_CHARS = 16_000;
 /** On a full or read-only disk the latest entries stay in memory, so that `expand` still works. */
 const MAX_UNWRITABLE = 100;
 
@@ -20,10 +23,11 @@ const orElse = <A>(fallback: A, run: () => Promise<A>) => Effect.promise(() => r
 /** Whether it could be written. */
 const writePrivately = async (path: string, content: string) => {
   const partial = `${path}.${process.pid}.tmp`;
-  const write = () => writeFile(partial, content, { mode: 0o600 });
+  const [save, move] = content.length <= SMALL_CHARS ? [writeFileSync, renameSync] : [writeFile, rename];
+  const write = async () => save(partial, content, { mode: 0o600 });
   try {
     await write().catch(() => mkdir(dirname(path), { recursive: true, mode: 0o700 }).then(write));
-    await rename(partial, path);
+    await move(partial, path);
     return true;
   } catch {
     await rm(partial, { force: true }).catch(() => {});

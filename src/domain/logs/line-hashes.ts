@@ -72,6 +72,18 @@ export const shapeOf = (text: string, zeroDiffers = true, start = 0) => {
   return (shape ^ (shape >>> 15)) & 0x3fffffff;
 };
 
+/** A finer hash than the shape: of all of a line but the values of its numbers. */
+export const wordingOf = (text: string) => {
+  let [hash, wasDigit] = [0, false];
+  for (let at = 0, { length } = text; at < length; at++) {
+    const code = text.charCodeAt(at);
+    const isDigit = (code - ZERO) >>> 0 < 10;
+    if (!isDigit || !wasDigit) hash = Math.imul(hash ^ (isDigit ? ZERO : code), 16_777_619);
+    wasDigit = isDigit;
+  }
+  return (hash ^ (hash >>> 15)) & 0x3fffffff;
+};
+
 /**
  * A coarser hash than the shape: a line's first word, its punctuation, its cues and its zeros. The grammar turns on
  * these, so lines that differ only in the names that they hold have one outline, and one kind.

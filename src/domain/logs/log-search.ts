@@ -8,7 +8,7 @@ import { passageRanker } from "../text/ranker.ts";
 import { lineWindows } from "../text/windows.ts";
 import { TOKEN } from "../text/words.ts";
 import { cleanLine, LINE_CHARS } from "./line-cleaning.ts";
-import { shapeOf } from "./line-hashes.ts";
+import { shapeOf, wordingOf } from "./line-hashes.ts";
 import { quoted, type Sample, timedLines, type TimeTest } from "./log-activity.ts";
 import type { DateOrder } from "./log-time.ts";
 
@@ -55,11 +55,24 @@ const RANKED_ALIKE = 2000;
 const READ_WHOLE_LINES = 20_000;
 const CONTEXT_LINES = 4;
 const STRETCH_LINES = 8;
+/** To copy each line that is only counted would take as long as to read it, so copies are made this seldom. */
+const SLICED_CHARS = 4_000_000;
 
 interface Group {
   count: number;
-  last?: { readonly text: string; readonly number: number };
+  /** The last of the lines that were only counted, as it came. Its number is 0 while there is none. */
+  last: string;
+  lastNumber: number;
+  isSliced: boolean;
 }
+
+/** A hash of the query's words in a line, and its group. A long line is in none. */
+interface Sort {
+  readonly words: number;
+  readonly key: number | undefined;
+}
+
+const NO_MATCH: Sort = { words: 0, key: undefined };
 
 export interface Matches {
   /** Best first. Those with a score of 0 are samples. */
@@ -99,19 +112,46 @@ export const matchSelector = (path: string | undefined, query: Query): LineSelec
   /** A number that the query names sets its line apart from those of the same shape. */
   const groupKey = (text: string, words: number) => shapeOf(text, false) ^ words;
 
-  const isRanked = (text: string, number: number, words: number) => {
-    if (text.length > LINE_CHARS) return true;
-    const key = groupKey(text, words);
+  /** Lines that differ only in their numbers have the same words, unless the query names a number. */
+  const known = /\d/.test([query.task, ...query.terms].join()) ? undefined : new Map<number, Sort>();
+
+  const sortOf = (raw: string): Sort => {
+    const wording = known ? wordingOf(raw) : 0;
+    const same = known?.get(wording);
+    if (same) return same;
+    const text = cleanLine(raw);
+    const words = wordsIn(text);
+    const sort = { words, key: text.length > LINE_CHARS ? undefined : groupKey(text, words) };
+    if (known && known.size < MAX_GROUPS) known.set(wording, sort);
+    return sort;
+  };
+
+  /** The groups whose last line is still a slice, which keeps its whole chunk alive. */
+  const sliced: Array<Group> = [];
+  let charsSinceCopy = 0;
+
+  const noteLast = (group: Group, raw: string, number: number) => {
+    if (charsSinceCopy > SLICED_CHARS) {
+      for (const each of sliced.splice(0)) [each.last, each.isSliced] = [detached(each.last), false];
+      charsSinceCopy = 0;
+    }
+    if (!group.isSliced) sliced.push(group);
+    group.last = raw.length > LINE_CHARS ? cleanLine(raw) : raw;
+    group.lastNumber = number;
+    group.isSliced = true;
+  };
+
+  const isRanked = (raw: string, number: number, { words, key }: Sort) => {
+    if (key === undefined) return true;
     const group = groups.get(key);
     if (group && ++group.count > RANKED_REPEATS) {
-      // A slice keeps its chunk alive, so only the first few groups may go without a copy.
-      group.last = { text: groups.size > 100 ? detached(text) : text, number };
+      noteLast(group, raw, number);
       return false;
     }
     const alike = rankedAlike.get(words) ?? 0;
     if (alike >= RANKED_ALIKE) return false;
     if (rankedAlike.size < MAX_GROUPS || alike > 0) rankedAlike.set(words, alike + 1);
-    if (!group && groups.size < MAX_GROUPS) groups.set(key, { count: 1 });
+    if (!group && groups.size < MAX_GROUPS) groups.set(key, { count: 1, last: "", lastNumber: 0, isSliced: false });
     return true;
   };
 
@@ -124,15 +164,16 @@ export const matchSelector = (path: string | undefined, query: Query): LineSelec
 
   const stepFolding = (raw: string, number: number) => {
     if (raw === "" && number > readUntil) return void (recent[number % CONTEXT_LINES] = raw);
-    const text = mayHit(raw) ? cleanLine(raw) : undefined;
-    const words = text === undefined ? 0 : wordsIn(text);
-    const ranked = text !== undefined && words !== 0 && isRanked(text, number, words);
+    charsSinceCopy += raw.length;
+    const sort = mayHit(raw) ? sortOf(raw) : NO_MATCH;
+    const { words } = sort;
+    const ranked = words !== 0 && isRanked(raw, number, sort);
     if (ranked) {
       for (let above = Math.max(readUpTo + 1, number - CONTEXT_LINES); above < number; above++)
         read(cleanLine(recent[above % CONTEXT_LINES] ?? ""), above);
       readUntil = Math.max(readUntil, number + CONTEXT_LINES);
     }
-    if (ranked || (words === 0 && (number <= readUntil || isSampled(number)))) read(text ?? cleanLine(raw), number);
+    if (ranked || (words === 0 && (number <= readUntil || isSampled(number)))) stepAll(raw, number);
     else if (words !== 0) readUpTo = number;
     recent[number % CONTEXT_LINES] = raw;
   };
@@ -147,8 +188,8 @@ export const matchSelector = (path: string | undefined, query: Query): LineSelec
     step: wantsAll ? stepAll : stepFolding,
     finish() {
       windows.flush();
-      for (const { last } of groups.values()) {
-        if (last) ranker.add({ path, start: last.number, end: last.number, text: last.text });
+      for (const { last, lastNumber } of groups.values()) {
+        if (lastNumber > 0) ranker.add({ path, start: lastNumber, end: lastNumber, text: detached(cleanLine(last)) });
       }
       const ranked = ranker.finish();
       return { ...ranked, passages: ranked.passages.map(counted) };

@@ -18,6 +18,8 @@ import { InputError, type Source } from "../../services/fs.ts";
 import { isBinary, isGzipped, streamDecoder } from "./decode.ts";
 
 const CHUNK_BYTES = 64 * 1024;
+/** Each read is a trip to another thread, which costs more than copying one chunk. */
+const READ_BYTES = 8 * CHUNK_BYTES;
 /** Past `ANY_RATIO_BYTES`, a gzipped file may unpack to this many times what has been read of it. */
 const MAX_GZIP_RATIO = 200;
 const ANY_RATIO_BYTES = 2 ** 30;
@@ -67,8 +69,12 @@ async function* content(fd: number, size: number, label: string): AsyncGenerator
     closeSync(fd);
     return yield first;
   }
-  const file = createReadStream("", { fd, start: 0, end: size - 1, highWaterMark: CHUNK_BYTES });
-  if (!gzipped) return yield* file;
+  const file = createReadStream("", { fd, start: 0, end: size - 1, highWaterMark: gzipped ? CHUNK_BYTES : READ_BYTES });
+  if (!gzipped) {
+    for await (const read of file as AsyncIterable<Uint8Array>)
+      for (let at = 0; at < read.length; at += CHUNK_BYTES) yield read.subarray(at, at + CHUNK_BYTES);
+    return;
+  }
 
   let unpacked = 0;
   const gunzip = process.getBuiltinModule("node:zlib").createGunzip({ chunkSize: CHUNK_BYTES });

@@ -66,7 +66,7 @@ const holdsHome = (folder: string) => realFolders([homedir()]).some((home) => is
 
 /** A disk or a temporary folder holds other programs' files too, so it is no root even if a client offers it. */
 const canBeRoot = (folder: string) =>
-  existsSync(folder) && !isDisk(real(folder)) && !realFolders(temporaryFolders()).includes(real(folder));
+  realFolders([folder]).some((path) => !isDisk(path) && !realFolders(temporaryFolders()).includes(path));
 
 /** A repository's own config.toml may have narrowed the folder in which the server started. */
 const narrowed = (config: Config, folder: string) => (resolve(folder) === process.cwd() ? config.cwd : folder);

@@ -98,7 +98,8 @@ export const scanLog = Effect.fnUntraced(function* (source: Source, query: Query
   const skimming = foldWindow(source, query, { ...skim, finish: (bytes) => ({ skim: skim.finish(), bytes }) });
   const skimmed = yield* keptSkim([source], query, skimming);
   const searched = search ? forSearch(source, query, matcherOf(search).mayHit) : source;
-  const matching = foldWindow(searched, query, matchSelector(path, search ?? { ...query, task: "" }));
+  const selector = matchSelector(path, search ?? { ...query, task: "" });
+  const matching = searched === source ? foldWindow(source, query, selector) : foldLightly(searched, selector);
   const matches = search || !failures ? yield* matching : undefined;
   const contents = query.baseline && (yield* foldWindow(source, query, contentsReader(path)));
   return { ...skimmed, path, matches, contents, exitCode } satisfies Scanned;

@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { Cause, Clock, Effect, Exit, Option, Predicate } from "effect";
 import type { CallRecord } from "../../domain/routing/records.ts";
 import { refusalKind } from "../../domain/usage/callers.ts";
@@ -7,7 +8,7 @@ import { Store } from "../../services/store.ts";
 export type Recorder = (fields: Partial<CallRecord>) => Effect.Effect<void>;
 
 /** Ten letters and digits. An agent pays for each, and a million calls share one with a chance of 1 in 7,000. */
-const shortId = () => Array.from(crypto.getRandomValues(new Uint16Array(10)), (n) => (n % 36).toString(36)).join("");
+const shortId = () => Array.from({ length: 10 }, () => randomInt(36).toString(36)).join("");
 
 const endOf = (cause: Cause.Cause<unknown>): Partial<CallRecord> => {
   if (Cause.hasInterrupts(cause)) return { status: "cancelled" };
