@@ -62,13 +62,24 @@ const bestHeader = (candidates: ReadonlyArray<Sampled>) =>
     return !best || namesIn(next) > namesIn(best) - (startsBlock ? 1 : 0) ? next : best;
   }, undefined);
 
-const isUnitsRow = ({ row, kinds }: Sampled, typed: ReadonlySet<number>) => {
-  const labels = row.cells.flatMap((cell, at) => (isBlank(cell) || isPlaceholder(cell.trim()) ? [] : [{ cell, at }]));
+const isUnitsRow = ({ row, kinds }: Sampled, typed: ReadonlySet<number>, width?: number) => {
+  const labels = row.cells
+    .slice(0, width)
+    .flatMap((cell, at) => (isBlank(cell) || isPlaceholder(cell.trim()) ? [] : [{ cell, at }]));
   const isUnit = ({ cell, at }: (typeof labels)[number]) =>
     kinds[at] === "label" && (typed.has(at) || /^ *[([].*[)\]] *$/.test(cell));
   // One stray word in a column of numbers is a bad cell.
   const isDeliberate = labels.length > 1 || labels.some(({ cell }) => !/^ *\p{L}{4}/u.test(cell));
   return isDeliberate && labels.every(isUnit) && row.cells.length > 1;
+};
+
+/** An empty column that parts a table from one beside it. */
+export const aisleIn = (labels: ReadonlyArray<string>, rows: ReadonlyArray<Row>) => {
+  const [first, last] = [labels.findIndex(Boolean), labels.findLastIndex(Boolean)];
+  const aisle = labels.findIndex(
+    (label, at) => !label && at > first && at < last && rows.every(({ cells }) => isBlank(cells[at])),
+  );
+  return aisle === -1 ? undefined : aisle;
 };
 
 /** Finds the header below any title, export details or group names. */
@@ -98,7 +109,8 @@ export const findHeading = (sample: ReadonlyArray<Row>): Heading => {
     second !== undefined && namesIn(second) >= namesIn(first) + 2 && !second.kinds.includes("number");
   const chosen = bestHeader(wide.slice(0, firstData > 0 ? firstData : isGroupNames ? 2 : 1)) ?? first;
   const below = all[chosen.at + 1];
-  const hasUnits = below !== undefined && isUnitsRow(below, new Set(typed.map(({ column }) => column)));
+  const aisle = aisleIn(chosen.row.cells, sample.slice(chosen.at + 1));
+  const hasUnits = below !== undefined && isUnitsRow(below, new Set(typed.map(({ column }) => column)), aisle);
   const above = all[chosen.at - 1];
   const hasIndexNames = below !== undefined && !hasUnits && fillsGaps(below, chosen, all[chosen.at + 2]);
   const labels = withGroupNames(chosen.row.cells, above && filled(above) > 1 ? above.row.cells : []);

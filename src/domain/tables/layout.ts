@@ -1,6 +1,6 @@
 // Finds the tables in a file's rows, and in each the rows that are data.
 import { type DecimalMark, isPlaceholder, readNumber, shortened } from "./cells.ts";
-import { findHeading, kindOf } from "./heading.ts";
+import { aisleIn, findHeading, kindOf } from "./heading.ts";
 import { doubt, isBlank, note, oddity, type Remark, type Row, TableError } from "./row.ts";
 import { type Columns, leadingTotals, type Measure, totalFinder } from "./totals.ts";
 
@@ -136,14 +136,7 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
         )
       : [],
   );
-  /** An empty column that parts this table from one beside it. */
-  const aisle = labels.findIndex(
-    (label, at) =>
-      label === "" &&
-      at < named &&
-      labels.slice(0, at).some(Boolean) &&
-      sample.every(({ cells }) => isBlank(cells[at])),
-  );
+  const aisle = aisleIn(labels, sample) ?? 0;
 
   const odd = {
     total: oddity((lines) => `${lines}: a total, not counted.`),

@@ -93,7 +93,11 @@ export const totalFinder = ({ measures, typed, filled }: Columns) => {
   const verdictOn = (row: Row, numbers: Numbers, isLast: boolean, isSetApart: boolean): Verdict => {
     if (row.sumsRows) return "total";
     const given = numbers.filter((number) => number !== undefined).length;
-    if (now.rows === 0 || given === 0) return "data";
+    if (now.rows === 0) return "data";
+    // A row with no figure may still be a footer, which often counts the rows in a column of its own choice.
+    if (given === 0 && gapsIn(row) > 0 && now.rows > 2 && row.cells.indexOf(String(now.rows), 1) > 0)
+      return isLast || followsTotal ? "total" : "possible";
+    if (given === 0) return isLast && gapsIn(row) > 1 && measures.length > 0 ? "possible" : "data";
     const match = bestMatch(
       numbers,
       equals,

@@ -55,6 +55,12 @@ it.each([
     [4, "a", "b", "n", "x"],
   ],
   ["a count of the rows", "a,b,n\np,q,1\nr,s,5\n2 records,,", [2, "a", "b", "n"]],
+  ["a count among the labels", "a,b,c,n\np,q,x,1\nr,s,x,5\nt,u,x,9\nRows,3,,", [3, "a", "b", "c", "n"]],
+  [
+    "units beside another table",
+    "a,n,m,,k,v\n,pcs,EUR,,low,7\np,1,2,,high,9\nq,4,8,,,\nr,7,3,,,",
+    [3, "a", "n", "m", "k", "v"],
+  ],
   ["text alone", "name,city\nann,Oslo\nbob,Rome", [2, "name", "city"]],
   ["text alone under a title", "Staff\nname,city,team\nann,Oslo,a\nbob,Rome,b", [2, "name", "city", "team"]],
   ["repeated names", "a,a,a_2\n1,2,3", [1, "a", "a_2", "a_2_2"]],
