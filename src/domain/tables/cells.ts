@@ -82,6 +82,8 @@ const withoutAccounting = (text: string) =>
 /** A trimmed cell as a number, written as programs, spreadsheets or accountants write one. */
 export const readNumber = (cell: string, mark: DecimalMark): Quantity | undefined => {
   if (/^-?\d{1,38}$/.test(cell)) return { exact: cell, value: Number(cell), scale: 0, unit: undefined };
+  if (mark === "." && /^-?\d{1,20}\.\d{1,20}$/.test(cell))
+    return { exact: cell, value: Number(cell), scale: cell.length - cell.indexOf(".") - 1, unit: undefined };
   if (cell.length > MAX_NUMBER_CHARS) return undefined;
   const text = /^[ -~]*$/.test(cell) ? cell : cell.normalize("NFKC").replaceAll("−", "-").replaceAll("’", "'");
   const [, before, currency = "", after, digits, trailing, suffix = ""] = DRESSED.exec(withoutAccounting(text)) ?? [];

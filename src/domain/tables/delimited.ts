@@ -27,7 +27,8 @@ export const delimitedRows = ({ delimiter, newline }: Dialect, onRow: (row: Row)
   /** The cells of the row at `start`, and where it ends. That is the end of the text if a quote may yet be closed. */
   const rowAt = (start: number, isLast: boolean) => {
     const plainEnd = endOf(unquotedRow, pending, start);
-    if (pending[plainEnd] !== '"') return { cells: pending.slice(start, plainEnd).split(delimiter), end: plainEnd };
+    if (pending[plainEnd] !== '"')
+      return { cells: plainEnd > start ? pending.slice(start, plainEnd).split(delimiter) : [""], end: plainEnd };
     const cells: Array<string> = [];
     let [end, hasStray] = [start - 1, false];
     do {

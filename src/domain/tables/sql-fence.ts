@@ -133,6 +133,19 @@ export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
       .flatMap((node) => (OF_TEXT.test(node.function_name ?? "") ? (node.arguments?.slice(0, 1) ?? []) : []))
       .map(({ expression }) => expression)
       .filter(({ column_names }) => column_names !== undefined),
+    /** The columns that are added up, or compared with a number. */
+    takenAsNumber: nodes.flatMap(({ function_name: name = "", arguments: given, left, right }) => {
+      const operand = /^(?:sum|avg)$/i.test(name)
+        ? given?.[0]?.expression
+        : /^\d/.test(right?.literal?.text ?? "")
+          ? left
+          : undefined;
+      return operand?.column_names ? [operand] : [];
+    }),
+    /** The columns that are said to equal another column, as the keys of a join are. */
+    keys: nodes.flatMap(({ type, left, right }) =>
+      type === "COMPARE_EQUAL" && left?.column_names && right?.column_names ? [left, right] : [],
+    ),
     comparisons: nodes.flatMap(comparisonsIn),
     /** The names that a sum, an average or the like is taken of. */
     added: new Set(

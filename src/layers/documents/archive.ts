@@ -50,12 +50,17 @@ export const archiveProblem = (archive: Uint8Array, maxUnpackedBytes: number) =>
 };
 
 /** The text of an archive's files. Some zip programs on Windows write `\` between folders. */
-export const filesOf = (archive: Uint8Array): Files =>
-  function* (path) {
+export const filesOf = (archive: Uint8Array): Files => {
+  /** A sheet is read twice in a row. */
+  let last: { path: string; bytes: WeakRef<Uint8Array> } | undefined;
+  return function* (path) {
     const isWanted = (name: string) => name.replaceAll("\\", "/").toLowerCase() === path.toLowerCase();
-    const [bytes] = Object.values(unzipSync(archive, { filter: ({ name }) => isWanted(name) }));
+    const kept = last?.path === path ? last.bytes.deref() : undefined;
+    const bytes = kept ?? Object.values(unzipSync(archive, { filter: ({ name }) => isWanted(name) }))[0];
+    last = bytes && { path, bytes: new WeakRef(bytes) };
     if (!bytes) return;
     const decode = streamDecoder(bytes);
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield decode(bytes.subarray(at, at + PIECE_BYTES));
     yield decode();
   };
+};

@@ -67,12 +67,14 @@ export const openDatabase = async (folder: string, paths: ReadonlyArray<string>)
     }),
   );
   await connection.run(`CREATE SCHEMA lab;
+    CREATE TABLE lab.staged (place VARCHAR, cells VARCHAR);
     SET TimeZone = 'UTC';
     SET allowed_paths = [${paths.map(literal).join(", ")}];
     SET allowed_directories = [${literal(folder)}];
     SET allowed_configs = ['memory_limit'];
     SET enable_external_access = false;
     SET lock_configuration = true`);
+  const appender = await connection.createAppender("staged", "lab");
   let lastId = 0;
 
   /** Tries again with more memory if the usual is too little. */
@@ -93,6 +95,8 @@ export const openDatabase = async (folder: string, paths: ReadonlyArray<string>)
 
   return {
     connection,
+    /** Adds to `lab.staged`, which has the rows that our own parsers have read. */
+    appender,
     withMemory,
     rows,
     value,
@@ -116,6 +120,7 @@ export const openDatabase = async (folder: string, paths: ReadonlyArray<string>)
       return async () => (cells > MAX_COMPARED_CELLS ? undefined : (count ??= await value<number>(sql)));
     },
     close() {
+      appender.closeSync();
       connection.closeSync();
       instance.closeSync();
     },

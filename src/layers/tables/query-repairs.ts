@@ -15,6 +15,8 @@ export type Change = readonly [Node, string, Remark];
 
 const MAX_CHECKED_VALUES = 20;
 const SHOWN_VALUES = 6;
+/** A bare `id` is each table's own, and joins nothing. */
+const KEY = /[ _](?:id|no|number|code|key)$/i;
 
 const isSame = (a: string | undefined, b: string | undefined) => a?.toLowerCase() === b?.toLowerCase();
 
@@ -34,6 +36,13 @@ const fieldPaths = async (database: Database, bound: Bound) => {
   return paths.filter(({ length }) => length > 1);
 };
 
+/** The one id that each of several tables has. */
+const sharedKey = (bound: Bound) => {
+  const [first = [], ...others] = bound.map(({ table }) => table.columns.map(({ name }) => name));
+  const keys = first.filter((name) => KEY.test(name) && others.every((names) => names.includes(name)));
+  return others.length > 0 && keys.length === 1 ? keys : undefined;
+};
+
 /** The column, or the field of a struct, that is meant by the name that an error is about. */
 export const respelledNames = async (database: Database, query: Inspected, bound: Bound, error: string) => {
   const paths = /Referenced column|does not have a column/.test(error) ? await fieldPaths(database, bound) : [];
@@ -48,25 +57,36 @@ export const respelledNames = async (database: Database, query: Inspected, bound
     const lastOf = (path: ReadonlyArray<string>) => path.at(-1) ?? "";
     const sure = own.includes(written.split(".")[0] ?? "")
       ? written.split(".")
-      : [own.map((name) => [name]), fields]
+      : ([own.map((name) => [name]), fields]
           .map((among) => among.find((path) => lastOf(path) === nameMeant(written, among.map(lastOf))))
-          .find(Boolean);
+          .find(Boolean) ?? (query.keys.includes(node) ? sharedKey(bound) : undefined));
     const meant = [...qualifiers, ...(sure ?? [columnGuessed(written, columns, query) ?? []].flat())];
     const remark = (sure ? note : doubt)(`${[...qualifiers, written].join(".")} was read as ${meant.join(".")}.`);
     return meant.length > qualifiers.length ? [[node, meant.map(identifier).join("."), remark]] : [];
   });
 };
 
-/** `day LIKE '2025-03%'` takes a date for text, as it is in the file. */
-export const castsToText = (query: Inspected, bound: Bound, error: string): ReadonlyArray<Change> =>
-  (error.includes("No function matches") ? query.takenAsText : []).flatMap((node) => {
+/** `day LIKE '2025-03%'` takes a date for text, as it is in the file, and `reopened > 0` takes a yes for 1. */
+export const casts = (query: Inspected, bound: Bound, error: string): ReadonlyArray<Change> =>
+  (/No function matches|Cannot compare|Could not convert/.test(error) ? query.references : []).flatMap((node) => {
     const path = node.column_names ?? [];
-    const { name, format } =
-      columnsUnder(path.at(-2), query, bound).find((each) => isSame(each.name, path.at(-1))) ?? {};
-    if (format?.type !== "date" && format?.type !== "number") return [];
-    const form = format.type === "date" ? "YYYY-MM-DD" : "digits";
-    const remark = note(`${name} is a ${format.type}, and was written as ${form} to be read as text.`);
-    return [[node, `${path.map(identifier).join(".")}::VARCHAR`, remark] as const];
+    const column = columnsUnder(path.at(-2), query, bound).find(({ name }) => isSame(name, path.at(-1)));
+    if (!column) return [];
+    const {
+      name,
+      format: { type },
+      seen,
+    } = column;
+    const cast = (to: string, why: string) => [[node, `${path.map(identifier).join(".")}::${to}`, note(why)] as const];
+    if (query.takenAsText.includes(node) && (type === "date" || type === "number"))
+      return cast(
+        "VARCHAR",
+        `${name} is a ${type}, and was written as ${type === "date" ? "YYYY-MM-DD" : "digits"} to be read as text.`,
+      );
+    const isFlag = seen.size > 0 && seen.keys().every((cell) => /^(?:yes|no|y|n|true|false)$/i.test(cell));
+    return isFlag && query.takenAsNumber.includes(node)
+      ? cast("BOOLEAN::INTEGER", `${name} was read as 1 for yes and 0 for no.`)
+      : [];
   });
 
 /** For a text that no row has, the value that is meant is put in its place, or else the nearest are listed. */

@@ -8,7 +8,7 @@ import { columnGuessed, nameMeant } from "../../domain/tables/sql-guesses.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
 import { type Catalog, columnList, type Named } from "./catalog.ts";
 import { type Database, MAX_MEMORY_MB } from "./database.ts";
-import { type Bound, castsToText, type Change, checkedValues, respelledNames } from "./query-repairs.ts";
+import { type Bound, casts, type Change, checkedValues, respelledNames } from "./query-repairs.ts";
 import { naming } from "./table-files.ts";
 
 export class TooSlow extends Error {}
@@ -172,7 +172,7 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
     error instanceof TableError ? error.message : Promise.reject(error),
   );
   if (typeof result === "string") {
-    const changes = [...(await respelledNames(database, query, bound, result)), ...castsToText(query, bound, result)];
+    const changes = [...(await respelledNames(database, query, bound, result)), ...casts(query, bound, result)];
     if (mayChange(changes)) return again(changes);
     const doubts = remarks.filter(({ isDoubt }) => isDoubt).map(({ text }) => text);
     throw new TableError([result, ...doubts.slice(0, 2)].join(" "));

@@ -19,20 +19,18 @@ const SEPARATOR = "\x1f";
 
 /** Each row is appended as one text, since a call into DuckDB for each cell would take most of the time. */
 const stagedTables = async (database: Database, part: Part) => {
-  const staging = database.newName();
-  await database.rows(`CREATE TABLE lab.${staging} (place INTEGER, cells VARCHAR)`);
-  const appender = await database.connection.createAppender(staging, "lab");
+  const { appender } = database;
   const found: Array<RawTable> = [];
 
   const newSink = (): TableSink => {
-    const [place, sample] = [found.length, [] as Array<Row>];
-    const own = `lab.${staging} WHERE place = ${place}`;
+    const [place, sample] = [database.newName(), [] as Array<Row>];
+    const own = `lab.staged WHERE place = '${place}'`;
     let [rows, width] = [0, 0];
     return {
       row(row) {
         width = Math.max(width, row.cells.length);
         if (rows++ * width < SAMPLE_CELLS) sample.push(row);
-        appender.appendInteger(place);
+        appender.appendVarchar(place);
         appender.appendVarchar(
           row.cells.map((cell) => (cell.includes(SEPARATOR) ? cell.replaceAll(SEPARATOR, " ") : cell)).join(SEPARATOR),
         );
@@ -49,7 +47,10 @@ const stagedTables = async (database: Database, part: Part) => {
           mark: part.mark,
           fields: part.fields,
           cell: (index) => `c[${index + 1}]`,
-          scan: (columns) => ({ columns, from: `(SELECT string_split(cells, chr(31)) AS c FROM ${own})` }),
+          scan(columns) {
+            appender.flushSync();
+            return { columns, from: `(SELECT string_split(cells, chr(31)) AS c FROM ${own})` };
+          },
           duplicates: database.duplicatesIn(own, rows * width),
         }),
     };
@@ -61,7 +62,6 @@ const stagedTables = async (database: Database, part: Part) => {
   const remarks = await part.read(records ? (row) => void (row.cells.length > 0 && records.row(row)) : grid.push);
   if (records) records.end({ labels: fields.labels(), header: undefined, onHeading: [], onRows: [] });
   else grid.end();
-  appender.closeSync();
   return found.map((raw) => typedTable(database, { ...raw, remarks: [...remarks, ...raw.remarks] }));
 };
 

@@ -220,6 +220,18 @@ describe("a caller who has not seen the table", () => {
     ["max(d.region_name) FROM t s JOIN depot d ON s.depot = d.id", "North"],
   ])("may guess %s", async (select, value) => expect(await rows(shipments, `SELECT ${select}`)).toEqual([[value]]));
 
+  it.each(["count(*) FILTER (reopened > 0)", "count(*) FILTER (reopened = 1)", "sum(reopened)"])(
+    "may guess the keys of a join, and ask for %s of a yes or no",
+    async (figure) => {
+      const files = { "cases.csv": "buyer_no,reopened\n7,yes\n7,no\n8,yes\n", "buyers.csv": "buyer_no,plan\n7,Team\n" };
+      const { query, uncertainties } = await ask(files, {
+        sql: `SELECT ${figure} AS n FROM t JOIN buyers b ON b.id = t.buyer_id`,
+      });
+      expect(query.result).toEqual([{ n: 1 }]);
+      expect(uncertainties.join()).toMatch(/b.id was read as b.buyer_no[^]*1 for yes/);
+    },
+  );
+
   it("gets every table's columns, and no rows, for a question that needs a join", async () => {
     const { no_figure: why, table, other_sheets: others } = await ask(shipments, { task: "lost shipments by region" });
     expect([why, table.columns.length + others[0].columns.length]).toEqual([
