@@ -4,27 +4,34 @@ import { program, scratch } from "../../test/support/scratch.ts";
 import { installPypdf } from "../documents/pypdf.ts";
 import { openServer } from "../speed/stdio-client.ts";
 import { type Workload, workloads } from "../speed/workloads.ts";
-import { median, printTable, race, time } from "../support/measure.ts";
+import { cpuMs, median, printTable, treeCpuMs } from "../support/measure.ts";
 import { realModels } from "../support/real-models.ts";
 import { type Ask, contextMode, houtini, ours, ripgrep } from "./contenders.ts";
 import { peerServers } from "./install.ts";
 import { INSTANT, instantModel } from "./instant-model.ts";
 
-const ROUNDS = 3;
+const ROUNDS = Number(process.env.LAB_BENCH_ROUNDS ?? 3);
+/** Linux counts no less processor time than this. */
+const TICK_MS = 10;
 /** houtini-lm sends a file whole, which no model's window holds beyond this. */
 const REAL_MODEL_FILES = ["small.py", "small.txt", "large.py"];
 
 const entries: Record<string, string> = { ours: program("server"), ...peerServers() };
 const chosen = workloads().filter(({ name }) => name.includes(process.env.LAB_BENCH_CASES ?? ""));
 
-/** A new process with an empty cache: from its start to a first answer, and then a second question. */
+/**
+ * A new process with an empty cache: from its start to a first answer, and then a second question. In processor
+ * time, except with a real model, which works in another process.
+ */
 async function session(name: string, ask: Ask, workload: Workload, env: Record<string, string> = {}) {
   await using box = scratch({ env });
   const began = performance.now();
   await using server = await openServer({ args: [entries[name]!], env: box.env, cwd: workload.root });
   const reply = await ask(server, workload, 0);
-  const first = performance.now() - began;
-  return { first, next: await time(() => ask(server, workload, 1)), reply };
+  const spent = () => (env.LOCAL_LLM_PROVIDER === "ollama" ? performance.now() - began : treeCpuMs(server.pid));
+  const first = spent();
+  await ask(server, workload, 1);
+  return { first, next: Math.max(TICK_MS, spent() - first), reply };
 }
 
 /** The medians of each contender, run in turns. One that refuses the input has none. */
@@ -36,6 +43,12 @@ async function sessions(rounds: number, contenders: Array<() => ReturnType<typeo
     const of = (field: "first" | "next") => median(own.map((run) => run[field]));
     return own[0] && { first: of("first"), next: of("next"), reply: own[0].reply };
   });
+}
+
+function commandMs(run: () => unknown) {
+  const before = cpuMs(process.pid, "children");
+  run();
+  return cpuMs(process.pid, "children") - before;
 }
 
 const pair = (a: number | undefined, b: number | undefined) =>
@@ -59,7 +72,7 @@ async function evidenceAlone() {
       "next question, ms": isPdf ? Math.round(we!.next) : pair(we?.next, they?.next),
       "next, speed-up": they ? they.next / we!.next : "",
       "answer in the reply": isPdf ? found[0]! : found.join(" / "),
-      "ripgrep or pypdf, ms": (await race(ROUNDS, { other })).other,
+      "ripgrep or pypdf, ms": commandMs(other),
       "ripgrep's output, KB": isPdf ? "" : Math.ceil(ripgrep(workload).length / 1000),
     });
   }
@@ -98,7 +111,9 @@ async function withInstantModel() {
   printTable(rows);
 }
 
+/** An empty LAB_BENCH_MODEL leaves this out. */
 async function withRealModel() {
+  if (process.env.LAB_BENCH_MODEL === "") return;
   await using ollama = await realModels();
   const model = process.env.LAB_BENCH_MODEL ?? ollama.names[ollama.names.length >> 1];
   if (!model) return;
