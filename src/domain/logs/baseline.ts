@@ -11,6 +11,8 @@ const MAX_SHAPES = 500_000;
 /** A list of all that was installed is often one line. */
 const LINE_CHARS = 8000;
 const MAX_CHARS = 10_000_000;
+/** A changed version is the likeliest cause, so such lines may go this far past those limits. */
+const ROOM_WITH_VERSIONS = 1.2;
 const QUOTED_CHARS = 160;
 /** More lines of one shape than this are a count or a progress report, whose numbers always differ. */
 const KEPT_ALIKE = 3;
@@ -45,6 +47,8 @@ export interface Contents {
   readonly lines: ReadonlyMap<string, Said>;
   /** How many different lines have each shape. */
   readonly shapes: ReadonlyMap<number, number>;
+  /** There were more different lines than are kept. Of the others, only those with a version are in `lines`. */
+  readonly isCut: boolean;
 }
 
 /** Equal for two lines that differ only in their numbers and temporary names. */
@@ -52,7 +56,7 @@ const formOf = (text: string) => shapeOf(withoutIncidentals(text), false);
 
 export const contentsReader = (path: string | undefined): LineSelector<Contents> => {
   const [lines, shapes, seen] = [new Map<string, Said>(), new Map<number, number>(), new Map<number, number>()];
-  let chars = 0;
+  let [chars, isCut] = [0, false];
   return {
     step(raw, number) {
       const quick = shapeOf(raw, false);
@@ -61,12 +65,14 @@ export const contentsReader = (path: string | undefined): LineSelector<Contents>
       if (times > KEPT_ALIKE * 100 || (times > KEPT_ALIKE && !VERSION.test(raw))) return;
       const text = cleanLine(raw).slice(0, LINE_CHARS);
       const [key, form] = [wordsOf(text).sort().join(" "), formOf(text)];
-      if (lines.has(key) || shapes.size >= MAX_SHAPES) return;
-      shapes.set(form, (shapes.get(form) ?? 0) + 1);
-      if (lines.size < MAX_LINES && (chars += text.length) < MAX_CHARS)
-        lines.set(detached(key), { number, text: detached(text) });
+      if (lines.has(key)) return;
+      if (shapes.size < MAX_SHAPES) shapes.set(form, (shapes.get(form) ?? 0) + 1);
+      const used = Math.max(lines.size / MAX_LINES, chars / MAX_CHARS);
+      if (used >= 1 && (used >= ROOM_WITH_VERSIONS || !VERSION.test(text))) return void (isCut = true);
+      chars += text.length;
+      lines.set(detached(key), { number, text: detached(text) });
     },
-    finish: () => ({ path, lines, shapes }),
+    finish: () => ({ path, lines, shapes, isCut }),
   };
 };
 
@@ -105,6 +111,7 @@ const only = (own: Contents, other: Contents) =>
   [...own.lines]
     .filter(([key]) => !other.lines.has(key) && /\p{L}{2}/u.test(key))
     .map(([, said]) => said)
+    .filter(({ text }) => !other.isCut || VERSION.test(text) || !isIn(other, text))
     .sort((a, b) => Number(VERSION.test(b.text)) - Number(VERSION.test(a.text)))
     .slice(0, MAX_CANDIDATES)
     .filter(({ text }) => !EFFECTS.has(classify(text.slice(0, QUOTED_CHARS))));

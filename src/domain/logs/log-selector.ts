@@ -132,10 +132,11 @@ const comparison = ({ lines, blocks }: Analysis, now: Contents, good: Contents, 
   let room = budget * DIFFERENCES.share;
   const least = (all[0]?.worth ?? 0) * DIFFERENCES.worth;
   const shown = all.filter(({ worth, passages }) => worth >= least && (room -= bytesOf(passages)) >= 0);
+  const scope = now.isCut || good.isCut ? " (the logs are too long to compare in full)" : "";
   return {
     shown: shown.flatMap(({ passages }, at) => passages.map((each) => ({ ...each, needed: at === 0 }))),
     rest: all.slice(shown.length).flatMap(({ passages }) => passages.map(later)),
-    words: `${plural(all.length, "other difference")} from the baseline${shown.length < all.length ? `, ${shown.length} shown` : ""}`,
+    words: `${plural(all.length, "other difference")} from the baseline${scope}${shown.length < all.length ? `, ${shown.length} shown` : ""}`,
   };
 };
 

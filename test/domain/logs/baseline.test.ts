@@ -29,3 +29,10 @@ test("an error that the good run had too ranks below one that it had not", () =>
   expect(read(bad).shown[0]?.text).toContain("cache");
   expect(against(good, bad).shown[0]?.text).toContain("config.yml");
 });
+
+test("past the lines that are kept, a version is still compared, and a line that only moved is no difference", () => {
+  const [moved, steps] = ["warmed the caches\n", repeat(50_100, (at) => `made ${nameOf(at)}`)];
+  const found = against(`${steps}${moved}+ dayjs@1.11.9\n`, `${moved}${steps}+ dayjs@1.12.0\n${FAILURE}`);
+  expect(differing(found)).toEqual(["+ dayjs@1.12.0", "+ dayjs@1.11.9"]);
+  expect(found.headline).toContain("too long to compare in full");
+});
