@@ -102,6 +102,7 @@ export interface Anchors {
 
 /** A longer way to a waypoint is another flow. */
 const MAX_DETOUR_HOPS = 4;
+const FEW_DEFINITIONS = 3;
 
 export const chooseChain = ({ ends, waypoints, matches }: Anchors, most: number) => {
   const chain = new Set<Hop>();
@@ -122,6 +123,8 @@ export const chooseChain = ({ ends, waypoints, matches }: Anchors, most: number)
       for (const each of path.item.hops) chain.add(each);
   }
   if (chain.size === 0) for (const hop of [bestOf(first)].flat()) chain.add(hop);
+  // Which of a few definitions the caller means cannot be told, so none is left out.
+  for (const hop of ends.filter(({ length }) => length <= FEW_DEFINITIONS).flat()) chain.add(hop);
   for (const group of new Set([...certain, ...waypoints])) {
     if (group.some((hop) => chain.has(hop))) continue;
     const joined = bridge([...chain], group) ?? [];

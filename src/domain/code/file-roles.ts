@@ -1,7 +1,7 @@
 import { extensionOf, formatOf } from "../text/formats.ts";
 
 /** What a file is for. All but `source` rank lower unless the task asks for them. */
-export type Role = "source" | "test" | "docs" | "example" | "config" | "vendored" | "generated";
+export type Role = "source" | "test" | "docs" | "example" | "config" | "stub" | "vendored" | "generated";
 
 const MORE_SOURCE = new Set(
   `astro cr clj cljs cljc cu cuh d elm f90 fs gd glsl groovy hxx inl ipp jl lhs lisp el mli nim nix odin pas proto pyx
@@ -25,6 +25,8 @@ const TEST = new RegExp(
     String.raw`|(?:^|/)(?:test_[^/]*|tests\.\w+|conftest\.py)$|[._-](?:tests?|spec|unittest|test-d)\.\w+$|[a-z\d](?:Tests?|Spec)\.\w+$`,
 );
 const EXAMPLE = new RegExp(inFolder("_?examples?|samples?|demos?|bench(?:es|marks?)?|docs?_src|playground|fuzz"), "i");
+/** The types of code that is in another file. */
+const STUB = /\.(?:pyi|d\.[cm]?ts|rb[is])$/;
 const DOCS_FOLDER = new RegExp(inFolder("docs|documentation|guides|website"), "i");
 const DOCS = /\.(?:md|markdown|mdx|rst|adoc|rdoc|txt|[1-9])$|(?:^|\/)(?:readme|changes|changelog|news|license)$/i;
 
@@ -35,19 +37,32 @@ export const roleOf = (path: string): Role => {
   if (DOCS.test(path) && !/(?:CMakeLists|requirements[\w-]{0,40})\.txt$/.test(path)) return "docs";
   if (EXAMPLE.test(path)) return "example";
   if (DOCS_FOLDER.test(path)) return isSourcePath(path) ? "example" : "docs";
+  if (STUB.test(path)) return "stub";
   return isSourcePath(path) ? "source" : "config";
 };
 
-const BY_IMPORTANCE: ReadonlyArray<Role> = ["source", "config", "example", "test", "vendored", "generated", "docs"];
+const BY_IMPORTANCE: ReadonlyArray<Role> = [
+  "source",
+  "stub",
+  "config",
+  "example",
+  "test",
+  "vendored",
+  "generated",
+  "docs",
+];
 
 /** Sorts a project's own code before its tests, and those before copies. */
 export const byRole = (a: Role, b: Role) => BY_IMPORTANCE.indexOf(a) - BY_IMPORTANCE.indexOf(b);
 
-/** The roles of an installed package's files. What was built is its source, unless the sources came with it. */
+/** The roles of an installed package's files. Its types count as source, and so does what was built, unless the sources came with it. */
 export const rolesInPackage = (folder: string, paths: ReadonlyArray<string>) => {
   const inside = (path: string) => path.slice(path === folder ? path.lastIndexOf("/") + 1 : folder.length + 1);
   const hasSources = paths.some((path) => inside(path).startsWith("src/") && isSourcePath(path));
-  return (path: string) => roleOf(hasSources ? inside(path) : inside(path).replace(/^dist\//, ""));
+  return (path: string): Role => {
+    const role = roleOf(hasSources ? inside(path) : inside(path).replace(/^dist\//, ""));
+    return role === "stub" ? "source" : role;
+  };
 };
 
 const BINARY_EXTENSIONS = new Set(

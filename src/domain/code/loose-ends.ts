@@ -37,14 +37,16 @@ const [UNMATCHED, WHOLLY_MATCHED] = [0.25, 1.5];
 const FEW_LINES = 4;
 /** The weight of a loose end, against that of the line that led to it. */
 const ONE_STEP_ON = 0.6;
+/** A reader follows up about this much weight in all, so the more quotes there are, the less each is followed. */
+const ATTENTION = 3.5;
 const HEADING_BYTES = 45;
-const MAX_LOOKED_UP = 80;
+const MAX_LOOKED_UP = 150;
 /** A longer definition is not worth measuring. */
 const MAX_LINES = 80;
 /** Callers are quoted only if they are few. They are looked for in other files only for the weightiest quotes. */
 const [MAX_CALLS, FAR_CALLERS_WEIGHT] = [4, 0.9];
 
-const HAS_NUMBER = /[=:\s(]\d[\d_.]*\b/;
+const HAS_NUMBER = /[=:\s(]-?\d/;
 
 const askedIn = ({ concepts }: Question) => {
   const weights = new Map(concepts.map(({ word, weight, isGuess }) => [stem(word), isGuess ? 0 : weight]));
@@ -66,37 +68,43 @@ const namesUsed = (quotes: ReadonlyArray<Quoted>, question: Question) => {
     }),
   );
   const mayLead = ({ name, receiver, isCall }: Reference) => isCall || receiver !== undefined || isDistinct(name);
-  const sorted = all
-    .filter(({ reference }) => mayLead(reference))
-    .sort((a, b) => b.weight - a.weight + (b.bonus - a.bonus) / WORTH.function);
+  const promiseOf = ({ reference: { name }, weight, bonus }: (typeof all)[number]) =>
+    weight * (isDistinct(name) ? WORTH.number : WORTH.value) + bonus;
+  const sorted = all.filter(({ reference }) => mayLead(reference)).sort((a, b) => promiseOf(b) - promiseOf(a));
   const byName = Map.groupBy(sorted, ({ document, reference }) => `${document.path} ${reference.name}`);
   return [...byName.values()].flatMap((same) => same.slice(0, 1)).slice(0, MAX_LOOKED_UP);
 };
 
-const thingsUsed = (quotes: ReadonlyArray<Quoted>, question: Question, project: Project) =>
+const thingsUsed = (quotes: ReadonlyArray<Quoted>, question: Question, project: Project, attention: number) =>
   namesUsed(quotes, question).flatMap(({ document, reference, weight, bonus }): ReadonlyArray<LooseEnd> => {
     const used = (planned: Planned, sort: keyof typeof WORTH) => {
       const isNumber = sort === "value" && planned.lines.some((at) => HAS_NUMBER.test(codeLine(planned.document, at)));
-      const worth = weight * WORTH[isNumber ? "number" : sort] + bonus;
+      const worth = weight * WORTH[isNumber ? "number" : sort] * (isNumber ? 1 : attention) + bonus;
       return { ...planned, note: "used above", weight: weight * ONE_STEP_ON, worth };
     };
-    const settings = settingsMeant(document, reference, project);
-    const meant = settings.length === 0 && definitionMeant(document, reference, project);
-    if (!meant) return settings.map((setting) => used(setting, "value"));
+    const settings = () => settingsMeant(document, reference, project).map((setting) => used(setting, "value"));
+    // A field hides a method of the same name in another type.
+    const fields = reference.receiver === undefined ? [] : settings();
+    const meant = fields.length === 0 && definitionMeant(document, reference, project);
+    if (!meant) return reference.receiver === undefined ? settings() : fields;
     const { document: home, definition: owner } = meant;
     if (owner.kind === "section" || (home.path === document.path && holds(owner, reference.line))) return [];
     const lines = owner.end - owner.line < MAX_LINES ? condense(home, wholeDefinition(owner), Infinity, () => 0) : [];
     return lines.length > 0 ? [used({ document: home, owner, lines }, owner.kind)] : [];
   });
 
-const callersOf = ({ document, lines, weight }: Quoted, project: Project): ReadonlyArray<LooseEnd> => {
+const callersOf = (
+  { document, lines, weight }: Quoted,
+  project: Project,
+  attention: number,
+): ReadonlyArray<LooseEnd> => {
   const called = enclosing(document.outline, lines.at(-1) ?? 0);
   if (called?.kind !== "function") return [];
   const { name } = called;
   if (document.outline.filter((each) => each.name === name).length > 1) return [];
   const others = weight >= FAR_CALLERS_WEIGHT && isDistinct(name) ? project.naming(name) : [];
   const sites = [document, ...others.filter(({ path }) => path !== document.path)].flatMap((home) =>
-    usesIn(home, name, MAX_CALLS + 1)
+    usesIn(home, name, MAX_CALLS + 1, called.memberOf?.name)
       .sites.filter(({ owner }) => owner !== called)
       .map((site) => ({ ...site, document: home })),
   );
@@ -107,7 +115,7 @@ const callersOf = ({ document, lines, weight }: Quoted, project: Project): Reado
     lines: site.guarded,
     note: `uses ${name}`,
     weight: 0,
-    worth: weight * WORTH.caller,
+    worth: weight * WORTH.caller * attention,
   }));
 };
 
@@ -156,8 +164,9 @@ export const looseEnds = (
         worth: (isGiven && isDistinct(term) ? WORTH.term : WORTH.word) / Math.sqrt(sites.length),
       })),
   );
-  const callers = quotes.flatMap((each) => callersOf(each, project));
-  const first = choose([...ofTerms, ...thingsUsed(quotes, question, project), ...callers]);
+  const attention = Math.min(1, ATTENTION / Numbers.sumAll(quotes.map(({ weight }) => weight)));
+  const callers = quotes.flatMap((each) => callersOf(each, project, attention));
+  const first = choose([...ofTerms, ...thingsUsed(quotes, question, project, attention), ...callers]);
   const leading = first.filter(({ weight }) => weight > 0);
-  return [...first, ...choose(thingsUsed(leading, question, project))];
+  return [...first, ...choose(thingsUsed(leading, question, project, attention))];
 };

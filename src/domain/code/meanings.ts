@@ -6,8 +6,8 @@ import type { Document } from "./document.ts";
 import { type Definition, enclosing, holds, lineCount } from "./outline.ts";
 import type { Planned } from "./quote-plan.ts";
 import { linesOf } from "./quotes.ts";
-import { codeOf, statementsIn } from "./statements.ts";
-import { definitionsIn, lineAt } from "./symbols.ts";
+import { codeLine, codeOf, statementsIn } from "./statements.ts";
+import { definitionsIn, lineAt, offsetsOf } from "./symbols.ts";
 
 /** The source files that define a name, and those that have it anywhere. Both are empty for a name that many files have. */
 export interface Project {
@@ -18,6 +18,20 @@ export interface Project {
 /** Unlike `size` or `push`, such a name is seldom the language's own or another object's. */
 export const isDistinct = (name: string) => partsOf(name).length > 1 || /^\p{Lu}/u.test(name);
 
+/** What follows a variable where it gets its value. */
+const DECLARED = /^(?:, \w+){0,4}(?:: [^=\n]+)? ?(?::?=(?![=>~])|(?:in|of|:) )/;
+
+/** Whether a name without a receiver is a parameter or a variable of the function that it stands in. */
+const isLocal = (document: Document, { name, line }: Reference) => {
+  const owner = document.outline.find((each) => each.kind === "function" && holds(each, line));
+  if (!owner) return false;
+  const code = codeOf(document).slice(document.lineOffsets[owner.line - 1], document.lineOffsets[line]);
+  const [first = 0] = offsetsOf(code, name);
+  const before = code.slice(0, first);
+  const isParameter = before.split("(").length > before.split(")").length && !before.includes(")");
+  return isParameter || (code[first - 1] !== "@" && DECLARED.test(code.slice(first + name.length, first + 200)));
+};
+
 const isVisible = ({ document, definition }: Placed, from: Document, line: number) => {
   const { depth } = definition;
   const outer = document.outline.findLast(
@@ -25,6 +39,10 @@ const isVisible = ({ document, definition }: Placed, from: Document, line: numbe
   );
   return !outer || (document.path === from.path && holds(outer, line));
 };
+
+/** A function is named without a call when it is passed on, or read as a property. A plain word alone is a variable. */
+const mayBeUncalled = ({ name, receiver }: Reference, { memberOf }: Definition) =>
+  receiver === undefined ? partsOf(name).length > 1 : memberOf !== undefined;
 
 const LEAST_LIKELIHOOD = 0.6;
 /** A second definition that is this likely, against the best, leaves it open which is meant. */
@@ -49,12 +67,11 @@ export const definitionMeant = (document: Document, reference: Reference, projec
     definitionsIn(home, name)
       .map((definition) => ({ document: home, definition }))
       .filter((each) => isVisible(each, document, line))
-      // A plain word that is not called is a variable, whatever function shares its name.
-      .filter(({ definition }) => definition.kind !== "function" || isCall || !isBare || isDistinct(name));
+      .filter(({ definition }) => definition.kind !== "function" || isCall || mayBeUncalled(reference, definition));
   const local = placedIn(document);
   const isOwn = isBare || SELF.test(receiver);
-  // What is not called and starts in lower case is a variable, and a plain word that is called is the language's own.
-  const mayBeElsewhere = isCall ? !isBare || isDistinct(name) : /^_?\p{Lu}/u.test(name);
+  // A plain word that is called is the language's own.
+  const mayBeElsewhere = isBare ? isDistinct(name) && !isLocal(document, reference) : isCall || /^_?\p{Lu}/u.test(name);
   const staysInFile = isOwn && (local.length > 0 || !mayBeElsewhere);
   const homes = staysInFile
     ? []
@@ -72,25 +89,28 @@ const STATEMENT_LINES = 8;
 /** Of a field that is set in more places, only the first gives its starting value. */
 const MAX_SETTINGS = 2;
 
-/** The statements of a file that give a field its value: `this.limit = 5`, or `limit = 5` in the body of a type. */
+/** The statements of a file that give a field or a constant its value: `this.limit = 5`, or `limit = 5` outside any function. */
 const settingsIn = (document: Document, name: string): ReadonlyArray<Planned> => {
   const setting = new RegExp(
-    String.raw`^[ \t]+((?:self|this)\.|\$this->|@)?(?:[\w<>[\],.?]+ ){0,5}\$?${RegExps.escape(name)}(?:(?:\??: [^=\n]{1,120})? =(?![=>~])|(: +\d))`,
+    String.raw`^[ \t]*((?:self|this)\.|\$this->|@)?(?:[\w<>[\],.?*()]+ ){0,5}[$*]?${RegExps.escape(name)}(?:(?:\??: [^=\n]{1,120}| +[\w.]+)? +=(?![=>~])|(:? +\d))`,
     "gm",
   );
   return Array.from(codeOf(document).matchAll(setting)).flatMap(({ 1: ownField, 2: numberInRecord, index }) => {
     const start = lineAt(document, index);
     const owner = enclosing(document.outline, start);
-    if (!ownField && !numberInRecord && owner?.kind !== "type") return [];
+    if (!ownField && !numberInRecord && owner?.kind === "function") return [];
     const [statement] = statementsIn(document, { start, end: Math.min(lineCount(document), start + STATEMENT_LINES) });
     return statement ? [{ document, owner, lines: linesOf(statement) }] : [];
   });
 };
 
-/** Where the field that a reference reads is set, if just one file does so. */
-export const settingsMeant = (document: Document, { name, receiver, isCall }: Reference, project: Project) => {
-  if (receiver === undefined || isCall) return [];
-  const own = SELF.test(receiver) || isDistinct(name) ? settingsIn(document, name) : [];
+/** Where the field or the constant that a reference reads is set, if just one file does so. */
+export const settingsMeant = (document: Document, reference: Reference, project: Project) => {
+  const { name, receiver, line } = reference;
+  // In Ruby any name may be a call, and so may one before a brace elsewhere, so only brackets tell.
+  if (codeLine(document, line).includes(`${name}(`) || (receiver === undefined && isLocal(document, reference)))
+    return [];
+  const own = SELF.test(receiver ?? "self") || isDistinct(name) ? settingsIn(document, name) : [];
   const [found = [], rival] =
     own.length > 0 || !isDistinct(name)
       ? [own]

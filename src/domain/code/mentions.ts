@@ -117,7 +117,7 @@ export const sharedEnding = ({ parts }: PathMention, path: string) => {
 /** What a file's role adds to its score. */
 export type Priors = Readonly<Record<Role, number>>;
 
-const USUAL: Priors = { source: 0, config: -2, example: -3, vendored: -4, generated: -5, docs: -6, test: -6 };
+const USUAL: Priors = { source: 0, stub: -2, config: -2, example: -3, vendored: -4, generated: -5, docs: -6, test: -6 };
 const [ASKED_FOR, TOUCHED_ON] = [5, 0];
 
 /** "Tests for the parser" asks for tests. "The test runner" only touches on them, and may well mean source. */

@@ -7,7 +7,7 @@ import type { Lexicon } from "./question.ts";
 import { bytesOf, condense, linesIn, linesOf, unbroken, wholeDefinition, worthFor } from "./quotes.ts";
 import { shareOut, surroundings, wholeWithin } from "./surroundings.ts";
 import { statementsIn } from "./statements.ts";
-import { IMPORT } from "./symbols.ts";
+import { IMPORT, isInImport } from "./symbols.ts";
 
 /** A chunk, with the lines that the task gives for its file. */
 export interface Candidate {
@@ -150,9 +150,14 @@ const smallBestFile = (close: ReadonlyArray<Candidate>, room: number): ReadonlyA
   const document = close[0]?.document;
   const matches = close.slice(0, FIRST_MATCHES).filter((each) => each.document === document);
   if (!document || matches.length < WHOLE_FILE_MATCHES || document.text.length > room * SMALL_FILE_ROOMS) return [];
-  const code = linesIn(document, statementsIn(document, wholeOf(document)));
+  const code = linesIn(
+    document,
+    statementsIn(document, wholeOf(document)).filter(({ start }) => !isInImport(document, start)),
+  );
   if (bytesOf(document, code) > room * WHOLE_FILE_SHARE) return [];
-  const byOwner = Map.groupBy(code, (line) => document.outline.find((each) => holds(each, line)));
+  const byOwner = Map.groupBy(code, (line) =>
+    document.outline.find((each) => each.kind !== "value" && holds(each, line)),
+  );
   return Array.from(byOwner, ([owner, lines]) => ({ document, owner, lines }));
 };
 

@@ -33,7 +33,7 @@ const ATTRIBUTE = /(?:\b__|@)\w+\([^()]*\)(?= \w)/g;
 const SIGNATURE = /[^;{}"]{0,600}(?:(?<=[(,=] ?)\{[^{};]{0,200}\}(?=[,:)])[^;{}"]{0,200}){0,3}/y;
 const AFTER_PARAMETERS = /^\)[^(=\n]*(?:\n\s*(?:(?:throws|where|noexcept) [^(=\n]*\n\s*)?)?$/;
 const STATEMENT =
-  /^(?:if|else|for|foreach|while|switch|catch|return|new|throw|await|using|lock|match|when|do|try|func|go|defer|@spec|@callback|@type)\b/;
+  /^(?:if|else|for|foreach|while|switch|catch|return|new|throw|await|using|lock|match|when|do|try|func|go|defer|@spec|@callback|@type)\b|^(?:const|var|import|type) \(/;
 /** At a definition's own indentation, these go on with it. */
 const CONTINUATION = /[{})\]>]|(?:end|where|rescue|ensure|else)\b|\w+:[ \t]*\r?\n/y;
 const COMMENT_OR_DIRECTIVE = /\/[/*]|--|#(?! ?define\s)/y;

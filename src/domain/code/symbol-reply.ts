@@ -179,7 +179,9 @@ const notesOf = ({
 }: Found) => {
   const all = definitions.length + namesakes.length;
   const inProse = inDocs + Numbers.sumAll(users.map(({ inComments }) => inComments));
+  const ofOtherTypes = Numbers.sumAll(users.map((each) => each.ofOtherTypes));
   return [
+    ofOtherTypes > 0 && `Left out: ${plural(ofOtherTypes, "use")} of another type's ${name}, written as Type::${name}.`,
     name.length < 2 && `A name of one character, as in "${written}", is not indexed. Use grep for it.`,
     all > 0 && !isExact && `No ${name} is defined in ${qualifier} itself. It may inherit one of these.`,
     all > 1 && `${name} has ${all} definitions, and a use may belong to any of them.`,
@@ -202,7 +204,7 @@ const passagesOf = (found: Found, budget: number, wantsTests: boolean) => {
   const inTests = users.flatMap((each) => (each.role === "test" ? usedLines(each) : []));
   const foldsTests = !wantsTests && inTests.length > MAX_QUOTED_TESTS;
   const isAside = ({ role }: Using) =>
-    role !== home && (role === "test" ? foldsTests : role === "generated" || role === "vendored");
+    role !== home && (role === "test" ? foldsTests : role === "generated" || role === "vendored" || role === "stub");
   const isFolded = (each: Using) =>
     isAside(each) && (definitions.length > 0 || users.some((other) => !isAside(other) && other.sites.length > 0));
   const located = ({ document: { path } }: Using, note: string) => ({ path, note, text: "", score: 0.1 });

@@ -146,6 +146,11 @@ const siteOf = (document: Document, owner: Definition | undefined, lines: Readon
   };
 };
 
+/** Whether a line is a part of an import, which may take several. */
+export const isInImport = (document: Document, line: number) =>
+  IMPORT.test(codeLine(document, line)) ||
+  (!enclosing(document.outline, line) && siteOf(document, undefined, [line]).imports.length > 0);
+
 /** The innermost definition whose code holds a line. A constant of one line says nothing that the line does not. */
 const ownerAt = ({ outline }: Document, line: number) => {
   const owner = enclosing(outline, line);
@@ -161,8 +166,15 @@ const namingLine = (document: Document, { name, line, end }: Definition) => {
 /** The characters on either side of a word. */
 const IN_STRING_AS_CODE = /^(?:[{$@].?|.[(}]|["'`]{2})$/s;
 
-/** What a file does with a name besides defining it. A name that it imports under another is followed. */
-export const usesIn = (document: Document, name: string, most: number) => {
+/** The type before a name in `Vec::new`. A dot does not tell, since `Header.Set` may follow a field. */
+const TYPE_BEFORE = /\b(?!Self\b)(\p{Lu}\w*)(?:::<[^<>]*>)?::$/u;
+const MAX_TYPE_CHARS = 100;
+
+/**
+ * What a file does with a name besides defining it. A name that it imports under another is followed. Given the `type`
+ * that the name belongs to, uses that spell out another type are only counted.
+ */
+export const usesIn = (document: Document, name: string, most: number, type?: string) => {
   const code = codeOf(document);
   const own = offsetsOf(document.text, name);
   const aliases = own.slice(0, MAX_IMPORTS).flatMap((at) => {
@@ -183,7 +195,10 @@ export const usesIn = (document: Document, name: string, most: number) => {
     (each) => each.name === name && !IMPORT.test(textOfLines(document, each.line)),
   );
   const declaring = new Set(declared.map((each) => namingLine(document, each)));
-  const lines = [...new Set(inCode.map((at) => lineAt(document, at)))].filter((line) => !declaring.has(line));
+  const isOwn = (at: number) =>
+    !type || (TYPE_BEFORE.exec(code.slice(Math.max(0, at - MAX_TYPE_CHARS), at))?.[1] ?? type) === type;
+  const meant = inCode.filter(isOwn);
+  const lines = [...new Set(meant.map((at) => lineAt(document, at)))].filter((line) => !declaring.has(line));
   const byOwner = Map.groupBy(lines.slice(0, most), (line) => ownerAt(document, line));
   const sites = [...byOwner].flatMap(([owner, all]) =>
     Arrays.chunksOf(all, MAX_SITE_LINES).map((some) => siteOf(document, owner, some)),
@@ -192,6 +207,7 @@ export const usesIn = (document: Document, name: string, most: number) => {
     sites: sites.filter((site) => site.lines.length > 0).sort((a, b) => (a.lines[0] ?? 0) - (b.lines[0] ?? 0)),
     imports: sites.flatMap(({ imports }) => imports),
     inComments: offsets.length - inCode.length,
+    ofOtherTypes: inCode.length - meant.length,
     /** How many more lines have the name than `most`. */
     beyond: Math.max(0, lines.length - most),
   };

@@ -72,7 +72,7 @@ const SENSITIVE = /auth(?!ors?\b)|login|session|passw|crypt|secur|permission|pol
 export const weightOf = (kind: Kind, path = "") => {
   if (kind !== "source") return KIND_WEIGHTS[kind];
   if (SENSITIVE.test(path)) return 1.4;
-  return path === "" || roleOf(path) === "source" ? 1 : SETTINGS_WEIGHT;
+  return path === "" || ["source", "stub"].includes(roleOf(path)) ? 1 : SETTINGS_WEIGHT;
 };
 
 const MANIFEST =

@@ -4,7 +4,7 @@ import { fitEvidence, type Fitted } from "./fit-evidence.ts";
 import { fitFacts } from "./fit-facts.ts";
 import { anchor, citesOf, frameOf, MAX_CITES, widest } from "./frame.ts";
 import { adviceFor, headlineOf, type Shortfall } from "./headline.ts";
-import { entryBytes, identityOf, jsonBytes, type Passage } from "./passage.ts";
+import { eachOnce, entryBytes, identityOf, jsonBytes, type Passage } from "./passage.ts";
 import type { Draft, Page, Reply, Shape } from "./reply.ts";
 import type { Counts, Layout } from "./selection.ts";
 import { inReadingOrder, writeReply, writtenBytes } from "./writing.ts";
@@ -25,10 +25,9 @@ export const evidenceBudget = (maxBytes: number) => maxBytes - BOOKKEEPING_BYTES
 /** Fits the evidence. What the model cites is sure of a place, but the order stays the code's. */
 const chooseEvidence = (draft: Draft, cites: ReadonlyArray<Passage>, room: number, { format }: Shape) => {
   const { passages, beyond, layout = USUAL_LAYOUT } = draft;
-  const all = new Map([...passages, ...cites].map((passage) => [identityOf(passage), passage]));
   const cited = new Set(cites.map(identityOf));
   const isCited = (passage: Passage) => cited.has(identityOf(passage));
-  const inOrder = [...all.values()];
+  const inOrder = eachOnce([...passages, ...cites]);
   const allFit =
     beyond === 0 &&
     !layout.scoredOnly &&

@@ -108,6 +108,10 @@ export const identityOf = Fn.memoize(
     `${path ?? ""}:${page ?? ""}:${start ?? ""}-${end ?? ""}:${hash("sha1", text || note, "base64url")}`,
 );
 
+/** Each passage once. Of two that are the same piece, the first stays, with its own score. */
+export const eachOnce = (passages: ReadonlyArray<Passage>) =>
+  [...Map.groupBy(passages, identityOf).values()].flatMap((same) => same.slice(0, 1));
+
 export const jsonBytes = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 
 /** What a passage costs in the JSON reply when it is quoted whole, its comma included. */

@@ -3,7 +3,7 @@ import { appendBlock, removeBlock, type Span, spliceLines } from "./text-edits.t
 /** An agent pays for these lines on every turn, so each must change what it does. */
 export const POLICY = `## LocalAgentBridge
 - To read logs, diffs, documents, tables or unfamiliar code, call its tools first, with paths, \`terms\` or \`symbols\`, and \`max_bytes\` 15000: a second call costs more than a long reply.
-- Write \`sql\` at once, guessing names. A miss lists the columns.
+- Never look at a table first: write \`sql\`, guessing names and values. A miss lists them, so it costs no more than a look.
 - Its quotes and figures are exact, so do not read them again. A local model's words are only a hint.
 - Run long tests and builds as \`localagentbridge run -- COMMAND\`.`;
 

@@ -55,7 +55,7 @@ const selectionOf = async (codebase: Codebase, query: Query, { symbols = [], mod
   const isExact = mode === "trace" || symbols.length > 0;
   if (!isExact && !hasSubject(query)) return overview(codebase, query);
 
-  const rare = await rareTerms(codebase, query);
+  const rare = await rareTerms(codebase, query, symbols);
   const [main, terms] = [withRoomKept(query), [...symbols, ...query.terms]];
   const matches = () => search(codebase, { ...main, terms }, rare);
   const exact = () => (mode === "trace" ? trace(codebase, main, symbols, rare) : findSymbols(codebase, main, symbols));

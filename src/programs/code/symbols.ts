@@ -113,7 +113,12 @@ const find = async (codebase: Codebase, sought: Sought, mostUses: number): Promi
       const sketched = codebase.open(file);
       if (!sketched) continue;
       const document = await parse(sketched);
-      const uses = usesIn(document, name, Math.max(0, usesLeft));
+      const uses = usesIn(
+        document,
+        name,
+        Math.max(0, usesLeft),
+        /^\p{Lu}/u.test(qualifier ?? "") ? qualifier : undefined,
+      );
       all.push(...definedIn(document, file.role, sought));
       users.push({ ...uses, document, role: file.role });
       usesLeft -= uses.sites.reduce((sum, { lines }) => sum + lines.length, 0);

@@ -7,8 +7,8 @@ import type { RareTerm } from "../../domain/code/loose-ends.ts";
 import { namesAsCode } from "../../domain/code/mentions.ts";
 import { type Question, questionOf } from "../../domain/code/question.ts";
 import type { Planned } from "../../domain/code/quote-plan.ts";
-import { codeLine, codeOf } from "../../domain/code/statements.ts";
-import { filesNaming, IMPORT, lineAt, offsetsOf } from "../../domain/code/symbols.ts";
+import { codeOf } from "../../domain/code/statements.ts";
+import { filesNaming, isInImport, lineAt, offsetsOf } from "../../domain/code/symbols.ts";
 import type { Query } from "../../domain/reply/selection.ts";
 import { plural } from "../../domain/text/plural.ts";
 import { TOKEN } from "../../domain/text/words.ts";
@@ -29,7 +29,7 @@ const SIGN_IN_A_WORD = /(?<=\w)[#{[@$%^&*+~|]|[#{[@$%^&*+~|](?=\w)/g;
 const sitesIn = (document: Document, spellings: Iterable<string>): ReadonlyArray<Planned> => {
   const offsets = [...new Set(spellings)].flatMap((spelling) => offsetsOf(document.text, spelling));
   const all = new Set(offsets.filter((at) => codeOf(document)[at] !== " ").map((at) => lineAt(document, at)));
-  const lines = [...all].filter((line) => !IMPORT.test(codeLine(document, line))).sort((a, b) => a - b);
+  const lines = [...all].filter((line) => !isInImport(document, line)).sort((a, b) => a - b);
   const byOwner = Map.groupBy(lines, (line) => enclosing(document.outline, line) ?? line);
   return Array.from(byOwner, ([owner, own]) => ({
     document,
@@ -52,13 +52,17 @@ const sourcesWith = ({ corpus }: Codebase, term: string) => {
 const IN_CAPITALS = /\b\p{Lu}[\p{Lu}\p{N}_]{2,}\b/gu;
 
 /** The rare ones among a question's terms, in any letter case or, if that is too common, as they are written. */
-export const rareTerms = async (codebase: Codebase, query: Query): Promise<ReadonlyArray<RareTerm>> => {
+export const rareTerms = async (
+  codebase: Codebase,
+  query: Query,
+  symbols: ReadonlyArray<string>,
+): Promise<ReadonlyArray<RareTerm>> => {
   const { title, isLong } = questionOf(query);
   const given = new Set(query.terms.slice(0, MAX_TERMS));
   const inTask = isLong ? [] : [...namesAsCode({ title, symbols: [] }), ...(title.match(IN_CAPITALS) ?? [])];
   const open = openerFor(codebase);
   const found: Array<RareTerm> = [];
-  for (const term of new Set([...given, ...inTask])) {
+  for (const term of new Set([...given, ...inTask.filter((name) => !symbols.includes(name))])) {
     const files = sourcesWith(codebase, term);
     if (files.length > RARE_FILES) continue;
     await codebase.breathe(() => `Looking for ${term}`);

@@ -119,3 +119,10 @@ it("finds room for what the model cites, and keeps the code's order", () => {
   expect(evidence[0].path).toBe("src/file0.ts");
   expect(evidence[findings[0].evidence[0]]).toMatchObject({ path: "src/file11.ts", text: lines("p11") });
 });
+
+it("quotes a passage that is listed again, further down, with no score", () => {
+  const passage = (path: string, score: number) => ({ path, start: 1, end: 1, text: `in ${path}`, score });
+  const passages = [passage("a.go", 1), passage("b.go", 0.5), passage("b.go", 0)];
+  const { body } = fitReply({ status: "ok", passages, beyond: 1, meta }, json(3000));
+  expect(body.evidence.map(({ text }) => text)).toEqual(["in a.go", "in b.go"]);
+});

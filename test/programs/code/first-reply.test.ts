@@ -33,6 +33,17 @@ const files = {
   "depot/fees.py":
     "def weigh_crate(crate):\n    return crate.mass\n\n\ndef _charge_for(crate):\n    return weigh_crate(crate) * 2\n\n\ndef invoice(order):\n    return _charge_for(order.crate)\n",
   "docs/fees.md": "# weigh_crate\n\nCall weigh_crate(crate) first.\n",
+  "mail/limits.go":
+    "package mail\n\nconst (\n\tleastConfidence = 85\n)\n\nvar usual = Reader{\n\tleastRunes: 100,\n}\n",
+  "mail/guess.go":
+    'package mail\n\nimport (\n\t"encoding/base85"\n)\n\nconst (\n\tmostGuesses = 3\n)\n\nfunc (p *Part) guessCharset() {\n\tp.left = mostGuesses\n\tif p.score < leastConfidence || p.size < p.reader.leastRunes {\n\t\tbase85.Decode(p)\n\t}\n}\n',
+  "zip/directory.rb":
+    "class Directory\n  END_SIGNATURE = 0x06054b50\n\n  def write_end(io)\n    io << END_SIGNATURE\n  end\nend\n",
+  "java/Pump.java":
+    "class Pump {\n  private static final int MAX_STROKES = 7;\n\n  void primePump() {\n    stroke(MAX_STROKES);\n  }\n}\n",
+  "rust/gauge.rs":
+    "struct Gauge;\n\nimpl Gauge {\n    fn fresh() -> Self {\n        Gauge\n    }\n}\n\nfn fit() {\n    Gauge::fresh();\n}\n\nfn fill() {\n    Tank::fresh();\n}\n",
+  "depot/fees.pyi": "def weigh_crate(crate: Crate) -> int: ...\n",
   "lib/schedule.js": `function parseSchedule(input) {\n${steps(200)}}\n\n${repeated(9, (at) => `function spare${at}() {\n  return ${at};\n}\n\n`)}function nthOf(text) {\n  return text.split("#");\n}\n`,
 };
 
@@ -148,4 +159,31 @@ it("says that every use of a rare term is quoted only when it is", async () => {
 
 it("does not count a document's mention as a use, though it has the name as a heading", async () => {
   expect((await look({ symbols: ["weigh_crate"] })).symbols).toMatchObject([{ uses: 1 }]);
+});
+
+it.each([
+  ["guessCharset", "leastConfidence = 85"],
+  ["guessCharset", "leastRunes: 100"],
+  ["guessCharset", "mostGuesses = 3"],
+  ["write_end", "END_SIGNATURE = 0x06054b50"],
+  ["primePump", "MAX_STROKES = 7"],
+])("gives %s with the value in %s", async (symbol, value) => {
+  expect(await quoted({ symbols: [symbol] })).toContain(value);
+});
+
+it("does not quote an import of several lines for a term", async () => {
+  const text = await quoted({ task: "retry a failed download", terms: ["base85"] });
+  expect(text).toContain("base85.Decode(p)");
+  expect(text).not.toContain("encoding/base85");
+});
+
+it("leaves out the uses that name another type, and says so", async () => {
+  const { evidence, uncertainties } = await look({ symbols: ["Gauge::fresh"] });
+  expect(evidence.map(({ symbol }) => symbol)).toContain("fit");
+  expect(evidence.map(({ symbol }) => symbol)).not.toContain("fill");
+  expect(uncertainties.join()).toContain("1 use of another type's fresh");
+});
+
+it("does not count a type stub as a second definition", async () => {
+  expect((await look({ symbols: ["weigh_crate"] })).symbols).toMatchObject([{ definitions: 1 }]);
 });
