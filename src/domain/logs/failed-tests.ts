@@ -57,6 +57,10 @@ const goMessages = (lines: Lines) => {
   return messages;
 };
 
+/** Node's runner says above each report where its test is, so two reports of one name are of two tests. */
+export const isDeclared = (lines: Lines, { from }: RankedBlock) =>
+  bodyOf(lines[from - 1]?.text ?? "").startsWith("test at ");
+
 /** No message stands under its name, so a fuller report may be elsewhere. */
 const isNameLast = ({ cause, title }: RankedBlock) => cause === undefined || title !== undefined;
 
@@ -76,7 +80,8 @@ export const failedTestsOf = ({ lines, blocks }: Analysis): ReadonlyArray<Failed
     const name = named.map((at) => testName(lines[at]?.text ?? "")).join(" › ");
     const alike = byLastPart.get(lastPart(name)) ?? [];
     const placeOf = ({ frame }: RankedBlock) => lines[frame ?? -1]?.text.trim();
-    const isInList = block.listed || isNameLast(block) || isListItem(lines[block.from]);
+    const isInList =
+      isNameLast(block) || (!isDeclared(lines, block) && (block.listed || isListItem(lines[block.from])));
     const same = isInList
       ? (alike.find((test) => test.name === name) ?? alike.find((test) => !test.name.includes(".py::")))
       : alike.find((test) => test.name === name && placeOf(test.blocks[0]) === placeOf(block));

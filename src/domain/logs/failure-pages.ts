@@ -11,6 +11,7 @@ import { fillerOf } from "./filler.ts";
 import { newsOf, ROUTINE } from "./first-page.ts";
 import { bodyOf, indentOf, isSanitizerReport, kindsOf } from "./line-grammar.ts";
 import { endOfReport } from "./sanitizer-reports.ts";
+import { detailsOf, loadErrorsOf } from "./test-details.ts";
 
 /** A page is full when so many lines did not fit. */
 const MISSES = 12;
@@ -20,6 +21,8 @@ const GISTS = { room: 0.45, weight: 0.15 };
 const ROLL = { whole: 0.8, part: 0.25 };
 /** Where so many tests cannot all be named, a few names tell as much as a dozen. */
 const LONG_ROLL = { tests: 50, named: 3 };
+/** A page of so many bytes has the place and the values of so many failed tests, in up to this share of it. */
+const DETAILS = { page: 4000, tests: 12, room: 0.7 };
 /** The most lines that count as one diagnostic, and as the report of a crash. */
 const WHOLE_LINES = { diagnostic: 40, crash: 6 };
 const CRASHES = 3;
@@ -142,9 +145,19 @@ const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
   const cores = (some: ReadonlyArray<RankedBlock>) => some.map((block) => coreOf(analysis, block));
   const lead = first ? coreOf(analysis, first) : [];
   const opening = first?.kind === "test" ? lead.filter((at) => at === first.from || at === first.cause) : lead;
+  const detailed = budget >= DETAILS.page ? tests.filter((test) => !counted.has(test)).slice(0, DETAILS.tests) : [];
+  const details = detailed.map((test) => detailsOf(analysis, test));
+  const inTurn = [...details.map(({ place }) => place), ...details.map(({ values }) => values)];
+  const fatal = [
+    ...cores(crashes.slice(0, CRASHES)).flat(),
+    ...loadErrorsOf(analysis, tests.slice(0, LONG_ROLL.tests)).slice(0, CRASHES),
+  ];
   return {
-    essential: [...opening, ...summary, ...cores(crashes.slice(0, CRASHES)).flat(), ...named.flat(), ...lead],
-    further: asFit(entries, cores(others), budget * GISTS.room).flat(),
+    essential: [...opening, ...summary, ...fatal, ...named.flat(), ...lead],
+    further: [
+      ...asFit(entries, cores(others), budget * GISTS.room),
+      ...asFit(entries, inTurn, budget * DETAILS.room),
+    ].flat(),
     unnamed: isSure ? roll.slice(named.length).flat() : [],
     filler: fillerOf(analysis, tests, new Set([...counted, ...nameless])),
   };

@@ -1,8 +1,7 @@
 // The source that explains a failure, and how it shares the room that the log leaves it.
 import type { Placed } from "../code/calls.ts";
-import { highest } from "../code/chunk-ranks.ts";
 import type { Document, Span } from "../code/document.ts";
-import { lineCount, textOfLines } from "../code/outline.ts";
+import { holds, lineCount, textOfLines } from "../code/outline.ts";
 import { bytesOf, condense, linesOf, quoteOf, wholeDefinition, type Worth } from "../code/quotes.ts";
 import type { Term } from "../code/terms.ts";
 import { entryBytes, GAP, numbersOf, type Passage } from "../reply/passage.ts";
@@ -10,7 +9,7 @@ import { lackIn, membersOf } from "./missing-names.ts";
 import { constantNamed, constantsIn, limitsIn, tablesIndexedBy } from "./source-constants.ts";
 import type { Trace } from "./source-references.ts";
 import type { Evidence } from "./source-suspects.ts";
-import { functionAt, isInTest, type Spot, termsIn, testAt } from "./source-tests.ts";
+import { functionAt, holdersOf, isInTest, type Spot, termsIn, testAt, testsIn } from "./source-tests.ts";
 
 /** A trace, with only those of its frames that are in the project. */
 export interface Located extends Omit<Trace, "stacks"> {
@@ -26,8 +25,12 @@ const WHOLE_LINES = { owner: 30, table: 50, test: 25 };
 const CONSTANTS = { most: 4, lines: 6 };
 /** So many causes get their function before any suspect does, and so many their test. */
 const FIRST = { functions: 3, tests: 2 };
-/** A second call costs an agent as much as 50 KB of reply. So a quote pays if it saves one that often. */
-const BYTES_OF_A_CALL = 50_000;
+/** A second call costs an agent as much as 50 KB of reply, and to have the faulty line saves about half of them. */
+const BYTES_SAVED = 25_000;
+/** A longer function is first quoted around its frame's line, and whole only as a suspect. */
+const LONG_BYTES = 3000;
+/** So few lines between two that are quoted of a long function are quoted too. */
+const SMALL_GAP = 2;
 const HEADING_BYTES = 150;
 /** The short form of a long function, and how often it has the faulty line if the function does. */
 const BRIEF = { bytes: 1800, share: 0.6 };
@@ -71,11 +74,19 @@ const constantsNamed = (names: ReadonlyArray<string>, own: Document, others: Rea
     .slice(0, CONSTANTS.most)
     .map(({ document, definition: { line, end, symbol } }) => quoteSpan(document, { start: line, end }, symbol));
 
-/** A statement is worth the telling words that it has. */
-const worthIn = (document: Document, { words }: Evidence): Worth => {
-  const worthOf = (term: Term) => highest(Object.values(words).map((each) => each.get(term) ?? 0)) ** 2;
+/** A statement is worth the telling words that it has, the more if few of its function's lines have them. */
+const worthIn = ({ document, definition }: Placed, { words }: Evidence): Worth => {
+  const lines = holdersOf(linesOf(definition).map((line) => termsIn(document, { start: line, end: line })));
+  const worthOf = (term: Term) =>
+    Object.values(words).reduce((sum, each) => sum + (each.get(term) ?? 0), 0) / Math.sqrt(lines.get(term) ?? 1);
   return (statement) => [...new Set(termsIn(document, statement))].reduce((sum, term) => sum + worthOf(term), 0);
 };
+
+const briefLines = (placed: Placed, evidence: Evidence) =>
+  codeLines(placed, BRIEF.bytes, worthIn(placed, evidence)).flatMap((start, at, all) => {
+    const end = (all[at + 1] ?? start + 1) - 1;
+    return end - start <= SMALL_GAP ? linesOf({ start, end }) : start;
+  });
 
 /** The suspects that are likely enough for their length, the best buy first. The score of each is its chance. */
 export const suspectPassages = (
@@ -87,8 +98,8 @@ export const suspectPassages = (
     .flatMap(({ placed, chance }) => {
       const { document, definition } = placed;
       const gainOf = (lines: ReadonlyArray<number>, share = 1) =>
-        (share * chance * BYTES_OF_A_CALL) / (bytesOf(document, lines) + HEADING_BYTES);
-      const [all, best] = [codeLines(placed), codeLines(placed, BRIEF.bytes, worthIn(document, evidence))];
+        (share * chance * BYTES_SAVED) / (bytesOf(document, lines) + HEADING_BYTES);
+      const [all, best] = [codeLines(placed), briefLines(placed, evidence)];
       const lines = gainOf(all) >= 1 ? all : best;
       const gain = gainOf(lines, lines.length < all.length ? BRIEF.share : 1);
       if (gain < 1) return [];
@@ -145,8 +156,9 @@ const planOf = (failure: Failure, documents: ReadonlyArray<Document>) => {
   const shared = own.filter((spot) => others[0]?.some((other) => functionAt(other) === functionAt(spot)));
   const isNews = (spot: Spot) => !isInTest(spot) || !marked.includes(textOfLines(spot.document, spot.line).trim());
   const leading = [...shared.slice(0, 1), ...own.slice(0, 1)];
+  const isInCase = ({ document, line }: Spot) => testsIn(document).some((each) => holds(each, line));
   const innermost = stacks.flat().slice(0, 1);
-  const test = isStatic ? undefined : stacks[0]?.findLast((spot) => testAt(spot));
+  const test = isStatic ? undefined : (stacks[0]?.findLast(isInCase) ?? stacks[0]?.find(isInTest));
   return {
     line: innermost.filter(isNews),
     limits: innermost.flatMap(({ document }) => constantsNamed(limitsOf(failure), document, documents)),
@@ -192,12 +204,16 @@ export const sourceQuotes = (
     if (fits) quotes = next;
     return fits;
   };
+  const addFunction = (spot: Spot) => {
+    const passage = whole(spot);
+    if (!passage || passage.text.length > LONG_BYTES || !add(passage)) add(around(spot, AROUND.long));
+  };
   const addFunctions = (some: typeof plans) => {
     for (const spot of some.flatMap(({ line }) => line)) add(around(spot, AROUND.least));
     for (const passage of some.flatMap(({ limits }) => limits)) add(passage);
-    for (const spot of some.flatMap(({ leading }) => leading)) if (!add(whole(spot))) add(around(spot, AROUND.long));
+    for (const spot of some.flatMap(({ leading }) => leading)) addFunction(spot);
+    for (const spot of some.flatMap(({ further }) => further)) addFunction(spot);
     for (const passage of some.flatMap(({ owner, values }) => [...owner, ...values])) add(passage);
-    for (const spot of some.flatMap(({ further }) => further)) add(whole(spot));
   };
 
   const plans = failures.map((failure) => planOf(failure, documents));
@@ -206,5 +222,6 @@ export const sourceQuotes = (
   for (const passage of plans.slice(0, FIRST.tests).flatMap(({ test }) => test)) add(passage);
   for (const passage of suspects) if (!add(passage) && passage.brief) add({ ...passage, ...passage.brief });
   addFunctions(plans.slice(FIRST.functions).filter(({ leading }) => leading.length > 0));
+  if (suspects.length === 0) for (const spot of plans.flatMap(({ leading }) => leading)) add(whole(spot));
   return quotes;
 };

@@ -123,7 +123,7 @@ export const sourceLines = Effect.fnUntraced(function* <R>(
     const [path, other] = [...paths].filter((each) => paths.size === 1 || documents.get(each));
     const document = path !== undefined && other === undefined ? yield* open(path) : undefined;
     const [only, namesake] = document ? definitionsIn(document, name) : [];
-    if (document && only && !namesake) defined.set(name, [{ document, line: only.end }]);
+    if (document && only && !namesake) defined.set(name, [{ document, line: only.line }]);
   }
   for (const path of lacks.flatMap(({ paths = [] }) => paths)) yield* open(path);
   const known = failures.map((failure: Located) => ({

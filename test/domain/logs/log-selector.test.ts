@@ -242,3 +242,26 @@ test("unittest's message belongs to the test above it, however long the tracebac
     [0, 1].map((at) => [`test_${nameOf(at)} (tests.Shop)`, `KeyError: ${nameOf(at)}`]),
   );
 });
+
+test("a file of tests that could not be loaded comes with its error, from far above its entry", () => {
+  const crash =
+    "Error: Cannot find module 'ledger'\n    at Object.<anonymous> (/ci/test/books.test.js:3:20)\n\nNode.js v24.1.0\n";
+  const failure = (at: number) =>
+    `test at test/cart.test.js:${at + 1}:1\n✖ adds ${nameOf(at)} (1ms)\n  AssertionError: no ${nameOf(at)}\n${repeat(20, (line) => `      at ${nameOf(line)} (/ci/src/${nameOf(at)}.js:1:1)`)}\n`;
+  const listed = "test at test/books.test.js:1:1\n✖ test/books.test.js (9ms)\n  'test failed'\n";
+  const log = `${passing(50)}${crash}${passing(200)}ℹ pass 250\nℹ fail 10\n\n✖ failing tests:\n\n${repeat(9, failure)}${listed}`;
+  expect(read(log).shown.find(({ text }) => text.includes("Cannot find module 'ledger'"))?.needed).toBe(true);
+});
+
+test("with room, each failed test has its input and its values, though all have one message", () => {
+  const failure = (at: number) =>
+    `____ test_${nameOf(at)} ____\n\n${repeat(30, () => "    prepare()")}>   check(\n        parse('input ${at}'))\n\ntests/test_a.py:${at + 1}: \ntests/utils.py:2: in check\nE   AssertionError: no match\nE   Result:\nE   got ${at}\n`;
+  const { text } = read(`${repeat(10, failure)}=== 10 failed in 1.0s ===\n`, { budget: 4200 });
+  expect([text.match(/input \d/g)?.length, text.match(/got \d/g)?.length]).toEqual([10, 10]);
+});
+
+test("tests that share a name are told apart by their places", () => {
+  const failure = (at: number) =>
+    `test at test/a.test.js:${at + 1}:1\n✖ decodes (1ms)\n  AssertionError: unequal\n      at run (/ci/test/a.test.js:${at + 1}:9)\n`;
+  expect(failedTestsOf(read(`ℹ fail 3\n\n${repeat(3, failure)}`).analysis)).toHaveLength(3);
+});
