@@ -13,6 +13,8 @@ export interface Past {
   lineLog(from: string, path: string, span: Span, most: number, seconds: number): Effect.Effect<string, InputError>;
   /** The commits that changed how often a name occurs under a path, in `LOG_FORMAT` and with their patches. */
   nameLog(name: string, within: string, most: number, seconds: number): Effect.Effect<string, InputError>;
+  /** One commit in `LOG_FORMAT`, with its patch to the files under a path in which it changed how often a name occurs. */
+  namePatch(commit: string, name: string, within: string, seconds: number): Effect.Effect<string, InputError>;
   /** Whether a commit has the name, as a whole word, in any file under a path. */
   hasName(commit: string, name: string, within: string): Effect.Effect<boolean, InputError>;
   /** The tags that have a commit, oldest first. */

@@ -4,7 +4,7 @@ import { partsOf } from "../text/words.ts";
 import type { Document } from "./document.ts";
 import { type Definition, enclosing, holds } from "./outline.ts";
 import { namesOf } from "./postings.ts";
-import { codeOf } from "./statements.ts";
+import { codeLine, codeOf } from "./statements.ts";
 import { lineAt } from "./symbols.ts";
 
 export interface Reference {
@@ -58,8 +58,15 @@ const namesIn = (
   return found;
 };
 
-export const referencesAt = (document: Document, line: number) =>
-  namesIn(document, { name: "", line, end: line, depth: Infinity });
+/** The names on a line. Ruby's `@limit` is also a field of its own object. */
+export const referencesAt = (document: Document, line: number): ReadonlyArray<Reference> => {
+  const names = namesIn(document, { name: "", line, end: line, depth: Infinity });
+  const fields = names.filter(
+    ({ name, isCall }) =>
+      isCall && extensionOf(document.path ?? "") === "rb" && codeLine(document, line).includes(`@${name}`),
+  );
+  return [...names, ...fields.map((field) => ({ ...field, receiver: "self", isCall: false }))];
+};
 
 /** A field that is given a table of several lines, up to the line that closes it. */
 const TABLE =

@@ -1,14 +1,12 @@
-// The commits that `git log -L` prints for a definition, and their passages in a reply.
+// The commits that git prints for a definition or a name, and what each did to it.
 import { Array as Arrays } from "effect";
 import { languageOf, lexedSpans } from "../diffs/languages.ts";
 import { essentialText, sensesOf } from "../diffs/meaning.ts";
-import { GAP, type Passage, type Quote } from "../reply/passage.ts";
 import { extensionOf } from "../text/formats.ts";
-import { plural } from "../text/plural.ts";
+import { partsOf } from "../text/words.ts";
 import { documentOf } from "./document.ts";
 import { byRole, roleOf } from "./file-roles.ts";
 import { holds } from "./outline.ts";
-import { shortLine } from "./quotes.ts";
 import { withoutProse } from "./statements.ts";
 import { FIELDS } from "./commit-format.ts";
 import { reasonIn } from "./commit-message.ts";
@@ -33,6 +31,16 @@ export interface Commit {
   readonly isExcerpt?: boolean;
   /** The name did not exist before it. */
   readonly isOrigin?: boolean;
+  /** It took the name away. */
+  readonly isRemoval?: boolean;
+  /** Where else it added or removed the name. */
+  readonly uses?: ReadonlyArray<Use>;
+}
+
+/** The changed lines of one file that have a name, with those around them. `undefined` stands for a gap. */
+export interface Use {
+  readonly path: string;
+  readonly lines: ReadonlyArray<string | undefined>;
 }
 
 const headersAndPatches = (log: string) =>
@@ -51,6 +59,14 @@ const changeIn = (patch: string) => {
   };
 };
 
+const readableFilesIn = (patch: string, isReadable: (path: string) => boolean) =>
+  patch
+    .split(/^diff --git .*\n/m)
+    .map(changeIn)
+    .flatMap(({ oldPath, path = oldPath, hunks }) =>
+      path && isReadable(path) && isReadable(oldPath ?? path) ? [{ path, oldPath, hunks }] : [],
+    );
+
 export const commitsIn = (log: string): ReadonlyArray<Commit> =>
   headersAndPatches(log).map(({ header, patch }) => {
     const { hunks, ...paths } = changeIn(patch);
@@ -68,21 +84,11 @@ export const commitsNaming = (
   isReadable: (path: string) => boolean,
 ): ReadonlyArray<Commit> =>
   headersAndPatches(log).flatMap(({ header, patch }) => {
-    const files = patch
-      .split(/^diff --git .*\n/m)
-      .map(changeIn)
-      .flatMap(({ path, oldPath, hunks }) => {
-        const own = path ?? oldPath;
-        const isNear = (hunk: ReadonlyArray<string>) => (first: string, at: number) =>
-          hunk
-            .slice(at, at + 1 + (COMMENT.test(first) ? LINES_ABOVE : 0))
-            .some((line) => offsetsOf(line, name).length > 0);
-        const lines =
-          own && isReadable(own) && isReadable(oldPath ?? own)
-            ? hunks.flatMap((hunk) => hunk.filter(isNear(hunk)))
-            : [];
-        return own && lines.length > 0 ? [{ path: own, oldPath, lines }] : [];
-      });
+    const isNear = (hunk: ReadonlyArray<string>) => (first: string, at: number) =>
+      hunk.slice(at, at + 1 + (COMMENT.test(first) ? LINES_ABOVE : 0)).some((line) => offsetsOf(line, name).length > 0);
+    const files = readableFilesIn(patch, isReadable)
+      .map(({ hunks, ...paths }) => ({ ...paths, lines: hunks.flatMap((hunk) => hunk.filter(isNear(hunk))) }))
+      .filter(({ lines }) => lines.length > 0);
     const [best, ...others] = files.sort(
       (a, b) => byRole(roleOf(a.path), roleOf(b.path)) || b.lines.length - a.lines.length,
     );
@@ -95,6 +101,40 @@ export const commitsNaming = (
         : undefined;
     return best ? [{ ...header, ...best, event, isExcerpt: true }] : [];
   });
+
+/** The lines on each side of a use, and the most uses of a file and of a commit. */
+const [LINES_AROUND, USES_IN_FILE, MAX_USES] = [7, 3, 5];
+
+/** The uses of a name in a commit's `log`, outside the definition. Tests and docs count only if no source has one. */
+export const usesChanged = (
+  commit: Commit,
+  log: string,
+  name: string,
+  isReadable: (path: string) => boolean,
+): ReadonlyArray<Use> => {
+  const known = new Set(commit.isExcerpt ? [] : commit.lines.map((line) => line.slice(1)));
+  const isUse = (line: string) => line[0] !== " " && !known.has(line.slice(1)) && offsetsOf(line, name).length > 0;
+  const files = readableFilesIn(headersAndPatches(log)[0]?.patch ?? "", isReadable)
+    .filter(({ hunks }) => hunks.flat().some(isUse))
+    .sort((a, b) => byRole(roleOf(a.path), roleOf(b.path)));
+  let left = MAX_USES;
+  return files
+    .filter(({ path }, at) => at === 0 || roleOf(path) === "source")
+    .flatMap(({ path, hunks }) => {
+      const all = hunks.flatMap((lines, hunk) => lines.map((line) => ({ line, hunk })));
+      const uses = all.flatMap(({ line, hunk }, at) => (isUse(line) ? [{ at, hunk }] : []));
+      const taken = uses.slice(0, Math.min(left, USES_IN_FILE));
+      left -= taken.length;
+      const near = all
+        .map((row, at) => ({ ...row, at }))
+        .filter(({ at, hunk }) => taken.some((use) => use.hunk === hunk && Math.abs(use.at - at) <= LINES_AROUND));
+      const lines = near.flatMap(({ line, at, hunk }, place) => {
+        const above = near[place - 1];
+        return above && (above.hunk !== hunk || above.at < at - 1) ? [undefined, line] : [line];
+      });
+      return lines.length > 0 ? [{ path, lines }] : [];
+    });
+};
 
 export const sideOf = ({ lines }: Pick<Commit, "lines">, side: "-" | "+") =>
   lines.filter((line) => line[0] === " " || line[0] === side).map((line) => line.slice(1));
@@ -183,7 +223,7 @@ export const isCosmetic = (commit: Commit) =>
   !commit.event && !commit.isExcerpt && essenceOf(commit, "-") === essenceOf(commit, "+");
 
 /** The lines whose code changed, with nothing for each run of others between them. */
-const changedCode = (commit: Commit) => {
+export const changedCode = (commit: Commit) => {
   const [before = [], after = []] = (["-", "+"] as const).map((side) => {
     const lines = codeOfSide(commit, side);
     return numbersOn(commit, side).map((number) => (lines[number - 1] ?? "").trimEnd());
@@ -202,28 +242,12 @@ const changedCode = (commit: Commit) => {
   return found.at(-1) === undefined ? found.slice(0, -1) : found;
 };
 
-const MAX_SUBJECT_BYTES = 160;
-/** The bytes of the message's body, and the changed lines, in a commit's full form and in its shorter one. */
-const FULL = { reason: 800, lines: 80 };
-const BRIEF = { reason: 240, lines: 10 };
-
-const rowOf = (text: string | undefined) => (text === undefined ? { text: "…", number: GAP } : { text, number: null });
-
-const quoteOfCommit = (commit: Commit, names: ReadonlyArray<string>, size: typeof FULL): Quote => {
-  const changed = commit.isExcerpt ? commit.lines : changedCode(commit);
-  const more = changed.slice(size.lines).filter(Boolean).length;
-  const rows = [
-    ...[titleOf(commit), ...reasonIn(commit.body, names, size.reason)].map(rowOf),
-    ...changed.slice(0, size.lines).map((line) => rowOf(line && shortLine(line))),
-    ...(more > 0 ? [{ text: `… ${plural(more, "more changed line")}`, number: GAP }] : []),
-  ];
-  return { text: rows.map(({ text }) => text).join("\n"), lines: rows.map(({ number }) => number) };
+/** The names like `max_size` or `maxSize` in a removed definition's comments, and then in the message of its removal. */
+export const namesPointedTo = (removal: Commit, name: string) => {
+  const inCode = new Set(wordsIn(codeOfSide(removal, "-")));
+  const said = wordsIn([...sideOf(removal, "-"), removal.subject, reasonIn(removal.body, [name], 800).join("\n")]);
+  return [...new Set(said)].filter((word) => word !== name && !inCode.has(word) && partsOf(word).length > 1);
 };
-
-const titleOf = ({ hash, date, subject }: Commit, bytes = MAX_SUBJECT_BYTES) =>
-  `${hash} ${date} ${shortLine(subject, bytes)}`;
-
-const COSMETIC_SUBJECT_BYTES = 40;
 
 /** A version with nothing after its numbers, unlike `v2.0.0-rc.1` or `nightly`. */
 const RELEASE = /(?:^|[^\d.])\d+(?:[._]\d+)+$/;
@@ -234,30 +258,4 @@ export const releaseOf = (tags: ReadonlyArray<string>) => {
   if (first === undefined) return "no tag has it";
   const release = tags.find((tag) => RELEASE.test(tag)) ?? first;
   return `first in tag ${first}${release === first ? "" : `, released in ${release}`}`;
-};
-
-/**
- * The commits in their order, and then the cosmetic ones in one entry. An old line has no number, since it is not
- * today's. `names` choose what is quoted of a long message.
- */
-export const commitPassages = (
-  commits: ReadonlyArray<Commit>,
-  place: Pick<Passage, "path" | "symbol">,
-  names: ReadonlyArray<string>,
-): ReadonlyArray<Passage> => {
-  const cosmetic = commits.filter(isCosmetic);
-  const common = { ...place, score: 1, needed: true };
-  const changes = commits
-    .filter((commit) => !cosmetic.includes(commit))
-    .map((commit) => ({
-      ...common,
-      path: place.path ?? commit.path,
-      note: commit.event,
-      ...quoteOfCommit(commit, names, FULL),
-      brief: quoteOfCommit(commit, names, BRIEF),
-    }));
-  const titles = cosmetic.map((commit) => titleOf(commit, COSMETIC_SUBJECT_BYTES));
-  return titles.length > 0
-    ? [...changes, { ...common, note: "comments or layout only", text: titles.join("; ") }]
-    : changes;
 };

@@ -71,7 +71,10 @@ const namesUsed = (quotes: ReadonlyArray<Quoted>, question: Question) => {
   const promiseOf = ({ reference: { name }, weight, bonus }: (typeof all)[number]) =>
     weight * (isDistinct(name) ? WORTH.number : WORTH.value) + bonus;
   const sorted = all.filter(({ reference }) => mayLead(reference)).sort((a, b) => promiseOf(b) - promiseOf(a));
-  const byName = Map.groupBy(sorted, ({ document, reference }) => `${document.path} ${reference.name}`);
+  const byName = Map.groupBy(
+    sorted,
+    ({ document, reference }) => `${document.path} ${reference.name} ${reference.isCall}`,
+  );
   return [...byName.values()].flatMap((same) => same.slice(0, 1)).slice(0, MAX_LOOKED_UP);
 };
 

@@ -99,8 +99,13 @@ const settingsIn = (document: Document, name: string): ReadonlyArray<Planned> =>
     const start = lineAt(document, index);
     const owner = enclosing(document.outline, start);
     if (!ownField && !numberInRecord && owner?.kind === "function") return [];
-    const [statement] = statementsIn(document, { start, end: Math.min(lineCount(document), start + STATEMENT_LINES) });
-    return statement ? [{ document, owner, lines: linesOf(statement) }] : [];
+    const [statement, ...after] = statementsIn(document, {
+      start,
+      end: Math.min(lineCount(document), start + STATEMENT_LINES),
+    });
+    // A table of defaults is read as a statement with its entries under it.
+    const entries = after.filter(({ parent }) => parent === statement);
+    return statement ? [{ document, owner, lines: [statement, ...entries].flatMap(linesOf) }] : [];
   });
 };
 

@@ -119,11 +119,10 @@ export const condensed = (units: ReadonlyArray<Unit>): ReadonlyArray<Condensed> 
       score: Math.max(...pieces.map(({ score }) => score)),
     });
     const lean = passageOf(lines);
-    const hasMore =
-      !all.some(({ code }) => IMPORT.test(code)) &&
-      lines.length < all.length &&
-      isPlain(all) &&
-      !lines.some((row) => marks.has(row));
+    const isWorthMore =
+      pieces.some(({ around }) => around) ||
+      !(all.some(({ code }) => IMPORT.test(code)) || lines.some((row) => marks.has(row)));
+    const hasMore = isWorthMore && lines.length < all.length && isPlain(all);
     return { unit, lean, full: hasMore ? { ...passageOf(all), brief: { text: lean.text, lines: lean.lines } } : lean };
   });
 };

@@ -25,9 +25,17 @@ export const spanOf = (lines: ReadonlyArray<DiffLine>) => {
 /** A cut text without the parts of words at its cuts, since half a secret would not be recognised and masked. */
 export const atWordEdges = (cut: string) => cut.replace(/^…[\w+/=-]{1,200}|[\w+/=-]{1,200}…$/g, "…");
 
-/** In a file that the task is about, a function has no gap between its changes. */
-const shownLines = ({ hunk: { lines, above = [] }, keepsContext }: RankedHunk): ReadonlyArray<DiffLine> =>
-  keepsContext ? [...above, ...lines] : lines;
+/** The lines above and below a piece's own. In a file that the task is about, a function has no gap between its changes. */
+export const contextOf = ({ hunk: { lines, above = [] }, keepsContext, around = [] }: RankedHunk) => {
+  const all = [...(keepsContext ? above : []), ...around].sort((a, b) => a.at - b.at);
+  const first = lines[0]?.order ?? 0;
+  return { above: all.filter(({ order }) => order < first), below: all.filter(({ order }) => order > first) };
+};
+
+export const shownLines = (piece: RankedHunk): ReadonlyArray<DiffLine> => {
+  const { above, below } = contextOf(piece);
+  return [...above, ...piece.hunk.lines, ...below];
+};
 
 export const hasCutLine = ({ hunk }: RankedHunk) => hunk.lines.some(({ code }) => code.length > LONG_LINE_CHARS);
 

@@ -6,6 +6,7 @@ import { withoutFraming } from "../text/question.ts";
 import { type Ranker, streamingRanker } from "../text/ranker.ts";
 import { type Edit, RISK } from "./edits.ts";
 import { isConfiguration, type Kind } from "./file-kinds.ts";
+import type { Line } from "./meaning.ts";
 import type { DiffLine } from "./parser.ts";
 import type { Hunk } from "./survey.ts";
 
@@ -96,6 +97,8 @@ export interface RankedHunk {
   readonly isAside: boolean;
   /** The task is about its file, so it is not shortened to make room for others. */
   readonly keepsContext: boolean;
+  /** The rest of its function, where there is room for that. */
+  readonly around?: ReadonlyArray<Line> | undefined;
   /** Where the reader should look. */
   readonly focus: { readonly line: DiffLine; readonly column: number } | undefined;
   readonly count: number | undefined;
@@ -232,7 +235,10 @@ export const hunkRanker = (query: Query) => {
     const files = isRoomy ? matchingFiles(candidates) : [];
     const isAnswered = !isRoomy && matches.length > 0 && isLookup(query.task);
     const isInMatchingFile = ({ hunk }: Candidate) => hunk.kind === "source" && files.includes(hunk.path);
-    const mayLead = ({ hunk }: Candidate) => files.length === 0 || hunk.kind === "source";
+    // A task that asks what could go wrong, and whose words no source has, meets those of a test by chance.
+    const isByChance = hasSource && query.terms.length === 0 && ABOUT_RISK.test(query.task);
+    const mayLead = ({ hunk }: Candidate) =>
+      hunk.kind === "source" || (files.length === 0 && !(isRoomy && isByChance && hunk.kind === "tests"));
     const asked = matches.filter(mayLead).slice(0, ASKED_HUNKS);
     // Tests and comments say in words what the source does, so they match better. The source is held to its own best.
     const answers = (each: Candidate) => {

@@ -14,7 +14,8 @@ import { type ChangedFile, coverageOf, hasVersions, overviewOf } from "./overvie
 import { sizeOf } from "./pieces.ts";
 import { bytesOf, hasCutLine, passagesOf } from "./quotes.ts";
 import { hunkRanker, type RankedHunk, ROOMY_BYTES } from "./ranking.ts";
-import { changelogKeeper, userLines, type Users } from "./surroundings.ts";
+import { type FileText, soughtAround, withSpareRoom } from "./spare-room.ts";
+import { CHANGELOG, newLinesKeeper, README, userLines, type Users } from "./surroundings.ts";
 import type { DiffPart } from "./survey.ts";
 
 /** What git tells of a range, beside its diff. */
@@ -40,6 +41,8 @@ const PASSAGE_BYTES = 500;
 const OVERVIEW = { leastBytes: 260, ofSpare: 0.2, ofPartial: 0.06, largeBytes: 700 };
 /** The most for the changelog and the users of changed functions, the users' part of that, and what they leave spare. */
 const SURROUNDINGS = { share: 0.12, bytes: 3600, ofUsers: 0.4, margin: 0.04 };
+/** What a complete review may add of unchanged code: a share of its own size, within bounds. The README has its own room. */
+const SPARE = { share: 0.75, leastBytes: 2000, mostBytes: 8000, readmeBytes: 1200, worthwhileBytes: 400 };
 /** Larger changes are condensed even if they would fit. */
 const VERBATIM_BYTES = 12_000;
 const MAX_FUNCTIONS = 30;
@@ -57,9 +60,9 @@ interface Body {
   readonly handed: number;
   /** All of them are `needed`. */
   readonly isWhole: boolean;
+  readonly isCondensed: boolean;
   readonly facts: Facts;
   readonly coverage: Coverage;
-  readonly notes?: ReadonlyArray<string>;
 }
 
 /** Among folded files: a secret, then a deletion or a new mode, then what could not be read, then the harmless. */
@@ -115,7 +118,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   const handedBytes = Math.max(HANDED_BYTES, 2 * query.budget, query.limit * PASSAGE_BYTES);
   const mostAround = Math.min(query.budget * SURROUNDINGS.share, SURROUNDINGS.bytes);
   const commits = [...given];
-  const changelog = changelogKeeper();
+  const [changelog, readme] = [newLinesKeeper(CHANGELOG), newLinesKeeper(README)];
   const [submodules, functions] = [new Set<string | undefined>(), new Set<string>()];
   const paths = new Set<string | undefined>();
   const files = new Map<string | undefined, ChangedFile>();
@@ -178,6 +181,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
       kinds.add(kind);
       if (lines.at(-1)?.code.startsWith("Subproject commit ")) submodules.add(path);
       changelog.take(part.hunk);
+      readme.take(part.hunk);
       if (kind !== "source") return;
       for (const [at, { owner }] of standings.entries()) {
         const isOld = owner?.isFunction && !owner.whole && /^[\w$]+$/.test(owner.symbol);
@@ -236,6 +240,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
       hunks: [...hunks, ...news],
       handed: handed.length,
       isWhole: true,
+      isCondensed: false,
       facts: isAnswered ? {} : { ...overviewOf(commits, riskiestFirst, room), ...facts },
       coverage: coverageOf(riskiestFirst, [...handed, ...others], [...hunks, ...passagesOf(others)], query.budget),
     };
@@ -256,13 +261,44 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
       hunks: [...passages.slice(0, 1), ...news, ...passages.slice(1)],
       handed: ranking.wanted.length,
       facts: { ...overview, ...facts },
-      notes: [CONDENSED_NOTE],
+      isCondensed: true,
     };
   };
 
-  /** `users` are those of `changedFunctions`. */
-  const finish = (inputBytes: number, users: ReadonlyArray<Users> = []): Selection => {
-    const ranking = ranker.finish(sum.source > 0);
+  let ranked: Ranking | undefined;
+  const rankingOf = () => (ranked ??= ranker.finish(sum.source > 0));
+
+  /** The files and names to read for `finish`. None if the changes alone will fill the reply. */
+  const sought = () => soughtAround(mayCondense && sum.chars < 2 * query.budget ? rankingOf().wanted : []);
+
+  /** The body that `build` makes, and with room to spare also the README's new lines and the code around the changes. */
+  const filled = (build: (ranking: Ranking) => Body, texts: ReadonlyArray<FileText>, namedBytes: number): Body => {
+    const ranking = rankingOf();
+    const body = build(ranking);
+    const bytes = body.hunks.reduce((all, each, at) => all + writtenBytes("text", each, body.hunks[at - 1]), 0);
+    const frame =
+      namedBytes + jsonBytes([body.facts, CONDENSED_NOTE]) + FRAME_BYTES + query.budget * SURROUNDINGS.margin;
+    const spare = query.budget - bytes - frame;
+    if (!mayCondense || !body.isWhole || spare < SPARE.worthwhileBytes) return body;
+    const isQuoted = ranking.wanted.some(({ hunk }) => hunk.path === readme.path());
+    const news = isQuoted ? undefined : readme.passage(Math.min(SPARE.readmeBytes, spare / 4));
+    const most = Math.min(SPARE.mostBytes, Math.max(SPARE.leastBytes, bytes * SPARE.share));
+    const room = Math.min(most, spare - (news ? writtenBytes("text", news) : 0));
+    const { wanted, used } = withSpareRoom(ranking.wanted, texts, query, { room, isCondensed: body.isCondensed });
+    const wider = wanted.some(({ around }) => around) ? build({ ...ranking, wanted }) : body;
+    const chosen = wider.isWhole ? wider : body;
+    const order = chosen.hunks.length + 1;
+    const more = [...used, ...(news ? [news] : [])].map((each) => ({ ...each, needed: undefined, order }));
+    return { ...chosen, hunks: [...chosen.hunks, ...more] };
+  };
+
+  /** `users` are those of `changedFunctions`, and `texts` the files of `sought`. */
+  const finish = (
+    inputBytes: number,
+    users: ReadonlyArray<Users> = [],
+    texts: ReadonlyArray<FileText> = [],
+  ): Selection => {
+    const ranking = rankingOf();
     const { wanted, others, isAnswered, unshownWarnings } = ranking;
     const namedFiles = [...folded, ...movesOf(moved)];
     const named = leading(
@@ -274,12 +310,14 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
       mayCondense &&
       (sumOf(wanted, "whole") > VERBATIM_BYTES || sumOf(wanted, "brief") > query.budget - OVERVIEW.leastBytes);
     const namedBytes = named.reduce((sum, file) => sum + (file.needed ? writtenBytes("text", file) : 0), 0);
-    const body = isLarge ? large(ranking, users, Math.min(namedBytes, mostAround)) : verbatim(ranking, users);
+    const build = (each: Ranking) =>
+      isLarge ? large(each, users, Math.min(namedBytes, mostAround)) : verbatim(each, users);
+    const body = filled(build, texts, namedBytes);
     const { hunks, handed } = body;
     const atEnd = (passage: Passage) => (isLarge ? { ...passage, order: hunks.length + 1 } : passage);
-    const hasNews = hunks.some(({ path }) => path !== undefined && path === changelog.path());
-    // The changelog's other lines wait for `expand` with its path.
-    const later = passagesOf(others.filter(({ hunk }) => !hasNews || hunk.path !== changelog.path())).map(atEnd);
+    const told = [changelog.path(), readme.path()].filter((path) => path && hunks.some((each) => each.path === path));
+    // The other lines of the changelog and the README wait for `expand` with their path.
+    const later = passagesOf(others.filter(({ hunk }) => !told.includes(hunk.path))).map(atEnd);
     const offered = [
       ...hunks.slice(0, LEADING_HUNKS),
       ...named.slice(0, LEADING_FILES).map(atEnd),
@@ -307,7 +345,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
         moved.length +
         namedFiles.length,
       inputBytes,
-      notes: body.notes,
+      notes: isLarge ? [CONDENSED_NOTE] : undefined,
       facts: { diff: { compared, files: sum.files, added: sum.added, removed: sum.removed }, ...body.facts },
       omitted: { ...inert, changes_to_assertions: unshownWarnings },
       layout: { quoted: isAnswered ? quoted : 1, located: isAnswered ? quoted : 1, most: offered.length },
@@ -318,5 +356,5 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   /** The old functions outside any type that changed. A small reply has no room for their users. */
   const changedFunctions = () => (isRoomy ? [...functions] : []);
 
-  return { take, changedFunctions, finish };
+  return { take, changedFunctions, sought, finish };
 };

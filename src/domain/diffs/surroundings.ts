@@ -1,4 +1,4 @@
-// What a reviewer would look up beside the changes: the changelog's new lines, and who uses a changed function.
+// What a reviewer would look up beside the changes: the new lines of the changelog and the README, and who uses a changed function.
 import { documentOf } from "../code/document.ts";
 import { enclosing } from "../code/outline.ts";
 import { withoutProse } from "../code/statements.ts";
@@ -10,19 +10,21 @@ import { IMPORT } from "./hazards.ts";
 import { atWordEdges } from "./quotes.ts";
 import type { Hunk } from "./survey.ts";
 
-const CHANGELOG = /(?:^|\/)(?:change(?:s|log)|(?:version)?history|news|release[-_]?notes)(?:\.(?:md|rst|txt|adoc))?$/i;
+export const CHANGELOG =
+  /(?:^|\/)(?:change(?:s|log)|(?:version)?history|news|release[-_]?notes)(?:\.(?:md|rst|txt|adoc))?$/i;
+export const README = /^readme(?:\.(?:md|rst|txt|adoc))?$/i;
 const KEPT_LINES = 200;
 const LINE_BYTES = 500;
 /** With fewer, a function is a part of its callers and not a shared helper. */
 const MIN_USERS = 3;
 
-/** Keeps the lines that a diff adds to its first changelog. */
-export const changelogKeeper = () => {
+/** Keeps the lines that a diff adds to the first of its docs with such a `name`. */
+export const newLinesKeeper = (name: RegExp) => {
   const kept: Array<{ number: number; text: string }> = [];
   let [path, count]: [string | undefined, number] = [undefined, 0];
   return {
     take(hunk: Hunk) {
-      if (hunk.kind !== "docs" || !hunk.numbered || !CHANGELOG.test(hunk.path ?? "")) return;
+      if (hunk.kind !== "docs" || !hunk.numbered || !name.test(hunk.path ?? "")) return;
       if ((path ??= hunk.path) !== hunk.path) return;
       for (const { kind, at, text, code } of hunk.lines) {
         if (kind === "added" && code.trim() !== "" && count++ < KEPT_LINES)

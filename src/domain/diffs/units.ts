@@ -2,7 +2,7 @@
 import { IMPORT } from "./hazards.ts";
 import type { Line } from "./meaning.ts";
 import { signed } from "./pieces.ts";
-import { spanOf } from "./quotes.ts";
+import { contextOf, spanOf } from "./quotes.ts";
 import type { RankedHunk } from "./ranking.ts";
 import type { Owner, Standing, Whole } from "./symbols.ts";
 
@@ -28,11 +28,14 @@ const WHOLE_SHARE = 0.75;
 export const isChanged = ({ kind }: Line) => kind !== "context";
 
 const rowsOf = (piece: RankedHunk): ReadonlyArray<Row> => {
-  const { lines, standings = [], above = [] } = piece.hunk;
-  const { owner, host = owner } = standings[0] ?? {};
+  const { lines, standings = [] } = piece.hunk;
+  const { above, below } = contextOf(piece);
+  const beside = (context: ReadonlyArray<Line>, standing: Standing | undefined) =>
+    context.map((line) => ({ ...line, piece, owner: standing?.host ?? standing?.owner }));
   return [
-    ...(piece.keepsContext ? above : []).map((line) => ({ ...line, piece, owner: host })),
+    ...beside(above, standings[0]),
     ...lines.map((line, at) => ({ ...line, piece, owner: undefined, ...standings[at] })),
+    ...beside(below, standings.at(-1)),
   ];
 };
 

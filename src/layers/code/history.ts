@@ -15,6 +15,8 @@ const LOG = [
   `--format=${LOG_FORMAT}`,
 ];
 
+const PATCH = ["-p", "--src-prefix=a/", "--dst-prefix=b/"];
+
 /** By date, and within one second by version. */
 const TAGS = ["for-each-ref", "--sort=version:refname", "--sort=creatordate", "--format=%(refname:lstrip=2)"];
 
@@ -28,6 +30,11 @@ const pastOf = Effect.fnUntraced(function* (folder: string) {
   )).split("\n");
   const top = realpathSync.native(shown);
   const { run } = top === folder ? inFolder : yield* openRepository(top);
+  const pickaxe = (options: ReadonlyArray<string>, name: string, within: string, seconds: number) =>
+    Effect.map(
+      run([...LOG, ...PATCH, `-S${name}`, ...options, "--", `:(literal)${within || "."}`], { seconds }),
+      String,
+    );
   return {
     top,
     isShallow: shallow === "true",
@@ -38,25 +45,8 @@ const pastOf = Effect.fnUntraced(function* (folder: string) {
       ),
     lineLog: (from, path, { start, end }, most, seconds) =>
       Effect.map(run([...LOG, "-M", `-${most}`, `-L${start},${end}:${path}`, from], { seconds }), String),
-    nameLog: (name, within, most, seconds) =>
-      Effect.map(
-        run(
-          [
-            ...LOG,
-            "-p",
-            "-U0",
-            "--src-prefix=a/",
-            "--dst-prefix=b/",
-            `-${most}`,
-            `-S${name}`,
-            "HEAD",
-            "--",
-            `:(literal)${within || "."}`,
-          ],
-          { seconds },
-        ),
-        String,
-      ),
+    nameLog: (name, within, most, seconds) => pickaxe(["-U0", `-${most}`, "HEAD"], name, within, seconds),
+    namePatch: (commit, name, within, seconds) => pickaxe(["-U3", `${commit}^!`], name, within, seconds),
     hasName: (commit, name, within) =>
       Effect.map(
         run(["grep", "-lIFw", "--no-recurse-submodules", "-e", name, commit, "--", `:(literal)${within || "."}`]),

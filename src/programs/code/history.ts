@@ -3,23 +3,26 @@ import { dirname, join } from "node:path";
 import { Clock, Effect } from "effect";
 import {
   type Commit,
-  commitPassages,
   commitsIn,
   commitsNaming,
   formerName,
   introduces,
   isCosmetic,
   movedLines,
+  namesPointedTo,
   narrowed,
   releaseOf,
   sideOf,
+  usesChanged,
 } from "../../domain/code/commits.ts";
+import { commitPassages } from "../../domain/code/commit-quotes.ts";
 import { isSameLanguage } from "../../domain/code/calls.ts";
 import type { Definition } from "../../domain/code/outline.ts";
 import { definitionsOf, soughtOf } from "../../domain/code/symbols.ts";
 import { pathWithin } from "../../domain/input/paths.ts";
 import type { Passage } from "../../domain/reply/passage.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
+import { writtenBytes } from "../../domain/reply/writing.ts";
 import { isSecretFile } from "../../domain/secrets/files.ts";
 import { plural } from "../../domain/text/plural.ts";
 import { CodeHistory, type Past } from "../../services/code-history.ts";
@@ -34,6 +37,8 @@ const MAX_COMMITS = 100;
 const MAX_DEFINITIONS = 3;
 /** The files of a commit that are looked through for a definition that left them. */
 const MAX_OLD_FILES = 8;
+/** The names that are looked up as what may replace a removed symbol. */
+const MAX_SUCCESSORS = 4;
 
 /** A definition as some commit has it. */
 interface Version {
@@ -46,6 +51,7 @@ interface Version {
 /** A repository, with what this call may read of it and how long it still may. */
 interface Reach {
   readonly past: Past;
+  readonly root: string;
   isReadable(path: string): boolean;
   readonly secondsLeft: Effect.Effect<number>;
 }
@@ -171,6 +177,7 @@ const reachOf = Effect.fnUntraced(function* ({ root }: Place, folder: string, de
   const past = yield* CodeHistory.use((history) => history.of(folder));
   return {
     past,
+    root,
     isReadable: (path) => pathWithin(root, join(past.top, path)) !== undefined && !isSecretFile(join(past.top, path)),
     secondsLeft: Effect.map(Clock.currentTimeMillis, (now) => (deadline - now) / 1000),
   } satisfies Reach;
@@ -185,11 +192,28 @@ const cutNotes = ({ past }: Reach, { isCut }: Pick<Story, "isCut">) => {
   ];
 };
 
-/** Says of the commit that introduced the name that it did, and when that was released. */
-const withOrigin = Effect.fnUntraced(function* ({ past }: Reach, story: Story): Told {
+/** The commit that introduced or removed a name, with the uses under `within` that came or went with it. */
+const withUses = Effect.fnUntraced(function* (reach: Reach, commit: Commit, name: string, within: string) {
+  const { past, root, isReadable } = reach;
+  const seconds = yield* reach.secondsLeft;
+  if (!(commit.isOrigin || commit.isRemoval) || seconds <= 0) return commit;
+  const uses = usesChanged(commit, yield* past.namePatch(commit.hash, name, within, seconds), name, isReadable);
+  return {
+    ...commit,
+    uses: uses.map((use) => ({ ...use, path: pathWithin(root, join(past.top, use.path)) ?? use.path })),
+  };
+});
+
+/** Says of the commit that introduced the name that it did and when that was released, and adds the name's uses. */
+const withOrigin = Effect.fnUntraced(function* (reach: Reach, told: Story, within = ""): Told {
+  const { name } = soughtOf(told.symbol);
+  const story = {
+    ...told,
+    commits: yield* Effect.forEach(told.commits, (each) => withUses(reach, each, name, within)),
+  };
   const first = story.commits.find(({ isOrigin }) => isOrigin);
   if (!first) return story;
-  const release = releaseOf(yield* past.tagsWith(first.hash));
+  const release = releaseOf(yield* reach.past.tagsWith(first.hash));
   const event = [`introduced the name, ${release}`, first.event].filter(Boolean).join("; ");
   return {
     ...story,
@@ -232,13 +256,18 @@ const storyOfName = Effect.fnUntraced(function* (reach: Reach, { root, absolute 
   // Git counts a longer name that holds this one too, and so misses the commit that renames that to this.
   const [parent] = commits.at(-1)?.parents ?? [];
   const hasOrigin = !isCut && (parent === undefined || !(yield* past.hasName(parent, name, within)));
-  return yield* withOrigin(reach, {
+  const story = {
     symbol: name,
-    commits: commits.toReversed().map((commit, at) => ({ ...commit, isOrigin: hasOrigin && at === 0 })),
+    commits: commits.toReversed().map((commit, at) => ({
+      ...commit,
+      isOrigin: hasOrigin && at === 0,
+      isRemoval: commit === commits[0] && commit.lines.every((line) => line[0] === "-"),
+    })),
     isOldestFirst: true,
     isCut,
     notes: [...(commits.length > 0 ? [note] : []), ...cutNotes(reach, { isCut })],
-  });
+  };
+  return yield* withOrigin(reach, story, within);
 });
 
 /** For a symbol that no file defines now. */
@@ -259,6 +288,7 @@ const storyOfRemoved = Effect.fnUntraced(function* (place: Place, written: strin
     path: before.path,
     lines: before.lines.map((line) => `-${line}`),
     event: `removed from ${before.path}`,
+    isRemoval: true,
   };
   return yield* withOrigin(reach, {
     symbol,
@@ -271,7 +301,7 @@ const storyOfRemoved = Effect.fnUntraced(function* (place: Place, written: strin
 
 const summaryOf = ({ symbol, commits, isOldestFirst, origin }: Story) => {
   const cosmetic = commits.filter(isCosmetic).length;
-  return `${symbol}: ${origin ? `${origin}, ` : ""}${plural(commits.length, "commit")}${cosmetic > 0 ? `, ${cosmetic} of them cosmetic` : ""}${commits.length > 1 ? `, ${isOldestFirst ? "oldest" : "newest"} first` : ""}`;
+  return `${symbol}: ${origin ? `${origin}, ` : ""}${plural(commits.length, "commit")}${cosmetic > 0 ? `, ${cosmetic} of them to comments or layout only` : ""}${commits.length > 1 ? `, ${isOldestFirst ? "oldest" : "newest"} first` : ""}`;
 };
 
 /** A commit that changed several of the symbols has only its subject after the first time. */
@@ -284,6 +314,19 @@ const withEachMessageOnce = (stories: ReadonlyArray<Story>) => {
   };
   return stories.map((story) => ({ ...story, commits: story.commits.map(once) }));
 };
+
+/** Today's definitions that a removal names in its message or in the comments that it took away. */
+const successorsOf = Effect.fnUntraced(function* (place: Place, query: Query, { symbol, commits }: Story) {
+  const index = yield* CodeIndex;
+  const removal = commits.find(({ isRemoval }) => isRemoval);
+  const names = removal ? namesPointedTo(removal, soughtOf(symbol).name).slice(0, MAX_SUCCESSORS) : [];
+  const found = yield* Effect.forEach(names, (name) =>
+    index.search(place, query, { symbols: [name], mode: "definitions" }),
+  );
+  return found
+    .flatMap(({ passages }) => (passages.length === 1 ? passages : []))
+    .map((passage) => ({ ...passage, note: `named by ${removal?.hash}, as it is now`, needed: false }));
+});
 
 export const history = Effect.fnUntraced(function* (place: Place, query: Query, symbols: ReadonlyArray<string>) {
   const index = yield* CodeIndex;
@@ -302,10 +345,16 @@ export const history = Effect.fnUntraced(function* (place: Place, query: Query, 
   );
   const crowded = symbols.filter((_, at) => (searches[at]?.passages.length ?? 0) > MAX_DEFINITIONS);
   const names = stories.map(({ symbol }) => soughtOf(symbol).name);
-  const commits = withEachMessageOnce(stories).flatMap(({ symbol, path, commits }) =>
-    commitPassages(commits, { path, symbol: stories.length > 1 ? symbol : undefined }, names),
-  );
-  const today = followed.flat().map((passage) => ({ ...passage, note: "as it is now", needed: false }));
+  const chapters = withEachMessageOnce(stories).map(({ symbol, path, commits }) => {
+    return { path, symbol: stories.length > 1 ? symbol : undefined, commits };
+  });
+  const today = [
+    ...followed.flat().map((passage) => ({ ...passage, note: "as it is now", needed: false })),
+    ...(yield* Effect.forEach(stories, (story) => successorsOf(place, query, story))).flat(),
+  ];
+  const todayBytes = today.reduce((sum, each) => sum + writtenBytes(query.format ?? "json", each), 0);
+  const budget = Math.max(query.budget / 2, query.budget - todayBytes);
+  const commits = commitPassages(chapters, names, { ...query, budget });
   const start =
     commits.length === 0
       ? "nothing found: "

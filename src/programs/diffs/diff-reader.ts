@@ -11,7 +11,7 @@ import type { GitDiff } from "../../services/git.ts";
 import type { Reader, Reading, ReadServices } from "../pipeline/job.ts";
 import { foldLines, isWithin } from "../readers/sources.ts";
 import { foldInTurns } from "../readers/turns.ts";
-import { usersOf, wholeFiles } from "./whole-files.ts";
+import { filesAround, usersOf, wholeFiles } from "./whole-files.ts";
 
 /** A few milliseconds of comparing, and of ranking. */
 const TURN_CHARS = 8192;
@@ -69,8 +69,11 @@ export const readDiffs = Effect.fnUntraced(function* (
     if (bytes === undefined) others.push(yield* asPlainText(source, query));
     else inputBytes += bytes;
   }
-  const users = yield* usersOf(reviewer.changedFunctions(), git);
-  const diffs = others.length < sources.length ? [reviewer.finish(inputBytes, users)] : [];
+  const [users, texts] = yield* Effect.all(
+    [usersOf(reviewer.changedFunctions(), git), filesAround(reviewer.sought(), inputBytes, git)],
+    { concurrency: 2 },
+  );
+  const diffs = others.length < sources.length ? [reviewer.finish(inputBytes, users, texts)] : [];
   return mergeSelections([...diffs, ...others], query);
 });
 

@@ -7,6 +7,7 @@ import { withEnclosing } from "../../domain/diffs/enclosing.ts";
 import { kindOf, reasonToFold } from "../../domain/diffs/file-kinds.ts";
 import { languageOf, lexedSpans } from "../../domain/diffs/languages.ts";
 import { bothTexts, type FileSides, type Side, sensesOf } from "../../domain/diffs/meaning.ts";
+import type { FileText, soughtAround } from "../../domain/diffs/spare-room.ts";
 import { usersIn } from "../../domain/diffs/surroundings.ts";
 import { mayFold, type SourceChange } from "../../domain/diffs/survey.ts";
 import type { Passage } from "../../domain/reply/passage.ts";
@@ -105,17 +106,36 @@ export const wholeFiles = Effect.fnUntraced(function* (
   return sides;
 });
 
-/** The definitions in the new side's source that name some functions. */
-export const usersOf = Effect.fnUntraced(function* (names: ReadonlyArray<string>, git: GitDiff | undefined) {
+/** The new side's source files that have one of some names. None if they are many. */
+const sourcesNaming = Effect.fnUntraced(function* (names: ReadonlyArray<string>, git: GitDiff | undefined) {
   if (!git || names.length === 0) return [];
   const isSource = (path: string) =>
     formatOf(path) === "code" && kindOf(path) === "source" && !reasonToFold({ path, status: "modified" });
   const paths = (yield* git.filesNaming(names)).filter(isSource);
-  if (paths.length === 0 || paths.length > MAX_USER_FILES) return [];
-  const texts = yield* textsOf(paths, git);
-  return usersIn(
-    names,
-    paths.map((path, at) => ({ path, text: texts[at] ?? "" })),
+  return paths.length > MAX_USER_FILES ? [] : paths;
+});
+
+const filesAt = Effect.fnUntraced(function* (paths: ReadonlyArray<string>, git: GitDiff | undefined) {
+  const texts = paths.length > 0 ? yield* textsOf(paths, git) : [];
+  return paths.flatMap((path, at) => (texts[at] ? [{ path, text: texts[at] }] : []));
+});
+
+/** The definitions in the new side's source that name some functions. */
+export const usersOf = Effect.fnUntraced(function* (names: ReadonlyArray<string>, git: GitDiff | undefined) {
+  return usersIn(names, yield* filesAt(yield* sourcesNaming(names, git), git));
+});
+
+/** Some changed files, and the source files that may define what they use. */
+export const filesAround = Effect.fnUntraced(function* (
+  { paths, names }: ReturnType<typeof soughtAround>,
+  diffBytes: number,
+  git: GitDiff | undefined,
+) {
+  const files = yield* filesAt([...new Set([...paths, ...(yield* sourcesNaming(names, git))])], git);
+  return yield* Effect.forEach(files, (file): Effect.Effect<FileText, never, Outliner> =>
+    paths.includes(file.path)
+      ? Effect.map(sideOf(file.path, file.text, diffBytes > SMALL_DIFF_BYTES), ({ senses }) => ({ ...file, senses }))
+      : Effect.succeed(file),
   );
 });
 

@@ -264,7 +264,7 @@ describe("history", () => {
   });
   afterAll(repository.close);
 
-  it("follows a symbol through a move and both kinds of rename, with the cosmetic commit apart", async () => {
+  it("follows a symbol through a move and both kinds of rename, with the lines of a comment too", async () => {
     repository.write({ "c.py": `# Not committed.\n\n\n\nimport os\n\n${body("sales_tax", "0.3")}` });
     const { evidence, uncertainties } = await history("sales_tax");
     expect(evidence.map(({ note, text }) => [note, text.replace(/^\w+ [\d-]+ /, "")]).slice(0, -1)).toEqual([
@@ -273,9 +273,9 @@ describe("history", () => {
         "introduced the name, first in tag v1.0.0-rc.1, released in v1.0.1; renamed from tax",
         "Rename\n-def tax(amount):\n+def sales_tax(amount):",
       ],
+      ["comments or layout only", expect.stringMatching(/^Explain\n\+ +# Net\./)],
       [undefined, "Raise the rate\nThe law changed.\n-    return base * 0.1\n+    return base * 0.2"],
       ["added", expect.stringContaining("+def tax(amount):")],
-      ["comments or layout only", "Explain"],
     ]);
     expect(uncertainties).toEqual([expect.stringContaining("not committed")]);
   });
@@ -330,6 +330,31 @@ describe("history", () => {
     commit("Shorten", { "notes.txt": "a_setting\n" });
     commit("Repeat", { "notes.txt": "a_setting\na_setting\n" });
     expect(JSON.stringify(await history("a_setting"))).not.toContain("introduced");
+  });
+
+  it("tells what a removed name was for and what replaces it, and never cuts a subject", async () => {
+    const subject = `Offer an option ${"for each parser ".repeat(14)}at last`;
+    const source = (head: string, limit: string) =>
+      `package mail\n\n${head}${"func spacer() {}\n\n".repeat(6)}func add(p *Part) {\n\tif len(p.Errors) < ${limit} {\n\t\tp.keep()\n\t}\n}\n`;
+    commit("Limit errors", { "part.go": source("var MaxErrors = 0\n\n", "MaxErrors") });
+    commit(subject, {
+      "part.go": source("// Deprecated: use WithLimit.\nvar MaxErrors = 0\n\n", "MaxErrors"),
+      "options.go": "package mail\n\nfunc WithLimit(n int) Option {\n\treturn limit(n)\n}\n",
+    });
+    commit("Remove the global", { "part.go": source("", "p.limit") });
+    const texts = async (max_bytes: number) =>
+      (await history("MaxErrors", { max_bytes })).evidence.map(({ text }) => text.replace(/^\w+ [\d-]+ /, ""));
+    expect(await texts(10_000)).toEqual([
+      "Remove the global\n-// Deprecated: use WithLimit.\n-var MaxErrors = 0",
+      expect.stringContaining("-\tif len(p.Errors) < MaxErrors {\n+\tif len(p.Errors) < p.limit {\n \t\tp.keep()"),
+      `${subject}\n+// Deprecated: use WithLimit.`,
+      "Limit errors\n+var MaxErrors = 0",
+      expect.stringContaining("+func add(p *Part) {\n+\tif len(p.Errors) < MaxErrors {"),
+      expect.stringContaining("func WithLimit(n int) Option {"),
+    ]);
+    const small = await texts(1500);
+    expect(small.join()).toContain(subject);
+    expect(small.join()).not.toContain("p.keep()");
   });
 
   it("does not take the start of a shallow clone for the symbol's", async () => {

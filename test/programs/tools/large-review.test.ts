@@ -48,7 +48,7 @@ afterAll(box.close);
 it("condenses a large review and keeps every difference", async () => {
   const reply = await review(30_000);
   expect(reply).toMatch(/^7 files.*All source changes are shown/);
-  expect(reply).toContain("\n> - save(a)\n4 +save(a)\n");
+  expect(reply).toContain("\n> -  save(a)\n4 + save(a)\n");
   expect(reply).toContain("\n> -      select 1\n3 +         select 1\n");
   // Of the asynchronous twin, only what differs is quoted again.
   expect(reply).toMatch(/\n\[19-23: 5 lines the same as 4-8\]\n24 \+ total = await fresh_step_6/);

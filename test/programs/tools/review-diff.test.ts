@@ -217,8 +217,9 @@ it("reads whole files to tell comments and erased types from what runs", async (
 });
 
 it("leaves no gap between the changes to a function that the task is about", async () => {
+  // The lines are too long for spare room to be spent on them.
   const parse = (name: string) =>
-    `function parse() {\n  ${name}();\n${linesOf(20, (at) => `  keep(${at});`)}  return ${name};\n}\n`;
+    `function parse() {\n  ${name}();\n${linesOf(20, (at) => `  keep(${at});${" pad();".repeat(12)}`)}  return ${name};\n}\n`;
   await using box = repositoryWith(
     { "pattern.js": parse("one"), "other.js": parse("one") },
     { LAB_REPLY_FORMAT: "text" },
