@@ -22,7 +22,7 @@ export interface FileText {
   readonly path: string;
   readonly text: string;
   /** Of a changed file. */
-  readonly senses?: Side["senses"];
+  readonly senses?: Side["senses"] | undefined;
 }
 
 /** A changed file with its pieces from the top. */
@@ -75,7 +75,8 @@ const projectOf = (files: ReadonlyArray<FileText>): Project => {
 
 const contextAt = ({ document, senses }: Changed, at: number, order: number): Line => {
   const code = textOfLines(document, at);
-  return { kind: "context", text: ` ${code}`, code, at, oldAt: NaN, order, meaning: code, ...senses?.[at - 1] };
+  const { meaning = code, without } = senses?.[at - 1] ?? {};
+  return { kind: "context", text: ` ${code}`, code, at, oldAt: NaN, order, meaning, without };
 };
 
 const hasCode = (document: Document, lines: ReadonlyArray<number>) =>
