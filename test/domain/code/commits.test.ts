@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { commitPassages } from "../../../src/domain/code/commit-quotes.ts";
 import * as Commits from "../../../src/domain/code/commits.ts";
 import { seeded, soupOf } from "../../support/seeded.ts";
 
@@ -22,7 +23,11 @@ it("any messages and patches give each commit once, with a number for each quote
     const commits = Commits.commitsIn(log);
     expect(commits.map(({ hash }) => hash)).toEqual(hashes);
     const own = commits.map((commit) => Commits.narrowed(commit, "total", Commits.formerName(commit, "total")));
-    const passages = Commits.commitPassages([...own, ...Commits.commitsNaming(log, "total", () => true)], {});
+    const all = [...own, ...Commits.commitsNaming(log, "total", () => true)].map((commit) => ({
+      ...commit,
+      uses: Commits.usesChanged(commit, log, "total", () => true),
+    }));
+    const passages = commitPassages([{ commits: all }], ["total"], { budget: round % 2 ? 100 : 50_000 });
     for (const hash of hashes) expect(passages.map(({ text }) => text).join()).toContain(hash);
     for (const { text, lines } of passages)
       if (lines) expect(lines.length).toBeLessThanOrEqual(text.split("\n").length);
