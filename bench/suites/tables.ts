@@ -3,7 +3,7 @@ import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { scratch } from "../../test/support/scratch.ts";
-import { benchFolder, median, memoryMb, printTable } from "../support/measure.ts";
+import { benchFolder, memoryMb, printTable } from "../support/measure.ts";
 import { writeOrders } from "../tables/orders.ts";
 import { run, runPython } from "../tables/python.ts";
 
@@ -77,20 +77,22 @@ export default async function tables() {
       while (rounds.length < ROUNDS && mb <= 1000) rounds.push(await round());
       if (rounds.some(({ first, peer }) => [first, peer].some(({ sum }) => !(Math.abs(sum / exact - 1) < 1e-11))))
         throw new Error(`A sum of ${name} is wrong.`);
-      const usual = (figure: (round: (typeof rounds)[0]) => number) => median(rounds.map(figure));
+      // Other work on the machine only ever adds time, so each side is judged by its best round.
+      const best = (step: "first" | "same" | "other" | "pause" | "later" | "peer", time: keyof Seconds) =>
+        Math.min(...rounds.map((each) => each[step][time]));
       for (const time of ["wall", "cpu"] as const)
         lines.push({
           "CSV, MB": name,
           time,
-          s: usual(({ first }) => first[time]),
+          s: best("first", time),
           peer: isMessy ? "pandas" : "DuckDB",
-          "against it": usual(({ first, peer }) => first[time] / peer[time]),
-          "second query": usual(({ first, same }) => same[time] / first[time]),
-          "on other columns": usual(({ first, other }) => other[time] / first[time]),
-          "after a pause": usual(({ first, later }) => later[time] / first[time]),
-          "the pause, s": usual(({ pause }) => pause[time]),
+          "against it": best("first", time) / best("peer", time),
+          "second query": best("same", time) / best("first", time),
+          "on other columns": best("other", time) / best("first", time),
+          "after a pause": best("later", time) / best("first", time),
+          "the pause, s": best("pause", time),
           "peak MB": Math.round(Math.max(...rounds.map((each) => each.mb))),
-          "the peer's": Math.round(usual(({ peer }) => peer.mb)),
+          "the peer's": Math.round(Math.max(...rounds.map(({ peer }) => peer.mb))),
         });
     } finally {
       rmSync(file);

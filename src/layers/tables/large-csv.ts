@@ -171,10 +171,14 @@ export const largeCsv = async (database: Database, part: Part, file: CsvFile) =>
     const differsFrom = (row: Row, among: ReadonlyArray<number>) =>
       `(${among.map((at) => `c${at} IS DISTINCT FROM ${written(row, at) ? literal(written(row, at) ?? "") : "NULL"}`).join(" OR ")})`;
     const telling = ({ cells }: Row) => [0, -1].flatMap((end) => indexes.filter((at) => cells[at]).at(end) ?? []);
-    const numbered = (row: Row) => (summed && numberIn(row, summed) !== undefined ? [summed.index] : []);
+    const marksOf = (row: Row) => {
+      const figure = summed && numberIn(row, summed) !== undefined ? [summed.index] : [];
+      // The total's figure is mark enough in haste: were a row of data to have it too, the sum would not match.
+      return row === totals[0] && !careful ? figure : [...new Set([...figure, ...telling(row)])];
+    };
     return [
       "true",
-      ...outer.map((row) => differsFrom(row, [...numbered(row), ...telling(row)])),
+      ...outer.map((row) => differsFrom(row, marksOf(row))),
       ...(careful ? [`coalesce(${indexes.map((index) => `c${index}`).join(", ")}) IS NOT NULL`] : []),
       ...(careful && header ? [differsFrom(header, telling(header))] : []),
     ].join(" AND ");
