@@ -16,6 +16,12 @@ const MAX_STRUCT_DEPTH = 4;
 /** Reads a batch of one column's cells. It returns text that SQL casts to the column's type. */
 export type CellReader = (cells: ReadonlyArray<string>) => ReadonlyArray<string | undefined>;
 
+/** Passes over an error, unless it is the interruption of a load that is no longer wanted. */
+export const unlessInterrupted = (error: unknown) => {
+  if (String(error).includes("INTERRUPT")) throw error;
+  return undefined;
+};
+
 const loadDuckDb = () =>
   import("@duckdb/node-api").catch((cause: unknown) => {
     throw new TableError(

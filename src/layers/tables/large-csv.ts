@@ -10,7 +10,7 @@ import { MONEY, QUANTITY } from "../../domain/tables/question-words.ts";
 import { doubt, isBlank, note, type Remark, type Row } from "../../domain/tables/row.ts";
 import { literal } from "../../domain/tables/sql-text.ts";
 import type { Measure } from "../../domain/tables/totals.ts";
-import type { Database } from "./database.ts";
+import { type CellReader, type Database, unlessInterrupted } from "./database.ts";
 import { bytesAt, type Part } from "./table-files.ts";
 import { type RawTable, type TableColumn, typedTable } from "./typed-table.ts";
 
@@ -186,16 +186,16 @@ export const largeCsv = async (database: Database, part: Part, file: CsvFile) =>
 
   /** Whether the totals that were left out add up the data a whole number of times: once for each level of them. */
   const addsUp = async (table: string, measure: Measure, subtotals: ReadonlyArray<number>) => {
-    const sum = Math.abs(
-      await database.value<number>(`SELECT sum(c${measure.index})::DOUBLE FROM ${table}`).catch(() => NaN),
-    );
+    const sum = await database
+      .value(`SELECT abs(sum(c${measure.index}))::DOUBLE FROM ${table}`)
+      .catch(unlessInterrupted);
     // Printed totals may be rounded, but only an exact match vouches for a hasty reading or for the rows left out.
     const tolerance = isCareful && subtotals.length === 0 ? 1e-6 : 1e-12;
     // An average or the like may follow the last total, so each of the outer rows is tried as the last.
     const sums = [subtotals.reduce((total, each) => total + each, 0)];
     for (const row of subtotals.length > 0 ? outer : totals.slice(0, 1))
       sums.push((sums.at(-1) ?? 0) + (numberIn(row, measure) ?? 0));
-    const times = sums.map((total) => Math.abs(total) / sum);
+    const times = sums.map((total) => Math.abs(total) / Number(sum));
     return (
       subtotals.every(Boolean) && times.some((each) => each > 0.5 && Math.abs(each - Math.round(each)) <= tolerance)
     );
@@ -228,7 +228,7 @@ export const largeCsv = async (database: Database, part: Part, file: CsvFile) =>
       return format ? readCell(format, own[index] ?? "") : own[index];
     });
     const subtotals: Array<number> = [];
-    const collect: Parameters<Database["through"]>[0] = (amounts) =>
+    const collect: CellReader = (amounts) =>
       amounts.map((amount) => void subtotals.push(readNumber(amount.trim(), summed?.mark ?? ".")?.value ?? 0));
     const isSubtotal = [...signs.map((index) => `c${index} IS NULL`), `c${summed?.index} IS NOT NULL`].join(" AND ");
     const isTitle = `coalesce(${indexes.map((index) => (index > 0 ? `c${index}` : "NULL")).join(", ")}) IS NULL`;

@@ -16,7 +16,7 @@ import { maskedNested } from "../../domain/tables/records.ts";
 import type { Doubted } from "../../domain/tables/result.ts";
 import { doubt, type Remark, type Row } from "../../domain/tables/row.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
-import type { CellReader, Database } from "./database.ts";
+import { type CellReader, type Database, unlessInterrupted } from "./database.ts";
 import type { Fields } from "./table-files.ts";
 
 export interface TableColumn extends Doubted {
@@ -73,7 +73,7 @@ const MAX_SEEN = 20_000;
 const FIRST_REVIEW = 4096;
 const MAX_READINGS = 12;
 const [SMALL_CELLS, SMALL_COLUMNS] = [200_000, 200];
-const MAX_CELLS_AHEAD = 100_000_000;
+const [MAX_CELLS_AHEAD, MAX_COLUMNS_AHEAD] = [100_000_000, 30];
 const [FEW_MEMBERS, MAX_MEMBERS, MAX_MEMBER_CHARS, MIN_REPEATS] = [6, 1000, 200, 5];
 /** The struct of objects that are keyed by id would have no end. */
 const MAX_STRUCTURE_CHARS = 20_000;
@@ -220,7 +220,7 @@ const structured = async (database: Database, table: string, column: { index: nu
   const value = `json_transform(${stored}, ${literal(structure)})`;
   if (structure.length > MAX_STRUCTURE_CHARS) return stored;
   // A struct cannot have keys that differ only in letter case. Such a column stays JSON.
-  const sql = await database.value<string>(`SELECT typeof(${value}) FROM ${table} LIMIT 1`).catch(() => undefined);
+  const sql = await database.value<string>(`SELECT typeof(${value}) FROM ${table} LIMIT 1`).catch(unlessInterrupted);
   if (sql) column.format = { type: "nested", sql };
   return sql ? value : stored;
 };
@@ -281,7 +281,8 @@ export const typedTable = (database: Database, given: RawTable): Table => {
     try {
       await database.rows(`CREATE OR REPLACE TABLE ${table} AS SELECT ${stored.join(", ") || "1"} FROM ${scan.from}`);
     } catch (error) {
-      if (String(error).includes("INTERRUPT") || !(isRestarted || scan.recover)) throw error;
+      unlessInterrupted(error);
+      if (!isRestarted && !scan.recover) throw error;
       return void (isRestarted || scan.recover?.(error));
     }
     if (passes.map(({ review }) => review()).includes(true)) return undefined;
@@ -312,9 +313,11 @@ export const typedTable = (database: Database, given: RawTable): Table => {
     throw new Error("Its columns' types change all through the file.");
   };
 
+  let hasFailedAhead = false;
   const loadAhead = async () => {
     const likely = columns.filter((column) => column.isCompact() || kept?.columns.includes(column));
-    if (kept && likely.length <= SMALL_COLUMNS && likely.length * raw.rows <= MAX_CELLS_AHEAD) await load(likely);
+    if (!kept || hasFailedAhead || likely.length > Math.min(MAX_COLUMNS_AHEAD, MAX_CELLS_AHEAD / raw.rows)) return;
+    hasFailedAhead = !(await load(likely).catch(unlessInterrupted));
   };
 
   return { ...raw, columns, isSmall, load, loadAhead };

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { seeded } from "../../support/seeded.ts";
 import { tableServer } from "../../support/table-server.ts";
@@ -81,6 +82,16 @@ describe("a large file, which DuckDB parses", () => {
       const { query } = await ask({ "any.csv": content }, { sql: "SELECT count(*) AS n, sum(amount) AS s FROM t" });
       expect(query.result, `round ${round}`).toEqual([{ n: count, s: all / 100 }]);
     }
+  });
+
+  it("answers alike before, during and after a load ahead", async () => {
+    const files = { "ahead.csv": amounts("12.50", "Köln;2024-02-01;n/a;x\n") };
+    for (const pause of [255, 270, 600]) {
+      expect(await rows(files, "SELECT count(note) FROM t")).toEqual([[ROWS * 2 + 1]]);
+      await setTimeout(pause);
+    }
+    const { query, uncertainties } = await ask(files, { sql: "SELECT sum(amount) AS n FROM t WHERE town = 'Köln'" });
+    expect([query.result, uncertainties[0]]).toEqual([[{ n: 50_000 }], expect.stringContaining("1 not read")]);
   });
 
   it("is masked far from its sample", async () => {
