@@ -25,8 +25,8 @@ const WHOLE_LINES = { owner: 30, table: 50, test: 25 };
 const CONSTANTS = { most: 4, lines: 6 };
 /** So many causes get their function before any suspect does, and so many their test. */
 const FIRST = { functions: 3, tests: 2 };
-/** A second call costs an agent as much as 50 KB of reply, and to have the faulty line saves about half of them. */
-const BYTES_SAVED = 25_000;
+/** A second call costs an agent as much as 50 KB of reply. So a quote pays if it saves one that often. */
+const BYTES_OF_A_CALL = 50_000;
 /** A longer function is first quoted around its frame's line, and whole only as a suspect. */
 const LONG_BYTES = 3000;
 /** So few lines between two that are quoted of a long function are quoted too. */
@@ -98,7 +98,7 @@ export const suspectPassages = (
     .flatMap(({ placed, chance }) => {
       const { document, definition } = placed;
       const gainOf = (lines: ReadonlyArray<number>, share = 1) =>
-        (share * chance * BYTES_SAVED) / (bytesOf(document, lines) + HEADING_BYTES);
+        (share * chance * BYTES_OF_A_CALL) / (bytesOf(document, lines) + HEADING_BYTES);
       const [all, best] = [codeLines(placed), briefLines(placed, evidence)];
       const lines = gainOf(all) >= 1 ? all : best;
       const gain = gainOf(lines, lines.length < all.length ? BRIEF.share : 1);
