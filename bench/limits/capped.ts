@@ -1,19 +1,21 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { program } from "../../test/support/scratch.ts";
 import { openServer, type Server, startNode } from "../speed/stdio-client.ts";
-import { memoryMb } from "../support/measure.ts";
+import { memoryMb, treeCpuMs, withChildren } from "../support/measure.ts";
 import type { Box, Capped } from "./trial.ts";
 
 export const CAP_MB = 1536;
-const SAMPLE_MS = 20;
+const SAMPLE_MS = 50;
 // RLIMIT_DATA, since a cap on address space would count what V8 and WebAssembly only reserve.
 const under = ["prlimit", `--data=${CAP_MB * 2 ** 20}`];
 
-/** Starts the product's processes under the cap, and watches their peak. */
-export function cappedProduct(box: Box): Capped & AsyncDisposable & { peakMb(): number } {
+/** Starts the product's processes under the cap, and watches their processor time and the peak of the largest. */
+export function cappedProduct(box: Box): Capped & AsyncDisposable & { peakMb(): number; cpuSeconds(): number } {
   const place = { env: box.env, cwd: box.project, under };
   const live = new Set<number>();
+  const cpuMs = new Map<number, number>();
   let peak = 0;
   let server: Promise<Server> | undefined;
 
@@ -21,8 +23,11 @@ export function cappedProduct(box: Box): Capped & AsyncDisposable & { peakMb(): 
     for (const pid of live) {
       try {
         peak = Math.max(peak, memoryMb(pid));
+        peak = Math.max(peak, ...withChildren(pid).map((each) => memoryMb(each)));
+        cpuMs.set(pid, treeCpuMs(pid));
       } catch {
-        live.delete(pid);
+        // A child may have ended between two reads.
+        if (!existsSync(`/proc/${pid}`)) live.delete(pid);
       }
     }
     return peak;
@@ -50,5 +55,6 @@ export function cappedProduct(box: Box): Capped & AsyncDisposable & { peakMb(): 
     for (const pid of live) process.kill(pid, "SIGKILL");
   }
 
-  return { box, call, cli, pid: async () => (await server)?.pid, peakMb, [Symbol.asyncDispose]: close };
+  const cpuSeconds = () => cpuMs.values().reduce((sum, ms) => sum + ms / 1000, 0);
+  return { box, call, cli, pid: async () => (await server)?.pid, peakMb, cpuSeconds, [Symbol.asyncDispose]: close };
 }

@@ -25,6 +25,7 @@ async function attempt({ name, prepare, run, expect, seconds = REFUSAL_SECONDS }
     trial: name,
     s: (performance.now() - began) / 1000,
     "peak MB": Math.round(product.peakMb()),
+    "processor s": product.cpuSeconds(),
     result: held ? "held" : `FAILED: ${text.replaceAll(/\s+/g, " ").slice(0, 300)}`,
   };
 }

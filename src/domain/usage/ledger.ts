@@ -80,13 +80,13 @@ function sourcesOf(thread: string, ledgers: Ledgers) {
   return sources;
 }
 
-function without(sightings: ReadonlyArray<Sighting>, copied: () => Iterable<string>) {
+/** The set is of a thread's own ids, since a sub-agent has few and may be one of a thousand under a parent with many. */
+function without(sightings: ReadonlyArray<Sighting>, copied: ReadonlyArray<ReadonlyArray<Sighting | string>>) {
   if (sightings.length === 0) return sightings;
-  const ids = new Set(copied());
-  return ids.size === 0 ? sightings : sightings.filter(([id]) => !ids.has(id));
+  const left = new Set(sightings.map(([id]) => id));
+  for (const list of copied) for (const each of list) left.delete(typeof each === "string" ? each : each[0]);
+  return sightings.filter(([id]) => left.has(id));
 }
-
-const idsOf = (sightings: ReadonlyArray<Sighting>) => sightings.map(([id]) => id);
 
 const countersOf = ([, , , input, cachedInput, output, reasoningOutput]: Sighting) =>
   `${input ?? 0} ${cachedInput ?? 0} ${output ?? 0} ${reasoningOutput ?? 0}`;
@@ -106,10 +106,11 @@ export function responsesOf(thread: string, ledgers: Ledgers): ReadonlyArray<Sig
   const own = ledgers.get(thread);
   if (!own) return [];
   const sources = sourcesOf(thread, ledgers);
-  const records = without(own.records, () => sources.flatMap((source) => idsOf(source.records)));
-  const counts = without(own.counts, () =>
-    own.totals.concat(sources.flatMap((source) => source.totals.concat(idsOf(source.counts)))),
+  const records = without(
+    own.records,
+    sources.map((source) => source.records),
   );
+  const counts = without(own.counts, [own.totals, ...sources.flatMap((source) => [source.totals, source.counts])]);
   const logged = records.concat(counts);
   return logged.concat(unmatched(own.events, logged).filter((event) => !isWarmUp(event)));
 }
