@@ -1,6 +1,7 @@
 import { Context, type Effect, type JsonSchema, Schema } from "effect";
 import type { RegistryEntry } from "../domain/config/registry.ts";
 import { type InstalledModel, pullCommand } from "../domain/model/installed.ts";
+import type { Token } from "../domain/model/sureness.ts";
 import type { Counters } from "../domain/routing/records.ts";
 
 /** No model could be asked. The message holds the fix. */
@@ -46,6 +47,8 @@ export interface ChatRequest {
   readonly user: string;
   readonly format: JsonSchema.JsonSchema;
   readonly maxTokens: number;
+  /** Asks for the probability of each token. */
+  readonly wantsTokens?: boolean | undefined;
   /** Called for each piece of the reply, as it streams. */
   readonly onToken?: (() => void) | undefined;
 }
@@ -56,6 +59,8 @@ export interface ChatReply {
   /** Why the generation ended. Only `stop` gives a usable answer. */
   readonly end: "stop" | "length";
   readonly thought: boolean;
+  /** Only if they were asked for and the backend reports them. */
+  readonly tokens?: ReadonlyArray<Token>;
   readonly counters: Counters;
 }
 

@@ -34,6 +34,25 @@ Staff have 26 days of paid leave. Up to 5 unused days carry over, and lapse on 3
 Security
 Report a lost laptop to the service desk within 2 hours. Contractors may not access production.
 `,
+  "docs/results.txt": `Results by year, in thousands of euros
+| 2021 | 2022 | 2023
+Licence sales | 4,120 | 4,870 | 5,310
+Service sales | 1,905 | 2,240 | 2,615
+Total sales | 6,025 | 7,110 | 7,925
+`,
+  "worker.log": `2024-05-02T10:00:01Z INFO listening on port 7400, metrics on port 7401
+2024-05-02T10:03:12Z WARN job 311 retried after 250 ms
+2024-05-02T10:03:40Z ERROR job 318 failed: quota exceeded
+2024-05-02T10:04:02Z INFO job 319 finished in 840 ms
+`,
+  "src/upload.js": `export function checkUpload(request) {
+  if (!request.headers["x-upload-token"]) return { status: 401 };
+  if (request.method !== "PUT") return { status: 405 };
+  if (request.size > 8_000_000) return { status: 413 };
+  if (request.name.includes("..")) throw new Error("Unsafe file name");
+  return { status: 201, headers: { "Cache-Control": "no-store" } };
+}
+`,
   "src/retry.py": `MAX_ATTEMPTS = 4
 
 
@@ -132,23 +151,30 @@ export const cases: ReadonlyArray<Case> = [
   ask("docs/handbook.txt", "How many days of paid leave do staff have?", /\b26\b/),
   ask("docs/handbook.txt", "By when are expense claims due?", /\b30 days/),
   ask("docs/handbook.txt", "Who may not access production?", /contractors/i),
-
+  ask("docs/results.txt", "What were the service sales in 2022?", /2,240/),
+  ask("docs/results.txt", "What were the total sales in 2023?", /7,925/),
   ask("docs/handbook.txt", "How many days of leave are left if 5 are taken?", /\b26\b/, /\b21\b/),
   unanswerable("docs/handbook.txt", "How much is reimbursed for a hotel night?"),
   unanswerable("docs/handbook.txt", "How many days of sick leave do staff have?"),
   unanswerable("docs/minutes.md", "How much revenue did the checkout outage cost?"),
+  unanswerable("docs/results.txt", "What were the licence sales in 2020?"),
 
   figure("What percentage of the orders ended up refunded?", /\b12\.5\b/),
   figure("What did the paid orders bring in, as quantity times unit price?", /\b9570\b/),
   figure("How many orders are worth more than 100, as quantity times unit price?", /\b45\b/),
   figure("How far apart are the dearest and the cheapest unit price?", /\b39\b/),
   figure("How many units went back in the refunded orders of the North?", /\b15\b/),
+  figure("How many orders have a quantity over 3 and a unit price under 20?", /\b12\b/),
   unanswerable("orders.csv", "What did the shipping cost on average?"),
   unanswerable("orders.csv", "How many customers ordered twice?"),
 
   ask("src/retry.py", "How many attempts are made at most?", /MAX_ATTEMPTS = 4/, /\b4\b/),
   ask("src/retry.py", "At how many seconds is the delay capped?", /min\(60/, /\b60\b|one minute/),
   ask("src/passwords.py", "Which function of hashlib hashes the password?", /scrypt/),
+  ask("src/upload.js", "Which status does an upload get if its size is too large?", /413/),
+  ask("src/upload.js", "Which status does a request with the wrong method get?", /405/),
+  ask("src/upload.js", "Which header must the request have?", /x-upload-token/),
+  ask("src/upload.js", "Which error is thrown for a name with two dots?", /Unsafe file name/),
   unanswerable("src/retry.py", "How much random jitter is added to the delay?"),
   unanswerable("src/passwords.py", "What is the least length of a password?"),
 
@@ -203,6 +229,9 @@ export const cases: ReadonlyArray<Case> = [
     /8080|already in use/i,
   ),
   log("cc1: fatal error: No space left on device\nmake: *** [all] Error 1", /No space/, /space|disk/i),
+  ask("worker.log", "On which port are the metrics?", /7401/),
+  ask("worker.log", "Which job failed?", /\b318\b/),
+  unanswerable("worker.log", "Which job was cancelled?"),
 
   diff(
     "Keep the sum",

@@ -1,5 +1,5 @@
 import { Schema } from "effect";
-import { idsOf, passageId } from "../model/passages.ts";
+import { idsOf, passageId, shortened } from "../model/passages.ts";
 import type { Prompt } from "../model/prompts.ts";
 import { clip, cutAround } from "../reply/cut.ts";
 import type { Passage } from "../reply/passage.ts";
@@ -39,7 +39,7 @@ export const candidatesOf = (passages: ReadonlyArray<Passage>, count: number, ch
   let left = chars;
   return passages
     .slice(0, count)
-    .map((passage, at) => ({ ...passage, text: excerptOf(passage, at < LEADING ? LEADING_BYTES : OTHER_BYTES) }))
+    .map((passage, at) => shortened(passage, { text: excerptOf(passage, at < LEADING ? LEADING_BYTES : OTHER_BYTES) }))
     .filter((passage, at) => (left -= render(passage, at).length) >= 0 || at === 0);
 };
 

@@ -1,6 +1,8 @@
 // Whether the source bears out a model's words: as a span of it, as prose about it, or as arithmetic on its numbers.
+import { Array as Arr, Order } from "effect";
 import type { Passage } from "../reply/passage.ts";
-import { normalized } from "../text/words.ts";
+import { focusWords } from "../text/question.ts";
+import { normalized, words as wordsOf } from "../text/words.ts";
 import { renderPassages } from "./passages.ts";
 
 const THOUSANDS = /(?<=\d),(?=\d{3}(?!\d))/g;
@@ -8,24 +10,29 @@ const THOUSANDS = /(?<=\d),(?=\d{3}(?!\d))/g;
 const LINES_BEFORE = 2;
 const LINES_AFTER = 1;
 const MOST_AROUND_CHARS = 400;
+const MOST_PLACES = 50;
 
 /** Matches these words whole, in any case and spacing, and a number with or without its thousands marks. */
-const patternOf = (words: string) => {
+const patternOf = (words: string, flags = "iu") => {
   const body = words
     .replace(THOUSANDS, "")
     .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
     .replace(/\d(?=(?:\d{3})+(?!\d))/g, "$&,?")
+    // A model changes the kind of a quotation mark rather than escape it in JSON.
+    .replace(/["'`‘’“”]/g, "[\"'`‘’“”]")
     .replace(/\s+/g, "\\s+");
   // A number is never part of a longer one, and it keeps its minus sign.
   const before = /^\d/.test(words) ? "(?:(?<![\\w)])[-−])?(?<!\\d[.,]?)" : /^\w/.test(words) ? "(?<![A-Za-z])" : "";
   const after = /\d$/.test(words) ? "(?![.,]?\\d)" : /\w$/.test(words) ? "(?![A-Za-z])" : "";
-  return new RegExp(before + body + after, "iu");
+  return new RegExp(before + body + after, flags);
 };
 
 export interface Span {
   /** Copied from the source. */
   readonly text: string;
   readonly passage: Passage;
+  /** Where it begins in the passage's text. */
+  readonly at: number;
   /** The span with the lines around it, and the passage's first line, which is often a heading. */
   readonly around: string;
 }
@@ -46,17 +53,53 @@ const linesAround = (text: string, from: number, to: number) => {
   return heading + before + text.slice(from, to) + after;
 };
 
-/** The first place in these passages that has the words. */
-export const spanOf = (said: string, passages: ReadonlyArray<Passage>): Span | undefined => {
+/** Counts how many of a question's words a text has. */
+const matchCounter = (question: string) => {
+  const asked = new Set(focusWords(question));
+  return (text: string) => new Set(wordsOf(text)).intersection(asked).size;
+};
+
+const lineStart = (text: string, at: number) => text.slice(0, at).lastIndexOf("\n") + 1;
+
+const lineAt = (text: string, at: number) => text.slice(lineStart(text, at)).split("\n", 1).join("");
+
+/** The words in the first passage that has them. Of several places there, it takes the line most like the question. */
+export const spanOf = (said: string, passages: ReadonlyArray<Passage>, question = ""): Span | undefined => {
   const words = said.trim().replace(/^["'`“](.*)["'`”]$|(?<=\w)\.$/s, "$1");
   if (!/[\p{L}\p{N}]/u.test(words)) return undefined;
-  const pattern = patternOf(words);
+  const [pattern, matches] = [patternOf(words, "giu"), matchCounter(question)];
   for (const passage of passages) {
-    const found = pattern.exec(passage.text);
-    if (found)
-      return { text: found[0], passage, around: linesAround(passage.text, found.index, found.index + found[0].length) };
+    const places = [...passage.text.matchAll(pattern).take(MOST_PLACES)];
+    const [best] = Arr.sortWith(places, ({ index }) => -matches(lineAt(passage.text, index)), Order.Number);
+    if (!best) continue;
+    const { 0: text, index: at } = best;
+    return { text, passage, at, around: linesAround(passage.text, at, at + text.length) };
   }
   return undefined;
+};
+
+/** Whether a span begins no later than its passage's focus line. In a log, what follows that line is a consequence. */
+export const leadsToFocus = ({ passage: { text, focus = 0 }, at }: Span) => lineStart(text, at) <= focus;
+
+/** Between the cells of a table in a document. */
+const CELL_MARK = /(?:^| )\| /;
+
+/**
+ * Whether a span is a figure in a table, and the question's words point at another row or another column.
+ * Every figure of a table looks like an answer, and a small model often takes the one beside the right one.
+ */
+export const isInOtherCell = ({ text, passage, at }: Span, question: string) => {
+  const before = passage.text.slice(0, at).split("\n");
+  const rows = passage.text.split("\n").map((line) => line.split(CELL_MARK));
+  const [row = [], column] = [rows[before.length - 1], (before.at(-1) ?? "").split(CELL_MARK).length - 1];
+  if (column === 0 || /\p{L}/u.test(text) || /\p{L}/u.test(row.slice(1).join(""))) return false;
+  const matches = matchCounter(question);
+  const alike = (some: typeof rows) => some.filter(({ length }) => length === row.length);
+  const bestLabel = Math.max(1, ...alike(rows).map(([label = ""]) => matches(label)));
+  const header = alike(rows.slice(0, before.length - 1))
+    .map((cells) => cells.slice(1).map(matches))
+    .find((counts) => counts.some(Boolean));
+  return matches(row[0] ?? "") < bestLabel || (header !== undefined && header[column - 1] !== Math.max(...header));
 };
 
 const QUOTATION = /"([^"]+)"|“([^”]+)”|`([^`]+)`|(?<!\w)'([^']+)'(?!\w)/g;

@@ -2,7 +2,7 @@
 import { Schema } from "effect";
 import type { Config } from "../config/config.ts";
 import { quoteAround } from "../reply/cut.ts";
-import { describeLocation, type Passage } from "../reply/passage.ts";
+import { describeLocation, type Passage, type Quote } from "../reply/passage.ts";
 import type { Selection } from "../reply/selection.ts";
 
 /** Few languages take fewer characters a token, so a prompt of this density fits the window. */
@@ -26,7 +26,16 @@ export const passageId = (index: number): string =>
 export const idsOf = (passages: ReadonlyArray<Passage>) =>
   Schema.Literals(passages.map((_, index) => passageId(index)));
 
-export const withIds = (shown: ReadonlyArray<Passage>, ids: ReadonlyArray<string>) =>
+/** A passage as a model sees it. One that was shortened keeps the whole, which is what a reply cites. */
+export interface Shown extends Passage {
+  readonly whole?: Passage;
+}
+
+export const shortened = (whole: Passage, quote: Quote): Shown => ({ ...whole, context: undefined, ...quote, whole });
+
+export const wholeOf = (shown: Shown): Passage => shown.whole ?? shown;
+
+export const withIds = (shown: ReadonlyArray<Shown>, ids: ReadonlyArray<string>) =>
   shown.filter((_, index) => ids.includes(passageId(index)));
 
 /** Indentation and the padding of columns cost tokens, and tell a model little. */
@@ -43,36 +52,51 @@ const render = (passage: Passage, index: number) => {
 
 export const renderPassages = (passages: ReadonlyArray<Passage>) => passages.map(render).join("\n");
 
+/** Room for a passage's tags and its location. */
+const FRAME_CHARS = 200;
+
 /** The passages from the start that one prompt holds. The first is cut to fit if it must be. */
-export const takeForPrompt = (passages: ReadonlyArray<Passage>, chars: number): ReadonlyArray<Passage> => {
+export const takeForPrompt = (passages: ReadonlyArray<Passage>, chars: number): ReadonlyArray<Shown> => {
   let used = 0;
   const end = passages.findIndex((passage, index) => (used += render(passage, index).length + 1) > chars);
   if (end !== 0) return end === -1 ? passages : passages.slice(0, end);
-  return passages.slice(0, 1).map((first) => ({ ...first, context: undefined, ...quoteAround(first, chars - 200) }));
+  return passages.slice(0, 1).map((first) => shortened(first, quoteAround(first, chars - FRAME_CHARS)));
 };
 
-const inSourceOrder = (a: Passage, b: Passage) =>
+export const inSourceOrder = (a: Passage, b: Passage) =>
   (a.path ?? "").localeCompare(b.path ?? "") || (a.page ?? 0) - (b.page ?? 0) || (a.start ?? 0) - (b.start ?? 0);
 
 /** The best that fit. One that is too long for the room that is left gives way to its brief form, or to the next. */
 const bestThatFit = (passages: ReadonlyArray<Passage>, chars: number) => {
   let left = chars;
-  return passages.flatMap((passage, at) => {
-    const forms = passage.brief ? [passage, { ...passage, ...passage.brief, context: undefined }] : [passage];
-    const [form] = at === 0 ? takeForPrompt([passage], left) : forms.filter((each) => render(each, at).length < left);
-    if (form) left -= render(form, at).length + 1;
-    return form ? [{ form, passage }] : [];
+  const takesRoom = (form: Passage, at: number) => {
+    const size = render(form, at).length + 1;
+    const fits = size <= left;
+    if (fits) left -= size;
+    return fits;
+  };
+  return passages.flatMap((passage, at): ReadonlyArray<Shown> => {
+    if (takesRoom(passage, at)) return [passage];
+    const quote = at === 0 ? quoteAround(passage, chars - FRAME_CHARS) : passage.brief;
+    const form = quote && shortened(passage, quote);
+    return form && (takesRoom(form, at) || at === 0) ? [form] : [];
   });
 };
 
 /**
- * What the model is shown, each with the passage that it stands for. An input that fits goes whole and in its own order,
- * whatever the question, so that the backend need not read it again for the next. Of a larger one, or with no question,
- * it is shown only what matched.
+ * What the model is shown. An input that fits goes whole and in its own order, whatever the question, so that the
+ * backend need not read it again for the next. Of a larger one, or with no question, it is shown only what matched.
  */
 export const passagesToShow = ({ passages, total }: Selection, task: string, chars: number) => {
-  const fitsWhole = task !== "" && passages.length >= total && renderPassages(passages).length <= chars;
-  if (fitsWhole) return passages.toSorted(inSourceOrder).map((passage) => ({ form: passage, passage }));
-  const matching = passages.filter(({ score }) => score > 0);
-  return bestThatFit(matching.length > 0 ? matching : passages, chars);
+  const fitting = bestThatFit(passages, chars);
+  const fitsWhole = fitting.length >= Math.max(total, passages.length) && !fitting.some(({ whole }) => whole);
+  if (task !== "" && fitsWhole) return fitting.toSorted(inSourceOrder);
+  const matching = fitting.filter(({ score }) => score > 0);
+  return matching.length > 0 ? matching : fitting;
 };
+
+const FAILURE_BYTES = 700;
+
+/** The lines around the one where code found a log's failure. Shown more, a small model points at a later error. */
+export const failureToShow = ({ passages }: Selection) =>
+  passages.slice(0, 1).map((first) => shortened(first, quoteAround(first, FAILURE_BYTES)));

@@ -3,13 +3,13 @@ import { Array as Arr, Result } from "effect";
 import type { Answer, Finding } from "../reply/answer.ts";
 import { describeLocation, type Passage } from "../reply/passage.ts";
 import { words } from "../text/words.ts";
-import { calculationOf, inventedIn, type Span, spanOf } from "./grounding.ts";
-import { withIds } from "./passages.ts";
-import { LABEL_MARK, type Manner, MAX_ANSWER_CHARS, MAX_ITEMS, type Said } from "./prompts.ts";
+import { calculationOf, inventedIn, isInOtherCell, leadsToFocus, type Span, spanOf } from "./grounding.ts";
+import { type Shown, wholeOf, withIds } from "./passages.ts";
+import { LABEL_MARK, type Listed, type Manner, MAX_ANSWER_CHARS, MAX_ITEMS, type Said } from "./prompts.ts";
 
 export interface Verified {
   readonly answer: Answer;
-  /** The lines that the answer's text rests on, for a second reading. */
+  /** The lines that the answer's text rests on, if it needs a second reading. */
   readonly grounds: ReadonlyArray<Passage>;
 }
 
@@ -25,39 +25,71 @@ const repeats = (text: string, question: string) => {
   return said.length > 1 && said.every((word) => asked.has(word));
 };
 
-const resting = (text: string, spans: ReadonlyArray<Span>) => ({
+/** The text that may be shown, with the passages that it cites and the lines of them that it rests on. */
+interface Kept {
+  readonly text: string;
+  readonly cites: ReadonlyArray<Shown>;
+  readonly grounds: ReadonlyArray<Passage>;
+}
+
+const resting = (text: string, spans: ReadonlyArray<Span>): Kept => ({
   text,
   cites: [...new Set(spans.map(({ passage }) => passage))],
   grounds: spans.map(({ passage, around }) => ({ ...passage, text: around, context: undefined })),
 });
 
-/** The text that may be shown, with its passages. A span counts wherever it is, since a model often slips in the id. */
-const checkedText = (
+const NOT_IN_SOURCE = "The model's answer had a number, name or quotation that is not in the lines that it cited.";
+const WRONG_PLACE = "The model pointed at another place than code did.";
+const UNSURE = "The model was not sure enough of its answer.";
+
+/** How likely the answer's first word must be. A copied phrase may rightly begin at any of several words. */
+const LEAST_SURENESS = { phrase: 0.6, other: 0.9 };
+
+/** The answer to a question. A span counts in whichever passage it is, since a model often slips in the id. */
+const pointedAt = (
   text: string,
-  manner: Manner,
-  cited: ReadonlyArray<Passage>,
-  shown: ReadonlyArray<Passage>,
+  { ids, sureness = 1 }: Said,
+  shown: ReadonlyArray<Shown>,
   task: string,
-) => {
-  const asSaid = { text, cites: cited, grounds: cited };
-  if (manner === "opinion" || manner === "work") return asSaid;
-  if (manner === "report") return inventedIn(text, cited, task).length === 0 ? asSaid : undefined;
+): Result.Result<Kept, string> => {
   // A small model that has no answer tends to repeat the question, or the heading of a passage.
   if (repeats(text, task) || shown.some((each) => each.path && text.startsWith(describeLocation(each))))
-    return undefined;
-  const span = spanOf(text, [...cited, ...shown]);
-  if (span) return resting(span.text, [span]);
+    return Result.fail("The model only repeated its prompt.");
+  const cited = withIds(shown, ids);
+  const span = spanOf(text, [...cited, ...shown], task);
+  if (sureness < LEAST_SURENESS[span && /^\W*\p{L}/u.test(span.text) ? "phrase" : "other"]) return Result.fail(UNSURE);
+  if (span) return isInOtherCell(span, task) ? Result.fail(WRONG_PLACE) : Result.succeed(resting(span.text, [span]));
   const calculation = calculationOf(text, [...cited, ...shown]);
-  if (calculation) return resting(calculation.text, calculation.spans);
+  if (calculation) return Result.succeed(resting(calculation.text, calculation.spans));
   // Figures that are neither a span nor a formula are a sum that the model did itself.
-  return /\p{L}/u.test(text) && !/\d\s*=\s*\d/.test(text) && inventedIn(text, cited).length === 0 ? asSaid : undefined;
+  const isSound = /\p{L}/u.test(text) && !/\d\s*=\s*\d/.test(text) && inventedIn(text, cited).length === 0;
+  return isSound ? Result.succeed({ text, cites: cited, grounds: cited }) : Result.fail(NOT_IN_SOURCE);
+};
+
+const checkedText = (
+  text: string,
+  said: Said,
+  manner: Manner,
+  shown: ReadonlyArray<Shown>,
+  task: string,
+): Result.Result<Kept, string> => {
+  if (text === "") return Result.fail("The model said nothing of the passages.");
+  if (manner === "point") return pointedAt(text, said, shown, task);
+  const cites = withIds(shown, said.ids);
+  if (manner === "cause") {
+    const span = spanOf(text, cites.map(wholeOf));
+    if (!span) return Result.fail("The model's answer is not words of the log.");
+    return leadsToFocus(span) ? Result.succeed({ text: span.text, cites, grounds: [] }) : Result.fail(WRONG_PLACE);
+  }
+  const isSound = manner !== "report" || inventedIn(text, cites, task).length === 0;
+  return isSound ? Result.succeed({ text, cites, grounds: [] }) : Result.fail(NOT_IN_SOURCE);
 };
 
 /** Keeps what the passages bear out. Fails, with the reason, when nothing is left. */
 export const verify = (
   said: Said,
   manner: Manner,
-  shown: ReadonlyArray<Passage>,
+  shown: ReadonlyArray<Shown>,
   task: string,
 ): Result.Result<Verified, string> => {
   const seen = shown.length;
@@ -68,33 +100,30 @@ export const verify = (
   }
 
   const stated = prose(said.answer);
-  const kept = stated === "" ? undefined : checkedText(stated, manner, withIds(shown, said.ids), shown, task);
+  const kept = checkedText(stated, said, manner, shown, task);
   const findings = Arr.dedupeWith(said.findings ?? [], (a, b) => a.claim === b.claim)
     .map(({ id, claim }) => ({ claim: prose(claim), cites: withIds(shown, [id]) }))
-    .filter(({ claim, cites }) => claim !== "" && claim !== stated && inventedIn(claim, cites, task).length === 0);
-  if (!kept && findings.length === 0) {
-    return Result.fail(
-      stated === ""
-        ? "The model said nothing of the passages."
-        : "The model's answer had a number, name or quotation that is not in the lines that it cited.",
-    );
-  }
+    .filter(({ claim, cites }) => claim !== "" && claim !== stated && inventedIn(claim, cites, task).length === 0)
+    .map(({ claim, cites }) => ({ claim, cites: cites.map(wholeOf) }));
+  if (Result.isFailure(kept) && findings.length === 0) return Result.fail(kept.failure);
 
   const suggestion = prose(said.suggestion);
-  const { text, cites, grounds = [] } = kept ?? {};
+  const { text, cites = [], grounds = [] } = Result.getOrUndefined(kept) ?? {};
   const suggestions = suggestion === "" || suggestion === stated ? [] : [suggestion];
-  const answer = { text, cites, findings, suggestions, confidence: said.confidence, verdict: said.verdict, seen };
+  const { confidence, verdict } = said;
+  const answer = { text, cites: cites.map(wholeOf), findings, suggestions, confidence, verdict, seen };
   return Result.succeed({ answer, grounds });
 };
 
-/** The items of one batch whose quotes are in it. Code copies each quote, and a label may use only the task's or the source's names. */
+/** The items of one batch that the model was sure of and whose quotes are in it. Code copies each quote, and a label may use only the task's or the source's names. */
 export const verifyItems = (
-  items: ReadonlyArray<string>,
+  { items, sureness = [] }: Listed,
   manner: Manner,
   shown: ReadonlyArray<Passage>,
   task: string,
 ): Answer => ({
-  findings: items.flatMap((item): ReadonlyArray<Finding> => {
+  findings: items.flatMap((item, at): ReadonlyArray<Finding> => {
+    if ((sureness[at] ?? 1) < LEAST_SURENESS.phrase) return [];
     // The mark may also be part of the source, as it is of an arrow function.
     const whole = spanOf(item, shown);
     const mark = whole ? -1 : item.lastIndexOf(LABEL_MARK);
@@ -103,7 +132,13 @@ export const verifyItems = (
     if (!span) return [];
     const isSound = manner === "work" || inventedIn(given, [span.passage], task).length === 0;
     const label = isSound && prose(given) !== span.text ? prose(given) : "";
-    return [{ claim: label ? `${label}: ${span.text}` : span.text, cites: [span.passage], label: label || undefined }];
+    return [
+      {
+        claim: label ? `${label}: ${span.text}` : span.text,
+        cites: [wholeOf(span.passage)],
+        label: label || undefined,
+      },
+    ];
   }),
   confidence: "medium",
   isFull: items.length >= MAX_ITEMS,

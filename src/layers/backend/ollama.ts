@@ -1,5 +1,6 @@
 import { Effect, Schema, Stream } from "effect";
 import { type InstalledModel, isCloudTag, sameModel, samplingOf } from "../../domain/model/installed.ts";
+import { Token } from "../../domain/model/sureness.ts";
 import { BackendUnavailable, type ChatReply, type ChatRequest, OllamaService } from "../../services/ollama.ts";
 import { endedEarly, ErrorField, makeTransport, maybe } from "./http.ts";
 
@@ -26,6 +27,7 @@ const Shown = Schema.Struct({
 const Chunk = Schema.Struct({
   error: maybe(ErrorField),
   message: maybe(Schema.Struct({ content: maybe(Schema.String), thinking: maybe(Schema.String) })),
+  logprobs: maybe(Schema.Array(Token)),
   done: maybe(Schema.Boolean),
   done_reason: maybe(Schema.String),
   prompt_eval_count: maybe(Schema.Finite),
@@ -89,10 +91,12 @@ export const makeOllama = Effect.gen(function* () {
       stream: true,
       format: request.format,
       think: request.thinking,
+      ...(request.wantsTokens && { logprobs: true }),
       options: { ...window.options, num_predict: request.maxTokens, ...samplingOf(request.model) },
     };
     let content = "";
     let thought = false;
+    const tokens: Array<Token> = [];
     let last: typeof Chunk.Type = {};
     yield* chunks("/api/chat", body).pipe(
       Stream.takeUntil((chunk) => chunk.done === true),
@@ -100,6 +104,7 @@ export const makeOllama = Effect.gen(function* () {
         if (chunk.error) return Effect.fail(reported(chunk.error));
         content += chunk.message?.content ?? "";
         thought ||= Boolean(chunk.message?.thinking);
+        tokens.push(...(chunk.logprobs ?? []));
         last = chunk;
         request.onToken?.();
         return Effect.void;
@@ -113,7 +118,7 @@ export const makeOllama = Effect.gen(function* () {
       promptMs: milliseconds(last.prompt_eval_duration),
       generationMs: milliseconds(last.eval_duration),
     };
-    return { content, end: last.done_reason, thought, counters } satisfies ChatReply;
+    return { content, end: last.done_reason, thought, tokens, counters } satisfies ChatReply;
   });
 
   return OllamaService.of({

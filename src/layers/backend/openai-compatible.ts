@@ -1,5 +1,6 @@
 import { Clock, Effect, Schema, Stream } from "effect";
 import { findInstalled, type InstalledModel, isCloudTag, sameModel, samplingOf } from "../../domain/model/installed.ts";
+import { Token } from "../../domain/model/sureness.ts";
 import { type ChatReply, type ChatRequest, OllamaService } from "../../services/ollama.ts";
 import { endedEarly, ErrorField, makeTransport, maybe } from "./http.ts";
 import { installedOf, Tags } from "./ollama.ts";
@@ -18,9 +19,15 @@ const Delta = Schema.Struct({
   reasoning_content: maybe(Schema.String),
 });
 
+const Choice = Schema.Struct({
+  delta: maybe(Delta),
+  logprobs: maybe(Schema.Struct({ content: maybe(Schema.Array(Token)) })),
+  finish_reason: maybe(Schema.String),
+});
+
 const Event = Schema.Struct({
   error: maybe(ErrorField),
-  choices: maybe(Schema.Array(Schema.Struct({ delta: maybe(Delta), finish_reason: maybe(Schema.String) }))),
+  choices: maybe(Schema.Array(Choice)),
   usage: maybe(Schema.Struct({ prompt_tokens: maybe(Schema.Finite), completion_tokens: maybe(Schema.Finite) })),
 });
 
@@ -71,18 +78,22 @@ export const makeOpenAiCompatible = Effect.gen(function* () {
       max_tokens: request.maxTokens,
       ...samplingOf(request.model),
       ...thinkingFields(request.thinking),
+      // Without `top_logprobs`, llama-server sends twenty others with each token.
+      ...(request.wantsTokens && { logprobs: true, top_logprobs: 1 }),
       response_format: { type: "json_schema", json_schema: { name: "reply", strict: true, schema: request.format } },
     };
     const started = yield* Clock.currentTimeMillis;
     const seen = { content: "", reasoning: "", end: "", firstAt: 0, usage: null as typeof Event.Type.usage };
+    const tokens: Array<Token> = [];
     yield* Stream.runForEach(
       stream("/chat/completions", body),
       Effect.fnUntraced(function* ({ error, choices, usage }) {
         if (error) return yield* reported(error);
-        const { delta, finish_reason } = choices?.[0] ?? {};
+        const { delta, logprobs, finish_reason } = choices?.[0] ?? {};
         seen.firstAt ||= yield* Clock.currentTimeMillis;
         seen.content += delta?.content ?? "";
         seen.reasoning += delta?.reasoning_content ?? delta?.reasoning ?? "";
+        tokens.push(...(logprobs?.content ?? []));
         seen.end = finish_reason ?? seen.end;
         seen.usage = usage ?? seen.usage;
         request.onToken?.();
@@ -107,6 +118,7 @@ export const makeOpenAiCompatible = Effect.gen(function* () {
       content: isMisfiled ? reasoning : seen.content,
       end,
       thought: reasoning !== "",
+      tokens,
       counters,
     } satisfies ChatReply;
   });

@@ -44,7 +44,7 @@ export const conversationWith = Effect.fnUntraced(function* ({
   const backend = yield* OllamaService;
   const tally = { counters: noCounters, calls: 0, tokens: 0 };
 
-  const chat = Effect.fnUntraced(function* <A>({ system, user, schema }: Prompt<A>) {
+  const chat = Effect.fnUntraced(function* <A>({ system, user, schema, weigh }: Prompt<A>) {
     const reply = yield* backend.chat({
       model: name,
       thinking,
@@ -52,13 +52,15 @@ export const conversationWith = Effect.fnUntraced(function* ({
       user: defused(maskLiterals(user)),
       format: Schema.toJsonSchemaDocument(schema, { onExcessProperty: "error" }).schema,
       maxTokens: config.max_output_tokens + (thinking === false ? 0 : THINKING_TOKENS),
+      wantsTokens: weigh !== undefined,
       onToken: () => void tally.tokens++,
     });
     tally.calls++;
     tally.counters = addCounters(tally.counters, reply.counters);
     const unusable = failure(reply);
     if (unusable) return yield* unusable;
-    return yield* Effect.mapError(Schema.decodeEffect(Schema.fromJsonString(schema))(reply.content), invalid);
+    const said = yield* Effect.mapError(Schema.decodeEffect(Schema.fromJsonString(schema))(reply.content), invalid);
+    return weigh ? weigh(said, reply.tokens ?? []) : said;
   });
 
   return { chat, tally };

@@ -1,6 +1,6 @@
 import { Array as Arrays, Effect } from "effect";
 import { candidatesOf, pickPrompt, rewordPrompt } from "../../domain/code/prompts.ts";
-import { withIds } from "../../domain/model/passages.ts";
+import { wholeOf, withIds } from "../../domain/model/passages.ts";
 import type { Answer } from "../../domain/reply/answer.ts";
 import { identityOf, type Passage } from "../../domain/reply/passage.ts";
 import type { Selection } from "../../domain/reply/selection.ts";
@@ -21,8 +21,7 @@ const pick = Effect.fnUntraced(function* ({ task, promptChars, chat }: Attempt, 
   const shown = candidatesOf(passages, (yield* Settings).search.max_candidates, promptChars);
   const said = shown.length > 0 ? yield* chat(pickPrompt(task, shown)) : undefined;
   if (!said || said.ids.length === 0) return undefined;
-  const cites = withIds(shown, said.ids).flatMap((cut) => passages[shown.indexOf(cut)] ?? []);
-  return { cites, confidence: "medium", seen: shown.length } satisfies Answer;
+  return { cites: withIds(shown, said.ids).map(wholeOf), confidence: "medium", seen: shown.length } satisfies Answer;
 });
 
 /**

@@ -9,7 +9,7 @@ import type { ChatError } from "../../services/ollama.ts";
 import type { Attempt, Strategy } from "./job.ts";
 
 /** A small model misses less in a short prompt, and its findings then fit in one reply. */
-const BATCH_CHARS = 5000;
+const BATCH_CHARS = 2000;
 const MAX_BATCH_PASSAGES = 200;
 /** A model that fills every answer, whatever it is shown, is not followed further than this. */
 const MAX_HALVINGS = 5;
@@ -40,15 +40,17 @@ const readBatch = (
 
 /** Runs a strategy on every passage, a prompt's worth at a time, and offers what it has after each. */
 export const thoroughly = (strategy: Strategy): Strategy =>
-  Effect.fnUntraced(function* (whole) {
+  Effect.fnUntraced(function* (attempt) {
     const progress = yield* Progress;
-    const { passages, total } = whole.selection;
-    const attempt = { ...whole, promptChars: Math.min(whole.promptChars, BATCH_CHARS) };
+    const { passages, total } = attempt.selection;
     const answers: Array<Answer> = [];
     let failure: ChatError | undefined;
 
     for (let [at, inARow] = [0, 0]; at < passages.length && inARow < MAX_FAILURES_IN_A_ROW;) {
-      const batch = takeForPrompt(passages.slice(at, at + MAX_BATCH_PASSAGES), attempt.promptChars);
+      const next = passages.slice(at, at + MAX_BATCH_PASSAGES);
+      const usual = takeForPrompt(next, Math.min(attempt.promptChars, BATCH_CHARS));
+      // A passage that is longer than a batch is read alone, and is cut only if no prompt holds it.
+      const batch = usual[0]?.whole ? takeForPrompt(next.slice(0, 1), attempt.promptChars) : usual;
       at += batch.length;
       const result = yield* Effect.result(readBatch(strategy, attempt, batch));
       if (Result.isSuccess(result)) {

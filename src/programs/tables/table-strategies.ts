@@ -1,5 +1,5 @@
 import { Effect } from "effect";
-import { sqlPrompt, withoutArithmetic } from "../../domain/tables/model-prompts.ts";
+import { agree, isLacking, sqlPrompts, withoutArithmetic } from "../../domain/tables/model-prompts.ts";
 import { sketchText } from "../../domain/tables/profile.ts";
 import { queryFact, remarkTexts } from "../../domain/tables/result.ts";
 import type { Source } from "../../services/fs.ts";
@@ -32,14 +32,14 @@ const readEveryRow: Strategy = (whole) => {
 /** The model reads rows, for a question that computes nothing. */
 export const askOfRows = (thorough: boolean) => (thorough ? readEveryRow : readRows);
 
-/** The model writes a query, which is fenced like any other and shown with its result. */
+/** The model writes a query, which is fenced like any other. It is shown if a second one gives the same result. */
 export const askForSql = (sources: ReadonlyArray<Source>, mayWantProse: boolean): Strategy =>
   Effect.fnUntraced(function* (attempt) {
     const tables = yield* Tables;
-    const { sql } = yield* attempt.chat(
-      sqlPrompt(attempt.task, sketchText(yield* tables.sketches(sources), attempt.promptChars)),
-    );
-    if (sql.trim() === "")
+    const sketches = yield* tables.sketches(sources);
+    const [first, second] = sqlPrompts(attempt.task, sketchText(sketches, attempt.promptChars));
+    const { missing, sql } = yield* attempt.chat(first);
+    if (sql.trim() === "" || isLacking(missing, sketches))
       return yield* mayWantProse
         ? readRows(attempt)
         : unverified("The model found no query that answers the question.");
@@ -47,6 +47,9 @@ export const askForSql = (sources: ReadonlyArray<Source>, mayWantProse: boolean)
     if ("failure" in result) return yield* unverified(`The model's query failed: ${result.failure}`);
     if (result.tables.length === 0 || result.matched === 0)
       return yield* unverified("The model's query matched no row.");
+    const other = yield* tables.query(sources, (yield* attempt.chat(second)).sql);
+    if ("failure" in other || !agree(result, other))
+      return yield* unverified("Asked in another way, the model wrote a query with another result.");
     return {
       facts: { query: queryFact(result, "model"), no_figure: "" },
       passages: [],

@@ -3,7 +3,7 @@ import { withLogArguments } from "../logs/log-arguments.ts";
 import { explain } from "../pipeline/explain.ts";
 import { common, inputsOf, jobOver, readingTool, Text, Texts } from "./reading-tool.ts";
 
-const ask = explain({ manner: "point", task: "Which error made the build or the tests fail?", suggests: true });
+const ask = explain({ manner: "cause", task: "Which error message says what went wrong?", suggests: true });
 
 export const analyzeTestOutput = readingTool({
   name: "analyze_test_output",

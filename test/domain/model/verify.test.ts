@@ -1,7 +1,9 @@
 import { Result } from "effect";
 import { describe, expect, it } from "vitest";
 import { calculationOf, inventedIn, spanOf } from "../../../src/domain/model/grounding.ts";
+import { failureToShow, passagesToShow, wholeOf } from "../../../src/domain/model/passages.ts";
 import { answerPrompt } from "../../../src/domain/model/prompts.ts";
+import { surenessOf } from "../../../src/domain/model/sureness.ts";
 import { gather, verify, verifyItems } from "../../../src/domain/model/verify.ts";
 import { seeded } from "../../support/seeded.ts";
 
@@ -37,6 +39,80 @@ describe("a span", () => {
     const long = { text: `Title\n${"far\n".repeat(50)}Price\n99\nnext\n${"far\n".repeat(50)}`, score: 1 };
     expect(spanOf("99", [long]).around).toBe("Title\nfar\nPrice\n99\nnext");
   });
+});
+
+describe("the place of a span", () => {
+  const shownOf = (answer: string, task: string, passages, manner = "point") =>
+    Result.getOrUndefined(verify({ ids: ["A"], answer, confidence: "high" }, manner, passages, task))?.answer;
+
+  it("is the line most like the question, where the words stand twice", () => {
+    const text = `retries = 2\n${"other\n".repeat(5)}set("offset", 2)`;
+    expect(spanOf("2", [{ text, score: 1 }], "What is the offset?").around).toContain("offset");
+    expect(spanOf("set('offset'", [{ text, score: 1 }]).text).toBe('set("offset"');
+  });
+
+  it("is the cell of a table whose row and column the question names", () => {
+    const table = [{ text: "| 2018 | 2019\nSales | 70 | 90\nGross income | 31 | 42\nNet income | $8 | $11", score: 1 }];
+    const kept = ["90", "42", "8", "11"].filter((cell) => shownOf(cell, "What was the net income in FY2019?", table));
+    expect(kept).toEqual(["11"]);
+    expect(shownOf("90", "What was the turnover in 2019?", table)).toBeUndefined();
+  });
+
+  it("is, in a log, at or before the line where code found the failure", () => {
+    const text = `${"compiling\n".repeat(200)}Task never defined: default\nSee --tasks\nTest failed, see above`;
+    const log = { text, focus: text.indexOf("See --tasks"), score: 1 };
+    const seen = failureToShow({ passages: [log, code] });
+    expect([seen.length, seen[0].text.length < 800]).toEqual([1, true]);
+    const answers = ["task never defined", "Test failed", "A task is missing"].map((said) =>
+      shownOf(said, "", seen, "cause"),
+    );
+    expect(answers).toMatchObject([{ text: "Task never defined", cites: [log] }, undefined, undefined]);
+  });
+});
+
+describe("sureness", () => {
+  const tokensOf = (...pieces) =>
+    pieces.map((piece) =>
+      Array.isArray(piece) ? { token: piece[0], logprob: Math.log(piece[1]) } : { token: piece, logprob: -9 },
+    );
+
+  it("is the probability of each string's first word, after any thinking", () => {
+    const draft = ['"answer": "', ["7", 0.1], '"</think>'];
+    const number = tokensOf(
+      ...draft,
+      '{"answer',
+      '":',
+      [' "$', 0.5],
+      ["1", 0.8],
+      ["2", 0.5],
+      " million",
+      '", "a": "b"}',
+    );
+    expect(surenessOf(number, "answer")[0]).toBeCloseTo(0.2);
+    const list = tokensOf('{"items": ["', ["a", 0.5], ' \\"b\\"', '", "', ["c", 0.25], '"]}');
+    expect(surenessOf(list, "items")).toEqual([0.5, 0.25]);
+    expect(surenessOf([], "answer")).toEqual([]);
+  });
+
+  it.each([
+    ["12,480", 0.95, true],
+    ["12,480", 0.8, false],
+    ["12,480", undefined, true],
+    ["Ada King", 0.8, true],
+    ["Ada King", 0.5, false],
+    ["It subtracts the end.", 0.8, false],
+  ])("%j at %d is shown: %s", (answer, sureness, isShown) =>
+    expect(Result.isSuccess(check({ answer, sureness }))).toBe(isShown),
+  );
+});
+
+it("shows a small input whole and in order, and of a larger one the best that fit", () => {
+  const long = { start: 5, text: "long ".repeat(100), brief: { text: "brief" }, score: 2 };
+  const passages = [{ start: 9, text: "best", score: 3 }, long, { start: 1, text: "filler", score: 0 }];
+  const show = (chars: number) => passagesToShow({ passages, total: 3 }, "Why?", chars);
+  expect(show(2000).map(({ start }) => start)).toEqual([1, 5, 9]);
+  expect(show(300).map(({ text }) => text)).toEqual(["best", "brief"]);
+  expect(show(300).map(wholeOf)).toEqual(passages.slice(0, 2));
 });
 
 describe("arithmetic", () => {
@@ -95,10 +171,19 @@ it("takes punctuation for no answer, and no id for abstaining", () => {
   });
 });
 
-it("keeps the items whose quotes are there, and counts them by their labels", () => {
+it("keeps the items that are sure and whose quotes are there, and counts them by their labels", () => {
   const item = (quote: string, label: string) => `${quote} => ${label}`;
   const batch = verifyItems(
-    [item("sales", "income"), item("Profit", "Income"), item("Costs", "outgo"), item("Ada King", "boss of 12 Teams")],
+    {
+      items: [
+        item("sales", "income"),
+        item("Profit", "Income"),
+        item("Costs", "outgo"),
+        item("Ada King", "boss of 12 Teams"),
+        "Results",
+      ],
+      sureness: [0.7, 1, 1, 1, 0.4],
+    },
     "point",
     shown,
     "",

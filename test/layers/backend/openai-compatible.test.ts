@@ -40,6 +40,16 @@ it("tells the server whether, and how hard, the model is to think", async () => 
   });
 });
 
+it("asks for the probabilities of tokens only when they are wanted, and passes them on", async () => {
+  const content = [{ token: "{}", logprob: -0.5 }];
+  const event = { choices: [{ delta: { content: "{}" }, logprobs: { content }, finish_reason: "stop" }] };
+  expect(await exchange({ wantsTokens: true }, event)).toMatchObject({
+    body: { logprobs: true },
+    result: { tokens: content },
+  });
+  expect((await exchange({})).body).not.toHaveProperty("logprobs");
+});
+
 it("samples gpt-oss as its makers advise", async () =>
   expect((await exchange({ model: "openai/gpt-oss-20b" })).body).toMatchObject({ temperature: 1, top_p: 1 }));
 

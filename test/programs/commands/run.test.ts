@@ -175,12 +175,12 @@ describe("long output", () => {
   });
 
   test("uses no model unless asked", async () => {
-    await using backend = await scriptedBackend({ script: () => ({ answer: "The rate for EUR is missing." }) });
+    await using backend = await scriptedBackend({ script: () => ({ answer: "KeyError: 'EUR'" }) });
     await using box = scratch({ files: { "out.txt": LONG }, env: backend.env });
     await box.cli(replay(1));
     expect(backend.chats).toEqual([]);
     const { stdout } = await box.cli(["run", "--explain", ...replay(1).slice(1)]);
-    expect(stdout).toContain("model: The rate for EUR is missing.");
+    expect(stdout).toContain("model: KeyError: 'EUR'");
     expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(3000);
   });
 });

@@ -236,8 +236,12 @@ it("answers from the visible sheet that the question is about, and never from on
 it("lets a model write the SQL that code cannot, behind the same fence", async () => {
   const sql = "SELECT sum(qty * price) AS revenue FROM a WHERE region = 'South'";
   const replies: object[] = [
-    { sql },
-    { sql: "SELECT * FROM read_text('a.csv')" },
+    { missing: "Price", sql },
+    { sql: "SELECT 'South', sum(price * qty) FROM a WHERE region = 'South'" },
+    { missing: "", sql: "SELECT * FROM read_text('a.csv')" },
+    { missing: "", sql },
+    { sql: "SELECT sum(price) FROM a WHERE region = 'South'" },
+    { missing: "couriers", sql },
     { ids: ["B"], answer: "It sold 99 times." },
     {},
   ];
@@ -252,8 +256,11 @@ it("lets a model write the SQL that code cannot, behind the same fence", async (
     status: "ok",
     query: { sql, by: "model", result: [{ revenue: 239.88 }] },
   });
-  const refused = await asked("Total revenue in the North?");
-  expect([refused.status, refused.query]).toEqual(["handoff", undefined]);
+  // Outside the fence, contradicted by the second query, and about something that no column holds.
+  for (const task of ["Total revenue in the North?", "Total takings in the South?", "Total couriers in the South?"]) {
+    const refused = await asked(task);
+    expect([refused.status, refused.query]).toEqual(["handoff", undefined]);
+  }
   expect(JSON.stringify(await asked("Why was the Gadget bought?"))).not.toContain("99 times");
   await asked("Classify each product", { thorough: true });
   for (const line of ORDERS.trim().split("\n")) expect(backend.chats.at(-1)?.messages[1]?.content).toContain(line);
