@@ -2,7 +2,7 @@ import { Array as Arrays, Effect } from "effect";
 import { candidatesOf, pickPrompt, rewordPrompt } from "../../domain/code/prompts.ts";
 import { wholeOf, withIds } from "../../domain/model/passages.ts";
 import type { Answer } from "../../domain/reply/answer.ts";
-import { identityOf, type Passage } from "../../domain/reply/passage.ts";
+import { eachOnce, type Passage } from "../../domain/reply/passage.ts";
 import type { Selection } from "../../domain/reply/selection.ts";
 import { Settings } from "../../services/settings.ts";
 import type { Attempt, Read, Strategy } from "./job.ts";
@@ -47,6 +47,6 @@ export const pickAmong = (searchWith: (terms: ReadonlyArray<string>) => Read<Pic
     return {
       ...second,
       uncertainties,
-      passages: [...new Map(all.map((passage) => [identityOf(passage), passage])).values()],
+      passages: eachOnce(all),
     };
   });

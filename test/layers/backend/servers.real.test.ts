@@ -1,6 +1,12 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { Effect, Layer } from "effect";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { surenessOf } from "../../../src/domain/model/sureness.ts";
+import { overHttp } from "../../../src/layers/backend/connect.ts";
+import { OllamaService } from "../../../src/services/ollama.ts";
+import { Settings } from "../../../src/services/settings.ts";
 import { rowsOf } from "../../support/bridge.ts";
+import { configOf } from "../../support/config.ts";
 import { examples } from "../../support/examples.ts";
 import { realLlamaServer, realOllama, TINY_CONFIG } from "../../support/ollama.ts";
 import { program, repository, scratch } from "../../support/scratch.ts";
@@ -20,7 +26,9 @@ async function answersTheExamples(box) {
   for (const [tool, input] of Object.entries(examples)) {
     const text = await server.raw(tool, input);
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(3000);
-    expect(JSON.parse(text), text).toMatchObject({ status: "ok", _routing: { attempts: [{ status: "ok" }] } });
+    // The tiny model always says "ok", which is no word of the log.
+    const status = tool === "analyze_test_output" ? "unverified" : "ok";
+    expect(JSON.parse(text)._routing.attempts, text).toMatchObject([{ status }]);
   }
   await server.close();
   expect(rowsOf(box, "SELECT count(*) AS timed FROM attempts WHERE prompt_tokens > 0 AND output_tokens > 0")).toEqual([
@@ -53,7 +61,9 @@ describe("real Ollama", () => {
       stdout: expect.stringMatching(/reasoning +twin +ok/),
     });
     const smoke = JSON.parse((await box.cli(["smoke", "--all", "--consensus", "--json"])).stdout);
-    expect(smoke.map(({ status }) => status)).toEqual(Array(9).fill("ok"));
+    expect(smoke.filter(({ status }) => status !== "ok")).toMatchObject([
+      { tool: "analyze_test_output", status: "handoff" },
+    ]);
     expect(smoke.at(-1).reply.agreement).toBe("unanimous");
     for (const cache of ["MISS", "HIT"])
       expect(await box.cli(["benchmark", "a.txt"])).toMatchObject({ code: 0, stdout: expect.stringContaining(cache) });
@@ -77,6 +87,19 @@ describe("real llama-server", () => {
     expect(await reasonWith({ LOCAL_LLM_MODEL: "other" })).toContain("other is not installed");
     expect(await reasonWith({ LOCAL_LLM_API_KEY: "wrong" })).toContain("LOCAL_LLM_API_KEY");
   });
+});
+
+it("gets the probabilities of an answer's tokens from both servers", async () => {
+  await using llama = await realLlamaServer();
+  const format = { type: "object", properties: { answer: { type: "string" } }, required: ["answer"] };
+  const request = { model: "tiny", thinking: false, system: "", user: "?", format, maxTokens: 99, wantsTokens: true };
+  for (const config of [{ endpoint: ollama.url }, { provider: "openai_compatible", endpoint: llama.url }]) {
+    const { tokens } = await OllamaService.use((backend) => backend.chat(request)).pipe(
+      Effect.provide(Layer.provide(overHttp, Layer.succeed(Settings, configOf(config)))),
+      Effect.runPromise,
+    );
+    expect(surenessOf(tokens, "answer")).toEqual([expect.closeTo(1)]);
+  }
 });
 
 const canMakeHosts = process.getuid?.() === 0 && spawnSync("ip", ["netns"]).status === 0;
