@@ -23,7 +23,9 @@ export interface Placed {
 
 const NAME = /[\p{L}_][\p{L}\p{N}_]*(?:[?!](?![=.(:]))?(?:[?!](?=\())?/gu;
 const RECEIVER = /(\w*)(?:\(\))?[?!&]?\s{0,40}(?:\.|->|::)#?$/;
-const OPENS_CALL = /(?:(?:::)?<[\w ,.<>[\]]{0,60}>)?(?:\(| \{)/y;
+const OPENS_CALL = /(?:(?:::)?<[\w ,.<>[\]]{0,60}>)?\(/y;
+/** Languages in which a block after a name is that call's last argument. */
+const TRAILING_BLOCKS = /^(?:kts?|swift|scala|groovy)$/;
 const LOOK_BACK = 80;
 const MAX_REFERENCES = 2000;
 /** Languages whose calls need no brackets. */
@@ -44,7 +46,8 @@ const namesIn = (
       definition.line < each.line &&
       each.line <= definition.end,
   );
-  const isBare = BARE_CALLS.test(extensionOf(document.path ?? ""));
+  const extension = extensionOf(document.path ?? "");
+  const [isBare, takesBlocks] = [BARE_CALLS.test(extension), TRAILING_BLOCKS.test(extension)];
   const found: Array<Reference> = [];
   for (const { 0: name, index } of code.matchAll(NAME).take(MAX_REFERENCES)) {
     const line = lineAt(document, from + index);
@@ -53,7 +56,8 @@ const namesIn = (
     const hasDot = /[.>:#]/.test(code.charAt(index - 1));
     const receiver = hasDot ? RECEIVER.exec(code.slice(Math.max(0, index - LOOK_BACK), index))?.[1] : undefined;
     OPENS_CALL.lastIndex = index + name.length;
-    found.push({ name, receiver, isCall: isBare || OPENS_CALL.test(code), line });
+    const isCall = isBare || OPENS_CALL.test(code) || (takesBlocks && code.startsWith(" {", index + name.length));
+    found.push({ name, receiver, isCall, line });
   }
   return found;
 };
@@ -177,9 +181,24 @@ export const mayLeaveFile = ({ receiver, isCall }: Reference) =>
   isCall || receiver === undefined || SELF.test(receiver);
 
 const NOT_CALLED = 0.7;
+/** Languages in which a method is never called by its name alone. */
+const EXPLICIT_SELF = /\.(?:py|[cm]?[jt]sx?|rs|go|php)$/;
+
+/** Whether the way a reference is written rules a definition out. */
+const cannotMean = (from: Document, { name, receiver }: Reference, { document, definition }: Placed) => {
+  const owner = ownerName(definition);
+  const isMethod = owner !== undefined && (definition.depth === 0 || definition.memberOf?.name === owner);
+  if (receiver === undefined) return isMethod && name !== owner && EXPLICIT_SELF.test(from.path ?? "");
+  if (SELF.test(receiver) || receiver === "" || partsOf(name).length > 1) return false;
+  // A plain word after the name of another type or package, as in `Lists.of` or `errors.New`, is that one's.
+  const homes = [owner ?? "", ...(document.path ?? "").split("/").slice(-2)];
+  const isStatic = !isMethod || (/^\p{Lu}\p{Ll}/u.test(receiver) && !from.path?.endsWith(".go"));
+  return isStatic && !homes.some((home) => resembles(receiver, home));
+};
 
 /** How likely it is that a reference means a definition, where `files` files define that name. */
 export const likelihoodOf = (from: Placed, reference: Reference, to: Placed, files: number) => {
+  if (cannotMean(from.document, reference, to)) return 0;
   const { name, receiver, isCall } = reference;
   const owner = ownerName(to.definition);
   const isOwn = receiver === undefined || SELF.test(receiver);

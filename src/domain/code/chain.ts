@@ -84,6 +84,8 @@ const bridge = (these: ReadonlyArray<Hop>, those: ReadonlyArray<Hop>) => {
 const BASE_WORTH = { callees: 0.2, callers: 0.15 };
 /** The least gain for which a chain grows: one that has only its start, and one whose ends the caller gave. */
 const [LEAST_GAIN, LEAST_GAIN_BETWEEN_ENDS] = [0.17, 0.4];
+/** Terms point to what the caller is after, so the calls that lead on from there count less. */
+const PAST_WAYPOINTS = 0.6;
 /** A match this good starts a chain of its own if no call leads to it. */
 const APART_WORTH = 0.8;
 /** A hop's second and third branch count less than its first, so that a chain goes deep before it goes wide. */
@@ -140,7 +142,8 @@ export const chooseChain = ({ ends, waypoints, matches }: Anchors, most: number)
     const worth = Numbers.sumAll(hops.map((hop) => hop.worth + BASE_WORTH[direction])) / Math.sqrt(hops.length);
     // Another caller of a helper, or another callee of a caller, belongs to a different flow, unless the task speaks of it.
     const isAside = (direction === "callers" ? branches > 0 : !downstream.has(origin)) && !hops.some(hasNewTopic);
-    return (worth * likelihood * (isAside ? ASIDE : 1)) / (1 + PER_BRANCH * branches);
+    const onward = direction === "callees" && waypoints.length > 0 ? PAST_WAYPOINTS : 1;
+    return (worth * likelihood * onward * (isAside ? ASIDE : 1)) / (1 + PER_BRANCH * branches);
   };
   while (chain.size < most) {
     const options = (["callees", "callers"] as const).flatMap((direction) =>

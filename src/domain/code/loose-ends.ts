@@ -28,7 +28,16 @@ export interface LooseEnd extends Quoted, Pick<Planned, "owner"> {
 }
 
 /** What each sort is worth in bytes, when the line that leads to it has a weight of 1. */
-const WORTH = { number: 1500, value: 220, function: 1100, type: 300, caller: 550, term: 2000, word: 700 };
+const WORTH = {
+  number: 1500,
+  constant: 900,
+  value: 220,
+  function: 1100,
+  type: 300,
+  caller: 550,
+  term: 2400,
+  word: 900,
+};
 /** What a name gains if the question has all its words. */
 const ASKED_FOR = 1200;
 /** The weight of a line that has none of the question's words, and how many words make it whole. */
@@ -39,6 +48,8 @@ const FEW_LINES = 4;
 const ONE_STEP_ON = 0.6;
 /** A reader follows up about this much weight in all, so the more quotes there are, the less each is followed. */
 const ATTENTION = 3.5;
+/** A line with a term comes with its block, if that is so short. */
+const BLOCK_BYTES = 400;
 const HEADING_BYTES = 45;
 const MAX_LOOKED_UP = 150;
 /** A longer definition is not worth measuring. */
@@ -46,6 +57,7 @@ const MAX_LINES = 80;
 /** Callers are quoted only if they are few. They are looked for in other files only for the weightiest quotes. */
 const [MAX_CALLS, FAR_CALLERS_WEIGHT] = [4, 0.9];
 
+const USED = "used above";
 const HAS_NUMBER = /[=:\s(]-?\d/;
 
 const askedIn = ({ concepts }: Question) => {
@@ -81,9 +93,11 @@ const namesUsed = (quotes: ReadonlyArray<Quoted>, question: Question) => {
 const thingsUsed = (quotes: ReadonlyArray<Quoted>, question: Question, project: Project, attention: number) =>
   namesUsed(quotes, question).flatMap(({ document, reference, weight, bonus }): ReadonlyArray<LooseEnd> => {
     const used = (planned: Planned, sort: keyof typeof WORTH) => {
-      const isNumber = sort === "value" && planned.lines.some((at) => HAS_NUMBER.test(codeLine(planned.document, at)));
-      const worth = weight * WORTH[isNumber ? "number" : sort] * (isNumber ? 1 : attention) + bonus;
-      return { ...planned, note: "used above", weight: weight * ONE_STEP_ON, worth };
+      const isValue = sort === "value";
+      const isNumber = isValue && planned.lines.some((at) => HAS_NUMBER.test(codeLine(planned.document, at)));
+      const isConstant = isValue && planned.owner?.kind !== "function";
+      const worth = weight * (isNumber ? WORTH.number : WORTH[isConstant ? "constant" : sort] * attention) + bonus;
+      return { ...planned, note: USED, weight: weight * ONE_STEP_ON, worth };
     };
     const settings = () => settingsMeant(document, reference, project).map((setting) => used(setting, "value"));
     // A field hides a method of the same name in another type.
@@ -149,7 +163,8 @@ export const looseEnds = (
       .filter(({ price }) => price <= 1)
       .sort((a, b) => a.price - b.price)
       .flatMap(({ end }) => {
-        if (newLines(end).length === 0 || costOf(end) > left) return [];
+        const isScrap = end.owner?.kind === "type" && end.note === USED && newLines(end).length * 2 < end.lines.length;
+        if (newLines(end).length === 0 || isScrap || costOf(end) > left) return [];
         left -= costOf(end);
         show(end);
         return [end];
@@ -161,7 +176,7 @@ export const looseEnds = (
       .filter((site) => newLines(site).length > 0)
       .map((site) => ({
         ...site,
-        lines: surroundings(site.document, newLines(site), 0),
+        lines: surroundings(site.document, newLines(site), BLOCK_BYTES),
         note: `has ${term}`,
         weight: ONE_STEP_ON,
         worth: (isGiven && isDistinct(term) ? WORTH.term : WORTH.word) / Math.sqrt(sites.length),

@@ -3,10 +3,10 @@ import { RegExp as RegExps } from "effect";
 import { partsOf } from "../text/words.ts";
 import { isSameLanguage, likelihoodOf, type Placed, type Reference, SELF } from "./calls.ts";
 import type { Document } from "./document.ts";
-import { type Definition, enclosing, holds, lineCount } from "./outline.ts";
+import { type Definition, enclosing, holds, lineCount, textOfLines } from "./outline.ts";
 import type { Planned } from "./quote-plan.ts";
 import { linesOf } from "./quotes.ts";
-import { codeLine, codeOf, statementsIn } from "./statements.ts";
+import { codeLine, codeOf } from "./statements.ts";
 import { definitionsIn, lineAt, offsetsOf } from "./symbols.ts";
 
 /** The source files that define a name, and those that have it anywhere. Both are empty for a name that many files have. */
@@ -44,6 +44,12 @@ const isVisible = ({ document, definition }: Placed, from: Document, line: numbe
 const mayBeUncalled = ({ name, receiver }: Reference, { memberOf }: Definition) =>
   receiver === undefined ? partsOf(name).length > 1 : memberOf !== undefined;
 
+/** The name that a file imports under this one. */
+const importedAs = (document: Document, alias: string) => {
+  const [first = 0] = offsetsOf(document.text, alias);
+  return /(\w+) as $/.exec(document.text.slice(Math.max(0, first - 100), first))?.[1];
+};
+
 const LEAST_LIKELIHOOD = 0.6;
 /** A second definition that is this likely, against the best, leaves it open which is meant. */
 const RIVAL_SHARE = 0.95;
@@ -61,8 +67,9 @@ const TOP_LEVEL: Definition = {
 
 /** The one definition that a reference likely means. */
 export const definitionMeant = (document: Document, reference: Reference, project: Project): Placed | undefined => {
-  const { name, receiver, isCall, line } = reference;
+  const { receiver, isCall, line } = reference;
   const isBare = receiver === undefined;
+  const name = (isBare && importedAs(document, reference.name)) || reference.name;
   const placedIn = (home: Document) =>
     definitionsIn(home, name)
       .map((definition) => ({ document: home, definition }))
@@ -78,16 +85,27 @@ export const definitionMeant = (document: Document, reference: Reference, projec
     : project.defining(name).filter(({ path }) => path !== document.path && isSameLanguage(path, document.path));
   const from = { document, definition: enclosing(document.outline, line) ?? TOP_LEVEL };
   const [best, rival] = [...local, ...homes.flatMap(placedIn)]
-    .map((to) => ({ to, likelihood: likelihoodOf(from, { ...reference, isCall: true }, to, homes.length) }))
+    .map((to) => ({ to, likelihood: likelihoodOf(from, { ...reference, name, isCall: true }, to, homes.length) }))
     .sort((a, b) => b.likelihood - a.likelihood);
   const isSure =
     best && best.likelihood >= LEAST_LIKELIHOOD && (rival?.likelihood ?? 0) < best.likelihood * RIVAL_SHARE;
   return isSure ? best.to : undefined;
 };
 
-const STATEMENT_LINES = 8;
+/** A longer value is a table of data, and too long to quote for a name alone. */
+const MAX_VALUE_LINES = 40;
 /** Of a field that is set in more places, only the first gives its starting value. */
 const MAX_SETTINGS = 2;
+
+/** The last line of a statement with all that is indented under it, and with its closing bracket. */
+const endOfValue = (document: Document, start: number) => {
+  const marginOf = (line: number) => textOfLines(document, line).search(/\S/);
+  let end = start;
+  while (end - start < MAX_VALUE_LINES && end < lineCount(document) && marginOf(end + 1) > marginOf(start)) end++;
+  return end > start && /^\s*[)\]}]/.test(textOfLines(document, end + 1)) && marginOf(end + 1) === marginOf(start)
+    ? end + 1
+    : end;
+};
 
 /** The statements of a file that give a field or a constant its value: `this.limit = 5`, or `limit = 5` outside any function. */
 const settingsIn = (document: Document, name: string): ReadonlyArray<Planned> => {
@@ -99,13 +117,8 @@ const settingsIn = (document: Document, name: string): ReadonlyArray<Planned> =>
     const start = lineAt(document, index);
     const owner = enclosing(document.outline, start);
     if (!ownField && !numberInRecord && owner?.kind === "function") return [];
-    const [statement, ...after] = statementsIn(document, {
-      start,
-      end: Math.min(lineCount(document), start + STATEMENT_LINES),
-    });
-    // A table of defaults is read as a statement with its entries under it.
-    const entries = after.filter(({ parent }) => parent === statement);
-    return statement ? [{ document, owner, lines: [statement, ...entries].flatMap(linesOf) }] : [];
+    const end = endOfValue(document, start);
+    return end - start < MAX_VALUE_LINES ? [{ document, owner, lines: linesOf({ start, end }) }] : [];
   });
 };
 

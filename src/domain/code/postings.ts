@@ -1,5 +1,5 @@
 import { isMinified, isSourcePath, type Role } from "./file-roles.ts";
-import { lineCount } from "./outline.ts";
+import { lastName, lineCount } from "./outline.ts";
 import { sketch } from "./sketch.ts";
 import { scanText, type Term, termsOf, trigramsOf } from "./terms.ts";
 
@@ -182,12 +182,11 @@ export const indexFile = (path: string, text: string, add: (field: Field, terms:
   const lines = { text, lineOffsets };
   if (isMinified(path, text.length, lineCount(lines))) return undefined;
   add(Field.body, terms);
-  const defined = sketch(path, lines, MAX_DEFINITIONS).map(({ name }) => name);
-  const { name, folders } = namesOf(path);
-  add(
-    Field.defined,
-    scanText(defined.map((each) => (ONE_WORD.test(each) ? `${each} ${marked(each)}` : each)).join(" ")).terms,
+  const defined = sketch(path, lines, MAX_DEFINITIONS).map(({ name: full }) =>
+    ONE_WORD.test(lastName(full)) ? `${full} ${marked(lastName(full))}` : full,
   );
+  const { name, folders } = namesOf(path);
+  add(Field.defined, scanText(defined.join(" ")).terms);
   if (isSourcePath(path)) add(Field.defined, trigramsOf(scanText(messagesIn(text)).terms));
   add(Field.name, scanText(name).terms);
   add(Field.folder, scanText(folders.join(" ")).terms);

@@ -1,4 +1,5 @@
 // Shares the room of a search's reply among the definitions that the task names and the chunks that match it best.
+import { Array as Arrays } from "effect";
 import { type Placed, referencesIn } from "./calls.ts";
 import type { RankedChunk } from "./chunk-ranks.ts";
 import { type Document, type Span, wholeOf } from "./document.ts";
@@ -133,6 +134,11 @@ const ROOM_FOR_UNBROKEN = 3500;
 /** In that much room, a later chunk is quoted only if this share of its code fits. */
 const WORTHWHILE_PART = 0.7;
 
+/** With room to spare, a function of this size is completed, and a type comes whole for its best member. */
+const [SHORT_FUNCTION_BYTES, WHOLE_TYPE_BYTES] = [1300, 3500];
+/** A question of more words than this is about more than the type that it names. */
+const NAME_WORDS = 3;
+
 /** The best function comes whole, before anything else, if it takes at most this share of the room. */
 const BEST_SHARE = 0.78;
 /** Once so many bytes are quoted, a chunk must lie this near the best, since a large room is only a ceiling. */
@@ -228,8 +234,9 @@ export const planQuotes = (
 
   const add = ({ document, chunk, lines: given }: Candidate, bytes: number, isOwed: boolean) => {
     const type = typeAround(chunk.owner);
+    const isSmall = (each: Definition | undefined) => each && charsOf(document, each) <= WHOLE_TYPE_BYTES;
     const mayBeUnbroken = units < UNBROKEN_UNITS && room >= ROOM_FOR_UNBROKEN;
-    for (const owner of mayBeUnbroken ? [units === 0 ? type : undefined, chunk.owner] : []) {
+    for (const owner of mayBeUnbroken ? [units === 0 && isSmall(type) ? type : undefined, chunk.owner] : []) {
       const lines =
         owner && charsOf(document, { start: owner.line, end: owner.end }) <= left ? unbroken(document, owner) : [];
       const fits = lines.length > 0 && bytesOf(document, lines) <= Math.max(bytes, left * UNBROKEN_SHARE);
@@ -252,7 +259,11 @@ export const planQuotes = (
   const hasMember = (each: Placed) => close.slice(0, UNBROKEN_UNITS).some((candidate) => isIn(each, candidate));
   const owed = named.filter((each) => !(isLargeType(each) && lexicon.question.isLong && hasMember(each)));
   for (const each of owed) {
-    const isSubject = !lexicon.question.isLong && close.slice(0, 1).some((best) => isIn(each, best));
+    const asksForMore = lexicon.question.concepts.filter(({ isGuess }) => !isGuess).length > NAME_WORDS;
+    const isSubject =
+      !lexicon.question.isLong &&
+      !(asksForMore && isLargeType(each)) &&
+      close.slice(0, 1).some((best) => isIn(each, best));
     const share = isSubject ? 1 : isLargeType(each) ? 0 : NAMED_SHARE;
     const lines = close.find((candidate) => isIn(each, candidate))?.lines ?? [];
     const bytes = Math.max(MIN_QUOTE_BYTES, Math.min(left, (room * share) / owed.length));
@@ -268,12 +279,20 @@ export const planQuotes = (
     add(candidate, Math.min(left, share), planned.length === 0 || (units === 0 && rare.length === 0));
   }
   // A reader who gets a part of the right function asks for the rest of it.
-  for (const {
-    document,
-    chunk: { owner },
-  } of close.slice(0, UNBROKEN_UNITS)) {
-    const lines = owner?.kind === "function" && wholeWithin({ document, definition: owner }, room * BEST_SHARE);
-    if (lines && room >= ROOM_FOR_UNBROKEN) addLines({ document, owner, lines });
+  const begun = [
+    ...close.slice(0, FIRST_MATCHES).map(({ document, chunk: { owner } }) => ({ document, owner })),
+    ...rare,
+  ];
+  const functions = begun.flatMap(({ document, owner }) =>
+    owner?.kind === "function" ? [{ document, definition: owner }] : [],
+  );
+  const distinct = Arrays.dedupeWith(
+    functions,
+    (a, b) => a.document.path === b.document.path && a.definition.line === b.definition.line,
+  );
+  for (const [at, each] of room >= ROOM_FOR_UNBROKEN ? distinct.entries() : []) {
+    const lines = wholeWithin(each, at < UNBROKEN_UNITS ? room * BEST_SHARE : SHORT_FUNCTION_BYTES);
+    if (lines) addLines({ document: each.document, owner: each.definition, lines });
   }
 
   const asLines = (document: Document, lines: ReadonlyArray<number>) =>

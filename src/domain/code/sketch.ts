@@ -84,13 +84,14 @@ const headerAt = (text: string, from: number, to: number, isTopLevel: boolean): 
 
 const TAB = 9;
 const SPACE = 32;
+const HASH = 35;
 const STAR = 42;
 const TAB_WIDTH = 8;
 
 const sketchCode = ({ text, lineOffsets }: Lines, most: number) => {
   const found: Array<Header & { line: number; end: number; indent: number }> = [];
   const open: typeof found = [];
-  let lastCode = 0;
+  let [lastCode, depth] = [0, 0];
   const close = (indent: number) => {
     for (let top = open.at(-1); top && top.indent >= indent; top = open.at(-1)) {
       top.end = lastCode;
@@ -105,7 +106,10 @@ const sketchCode = ({ text, lineOffsets }: Lines, most: number) => {
     const isInsideComment = code === STAR && !/[\w(]/.test(text.charAt(from + 1));
     if (!(code > SPACE) || isInsideComment) continue;
     const top = open.at(-1);
-    const isInBody = top !== undefined && top.kind === "function" && indent > top.indent;
+    // A macro stands at the margin even in the middle of a function, so it lies as deep as the code above it.
+    if (code !== HASH) depth = indent;
+    const own = code === HASH && text.startsWith("#define", from) ? Math.max(depth, indent) : indent;
+    const isInBody = top !== undefined && top.kind === "function" && own > top.indent;
     if (isInBody ? matchesAt(NESTED, text, from) : !matchesAt(COMMENT_OR_DIRECTIVE, text, from)) {
       const continues = matchesAt(CONTINUATION, text, from);
       close(continues ? indent + 1 : indent);

@@ -52,7 +52,9 @@ export const surroundings = (document: Document, lines: ReadonlyArray<number>, b
     end: Math.max(last, owner?.end ?? Math.min(lineCount(document), last + NEAR_LINES)),
   });
   const seeds = all.filter((each) => lines.some((line) => holds(each, line)));
-  const chosen = new Set(seeds.flatMap(withGuards));
+  // A condition says little without the first thing that it decides.
+  const decided = seeds.flatMap((seed) => (seed.parent && all.find(({ parent }) => parent === seed)) || []);
+  const chosen = new Set([...seeds, ...decided].flatMap(withGuards));
   /** Adds a statement with all its branches and what is inside them, if that fits. */
   const addConstruct = (statement: Statement) => {
     const head = statement.opener ?? statement;

@@ -81,7 +81,7 @@ export const buildSegments = async (
 };
 
 /** Raise it when the terms, the fields, the roles or the file format change. */
-const FORMAT = 9;
+const FORMAT = 10;
 /** Every edit adds a small segment. Beyond this many, they are built again as one. */
 const MAX_SMALL_SEGMENTS = 8;
 const SMALL_SEGMENT_ENTRIES = 100_000;

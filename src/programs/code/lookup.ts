@@ -2,6 +2,8 @@
 import { digest } from "../../domain/code/digest.ts";
 import type { Document, SourceText } from "../../domain/code/document.ts";
 import { rolesInPackage } from "../../domain/code/file-roles.ts";
+import { textWithoutTests, withoutTests } from "../../domain/code/inline-tests.ts";
+import { isFavoured } from "../../domain/code/mentions.ts";
 import { hasSubject, importanceOf, questionOf } from "../../domain/code/question.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { stem, words } from "../../domain/text/words.ts";
@@ -23,6 +25,18 @@ const asPackage = (codebase: Codebase): Codebase => {
   const files = corpus.files.map((file) => file && { ...file, role: roleOf(file.path) });
   return { ...codebase, corpus: { ...corpus, files } };
 };
+
+const withoutInlineTests = (codebase: Codebase): Codebase => ({
+  ...codebase,
+  text(file) {
+    const text = codebase.text(file);
+    return text && textWithoutTests({ path: file.path, text });
+  },
+  open(file) {
+    const document = codebase.open(file);
+    return document && withoutTests(document);
+  },
+});
 
 /** A task of fewer words than this, beside the symbols, only says what to do with them. */
 const SUBJECT_WORDS = 4;
@@ -49,16 +63,17 @@ const keepingParses = (codebase: Codebase): Codebase => {
   };
 };
 
-const selectionOf = async (codebase: Codebase, query: Query, { symbols = [], mode, failures }: Lookup) => {
-  if (failures) return findSuspects(codebase, failures);
-  if (mode === "definitions") return findDefinitions(codebase, query, symbols);
+const selectionOf = async (whole: Codebase, query: Query, { symbols = [], mode, failures }: Lookup) => {
+  if (failures) return findSuspects(whole, failures);
+  if (mode === "definitions") return findDefinitions(whole, query, symbols);
   const isExact = mode === "trace" || symbols.length > 0;
-  if (!isExact && !hasSubject(query)) return overview(codebase, query);
+  if (!isExact && !hasSubject(query)) return overview(whole, query);
 
+  const codebase = isFavoured(questionOf(query).priors.test) ? whole : withoutInlineTests(whole);
   const rare = await rareTerms(codebase, query, symbols);
   const [main, terms] = [withRoomKept(query), [...symbols, ...query.terms]];
   const matches = () => search(codebase, { ...main, terms }, rare);
-  const exact = () => (mode === "trace" ? trace(codebase, main, symbols, rare) : findSymbols(codebase, main, symbols));
+  const exact = () => (mode === "trace" ? trace(codebase, main, symbols, rare) : findSymbols(whole, main, symbols));
   let found = await (isExact ? exact() : matches());
   if (found.layout?.inSequence && isExact && asksForMore(query, symbols))
     found = await withMatches(found, matches, main);

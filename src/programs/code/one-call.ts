@@ -60,7 +60,7 @@ const withQuotes = (found: Selection, more: ReadonlyArray<Passage>): Selection =
 };
 
 /** So many of a search's best passages are added, in up to this share of the room. */
-const [MAX_MATCHES, MATCHES_SHARE] = [3, 0.4];
+const [MAX_MATCHES, MATCHES_SHARE] = [4, 0.45];
 const LEAST_MATCH_BYTES = 1000;
 const MATCH_SCORE = 0.4;
 

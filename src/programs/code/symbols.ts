@@ -1,6 +1,7 @@
 // Looks names up in the index, and reads the files that have them.
 import type { Document } from "../../domain/code/document.ts";
 import { byRole, isSourcePath, type Role } from "../../domain/code/file-roles.ts";
+import { inlineTestsOf } from "../../domain/code/inline-tests.ts";
 import { isFavoured, namesAsCode, priorsFor } from "../../domain/code/mentions.ts";
 import type { Question } from "../../domain/code/question.ts";
 import {
@@ -31,6 +32,8 @@ export const MAX_READ_BYTES = 24_000_000;
 const MAX_DEFINERS = 100;
 /** Past this much text, the outline comes from keywords and indentation, which is ten times as fast. */
 const MAX_PARSED_CHARS = 200_000;
+
+const NO_USES = { imports: [], inComments: 0, ofOtherTypes: 0, beyond: 0 };
 
 const inOrder = (files: ReadonlyArray<CorpusFile>) =>
   files.toSorted((a, b) => byRole(a.role, b.role) || (a.path < b.path ? -1 : 1));
@@ -120,7 +123,12 @@ const find = async (codebase: Codebase, sought: Sought, mostUses: number): Promi
         /^\p{Lu}/u.test(qualifier ?? "") ? qualifier : undefined,
       );
       all.push(...definedIn(document, file.role, sought));
-      users.push({ ...uses, document, role: file.role });
+      const isInTests = inlineTestsOf(document);
+      const [own, inTests] = [false, true].map((wanted) =>
+        uses.sites.filter(({ lines }) => isInTests(lines[0]) === wanted),
+      );
+      users.push({ ...uses, sites: own ?? [], document, role: file.role });
+      if (inTests?.length) users.push({ ...NO_USES, sites: inTests, document, role: "test" });
       usesLeft -= uses.sites.reduce((sum, { lines }) => sum + lines.length, 0);
       counts.beyond += uses.beyond;
     }

@@ -1,5 +1,5 @@
 // The lines that have the caller's own terms, which a search quotes whatever the ranking says.
-import { Number as Numbers, RegExp as RegExps } from "effect";
+import { Number as Numbers, RegExp as RegExps, String as Strings } from "effect";
 import type { Document } from "../../domain/code/document.ts";
 import { isSourcePath } from "../../domain/code/file-roles.ts";
 import { enclosing } from "../../domain/code/outline.ts";
@@ -49,6 +49,8 @@ const sourcesWith = ({ corpus }: Codebase, term: string) => {
   );
 };
 
+/** Such a name may be a field that is read through its getter. */
+const IN_CAMEL_CASE = /^[a-z]+[A-Z]\w*$/;
 const IN_CAPITALS = /\b\p{Lu}[\p{Lu}\p{N}_]{2,}\b/gu;
 
 /** The rare ones among a question's terms, in any letter case or, if that is too common, as they are written. */
@@ -62,7 +64,8 @@ export const rareTerms = async (
   const inTask = isLong ? [] : [...namesAsCode({ title, symbols: [] }), ...(title.match(IN_CAPITALS) ?? [])];
   const open = openerFor(codebase);
   const found: Array<RareTerm> = [];
-  for (const term of new Set([...given, ...inTask.filter((name) => !symbols.includes(name))])) {
+  const getters = [...given].flatMap((term) => (IN_CAMEL_CASE.test(term) ? `get${Strings.capitalize(term)}` : []));
+  for (const term of new Set([...given, ...getters, ...inTask.filter((name) => !symbols.includes(name))])) {
     const files = sourcesWith(codebase, term);
     if (files.length > RARE_FILES) continue;
     await codebase.breathe(() => `Looking for ${term}`);
@@ -77,7 +80,7 @@ export const rareTerms = async (
       const sites = documents.flatMap(({ document, at }) => (document ? sitesIn(document, spellings[at] ?? []) : []));
       return linesAt(sites) <= RARE_LINES ? sites : undefined;
     };
-    const isGiven = given.has(term);
+    const isGiven = given.has(term) || getters.includes(term);
     const sites = (isGiven ? sitesOf("gi") : undefined) ?? sitesOf("g") ?? [];
     if (sites.length > 0) found.push({ term, isGiven, sites });
   }

@@ -26,6 +26,7 @@ import { wholeDefinition } from "../../domain/code/quotes.ts";
 import { filesDefining, filesNaming, lineAt, offsetsOf, soughtOf } from "../../domain/code/symbols.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { stem, words } from "../../domain/text/words.ts";
+import { memoized } from "../../domain/work/memoized.ts";
 import type { Codebase, CorpusFile } from "../../services/codebase.ts";
 import { rankFiles, search } from "./search.ts";
 import { sketchedDefinitions } from "./symbols.ts";
@@ -47,6 +48,8 @@ const MAX_MATCHES = 12;
 const MAX_END_DEFINITIONS = 12;
 /** The room that a hop takes on average, and the most hops that one reply has. */
 const HOP_BYTES = 720;
+/** Terms say what the caller is after, so there are fewer hops, and room is left for the lines that have them. */
+const HOP_BYTES_BY_TERMS = 1200;
 const [MIN_HOPS, MAX_HOPS] = [4, 30];
 const MAX_PARSED_CHARS = 200_000;
 
@@ -55,11 +58,6 @@ interface Lead {
   readonly priority: number;
   follow(): void;
 }
-
-const memoized = <Key, Value>(make: (key: Key) => Value) => {
-  const known = new Map<Key, Value>();
-  return (key: Key) => known.get(key) ?? known.set(key, make(key)).get(key) ?? make(key);
-};
 
 /** The graph of calls, which grows as leads are followed. */
 const callGraph = (codebase: Codebase, lexicon: Lexicon) => {
@@ -332,7 +330,8 @@ export const trace = async (
   hops.forEach((hop, at) => (hop.worth = 0.7 * ((fits[at] ?? 0) / bestFit) ** 1.5));
   for (const { hop, share } of matches.toReversed()) hop.worth = Math.max(hop.worth, (hop.worth + share) / 1.7);
 
-  const most = Math.min(MAX_HOPS, Math.max(MIN_HOPS, Math.floor(query.budget / HOP_BYTES)));
+  const hopBytes = waypoints.length > 0 ? HOP_BYTES_BY_TERMS : HOP_BYTES;
+  const most = Math.min(MAX_HOPS, Math.max(MIN_HOPS, Math.floor(query.budget / hopBytes)));
   const chain = chooseChain({ ends, waypoints, matches: matches.map(({ hop }) => hop) }, most);
   const found = chainSelection(lexicon, chain, await parsedHops(codebase, chain), query.budget);
   const unknown = named.filter(({ written, isKnown }) => !isKnown && symbols.includes(written));

@@ -43,6 +43,17 @@ const files = {
     "class Pump {\n  private static final int MAX_STROKES = 7;\n\n  void primePump() {\n    stroke(MAX_STROKES);\n  }\n}\n",
   "rust/gauge.rs":
     "struct Gauge;\n\nimpl Gauge {\n    fn fresh() -> Self {\n        Gauge\n    }\n}\n\nfn fit() {\n    Gauge::fresh();\n}\n\nfn fill() {\n    Tank::fresh();\n}\n",
+  "rust/valve.rs":
+    "fn shut_valve() {\n    drop(handle);\n}\n\nimpl Hose {\n    fn drop(&self) {\n        leak();\n    }\n}\n\n#[cfg(test)]\nmod tests {\n    fn shuts_the_valve_twice() {\n        shut_valve();\n    }\n}\n",
+  "mail/box.go":
+    'package mail\n\nfunc (b *Box) Seal() error {\n\treturn errors.New("sealed")\n}\n\nfunc New() *Box {\n\treturn &Box{}\n}\n',
+  "java/Well.java": "class Well {\n  boolean isDry() {\n    return drawn > config.getMostBuckets();\n  }\n}\n",
+  "c/reader.c":
+    "int read_lines(void)\n{\n    int count = 0;\n#if STRICT\n#define LONGEST 80\n#endif\n    refuse_overlong(count);\n    return count;\n}\n",
+  "lib/oven.js":
+    'import { usualHeat as ovenHeat } from "./heat.js";\n\nfunction preheatOven() {\n  return ovenHeat;\n}\n',
+  "lib/heat.js": "export const usualHeat = 180;\n",
+  "zip/keys.rb": `module Keys\n  RESERVED = %i[\n${repeated(12, (at) => `    key_${at}\n`)}  ]\n\n  def reserved_key?(key)\n    RESERVED.include?(key)\n  end\nend\n`,
   "depot/fees.pyi": "def weigh_crate(crate: Crate) -> int: ...\n",
   "lib/schedule.js": `function parseSchedule(input) {\n${steps(200)}}\n\n${repeated(9, (at) => `function spare${at}() {\n  return ${at};\n}\n\n`)}function nthOf(text) {\n  return text.split("#");\n}\n`,
 };
@@ -167,6 +178,8 @@ it.each([
   ["guessCharset", "mostGuesses = 3"],
   ["write_end", "END_SIGNATURE = 0x06054b50"],
   ["primePump", "MAX_STROKES = 7"],
+  ["preheatOven", "usualHeat = 180"],
+  ["reserved_key?", "key_11\n  ]"],
 ])("gives %s with the value in %s", async (symbol, value) => {
   expect(await quoted({ symbols: [symbol] })).toContain(value);
 });
@@ -186,4 +199,27 @@ it("leaves out the uses that name another type, and says so", async () => {
 
 it("does not count a type stub as a second definition", async () => {
   expect((await look({ symbols: ["weigh_crate"] })).symbols).toMatchObject([{ definitions: 1 }]);
+});
+
+it("keeps the tests inside a Rust file out of a search, and counts their uses as tests", async () => {
+  expect(await quoted({ task: "shut the valve twice" })).not.toContain("shuts_the_valve_twice");
+  expect((await look({ symbols: ["shut_valve"] })).symbols).toMatchObject([{ uses: 0, test_uses: 1 }]);
+});
+
+it.each(["Seal", "shut_valve"])("does not trace %s into a namesake of what it calls", async (symbol) => {
+  const { evidence, uncertainties = [] } = await look({ symbols: [symbol], trace: true });
+  expect(evidence.filter(({ note }) => note?.startsWith("hop"))).toHaveLength(1);
+  expect(uncertainties.join()).not.toContain("No definition");
+});
+
+it("finds a term where it is read through its getter", async () => {
+  expect(await quoted({ task: "retry a failed download", terms: ["mostBuckets"] })).toContain(
+    "config.getMostBuckets()",
+  );
+});
+
+it("does not end a C function at a macro inside it", async () => {
+  const { evidence } = await look({ symbols: ["read_lines"], trace: true });
+  expect(evidence[0].text).toContain("refuse_overlong");
+  expect(await quoted({ symbols: ["read_lines"] })).toContain("refuse_overlong");
 });

@@ -67,6 +67,7 @@ const box = scratch({ files });
 let server: Awaited<ReturnType<typeof finder>>;
 const look = (input: object) => server.call("find_relevant_context", input);
 const symbolsOf = ({ evidence }) => evidence.map(({ symbol }) => symbol.split(/\.|::/).at(-1));
+const hopsOf = ({ evidence }) => symbolsOf({ evidence: evidence.filter(({ note }) => note?.startsWith("hop")) });
 
 beforeAll(async () => {
   symlinkSync(
@@ -146,7 +147,7 @@ describe("symbols", () => {
 describe("trace", () => {
   it("goes through a table of handlers", async () => {
     const reply = await look({ task: "how does Wire.receive reach store_bytes", trace: true });
-    expect(symbolsOf(reply).filter((name) => name !== "__init__")).toEqual(["receive", "on_data", "store_bytes"]);
+    expect(hopsOf(reply).filter((name) => name !== "__init__")).toEqual(["receive", "on_data", "store_bytes"]);
   });
 
   it("goes through a channel", async () => {
