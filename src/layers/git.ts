@@ -1,14 +1,15 @@
 import { Effect, Layer } from "effect";
 import { Fs } from "../services/fs.ts";
 import { Git } from "../services/git.ts";
+import { Settings } from "../services/settings.ts";
 
 export const gitLayer = Layer.effect(
   Git,
-  Fs.useSync((fs) =>
+  Effect.map(Effect.all([Fs, Settings]), ([fs, { search }]) =>
     Git.of({
       diff: (range, within) =>
         Effect.promise(() => import("./git/diff.ts")).pipe(
-          Effect.flatMap(({ gitDiff }) => gitDiff(range, within)),
+          Effect.flatMap(({ gitDiff }) => gitDiff(range, within, search.exclude)),
           Effect.provideService(Fs, fs),
         ),
       head: (root) =>

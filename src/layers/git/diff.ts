@@ -8,6 +8,7 @@ import { newFileDiff, unreadFileDiff } from "../../domain/diffs/headers.ts";
 import { pathWithin } from "../../domain/input/paths.ts";
 import { Fs, InputError, type Place, type Source } from "../../services/fs.ts";
 import type { GitDiff } from "../../services/git.ts";
+import { ignoresPath, withPatterns } from "../code/ignore-rules.ts";
 import { decodeText, isBinary } from "../node/decode.ts";
 import { namesOf, openRepository, type Run } from "./repository.ts";
 import { INDEX, type Sides, sidesOf, WORKING_TREE } from "./sides.ts";
@@ -220,9 +221,11 @@ const withoutRepeats = (roots: ReadonlyArray<string>) =>
     (root) => existsSync(join(root, ".git")) || !roots.some((outer) => outer !== root && holds(outer, root)),
   );
 
+/** Files that match `exclude` are in the diff if they changed, but no search finds them. */
 export const gitDiff = Effect.fnUntraced(function* (
   range: GitRange,
   within: ReadonlyArray<string>,
+  exclude: ReadonlyArray<string>,
 ): Effect.fn.Return<GitDiff, InputError, Fs> {
   const fs = yield* Fs;
   const paths = within.length > 0 ? within : withoutRepeats(yield* fs.roots);
@@ -252,12 +255,14 @@ export const gitDiff = Effect.fnUntraced(function* (
       message: `Nothing to review: no file ${where} changed from ${found.map(describe).join(" or ")}. For the last commit, pass git_range "HEAD^!".`,
     });
   }
+  const [excluded, { path: folder }] = [withPatterns([], exclude.join("\n")), yield* fs.locate(lead.root)];
+  const isSearched = (path: string) => !ignoresPath(excluded, `${folder}/${path}`, false);
   return {
     source: yield* sourceOf(changed.flatMap(({ parts }) => parts)),
     compared: changed.map(describe).join(", and "),
     commits: isUncommitted ? [] : (yield* Effect.forEach(changed, subjectsOf)).flat(),
     root: lead.root,
-    filesNaming: (names) => filesNaming(lead, names),
+    filesNaming: (names) => Effect.map(filesNaming(lead, names), Arr.filter(isSearched)),
     stored:
       lead.sides.to === WORKING_TREE
         ? undefined

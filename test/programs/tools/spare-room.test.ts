@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { linesOf } from "../../support/diffs.ts";
 import { commit, git, repositoryWith } from "../../support/git.ts";
+import { writeFiles } from "../../support/scratch.ts";
 
 const steps = (name: string, count: number, indent: string) => linesOf(count, (at) => `${indent}${name}_${at}(job)`);
 const retry = (test: string) =>
@@ -46,6 +48,14 @@ it("spends spare room on the changed functions, on what they use, and on the REA
   for (const line of ["MAX_TRIES = 7", "return job.age > 60", "max_hops: 2", "+Stale jobs are dropped."])
     expect(reply).toContain(line);
   for (const line of ["idle_", "rest_3", "migration_step_100", "ping()"]) expect(reply).not.toContain(line);
+});
+
+it("quotes nothing from an unchanged file that searches must leave out", async () => {
+  writeFiles(box.root, { "config.toml": '[search]\nexclude = ["/limits.py"]\n' });
+  const { raw } = await box.connect({ env: { LAB_CONFIG: join(box.root, "config.toml") } });
+  const reply = await raw("review_diff", { git_range: "HEAD^!", max_bytes: 20_000, use_model: false });
+  expect(reply).toContain("max_hops: 2");
+  expect(reply).not.toContain("MAX_TRIES = 7");
 });
 
 it("adds nothing to a small reply", async () => {
