@@ -18,7 +18,7 @@ const ROUTER_MODULES = {
 export const tasks: Task[] = [
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "CI went red after my last push and I can't see the pattern in ci.log. What do the failures have in common, and where is the bug?",
     material: ciLog(
@@ -34,7 +34,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "`make check` fails in ci.log although it all compiles. What is the actual error, and which line of ours is to blame?",
     material: ciLog(
@@ -50,7 +50,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "Have a look at ci.log please. Which tests are failing, and is it one problem or several?",
     material: ciLog(
       withModules(
@@ -63,7 +63,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "Something in this checkout is broken. Run python3 -m pytest -v and tell me what to change.",
     material: planted(debianSource("python-pathspec=0.11.0-1"), {
       file: "pathspec/patterns/gitwildmatch.py",
@@ -75,7 +75,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "How much space does a table cell get around its text if I set nothing, on each side? It should be in reportlab-userguide.pdf.",
     material: manual("reportlab"),
@@ -83,7 +83,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "My paragraphs sometimes leave a single line alone at the top of the next page. Which setting in reportlab-userguide.pdf stops that, and why isn't that the default?",
     material: manual("reportlab"),
@@ -91,7 +91,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "We have about 6,000 candidates for one exam. Does auto-multiple-choice.en.pdf give a limit on that, and what do I change to raise it?",
     material: manual("amc"),
@@ -99,7 +99,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I write my quiz in the plain text format and set no scoring. Going by auto-multiple-choice.en.pdf, how is a question with several right answers marked, and which option changes that for the whole quiz?",
     material: manual("amc"),
@@ -107,7 +107,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "In css/properties.json, how many properties with standard status are inherited, and which group has the most of those?",
     material: npmFile("mdn-data", "2.21.0", "css/properties.json"),
@@ -115,7 +115,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "From tickets.csv, which queue had the most P1 tickets that waited more than four hours for a first reply, and how many were there?",
     material: exported(
@@ -129,7 +129,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "Using helpdesk.db, in which country did our Enterprise customers have the most tickets reopened, and how many?",
     material: sqlite("helpdesk.db", () => helpdesk(52)),
@@ -137,7 +137,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Issue: some senders put a boundary parameter on an ordinary text/html part inside a multipart message, and then we lose that part's content. Where does that go wrong?",
     material: checkout("jhillyerd/enmime", "07f59ed7d19510b59f24cd8ac04c2ce9b686be03"),
@@ -145,7 +145,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "When I attach an .eml file to a mail that I build, it goes out as base64, and some clients refuse to open it because the RFC forbids that for embedded messages. Which function makes that choice?",
     material: checkout("jhillyerd/enmime", "919cf3dcd0851477fc2c1a7dbebd0df2026ffd6b"),
@@ -153,7 +153,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "After reading one line from an opened remote file, asking for the position gives a number well past the end of that line. Where should this be fixed?",
     material: checkout("janko/down", "3781d1e5aa281dffae06678c0f70b0017487ee83"),
@@ -161,7 +161,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Bug report: in a hierarchical machine, the machine-level on_final fires when only the last of several parallel branches has finished. Where is the mistake?",
     material: checkout("pytransitions/transitions", "af00abab233f98cfaf71c5497308ae56f6bd4c5b"),
@@ -169,7 +169,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "A text part declares one charset but looks like another. Take me from reading the envelope to where that is settled. When does the guess win over the header, with the exact thresholds?",
     material: checkout("jhillyerd/enmime"),
@@ -177,7 +177,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "With queued=True, what happens when a callback fires another trigger? Follow it from the model's method, and tell me what that inner call returns and what becomes of waiting events if one raises.",
     material: checkout("pytransitions/transitions"),
@@ -185,7 +185,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "I want to audit every place where a model's state gets written. Which methods in the library call set_state, and in which classes?",
     material: checkout("pytransitions/transitions"),
@@ -193,7 +193,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Our code sets enmime.MaxPartErrors and no longer compiles. Which commit introduced that variable, which one removed it, and what replaces it?",
     material: checkout("jhillyerd/enmime"),
@@ -201,7 +201,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "review",
-    tuned: false,
+    tuned: true,
     prompt:
       "We want to ship HEAD as a minor version. Look over the changes since the tag `released`: what could break for people who upgrade and keep their code as it is?",
     material: release(
@@ -213,7 +213,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "incident",
-    tuned: false,
+    tuned: true,
     prompt:
       "Finance says that customers couldn't get their invoices for a while this morning. From the logs here, when did it start and end, and why did it happen?",
     material: incident({
