@@ -21,7 +21,7 @@ export interface Task {
   readonly expected: readonly RegExp[];
 }
 
-export const SETS = ["e", "f", "g"];
+export const SETS = ["e", "f", "g", "h", "i"];
 
 /** A set's tasks by their ids, such as `e01`. */
 export async function loadSet(set: string): Promise<Map<string, Task>> {
