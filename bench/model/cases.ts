@@ -43,7 +43,7 @@ export function writeCases(folder: string, { documents, logs, code, tables }: Ca
     return { file_paths: [basename(row.file)], task: row.question };
   };
   const asked = (tool: string, args: object, answer: Answer) => ({ tool, args, answer: answer?.source ?? null });
-  const cases = [
+  const quoted = [
     ...documents.map(([id, answer, task]) =>
       asked("summarize_context", { ...copied("documents", id), ...(task && { task }) }, answer),
     ),
@@ -51,6 +51,10 @@ export function writeCases(folder: string, { documents, logs, code, tables }: Ca
       asked(task ? "summarize_context" : "analyze_test_output", { ...copied("logs", id), task }, answer),
     ),
     ...code.map(([path, task, answer]) => asked("analyze_code", { file_paths: [path], task }, answer)),
+  ];
+  const cases = [
+    // No case has `terms`, so this shows whether the lines that answer are quoted as often with a model as without.
+    ...quoted.map((each) => ({ ...each, evidence: each.answer ?? undefined })),
     ...tables.map(([name, task, answer]) =>
       asked("summarize_context", { file_paths: [`vega/data/${name}.csv`], task }, answer),
     ),

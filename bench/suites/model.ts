@@ -31,8 +31,11 @@ async function questions(box: Box, folder: string, name: string) {
   const { stdout, stderr, code } = await box.cli(["benchmark", ...options]);
   if (code !== 0) throw new Error(stderr);
   writeFileSync(join(folder, "results.json"), stdout);
-  const { kinds, tokens, attempts } = JSON.parse(stdout).at(-1);
+  const [without, { kinds, tokens, attempts, evidence_found, evidence_sought }] = JSON.parse(stdout);
   printTable(kinds);
+  console.log(
+    `${evidence_found} of ${evidence_sought} replies quote the answer, and ${without.evidence_found} with no model.`,
+  );
   console.log(`${name} spent ${Math.round(tokens / attempts)} tokens a question. Each result is in ${folder}.\n`);
 }
 

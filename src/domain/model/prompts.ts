@@ -7,7 +7,7 @@ import { idsOf, renderPassages } from "./passages.ts";
 import { surenessOf, type Token } from "./sureness.ts";
 
 /** Part of the cache's key: raise it when any prompt or check changes. */
-export const PROMPT_VERSION = 4;
+export const PROMPT_VERSION = 5;
 
 /** One question to a model. */
 export interface Prompt<A> {

@@ -3,6 +3,7 @@ import { Schema } from "effect";
 import type { Prompt } from "../model/prompts.ts";
 import type { Answer } from "../reply/answer.ts";
 import type { Passage } from "../reply/passage.ts";
+import { focusWords } from "../text/question.ts";
 import { words } from "../text/words.ts";
 import type { Sketch } from "./profile.ts";
 import type { Result } from "./result.ts";
@@ -30,11 +31,26 @@ export const sqlPrompts = (task: string, tables: string) => {
   ] as const satisfies ReadonlyArray<Prompt<unknown>>;
 };
 
+const wordsOfName = (name: string) => words(name.replaceAll("_", " "));
+
 /** Whether the tables lack what a model says that they lack. A small one also names the columns that it uses. */
 export const isLacking = (missing: string, tables: ReadonlyArray<Sketch>) => {
-  const wordsOfName = (name: string) => words(name.replaceAll("_", " "));
   const known = new Set(tables.flatMap((table) => [table, ...table.columns].flatMap(({ name }) => wordsOfName(name))));
   return wordsOfName(missing).some((word) => !known.has(word));
+};
+
+/** A figure of one column, whose name it captures. A formula over several may well have another name, such as "revenue". */
+const FIGURE_OF_COLUMN =
+  /\b(?:avg|mean|median|sum|min|max)\(\s*(?:\w+\.)?("[^"]+"|`[^`]+`|\p{L}[\p{L}\p{N}_]*)\s*\)/giu;
+
+/** `temp` for "temperature", and `wind` for "windy". */
+const isShortFor = (short: string, long: string) => short === long || (short.length > 2 && long.startsWith(short));
+
+/** Whether a query gives a figure of a column that the question does not name, as a model does when the right one is absent. */
+export const takesOtherColumn = (sql: string, task: string) => {
+  const asked = focusWords(task);
+  const isAsked = (word: string) => asked.some((other) => isShortFor(word, other) || isShortFor(other, word));
+  return [...sql.matchAll(FIGURE_OF_COLUMN)].some(([, column = ""]) => !wordsOfName(column).some(isAsked));
 };
 
 const comparable = (cell: unknown) => JSON.stringify(typeof cell === "number" ? Number(cell.toPrecision(12)) : cell);

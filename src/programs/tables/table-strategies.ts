@@ -1,5 +1,11 @@
 import { Effect } from "effect";
-import { agree, isLacking, sqlPrompts, withoutArithmetic } from "../../domain/tables/model-prompts.ts";
+import {
+  agree,
+  isLacking,
+  sqlPrompts,
+  takesOtherColumn,
+  withoutArithmetic,
+} from "../../domain/tables/model-prompts.ts";
 import { sketchText } from "../../domain/tables/profile.ts";
 import { queryFact, remarkTexts } from "../../domain/tables/result.ts";
 import type { Source } from "../../services/fs.ts";
@@ -43,6 +49,8 @@ export const askForSql = (sources: ReadonlyArray<Source>, mayWantProse: boolean)
       return yield* mayWantProse
         ? readRows(attempt)
         : unverified("The model found no query that answers the question.");
+    if (takesOtherColumn(sql, attempt.task))
+      return yield* unverified("The model's query uses a column that the question does not name.");
     const result = yield* tables.query(sources, sql);
     if ("failure" in result) return yield* unverified(`The model's query failed: ${result.failure}`);
     if (result.tables.length === 0 || result.matched === 0)

@@ -89,17 +89,36 @@ describe("real llama-server", () => {
   });
 });
 
+const format = { type: "object", properties: { answer: { type: "string" } }, required: ["answer"] };
+
+const chat = (config: object, request: object) =>
+  OllamaService.use((backend) =>
+    backend.chat({ model: "tiny", thinking: false, system: "", user: "?", format, maxTokens: 99, ...request }),
+  ).pipe(Effect.provide(Layer.provide(overHttp, Layer.succeed(Settings, configOf(config)))), Effect.runPromise);
+
 it("gets the probabilities of an answer's tokens from both servers", async () => {
   await using llama = await realLlamaServer();
-  const format = { type: "object", properties: { answer: { type: "string" } }, required: ["answer"] };
-  const request = { model: "tiny", thinking: false, system: "", user: "?", format, maxTokens: 99, wantsTokens: true };
   for (const config of [{ endpoint: ollama.url }, { provider: "openai_compatible", endpoint: llama.url }]) {
-    const { tokens } = await OllamaService.use((backend) => backend.chat(request)).pipe(
-      Effect.provide(Layer.provide(overHttp, Layer.succeed(Settings, configOf(config)))),
-      Effect.runPromise,
-    );
+    const { tokens } = await chat(config, { wantsTokens: true });
     expect(surenessOf(tokens, "answer")).toEqual([expect.closeTo(1)]);
   }
+});
+
+it("tells llama-server's template how to think, and knows its overflow", async () => {
+  // The tiny model takes a token a byte, so the count shows what the template was told.
+  const template = `{% for m in messages %}{{ m.content }}{% endfor %}{% if enable_thinking %}think{{ reasoning_effort }}{% endif %}`;
+  await using llama = await realLlamaServer(["--jinja", "--chat-template", template]);
+  const config = { provider: "openai_compatible", endpoint: llama.url };
+  const tokensWith = async (thinking) => (await chat(config, { thinking })).counters.promptTokens;
+  const plain = await tokensWith(false);
+  expect([await tokensWith(true), await tokensWith("low")]).toEqual([
+    plain + "think".length,
+    plain + "thinklow".length,
+  ]);
+  await expect(chat(config, { user: "word ".repeat(9000) })).rejects.toMatchObject({
+    code: "overflow",
+    message: expect.stringContaining("Start the server with a longer context"),
+  });
 });
 
 const canMakeHosts = process.getuid?.() === 0 && spawnSync("ip", ["netns"]).status === 0;

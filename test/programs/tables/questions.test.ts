@@ -242,6 +242,7 @@ it("lets a model write the SQL that code cannot, behind the same fence", async (
     { missing: "", sql },
     { sql: "SELECT sum(price) FROM a WHERE region = 'South'" },
     { missing: "couriers", sql },
+    { missing: "", sql: "SELECT sum(qty) FROM a WHERE region = 'South'" },
     { ids: ["B"], answer: "It sold 99 times." },
     {},
   ];
@@ -256,11 +257,12 @@ it("lets a model write the SQL that code cannot, behind the same fence", async (
     status: "ok",
     query: { sql, by: "model", result: [{ revenue: 239.88 }] },
   });
-  // Outside the fence, contradicted by the second query, and about something that no column holds.
-  for (const task of ["Total revenue in the North?", "Total takings in the South?", "Total couriers in the South?"]) {
-    const refused = await asked(task);
+  // Outside the fence, contradicted by the second query, and twice about something that no column holds.
+  for (const what of ["revenue in the North", "takings in the South", "couriers in the South", "weight in the South"]) {
+    const refused = await asked(`Total ${what}?`);
     expect([refused.status, refused.query]).toEqual(["handoff", undefined]);
   }
+  expect(replies).toHaveLength(2);
   expect(JSON.stringify(await asked("Why was the Gadget bought?"))).not.toContain("99 times");
   await asked("Classify each product", { thorough: true });
   for (const line of ORDERS.trim().split("\n")) expect(backend.chats.at(-1)?.messages[1]?.content).toContain(line);
