@@ -4,6 +4,7 @@ import { maskSecrets } from "../secrets/mask.ts";
 import { NAME_HINT } from "../secrets/names.ts";
 import { readNumber } from "./cells.ts";
 import { type Format, readCell } from "./column-format.ts";
+import { MONEY, QUANTITY } from "./question-words.ts";
 import { literal } from "./sql-text.ts";
 
 interface Shortcut {
@@ -13,6 +14,9 @@ interface Shortcut {
 }
 
 const { raw } = String;
+
+/** Up to this many comparisons are quicker than a cast to an enum. */
+const FEW_MEMBERS = 6;
 
 /** Text that masking could change has one of these: a telling word, a long run like a key's, a login in a URL or a command. */
 const MAY_HOLD_SECRET = raw`${NAME_HINT}|bearer|login|identified|[A-Za-z0-9+/_=-]{20}|:[^ ]*@| -[a-z-]`;
@@ -82,11 +86,69 @@ export const maskedTexts = (texts: ReadonlyArray<string | undefined>) => {
 export const holdsNoSecret = (text: string) =>
   `(NOT regexp_matches(${text}, ${literal(MAY_HOLD_SECRET)}, 'i') OR ${matches(text, UUID)})`;
 
-/** `cell` is the SQL for the column's text. */
-export const shortcutFor = (cell: string, format: Format, sample: ReadonlyArray<string>): Shortcut | undefined => {
+const shortcutFor = (cell: string, format: Format, sample: ReadonlyArray<string>): Shortcut | undefined => {
   if (format.type === "number") return numberShortcut(cell, format, sample);
   if (format.type === "date") return dateShortcut(cell, format, sample);
   if (format.type === "boolean") return { when: matches(cell, "(?i)true|false"), value: `CAST(${cell} AS BOOLEAN)` };
   if (format.type !== "text" || format.isUndecided) return undefined;
   return { when: `${matches(cell, PLAIN_TEXT)} AND ${holdsNoSecret(cell)}`, value: cell };
+};
+
+const nestedShortcut = (cell: string): Shortcut => ({
+  when: `left(${cell}, 1) IN ('[', '{') AND json_valid(${cell}) AND NOT contains(${cell}, '\\u') AND ${holdsNoSecret(cell)}`,
+  value: `${cell}::JSON`,
+});
+
+interface Known {
+  /** Cells of a table that is too large for every cell to go to `readCell`. */
+  readonly examples: ReadonlyArray<string> | undefined;
+  /** The values of a category, and whether it may have no others. */
+  readonly members: ReadonlyArray<string>;
+  readonly asEnum: boolean;
+}
+
+/** SQL for the value of the text `cell`. `slowly` is SQL that calls `readCell`. */
+export const cellSql = (cell: string, format: Format, slowly: string, { examples, members, asEnum }: Known) => {
+  const list = members.map(literal);
+  const type = asEnum ? `ENUM(${list.join(", ")})` : format.type === "nested" ? "JSON" : format.sql;
+  const after = (...shortcuts: ReadonlyArray<Shortcut | undefined>) => {
+    const cases = [...shortcuts, { when: `${cell} <> ''`, value: `TRY_CAST(${slowly} AS ${type})` }];
+    return `CASE ${cases.flatMap((each) => (each ? `WHEN ${each.when} THEN ${each.value}` : [])).join(" ")} END`;
+  };
+  if (format.type === "nested") return after(nestedShortcut(cell));
+  if (list.length === 0) return after(examples && shortcutFor(cell, format, examples));
+  if (!asEnum) return after({ when: `${cell} IN (${list.join(", ")})`, value: cell });
+  return list.length <= FEW_MEMBERS
+    ? after(...list.map((each) => ({ when: `${cell} = ${each}`, value: `${each}::${type}` })))
+    : `coalesce(TRY_CAST(${cell} AS ${type}), ${after()})`;
+};
+
+/**
+ * How DuckDB's CSV reader can parse a column by itself, which costs next to nothing. `value` fails on a cell that the
+ * column's type would change. The reader drops the zeros of `007`, so it gets only amounts. It takes `0.5` for 5 where
+ * points group thousands, so it gets those only if the file's own total will confirm them.
+ */
+export const parsingOf = (
+  cell: string,
+  { name, format }: { name: string; format: Format },
+  sample: ReadonlyArray<string>,
+  hasTotal: boolean,
+) => {
+  const allMatch = (form: RegExp) => sample.every((text) => form.test(text));
+  const checked = (fits: string, value: string) =>
+    `CASE WHEN ${fits} THEN ${value} WHEN ${cell} IS NOT NULL THEN error('') END`;
+  if (format.type === "date" && allMatch(/^(?:\d{4}-\d\d-\d\d)?$/))
+    return { type: "DATE", options: "", value: checked(`${cell} > '1900-01-01'`, `${cell}::${format.sql}`) };
+  if (format.type !== "number" || format.mark === ":" || !/^(?:BIGINT|DOUBLE|DECIMAL\(18)/.test(format.sql))
+    return undefined;
+  const [group, isGrouped] = [format.mark === "." ? "," : ".", !allMatch(RegExp(`^-?[\\d${format.mark}]*$`))];
+  const isAmount = format.scale > 0 || MONEY.test(name) || QUANTITY.test(name);
+  if (!isAmount || !allMatch(/^(?:-?\d[\d.,]*)?$/) || (isGrouped && !hasTotal)) return undefined;
+  const value = `TRY_CAST(${cell} AS ${format.sql})`;
+  const largest = `1e${format.sql === "DOUBLE" ? 300 : 15 - format.scale}`;
+  return {
+    type: "DOUBLE",
+    options: `decimal_separator = '${format.mark}', ${isGrouped ? `thousands = '${group}',` : ""}`,
+    value: checked(`${value}::DOUBLE = ${cell} AND abs(${cell}) < ${largest}`, value),
+  };
 };

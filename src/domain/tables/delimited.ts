@@ -1,10 +1,12 @@
-import { MAX_ROW_CHARS, oddity, type Row, rowTooLong } from "./row.ts";
+import { doubt, MAX_ROW_CHARS, type Row, rowRemarks, rowTooLong } from "./row.ts";
 
 export interface Dialect {
   readonly delimiter: string;
   /** What line numbers count. LF, CRLF and CR all end a row. */
   readonly newline: "\n" | "\r";
 }
+
+const STRAY_QUOTE = doubt("a quote does not enclose its cell, and was read as text.");
 
 /** Where a sticky pattern's match at `from` ends, or 0 if there is none. */
 const endOf = (pattern: RegExp, text: string, from: number) => {
@@ -17,7 +19,7 @@ const endOf = (pattern: RegExp, text: string, from: number) => {
  * and leave quotes open; the CSV libraries give up one or the other, so this one is ours and is tested against theirs.
  */
 export const delimitedRows = ({ delimiter, newline }: Dialect, onRow: (row: Row) => void) => {
-  const stray = oddity((lines) => `${lines}: a quote does not enclose its cell, and was read as text.`);
+  const remarks = rowRemarks();
   const ends = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}\\r\\n`;
   const [unquotedRow, unquotedCell] = [/[^"\r\n]*/y, new RegExp(`[^${ends}]*`, "y")];
   /** A closing quote must end its cell, so that a stray one cannot swallow later rows. */
@@ -52,7 +54,7 @@ export const delimitedRows = ({ delimiter, newline }: Dialect, onRow: (row: Row)
       if (end >= pending.length - 1 && !isLast) break;
       const text = pending.slice(at, end);
       const breaks = text.includes(newline) ? text.split(newline).length - 1 : 0;
-      if (hasStray) stray.at(line);
+      if (hasStray) remarks.add(line, STRAY_QUOTE);
       onRow({ cells, start: line, end: line + breaks, text });
       const isCrlf = pending.startsWith("\r\n", end);
       line += breaks + Number(isCrlf || pending[end] === newline);
@@ -66,7 +68,7 @@ export const delimitedRows = ({ delimiter, newline }: Dialect, onRow: (row: Row)
 
   return {
     push: (chunk: string) => void ((pending += chunk).length > retryAt && drain(false)),
-    end: () => (drain(true), stray.notes()),
+    end: () => (drain(true), remarks.all()),
   };
 };
 

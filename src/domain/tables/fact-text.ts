@@ -1,38 +1,10 @@
 // The text form of a reply's `query` and `table`. Names and values come from the file, so their lines start with `>`.
+import type { otherTableFact, tableFact } from "./profile.ts";
+import type { queryFact } from "./result.ts";
 
-type Figure = number | string;
-
-interface QueryFact {
-  readonly sql: string;
-  readonly by: "caller" | "keywords" | "model";
-  readonly matched?: number | undefined;
-  readonly skipped?: number | undefined;
-  /** How many rows the result has, if `result` is only the first of them. */
-  readonly rows?: number | undefined;
-  readonly result: ReadonlyArray<Readonly<Record<string, unknown>>>;
-}
-
-interface TableFact {
-  readonly name: string;
-  readonly sheet: string | undefined;
-  readonly rows: number;
-  readonly columns: ReadonlyArray<{
-    readonly name: string;
-    readonly type: string;
-    readonly empty: number;
-    readonly invalid: number | undefined;
-    readonly unit: string | undefined;
-    readonly min?: Figure;
-    readonly max?: Figure;
-    readonly sum?: Figure | undefined;
-    readonly mean?: Figure | undefined;
-    readonly distinct: number | undefined;
-    readonly values: ReadonlyArray<readonly [value: string, count: number]> | undefined;
-  }>;
-}
-
-/** Among many, a table has only the `names` of its columns. */
-type OtherTableFact = Partial<TableFact> & { readonly names?: ReadonlyArray<string> };
+type QueryFact = ReturnType<typeof queryFact>;
+type TableFact = ReturnType<typeof tableFact>;
+type OtherTableFact = Partial<TableFact & ReturnType<typeof otherTableFact>>;
 
 export interface TableFacts {
   readonly query?: QueryFact | undefined;

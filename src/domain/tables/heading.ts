@@ -1,7 +1,8 @@
 import { isSecretColumn } from "../secrets/names.ts";
 import { isCode, isPlaceholder, plainText, readNumber, shortened, UNCOMPUTED } from "./cells.ts";
 import { readClock, readDate } from "./dates.ts";
-import { isBlank, type Row } from "./row.ts";
+import { filledWidth, isBlank, type Row } from "./row.ts";
+import { namer } from "./sql-text.ts";
 
 /** Where a table starts. Rows are counted from 0, blank ones included. */
 export interface Heading {
@@ -22,7 +23,7 @@ interface Sampled {
 }
 
 /** Enough columns to tell a header from data. */
-const MAX_COLUMNS = 200;
+export const MAX_TYPED_COLUMNS = 200;
 const MAX_LEADING_ROWS = 50;
 
 export const kindOf = (raw: string): Kind => {
@@ -35,13 +36,16 @@ export const kindOf = (raw: string): Kind => {
 
 const filled = ({ kinds }: Sampled) => kinds.filter((kind) => kind !== "blank").length;
 
-/** The columns that hold mostly numbers or mostly dates. */
-const typedColumns = (rows: ReadonlyArray<Sampled>) =>
-  Array.from({ length: Math.max(...rows.map(({ kinds }) => kinds.length)) }).flatMap((_, column) => {
-    const kinds = rows.map((row) => row.kinds[column] ?? "blank").filter((kind) => kind !== "blank");
-    const kind = (["number", "date"] as const).find((one) => kinds.filter((k) => k === one).length * 2 > kinds.length);
-    return kind ? [{ column, kind }] : [];
+/** The columns in which most of these rows have one of `kinds`. */
+export const columnsOf = (rows: ReadonlyArray<Row>, ...kinds: ReadonlyArray<Kind>) => {
+  const width = Math.min(MAX_TYPED_COLUMNS, Math.max(0, ...rows.map(filledWidth)));
+  return Array.from({ length: width }, (_, index) => index).filter((index) => {
+    const given = rows
+      .slice(0, MAX_LEADING_ROWS)
+      .flatMap(({ cells }) => (isBlank(cells[index]) ? [] : kindOf(cells[index] ?? "")));
+    return given.filter((kind) => kinds.includes(kind)).length * 2 > given.length;
   });
+};
 
 /** `2021, 2022, 2023` and `0, 1, 2` are names, although they are numbers. */
 const isSeries = ({ row, kinds }: Sampled, next: Sampled | undefined) => {
@@ -53,7 +57,8 @@ const isSeries = ({ row, kinds }: Sampled, next: Sampled | undefined) => {
 };
 
 /** How many columns a row would name. The first often has no name: it is an index. */
-const namesIn = ({ row }: Sampled) => new Set(row.cells.slice(1, MAX_COLUMNS).filter((cell) => !isBlank(cell))).size;
+const namesIn = ({ row }: Sampled) =>
+  new Set(row.cells.slice(1, MAX_TYPED_COLUMNS).filter((cell) => !isBlank(cell))).size;
 
 /** Of the rows above the data, the one that names most columns; of equals, the first of the last block. */
 const bestHeader = (candidates: ReadonlyArray<Sampled>) =>
@@ -84,7 +89,7 @@ export const aisleIn = (labels: ReadonlyArray<string>, rows: ReadonlyArray<Row>)
 
 /** Finds the header below any title, export details or group names. */
 export const findHeading = (sample: ReadonlyArray<Row>): Heading => {
-  const all = sample.map((row, at) => ({ row, at, kinds: row.cells.slice(0, MAX_COLUMNS).map(kindOf) }));
+  const all = sample.map((row, at) => ({ row, at, kinds: row.cells.slice(0, MAX_TYPED_COLUMNS).map(kindOf) }));
   const rows = all.filter((row) => filled(row) > 0 && !row.row.text.startsWith("```"));
   const counts = rows.map(filled).sort((a, b) => a - b);
   const usual = counts[Math.floor(counts.length * 0.75)] ?? 0;
@@ -92,7 +97,10 @@ export const findHeading = (sample: ReadonlyArray<Row>): Heading => {
   const [first, second] = wide;
   if (!first) return { header: undefined, labels: [], dataAt: sample.length, notes: [] };
 
-  const typed = second ? typedColumns(wide.slice(1)) : [];
+  const others = wide.slice(1).map(({ row }) => row);
+  const typed = (["number", "date"] as const).flatMap((kind) =>
+    columnsOf(others, kind).map((column) => ({ column, kind })),
+  );
   const isData = ({ kinds }: Sampled) => {
     const given = typed.filter(({ column }) => (kinds[column] ?? "blank") !== "blank");
     return given.filter(({ column, kind }) => kinds[column] === kind).length > given.length / 2;
@@ -145,21 +153,10 @@ const withGroupNames = (cells: ReadonlyArray<string>, above: ReadonlyArray<strin
 /** As pandas writes one: an index with no name, then the columns. */
 const isIndexHeader = ({ at, kinds }: Sampled) => at === 0 && kinds[0] === "blank" && !kinds.includes("blank", 1);
 
-/** A name for each of `width` columns. SQL ignores letter case, so they differ by more than that. */
-export const columnNames = (cells: ReadonlyArray<string>, width: number) => {
-  const taken = new Map<string, number>();
-  return Array.from({ length: width }, (_, at) => {
-    const base = plainText(cells[at] ?? "").replace(/\s+/g, " ") || `column_${at + 1}`;
-    let name = base;
-    while (taken.has(name.toLowerCase())) {
-      const repeat = (taken.get(base.toLowerCase()) ?? 1) + 1;
-      taken.set(base.toLowerCase(), repeat);
-      name = `${base}_${repeat}`;
-    }
-    taken.set(name.toLowerCase(), 1);
-    return name;
-  });
-};
+export const columnNames = (cells: ReadonlyArray<string>, width: number) =>
+  Array.from({ length: width }, (_, at) => plainText(cells[at] ?? "").replace(/\s+/g, " ") || `column_${at + 1}`).map(
+    namer(),
+  );
 
 /** In a table of settings, the name that gives a secret away stands in the cell beside it. These are the two columns. */
 export const settingColumns = (labels: ReadonlyArray<string>, sample: ReadonlyArray<Row> = []) => {

@@ -1,7 +1,8 @@
 // Finds the tables in a file's rows, and in each the rows that are data.
-import { type DecimalMark, isPlaceholder, readNumber, shortened } from "./cells.ts";
-import { aisleIn, findHeading, kindOf } from "./heading.ts";
-import { doubt, isBlank, note, oddity, type Remark, type Row, TableError } from "./row.ts";
+import { type DecimalMark, isPlaceholder, shortened } from "./cells.ts";
+import { provenMark } from "./column-format.ts";
+import { aisleIn, columnsOf, findHeading, kindOf, MAX_TYPED_COLUMNS } from "./heading.ts";
+import { doubt, filledWidth, isBlank, note, type Remark, type Row, rowRemarks, TableError } from "./row.ts";
 import { type Columns, leadingTotals, type Measure, totalFinder } from "./totals.ts";
 
 /** What is known of a table once its last row has been read. */
@@ -22,7 +23,6 @@ const MAX_TABLES = 100;
 /** A table's header and its columns of numbers are told from this many rows. */
 const HEAD_ROWS = 1000;
 const MAX_MEASURES = 12;
-const MAX_TYPED_COLUMNS = 200;
 const MAX_HELD_ROWS = 20;
 /** Up to this many rows of a name and a value, above a wider table, are details of the export. */
 const MAX_DETAIL_ROWS = 12;
@@ -30,8 +30,18 @@ const MAX_DETAIL_ROWS = 12;
 const TRAILER = /^(?:```|\(\d+ rows?(?: affected)?\))\s*$/;
 const PROSE = /[\p{L}\d] \p{L}|: |^[#*]/u;
 
+const ODD = {
+  total: note("a total, not counted."),
+  aside: note("a title, a note or the header again, not counted."),
+  short: note("fewer cells than the header has; the rest count as empty."),
+  likely: doubt("taken for a total and not counted, but it may be data."),
+  possible: doubt("counted as data, but it may be a total."),
+  lone: doubt("counted as data, but it has one cell and may be a title."),
+  beside: doubt("counted, but it seems to belong to another table beside this one."),
+  overfull: doubt("more cells than the header has, so values may be in the wrong column."),
+};
+
 const filledCells = ({ cells }: Row) => cells.filter((cell) => !isBlank(cell));
-const filledWidth = ({ cells }: Row) => cells.findLastIndex((cell) => !isBlank(cell)) + 1;
 const isLoneLabel = (row: Row) => filledCells(row).length === 1 && kindOf(filledCells(row).join()) === "label";
 const isEmpty = ({ cells }: Row) => cells.every(isBlank);
 
@@ -42,16 +52,6 @@ const couldBeHeader = (row: Row) => {
   const years = cells.filter((cell) => /^(?:19|20)\d\d$/.test(cell)).length;
   return cells.length > 1 && names + (years > 1 ? years : 0) === cells.length;
 };
-
-/** The columns in which most of these rows have one of `kinds`. */
-const columnsOf = (rows: ReadonlyArray<Row>, ...kinds: ReadonlyArray<string>) =>
-  Array.from(
-    { length: Math.min(MAX_TYPED_COLUMNS, Math.max(0, ...rows.map(filledWidth))) },
-    (_, index) => index,
-  ).filter((index) => {
-    const given = rows.slice(0, 50).flatMap(({ cells }) => (isBlank(cells[index]) ? [] : [kindOf(cells[index] ?? "")]));
-    return given.filter((kind) => kinds.includes(kind)).length * 2 > given.length;
-  });
 
 /** Tells whether a row below a gap is the header of another table than that of these rows. */
 const otherHeaderTest = (rows: ReadonlyArray<Row>) => {
@@ -100,10 +100,8 @@ export const measuresOf = (rows: ReadonlyArray<Row>, likelyMark: DecimalMark): R
     .filter((index) => !isRowNumber(rows, index))
     .slice(-MAX_MEASURES)
     .map((index) => {
-      const readable = (mark: DecimalMark) =>
-        rows.filter(({ cells }) => readNumber(cells[index]?.trim() ?? "", mark)).length;
-      const lead = readable(".") - readable(",");
-      return { index, mark: lead === 0 ? likelyMark : lead > 0 ? "." : "," };
+      const column = rows.map(({ cells }) => ({ cell: cells[index]?.trim() ?? "", count: 1 }));
+      return { index, mark: provenMark(column) ?? likelyMark };
     });
 
 const columnsIn = (rows: ReadonlyArray<Row>, width: number, likelyMark: DecimalMark): Columns => {
@@ -138,34 +136,25 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
   );
   const aisle = aisleIn(labels, sample) ?? 0;
 
-  const odd = {
-    total: oddity((lines) => `${lines}: a total, not counted.`),
-    aside: oddity((lines) => `${lines}: a title, a note or the header again, not counted.`),
-    short: oddity((lines) => `${lines}: fewer cells than the header has; the rest count as empty.`),
-    likely: oddity((lines) => `${lines}: taken for a total and not counted, but it may be data.`),
-    possible: oddity((lines) => `${lines}: counted as data, but it may be a total.`),
-    lone: oddity((lines) => `${lines}: counted as data, but it has one cell and may be a title.`),
-    beside: oddity((lines) => `${lines}: counted, but it seems to belong to another table beside this one.`),
-    overfull: oddity((lines) => `${lines}: more cells than the header has, so values may be in the wrong column.`),
-  };
+  const remarks = rowRemarks();
   /** A row is judged when the next one shows that it is not the last. */
   let waiting: Row | undefined;
   /** Rows below it that are notes, or the next table's title and header, unless data follows. */
   let held: Array<Row> = [];
   let [skipped, afterGap, hasTitle, isSetApart] = [0, false, false, false];
 
-  const leaveOut = (row: Row, why: keyof typeof odd) => odd[why].at(row.start);
+  const remark = (row: Row, why: keyof typeof ODD) => remarks.add(row.start, ODD[why]);
 
   const settle = (isLast: boolean) => {
     const row = waiting;
     waiting = undefined;
     if (!row) return;
     const verdict = groupTotals.has(row) ? "total" : judge(row, isLast, isSetApart);
-    if (verdict === "total" || verdict === "likely") return leaveOut(row, verdict);
-    if (verdict === "possible") odd.possible.at(row.start);
-    if (header && row.cells.length > labels.length && filledWidth(row) > labels.length) odd.overfull.at(row.start);
-    if (aisle > 0 && row.cells.slice(0, aisle).every(isBlank)) odd.beside.at(row.start);
-    if (row.cells.length < named) odd.short.at(row.start);
+    if (verdict === "total" || verdict === "likely") return remark(row, verdict);
+    if (verdict === "possible") remark(row, "possible");
+    if (header && row.cells.length > labels.length && filledWidth(row) > labels.length) remark(row, "overfull");
+    if (aisle > 0 && row.cells.slice(0, aisle).every(isBlank)) remark(row, "beside");
+    if (row.cells.length < named) remark(row, "short");
     sink.row(row);
   };
 
@@ -193,9 +182,9 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
   const release = () => {
     for (const row of held) {
       const mayBeTitle = hasFigures && isLoneLabel(row);
-      if (mayBeTitle && (hasTitle || hasSections)) leaveOut(row, "aside");
+      if (mayBeTitle && (hasTitle || hasSections)) remark(row, "aside");
       else accept(row);
-      if (mayBeTitle && !hasTitle && !hasSections) odd.lone.at(row.start);
+      if (mayBeTitle && !hasTitle && !hasSections) remark(row, "lone");
     }
     [held, hasTitle] = [[], false];
   };
@@ -205,14 +194,9 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
     if (last && filledCells(last).length > 1) release();
     settle(true);
     const top = totalOnTop();
-    if (top) odd.possible.at(top.start);
-    for (const row of held) leaveOut(row, "aside");
-    const { total, aside, short, ...doubts } = odd;
-    const onRows = [
-      ...Object.values(doubts).flatMap((each) => each.notes().map(doubt)),
-      ...[total, aside, short].flatMap((each) => each.notes().map(note)),
-    ];
-    sink.end({ labels, header, onHeading: notes.map(header ? note : doubt), onRows });
+    if (top) remark(top, "possible");
+    for (const row of held) remark(row, "aside");
+    sink.end({ labels, header, onHeading: notes.map(header ? note : doubt), onRows: remarks.all() });
   };
 
   const step = (row: Row): ReadonlyArray<Row> | undefined => {
@@ -223,7 +207,7 @@ const tableReader = (head: ReadonlyArray<Row>, isWhole: boolean, likelyMark: Dec
       held.pop();
       return [last, row];
     }
-    if (isRepeat(row) && held.length === 0) leaveOut(row, "aside");
+    if (isRepeat(row) && held.length === 0) remark(row, "aside");
     else if (held.length < MAX_HELD_ROWS && (isLoneText(row) || ((afterGap || last) && couldBeHeader(row)))) {
       hasTitle ||= afterGap;
       held.push(row);

@@ -94,6 +94,7 @@ export const tableFact = ({ name, sheet, rows }: Profile, mentions: ReadonlyArra
   return { name, sheet, rows, columns: columns.map(({ fact }) => fact) };
 };
 
+/** Among many, a table has only the names of its columns. */
 export const otherTableFact = ({ name, sheet, rows, columns }: Profile) => ({
   name,
   sheet,

@@ -106,6 +106,7 @@ export const queryFact = ({ sql, rows, size, matched, skipped }: Result, by: Aut
   by,
   matched,
   skipped,
+  /** How many rows the result has, if `result` is only the first of them. */
   rows: size > rows.length ? size : undefined,
   result: rows,
 });

@@ -18,9 +18,6 @@ export interface Quoting {
 
 const [MAX_ROW_BYTES, MAX_HEADER_BYTES] = [1200, 400];
 const MAX_RANGE_CHARS = 1_400_000;
-const MAX_EVENTS = 10_000;
-const SEVERE =
-  /"(?:[\w.]{0,8}level(?:name)?|lvl|severity(?:_?text)?)": ?(?:"(?:err|fatal|crit|panic|alert|emerg)|[56]0\b)/i;
 
 /** A row's text with LF line ends. The name that gives a secret away is lines above it, where no pattern can see it. */
 const quote = ({ headers, secretColumns }: Quoting, { cells, text, start }: Row) =>
@@ -39,49 +36,35 @@ const quote = ({ headers, secretColumns }: Quoting, { cells, text, start }: Row)
 /** `ORD-1042` and `2024-03-09` are searched whole, as well as by their parts. */
 const compounds = (task: string) => task.match(/(?<![\w@.:/-])\w{1,50}(?:[@.:/-]\w{1,50}){1,5}/g)?.slice(0, 20) ?? [];
 
-/** Ranks rows by the words of a query. Of JSON log lines that differ only in numbers, the first stands for all. */
+/** Ranks rows by the words of a query. */
 export const rowSearch = (query: Query) => {
   const task = subjectOf(query.task);
   const ranker = passageRanker({ ...query, task, terms: [...query.terms, ...compounds(task)] });
   const headers: Array<Passage> = [];
-  const severe: Array<Passage> = [];
-  const events = new Map<string, { readonly start: number; count: number }>();
 
   const add = (quoting: Quoting, row: Row) => {
     if (row.text === "") return;
     const piece = { ...quoting.origin, start: row.start, end: row.end, text: quote(quoting, row) };
     if (quoting.headers.some(({ start }) => start === row.start)) return void headers.push({ ...piece, score: 0 });
-    if (piece.text.startsWith("{") && /"(?:msg|message)": ?"/.test(piece.text)) {
-      const key = piece.text.replace(/\d[\da-f-]*/gi, "0");
-      const same = query.terms.length === 0 && !/\d/.test(task) && events.get(key);
-      if (same) return void same.count++;
-      if (events.size < MAX_EVENTS) events.set(key, { start: row.start, count: 1 });
-    }
-    if (severe.length < query.limit && piece.text.startsWith("{") && SEVERE.test(piece.text))
-      severe.push({ ...piece, score: 0.5 });
     if (/[^\s,;]/.test(piece.text)) ranker.add(piece);
   };
 
   const finish = () => {
     const { passages, total, notes } = ranker.finish();
-    const counts = new Map([...events.values()].map(({ start, count }) => [start, count > 1 ? count : undefined]));
-    const unmatched = severe.filter((row) => !passages.some(({ start, score }) => start === row.start && score > 0));
-    const others = passages.filter((row) => !unmatched.some(({ start }) => start === row.start));
-    const rows = [...others, ...unmatched].sort((a, b) => b.score - a.score).slice(0, query.limit);
     const cut = (row: Passage, bytes: number) => {
       const text = cutAround({ text: row.text, focus: row.focus ?? 0 }, bytes);
-      return { ...row, text, focus: text === row.text ? row.focus : 0, count: counts.get(row.start ?? 0) };
+      return { ...row, text, focus: text === row.text ? row.focus : 0 };
     };
     // Each header comes just before the best row that stands under it.
     const used = new Set<Passage>();
-    const withHeaders = rows.flatMap((row) => {
+    const withHeaders = passages.flatMap((row) => {
       const header = headers.findLast(
         ({ path, symbol, start = 0 }) => path === row.path && symbol === row.symbol && start < (row.start ?? 0),
       );
       const isNew = header && !used.has(header) && used.add(header);
       return [...(isNew ? [cut({ ...header, score: row.score }, MAX_HEADER_BYTES)] : []), cut(row, MAX_ROW_BYTES)];
     });
-    return { passages: withHeaders, total: total + headers.length, notes: severe.length > 0 ? [] : notes };
+    return { passages: withHeaders, total: total + headers.length, notes };
   };
 
   return { add, finish };

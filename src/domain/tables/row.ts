@@ -23,17 +23,7 @@ export const rowTooLong = (line: number) =>
   new TableError(`The row at line ${line} is longer than ${MAX_ROW_CHARS} characters. Is a quote left open there?`);
 
 export const isBlank = (cell: string | undefined) => cell === undefined || cell.trim() === "";
-
-/** Counts the rows that have one oddity, for a single note on all of them. */
-export const oddity = (describe: (lines: string) => string) => {
-  let [count, first] = [0, 0];
-  return {
-    at(line: number) {
-      if (count++ === 0) first = line;
-    },
-    notes: () => (count === 0 ? [] : [describe(count === 1 ? `Line ${first}` : `Line ${first} and ${count - 1} more`)]),
-  };
-};
+export const filledWidth = ({ cells }: Row) => cells.findLastIndex((cell) => !isBlank(cell)) + 1;
 
 /** Something that the reader of a figure should know. */
 export interface Remark {
@@ -44,6 +34,23 @@ export interface Remark {
 
 export const note = (text: string): Remark => ({ text });
 export const doubt = (text: string): Remark => ({ text, isDoubt: true });
+
+/** Gathers remarks on single rows, to make each of them once for all its rows. */
+export const rowRemarks = () => {
+  const found = new Map<Remark, { readonly first: number; more: number }>();
+  return {
+    add(line: number, remark: Remark) {
+      const known = found.get(remark);
+      if (known) known.more++;
+      else found.set(remark, { first: line, more: 0 });
+    },
+    all: () =>
+      [...found].map(([remark, { first, more }]): Remark => ({
+        ...remark,
+        text: `Line ${first}${more > 0 ? ` and ${more} more` : ""}: ${remark.text}`,
+      })),
+  };
+};
 
 /** A row that is not a line of text, as one line of CSV. */
 export const rowOf = (cells: ReadonlyArray<string>, line: number): Row => ({

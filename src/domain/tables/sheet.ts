@@ -1,7 +1,7 @@
 // What the sheets of XLSX and ODS files have in common.
 import { OfficeProblem } from "../office/xml.ts";
 import { readNumber } from "./cells.ts";
-import { note, oddity, type Remark, type Row, rowOf } from "./row.ts";
+import { note, type Remark, type Row, rowOf, rowRemarks } from "./row.ts";
 
 export interface Sheet {
   readonly name: string;
@@ -21,6 +21,7 @@ export const [MAX_SHEET_ROWS, MAX_SHEET_COLUMNS] = [1_048_576, 16_384];
 const MAX_TEXT_CHARS = 400_000_000;
 /** A spreadsheet shows this many, and stores 19.99 as 19.989999999999998. */
 const SIGNIFICANT_DIGITS = 15;
+const HIDDEN = note("hidden in the sheet, but counted.");
 
 export const plainNumber = (stored: string | number) =>
   typeof stored === "string" && (stored.length <= SIGNIFICANT_DIGITS || /^-?\d+$/.test(stored))
@@ -52,7 +53,7 @@ export const sumsOwnColumn = (formula: string | undefined, column: number, row: 
 /** Gathers cells into rows. A merged cell's text goes into each of its rows. */
 export const gridWriter = (onRow: (row: Row) => void, known: ReadonlyArray<Merge> = []) => {
   const merges = Map.groupBy(known, ({ top }) => top);
-  const hiddenRows = oddity((lines) => `${lines}: hidden in the sheet, but counted.`);
+  const remarks = rowRemarks();
   let open: Array<Merge & { readonly text: string }> = [];
   let cells: Array<string> = [];
   let [sumsRows, last, width, chars] = [false, 0, 0, 0];
@@ -91,10 +92,10 @@ export const gridWriter = (onRow: (row: Row) => void, known: ReadonlyArray<Merge
       if (chars > MAX_TEXT_CHARS)
         throw new OfficeProblem(`has more text than the limit of ${MAX_TEXT_CHARS / 1e6} MB.`);
       if (row > last + 1) onRow(rowOf([], row - 1));
-      if (isHidden) hiddenRows.at(row);
+      if (isHidden) remarks.add(row, HIDDEN);
       onRow(Object.assign(rowOf(full, row), { sumsRows, copies }));
       [cells, sumsRows, last] = [[], false, row];
     },
-    remarks: () => hiddenRows.notes().map(note),
+    remarks: remarks.all,
   };
 };

@@ -4,12 +4,14 @@ import { maskedTexts } from "../../domain/tables/cell-shortcuts.ts";
 import { readCell } from "../../domain/tables/column-format.ts";
 import { doubt, note, type Remark } from "../../domain/tables/row.ts";
 import { nameMeant } from "../../domain/tables/sql-guesses.ts";
-import { identifier, tableName } from "../../domain/tables/sql-text.ts";
+import { identifier, namer, tableName } from "../../domain/tables/sql-text.ts";
 import { type Database, openDatabase } from "./database.ts";
 import type { Route } from "./large-csv.ts";
-import { naming, type Part, partsOf, type TableFile } from "./table-files.ts";
+import type { Part } from "./part.ts";
+import { naming, partsOf, type TableFile } from "./table-files.ts";
 import { tablesOf } from "./table-loaders.ts";
-import type { Table, TableColumn } from "./typed-table.ts";
+import type { TableColumn } from "./typed-column.ts";
+import type { Table } from "./typed-table.ts";
 
 export interface Named extends Origin {
   readonly part: Part;
@@ -45,15 +47,9 @@ export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: strin
   for (const file of files) parts.push(...(await partsOf(file, folder)));
   const database = await openDatabase(
     folder,
-    parts.flatMap(({ file }) => file?.absolute ?? []),
+    parts.flatMap(({ csv, parquet }) => csv?.absolute ?? parquet ?? []),
   );
-  const taken = new Set<string>();
-  const unique = (base: string) => {
-    let name = base;
-    for (let repeat = 2; taken.has(name.toLowerCase()); repeat++) name = `${base}_${repeat}`;
-    taken.add(name.toLowerCase());
-    return name;
-  };
+  const unique = namer();
   const names = new Map(parts.map((part) => [part, unique(nameOf(part))]));
   const opened = new Map<Part, ReadonlyArray<Named>>();
 

@@ -9,8 +9,9 @@ import type { Row } from "../../domain/tables/row.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
 import type { Database } from "./database.ts";
 import { Irregular, largeCsv, type Route } from "./large-csv.ts";
-import type { Part } from "./table-files.ts";
-import { type RawTable, type Table, type TableColumn, typedTable } from "./typed-table.ts";
+import type { Part } from "./part.ts";
+import type { TableColumn } from "./typed-column.ts";
+import { type RawTable, type Table, typedTable } from "./typed-table.ts";
 
 /** A smaller file always goes through our own parser. */
 const MIN_DIRECT_BYTES = 2_000_000;
@@ -119,9 +120,9 @@ const parquetTable = async (database: Database, absolute: string): Promise<Table
 
 /** The tables of a file or a sheet, from the top down. */
 export const tablesOf = async (database: Database, part: Part, route: Route): Promise<ReadonlyArray<Table>> => {
-  const { file } = part;
-  if (file && !file.dialect) return [await parquetTable(database, file.absolute)];
-  if (!file?.dialect || route === "parser" || file.size < MIN_DIRECT_BYTES) return stagedTables(database, part);
-  const copy = route === "copy" ? await file.copy?.().catch(() => Promise.reject(new Irregular())) : undefined;
-  return [await largeCsv(database, part, { ...file, dialect: file.dialect, ...copy })];
+  const { csv, parquet } = part;
+  if (parquet) return [await parquetTable(database, parquet)];
+  if (!csv || route === "parser" || csv.size < MIN_DIRECT_BYTES) return stagedTables(database, part);
+  const file = route === "copy" ? await csv.copy().catch(() => Promise.reject(new Irregular())) : csv;
+  return [await largeCsv(database, part, file)];
 };

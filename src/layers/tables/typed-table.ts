@@ -1,28 +1,13 @@
-// Turns columns of text into typed and masked ones. Only the columns that a query names are loaded, and they are kept.
+// A table of text in DuckDB, as typed and masked columns. Only those that a query names are loaded, and they are kept.
 import { isSecretColumn, MASK } from "../../domain/secrets/names.ts";
-import { holdsNoSecret, maskedTexts, shortcutFor } from "../../domain/tables/cell-shortcuts.ts";
-import { type DecimalMark, EMPTY_TEXT, isPlaceholder } from "../../domain/tables/cells.ts";
-import {
-  type Format,
-  formatOf,
-  type Hints,
-  provenMark,
-  readCell,
-  type Seen,
-  type Typed,
-} from "../../domain/tables/column-format.ts";
-import { columnNames, settingColumns } from "../../domain/tables/heading.ts";
-import { maskedNested } from "../../domain/tables/records.ts";
-import type { Doubted } from "../../domain/tables/result.ts";
-import { doubt, type Remark, type Row } from "../../domain/tables/row.ts";
+import { type Sample, sampledColumns } from "../../domain/tables/column-cells.ts";
+import type { Format } from "../../domain/tables/column-format.ts";
+import { settingColumns } from "../../domain/tables/heading.ts";
+import type { Remark, Row } from "../../domain/tables/row.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
-import { type CellReader, type Database, unlessInterrupted } from "./database.ts";
-import type { Fields } from "./table-files.ts";
-
-export interface TableColumn extends Doubted {
-  /** Its place in a row of the file. */
-  readonly index: number;
-}
+import { type Database, unlessInterrupted } from "./database.ts";
+import type { Fields } from "./part.ts";
+import { type TableColumn, typedColumn } from "./typed-column.ts";
 
 type Columns = ReadonlyArray<TableColumn>;
 
@@ -55,162 +40,17 @@ export interface Scan {
 }
 
 /** Rows of text in DuckDB, with a sample of them. */
-export interface RawTable extends Pick<Table, "header" | "remarks" | "duplicates"> {
-  readonly labels: ReadonlyArray<string>;
-  readonly sample: ReadonlyArray<Row>;
-  readonly width: number;
-  /** An estimate will do. */
-  readonly rows: number;
-  readonly mark: DecimalMark | undefined;
+export interface RawTable extends Sample, Pick<Table, "header" | "remarks" | "duplicates"> {
   readonly fields?: Fields | undefined;
   cell(index: number): string;
   scan(wanted: Columns, all: Columns): Scan;
 }
 
-/** Past this many different cells, a column keeps only those that have a new pattern of digits. */
-const MAX_SEEN = 20_000;
-/** A column's format is reviewed after this many unusual cells, and again whenever they have doubled. */
-const FIRST_REVIEW = 4096;
 const MAX_READINGS = 12;
 const [SMALL_CELLS, SMALL_COLUMNS] = [200_000, 200];
 const [MAX_CELLS_AHEAD, MAX_COLUMNS_AHEAD] = [100_000_000, 30];
-const [FEW_MEMBERS, MAX_MEMBERS, MAX_MEMBER_CHARS, MIN_REPEATS] = [6, 1000, 200, 5];
 /** The struct of objects that are keyed by id would have no end. */
 const MAX_STRUCTURE_CHARS = 20_000;
-
-const counted = (rows: ReadonlyArray<Row>, index: number) => {
-  const seen = new Map<string, Seen>();
-  for (const { cells, start } of rows) {
-    const cell = cells[index]?.trim() ?? "";
-    const known = seen.get(cell);
-    if (known) known.count++;
-    else if (cell !== "" && cell !== EMPTY_TEXT) seen.set(cell, { cell, count: 1, line: start });
-  }
-  return seen;
-};
-
-/** As a pivot table is saved: a first column that names each group once, in the group's first row. */
-const looksGrouped = (rows: ReadonlyArray<Row>, seen: ReadonlyMap<string, Seen>) =>
-  seen.size > 1 &&
-  seen.size <= rows.length * 0.7 &&
-  !!rows[0]?.cells[0]?.trim() &&
-  [...seen.values()].every(({ cell, count }) => count === 1 && !isPlaceholder(cell));
-
-const typedColumn = (
-  raw: RawTable,
-  name: string,
-  index: number,
-  sampled: Map<string, Seen>,
-  hints: Hints & { doubts: ReadonlyArray<Remark> },
-) => {
-  const isSampled = raw.rows > raw.sample.length;
-  const typed = (seen: Map<string, Seen>) => {
-    const { format, remarks }: Typed =
-      raw.fields?.nested?.has(index) && !isSecretColumn(name)
-        ? { format: { type: "nested", sql: "JSON" }, remarks: [] }
-        : formatOf(name, [...seen.values()], hints);
-    return { format, seen, remarks: [...hints.doubts, ...remarks] };
-  };
-  const hasCopies = raw.sample.some(({ copies }) => copies?.includes(index));
-  const column = { name, index, invalid: 0, hasCopies, ...typed(sampled) };
-  /** Every cell has been seen, so the format is final. */
-  let isSettled = !isSampled || column.format.type === "secret";
-  /** The sample seems to have all the column's values. As an enum, it takes a sixteenth of the memory. */
-  let isEnum =
-    sampled.size <= Math.min(MAX_MEMBERS, raw.sample.length / MIN_REPEATS) &&
-    sampled.keys().every(({ length }) => length <= MAX_MEMBER_CHARS) &&
-    [...sampled.values()].filter(({ count }) => count === 1).length * 50 <= sampled.size;
-
-  /** One load of the column. The cells that no shortcut reads are counted, since they may change its format. */
-  const pass = (database: Database, restart: () => never) => {
-    const { format, seen } = column;
-    const [odd, patterns] = [new Map<string, Seen>(), new Map<string, Seen>()];
-    const values = new Map<string, string | undefined>();
-    let [calls, invalid, nextReview] = [0, 0, FIRST_REVIEW];
-    const isListed = isSampled && format.type === "text" && !format.isUndecided && (isEnum || format.isCategory);
-    const listed = isListed ? maskedTexts([...seen.keys()].map((cell) => readCell(format, cell))) : [];
-    const members = new Set(listed.filter((value) => value !== undefined));
-
-    const count = (cell: string) => {
-      const pattern = odd.size < MAX_SEEN || odd.has(cell) ? undefined : cell.replace(/\B\d|[1-9]/g, "9").slice(0, 40);
-      const known = pattern === undefined ? odd.get(cell) : patterns.get(pattern);
-      if (known) return void known.count++;
-      if (patterns.size >= MAX_SEEN) return;
-      const first = { cell, count: 1, line: sampled.get(cell)?.line };
-      odd.set(cell, first);
-      if (pattern !== undefined) patterns.set(pattern, first);
-    };
-
-    /** Whether the format changed. Each cell of the sample stands for its share of the table. */
-    const review = () => {
-      if (isSettled || (odd.size === 0 && seen === sampled)) return false;
-      const weight = Math.max(1, Math.round((raw.rows - calls) / raw.sample.length));
-      const usual = [...sampled].map(([cell, each]) => [cell, { ...each, count: each.count * weight }] as const);
-      // A cell that changed the format in an earlier pass may now be read by a shortcut.
-      const earlier = [...seen].filter(([cell]) => readCell(format, cell) !== undefined);
-      Object.assign(column, typed(new Map([...earlier, ...usual, ...odd])));
-      return JSON.stringify(column.format) !== JSON.stringify(format);
-    };
-
-    const valueOf = (cell: string) => {
-      if (hints.isDeclaredText && format.type === "text") return cell === EMPTY_TEXT ? "" : cell || undefined;
-      if (values.has(cell)) return values.get(cell);
-      const value = cell === EMPTY_TEXT ? undefined : readCell(format, cell);
-      if (values.size < FIRST_REVIEW) values.set(cell, value);
-      return value;
-    };
-
-    const read: CellReader = (cells) => {
-      const read = format.sql === "VARCHAR" ? maskedTexts(cells.map(valueOf)) : cells.map(valueOf);
-      for (const [at, written] of cells.entries()) {
-        const cell = written.trim();
-        if (cell === "" || cell === EMPTY_TEXT) continue;
-        if (read[at] === undefined) invalid++;
-        if (!isSettled) count(cell);
-      }
-      if ((calls += cells.length) >= nextReview) {
-        nextReview = calls * 2;
-        if (review()) restart();
-      }
-      if (asEnum && read.some((value) => value !== undefined && !members.has(value))) {
-        isEnum = false;
-        restart();
-      }
-      return read;
-    };
-
-    const cell = raw.cell(index);
-    const [list, asEnum] = [[...members].map(literal).join(", "), isEnum && members.size > 0];
-    const slowly = (reader: CellReader, type: string) =>
-      `CASE WHEN ${cell} <> '' THEN TRY_CAST(${database.through(reader, cell)} AS ${type}) END`;
-    const valueSql = () => {
-      if (format.type === "nested")
-        return `CASE WHEN left(${cell}, 1) IN ('[', '{') AND json_valid(${cell}) AND NOT contains(${cell}, '\\u')
-          AND ${holdsNoSecret(cell)} THEN ${cell}::JSON ELSE ${slowly(maskedNested, "JSON")} END`;
-      const type = `ENUM(${list})`;
-      // A few comparisons are quicker than the cast.
-      if (asEnum && members.size <= FEW_MEMBERS)
-        return `CASE ${[...members]
-          .map(literal)
-          .map((each) => `WHEN ${cell} = ${each} THEN ${each}::${type}`)
-          .join(" ")} ELSE ${slowly(read, type)} END`;
-      if (asEnum) return `coalesce(TRY_CAST(${cell} AS ${type}), ${slowly(read, type)})`;
-      const shortcut = list
-        ? { when: `${cell} IN (${list})`, value: cell }
-        : isSampled && shortcutFor(cell, format, [...seen.keys()]);
-      const slow = slowly(read, format.sql);
-      return shortcut ? `CASE WHEN ${shortcut.when} THEN ${shortcut.value} ELSE ${slow} END` : slow;
-    };
-    return {
-      sql: `${valueSql()} AS c${index}`,
-      review,
-      settle: () => void ([column.invalid, isSettled] = [invalid, true]),
-    };
-  };
-
-  const isCompact = () => /^(?:number|date|time|boolean)$/.test(column.format.type) || isEnum;
-  return Object.assign(column, { pass, isCompact });
-};
 
 /** Gives a column of JSON the structs and lists that all its values fit in. */
 const structured = async (database: Database, table: string, column: { index: number; format: Format }) => {
@@ -236,33 +76,9 @@ const withSettingsMasked = (database: Database, raw: RawTable): RawTable => {
   return { ...raw, sample: raw.sample.map(masked), cell: (index) => (index === value ? cell : raw.cell(index)) };
 };
 
-const typedColumns = (raw: RawTable) => {
-  const names = columnNames(raw.labels, raw.width);
-  const seen = names.map((_, index) => counted(raw.sample, index));
-  const [proven, rival] = new Set(seen.flatMap((cells) => provenMark([...cells.values()].slice(0, 500)) ?? []));
-  const isProven = (proven !== undefined && !rival) || raw.fields !== undefined;
-  const mark = (rival || raw.fields ? undefined : proven) ?? raw.mark ?? ".";
-  const labelAt = (index: number) => raw.labels[index]?.trim().toLowerCase() || index;
-  const alike = Map.groupBy(names, (_, index) => labelAt(index));
-  return seen.flatMap((cells, index) => {
-    // A margin beside a sheet's table is not a column.
-    if (cells.size === 0 && labelAt(index) === index && raw.rows <= raw.sample.length) return [];
-    const [name = "", twins = []] = [names[index], alike.get(labelAt(index))];
-    const doubts = [
-      twins[0] === name && twins[1] && `${twins.length} columns are named ${name}; the next is ${twins[1]}.`,
-      index === 0 &&
-        !raw.fields &&
-        looksGrouped(raw.sample, cells) &&
-        `${name} is empty below each of its values, which may mean "as above". Those rows count as empty.`,
-    ].flatMap((text) => (text ? doubt(text) : []));
-    const isDeclaredText = raw.fields?.declaredText?.has(index);
-    return typedColumn(raw, name, index, cells, { mark, isProven, isDeclaredText, doubts });
-  });
-};
-
 export const typedTable = (database: Database, given: RawTable): Table => {
   const raw = withSettingsMasked(database, given);
-  const columns = typedColumns(raw);
+  const columns = sampledColumns(raw, !raw.fields).map((column) => typedColumn(column, raw, raw.fields));
   const isSmall = raw.rows * columns.length <= SMALL_CELLS && columns.length <= SMALL_COLUMNS;
   let kept: { readonly table: string; readonly columns: Columns; readonly select: string } | undefined;
   const among = (some: Columns) => columns.filter((column) => some.includes(column));
@@ -276,14 +92,17 @@ export const typedTable = (database: Database, given: RawTable): Table => {
       throw new Error("A column's format changed.");
     };
     const own = among(scan.columns);
-    const passes = own.flatMap((column) => (parsed.includes(column) ? [] : column.pass(database, restart)));
+    const passes = own.flatMap((column) =>
+      parsed.includes(column) ? [] : column.pass(database, raw.cell(column.index), restart),
+    );
     const stored = [...parsed.map(({ index }) => `c${index}`), ...passes.map(({ sql }) => sql)];
     try {
       await database.rows(`CREATE OR REPLACE TABLE ${table} AS SELECT ${stored.join(", ") || "1"} FROM ${scan.from}`);
     } catch (error) {
       unlessInterrupted(error);
       if (!isRestarted && !scan.recover) throw error;
-      return void (isRestarted || scan.recover?.(error));
+      if (!isRestarted) scan.recover?.(error);
+      return undefined;
     }
     if (passes.map(({ review }) => review()).includes(true)) return undefined;
     const values = [];

@@ -10,7 +10,7 @@ function parse(text: string, chunkChars = Infinity) {
   const rows: Row[] = [];
   const parser = delimitedRows({ delimiter: ",", newline: "\n" }, (row) => rows.push(row));
   for (let at = 0; at < text.length; at += chunkChars) parser.push(text.slice(at, at + chunkChars));
-  return { rows, notes: parser.end() };
+  return { rows, notes: parser.end().map((remark) => remark.text) };
 }
 
 const Pieces = Schema.Array(
