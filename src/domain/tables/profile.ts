@@ -47,6 +47,7 @@ export interface Profile extends Origin {
 /** A table as someone who is to write a query on it needs to know it. */
 export interface Sketch extends Origin {
   readonly columns: ReadonlyArray<{
+    /** As a query writes it. A struct is listed by its fields. */
     readonly name: string;
     readonly type: string;
     readonly unit: string | undefined;
@@ -102,7 +103,7 @@ export const otherTableFact = ({ name, sheet, rows, columns }: Profile) => ({
   names: columns.slice(0, NARROW_COLUMNS).map((column) => shortened(column.name)),
 });
 
-const asWritten = (name: string) => (/^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) ? name : JSON.stringify(name));
+export const asWritten = (name: string) => (/^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) ? name : JSON.stringify(name));
 
 /** The tables with their columns, types and example values. To fit in `bytes` it drops examples, and then types. */
 export const sketchText = (tables: ReadonlyArray<Sketch>, bytes: number) => {
@@ -113,7 +114,7 @@ export const sketchText = (tables: ReadonlyArray<Sketch>, bytes: number) => {
           const type = `${shortened(column.type, MAX_TYPE_CHARS)}${column.unit ? ` in ${column.unit}` : ""}`;
           const shown = column.examples.slice(0, column.type === "VARCHAR" ? examples : Math.min(examples, 1));
           const such = shown.length > 0 ? `: ${shown.map((value) => shortened(value, 40)).join(" | ")}` : "";
-          return examples < 0 ? asWritten(column.name) : `${asWritten(column.name)} ${type}${such}`;
+          return examples < 0 ? column.name : `${column.name} ${type}${such}`;
         });
         return `table ${asWritten(name)}${hidden ? " (hidden)" : ""}${examples > 0 ? ["", ...parts].join("\n  ") : `: ${parts.join(", ")}`}`;
       })

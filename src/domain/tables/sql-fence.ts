@@ -23,6 +23,10 @@ export interface Node {
   readonly filter?: Node;
   readonly left?: Node;
   readonly right?: Node;
+  readonly child?: Node;
+  readonly input?: Node;
+  readonly lower?: Node;
+  readonly upper?: Node;
   /** In bytes of UTF-8. */
   readonly query_location?: number;
   readonly query_location_length?: number;
@@ -40,6 +44,8 @@ const TABLE_FUNCTIONS = new Set(["unnest", "range", "generate_series", "json_eac
 const FORBIDDEN_FUNCTION =
   /^(?:lab_|pg_|duckdb_|json_(?:de)?serialize|json_execute|current_setting$|getvariable$|get_block_size$|sleep|write_log$|setseed$|(?:next|set|curr)val$)/i;
 const OF_TEXT = /^(?:!?~~\*?|substr(?:ing)?|left|right|starts_with|contains|lower|upper|trim|length|strptime)$/i;
+const OF_NUMBERS = /^(?:f?sum|avg|mean|median|quantile\w*|stddev\w*|round|abs|[*/])$/i;
+const OF_DATES = /^(?:year|quarter|month\w*|week\w*|day\w*|hour|date\w*|strftime)$/i;
 const LOGIC = /^(?:CONJUNCTION_|OPERATOR_NOT$)/;
 const ADDING = /^(?:f?sum|avg|mean|median|min|max|quantile\w*|stddev\w*)$/i;
 
@@ -92,6 +98,65 @@ const suggestsFraction = (node: Node) =>
   (/^[-+]$/.test(node.function_name ?? "") &&
     [...nodesIn(node.arguments)].some(([inner]) => inner.literal?.text === "1"));
 
+const operandsOf = (node: Node) => {
+  const { left, right, input, lower, upper, children = [], arguments: given = [] } = node;
+  const operands = [left, right, input, lower, upper, ...children, ...given.map(({ expression }) => expression)];
+  return operands.filter((operand) => operand !== undefined);
+};
+
+/** Each name of a column, with its places and what they say of the column. */
+const usesIn = (nodes: ReadonlyArray<Node>, tables: ReadonlyArray<{ name: string; node: Node }>) => {
+  const parentOf = new Map(nodes.flatMap((parent) => operandsOf(parent).map((node) => [node, parent] as const)));
+  const sorted = new Set(nodes.map((node) => "null_order" in node && node["expression"]));
+  const keyOf = (node: Node) => node.column_names?.join(".").toLowerCase();
+  const aliased = Map.groupBy(nodes, ({ alias }) => alias?.toLowerCase() ?? "");
+  // In `sum(cost) AS cost … ORDER BY cost`, only the first is a column.
+  const isAlias = (node: Node) =>
+    aliased
+      .get(keyOf(node) ?? "")
+      ?.some((named) => sorted.has(node) || !columnsIn(named).some((name) => name.toLowerCase() === keyOf(node)));
+  const references = nodes.filter((node) => node.column_names && !isAlias(node));
+  return [...Map.groupBy(references, keyOf).values()].map((places) => {
+    const names = places[0]?.column_names ?? [];
+    const isFirst = (name = "") => names.length > 1 && name.toLowerCase() === names[0]?.toLowerCase();
+    const view = tables
+      .find(({ name, node }) => isFirst(node.alias ?? name))
+      ?.name.replace(/^main\./i, "")
+      .toLowerCase();
+    const split = view || [...aliased.keys(), ...nodes.map((node) => node.table_name)].some(isFirst) ? 1 : 0;
+    const parents = places.map((node) => parentOf.get(node)).filter((node) => node !== undefined);
+    const isIn = (pattern: RegExp) => (node?: Node) => pattern.test(String(node?.function_name ?? node?.type));
+    const others = parents
+      .filter(isIn(/^COMPARE|~~/))
+      .flatMap(operandsOf)
+      .filter((node) => !places.includes(node));
+    const constants = others.flatMap((node) => (node.child ?? node).literal ?? []);
+    const texts = constants.flatMap(({ kind, text }) => (kind === "STRING" ? text : []));
+    const written = names.at(-1) ?? "";
+    const isDate = parents.some(isIn(OF_DATES)) || texts.some((text) => /^\d{4}-\d\d/.test(text));
+    const hasNumber = (parent?: Node) => /^\d+$/.test(parent?.right?.literal?.text ?? "");
+    const asNumber = places.filter((node) => isIn(OF_NUMBERS)(parentOf.get(node)) || hasNumber(parentOf.get(node)));
+    const isNumber =
+      parents.some(isIn(OF_NUMBERS)) || constants.some(({ kind, text }) => kind !== "STRING" && /\d/.test(text));
+    return {
+      places,
+      view,
+      qualifier: names.slice(0, split),
+      path: names.slice(split),
+      written,
+      texts,
+      asNumber,
+      type:
+        isDate || (!isNumber && /(?:^|_)date|_(?:at|on)$/i.test(written)) ? "date" : isNumber ? "number" : undefined,
+      asText: places.filter((node) => isIn(OF_TEXT)(parentOf.get(node))),
+      isSummed: parents.some(isIn(/^sum$/i)),
+      isShown: parents.length === 0 && !nodes.some((node) => places.includes(node.where_clause ?? node.filter ?? {})),
+      /** The column that it is compared with, as the key of a join is. */
+      partner: others.find(({ column_names }) => column_names),
+    };
+  });
+};
+
 /** What a query names. Throws unless it is one SELECT that reads nothing but tables. The caller checks their names. */
 export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
   if (error !== undefined) throw new TableError(error.startsWith("Only SELECT") ? ONE_SELECT : `${error}.`);
@@ -118,34 +183,8 @@ export const inspect = ({ error_message: error, statements = [] }: Parsed) => {
     tables,
     /** Every word of a column's name, in lower case: aliases and fields of structs too. */
     names,
-    references: nodes.filter(({ column_names }) => column_names !== undefined),
-    /** The names that are in no `WHERE` and no function. */
-    onlyShown: names.difference(
-      new Set(
-        columnsIn([root.where_clause, root.select_list?.map((node) => node.arguments)]).map((name) =>
-          name.toLowerCase(),
-        ),
-      ),
-    ),
+    uses: usesIn(nodes, tables),
     aliases: new Set(nodes.flatMap(({ alias }) => alias?.toLowerCase() ?? [])),
-    /** The columns that a function of text is applied to. */
-    takenAsText: nodes
-      .flatMap((node) => (OF_TEXT.test(node.function_name ?? "") ? (node.arguments?.slice(0, 1) ?? []) : []))
-      .map(({ expression }) => expression)
-      .filter(({ column_names }) => column_names !== undefined),
-    /** The columns that are added up, or compared with a number. */
-    takenAsNumber: nodes.flatMap(({ function_name: name = "", arguments: given, left, right }) => {
-      const operand = /^(?:sum|avg)$/i.test(name)
-        ? given?.[0]?.expression
-        : /^\d/.test(right?.literal?.text ?? "")
-          ? left
-          : undefined;
-      return operand?.column_names ? [operand] : [];
-    }),
-    /** The columns that are said to equal another column, as the keys of a join are. */
-    keys: nodes.flatMap(({ type, left, right }) =>
-      type === "COMPARE_EQUAL" && left?.column_names && right?.column_names ? [left, right] : [],
-    ),
     comparisons: nodes.flatMap(comparisonsIn),
     /** The names that a sum, an average or the like is taken of. */
     added: new Set(

@@ -1,16 +1,16 @@
 // The tables of one call's files, under the names that a query gives them.
-import { type Origin, type Sketch } from "../../domain/tables/profile.ts";
+import { asWritten, type Origin, type Sketch } from "../../domain/tables/profile.ts";
 import { maskedTexts } from "../../domain/tables/cell-shortcuts.ts";
 import { readCell } from "../../domain/tables/column-format.ts";
 import { doubt, note, type Remark } from "../../domain/tables/row.ts";
-import { nameMeant } from "../../domain/tables/sql-guesses.ts";
-import { identifier, namer, tableName } from "../../domain/tables/sql-text.ts";
-import { type Database, openDatabase } from "./database.ts";
+import { type Field, nameMeant } from "../../domain/tables/sql-guesses.ts";
+import { namer, tableName } from "../../domain/tables/sql-text.ts";
+import { openDatabase } from "./database.ts";
 import type { Route } from "./large-csv.ts";
 import type { Part } from "./part.ts";
+import { fieldsOf } from "./table-fields.ts";
 import { naming, partsOf, type TableFile } from "./table-files.ts";
 import { tablesOf } from "./table-loaders.ts";
-import type { TableColumn } from "./typed-column.ts";
 import type { Table } from "./typed-table.ts";
 
 export interface Named extends Origin {
@@ -29,16 +29,10 @@ export const columnList = ({ columns }: Table) => columns.map(({ name }) => name
 const nameOf = ({ stem, sheet, isStored }: Part) =>
   tableName(sheet === undefined ? stem : isStored ? sheet : `${stem}_${sheet}`);
 
-const examplesOf = async (database: Database, { table }: Named, column: TableColumn) => {
-  const { seen, format, name } = column;
+const examplesOf = ({ seen, format, isMasked }: Field) => {
   if (format.type === "nested") return [];
   const cells = [...seen.values()].sort((a, b) => b.count - a.count).slice(0, MAX_EXAMPLES * 2);
-  const stored = async () =>
-    (await database.rows(`SELECT ${identifier(name)}::VARCHAR FROM (${await table.load([column])}) LIMIT 50`))
-      .flat()
-      .filter((value) => typeof value === "string");
-  const values =
-    seen.size === 0 && table.isSmall ? await stored() : maskedTexts(cells.map(({ cell }) => readCell(format, cell)));
+  const values = maskedTexts(cells.map(({ cell }) => (isMasked ? cell : readCell(format, cell))));
   return [...new Set(values)].filter((value) => value !== undefined).slice(0, MAX_EXAMPLES);
 };
 
@@ -117,18 +111,12 @@ export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: strin
 
   const sketchOf = async (named: Named): Promise<Sketch> => {
     const { name, path, sheet, hidden, table } = named;
-    const nested = table.columns.filter(({ format }) => format.type === "nested");
-    if (nested.length > 0) await table.load(nested);
-    const columns = [];
-    for (const column of table.columns) {
-      const type = column.format.sql.replace(/^DECIMAL.*/, "DECIMAL");
-      columns.push({
-        name: column.name,
-        type,
-        unit: column.format.unit,
-        examples: await examplesOf(database, named, column),
-      });
-    }
+    const columns = (await fieldsOf(database, table)).map((field) => ({
+      name: field.path.map(asWritten).join("."),
+      type: field.format.sql.replace(/^DECIMAL.*/, "DECIMAL"),
+      unit: field.format.unit,
+      examples: examplesOf(field),
+    }));
     return { name, path, sheet, hidden, columns };
   };
 

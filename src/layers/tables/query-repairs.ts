@@ -2,10 +2,11 @@
 import { folded, shortened } from "../../domain/tables/cells.ts";
 import { doubt, note, type Remark } from "../../domain/tables/row.ts";
 import type { Inspected, Node } from "../../domain/tables/sql-fence.ts";
-import { columnGuessed, MAX_GUESSED_VALUES, nameMeant, valueGuessed } from "../../domain/tables/sql-guesses.ts";
+import { fieldsGuessed, isFlag, isSame, MAX_GUESSED_VALUES, valueGuessed } from "../../domain/tables/sql-guesses.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
 import type { Named } from "./catalog.ts";
 import type { Database } from "./database.ts";
+import { fieldsOf } from "./table-fields.ts";
 
 /** The tables of a query, each with the name that the query gives it. */
 export type Bound = ReadonlyArray<Named & { readonly view: string }>;
@@ -15,78 +16,54 @@ export type Change = readonly [Node, string, Remark];
 
 const MAX_CHECKED_VALUES = 20;
 const SHOWN_VALUES = 6;
-/** A bare `id` is each table's own, and joins nothing. */
-const KEY = /[ _](?:id|no|number|code|key)$/i;
+const READ_AS = " was read as ";
+const MAX_LISTED_CHARS = 300;
 
-const isSame = (a: string | undefined, b: string | undefined) => a?.toLowerCase() === b?.toLowerCase();
-
-/** The columns of the table that a qualifier such as `s.` stands for, or else of all. */
-const columnsUnder = (qualifier: string | undefined, { tables }: Inspected, bound: Bound) => {
-  const named = tables.find(({ name, node }) => isSame(node.alias ?? name, qualifier));
-  return bound.filter(({ view }) => !named || isSame(view, named.name)).flatMap(({ table }) => table.columns);
+const guessesOn = async (database: Database, query: Inspected, bound: Bound) => {
+  const fields = [];
+  for (const { view, table } of bound)
+    for (const field of await fieldsOf(database, table)) fields.push({ ...field, view });
+  return fieldsGuessed(query, fields);
 };
 
-/** The paths of the structs' fields. A column of JSON has none until it is loaded. */
-const fieldPaths = async (database: Database, bound: Bound) => {
-  const paths = [];
-  for (const { table } of bound) {
-    const nested = table.columns.filter(({ format }) => format.type === "nested");
-    if (nested.length > 0) paths.push(...(await database.fieldsOf(await table.load(nested))).map(({ path }) => path));
-  }
-  return paths.filter(({ length }) => length > 1);
-};
-
-/** The one id that each of several tables has. */
-const sharedKey = (bound: Bound) => {
-  const [first = [], ...others] = bound.map(({ table }) => table.columns.map(({ name }) => name));
-  const keys = first.filter((name) => KEY.test(name) && others.every((names) => names.includes(name)));
-  return others.length > 0 && keys.length === 1 ? keys : undefined;
-};
-
-/** The column, or the field of a struct, that is meant by the name that an error is about. */
+/** Puts the field that is meant in the place of the name, or of the struct, that an error is about. */
 export const respelledNames = async (database: Database, query: Inspected, bound: Bound, error: string) => {
-  const paths = /Referenced column|does not have a column/.test(error) ? await fieldPaths(database, bound) : [];
-  return query.references.flatMap((node): ReadonlyArray<Change> => {
-    const [written = "", qualifiers = []] = [node.column_names?.at(-1), node.column_names?.slice(0, -1)];
-    const columns = columnsUnder(qualifiers.at(-1), query, bound);
-    const own = [...new Set(columns.map(({ name }) => name))];
-    const isNamed = [`"${written}"`, `'${written}'`].some((each) => error.toLowerCase().includes(each.toLowerCase()));
-    if (!isNamed || own.some((name) => isSame(name, written))) return [];
-    const isOfStruct = own.some((name) => isSame(name, qualifiers.at(-1)));
-    const fields = isOfStruct ? [] : paths.filter(([column = ""]) => own.includes(column));
-    const lastOf = (path: ReadonlyArray<string>) => path.at(-1) ?? "";
-    const sure = own.includes(written.split(".")[0] ?? "")
-      ? written.split(".")
-      : ([own.map((name) => [name]), fields]
-          .map((among) => among.find((path) => lastOf(path) === nameMeant(written, among.map(lastOf))))
-          .find(Boolean) ?? (query.keys.includes(node) ? sharedKey(bound) : undefined));
-    const meant = [...qualifiers, ...(sure ?? [columnGuessed(written, columns, query) ?? []].flat())];
-    const remark = (sure ? note : doubt)(`${[...qualifiers, written].join(".")} was read as ${meant.join(".")}.`);
-    return meant.length > qualifiers.length ? [[node, meant.map(identifier).join("."), remark]] : [];
+  const { guesses } = await guessesOn(database, query, bound);
+  return guesses.flatMap(({ places, qualifier, path, written, field, isSure }) => {
+    const isStruct = path.every((name, at) => isSame(name, field.path[at]));
+    const signs = isStruct ? ["struct"] : [`"${written}"`, `'${written}'`];
+    if (!signs.some((sign) => error.toLowerCase().includes(sign.toLowerCase()))) return [];
+    const meant = [...qualifier, ...field.path];
+    const remark = (isSure ? note : doubt)(`${[...qualifier, ...path].join(".")}${READ_AS}${meant.join(".")}.`);
+    return places.map((node): Change => [node, meant.map(identifier).join("."), remark]);
   });
+};
+
+/** All guesses as one doubt, for the first line, and the columns that they passed over, by which a caller can check them. */
+export const stated = async (database: Database, query: Inspected, bound: Bound, made: ReadonlyArray<Remark>) => {
+  const [first, ...later] = new Set(made.filter(({ isDoubt }) => isDoubt).map(({ text }) => text.slice(0, -1)));
+  if (first === undefined) return made;
+  const others = [...(await guessesOn(database, query, bound)).unnamed].map(({ path }) => path.join("."));
+  return [
+    doubt(`${[first, ...later.map((text) => text.replace(READ_AS, " as "))].join(", ")}.`),
+    note(`Other columns: ${shortened(others.join(", "), MAX_LISTED_CHARS) || "none"}.`),
+    ...made.filter(({ isDoubt }) => !isDoubt),
+  ];
 };
 
 /** `day LIKE '2025-03%'` takes a date for text, as it is in the file, and `reopened > 0` takes a yes for 1. */
 export const casts = (query: Inspected, bound: Bound, error: string): ReadonlyArray<Change> =>
-  (/No function matches|Cannot compare|Could not convert/.test(error) ? query.references : []).flatMap((node) => {
-    const path = node.column_names ?? [];
-    const column = columnsUnder(path.at(-2), query, bound).find(({ name }) => isSame(name, path.at(-1)));
+  (/No function matches|Cannot compare|Could not convert/.test(error) ? query.uses : []).flatMap((use) => {
+    const columns = bound.flatMap(({ view, table }) => (view === (use.view ?? view) ? table.columns : []));
+    const column = columns.find(({ name }) => isSame(name, use.written));
     if (!column) return [];
-    const {
-      name,
-      format: { type },
-      seen,
-    } = column;
-    const cast = (to: string, why: string) => [[node, `${path.map(identifier).join(".")}::${to}`, note(why)] as const];
-    if (query.takenAsText.includes(node) && (type === "date" || type === "number"))
-      return cast(
-        "VARCHAR",
-        `${name} is a ${type}, and was written as ${type === "date" ? "YYYY-MM-DD" : "digits"} to be read as text.`,
-      );
-    const isFlag = seen.size > 0 && seen.keys().every((cell) => /^(?:yes|no|y|n|true|false)$/i.test(cell));
-    return isFlag && query.takenAsNumber.includes(node)
-      ? cast("BOOLEAN::INTEGER", `${name} was read as 1 for yes and 0 for no.`)
-      : [];
+    const [name, type] = [column.name, column.format.type];
+    const cast = (places: ReadonlyArray<Node>, to: string, why: string) =>
+      places.map((node): Change => [node, `${node.column_names?.map(identifier).join(".")}::${to}`, note(why)]);
+    const form = type === "date" ? "YYYY-MM-DD" : "digits";
+    if (type === "date" || type === "number")
+      return cast(use.asText, "VARCHAR", `${name} is a ${type}, and was written as ${form} to be read as text.`);
+    return cast(isFlag(column) ? use.asNumber : [], "BOOLEAN::INTEGER", `${name} was read as 1 for yes and 0 for no.`);
   });
 
 /** For a text that no row has, the value that is meant is put in its place, or else the nearest are listed. */
@@ -111,7 +88,7 @@ export const checkedValues = async (database: Database, query: Inspected, bound:
       const shown = values.slice(0, SHOWN_VALUES).map((value) => literal(shortened(value, 40)));
       remarks.push(note(`No ${column.name} is ${literal(shortened(text))}. The nearest: ${shown.join(", ")}.`));
     } else {
-      const remark = (folded(same) === folded(text) ? note : doubt)(`${literal(text)} was read as ${literal(same)}.`);
+      const remark = (folded(same) === folded(text) ? note : doubt)(`${literal(text)}${READ_AS}${literal(same)}.`);
       changes.push([node, literal(same), remark]);
     }
   }

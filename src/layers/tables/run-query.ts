@@ -4,11 +4,11 @@ import { shortened } from "../../domain/tables/cells.ts";
 import { duplicateNote, remarksOn, type Result } from "../../domain/tables/result.ts";
 import { doubt, MAX_QUERY_SECONDS, note, type Remark, TableError, TOO_SLOW } from "../../domain/tables/row.ts";
 import { inspect, type Inspected, type Node, type Parsed, rewritten } from "../../domain/tables/sql-fence.ts";
-import { columnGuessed, nameMeant } from "../../domain/tables/sql-guesses.ts";
+import { fieldsGuessed, nameMeant } from "../../domain/tables/sql-guesses.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
 import { type Catalog, columnList, type Named } from "./catalog.ts";
 import { type Database, MAX_MEMORY_MB } from "./database.ts";
-import { type Bound, casts, type Change, checkedValues, respelledNames } from "./query-repairs.ts";
+import { type Bound, casts, type Change, checkedValues, respelledNames, stated } from "./query-repairs.ts";
 import { naming } from "./table-files.ts";
 
 export class TooSlow extends Error {}
@@ -63,8 +63,13 @@ const bind = async ({ database, candidatesFor, whole }: Catalog, query: Inspecte
     const named = await whole(chosen);
     const { table, path, part } = named;
     if (table.columns.length === 0) throw new TableError(`${path ?? "The text"} is empty.`);
-    const meant = new Set([...query.names].map((each) => columnGuessed(each, table.columns)));
-    const wanted = table.columns.filter((column) => query.usesAll || meant.has(column.name));
+    // What may be meant is loaded too, so that a large file is not read again for each guess.
+    const { guesses } = fieldsGuessed(
+      query,
+      table.columns.map((column) => ({ ...column, path: [column.name], view })),
+    );
+    const meant = query.names.union(new Set(guesses.map(({ field }) => field.path.join().toLowerCase())));
+    const wanted = table.columns.filter(({ name }) => query.usesAll || meant.has(name.toLowerCase()));
     const select = await naming(path, () => table.load(wanted));
     await database.rows(`CREATE OR REPLACE VIEW ${identifier(view)} AS ${select}`);
     const rivals = candidates
@@ -185,7 +190,8 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
   const anyCase = sql.replace(/'[^']*'|"[^"]*"|\bLIKE\b/gi, (found) => (/^like$/i.test(found) ? "ILIKE" : found));
   if ((counts.matched === 0 || result.size === 0) && anyCase !== sql)
     return runQuery(catalog, anyCase, [...earlier, note("LIKE matched no row, so letter case was ignored.")]);
-  const notes = [...values.remarks, ...earlier, ...(await conditionNotes(database, query, bound)), ...remarks];
+  const conditions = await conditionNotes(database, query, bound);
+  const notes = [...values.remarks, ...(await stated(database, query, bound, earlier)), ...conditions, ...remarks];
   let hasNoDuplicates = query.isFigure && bound.length > 0;
   for (const { name, table } of query.isFigure ? bound : []) {
     const duplicates = await table.duplicates().catch(() => undefined);

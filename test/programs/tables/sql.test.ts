@@ -359,9 +359,8 @@ it("resolves several wrong guesses at once, and says how it read a number that s
     ["a", "lost", 2],
   ]);
   expect(uncertainties).toEqual([
-    "status was read as result.",
-    "late was read as days_late.",
-    "team was read as project.team_name.",
+    "late was read as days_late, team as project.team_name, status as result.",
+    "Other columns: none.",
     "days_late alone was read as days_late <> 0; it runs from 0 to 3.",
   ]);
 });

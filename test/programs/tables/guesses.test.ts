@@ -1,0 +1,82 @@
+import { expect, it } from "vitest";
+import { tableServer } from "../../support/table-server.ts";
+
+const { rows, box } = tableServer();
+const lines = (records: Array<object>) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+
+const trips = {
+  "trips.csv": "id,from_stop,to_stop,secs\n1,A1,B2,60\n2,A1,B2,700\n3,B2,A1,900\n4,A1,A1,800\n",
+  "stops.csv": "ref,zone\nA1,North\nB2,South\n",
+};
+const loans = {
+  "loans.csv": "id,bk,renewals\n1,3,1\n2,3,1\n3,4,2\n4,3,1\n",
+  "books.csv": "id,genre\n1,art\n2,art\n3,crime\n4,poetry\n",
+};
+const charges = {
+  "charges.jsonl": lines(
+    ["failed", "failed", "settled"].map((state, at) => ({
+      total: { cents: 100 + at, currency: "GBP" },
+      outcome: { state, reason: at < 2 ? "expired" : undefined },
+    })),
+  ),
+};
+const sales = { "sales.csv": "day,shop,qty,unit_price,temp_max\n2025-01-01,a,2,5,9\n2025-01-02,a,3,4,8\n" };
+const claims = { "claims.csv": "Dept,Name,PaidAmt,Held\nOps,Ann,5,1\nOps,Bo,7,2\n" };
+
+it.each<[what: string, files: Record<string, string>, select: string, result: Array<unknown>]>([
+  [
+    "keys by their values, and one of two by its words",
+    trips,
+    "zone, count(*) FROM trips t JOIN stops s ON t.start_stop_id = s.stop_id WHERE duration > 600 GROUP BY 1 ORDER BY 2 DESC",
+    ["North", 2],
+  ],
+  [
+    "a key of numbers, and not the table's own id",
+    loans,
+    "genre, count(*) FROM loans l JOIN books b ON l.book_id = b.book_id GROUP BY 1 ORDER BY 2 DESC",
+    ["crime", 3],
+  ],
+  [
+    "fields by name, by value and as a struct's only number",
+    charges,
+    "failure_reason, sum(total) FROM t WHERE currency = 'GBP' AND status = 'failed' GROUP BY 1",
+    ["expired", 201],
+  ],
+  ["the field of a struct that has a value", charges, "count(*) FROM t WHERE outcome = 'settled'", [1]],
+  ["abbreviations", claims, "department_name, sum(paid_amount) FROM t GROUP BY 1", ["Ops", 12]],
+  ["a name that is also an alias", claims, "Dept, sum(paid) AS paid FROM t GROUP BY 1 ORDER BY paid", ["Ops", 12]],
+  ["a name inside WITH", claims, "sum(c.paid) FROM (WITH w AS (FROM t) SELECT paid FROM w) c", [12]],
+])("guesses %s", async (_, files, select, result) =>
+  expect((await rows(files, `SELECT ${select}`))[0]).toEqual(result),
+);
+
+it.each<[what: string, files: Record<string, string>, select: string]>([
+  ["one of two keys", trips, "count(*) FROM trips t JOIN stops s ON t.stop_id = s.stop_id"],
+  ["another unit", trips, "count(*) FROM t WHERE duration_minutes > 100"],
+  ["a number for which nothing speaks", trips, "avg(age) FROM t"],
+  ["prices for an amount", sales, "sum(revenue) FROM t"],
+  ["a maximum for a minimum", sales, "avg(temp_min) FROM t"],
+  ["a category for a month", sales, "month, count(*) FROM t GROUP BY 1"],
+  ["one of two numbers", claims, "avg(score) FROM t"],
+])("does not guess %s", async (_, files, select) =>
+  expect(await rows(files, `SELECT ${select}`)).toMatch(/Binder Error[^]*table /),
+);
+
+it("states every guess in the first line and lists the other columns, but adds nothing for a respelling", async () => {
+  const reply = async (sql: string) =>
+    (await box.cli(["ask", "--sql", sql, "-"], { stdin: claims["claims.csv"] })).stdout;
+  expect(await reply("SELECT department, sum(amount) FROM t GROUP BY 1")).toMatch(
+    /^in doubt: department was read as Dept, amount as PaidAmt\. [^]*Other columns: Name, Held\./,
+  );
+  expect(await reply("SELECT sum(paid_amt) FROM t")).toMatch(/^computed(?![^]*Other columns)/);
+});
+
+it("lists a struct's fields with their values when a query fails", async () =>
+  expect(await rows(charges, "SELECT a, b FROM t")).toMatch(
+    /total.cents BIGINT: 100[^]*outcome.state VARCHAR: failed \| settled/,
+  ));
+
+it("lists the columns of records whose keys are odd", async () => {
+  const files = { "odd.jsonl": lines([{ r: { "": 1, 'a "b".c': { r: [2] } }, none: {}, mixed: [1, { a: 1 }] }]) };
+  expect(await rows(files, "SELECT weight FROM t")).toMatch(/"weight" not found[^]*mixed/);
+});
