@@ -16,17 +16,19 @@ import { offsetOfLine, type Window, type WordIndex } from "./word-index.ts";
 export type DocumentQuery = Query & Question;
 type Chosen = Omit<Selection, "inputBytes">;
 
-/** A reply names this many pages, and quotes those that have a fair chance of holding the answer. */
-const NAMED_PAGES = 5;
+/** A reply names this many pages, or the second number if it is roomy, and quotes those that may well hold the answer. */
+const [NAMED_PAGES, PAGES_IF_ROOMY] = [5, 7];
 /** Scores are log odds. Those of documents that the weights never saw are too sure, and this flattens them. */
 const TEMPERATURE = 4;
 /** A page whose share of the room would be smaller is only named. */
 const MIN_EXCERPT_BYTES = 130;
 /** A row with its header, or a sentence, may be this many times its page's share. */
 const OVERRUN = 2;
-/** From this much room on, pages are quoted whole where they fit, and only those with this share of the best one's chance. */
-const [ROOMY_BYTES, NEAR_THE_BEST] = [4000, 0.3];
-const MOST_WHOLE = 3;
+/** From this much room on, a reply is roomy. Its best pages come whole if they have this share of the best one's chance. */
+const [ROOMY_BYTES, NEAR_THE_BEST] = [4000, 0.5];
+const MOST_WHOLE = 2;
+/** Its other pages get an excerpt of this size if they have this share, since that costs far less than another call. */
+const [GLIMPSE_BYTES, OUTSIDE_CHANCE] = [700, 0.15];
 const NOTE_AND_KEYS_BYTES = 30;
 const MIN_SHARE_OF_BEST = 0.25;
 const MAX_SLICE_WINDOWS = 2000;
@@ -78,23 +80,26 @@ const hasNewTerm = ({ hits }: Ranked, better: ReadonlyArray<Ranked>) =>
 const excerpts = (best: ReadonlyArray<Ranked>, index: WordIndex, path: string | undefined, budget: number) => {
   const isNamed = best.some(({ named }) => named);
   const isRoomy = budget >= ROOMY_BYTES;
+  const chanceOf = ({ score }: Ranked) => Math.exp((score - (best[0]?.score ?? 0)) / TEMPERATURE);
   const chances = best.map((ranked, at) => {
     if (isNamed) return Number(ranked.named);
-    const chance = Math.exp((ranked.score - (best[0]?.score ?? 0)) / TEMPERATURE);
+    const chance = chanceOf(ranked);
     if (!isRoomy) return chance;
-    // With room for whole pages, a few of them serve better than pieces of five.
+    // With room for whole pages, a few of them serve better than large pieces of five.
     if (at > 0 && hasNewTerm(ranked, best.slice(0, at))) return Math.max(chance, 1 / 2);
     return at < MOST_WHOLE && chance >= NEAR_THE_BEST ? chance : 0;
   });
   let room = best.reduce((left, { indexed }) => left - frameBytes(indexed.part, path), budget);
   let chance = chances.reduce((sum, own) => sum + own, 0);
+  const glimpse = isRoomy && !isNamed ? Math.min(GLIMPSE_BYTES, room / (2 * best.length)) : 0;
   const leads: Array<Lead> = [];
   for (const [at, ranked] of [...best.entries()].toReversed()) {
     const {
       score,
       indexed: { part },
     } = ranked;
-    const bytes = (room * (chances[at] ?? 0)) / (chance || 1);
+    const share = (room * (chances[at] ?? 0)) / (chance || 1);
+    const bytes = share || (chanceOf(ranked) >= OUTSIDE_CHANCE ? glimpse : 0);
     chance -= chances[at] ?? 0;
     const { chosen, ...excerpt } = excerptOf(ranked, Math.max(MIN_EXCERPT_BYTES, bytes));
     const place = { path: part.path, page: part.page, score };
@@ -103,8 +108,9 @@ const excerpts = (best: ReadonlyArray<Ranked>, index: WordIndex, path: string | 
     const passage = isQuoted ? { ...excerpt, ...place } : { text: "", context: excerpt.text, ...place };
     leads.unshift({ part, chosen: isQuoted ? chosen : new Set(), passage });
   }
-  const grown = leads.map((lead) => {
-    const [whole = lead] = isRoomy && lead.chosen.size > 0 ? wholeLeads([lead.part], lead.passage.score) : [];
+  const grown = leads.map((lead, at) => {
+    const mayGrow = isRoomy && lead.chosen.size > 0 && chances[at] !== 0;
+    const [whole = lead] = mayGrow ? wholeLeads([lead.part], lead.passage.score) : [];
     const growth = textBytes(whole.passage.text) + whole.chosen.size - textBytes(lead.passage.text) - lead.chosen.size;
     if (whole === lead || growth > room) return lead;
     room -= growth;
@@ -226,8 +232,9 @@ export function* selectFrom(index: WordIndex, path: string | undefined, query: D
   const pages = limit > MAX_EXCERPTED_LIMIT ? [] : ranked.filter(({ indexed }) => indexed.part.page !== undefined);
   const named = pages.some((page) => page.named) ? namedLeads(pages, index, path, budget) : undefined;
   // Parts without pages that are among the best need some of the room.
-  const best = ranked.slice(0, NAMED_PAGES).filter((one) => pages.includes(one));
-  const share = best.length / Math.min(NAMED_PAGES, ranked.length);
+  const leading = ranked.slice(0, budget >= ROOMY_BYTES ? PAGES_IF_ROOMY : NAMED_PAGES);
+  const best = leading.filter((one) => pages.includes(one));
+  const share = best.length / leading.length;
   const leads = named?.leads ?? (isTiny ? [] : excerpts(best, index, path, budget * share));
 
   const quoted = new Map(leads.map(({ part, chosen }) => [part, chosen]));

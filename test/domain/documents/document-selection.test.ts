@@ -148,7 +148,7 @@ describe("the passages", () => {
     expect(text).toMatch(/values are A4 and letter[^]*7 Except in Canada/);
   });
 
-  it("are the best pages whole, and no distant ones, when there is room", () => {
+  it("are the best pages whole, and only a part of a lesser one, when there is room", () => {
     const { ask, pages } = documentWith({
       3: ["The herd grew."],
       8: ["# Barley harvest", "The barley harvest failed."],
@@ -158,8 +158,19 @@ describe("the passages", () => {
     expect(passages.slice(0, 3).map(({ page, text }) => [page, text])).toEqual([
       [8, pages[7]?.text],
       [3, pages[2]?.text],
-      [20, ""],
+      [20, expect.stringMatching(/^A harvest moon[^]*…$/)],
     ]);
+  });
+
+  it("are two whole pages and the best lines of five more, when there is room and many match", () => {
+    const numbers = [2, 4, 6, 8, 10, 12, 14, 16];
+    const { ask, pages } = documentWith(Object.fromEntries(numbers.map((page) => [page, [`The herd had ${page}.`]])));
+    const { passages, layout } = ask("herd", { budget: 12_000 });
+    expect(layout?.quoted).toBe(7);
+    for (const [at, { page = 0, text }] of passages.slice(0, 7).entries()) {
+      expect(text).toContain(`The herd had ${page}.`);
+      expect(text === pages[page - 1]?.text).toBe(at < 2);
+    }
   });
 
   it("start with five distinct pages", () => {
