@@ -39,7 +39,7 @@ async function useEveryTool(box, { call }) {
   const replies = [
     await call("summarize_context", { task: "item", file_paths: ["notes.txt"] }),
     await call("find_relevant_context", { task: "cart total" }),
-    await call("analyze_test_output", { file_paths: ["run.log"] }),
+    await call("analyze_test_output", { file_paths: ["run.log"], use_model: false }),
     await call("summarize_context", { task: "region", file_paths: ["orders.csv"], use_model: false }),
     await call("summarize_context", { task: "revenue", file_paths: ["report.pdf"] }),
   ];
