@@ -189,7 +189,7 @@ export const arrange = (
         symbol: owner?.symbol,
         ...quoteOf(document, lines),
         score: 1 / (1 + first.length + at),
-        needed: hasRareTerm(document, lines),
+        needed: hasRareTerm(document, lines) || (owner?.kind === "function" && owner === first[0]?.chunk.owner),
       };
     });
     // The text form names a file once for all its quotes, and they are counted as cheaply only if they are together.

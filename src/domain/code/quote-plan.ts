@@ -33,13 +33,13 @@ export interface ChunkedFile extends Omit<Candidate, "chunk"> {
 /** How far below the best a chunk may lie and still be quoted. */
 const QUOTED_WITHIN = 6;
 /** What a helper, and the chunk next door, have less than the leading chunk that speaks for them. */
-const [HELPER, NEIGHBOUR] = [2, 2.5];
+const [HELPER, NEIGHBOUR] = [3, 2.5];
 /** What a chunk loses for being imports or a constant of one line. */
 const LOOSE = 3;
 /** How much a file's role counts once more, and how much it counts that many of its chunks match alike. */
 const [ROLE_WEIGHT, CROWDING_WEIGHT] = [0.3, 0.5];
 
-/** What the best file gains if it is at most so many times the room, since a reader would open it next. */
+/** In a tight room the best file gains this if it is at most so many times as large, since a reader would open it next. */
 const [SMALL_FILE, SMALL_FILE_ROOMS] = [1.5, 4];
 
 const LEADING_CHUNKS = 4;
@@ -73,6 +73,7 @@ const areNeighbours = ({ document, chunk }: Candidate, other: Candidate) =>
 
 /** The chunks that are worth quoting, best first. */
 export const likeliestChunks = (files: ReadonlyArray<ChunkedFile>, room: number): ReadonlyArray<Likely> => {
+  const isTight = room < ROOM_FOR_UNBROKEN;
   const all = files
     .flatMap(({ document, lines, score, prior, chunks }, rank) => {
       const scores = chunks.map((chunk) => chunk.score - (chunks[0]?.score ?? 0));
@@ -80,7 +81,7 @@ export const likeliestChunks = (files: ReadonlyArray<ChunkedFile>, room: number)
         score +
         ROLE_WEIGHT * Math.min(0, prior) -
         CROWDING_WEIGHT * logSum(scores) +
-        (rank === 0 && document.text.length <= room * SMALL_FILE_ROOMS ? SMALL_FILE : 0);
+        (isTight && rank === 0 && document.text.length <= room * SMALL_FILE_ROOMS ? SMALL_FILE : 0);
       return chunks.map((chunk, at) => ({
         document,
         lines,
@@ -105,9 +106,7 @@ export const likeliestChunks = (files: ReadonlyArray<ChunkedFile>, room: number)
     return all.map((each) => ({ ...each, odds: logSum([each.odds, ...lentTo(each)]) })).sort((a, b) => b.odds - a.odds);
   };
   // The second round reaches the helpers of helpers.
-  return lentBy(
-    lentBy(all.slice(0, LEADING_CHUNKS)).slice(0, room < ROOM_FOR_UNBROKEN ? LEADING_CHUNKS : LEADING_CHUNKS * 3),
-  )
+  return lentBy(lentBy(all.slice(0, LEADING_CHUNKS)).slice(0, isTight ? LEADING_CHUNKS : LEADING_CHUNKS * 3))
     .slice(0, MAX_TRIED)
     .filter((each, at, [best]) => at === 0 || (best && each.odds > best.odds - QUOTED_WITHIN && !isBoilerplate(each)));
 };
@@ -132,7 +131,7 @@ const [UNBROKEN_UNITS, UNBROKEN_SHARE] = [3, 0.55];
 /** In less room than this, a function without its comments leaves more for the next. */
 const ROOM_FOR_UNBROKEN = 3500;
 /** In that much room, a later chunk is quoted only if this share of its code fits. */
-const WORTHWHILE_PART = 0.7;
+const WORTHWHILE_PART = 0.3;
 
 /** With room to spare, a function of this size is completed, and a type comes whole for its best member. */
 const [SHORT_FUNCTION_BYTES, WHOLE_TYPE_BYTES] = [1300, 3500];
@@ -142,7 +141,7 @@ const NAME_WORDS = 3;
 /** The best function comes whole, before anything else, if it takes at most this share of the room. */
 const BEST_SHARE = 0.78;
 /** Once so many bytes are quoted, a chunk must lie this near the best, since a large room is only a ceiling. */
-const [AMPLE_BYTES, AMPLE_WITHIN] = [5000, 2.5];
+const [AMPLE_BYTES, AMPLE_WITHIN] = [5000, 3.5];
 
 /** The share of the room for the code around rare terms, and the most for a lone such line outside the best matches. */
 const [RARE_SHARE, RARE_LINE_BYTES] = [0.6, 450];

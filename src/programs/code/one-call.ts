@@ -59,14 +59,14 @@ const withQuotes = (found: Selection, more: ReadonlyArray<Passage>): Selection =
   };
 };
 
-/** So many of a search's best passages are added, in up to this share of the room. */
-const [MAX_MATCHES, MATCHES_SHARE] = [4, 0.45];
+/** So many of a search's best passages are added. */
+const MAX_MATCHES = 4;
 const LEAST_MATCH_BYTES = 1000;
 const MATCH_SCORE = 0.4;
 
 /** An exact reply with the best passages of a search that it lacks, as far as there is room. */
 export const withMatches = async (found: Selection, search: () => Promise<Selection>, query: Query) => {
-  let left = Math.min(roomLeft(found, query), query.budget * MATCHES_SHARE);
+  let left = roomLeft(found, query);
   if (left < LEAST_MATCH_BYTES) return found;
   const keysOf = (passage: Passage) => numbersIn(passage).map((line) => `${passage.path} ${line}`);
   const shown = new Set(plannedIn(found).flatMap(keysOf));

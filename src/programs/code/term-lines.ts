@@ -2,6 +2,7 @@
 import { Number as Numbers, RegExp as RegExps, String as Strings } from "effect";
 import type { Document } from "../../domain/code/document.ts";
 import { isSourcePath } from "../../domain/code/file-roles.ts";
+import { isDistinct } from "../../domain/code/meanings.ts";
 import { enclosing } from "../../domain/code/outline.ts";
 import type { RareTerm } from "../../domain/code/loose-ends.ts";
 import { namesAsCode } from "../../domain/code/mentions.ts";
@@ -87,6 +88,9 @@ export const rareTerms = async (
   return found.sort((a, b) => linesAt(a.sites) - linesAt(b.sites));
 };
 
+/** An ordinary word in more places than this has other meanings too, so it counts only in so many of the best files. */
+const [FEW_PLACES, BEST_FILES] = [4, 3];
+
 /**
  * The places with a term that the caller gave, by definition, the rarest term's first. A sign in a short task counts
  * as a term where the best file has it as a whole string, since that is how code looks for it.
@@ -107,7 +111,12 @@ export const rareLines = (
     .slice(0, 1)
     .flatMap((best) => Array.from(signs, (sign) => sitesIn(best, [`"${sign}"`, `'${sign}'`])))
     .filter((sites) => linesAt(sites) <= RARE_LINES);
-  const all = [...bySign, ...rare.flatMap(({ isGiven, sites }) => (isGiven ? [sites] : []))]
+  const ofTerms = rare
+    .filter(({ isGiven }) => isGiven)
+    .map(({ term, sites }) =>
+      isDistinct(term) || sites.length <= FEW_PLACES ? sites : sites.filter((site) => rankOf(site) < BEST_FILES),
+    );
+  const all = [...bySign, ...ofTerms]
     .sort((a, b) => linesAt(a) - linesAt(b))
     .flatMap((sites) => sites.toSorted((a, b) => rankOf(a) - rankOf(b)))
     .flatMap((site) => {

@@ -152,6 +152,11 @@ it("adds the task's best match to a symbol's reply, but not for a task that only
   expect(await notes("all callers")).toEqual([]);
 });
 
+it("adds a match of the task that takes more than half of the reply", async () => {
+  const text = await quoted({ symbols: ["Shelf"], terms: ["harbour", "tariff"], max_bytes: 9000 });
+  expect(text).toContain("step87");
+});
+
 it("leads a trace through the function that has a term, not the file that defines it", async () => {
   const { evidence } = await look({ task: "stacking too high", terms: ["StackTooHighError"], trace: true });
   expect(evidence.find(({ symbol }) => symbol === "Yard.stack_crates").note).toMatch(/^hop/);
