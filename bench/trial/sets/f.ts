@@ -9,7 +9,7 @@ import { figure, type Task } from "../task.ts";
 export const tasks: Task[] = [
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "The nightly job failed, and its output is in ci.log. What is wrong with the inputs that fail, and which function should I look at?",
     material: ciLog(
@@ -25,7 +25,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "Our sanitizer job aborts, see ci.log. What did it catch, and where do I fix it?",
     material: ciLog(
       planted(debianSource("mxml=3.3.1-1+deb13u1~deb12u1"), {
@@ -43,7 +43,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "A contributor's branch fails CI and they asked me why. Can you tell from ci.log which keywords are affected and what they have in common?",
     material: ciLog(
@@ -67,7 +67,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "I merged a few branches and haven't run the tests since. Run python3 -m pytest -v, and if it is red, find the line that is at fault.",
     material: planted(debianSource("python-mistletoe=0.8.2-1"), {
@@ -80,7 +80,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I'm using OCB mode and need shorter authentication tags. What lengths does gcrypt.pdf allow, and how do I select one?",
     material: manual("gcrypt"),
@@ -88,7 +88,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "According to gcrypt.pdf, how do I choose the public exponent when I generate an RSA key, and what do I get if I pass 0 or 1?",
     material: manual("gcrypt"),
@@ -96,7 +96,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "The journal says that my lines are too thin. What does gri.pdf give as the starting thickness for curves and for axes, and which command changes it?",
     material: manual("gri"),
@@ -104,7 +104,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "If I turn scattered columns into a grid with no arguments, which method does gri.pdf say is used, with how many passes and what gamma?",
     material: manual("gri"),
@@ -112,7 +112,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "In raw-time-zones.json, how many zones have an offset that is not a whole number of hours, and which country has the most of those?",
     material: npmFile("@vvo/tzdb", "6.160.0", "raw-time-zones.json"),
@@ -120,7 +120,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "Using rides.csv and stations.csv, from which district did members start the most electric rides that lasted over an hour, and how many?",
     material: csvFiles(() => bikeHire(61)),
@@ -128,7 +128,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "From payments.jsonl, what was the most common reason that card payments in pounds were declined, and how much money did those come to?",
     material: jsonLines("payments.jsonl", () => payments(62)),
@@ -136,7 +136,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       'Issue: a record goes missing without any error when its last field is quoted and has a lone carriage return in it, as in "a\\rb" followed by a newline and another row. I use the default reader. Where is the bug?',
     material: checkout("osiegmar/FastCSV", "3f3c85e1596c7ef3a218c52416a89dbeb408c5db"),
@@ -144,7 +144,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "We allow short rows, and asking such a row for all the values under a repeated column name throws ArrayIndexOutOfBoundsException. Which method needs fixing?",
     material: checkout("osiegmar/FastCSV", "e9d371d4dca5564ad209a7b536be3651a1d22946"),
@@ -152,7 +152,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "One blog's Atom feed fails to parse altogether, because its entries give their body's type as text/html, with the markup inline. The same body with type html is fine. Which code has to change to accept it?",
     material: checkout("feed-rs/feed-rs", "9bbb5afa7827ad5574a0bdb8ca8513c6def1b50a"),
@@ -160,7 +160,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "My dashboard counts running jobs from the scheduler's events, and the count never goes down for jobs that report their own completion to the parent. Where is that missed?",
     material: checkout("breejs/bree", "4a0263319b5d60a4a2a3b35a90a7fac48f99bc6b"),
@@ -168,7 +168,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Some entries come without an id, and I get duplicates on every poll. Trace how an id is made up for them, starting from parse. In which case is it different each time?",
     material: checkout("feed-rs/feed-rs"),
@@ -176,7 +176,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "What exactly happens when I stop a job that is running? Follow it through to the worker's end, and tell me whether anything forces it to end if it ignores the request.",
     material: checkout("breejs/bree"),
@@ -184,14 +184,14 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt: "I need to change the signature of parse_uri. Which functions call it, tests aside?",
     material: checkout("feed-rs/feed-rs"),
     expected: [/Link/, /handle_image/, /handle_media_content/, /handle_enclosure/],
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "When did maxBufferSize become something that you set on the builder? Give me the commit, how the limit was configured before, and the commit that took the old way out.",
     material: checkout("osiegmar/FastCSV"),
@@ -199,7 +199,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "review",
-    tuned: false,
+    tuned: true,
     prompt:
       "Please review what changed between the tag `released` and HEAD. Is there reading code that works today and will throw after the upgrade, with no change on the user's side?",
     material: release(
@@ -211,7 +211,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "incident",
-    tuned: false,
+    tuned: true,
     prompt:
       "We lost orders today and I have to write the post-mortem. What do these logs say about what broke, from when to when, and the trigger?",
     material: incident({
