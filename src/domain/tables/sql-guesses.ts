@@ -74,13 +74,12 @@ export const isSame = (a: string | undefined, b: string | undefined) => a?.toLow
 export const isFlag = ({ seen }: Pick<Field, "seen">) =>
   seen.size > 0 && seen.keys().every((cell) => /^(?:yes|no|y|n|true|false)$/i.test(cell));
 
-/** `dest` and `amt` shorten a word: to its start, or to some of its consonants. */
-const shortens = (short: string, word: string) =>
-  (short.length > 2 && word.startsWith(short)) ||
-  (/^[a-z]{1,2}[b-df-hj-np-tv-z]+$/.test(short) &&
-    !VAGUE.test(short) &&
-    short !== "ms" &&
-    new RegExp(`^${short.split("").join(".*")}`).test(word));
+/** `dest`, `amt` and `dept` shorten a word to its start or to some consonants, but `cost` is no `consumption`. */
+const shortens = (short: string, word: string) => {
+  if (short.length > 2 && word.startsWith(short)) return true;
+  if (!/^[a-z]{1,2}[b-df-hj-np-tv-z]+$/.test(short) || VAGUE.test(short) || short === "ms") return false;
+  return new RegExp(`^${short.split("").join(".*")}${/^.[aeiou]/.test(short) ? "s?$" : ""}`).test(word);
+};
 
 const wordLikeness = (a: string, b: string) => {
   if (stem(a) === stem(b) || shortens(a, b) || shortens(b, a) || isMisspelling(a, b)) return 1;

@@ -57,6 +57,7 @@ it.each<[what: string, files: Record<string, string>, select: string]>([
   ["prices for an amount", sales, "sum(revenue) FROM t"],
   ["a maximum for a minimum", sales, "avg(temp_min) FROM t"],
   ["a category for a month", sales, "month, count(*) FROM t GROUP BY 1"],
+  ["a word that only has the same letters", { "m.csv": "kwh,cost\n1,2\n" }, "sum(consumption) FROM t"],
   ["one of two numbers", claims, "avg(score) FROM t"],
 ])("does not guess %s", async (_, files, select) =>
   expect(await rows(files, `SELECT ${select}`)).toMatch(/Binder Error[^]*table /),
