@@ -59,6 +59,8 @@ const GRAMMARS = { ".": grammar(".", ","), ",": grammar(",", ".") };
 
 const CURRENCY = "(?:[A-Z]{1,2})?\\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL";
 const IS_CURRENCY = new RegExp(`^(?:${CURRENCY})$`, "u");
+/** The mark of a footnote, as in `70*`. */
+export const FOOTNOTE = /[*†‡]{1,3}$/;
 /** Sign, currency, sign, digits, a trailing minus, a unit. */
 const DRESSED = new RegExp(
   `^([+-]?) ?(${CURRENCY})? ?([+-]?)([\\d.,](?:[\\d.,' ]*\\d)?\\.?(?:[eE][+-]?\\d+)?)(-?) ?([\\p{L}\\p{Sc}%°][\\p{L}/]{0,5})?$`,
@@ -86,7 +88,8 @@ export const readNumber = (cell: string, mark: DecimalMark): Quantity | undefine
     return { exact: cell, value: Number(cell), scale: cell.length - cell.indexOf(".") - 1, unit: undefined };
   if (cell.length > MAX_NUMBER_CHARS) return undefined;
   const text = /^[ -~]*$/.test(cell) ? cell : cell.normalize("NFKC").replaceAll("−", "-").replaceAll("’", "'");
-  const [, before, currency = "", after, digits, trailing, suffix = ""] = DRESSED.exec(withoutAccounting(text)) ?? [];
+  const [, before, currency = "", after, digits, trailing, suffix = ""] =
+    DRESSED.exec(withoutAccounting(text.replace(FOOTNOTE, ""))) ?? [];
   const [, whole = "", fraction = "", exponent = 0] = GRAMMARS[mark].exec(digits ?? "") ?? [];
   const sign = `${before}${after}${trailing}`;
   if (whole + fraction === "" || sign.length > 1 || Math.abs(Number(exponent)) > MAX_EXPONENT) return undefined;

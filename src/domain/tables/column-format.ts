@@ -4,6 +4,7 @@ import { isSecretColumn, MASK } from "../secrets/names.ts";
 import {
   type DecimalMark,
   folded,
+  FOOTNOTE,
   isBoolean,
   isCode,
   isCurrency,
@@ -166,6 +167,7 @@ const asNumbers = (name: string, cells: Cells, hints: Hints): Typed | undefined 
   const isOpen = ({ seen: { cell }, value }: (typeof read)[number]) =>
     (mark === "," || cell.includes(",")) && (readNumber(cell, mark === "." ? "," : ".")?.value ?? value) !== value;
   const open = proven || hints.isProven ? undefined : read.find(isOpen);
+  const marked = read.find(({ seen }) => FOOTNOTE.test(seen.cell));
   return {
     format: {
       type: "number",
@@ -176,6 +178,7 @@ const asNumbers = (name: string, cells: Cells, hints: Hints): Typed | undefined 
     },
     remarks: [
       ...(open ? [doubt(`${name}: ${cite(open.seen)} can be read two ways, and was read as ${open.value}.`)] : []),
+      ...(marked ? [note(`${name}: ${cite(marked.seen)} was read as ${marked.value}, without its footnote.`)] : []),
       ...missed,
     ],
   };

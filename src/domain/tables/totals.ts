@@ -64,14 +64,14 @@ const extendsLabel = (row: Row, previous: Row | undefined) =>
 export const totalFinder = ({ measures, typed, filled }: Columns) => {
   const now: Sums = { rows: 0, values: measures.map(() => 0), counts: measures.map(() => 0) };
   const starts = [structuredClone(now)];
-  /** The columns that every data row so far has filled. */
-  let full = filled;
+  /** The columns that every data row so far has filled, and the same before the last one, which may be a footer too. */
+  let [full, wasFull] = [filled, filled];
   let [hasNegative, followsTotal] = [false, false];
   let [first, previous]: ReadonlyArray<Row | undefined> = [];
 
   /** How many cells lack what data rows have there. */
-  const gapsIn = ({ cells }: Row) =>
-    full.filter((index) => isBlank(cells[index])).length +
+  const gapsIn = ({ cells }: Row, among = full) =>
+    among.filter((index) => isBlank(cells[index])).length +
     typed.filter((index) => /^\P{N}+$/u.test(cells[index]?.trim() ?? "") && !isPlaceholder(cells[index]?.trim() ?? ""))
       .length;
 
@@ -125,7 +125,7 @@ export const totalFinder = ({ measures, typed, filled }: Columns) => {
     if (isLabelled && (hasOnlyLabel || gaps > 0) && bestMatch(numbers, isNear).rows > 1) return "total";
     if ((gaps > 0 || (followsTotal && isLast)) && bestMatch(numbers, isMean).columns > 0) return "total";
     if (gaps > 0 && (isLabelled || ((followsTotal || isSetApart) && (isLast || gaps > 1)))) return "likely";
-    return isLast && (gaps > 1 || (hasOnlyLabel && (isLabelled || isSetApart))) ? "possible" : "data";
+    return isLast && (gapsIn(row, wasFull) > 1 || (hasOnlyLabel && (isLabelled || isSetApart))) ? "possible" : "data";
   };
 
   /** `isSetApart`: an empty row stands above it. */
@@ -143,6 +143,7 @@ export const totalFinder = ({ measures, typed, filled }: Columns) => {
       now.counts[at] = (now.counts[at] ?? 0) + Number(number !== undefined);
       hasNegative ||= (number?.value ?? 0) < 0;
     }
+    wasFull = full;
     if (full.some((index) => isBlank(row.cells[index]))) full = full.filter((index) => !isBlank(row.cells[index]));
     now.rows++;
     [first, previous] = [first ?? row, row];

@@ -62,6 +62,7 @@ it.each<[what: string, cells: string[], values: unknown[], doubt?: RegExp, name?
   ["prices typed by hand", ["1.5", "1.50"], [1.5, 1.5], undefined, "price"],
   ["placeholders", ["1", "#DIV/0!", "n/a", "2"], [1, undefined, undefined, 2]],
   ["a stray word", ["1", "ten", "2"], [1, undefined, 2], /1 not read as a number.*"ten"/],
+  ["footnotes", ["1", "70*", "2.5†"], [1, 70, 2.5]],
   ["one currency", ["$1", "3"], [1, 3]],
   ["two currencies", ["$1", "€2"], ["$1", "€2"], /mixes units \(\$, €\)/],
   ["durations", ["30:00:00", "2:30:00"], [30, 2.5]],

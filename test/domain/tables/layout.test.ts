@@ -114,6 +114,7 @@ it.each<[what: string, text: string, sum: number, isInDoubt?: boolean]>([
   ["a row that is a sum by chance", "item,n / a,10 / b,20 / c,30 / d,45", 105],
   ["a last row that may be a total", "item,n / a,10 / b,20 / c,30", 60, true],
   ["a total that does not add up", "item,kind,n / a,x,10 / b,x,20 / Total,,99", 30, true],
+  ["a total and an average that do not add up", "a,b,c,n / p,x,y,10 / q,x,y,25 / 総計,,,99 / Ø,,,33", 167, true],
   ["a row with too many cells", "item,n / a,1 / b,2,3 / c,4", 7, true],
 ])("adds up a table with %s", (_, text, sum, isInDoubt = false) => {
   const [table] = layoutOf(lines(text));
