@@ -1,5 +1,6 @@
 // The lines of a failed run that tell its reader nothing. They wait for `expand`.
 import { Array as Arr } from "effect";
+import { besideChanges } from "./assertion-diffs.ts";
 import type { FailedTest } from "./failed-tests.ts";
 import type { Analysis } from "./failure-analysis.ts";
 import { isSanitizerReport, type Line, withoutTime } from "./line-grammar.ts";
@@ -60,6 +61,7 @@ const repeatedNames = (tests: ReadonlyArray<FailedTest>, counted: ReadonlySet<Fa
 export const fillerOf = (analysis: Analysis, tests: ReadonlyArray<FailedTest>, counted: ReadonlySet<FailedTest>) =>
   new Set([
     ...listings(analysis.lines),
+    ...tests.flatMap(({ blocks: [block] }) => besideChanges(analysis.lines, block)),
     ...shadowBytes(analysis.lines),
     ...repeatedLeaks(analysis.lines),
     ...afterReport(analysis),

@@ -171,7 +171,7 @@ const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:ERROR:? \S+(?:\.py\b| \(\S+\)$)|Failed \S+.* \[[<\d ]+m?s\]$|# +Failed test)/,
       /^(?:[─-]+ (?:\d+\. )?(?:Failure|Error)[: ]|(?:Failure|Error) (?:→|->) |Failed example:$)/,
       /(?: \[E\]|\*failed\*|\s(?:FAIL|Failed) ?(?:\([\d.]+ ?m?s\))?)$/,
-      /^(?:_{3,} .+ _{3,}$|_ \S{2,}.* _$|-{4} \S+ stdout -{4}$|\d+\) \S|<testcase )/,
+      /^(?:_{3,} .+ _{3,}$|_ \S{2,}.* _$|_ [\w.]+\[.*…$|-{4} \S+ stdout -{4}$|\d+\) \S|<testcase )/,
       /(?:\sFAILED(?: +\[ *\d+%\]| \(.*\))?$|\*\*\* ?(?:FAILED|Failed)|\.\*\*\*(?:Timeout|Not Run|Exception)|<<< (?:FAILURE|ERROR)!|\.\.\. ?(?:FAIL|ERROR)$|\[FAIL(?:ED)?\])/,
     ],
   ],

@@ -1,5 +1,6 @@
 // The lines that say, of each failed test, where it failed, on what input and with which values.
 import { Array as Arr } from "effect";
+import { besideChanges } from "./assertion-diffs.ts";
 import { type FailedTest, isDeclared } from "./failed-tests.ts";
 import type { Analysis } from "./failure-analysis.ts";
 import { bodyOf, FRAMES } from "./line-grammar.ts";
@@ -21,6 +22,8 @@ export const detailsOf = ({ lines }: Analysis, { blocks: [block] }: FailedTest) 
   const declared = isDeclared(lines, block) ? [from - 1] : [];
   const compared = own.filter((at) => COMPARED.test(textAt(at)));
   const said = Arr.takeWhile(below(cause), (at) => at === cause || !FRAMES.has(lines[at]?.kind ?? "blank"));
+  const needless = new Set(besideChanges(lines, block));
+  const telling = said.filter((at) => !/^E?$/.test(textAt(at)) && !needless.has(at));
   return {
     place: [
       from,
@@ -28,7 +31,7 @@ export const detailsOf = ({ lines }: Analysis, { blocks: [block] }: FailedTest) 
       ...statement,
       ...said.slice(0, 1),
     ],
-    values: compared.length > 0 ? compared : said.filter((at) => !/^E?$/.test(textAt(at))).slice(0, LINES.values),
+    values: compared.length > 0 ? compared : telling.slice(0, LINES.values),
   };
 };
 

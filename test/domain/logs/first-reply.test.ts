@@ -81,3 +81,27 @@ test.each(["left: The first.", "ValueError: If it is empty."])("the docstring li
   expect(new Set(text.match(/test_\w+/g)).size).toBe(7);
   expect(text).not.toContain(said);
 });
+
+test("a long diff is cut to the lines around its changes, though the compared text has a list", () => {
+  const same = (from: number) => repeat(40, (at) => `E         ${at === 25 ? "- " : ""}verse ${nameOf(from + at)}`);
+  const diff = `AssertionError: poems differ\n${same(0)}E       - roses\nE       + noses\n${same(100)}`;
+  const { text } = read(`${raised("test_a", "check()", diff, "tests/test_x.py:9")}==== 1 failed in 0.1s ====\n`, ROOMY);
+  expect(text).toMatch(/verse fm\nE +- roses\nE +\+ noses\nE +verse cbb/);
+  expect(text.match(/verse/g)).toHaveLength(6);
+});
+
+test("TAP's two values are left out where their diff is shown", () => {
+  const values = "  expected:\n    size: 9\n  actual:\n    size: 5\n";
+  const failure = (error: string) =>
+    `not ok 1 - grows\n  ---\n  error: |-\n    Expected values to be equal:\n    + actual - expected\n${error}${values}  ...\n# fail 1\n`;
+  expect(read(failure("    + size: 5\n    - size: 9\n"), ROOMY).text.match(/size/g)).toHaveLength(2);
+  expect(read(failure(""), ROOMY).text).toContain(values);
+});
+
+test("a test whose arguments make its heading longer than a line may be still has its stack", () => {
+  const failure = raised("test_a", "sort(1)", "KeyError: 1", "shop/order.py:9");
+  const { references } = read(
+    `${failure.replace(/.*/, `_ test_a[${"some words ".repeat(70)}] _`)}==== 1 failed in 1s ====`,
+  );
+  expect(references).toContainEqual({ paths: ["shop/order.py", "order.py"], line: 9 });
+});
