@@ -1,6 +1,7 @@
 // The tables in a file of text: delimited rows, JSON, JSON lines or a log.
 import { statSync } from "node:fs";
 import { Stream } from "effect";
+import type { JSONVisitor } from "jsonc-parser";
 import { logRows } from "../../domain/logs/log-rows.ts";
 import { extensionFor } from "../../domain/logs/log-sorts.ts";
 import { dateOrderFinder } from "../../domain/logs/log-time.ts";
@@ -93,17 +94,27 @@ const log = (source: Source): Content => ({
   },
 });
 
+/** Says where a text stops being JSON. The message of `JSON.parse` would quote what may be a secret. */
+const refuse = async (text: string): Promise<never> => {
+  const { printParseErrorCode, visit } = await import("jsonc-parser");
+  const onError: JSONVisitor["onError"] = (code, _offset, _length, line) => {
+    throw new OfficeProblem(`is not valid JSON at line ${line + 1}: ${printParseErrorCode(code)}.`);
+  };
+  visit(text, { onError }, { disallowComments: true, allowEmptyContent: true });
+  throw new OfficeProblem("has no JSON array or object.");
+};
+
 const json = async (source: Source, head: string): Promise<ReadonlyArray<Content>> => {
   const [first = "", second] = head.trim().split("\n", 2);
   const saysLines = extensionOf(source.path ?? "").endsWith("l") || source.path?.includes(".ndjson");
   if (isRecord(parseJson(first)) && (second !== undefined || saysLines)) return [jsonLines(source)];
-  const text = source.size > MAX_WHOLE_BYTES ? "" : await textOf(source, MAX_WHOLE_BYTES);
+  const isTooLarge = source.size > MAX_WHOLE_BYTES;
+  const text = isTooLarge ? "" : await textOf(source, MAX_WHOLE_BYTES);
   const root = parseJson(text);
   if (root === undefined && saysLines) return [jsonLines(source)];
-  if (root === undefined)
-    throw new OfficeProblem(
-      `is not valid JSON, or is over the limit of ${MAX_WHOLE_BYTES / 1e6} MB. JSON lines may have any size.`,
-    );
+  if (isTooLarge || text.length > MAX_WHOLE_BYTES)
+    throw new OfficeProblem(`is over the limit of ${MAX_WHOLE_BYTES / 1e6} MB. JSON lines may have any size.`);
+  if (root === undefined) return refuse(text);
   return arraysIn(root)
     .slice(0, MAX_PARTS)
     .map(({ path, records }) => {

@@ -135,6 +135,14 @@ describe("formats", () => {
   ])("says that a workbook %s", async (why, content) =>
     expect(await rows({ "bad.xlsx": content }, "FROM t")).toContain(`bad.xlsx ${why}`),
   );
+
+  it.each([
+    ['[\n{"n":1},\n]', "is not valid JSON at line 3"],
+    ['// orders\n[{"n":1}]', "is not valid JSON at line 1: InvalidComment"],
+    ["", "has no JSON array or object"],
+  ])("says what is wrong with the JSON %j", async (content, why) =>
+    expect(await rows({ "bad.json": content }, "FROM t")).toContain(`bad.json ${why}`),
+  );
 });
 
 describe("the fence", () => {
