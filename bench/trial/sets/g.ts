@@ -24,7 +24,7 @@ const SERIALIZER_TESTS = "$(grep -L -e is-my-json-valid -e typebox -e webpack te
 export const tasks: Task[] = [
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "Several unrelated-looking tests fail in ci.log. Is there one cause behind them, and where is it?",
     material: ciLog(
       planted(debianSource("python-bitstring=3.1.7-2"), {
@@ -39,7 +39,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "All four variants of the test build fail in ci.log. Which test is it, and what in the library is wrong?",
     material: ciLog(planted(debianSource("jsmn=1.1.0-2"), { file: "jsmn.h", line: 109, right: ">=", wrong: ">" }), [
       "gcc -v",
@@ -49,7 +49,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "The release is held up by ci.log. Which tests fail, and how does the output differ from what they expect?",
     material: ciLog(
       withModules(
@@ -67,7 +67,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "Users say that some tables look off since yesterday. Run python3 -m pytest -v test and track down the cause.",
     material: planted(debianSource("python-tabulate=0.8.9-1"), {
@@ -80,7 +80,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I want results that match ordinary doubles exactly, tiny numbers included. Which settings and which extra call does mpfr.pdf say that I need?",
     material: manual("mpfr"),
@@ -88,7 +88,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "In mpfr.pdf, if I print a number with %Rf or %Rg and give no precision, how many digits do I get? And with %Re?",
     material: manual("mpfr"),
@@ -99,7 +99,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "Someone has sent us several small patches. According to maintain.pdf, at what size do we need paperwork from them, and do small ones add up?",
     material: manual("maintain"),
@@ -107,7 +107,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I uploaded a release and nothing has appeared. Going by maintain.pdf, how often are uploads picked up, and when are stray files thrown away?",
     material: manual("maintain"),
@@ -115,7 +115,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "data/processed/envs.json lists Node.js releases. How many were security releases on an LTS line, and which year had the most of those?",
     material: npmFile("node-releases", "2.0.19", "data/processed/envs.json"),
@@ -123,7 +123,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt: "In stock.txt, which branch wrote off the most units in the last quarter of the year, and how many units?",
     material: exported(
       "stock.txt",
@@ -136,7 +136,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "From pharmacy.sqlite, which product category brought in the most from sales at the Castlegate branch, and how much?",
     material: sqlite("pharmacy.sqlite", () => pharmacy(72)),
@@ -144,7 +144,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Issue: a reminder set for 15 minutes before a task starts goes off 15 minutes before its deadline. Events are fine. Where should I fix it?",
     material: checkout("sabre-io/vobject", "ad1a83853b2d43ebe87bf93830d95b00b7d1a510"),
@@ -152,7 +152,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "When I remove a guest from one occurrence of a recurring meeting, the invitation they get has the excluded date with no time zone, so their calendar still shows it. Which function builds that?",
     material: checkout("sabre-io/vobject", "192d94d9c28ba79edff5eaf0a0dae7cd73dcfd43"),
@@ -160,7 +160,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "We limit concurrency with a queue. If a caller aborts while it is still waiting, the calls behind it sometimes never start, although a slot is free. Where is the bug?",
     material: checkout("connor4312/cockatiel", "6bc540aa6fd15609ace78edc98ae35b14a329f44"),
@@ -168,7 +168,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Bug report: with -d and a destination folder, the files land next to that folder, with its name stuck on the front of theirs. Which line causes it?",
     material: checkout("tjko/jpegoptim", "7e3dce692491cec436e4659edf28ed9fc14feee6"),
@@ -176,7 +176,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "An event has a TZID that PHP doesn't know. Take me from reading its date to the zone that is finally used: what is tried, in which order, and what happens if nothing fits?",
     material: checkout("sabre-io/vobject"),
@@ -190,7 +190,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "How does --size get a file down to the size that I ask for? Follow it from the option to the loop, with the quality it starts at and when it gives up.",
     material: checkout("tjko/jpegoptim"),
@@ -198,7 +198,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Where in the library do we construct an EventIterator? I need each class and method, and which exceptions each one catches around it.",
     material: checkout("sabre-io/vobject"),
@@ -206,7 +206,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Which commit introduced the abortOnReturn option, and when? Has the clean-up code around it been changed since, and by which commit?",
     material: checkout("connor4312/cockatiel"),
@@ -214,7 +214,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "review",
-    tuned: false,
+    tuned: true,
     prompt:
       "I'm writing the upgrade notes for HEAD. Compared with the tag `released`, what will stop working or behave differently for existing users?",
     material: release(
@@ -226,7 +226,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "incident",
-    tuned: false,
+    tuned: true,
     prompt:
       "A few customers wrote in that their baskets wouldn't load today. Can you check the logs for whether that was real, how long it lasted and what was behind it?",
     material: incident({
