@@ -17,6 +17,7 @@ export const wholeWithin = ({ document, definition }: Placed, bytes: number) => 
 
 /** How far from a line its statement, and those that share a variable with it, are looked for. */
 const NEAR_LINES = 30;
+const HANDLER = /^[\s}]*(?:catch|except|rescue)\b/;
 const ASSIGNED = /(?<![\w.])(\w{1,80})(?:, \w{1,80})? ?:?=(?![=>~])/g;
 
 const codeIn = (document: Document, statement: Statement) =>
@@ -55,6 +56,9 @@ export const surroundings = (document: Document, lines: ReadonlyArray<number>, b
   // A condition says little without the first thing that it decides.
   const decided = seeds.flatMap((seed) => (seed.parent && all.find(({ parent }) => parent === seed)) || []);
   const chosen = new Set([...seeds, ...decided].flatMap(withGuards));
+  // A `try` says as little without the errors that it catches.
+  for (const each of all)
+    if (each.opener && chosen.has(each.opener) && HANDLER.test(codeIn(document, each))) chosen.add(each);
   /** Adds a statement with all its branches and what is inside them, if that fits. */
   const addConstruct = (statement: Statement) => {
     const head = statement.opener ?? statement;

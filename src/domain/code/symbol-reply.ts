@@ -241,6 +241,9 @@ const distinct = (passages: ReadonlyArray<Passage>) => [
   ...new Map(passages.map((each) => [`${each.path} ${each.start} ${each.note} ${each.text}`, each])).values(),
 ];
 
+const briefIfOver = (passage: Passage, bytes: number, format: NonNullable<Query["format"]>) =>
+  passage.brief && writtenBytes(format, passage) > bytes ? { ...passage, ...passage.brief, brief: undefined } : passage;
+
 /** `wantsTests` quotes the uses in tests, however many they are. */
 export const symbolSelection = (
   all: ReadonlyArray<Found>,
@@ -252,12 +255,16 @@ export const symbolSelection = (
     groups.flatMap((group): ReadonlyArray<Passage> => group[name]),
   );
   // One statement may use two of the symbols.
-  const least = distinct(inOrder);
+  const bytesIn = (some: ReadonlyArray<Passage>) =>
+    Numbers.sumAll(eachLineOnce(some).map((each, at, once) => writtenBytes(format, each, once[at - 1])));
+  const whole = distinct(inOrder);
+  // A definition that cannot come whole leaves its room to the uses.
+  const least = bytesIn(whole) <= budget ? whole : whole.map((each) => briefIfOver(each, budget * TYPE_SHARE, format));
   const kept = new Set(least);
   const wider = widenedUses(
     all.flatMap(({ definitions }) => definitions),
     groups.flatMap(({ sites }) => sites).filter(({ passage }) => kept.has(passage)),
-    budget - Numbers.sumAll(eachLineOnce(least).map((each, at, once) => writtenBytes(format, each, once[at - 1]))),
+    budget - bytesIn(least),
   );
   const widened = least.flatMap((each) => (wider.has(each) ? (wider.get(each) ?? []) : each));
   const passages = [...eachLineOnce(widened.filter(({ text }) => text)), ...widened.filter(({ text }) => !text)];

@@ -1,7 +1,7 @@
 // The lines that have the caller's own terms, which a search quotes whatever the ranking says.
 import { Number as Numbers, RegExp as RegExps, String as Strings } from "effect";
 import type { Document } from "../../domain/code/document.ts";
-import { isSourcePath } from "../../domain/code/file-roles.ts";
+import { isSourcePath, roleOf } from "../../domain/code/file-roles.ts";
 import { isDistinct } from "../../domain/code/meanings.ts";
 import { enclosing } from "../../domain/code/outline.ts";
 import type { RareTerm } from "../../domain/code/loose-ends.ts";
@@ -97,7 +97,7 @@ const [FEW_PLACES, BEST_FILES] = [4, 3];
  */
 export const rareLines = (
   rare: ReadonlyArray<RareTerm>,
-  { task, budget }: Query,
+  { task, terms, budget }: Query,
   { isLong }: Question,
   ranked: ReadonlyArray<{ readonly document: Document }>,
 ): ReadonlyArray<Planned> => {
@@ -106,6 +106,7 @@ export const rareLines = (
     const rank = documents.findIndex((each) => each.path === path);
     return rank < 0 ? documents.length : rank;
   };
+  const bestSources = documents.slice(0, BEST_FILES).filter(({ path = "" }) => roleOf(path) === "source");
   const signs = new Set(isLong ? [] : task.match(SIGN_IN_A_WORD));
   const bySign = documents
     .slice(0, 1)
@@ -116,7 +117,13 @@ export const rareLines = (
     .map(({ term, sites }) =>
       isDistinct(term) || sites.length <= FEW_PLACES ? sites : sites.filter((site) => rankOf(site) < BEST_FILES),
     );
-  const all = [...bySign, ...ofTerms]
+  // A name that is common in the project may still be rare in the best files.
+  const ofCommonTerms = terms
+    .slice(0, MAX_TERMS)
+    .filter((term) => isDistinct(term) && !rare.some((each) => each.term === term))
+    .map((term) => bestSources.flatMap((document) => sitesIn(document, [term])))
+    .filter((sites) => linesAt(sites) <= RARE_LINES);
+  const all = [...bySign, ...ofTerms, ...ofCommonTerms]
     .sort((a, b) => linesAt(a) - linesAt(b))
     .flatMap((sites) => sites.toSorted((a, b) => rankOf(a) - rankOf(b)))
     .flatMap((site) => {

@@ -25,6 +25,10 @@ const files = {
     ]),
   ),
   "lib/voucher.js": `${repeated(3, (at) => `function redeemVoucher${at}(voucher) {\n  return voucher.redeem(${at});\n}\n\n`)}${repeated(8, (at) => `/** ${"Says much. ".repeat(60)}*/\nfunction other${at}() {\n  return ${at};\n}\n\n`)}`,
+  "lib/crane.js": `class Crane {\n${repeated(12, (at) => `  lift${at}(input) {\n${steps(20).replaceAll("  const", "    const")}  }\n`)}}\n`,
+  "lib/dock.js": `function unload(input) {\n  try {\n    const crane = new Crane();\n${steps(40).replaceAll("  const", "    const")}  } catch (jammed) {\n    retreat();\n  }\n}\n`,
+  "lib/berth.js": `function assignMooringBerth(input) {\n  return input.mooring ?? input.berth;\n}\n\nfunction amend(input) {\n${steps(400)}  input.SKIPDAY = [];\n}\n`,
+  ...Object.fromEntries([1, 2].map((at) => [`lib/days${at}.js`, repeated(10, (day) => `mark(SKIPDAY, ${day});\n`)])),
   "depot/settings.py": "class Settings:\n    stack_height_limit: int = 12\n",
   "depot/errors.py":
     "class DepotError(Exception):\n    def describe(self):\n        return str(self)\n\n\nclass StackTooHighError(DepotError):\n    pass\n",
@@ -76,6 +80,15 @@ it("gives a use in a long function with what is done with its result, then the d
 
 it("does not count a require of several lines as a use", async () => {
   expect((await look({ symbols: ["cleanLabel"] })).symbols).toMatchObject([{ uses: 1 }]);
+});
+
+it("gives the uses of a type that is too large to quote, each with its function and what its try catches", async () => {
+  expect(await quoted({ symbols: ["Crane"] })).toMatch(/function unload[^]*new Crane\(\)[^]*catch \(jammed\)/);
+});
+
+it("quotes a term where the best file has it, though it is common elsewhere", async () => {
+  const terms = ["assignMooringBerth", "SKIPDAY"];
+  expect(await quoted({ task: "assign a mooring berth", terms })).toContain("input.SKIPDAY = []");
 });
 
 it("gives a subclass whole", async () => {
