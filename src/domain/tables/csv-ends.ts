@@ -15,13 +15,16 @@ const LEVELS = 4;
 export const numberIn = (row: Row | undefined, { index, mark }: Measure) =>
   readNumber(row?.cells[index]?.trim() ?? "", mark)?.value;
 
+const sizeIn = (row: Row, measure: Measure) => Math.abs(numberIn(row, measure) ?? 0);
+
+/** The size past which a figure stands out from these rows. */
+export const ceilingOf = (rows: ReadonlyArray<Row>, measure: Measure) =>
+  STANDS_OUT * rows.reduce((most, row) => Math.max(most, sizeIn(row, measure)), 1);
+
 /** Takes the totals off both ends of `rows`. The rows that they add up are missing, so only their size tells them. */
 const withoutOuterTotals = (rows: ReadonlyArray<Row>, measures: ReadonlyArray<Measure>) => {
-  const firstStandingOut = (suspects: ReadonlyArray<Row>, others: ReadonlyArray<Row>) => {
-    const sizeIn = (row: Row, measure: Measure) => Math.abs(numberIn(row, measure) ?? 0);
-    const usual = measures.map((measure) => Math.max(1, ...others.map((row) => sizeIn(row, measure))));
-    return suspects.findIndex((row) => measures.some((each, at) => sizeIn(row, each) > STANDS_OUT * (usual[at] ?? 1)));
-  };
+  const firstStandingOut = (suspects: ReadonlyArray<Row>, others: ReadonlyArray<Row>) =>
+    suspects.findIndex((row) => measures.some((measure) => sizeIn(row, measure) > ceilingOf(others, measure)));
   const top = firstStandingOut(rows.slice(0, 1), rows.slice(LEVELS, NEIGHBOURS));
   const bottom = firstStandingOut(rows.slice(-LEVELS), rows.slice(-NEIGHBOURS, -LEVELS));
   return { top: rows.slice(0, top + 1), data: rows.slice(top + 1, bottom === -1 ? undefined : bottom - LEVELS) };
@@ -67,6 +70,7 @@ export const endsOf = (all: ReadonlyArray<Row>, mark: DecimalMark) => {
     labels,
     header,
     indexes,
+    measures,
     /** How many rows of data lack each column. */
     blanks,
     /** Every row below the header that is not empty. */

@@ -6,11 +6,12 @@ import { isUtf8 } from "node:buffer";
 import { parsingOf } from "../../domain/tables/cell-shortcuts.ts";
 import { isPlaceholder, readNumber } from "../../domain/tables/cells.ts";
 import { readCell } from "../../domain/tables/column-format.ts";
-import { type Ends, endsOf, numberIn } from "../../domain/tables/csv-ends.ts";
+import { ceilingOf, type Ends, endsOf, numberIn } from "../../domain/tables/csv-ends.ts";
 import { delimitedRows } from "../../domain/tables/delimited.ts";
 import { settingColumns } from "../../domain/tables/heading.ts";
 import type { Row } from "../../domain/tables/row.ts";
 import { literal } from "../../domain/tables/sql-text.ts";
+import type { Measure } from "../../domain/tables/totals.ts";
 import { type CellReader, type Database, unlessInterrupted } from "./database.ts";
 import { bytesAt, type CsvFile, looksLikePattern, type Part } from "./part.ts";
 import type { TableColumn } from "./typed-column.ts";
@@ -32,6 +33,8 @@ const END_BYTES = 131_072;
 /** DuckDB holds one or two of these for each thread. */
 const BUFFER_BYTES = 8_000_000;
 const MAX_LINE_BYTES = 2_000_000;
+/** The share by which a total may miss its sum, if it is rounded and if it is not. */
+const [ROUNDING, EXACT] = [1e-6, 1e-12];
 
 const isNotUtf8 = (error: unknown) => String(error).includes("Invalid unicode");
 
@@ -142,7 +145,7 @@ const carefulScan = (database: Database, file: CsvFile, ends: Ends, subtotals: A
 /** Whether the totals that were left out add up to `sum` a whole number of times: once for each level of them. */
 const addsUp = (sum: number, { outer, total, summed }: Ends, subtotals: ReadonlyArray<number>, isCareful: boolean) => {
   // Printed totals may be rounded, but only an exact match vouches for a hasty load or for the rows left out.
-  const tolerance = isCareful && subtotals.length === 0 ? 1e-6 : 1e-12;
+  const tolerance = isCareful && subtotals.length === 0 ? ROUNDING : EXACT;
   // An average or the like may follow the last total, so each of the outer rows is tried as the last.
   const sums = [subtotals.reduce((all, each) => all + each, 0)];
   for (const row of subtotals.length > 0 ? outer : [total])
@@ -151,10 +154,21 @@ const addsUp = (sum: number, { outer, total, summed }: Ends, subtotals: Readonly
   return subtotals.every(Boolean) && times.some((each) => each > 0.5 && Math.abs(each - Math.round(each)) <= tolerance);
 };
 
+/** Whether the first or the largest figure that stands out adds up the rows above it, as when rows were added below a total. */
+const hidesTotal = async (database: Database, table: string, { sample }: Ends, measure: Measure) => {
+  const [cell, ceiling] = [`c${measure.index}`, ceilingOf(sample, measure)];
+  const suspects = `SELECT min(rowid), arg_max(rowid, abs(${cell})) FROM ${table} WHERE ${cell} NOT BETWEEN -${ceiling} AND ${ceiling}`;
+  for (const place of new Set((await database.rows(suspects)).flat().filter(Boolean).map(Number))) {
+    const share = `SELECT sum(${cell}) FILTER (rowid < ${place}) / sum(${cell}) FILTER (rowid = ${place}) FROM ${table}`;
+    if (Math.abs((await database.value<number>(share)) - 1) <= ROUNDING) return true;
+  }
+  return false;
+};
+
 export const largeCsv = async (database: Database, { mark }: Part, file: CsvFile) => {
   const ends = endsOf(rowsAtEnds(file), mark ?? ".");
   if (!ends) throw new Irregular();
-  const { labels, header, indexes, blanks, body, sample, summed } = ends;
+  const { labels, header, indexes, blanks, body, sample, measures, summed } = ends;
   // DuckDB counts the lines above the data in its own way.
   const [first = []] = await database.rows(`FROM ${reader(file, ends)} LIMIT 1`).catch(giveUp);
   if (first.some((cell, index) => (cell ?? "") !== (body[0]?.cells[index] ?? ""))) throw new Irregular();
@@ -168,7 +182,7 @@ export const largeCsv = async (database: Database, { mark }: Part, file: CsvFile
   const scan: RawTable["scan"] = (wanted, all) => {
     const checked = all.filter(({ index }) => index === summed?.index);
     // Another table's header shows as words among numbers or dates, and an empty row as a gap, so one such column is read.
-    const witness = [...wanted, ...checked, ...all].find((each) => isTyped(each) && !blanks[each.index]);
+    const witness = [...wanted, ...checked, ...all.toReversed()].find((each) => isTyped(each) && !blanks[each.index]);
     isCareful ||= !witness;
     const columns = [...new Set([...wanted, ...checked, witness ?? all.find(isTyped) ?? all.slice(0, 2)].flat())];
     const subtotals: Array<number> = [];
@@ -188,6 +202,9 @@ export const largeCsv = async (database: Database, { mark }: Part, file: CsvFile
       if (columns.filter(isTyped).some(hasWords) && hasEmptyLine(file)) throw new Irregular();
       const holds = (isCareful || !(await wasTooHasty(table))) && (!summed || (await matchesTotals(table)));
       if (!holds) recover();
+      const numbers = new Set(columns.flatMap(({ index, format }) => (format.type === "number" ? index : [])));
+      for (const measure of holds && !summed ? measures.filter(({ index }) => numbers.has(index)) : [])
+        if (await hidesTotal(database, table, ends, measure)) throw new Irregular();
       return holds;
     };
     const rows = isCareful ? carefulScan(database, file, ends, subtotals) : hastyScan(file, ends, columns);

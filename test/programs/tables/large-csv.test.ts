@@ -42,6 +42,7 @@ describe("a large file, which DuckDB parses", () => {
       1,
       40_010_000,
     ],
+    ["rows added below its total", () => amounts("12.50", "Summe;;25000.00;\n"), 0, 50_000],
     ["a total on top", () => amounts("12.50", "", "", "All;;50000.00;\n"), 0, 50_000],
     ["a row that looks like a subtotal", () => amounts("12.50", "Köln;;2.00;\n;;;\n", "Total;;50002.00;\n"), 0, 50_002],
     ["Windows-1252", () => Buffer.from(amounts("12,50", ""), "latin1"), 0, 50_000],
