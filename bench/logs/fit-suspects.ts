@@ -16,8 +16,8 @@ import { benchFolder, printTable } from "../support/measure.ts";
 import { listedProjects, type Mutant, mutantsIn, plant } from "./mutants.ts";
 
 const [ROUNDS, RATE] = [400, 0.05];
-/** How hard each weight is pulled towards zero. */
-const SHRINKAGE = 0.005;
+/** How hard each weight is pulled towards its present value, which holds what other projects have taught. */
+const SHRINKAGE = 0.06;
 const { search } = Schema.decodeSync(ConfigFile)({});
 const names = Object.keys(WEIGHTS) as Array<keyof Signals>;
 
@@ -31,7 +31,7 @@ export async function caseOf(root: string, mutant: Mutant) {
   const caller = { signal: new AbortController().signal, report() {} };
   const undo = plant(root, mutant);
   const { candidates, evidence } = await withCodebase(target, caller, (codebase) =>
-    investigate(codebase, { reports, changed: new Map() }),
+    investigate(codebase, { reports, changes: [] }),
   ).finally(undo);
   const faulty = candidates.findLastIndex(
     ({ document, definition }) => document.path === mutant.path && holds(definition, mutant.line),
@@ -53,7 +53,7 @@ export function fit(cases: readonly Case[]) {
       const gains = found.map(({ signals, faulty }, at) =>
         signals.reduce((gain, each, other) => gain - chances[at]![other]! * each[name], signals[faulty]![name]),
       );
-      const slope = gains.reduce((a, b) => a + b) / found.length - SHRINKAGE * weights[name];
+      const slope = gains.reduce((a, b) => a + b) / found.length - SHRINKAGE * (weights[name] - WEIGHTS[name]);
       speed.set(name, 0.9 * (speed.get(name) ?? 0) + RATE * slope);
       weights[name] = Math.max(0, weights[name] + speed.get(name)!);
     }

@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { git } from "../../test/support/git.ts";
 import { scratch } from "../../test/support/scratch.ts";
 import { seeded } from "../../test/support/seeded.ts";
-import { listedProjects, mutantsIn, placesIn, plant, type Project } from "../logs/mutants.ts";
+import { listedProjects, type Mutant, mutantsIn, placesIn, plant, type Project } from "../logs/mutants.ts";
 import { printTable } from "../support/measure.ts";
 
 const REPLY_BYTES = 15_000;
-/** Uncommitted work changes more than the line that is wrong. */
+/** A piece of work changes so many lines that are right. */
 const HARMLESS_EDITS = 9;
 
 async function* repliesFor(project: Project) {
@@ -19,6 +19,11 @@ async function* repliesFor(project: Project) {
   const { raw } = await box.connect();
   const [random, places] = [seeded(1), placesIn(box.project, project)];
   const analyse = (output: string) => raw("analyze_test_output", { output, max_bytes: REPLY_BYTES, use_model: false });
+  const editElsewhere = ({ path, line }: Mutant) => {
+    const others = places.filter((place) => place.path !== path || place.line !== line);
+    for (const place of Array.from({ length: HARMLESS_EDITS }, () => random.pick(others)))
+      plant(box.project, { ...place, wrong: place.right.replace(/(?<=\S) /, "  ") });
+  };
 
   for (const [at, mutant] of mutants.entries()) {
     const scored = (reply: string) => ({
@@ -26,16 +31,18 @@ async function* repliesFor(project: Project) {
       bytes: Buffer.byteLength(reply),
     });
     plant(box.project, mutant);
-    git(box, "commit", "-qam", "Change");
+    git(box, "commit", "-qam", "Make a mistake");
+    // The last commit must not give the mistake away.
+    editElsewhere(mutant);
+    git(box, "commit", "-qam", "Go on");
     const committed = scored(await analyse(mutant.log));
     // Each has a command of its own, so that no run is compared with the last.
     const log = join(box.root, `${at}.log`);
     writeFileSync(log, mutant.log);
     const run = scored((await box.cli(["run", "--", "sh", "-c", `cat "${log}"; exit 1`])).stdout);
 
-    git(box, "reset", "-q", "--hard", "HEAD^");
-    for (const place of Array.from({ length: HARMLESS_EDITS }, () => random.pick(places)))
-      plant(box.project, { ...place, wrong: place.right.replace(/(?<=\S) /, "  ") });
+    git(box, "reset", "-q", "--hard", "HEAD~2");
+    editElsewhere(mutant);
     plant(box.project, mutant);
     const uncommitted = scored(await analyse(mutant.log));
     git(box, "checkout", "-q", ".");

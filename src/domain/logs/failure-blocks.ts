@@ -112,7 +112,7 @@ const LIST_ITEM = /^(?:[✕×✖] |(?:FAILED|ERROR) \S+\.py\b|\S+\.py::.* FAILED
 /** `line:column`, under the name of a file. */
 const LINT_FINDING = /^ +\d+:\d+ /;
 /** How pytest ends a traceback. */
-const RAISED_HERE = /:\d+: \w+(?:Error|Exception) *$/;
+const RAISED_HERE = /:\d+: [A-Z]\w+ *$/;
 
 const isMessage = ({ kind, text }: Line) => MESSAGES.has(kind) && !PREAMBLE.test(bodyOf(text));
 

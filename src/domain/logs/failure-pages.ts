@@ -163,11 +163,11 @@ const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
   };
 };
 
-/** What the names and the gists of the failures take of a first page. */
+/** What the names of the failures take of a first page, and what they take with their gists. */
 export const gistBytes = (analysis: Analysis, style: Style, budget: number) => {
   const entries = entriesOf(analysis, style);
   const { essential, further } = headlinesOf(analysis, entries, budget);
-  return entries.bytesOfAll([...essential, ...further]);
+  return { least: entries.bytesOfAll(essential), all: entries.bytesOfAll([...essential, ...further]) };
 };
 
 /** The lines that stand in small gaps between `chosen` ones. */

@@ -227,6 +227,7 @@ const GRAMMAR: ReadonlyArray<readonly [Kind, ReadonlyArray<RegExp>]> = [
       /^(?:,-|╭─)\[\S+:\d+:\d+\]/,
       /^(?:async |new )?\S+ \(\S+:\d+:\d+\)$/,
       /^\S+\.\w+:\d+(?::\d+)?(?:$|:? ?in |:$|: \w+(?:Error|Exception)$| \+0x)/,
+      /^\S+\.py:\d+: [A-Z]\w+$/,
     ],
   ],
   [

@@ -166,8 +166,8 @@ export function* findingsOf({ path, bytes, skim, matches, exitCode, contents }: 
     return search ? [...matched, ...notable.map(later), ...samples] : [...unneeded, ...ranked];
   };
 
-  const roomForDetails = () =>
-    Math.max(DETAILS.bytes, query.budget * DETAILS.share, gistBytes(analysis, log.style, query.budget));
+  const usualDetails = Math.max(DETAILS.bytes, query.budget * DETAILS.share);
+  const roomForDetails = () => Math.max(usualDetails, gistBytes(analysis, log.style, query.budget).all);
 
   const hasOutcome = query.task === "" || (failures && (outcome !== "unknown" || compared !== undefined));
   const verdict = outcome === "unknown" ? "unknown: the log does not say how the run ended" : outcome;
@@ -177,7 +177,9 @@ export function* findingsOf({ path, bytes, skim, matches, exitCode, contents }: 
     traces: failures ? tracesOf(analysis, MAX_TRACES) : [],
     roomForSource(reserved) {
       const room = query.budget - reserved;
-      const spare = room - gistBytes(analysis, log.style, query.budget) - bytesOf(compared?.shown ?? []);
+      const { least, all } = gistBytes(analysis, log.style, query.budget);
+      // The details of a tenth failure tell less than the function that is at fault.
+      const spare = room - Math.max(least, Math.min(all, usualDetails)) - bytesOf(compared?.shown ?? []);
       return Math.max(room * SOURCE_SHARE.least, Math.min(room * SOURCE_SHARE.most, spare));
     },
     selection(sourceLines, reserved = 0) {

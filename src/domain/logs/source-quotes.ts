@@ -8,7 +8,7 @@ import { entryBytes, GAP, numbersOf, type Passage } from "../reply/passage.ts";
 import { lackIn, membersOf } from "./missing-names.ts";
 import { constantNamed, constantsIn, limitsIn, tablesIndexedBy } from "./source-constants.ts";
 import type { Trace } from "./source-references.ts";
-import type { Evidence } from "./source-suspects.ts";
+import type { Evidence, Suspect } from "./source-suspects.ts";
 import { functionAt, holdersOf, isInTest, type Spot, termsIn, testAt, testsIn } from "./source-tests.ts";
 
 /** A trace, with only those of its frames that are in the project. */
@@ -25,8 +25,8 @@ const WHOLE_LINES = { owner: 30, table: 50, test: 25 };
 const CONSTANTS = { most: 4, lines: 6 };
 /** So many causes get their function before any suspect does, and so many their test. */
 const FIRST = { functions: 3, tests: 2 };
-/** A second call costs an agent as much as 50 KB of reply. So a quote pays if it saves one that often. */
-const BYTES_OF_A_CALL = 50_000;
+/** A second call costs an agent as much as 44 KB of reply. So a quote pays if it saves one that often. */
+const BYTES_OF_A_CALL = 44_000;
 /** A longer function is first quoted around its frame's line, and whole only as a suspect. */
 const LONG_BYTES = 3000;
 /** So few lines between two that are quoted of a long function are quoted too. */
@@ -34,9 +34,13 @@ const SMALL_GAP = 2;
 const HEADING_BYTES = 150;
 /** The short form of a long function, and how often it has the faulty line if the function does. */
 const BRIEF = { bytes: 1800, share: 0.6 };
-const MAX_SUSPECTS = 24;
+const MAX_SUSPECTS = 40;
+const MAX_ROWS = 8;
 /** A suspect comes with its constants if it is this likely. */
 const LIKELY = 0.15;
+const CHANGED = { uncommitted: "has uncommitted changes", lastCommit: "changed by the last commit" };
+/** A changed line is worth as much as so many telling words. */
+const CHANGED_WORTH = 20;
 const NAME_AS_CODE = /\b[a-z]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+\b/g;
 
 const quote = (document: Document, lines: ReadonlyArray<number>, symbol?: string, line = 0): Passage => {
@@ -75,11 +79,17 @@ const constantsNamed = (names: ReadonlyArray<string>, own: Document, others: Rea
     .map(({ document, definition: { line, end, symbol } }) => quoteSpan(document, { start: line, end }, symbol));
 
 /** A statement is worth the telling words that it has, the more if few of its function's lines have them. */
-const worthIn = ({ document, definition }: Placed, { words }: Evidence): Worth => {
+const worthIn = (placed: Placed, { words, changeIn }: Evidence): Worth => {
+  const { document, definition } = placed;
+  const changed = changeIn(placed)?.lines ?? [];
   const lines = holdersOf(linesOf(definition).map((line) => termsIn(document, { start: line, end: line })));
   const worthOf = (term: Term) =>
     Object.values(words).reduce((sum, each) => sum + (each.get(term) ?? 0), 0) / Math.sqrt(lines.get(term) ?? 1);
-  return (statement) => [...new Set(termsIn(document, statement))].reduce((sum, term) => sum + worthOf(term), 0);
+  return (statement) =>
+    [...new Set(termsIn(document, statement))].reduce(
+      (sum, term) => sum + worthOf(term),
+      changed.some((line) => holds(statement, line)) ? CHANGED_WORTH : 0,
+    );
 };
 
 const briefLines = (placed: Placed, evidence: Evidence) =>
@@ -88,32 +98,41 @@ const briefLines = (placed: Placed, evidence: Evidence) =>
     return end - start <= SMALL_GAP ? linesOf({ start, end }) : start;
   });
 
+/** The quotes of a suspect that save more than they cost, and by what factor. A long function has a brief and a whole one. */
+const offersOf = ({ placed, chance, rows }: Suspect, evidence: Evidence) => {
+  const { document, definition } = placed;
+  const change = evidence.changeIn(placed);
+  const passageOf = (lines: ReadonlyArray<number>): Passage => ({
+    ...quote(document, lines, definition.symbol),
+    score: chance,
+    note: change && CHANGED[change.age],
+  });
+  const brief = briefLines(placed, evidence);
+  // The whole takes the place of the brief, so it has all of that one's lines.
+  const all = [...new Set([...codeLines(placed), ...brief])].sort((a, b) => a - b);
+  const [allBytes, briefBytes] = [bytesOf(document, all), bytesOf(document, brief)];
+  const share = Math.max(BRIEF.share, briefBytes / allBytes);
+  const gainOf = (part: number, bytes: number) => (part * chance * BYTES_OF_A_CALL) / bytes;
+  const first = passageOf(brief);
+  const constants = chance >= LIKELY ? constantsNamed(constantsIn(first.text), document, []) : [];
+  const keys = Array.from(
+    Map.groupBy(rows.slice(0, MAX_ROWS), (row) => row.document),
+    ([table, own]) => quote(table, [...new Set(own.map(({ line }) => line))]),
+  );
+  const gain = gainOf(share, briefBytes + HEADING_BYTES);
+  const rest = briefBytes < allBytes ? Math.min(gain, gainOf(1 - share, allBytes - briefBytes)) : 0;
+  return [
+    { passages: [first, ...constants, ...keys], gain },
+    { passages: [passageOf(all)], gain: rest },
+  ].filter((offer) => offer.gain >= 1);
+};
+
 /** The suspects that are likely enough for their length, the best buy first. The score of each is its chance. */
-export const suspectPassages = (
-  suspects: ReadonlyArray<{ readonly placed: Placed; readonly chance: number }>,
-  evidence: Evidence,
-): ReadonlyArray<Passage> =>
+export const suspectPassages = (suspects: ReadonlyArray<Suspect>, evidence: Evidence): ReadonlyArray<Passage> =>
   suspects
     .slice(0, MAX_SUSPECTS)
-    .flatMap(({ placed, chance }) => {
-      const { document, definition } = placed;
-      const gainOf = (lines: ReadonlyArray<number>, share = 1) =>
-        (share * chance * BYTES_OF_A_CALL) / (bytesOf(document, lines) + HEADING_BYTES);
-      const [all, best] = [codeLines(placed), briefLines(placed, evidence)];
-      const lines = gainOf(all) >= 1 ? all : best;
-      const gain = gainOf(lines, lines.length < all.length ? BRIEF.share : 1);
-      if (gain < 1) return [];
-      const passage: Passage = {
-        ...quote(document, lines, definition.symbol),
-        score: chance,
-        note: evidence.isChanged(placed) ? "has uncommitted changes" : undefined,
-        brief: best.length < lines.length ? quoteOf(document, best) : undefined,
-      };
-      const constants = chance >= LIKELY ? constantsNamed(constantsIn(passage.text), document, []) : [];
-      // A likely function must not lose its room to several short ones.
-      return { passages: [passage, ...constants], rank: gain * chance };
-    })
-    .sort((a, b) => b.rank - a.rank)
+    .flatMap((suspect) => offersOf(suspect, evidence))
+    .sort((a, b) => b.gain - a.gain)
     .flatMap(({ passages }) => passages);
 
 const failingCode = ({ document, line }: Spot) => textOfLines(document, Math.max(1, line - AROUND.least[0]), line);
@@ -148,6 +167,12 @@ const bodyOfTest = (spot: Spot) => {
   return quoteSpan(spot.document, { start: test.line, end: test.end }, symbol, spot.line);
 };
 
+const callersOf = (stack: ReadonlyArray<Spot> = []) =>
+  stack
+    .slice(1)
+    .map(({ document, line }) => `${document.path}:${line}`)
+    .join();
+
 /** What a failure cannot be understood without. */
 const planOf = (failure: Failure, documents: ReadonlyArray<Document>) => {
   const { stacks, named, marked, message, isStatic } = failure;
@@ -163,6 +188,8 @@ const planOf = (failure: Failure, documents: ReadonlyArray<Document>) => {
     line: innermost.filter(isNews),
     limits: innermost.flatMap(({ document }) => constantsNamed(limitsOf(failure), document, documents)),
     leading,
+    // Where one call of a function both freed the memory and went on to use it, no other function is a suspect.
+    isPlain: own.length > 0 && shared[0] === own[0] && callersOf(own) === callersOf(others[0]),
     owner: ownerOf(failure, documents),
     test: test && isNews(test) ? [bodyOfTest(test)] : [],
     values: leading.flatMap((spot) => [
@@ -199,7 +226,7 @@ export const sourceQuotes = (
     const place = quotes.findIndex((each) => isInside(each, passage));
     const next = quotes
       .filter((each) => !isInside(each, passage))
-      .toSpliced(place === -1 ? quotes.length : place, 0, { ...passage, score: 1, brief: undefined });
+      .toSpliced(place === -1 ? quotes.length : place, 0, { ...passage, score: 1 });
     const fits = next.reduce((sum, each) => sum + entryBytes(each), 0) <= budget;
     if (fits) quotes = next;
     return fits;
@@ -220,7 +247,7 @@ export const sourceQuotes = (
   const isStatic = failures.every((failure) => failure.isStatic);
   addFunctions(isStatic ? plans : plans.slice(0, FIRST.functions));
   for (const passage of plans.slice(0, FIRST.tests).flatMap(({ test }) => test)) add(passage);
-  for (const passage of suspects) if (!add(passage) && passage.brief) add({ ...passage, ...passage.brief });
+  if (!plans.every(({ isPlain }) => isPlain)) for (const passage of suspects) add(passage);
   addFunctions(plans.slice(FIRST.functions).filter(({ leading }) => leading.length > 0));
   if (suspects.length === 0) for (const spot of plans.flatMap(({ leading }) => leading)) add(whole(spot));
   return quotes;

@@ -16,11 +16,17 @@ export interface Report<Frame> {
   readonly stack: ReadonlyArray<Frame>;
 }
 
+/** The lines of each file that have changed since some commit. */
+export interface Changes {
+  readonly age: "uncommitted" | "lastCommit";
+  readonly lines: ReadonlyMap<string, ReadonlyArray<number>>;
+}
+
 /** What the code index is given to find the functions at fault. Paths are from the root. */
 export interface Failures {
   readonly reports: ReadonlyArray<Report<{ readonly path: string; readonly line: number }>>;
-  /** The lines that have changed since the last commit. */
-  readonly changed: ReadonlyMap<string, ReadonlyArray<number>>;
+  /** The newest are first. */
+  readonly changes: ReadonlyArray<Changes>;
 }
 
 /** A line of one of the project's files. */

@@ -73,7 +73,7 @@ const passingIn =
   };
 
 /** The candidates for some failures, and what is known against them. */
-export const investigate = async (codebase: Codebase, { reports, changed }: Failures) => {
+export const investigate = async (codebase: Codebase, { reports, changes }: Failures) => {
   const { library, open, opened } = libraryOf(codebase);
   const byPath = new Map(codebase.corpus.files.flatMap((file) => (file ? [[file.path, file]] : [])));
   const located = reports.map((report) => ({
@@ -91,7 +91,9 @@ export const investigate = async (codebase: Codebase, { reports, changed }: Fail
   // With the word "test" in it, a question would favour the tests.
   const question = questionOf({ task: said.slice(0, MAX_QUESTION_CHARS).replace(/test/gi, ""), terms: [] });
   const matched = shortlist(codebase.corpus, question, MATCHED_FILES).candidates.map(({ file }) => file);
-  const edited = [...changed.keys()].map((path) => byPath.get(path)).filter(isCandidate);
+  const edited = [...new Set(changes.flatMap(({ lines }) => [...lines.keys()]))]
+    .map((path) => byPath.get(path))
+    .filter(isCandidate);
   for (const file of [...matched.filter(isCandidate), ...edited.slice(0, CHANGED_FILES)]) open(file);
 
   const clues = cluesOf(located, library, passingIn(codebase));
@@ -107,9 +109,11 @@ export const investigate = async (codebase: Codebase, { reports, changed }: Fail
       isHop(each) && !isTest({ document, definition: each }) ? library.place(document, each) : [],
     );
   });
-  const isChanged = ({ document: { path = "" }, definition }: Placed) =>
-    changed.get(path)?.some((line) => holds(definition, line)) ?? false;
-  return { candidates, evidence: { ...clues, graph, reached, isChanged } satisfies Evidence };
+  const changeIn = ({ document: { path = "" }, definition }: Placed) =>
+    changes
+      .map(({ age, lines }) => ({ age, lines: lines.get(path)?.filter((line) => holds(definition, line)) ?? [] }))
+      .find(({ lines }) => lines.length > 0);
+  return { candidates, evidence: { ...clues, graph, reached, changeIn } satisfies Evidence };
 };
 
 export const findSuspects = async (codebase: Codebase, failures: Failures): Promise<Selection> => {

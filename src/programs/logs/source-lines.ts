@@ -4,6 +4,7 @@ import { type Document, documentOf } from "../../domain/code/document.ts";
 import { roleOf } from "../../domain/code/file-roles.ts";
 import { lastName, lineCount } from "../../domain/code/outline.ts";
 import { definitionsIn } from "../../domain/code/symbols.ts";
+import type { GitRange } from "../../domain/diffs/git-range.ts";
 import { diffParser } from "../../domain/diffs/parser.ts";
 import { lackIn } from "../../domain/logs/missing-names.ts";
 import { limitsOf, type Located, namesOf, sourceQuotes } from "../../domain/logs/source-quotes.ts";
@@ -30,20 +31,30 @@ export type LookUp<R> = (
   reports: Failures["reports"],
 ) => Effect.Effect<{ readonly definitions: Passages; readonly suspects: Passages }, InputError, R>;
 
-/** The lines of each file that have changed since the last commit. Outside a repository there are none. */
+/** The lines of each file that a range changes. Outside a repository there are none. */
 const changedLines = Effect.fnUntraced(
-  function* () {
+  function* (range: GitRange) {
     const changed = new Map<string, Array<number>>();
     const parser = diffParser(({ path = "" }) => {
       const lines: Array<number> = [];
       changed.set(path, lines);
       return { hunk() {}, line: ({ kind, at }) => void (kind !== "context" && lines.push(at)), end() {} };
     });
-    yield* foldLines((yield* (yield* Git).diff({ kind: "working" }, [])).source, { ...parser, finish: parser.end });
+    yield* foldLines((yield* (yield* Git).diff(range, [])).source, { ...parser, finish: parser.end });
     return changed;
   },
   Effect.timeout(GIT_TIME),
   Effect.orElseSucceed(() => new Map<string, Array<number>>()),
+);
+
+/** Both ranges end in the working tree, so that their line numbers are those of the files. */
+const recentChanges = Effect.forEach(
+  [
+    { age: "uncommitted", range: { kind: "working" } },
+    { age: "lastCommit", range: { kind: "branch", name: "HEAD^" } },
+  ] as const,
+  ({ age, range }) => Effect.map(changedLines(range), (lines) => ({ age, lines })),
+  { concurrency: "unbounded" },
 );
 
 export const inCodeIndex: LookUp<Fs | CodeIndex | Git> = Effect.fnUntraced(function* (symbols, reports) {
@@ -51,7 +62,7 @@ export const inCodeIndex: LookUp<Fs | CodeIndex | Git> = Effect.fnUntraced(funct
   const find = (lookup: Lookup) => Effect.map(index.search(place, LOOKUP, lookup), ({ passages }) => passages);
   return {
     definitions: symbols.length > 0 ? yield* find({ symbols, mode: "definitions" }) : [],
-    suspects: reports.length > 0 ? yield* find({ failures: { reports, changed: yield* changedLines() } }) : [],
+    suspects: reports.length > 0 ? yield* find({ failures: { reports, changes: yield* recentChanges } }) : [],
   };
 });
 

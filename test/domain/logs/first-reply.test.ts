@@ -105,3 +105,10 @@ test("a test whose arguments make its heading longer than a line may be still ha
   );
   expect(references).toContainEqual({ paths: ["shop/order.py", "order.py"], line: 9 });
 });
+
+test("pytest's last frame is known whatever the exception is called", () => {
+  const { references } = read(
+    `${raised("test_a", "next(it)", "StopIteration", "shop/order.py:9")}==== 1 failed in 1s ====`,
+  );
+  expect(references).toContainEqual({ paths: ["shop/order.py", "order.py"], line: 9 });
+});

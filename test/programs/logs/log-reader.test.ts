@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { nameOf, passing, recording, repeat } from "../../domain/logs/support.ts";
-import { repositoryWith } from "../../support/git.ts";
+import { git, repositoryWith } from "../../support/git.ts";
 import { scratch, writeFiles } from "../../support/scratch.ts";
 
 type Entry = { path?: string; start: number; end: number; text: string };
@@ -138,7 +138,7 @@ const sourceOf = async (files: Record<string, string>, output: string) => {
   return textOf({ evidence: reply.evidence.filter(({ path }: Entry) => path) });
 };
 
-test("a test's calls are followed through its helper or its table, the likeliest function first", async () => {
+test("a test's calls are followed through its helper or its table, the likelier of two functions first", async () => {
   const files = {
     "shop/bill.py": "def bill(x):\n    return add_postage(x) + add_tax(x)\n",
     "shop/post.py": "def add_postage(x):\n    return x + 99\n",
@@ -148,7 +148,9 @@ test("a test's calls are followed through its helper or its table, the likeliest
   };
   const failed = (name: string, given: string, line: number) =>
     `____ ${name} ____\n\n${given}\n\nE       assert 1 == 2\n\ntests/test_bill.py:${line}: AssertionError\n`;
-  expect(await sourceOf(files, failed("test_postage", "", 6))).toMatch(/^def test_postage.*\n.*\ndef add_postage/);
+  expect(await sourceOf(files, failed("test_postage", "", 6))).toMatch(
+    /^def test_postage[^]*def add_postage[^]*def add_tax/,
+  );
   expect(await sourceOf(files, failed("test_row[0]", "rule = <function add_tax at 0x7f>", 10))).toContain("x * 7");
 });
 
@@ -178,6 +180,60 @@ test("a function with uncommitted changes is quoted, though the test does not na
   expect(reply.evidence).toContainEqual(
     expect.objectContaining({ symbol: "Wrap.apply", note: "has uncommitted changes" }),
   );
+});
+
+test("so is one that the last commit changed, unless that is the first commit", async () => {
+  await using box = repositoryWith(PIPELINE);
+  const server = await box.connect();
+  const marked = async () => {
+    const { evidence } = await server.call("analyze_test_output", {
+      output: SWAP_FAILED,
+      use_model: false,
+      max_bytes: 8000,
+    });
+    return evidence.filter(({ path, note }: Entry) => path && note);
+  };
+  expect(await marked()).toEqual([]);
+  box.write({ "src/steps.js": PIPELINE["src/steps.js"].replace("slice(3); // wrap", "slice(33); // wrap") });
+  git(box, "commit", "-qam", "Wrap later");
+  expect(await marked()).toMatchObject([{ symbol: "Wrap.apply", note: "changed by the last commit" }]);
+});
+
+test("of the functions in a table, the one beside the failed test's word is first, with its row", async () => {
+  const rules = repeat(30, (at) => `export function by_${nameOf(at + 10)}(a) {\n  return Math.min(a);\n}\n`);
+  const rows = repeat(30, (at) => `  ${at === 20 ? "swaps" : `key${at}`}: by_${nameOf(at + 10)},`);
+  const files = {
+    "src/rules.js": rules,
+    "src/pipe.js": `const RULES_BY_KEY = {\n${rows}};\n\nexport function pipe(key) {\n  return RULES_BY_KEY[key](1);\n}\n`,
+    "test/pipe.test.js": `${"\n".repeat(6)}test("swaps two lines", () => {\n  assert.equal(pipe("swaps"), 2);\n});\n`,
+  };
+  const source = await sourceOf(files, SWAP_FAILED);
+  expect(/function by_\w+/.exec(source)?.[0]).toBe(`function by_${nameOf(30)}`);
+  expect(source).toContain(`swaps: by_${nameOf(30)}`);
+});
+
+test("the details of many failures leave room for the function at fault", async () => {
+  const files = {
+    "shop/tax.py": `def add_tax(x):\n${repeat(60, (at) => `    x = x + rate_of_${nameOf(at)}(x, rounding=None)`)}    return x * 7\n`,
+    "tests/test_tax.py": "def test_tax(x):\n    assert add_tax(x) == 2\n",
+  };
+  const values = (test: number) => repeat(12, (at) => `E       ${nameOf(test)} ${nameOf(at)} ${"differs ".repeat(6)}`);
+  const failed = (at: number) =>
+    `____ test_tax[${nameOf(at)}] ____\nE       AssertionError: ${nameOf(at)}\n${values(at)}\ntests/test_tax.py:2: AssertionError`;
+  const source = await sourceOf(files, `${repeat(12, failed)}==== 12 failed in 1s ====\n`);
+  expect(source.match(/rate_of_/g)).toHaveLength(60);
+});
+
+test("memory that one call freed twice brings no other suspect, but a function that was called twice does", async () => {
+  const files = {
+    "node.c": "void drop(int *p) {\n  free(p);\n  free(p);\n}\n\nvoid clear(int *p) {\n  drop(p);\n  drop(p);\n}\n",
+  };
+  const stack = (inner: number, outer: number) =>
+    `    #0 0x1 in drop /ci/node.c:${inner}\n    #1 0x1 in clear /ci/node.c:${outer}\n`;
+  const crash = (second: string) =>
+    `==1==ERROR: AddressSanitizer: attempting double-free\n${second}freed by thread T0 here:\n${stack(2, 7)}`;
+  expect(await sourceOf(files, crash(stack(3, 7)))).not.toContain("void clear");
+  expect(await sourceOf(files, crash(stack(2, 8)))).toContain("void clear");
 });
 
 test("a failure in TAP comes with the function that threw, and the constant behind its limit", async () => {
