@@ -3,7 +3,7 @@
 import type { Node } from "web-tree-sitter";
 import { extensionOf } from "../text/formats.ts";
 
-/** A stretch of a text that is not plain code. An `annotation` is a type that is erased before the code runs. */
+/** A stretch of a text that is not plain code. An `annotation` is a type that neither the running code nor its users see. */
 export interface Span {
   readonly from: number;
   readonly to: number;
@@ -170,21 +170,44 @@ const TYPESCRIPT_CASTS = ["as_expression", "satisfies_expression"];
 
 const spanOf = ({ startIndex: from, endIndex: to }: Node, kind: Span["kind"]): Span => ({ from, to, kind });
 
+const TYPESCRIPT_FUNCTIONS = `function_declaration generator_function_declaration function_expression arrow_function
+  method_definition`.split(/\s+/);
+
+const isPrivate = ({ children }: Node) =>
+  children.some(({ type, firstChild }) => type === "private_property_identifier" || firstChild?.type === "private");
+
+/** Where no type reaches the code's users. A body's types do if the function's result is inferred from them. */
+const unseenParts = (root: Node) => [
+  ...root.descendantsOfType(["method_definition", "public_field_definition"]).filter(isPrivate),
+  ...root.descendantsOfType("expression_statement").filter(({ firstChild }) => firstChild?.type === "call_expression"),
+  ...root
+    .descendantsOfType(TYPESCRIPT_FUNCTIONS)
+    .flatMap((each) => (each.childForFieldName("return_type") && each.childForFieldName("body")) ?? []),
+];
+
 /** Decorators are handed the types of what they decorate, so a file that has one erases none. */
 const typescriptTypes = (root: Node) =>
   root.descendantsOfType("decorator").length > 0
     ? []
-    : root.descendantsOfType([...TYPESCRIPT_TYPES, ...TYPESCRIPT_CASTS]).map((node): Span => {
-        const value = TYPESCRIPT_CASTS.includes(node.type) ? node.firstChild : undefined;
-        if (value) return { from: value.endIndex, to: node.endIndex, kind: "annotation" };
-        const isExported = node.type.endsWith("_declaration") && node.parent?.type === "export_statement";
-        return spanOf((isExported && node.parent) || node, "annotation");
-      });
+    : unseenParts(root)
+        .flatMap((part) => part.descendantsOfType([...TYPESCRIPT_TYPES, ...TYPESCRIPT_CASTS]))
+        .map((node): Span => {
+          const value = TYPESCRIPT_CASTS.includes(node.type) ? node.firstChild : undefined;
+          return value ? { from: value.endIndex, to: node.endIndex, kind: "annotation" } : spanOf(node, "annotation");
+        });
 
-/** Python keeps annotations, and decorators and classes act on them. Only those of a plain function are left out. */
+const isInFunction = (node: Node | null): boolean =>
+  node !== null &&
+  node.type !== "class_definition" &&
+  (node.type === "function_definition" || isInFunction(node.parent));
+
+const PRIVATE_NAME = /^_(?!_\w+__$)/;
+
+/** Users, decorators and classes read Python's annotations. Only those of a plain private or inner function are left out. */
 const pythonTypes = (root: Node) =>
   root.descendantsOfType("function_definition").flatMap((definition) => {
-    if (definition.parent?.type === "decorated_definition") return [];
+    const isUnseen = PRIVATE_NAME.test(definition.childForFieldName("name")?.text ?? "") || isInFunction(definition.parent);
+    if (!isUnseen || definition.parent?.type === "decorated_definition") return [];
     const parameters = definition.childForFieldName("parameters")?.namedChildren ?? [];
     const types = [
       ...parameters.map((each) => each.childForFieldName("type")),
@@ -195,11 +218,6 @@ const pythonTypes = (root: Node) =>
       return mark && !type.text.includes("(") ? [{ from: mark.startIndex, to: type.endIndex, kind: "annotation" }] : [];
     });
   });
-
-const isInFunction = (node: Node | null): boolean =>
-  node !== null &&
-  node.type !== "class_definition" &&
-  (node.type === "function_definition" || isInFunction(node.parent));
 
 /** Inside a function, Python never evaluates the annotation of an assignment. */
 const pythonLocalTypes = (root: Node) =>

@@ -180,10 +180,11 @@ it("gives a range's overview and every source change, or else the max_bytes that
 it("reads whole files to tell comments and erased types from what runs", async () => {
   const long = (middle: string) => `${"text\n".repeat(6)}${middle}\n${"text\n".repeat(6)}`;
   const pairs = {
-    "folded/types.ts": ["const f = (a) => a;\n", "export interface A {\n  b: 1;\n}\nconst f = (a: A): A => a;\n"],
+    "folded/types.ts": ["a", "a: A"].map((name) => `export function f(): void {\n  const ${name} = g();\n}\n`),
+    "folded/private.ts": ["A", "B"].map((type) => `export class C {\n  private f(a: ${type}) {}\n  #b: ${type};\n}\n`),
     "folded/casts.ts": ["use(a, b);\n", "use(a as A<B>, b satisfies B);\n"],
     "folded/local.py": ["def f():\n    a = []\n", "def f():\n    a: list[str] = []\n"],
-    "folded/hints.py": ["def f(a, b=1):\n    pass\n", "def f(a: int, b: str = 1) -> None:\n    pass\n"],
+    "folded/hints.py": ["def _f(a, b=1):\n    pass\n", "def _f(a: int, b: str = 1) -> None:\n    pass\n"],
     "folded/docstring.py": ["é", "e"].map((word) => `def f():\n    """\n${long(word)}"""\n`),
     "folded/block.kt": ["one", "two"].map((word) => `/*\n${long(word)}*/\n`),
     "folded/docs.ex": ["one", "two"].map((word) => `@doc """\n${long(word)}"""\ndef f, do: 1\n`),
@@ -192,6 +193,13 @@ it("reads whole files to tell comments and erased types from what runs", async (
       (line) => `const page = {\n  a: \`\n  ${long(line).replaceAll("text", " t")}\`};\n`,
     ),
     "shown/heredoc.rb": [" a", "  a"].map((line) => `q = <<A\n${long(line)}A\n`),
+    "shown/signature.ts": ["Error", "unknown"].map((type) => `export function f(a: ${type}): void {}\n`),
+    "shown/interface.ts": ["Error", "unknown"].map((type) => `export interface A {\n  b: ${type};\n}\n`),
+    "shown/alias.ts": ["Error", "unknown"].map((type) => `type A = ${type};\nexport type { A };\n`),
+    "shown/property.ts": ["A", "B"].map((type) => `export class C {\n  constructor(private a: ${type}) {}\n}\n`),
+    "shown/inferred.ts": ["A", "B"].map((type) => `export const f = () => {\n  let a: ${type};\n  return a;\n};\n`),
+    "shown/signature.py": ["int", "str"].map((type) => `def f(a) -> ${type}:\n    pass\n`),
+    "shown/special.py": ["int", "str"].map((type) => `class A:\n    def __init__(self, a: ${type}):\n        pass\n`),
     "shown/injected.ts": ["A", "B"].map((type) => `@Injectable()\nclass C {\n  constructor(a: ${type}) {}\n}\n`),
     "shown/route.py": ["int", "str"].map((type) => `@app.get("/")\ndef f(a: ${type}):\n    pass\n`),
     "shown/field.py": ["int", "str"].map((type) => `class A(Model):\n    a: ${type}\n`),
