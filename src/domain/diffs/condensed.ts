@@ -7,7 +7,7 @@ import { languageOf } from "./languages.ts";
 import { isInLiteral, type Line } from "./meaning.ts";
 import { hasCutLine, isPlain, spanOf, textOfLine } from "./quotes.ts";
 import { repeatsIn } from "./repeats.ts";
-import { isChanged, type Row, type Unit } from "./units.ts";
+import { isChanged, isInSignature, type Row, type Unit } from "./units.ts";
 
 export const CONDENSED_NOTE =
   "To save room, code is indented by one space a level, and its blank lines and comments are skipped.";
@@ -26,10 +26,10 @@ const widthOf = (indent: string) => indent.replaceAll("\t", TAB).length;
 /** A blank line, or a comment that did not change. */
 const saysNothing = (line: Line) => line.meaning === "" && (!isChanged(line) || line.code.trim() === "");
 
-/** The changed lines, short stretches between them, and a line that opens the block of a change or that a change opens. */
+/** The changed lines, short stretches between them, the signature of an overload, and a line that opens the block of a change or that a change opens. */
 const leanRows = (rows: ReadonlyArray<Row>) =>
   rows.filter((row, at) => {
-    if (isChanged(row) || isInLiteral(row)) return true;
+    if (isChanged(row) || isInLiteral(row) || isInSignature(row)) return true;
     if (IMPORT.test(row.code)) return false;
     const near = (step: number) => Array.from({ length: INNER_LINES }, (_, far) => rows[at + step * (far + 1)]);
     const [above, below] = [near(-1), near(1)];
@@ -108,7 +108,7 @@ export const condensed = (units: ReadonlyArray<Unit>): ReadonlyArray<Condensed> 
     const warning = pieces.find((piece) => piece.warning)?.warning;
     // What happened to the file as a whole is said once.
     const isNoted = units[at - 1]?.path !== path || pieces[0]?.hunk.mayBeInString;
-    const notes = [isNoted && pieces[0]?.hunk.note, warning, pieces.some(hasCutLine) && "a long line is cut"];
+    const notes = [isNoted && pieces[0]?.hunk.note, unit.note, warning, pieces.some(hasCutLine) && "a long line is cut"];
     const passageOf = (rows: ReadonlyArray<Row>): Passage => ({
       path,
       ...(pieces[0]?.hunk.numbered && spanOf(rows)),

@@ -32,10 +32,11 @@ export const marksAsGenerated = ({ status }: FileHeader, { kind, at, code }: Dif
   at <= MARK_WITHIN_LINES && (kind === "context" || status === "added") && GENERATED_MARK.test(code);
 
 /** Source is quoted. The others get a line each, unless they are asked for or risky. */
-export type Kind = "source" | "tests" | "docs" | "examples" | "CI" | "data" | "versions" | "comments";
+export type Kind = "source" | "tests" | "docs" | "examples" | "CI" | "data" | "versions" | "comments" | "machine-written";
 
 const TOOLING =
   /(?:^|\/)(?:\.(?:github|circleci|buildkite|devcontainer|vscode)\/(?!actions\/|scripts\/)|(?:\.(?:gitlab-ci|travis|drone|cirrus|pre-commit-config|readthedocs|goreleaser|golangci|rubocop\w*|editorconfig|prettier\w*|eslint\w*)|\.?(?:appveyor|codecov|renovate)|azure-pipelines|Jenkinsfile|tox)(?:\.[\w.]+)?$)/;
+const BUILD_WRAPPER = /(?:^|\/)(?:gradlew|mvnw)(?:\.bat|\.cmd)?$/;
 /** Where a name such as `example`, `Spec` or `.md` is as likely to be part of the product. */
 const PRODUCT_FOLDER = /(?:^|\/)(?:src|lib|app|templates|prompts)\//;
 const ABOUT_THE_PROJECT =
@@ -44,6 +45,7 @@ const ABOUT_THE_PROJECT =
 /** A file is source unless it is plainly something else. */
 export const kindOf = (path = ""): Kind => {
   if (ABOUT_THE_PROJECT.test(path)) return "docs";
+  if (BUILD_WRAPPER.test(path)) return "machine-written";
   if (path.endsWith(".snap")) return "tests";
   const role = roleOf(path);
   if (role === "test") return /(?:^|\/)src\/main\//.test(path) ? "source" : "tests";
@@ -64,6 +66,7 @@ const KIND_WEIGHTS: Record<Kind, number> = {
   docs: 0.1,
   data: 0.1,
   comments: 0.1,
+  "machine-written": 0.1,
 };
 const SETTINGS_WEIGHT = 0.5;
 const SENSITIVE = /auth(?!ors?\b)|login|session|passw|crypt|secur|permission|polic|payment|billing|migration/i;

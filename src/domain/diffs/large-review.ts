@@ -10,6 +10,7 @@ import { type Condensed, condensed } from "./condensed.ts";
 import { isConfiguration, isDeclarations, isManifest } from "./file-kinds.ts";
 import { IMPORT } from "./hazards.ts";
 import type { RankedHunk } from "./ranking.ts";
+import { withImportsOnce } from "./repeated-imports.ts";
 import { isChanged, isNew, reachedUnits, type Unit, unitsOf } from "./units.ts";
 
 /** What a part is to old code. A review is incomplete without the first two. */
@@ -105,7 +106,7 @@ const listOf = (parts: ReadonlyArray<Part>, bytes: number) => {
 /** The condensed changes of a review. `within` shares a reply's room among them. */
 export const largeReview = (wanted: ReadonlyArray<RankedHunk>, query: Query) => {
   const { hits } = matcherOf({ ...query, task: withoutFraming(query.task, "diff") });
-  const units = unitsOf(wanted);
+  const units = withImportsOnce(unitsOf(wanted));
   const reached = reachedUnits(units, (name) => hits(name).length > 0);
   const parts = condensed(units).map((each): Part => {
     return { ...each, role: roleOf(each.unit, reached.has(each.unit)), worth: worthOf(each.unit) };

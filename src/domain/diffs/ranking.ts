@@ -136,6 +136,7 @@ const KIND_NAMES: Record<Exclude<Kind, "source">, string> = {
   data: "CSV",
   versions: "dependencies",
   comments: "comments docstrings annotations",
+  "machine-written": "certificates",
 };
 
 const QUESTION_WORD = /^\s*(?:what|where|which|when|who|how)\b/i;

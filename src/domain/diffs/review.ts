@@ -10,6 +10,7 @@ import { CONDENSED_NOTE } from "./condensed.ts";
 import { type FileTally, foldedNote, folderMoveOf, type Kind, kindOf, LOCKED, SECRET } from "./file-kinds.ts";
 import type { FileHeader } from "./headers.ts";
 import { largeReview } from "./large-review.ts";
+import { machineWrittenCounter, machineWrittenWithin } from "./machine-written.ts";
 import { type ChangedFile, coverageOf, hasVersions, overviewOf } from "./overview.ts";
 import { sizeOf } from "./pieces.ts";
 import { bytesOf, hasCutLine, passagesOf } from "./quotes.ts";
@@ -61,6 +62,8 @@ interface Body {
   /** All of them are `needed`. */
   readonly isWhole: boolean;
   readonly isCondensed: boolean;
+  /** The pieces that were not wanted, and are quoted since there was room. */
+  readonly extras?: ReadonlyArray<RankedHunk>;
   readonly facts: Facts;
   readonly coverage: Coverage;
 }
@@ -82,6 +85,9 @@ const movesOf = (moved: ReadonlyArray<{ readonly move: string; readonly passage:
 
 const sumOf = (pieces: ReadonlyArray<RankedHunk>, form: "whole" | "brief") =>
   pieces.reduce((sum, piece) => sum + bytesOf(piece, form), 0);
+
+const textBytes = (passages: ReadonlyArray<Passage>) =>
+  passages.reduce((sum, each, at) => sum + writtenBytes("text", each, passages[at - 1]), 0);
 
 const overviewRoom = (wanted: ReadonlyArray<RankedHunk>, budget: number) => {
   const isHopeless = sumOf(wanted, "brief") > budget * 1.5;
@@ -119,6 +125,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   const mostAround = Math.min(query.budget * SURROUNDINGS.share, SURROUNDINGS.bytes);
   const commits = [...given];
   const [changelog, readme] = [newLinesKeeper(CHANGELOG), newLinesKeeper(README)];
+  const machineWritten = machineWrittenCounter();
   const [submodules, functions] = [new Set<string | undefined>(), new Set<string>()];
   const paths = new Set<string | undefined>();
   const files = new Map<string | undefined, ChangedFile>();
@@ -182,6 +189,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
       if (lines.at(-1)?.code.startsWith("Subproject commit ")) submodules.add(path);
       changelog.take(part.hunk);
       readme.take(part.hunk);
+      machineWritten.take(part.hunk);
       if (kind !== "source") return;
       for (const [at, { owner }] of standings.entries()) {
         const isOld = owner?.isFunction && !owner.whole && /^[\w$]+$/.test(owner.symbol);
@@ -275,7 +283,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   const filled = (build: (ranking: Ranking) => Body, texts: ReadonlyArray<FileText>, namedBytes: number): Body => {
     const ranking = rankingOf();
     const body = build(ranking);
-    const bytes = body.hunks.reduce((all, each, at) => all + writtenBytes("text", each, body.hunks[at - 1]), 0);
+    const bytes = textBytes(body.hunks);
     const frame =
       namedBytes + jsonBytes([body.facts, CONDENSED_NOTE]) + FRAME_BYTES + query.budget * SURROUNDINGS.margin;
     const spare = query.budget - bytes - frame;
@@ -288,8 +296,9 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
     const wider = wanted.some(({ around }) => around) ? build({ ...ranking, wanted }) : body;
     const chosen = wider.isWhole ? wider : body;
     const order = chosen.hunks.length + 1;
-    const more = [...used, ...(news ? [news] : [])].map((each) => ({ ...each, needed: undefined, order }));
-    return { ...chosen, hunks: [...chosen.hunks, ...more] };
+    const extras = machineWrittenWithin(ranking.others, room + bytes - textBytes([...chosen.hunks, ...used]));
+    const more = [...used, ...(news ? [news] : []), ...passagesOf(extras.map((piece) => ({ ...piece, score: 1 })))];
+    return { ...chosen, extras, hunks: [...chosen.hunks, ...more.map((each) => ({ ...each, needed: undefined, order }))] };
   };
 
   /** `users` are those of `changedFunctions`, and `texts` the files of `sought`. */
@@ -300,24 +309,24 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   ): Selection => {
     const ranking = rankingOf();
     const { wanted, others, isAnswered, unshownWarnings } = ranking;
-    const namedFiles = [...folded, ...movesOf(moved)];
-    const named = leading(
-      namedFiles.sort((a, b) => b.score - a.score),
-      handedBytes,
-      ({ path = "" }) => path.length + 30,
-    ).map((file) => (isAnswered ? { ...file, needed: undefined, score: hits(file.path ?? "").length } : file));
+    const namedFiles = [...folded, ...movesOf(moved)].sort((a, b) => b.score - a.score);
+    const namedBeside = (quoted: ReadonlyArray<RankedHunk>) =>
+      leading([...namedFiles, ...machineWritten.entries(quoted)], handedBytes, ({ path = "" }) => path.length + 30).map(
+        (file) => (isAnswered ? { ...file, needed: undefined, score: hits(file.path ?? "").length } : file),
+      );
     const isLarge =
       mayCondense &&
       (sumOf(wanted, "whole") > VERBATIM_BYTES || sumOf(wanted, "brief") > query.budget - OVERVIEW.leastBytes);
-    const namedBytes = named.reduce((sum, file) => sum + (file.needed ? writtenBytes("text", file) : 0), 0);
+    const namedBytes = namedBeside(wanted).reduce((sum, file) => sum + (file.needed ? writtenBytes("text", file) : 0), 0);
     const build = (each: Ranking) =>
       isLarge ? large(each, users, Math.min(namedBytes, mostAround)) : verbatim(each, users);
     const body = filled(build, texts, namedBytes);
-    const { hunks, handed } = body;
+    const { hunks, handed, extras = [] } = body;
+    const named = namedBeside([...wanted, ...extras]);
     const atEnd = (passage: Passage) => (isLarge ? { ...passage, order: hunks.length + 1 } : passage);
     const told = [changelog.path(), readme.path()].filter((path) => path && hunks.some((each) => each.path === path));
     // The other lines of the changelog and the README wait for `expand` with their path.
-    const later = passagesOf(others.filter(({ hunk }) => !told.includes(hunk.path))).map(atEnd);
+    const later = passagesOf(others.filter((each) => !told.includes(each.hunk.path) && !extras.includes(each))).map(atEnd);
     const offered = [
       ...hunks.slice(0, LEADING_HUNKS),
       ...named.slice(0, LEADING_FILES).map(atEnd),
@@ -343,7 +352,8 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
         sum.folded -
         folded.length -
         moved.length +
-        namedFiles.length,
+        namedFiles.length +
+        machineWritten.entries([...wanted, ...extras]).length,
       inputBytes,
       notes: isLarge ? [CONDENSED_NOTE] : undefined,
       facts: { diff: { compared, files: sum.files, added: sum.added, removed: sum.removed }, ...body.facts },

@@ -17,6 +17,7 @@ import {
 import { ASSERTION, GRANT, SKIPPED_TEST } from "./hazards.ts";
 import type { FileHeader } from "./headers.ts";
 import { languageOf } from "./languages.ts";
+import { isEncoded } from "./machine-written.ts";
 import { type FileSides, isSameText, type Line, meaningReader, type Side } from "./meaning.ts";
 import { type DiffLine, diffParser, type FileVisitor } from "./parser.ts";
 import { batches, type Piece, pieceCutter } from "./pieces.ts";
@@ -88,12 +89,16 @@ const testWarnings = (lines: ReadonlyArray<Line>, edits: ReadonlyArray<Edit>): R
   return edits.filter(weakens).map((edit) => ({ text, edit }));
 };
 
+const hazardWarnings = (_: ReadonlyArray<Line>, edits: ReadonlyArray<Edit>): ReadonlyArray<Warning> =>
+  edits.some(({ risk }) => risk === RISK.hazard) ? [{ text: "a hazard" }] : [];
+
 const STEP = /\brun:/;
 
 const jobWarnings = (lines: ReadonlyArray<Line>, edits: ReadonlyArray<Edit>): ReadonlyArray<Warning> => {
   if (countsOf(lines, GRANT).after > 0 || countsOf(lines, /\bpermissions:/).before > 0)
     return [{ text: "a permission or a secret" }];
-  if (edits.some(({ risk }) => risk === RISK.hazard)) return [{ text: "a hazard" }];
+  const hazards = hazardWarnings(lines, edits);
+  if (hazards.length > 0) return hazards;
   const { before, after } = countsOf(lines, STEP);
   return edits
     .filter(({ line }) => after < before && STEP.test(line.code))
@@ -108,6 +113,7 @@ const WARNINGS: Partial<Record<Kind, typeof testWarnings>> = {
   source: lineEndWarnings,
   tests: testWarnings,
   CI: jobWarnings,
+  "machine-written": hazardWarnings,
 };
 
 /** The versions that some changes raise, if they do nothing else. */
@@ -194,7 +200,7 @@ const fileSurveyor = (file: FileHeader, sides: FileSides | undefined, emit: (par
   const takePiece = ({ lines, changes }: Piece) => {
     const bumps = isManifest(path) ? bumpsOf(changes) : undefined;
     const { symbol, labels, isTest } = symbolsOf(lines);
-    const kind = bumps ? "versions" : isTest ? "tests" : ownKind;
+    const kind = bumps ? "versions" : isTest ? "tests" : isEncoded(path, lines) ? "machine-written" : ownKind;
     for (const label of bumps ?? labels) if (tally.changed.size < MAX_NAMED) tally.changed.add(detached(label));
     const edits = changes.flatMap(editsOf);
     const [first] = lines;

@@ -82,7 +82,20 @@ export interface Owner {
   readonly isOneLine: boolean;
   readonly isTest: boolean;
   readonly whole: Whole | undefined;
+  /** Its first lines in the new file, if another function there has the same name. */
+  readonly signature: ReadonlyArray<Pick<Line, "at" | "code" | "meaning" | "without">>;
 }
+
+const MAX_SIGNATURE_LINES = 4;
+
+/** Up to the line that ends the parameters. */
+const signatureOf = ({ lines, senses }: Side, { line, end }: Definition) => {
+  const head = senses
+    .slice(line - 1, Math.min(end, line - 1 + MAX_SIGNATURE_LINES))
+    .map(({ meaning, without }, at) => ({ at: line + at, code: (lines[line - 1 + at] ?? "").trimEnd(), meaning, without }));
+  const last = head.findIndex(({ meaning }) => meaning.includes(")") && !/^\s*@|,$/.test(meaning));
+  return last < 0 ? head : head.slice(0, last + 1);
+};
 
 const CALLED_BY_THE_LANGUAGE = /^(?:__\w+|init|initialize|main|constructor)$/;
 const DECORATED = /^\W*?@|\boverride\b/;
@@ -90,6 +103,7 @@ const DECORATED = /^\W*?@|\boverride\b/;
 const finderIn = (own: Side, other: Side, sign: string) => {
   const [definitions, tests] = [ownersIn(own.outline), testsIn(own)];
   const kept = new Set(other.outline.map(({ symbol }) => symbol));
+  const namesakes = Map.groupBy(own.outline, ({ symbol }) => symbol);
   let otherWords: ReadonlySet<string> | undefined;
 
   const wholeOf = Fn.memoize(({ name, symbol, start, line, end }: Definition): Whole => {
@@ -110,6 +124,7 @@ const finderIn = (own: Side, other: Side, sign: string) => {
     const whole = kept.has(symbol)
       ? undefined
       : wholeOf(memberOf && !kept.has(memberOf.symbol) ? memberOf : definition);
+    const isOverload = kind === "function" && (namesakes.get(symbol)?.length ?? 0) > 1;
     return {
       symbol,
       label: whole ? sign + whole.symbol : symbol,
@@ -117,6 +132,7 @@ const finderIn = (own: Side, other: Side, sign: string) => {
       isOneLine: kind !== "function" && line === end,
       isTest: tests.some(({ start, end }) => start <= line && line <= end),
       whole,
+      signature: isOverload && sign === "+" ? signatureOf(own, definition) : [],
     };
   });
 

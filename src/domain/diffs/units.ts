@@ -18,6 +18,7 @@ export interface Unit {
   /** The definition that it is part of, if that is wholly new or wholly gone. */
   readonly whole: Whole | undefined;
   readonly rows: ReadonlyArray<Row>;
+  readonly note?: string;
 }
 
 /** A longer definition is cut between two pieces. */
@@ -37,6 +38,22 @@ const rowsOf = (piece: RankedHunk): ReadonlyArray<Row> => {
     ...lines.map((line, at) => ({ ...line, piece, owner: undefined, ...standings[at] })),
     ...beside(below, standings.at(-1)),
   ];
+};
+
+export const isInSignature = ({ owner, at }: Row) => owner?.signature.some((line) => line.at === at) === true;
+
+/** A heading cannot tell overloads apart, so each that changed begins with its signature. */
+const withSignatures = (rows: ReadonlyArray<Row>) => {
+  const changed = new Set(rows.filter(isChanged).map(({ host, owner }) => host ?? owner));
+  const present = new Set(rows.filter(({ kind }) => kind !== "removed").map(({ at }) => at));
+  return rows.flatMap((row): ReadonlyArray<Row> => {
+    const { piece, order, host, owner } = row;
+    const own = host ?? owner;
+    const missing = own && changed.has(own) ? own.signature.filter(({ at }) => at < row.at && !present.has(at)) : [];
+    for (const { at } of missing) present.add(at);
+    const context = { kind: "context", oldAt: NaN, order, piece, owner: own } as const;
+    return [...missing.map((line) => ({ ...line, ...context, text: ` ${line.code}` })), row];
+  });
 };
 
 /** The rows, each with the definition that it is shown in. */
@@ -80,7 +97,7 @@ const unitsOfFile = (path: string | undefined, pieces: ReadonlyArray<RankedHunk>
   // Git may weave one function into another, so each stays open for its later lines.
   const functions = new Map<string | undefined, (typeof units)[number]>();
   let latest: (typeof units)[number] | undefined;
-  for (const { row, symbol, whole, isFunction } of placed(pieces.flatMap(rowsOf))) {
+  for (const { row, symbol, whole, isFunction } of placed(withSignatures(pieces.flatMap(rowsOf)))) {
     const isBlank = row.code.trim() === "" && latest?.rows.at(-1)?.piece === row.piece;
     const isLatest = isBlank || (latest?.symbol === symbol && latest?.whole === whole);
     let unit = isLatest ? latest : isFunction ? functions.get(symbol) : undefined;

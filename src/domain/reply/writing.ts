@@ -38,7 +38,10 @@ const quoteLines = (entry: Evidence) => {
     const number = numbers[at];
     if (number === GAP) {
       const below = numbers.find((later, place) => place > at && isNumber(later));
-      return [gapLine(next, below ? below - 1 : entry.end, line.slice(2))];
+      const gap = gapLine(next, below ? below - 1 : entry.end, line.slice(2));
+      // Lines without numbers may lie between two gaps, and the first has named the whole range.
+      next = undefined;
+      return [gap];
     }
     if (!isNumber(number)) return quoted(line);
     next = number + 1;
