@@ -9,14 +9,14 @@ export interface Past {
   readonly isShallow: boolean;
   /** Nothing if the commit has no such file. */
   textAt(commit: string, path: string): Effect.Effect<string | undefined>;
-  /** What `git log -L` says of some lines, in `LOG_FORMAT`. When the seconds run out, it is what git has found by then. */
+  /** What `git log -L` says of some lines, in `LOG_FORMAT`, back from a commit or within a range. When the seconds run out, it is what git has found by then. */
   lineLog(from: string, path: string, span: Span, most: number, seconds: number): Effect.Effect<string, InputError>;
   /** The commits that changed how often a name occurs under a path, in `LOG_FORMAT` and with their patches. */
   nameLog(name: string, within: string, most: number, seconds: number): Effect.Effect<string, InputError>;
   /** One commit in `LOG_FORMAT`, with its patch to the files under a path in which it changed how often a name occurs. */
   namePatch(commit: string, name: string, within: string, seconds: number): Effect.Effect<string, InputError>;
-  /** Whether a commit has the name, as a whole word, in any file under a path. */
-  hasName(commit: string, name: string, within: string): Effect.Effect<boolean, InputError>;
+  /** The files under a path in which a commit has the name as a whole word. */
+  filesWith(commit: string, name: string, within: string): Effect.Effect<ReadonlyArray<string>, InputError>;
   /** The tags that have a commit, oldest first. */
   tagsWith(commit: string): Effect.Effect<ReadonlyArray<string>, InputError>;
   /** The newest commit up to `from` that changed how often a name occurs, with those files. `onlyIn` looks at `from` alone. */

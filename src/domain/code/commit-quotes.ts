@@ -1,12 +1,13 @@
 // The passages of a history, in as much detail as the reply has room for.
 import { Number as Numbers } from "effect";
-import { GAP, type Passage, type Quote } from "../reply/passage.ts";
+import { GAP, numbersOf, type Passage, type Quote } from "../reply/passage.ts";
 import type { Query } from "../reply/selection.ts";
 import { writtenBytes } from "../reply/writing.ts";
 import { plural } from "../text/plural.ts";
 import { reasonIn } from "./commit-message.ts";
 import { changedCode, type Commit, isCosmetic, sideOf } from "./commits.ts";
 import { shortLine } from "./quotes.ts";
+import { withoutProse } from "./statements.ts";
 
 /** A commit's lines, with `undefined` for each gap. */
 type Rows = ReadonlyArray<string | undefined>;
@@ -14,6 +15,9 @@ type Rows = ReadonlyArray<string | undefined>;
 /** The bytes of the message's body, and the changed lines, in a commit's full form and in its shorter one. */
 const FULL = { reason: 800, lines: 80 };
 const BRIEF = { reason: 240, lines: 10 };
+const NEIGHBOURS = 3;
+/** The most room that the later commits may take from the detail of the others. */
+const LATER_SHARE = 0.3;
 const COSMETIC = "comments or layout only";
 
 const wordsOn = (commit: Commit, side: "-" | "+") =>
@@ -45,34 +49,75 @@ const quoteOf = (message: Rows, changed: Rows, most: number): Quote => {
 
 const titleOf = ({ hash, date, subject }: Commit) => `${hash} ${date} ${subject}`;
 
+const bothForms = (commit: Commit, names: ReadonlyArray<string>, full: Rows, brief: Rows) => {
+  const quoted = (rows: Rows, size: typeof FULL) =>
+    quoteOf([titleOf(commit), ...reasonIn(commit.body, names, size.reason)], rows, size.lines);
+  return { ...quoted(full, FULL), brief: quoted(brief, BRIEF) };
+};
+
+/** The changed lines with a few of their neighbours, which say where in a function they are. */
+const withNeighbours = ({ lines }: Commit): Rows => {
+  const isShown = lines.map((_, at) =>
+    lines.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1).some((line) => line[0] !== " "),
+  );
+  return lines.flatMap((line, at) =>
+    isShown[at] ? [line] : isShown[at - 1] && isShown.includes(true, at) ? [undefined] : [],
+  );
+};
+
+/** A definition as it is now, from its first line of code. */
+const withoutDocs = (passage: Passage): Passage => {
+  const { start, text } = passage;
+  const skipped = withoutProse({ path: passage.path, text })
+    .split("\n")
+    .findIndex((line) => line.trim() !== "");
+  const numbers = numbersOf(passage).slice(skipped);
+  if (skipped <= 0 || start === undefined || !numbers[0]) return passage;
+  return {
+    ...passage,
+    start: numbers[0],
+    text: text.split("\n").slice(skipped).join("\n"),
+    lines: numbers,
+    focus: undefined,
+  };
+};
+
 /** The commits of one symbol, and where the reply says that they are. */
 export interface Chapter extends Pick<Passage, "path" | "symbol"> {
   readonly commits: ReadonlyArray<Commit>;
+  /** Commits to the code that uses it and to what it replaced, which follow as there is room. */
+  readonly later?: ReadonlyArray<Commit>;
 }
 
-/** The fullest first. With `code` alone, the cosmetic commits are one entry at the end. */
-const DETAILS = ["uses", "comments", "code"] as const;
+/** The fullest first. Without comments, the cosmetic commits are one entry at the end. */
+const DETAILS = [
+  { uses: "all", hasComments: true },
+  { uses: "all", hasComments: false },
+  { uses: "replacements", hasComments: false },
+  { uses: "none", hasComments: true },
+  { uses: "none", hasComments: false },
+] as const;
 
 const passagesOf = (
-  { commits, ...place }: Chapter,
+  { commits, path: home, symbol }: Chapter,
   names: ReadonlyArray<string>,
-  detail: (typeof DETAILS)[number],
+  { uses: wanted, hasComments }: (typeof DETAILS)[number],
 ): ReadonlyArray<Passage> => {
-  const folded = detail === "code" ? commits.filter(isCosmetic) : [];
-  const common = { ...place, score: 1, needed: true };
+  const folded = hasComments ? [] : commits.filter(isCosmetic);
+  const common = { path: home, symbol, score: 1, needed: true };
   const changes = commits
     .filter((commit) => !folded.includes(commit))
     .flatMap((commit) => {
-      const path = place.path ?? commit.path;
-      const uses = detail === "uses" ? (commit.uses ?? []) : [];
+      const path = home ?? commit.path;
+      const uses = (commit.uses ?? []).filter(
+        (use) => wanted === "all" || (wanted === "replacements" && use.replaced.length > 0),
+      );
       const code = commit.isExcerpt ? commit.lines : changedCode(commit);
       const inPlace = uses.find((use) => commit.isExcerpt && use.path === path);
-      const lines = inPlace?.lines ?? (commit.isExcerpt || detail === "code" ? code : changedLines(commit));
-      const quoted = (rows: Rows, size: typeof FULL) =>
-        quoteOf([titleOf(commit), ...reasonIn(commit.body, names, size.reason)], rows, size.lines);
+      const lines = inPlace?.lines ?? (commit.isExcerpt || !hasComments ? code : changedLines(commit));
       const note = isCosmetic(commit) ? COSMETIC : commit.event;
       return [
-        { ...common, path, note, ...quoted(lines, FULL), brief: quoted(code, BRIEF) },
+        { ...common, path, note, ...bothForms(commit, names, lines, code) },
         ...uses
           .filter((use) => use !== inPlace)
           .map((use) => ({
@@ -89,18 +134,30 @@ const passagesOf = (
 };
 
 /**
- * The commits in their order, in the most detail that fits in the budget. An old line has no number, since it is not
- * today's. `names` choose what is quoted of a long message.
+ * The commits in their order, in the most detail that fits in the budget, then `today`'s definitions and the later ones.
+ * An old line has no number, since it is not today's. `names` choose what is quoted of a long message.
  */
 export const commitPassages = (
   chapters: ReadonlyArray<Chapter>,
   names: ReadonlyArray<string>,
   { budget, format = "json" }: Pick<Query, "budget" | "format">,
+  today: ReadonlyArray<Passage> = [],
 ) => {
+  const bytesOf = (passages: ReadonlyArray<Passage>) =>
+    Numbers.sumAll(passages.map((each) => writtenBytes(format, each)));
+  const later = chapters
+    .flatMap((chapter) => chapter.later ?? [])
+    .map((commit): Passage => {
+      const forms = bothForms(commit, names, withNeighbours(commit), changedCode(commit));
+      return { path: commit.path, note: commit.event, score: 1, ...forms };
+    });
+  const laterBytes = Math.min(bytesOf(later), budget * LATER_SHARE);
   let passages: ReadonlyArray<Passage> = [];
   for (const detail of DETAILS) {
-    passages = chapters.flatMap((chapter) => passagesOf(chapter, names, detail));
-    if (Numbers.sumAll(passages.map((each) => writtenBytes(format, each))) <= budget) break;
+    const commits = chapters.flatMap((chapter) => passagesOf(chapter, names, detail));
+    const now = detail.hasComments ? today : today.map(withoutDocs);
+    passages = [...commits, ...now, ...later];
+    if (bytesOf(commits) <= Math.max(budget / 2, budget - bytesOf(now) - laterBytes)) break;
   }
   return passages;
 };

@@ -41,9 +41,11 @@ export interface Commit {
 export interface Use {
   readonly path: string;
   readonly lines: ReadonlyArray<string | undefined>;
+  /** The words of the code that they took the place of, or gave way to. */
+  readonly replaced: ReadonlyArray<string>;
 }
 
-const headersAndPatches = (log: string) =>
+export const headersAndPatches = (log: string) =>
   Arrays.chunksOf(log.split("\0").slice(1), FIELDS)
     .filter(({ length }) => length === FIELDS)
     .map(([hash, date = "", parents = "", subject = "", body = "", patch = ""]) => {
@@ -59,7 +61,7 @@ const changeIn = (patch: string) => {
   };
 };
 
-const readableFilesIn = (patch: string, isReadable: (path: string) => boolean) =>
+export const readableFilesIn = (patch: string, isReadable: (path: string) => boolean) =>
   patch
     .split(/^diff --git .*\n/m)
     .map(changeIn)
@@ -75,7 +77,7 @@ export const commitsIn = (log: string): ReadonlyArray<Commit> =>
 
 /** A comment is kept if the name comes within so many lines after it. */
 const LINES_ABOVE = 8;
-const COMMENT = /^.\s*(?:\/[/*]|[*#] |\*\/)/;
+export const COMMENT = /^.\s*(?:\/[/*]|[*#] |\*\/)/;
 
 /** The commits of `git log -S`, each with the lines that have the name in its most telling readable file. */
 export const commitsNaming = (
@@ -101,40 +103,6 @@ export const commitsNaming = (
         : undefined;
     return best ? [{ ...header, ...best, event, isExcerpt: true }] : [];
   });
-
-/** The lines on each side of a use, and the most uses of a file and of a commit. */
-const [LINES_AROUND, USES_IN_FILE, MAX_USES] = [7, 3, 5];
-
-/** The uses of a name in a commit's `log`, outside the definition. Tests and docs count only if no source has one. */
-export const usesChanged = (
-  commit: Commit,
-  log: string,
-  name: string,
-  isReadable: (path: string) => boolean,
-): ReadonlyArray<Use> => {
-  const known = new Set(commit.isExcerpt ? [] : commit.lines.map((line) => line.slice(1)));
-  const isUse = (line: string) => line[0] !== " " && !known.has(line.slice(1)) && offsetsOf(line, name).length > 0;
-  const files = readableFilesIn(headersAndPatches(log)[0]?.patch ?? "", isReadable)
-    .filter(({ hunks }) => hunks.flat().some(isUse))
-    .sort((a, b) => byRole(roleOf(a.path), roleOf(b.path)));
-  let left = MAX_USES;
-  return files
-    .filter(({ path }, at) => at === 0 || roleOf(path) === "source")
-    .flatMap(({ path, hunks }) => {
-      const all = hunks.flatMap((lines, hunk) => lines.map((line) => ({ line, hunk })));
-      const uses = all.flatMap(({ line, hunk }, at) => (isUse(line) ? [{ at, hunk }] : []));
-      const taken = uses.slice(0, Math.min(left, USES_IN_FILE));
-      left -= taken.length;
-      const near = all
-        .map((row, at) => ({ ...row, at }))
-        .filter(({ at, hunk }) => taken.some((use) => use.hunk === hunk && Math.abs(use.at - at) <= LINES_AROUND));
-      const lines = near.flatMap(({ line, at, hunk }, place) => {
-        const above = near[place - 1];
-        return above && (above.hunk !== hunk || above.at < at - 1) ? [undefined, line] : [line];
-      });
-      return lines.length > 0 ? [{ path, lines }] : [];
-    });
-};
 
 export const sideOf = ({ lines }: Pick<Commit, "lines">, side: "-" | "+") =>
   lines.filter((line) => line[0] === " " || line[0] === side).map((line) => line.slice(1));
@@ -165,7 +133,7 @@ export const introduces = (commit: Commit, name: string) => {
   return (has("+") && !has("-")) || (defines("+") && !defines("-") && formerName(commit, name) !== undefined);
 };
 
-const wordsIn = (lines: ReadonlyArray<string>) => lines.join("\n").match(/[\p{L}\p{N}_]+/gu) ?? [];
+export const wordsIn = (lines: ReadonlyArray<string>) => lines.join("\n").match(/[\p{L}\p{N}_]+/gu) ?? [];
 
 /** What a definition was called before the commit: one that is gone after it, and had most of the same words. */
 export const formerName = (commit: Commit, name: string) => {

@@ -108,7 +108,12 @@ export const condensed = (units: ReadonlyArray<Unit>): ReadonlyArray<Condensed> 
     const warning = pieces.find((piece) => piece.warning)?.warning;
     // What happened to the file as a whole is said once.
     const isNoted = units[at - 1]?.path !== path || pieces[0]?.hunk.mayBeInString;
-    const notes = [isNoted && pieces[0]?.hunk.note, unit.note, warning, pieces.some(hasCutLine) && "a long line is cut"];
+    const notes = [
+      isNoted && pieces[0]?.hunk.note,
+      unit.note,
+      warning,
+      pieces.some(hasCutLine) && "a long line is cut",
+    ];
     const passageOf = (rows: ReadonlyArray<Row>): Passage => ({
       path,
       ...(pieces[0]?.hunk.numbered && spanOf(rows)),

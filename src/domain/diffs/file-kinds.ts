@@ -32,7 +32,16 @@ export const marksAsGenerated = ({ status }: FileHeader, { kind, at, code }: Dif
   at <= MARK_WITHIN_LINES && (kind === "context" || status === "added") && GENERATED_MARK.test(code);
 
 /** Source is quoted. The others get a line each, unless they are asked for or risky. */
-export type Kind = "source" | "tests" | "docs" | "examples" | "CI" | "data" | "versions" | "comments" | "machine-written";
+export type Kind =
+  | "source"
+  | "tests"
+  | "docs"
+  | "examples"
+  | "CI"
+  | "data"
+  | "versions"
+  | "comments"
+  | "machine-written";
 
 const TOOLING =
   /(?:^|\/)(?:\.(?:github|circleci|buildkite|devcontainer|vscode)\/(?!actions\/|scripts\/)|(?:\.(?:gitlab-ci|travis|drone|cirrus|pre-commit-config|readthedocs|goreleaser|golangci|rubocop\w*|editorconfig|prettier\w*|eslint\w*)|\.?(?:appveyor|codecov|renovate)|azure-pipelines|Jenkinsfile|tox)(?:\.[\w.]+)?$)/;

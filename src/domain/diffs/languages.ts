@@ -206,7 +206,8 @@ const PRIVATE_NAME = /^_(?!_\w+__$)/;
 /** Users, decorators and classes read Python's annotations. Only those of a plain private or inner function are left out. */
 const pythonTypes = (root: Node) =>
   root.descendantsOfType("function_definition").flatMap((definition) => {
-    const isUnseen = PRIVATE_NAME.test(definition.childForFieldName("name")?.text ?? "") || isInFunction(definition.parent);
+    const isUnseen =
+      PRIVATE_NAME.test(definition.childForFieldName("name")?.text ?? "") || isInFunction(definition.parent);
     if (!isUnseen || definition.parent?.type === "decorated_definition") return [];
     const parameters = definition.childForFieldName("parameters")?.namedChildren ?? [];
     const types = [

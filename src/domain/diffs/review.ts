@@ -298,7 +298,11 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
     const order = chosen.hunks.length + 1;
     const extras = machineWrittenWithin(ranking.others, room + bytes - textBytes([...chosen.hunks, ...used]));
     const more = [...used, ...(news ? [news] : []), ...passagesOf(extras.map((piece) => ({ ...piece, score: 1 })))];
-    return { ...chosen, extras, hunks: [...chosen.hunks, ...more.map((each) => ({ ...each, needed: undefined, order }))] };
+    return {
+      ...chosen,
+      extras,
+      hunks: [...chosen.hunks, ...more.map((each) => ({ ...each, needed: undefined, order }))],
+    };
   };
 
   /** `users` are those of `changedFunctions`, and `texts` the files of `sought`. */
@@ -317,7 +321,10 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
     const isLarge =
       mayCondense &&
       (sumOf(wanted, "whole") > VERBATIM_BYTES || sumOf(wanted, "brief") > query.budget - OVERVIEW.leastBytes);
-    const namedBytes = namedBeside(wanted).reduce((sum, file) => sum + (file.needed ? writtenBytes("text", file) : 0), 0);
+    const namedBytes = namedBeside(wanted).reduce(
+      (sum, file) => sum + (file.needed ? writtenBytes("text", file) : 0),
+      0,
+    );
     const build = (each: Ranking) =>
       isLarge ? large(each, users, Math.min(namedBytes, mostAround)) : verbatim(each, users);
     const body = filled(build, texts, namedBytes);
@@ -326,7 +333,9 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
     const atEnd = (passage: Passage) => (isLarge ? { ...passage, order: hunks.length + 1 } : passage);
     const told = [changelog.path(), readme.path()].filter((path) => path && hunks.some((each) => each.path === path));
     // The other lines of the changelog and the README wait for `expand` with their path.
-    const later = passagesOf(others.filter((each) => !told.includes(each.hunk.path) && !extras.includes(each))).map(atEnd);
+    const later = passagesOf(others.filter((each) => !told.includes(each.hunk.path) && !extras.includes(each))).map(
+      atEnd,
+    );
     const offered = [
       ...hunks.slice(0, LEADING_HUNKS),
       ...named.slice(0, LEADING_FILES).map(atEnd),

@@ -92,7 +92,12 @@ const MAX_SIGNATURE_LINES = 4;
 const signatureOf = ({ lines, senses }: Side, { line, end }: Definition) => {
   const head = senses
     .slice(line - 1, Math.min(end, line - 1 + MAX_SIGNATURE_LINES))
-    .map(({ meaning, without }, at) => ({ at: line + at, code: (lines[line - 1 + at] ?? "").trimEnd(), meaning, without }));
+    .map(({ meaning, without }, at) => ({
+      at: line + at,
+      code: (lines[line - 1 + at] ?? "").trimEnd(),
+      meaning,
+      without,
+    }));
   const last = head.findIndex(({ meaning }) => meaning.includes(")") && !/^\s*@|,$/.test(meaning));
   return last < 0 ? head : head.slice(0, last + 1);
 };

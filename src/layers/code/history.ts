@@ -47,10 +47,15 @@ const pastOf = Effect.fnUntraced(function* (folder: string) {
       Effect.map(run([...LOG, "-M", `-${most}`, `-L${start},${end}:${path}`, from], { seconds }), String),
     nameLog: (name, within, most, seconds) => pickaxe(["-U0", `-${most}`, "HEAD"], name, within, seconds),
     namePatch: (commit, name, within, seconds) => pickaxe(["-U3", `${commit}^!`], name, within, seconds),
-    hasName: (commit, name, within) =>
+    filesWith: (commit, name, within) =>
       Effect.map(
-        run(["grep", "-lIFw", "--no-recurse-submodules", "-e", name, commit, "--", `:(literal)${within || "."}`]),
-        ({ length }) => length > 0,
+        run(["grep", "-lIFwz", "--no-recurse-submodules", "-e", name, commit, "--", `:(literal)${within || "."}`]),
+        (bytes) =>
+          bytes
+            .toString()
+            .split("\0")
+            .filter(Boolean)
+            .map((each) => each.slice(commit.length + 1)),
       ),
     tagsWith: (commit) =>
       Effect.map(textOf(run([...TAGS, `--contains=${commit}`, "refs/tags"])), (tags) =>

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { commitPassages } from "../../../src/domain/code/commit-quotes.ts";
+import { usesChanged } from "../../../src/domain/code/commit-uses.ts";
 import * as Commits from "../../../src/domain/code/commits.ts";
 import { seeded, soupOf } from "../../support/seeded.ts";
 
@@ -25,7 +26,7 @@ it("any messages and patches give each commit once, with a number for each quote
     const own = commits.map((commit) => Commits.narrowed(commit, "total", Commits.formerName(commit, "total")));
     const all = [...own, ...Commits.commitsNaming(log, "total", () => true)].map((commit) => ({
       ...commit,
-      uses: Commits.usesChanged(commit, log, "total", () => true),
+      uses: usesChanged(commit, log, "total", () => true),
     }));
     const passages = commitPassages([{ commits: all }], ["total"], { budget: round % 2 ? 100 : 50_000 });
     for (const hash of hashes) expect(passages.map(({ text }) => text).join()).toContain(hash);

@@ -353,9 +353,50 @@ describe("history", () => {
       expect.stringContaining("+func add(p *Part) {\n+\tif len(p.Errors) < MaxErrors {"),
       expect.stringContaining("func WithLimit(n int) Option {"),
     ]);
-    const small = await texts(1500);
+    const small = await texts(1200);
     expect(small.join()).toContain(subject);
     expect(small.join()).not.toContain("p.keep()");
+  });
+
+  it("adds the later commits to the function that uses an option, and no others", async () => {
+    const job = (first: string, last: string, idle = 1) =>
+      `function run(options) {\n  ${first}\n  work();\n  ${last}\n}\n\nfunction idle() {\n  return ${idle};\n}\n`;
+    const guard = "if (options.stopEarly) stop();";
+    commit("Run jobs", { "job.js": job("stop();", "done();") });
+    commit("Finish jobs", { "job.js": job("stop();", "finish();") });
+    commit("Add an option", { "job.js": job(guard, "finish();") });
+    expect((await history("stopEarly")).uncertainties).toContainEqual(
+      expect.stringMatching(/^No other commit .* in run\.$/),
+    );
+    commit("Close the leak", { "job.js": job(guard, "finish().close();") });
+    commit("Idle longer", { "job.js": job(guard, "finish().close();", 2) });
+    const { evidence } = await history("stopEarly");
+    expect(evidence.slice(1)).toMatchObject([
+      {
+        note: "a later change to run, which uses stopEarly",
+        text: expect.stringMatching(/Close the leak\n.*stopEarly.*\n\+ +finish\(\)\.close\(\);/s),
+      },
+    ]);
+  });
+
+  it("prefers the use that replaced older code to other uses and to documentation, and tells when that code went", async () => {
+    const docs = `// ${"It says a lot. ".repeat(6)}\n`.repeat(20);
+    const callers = (line: string) => [1, 2, 3, 4, 5, 6].map((at) => [`caller${at}.js`, `start();\n${line}`]);
+    commit("Cap sizes", {
+      ...Object.fromEntries(callers("")),
+      "size.js": "check(LEGACY_CAP);\n",
+      "old.js": "const LEGACY_CAP = fromEnvironment();\n",
+    });
+    commit("Configure the cap", {
+      ...Object.fromEntries(callers("pass(sizeCap());\n")),
+      "cap.js": `${docs}function sizeCap() {\n  return 1;\n}\n`,
+      "size.js": "check(sizeCap());\n",
+    });
+    commit("Drop the old cap", { "old.js": "" });
+    const reply = JSON.stringify(await history("sizeCap", { max_bytes: 3500 }));
+    expect(reply).toContain("-check(LEGACY_CAP);");
+    expect(reply).toMatch(/removed LEGACY_CAP.*Drop the old cap.*fromEnvironment/);
+    expect(reply).not.toContain("It says a lot");
   });
 
   it("does not take the start of a shallow clone for the symbol's", async () => {

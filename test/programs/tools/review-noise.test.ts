@@ -1,9 +1,12 @@
 import { hash } from "node:crypto";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { GAP } from "../../../src/domain/reply/passage.ts";
+import { writeReply } from "../../../src/domain/reply/writing.ts";
 import { linesOf } from "../../support/diffs.ts";
 import { commit, repositoryWith } from "../../support/git.ts";
 
-const steps = (name: string, count: number) => linesOf(count, (at) => `    ${name}Step${at}(total, ${at});\n`.trimEnd());
+const steps = (name: string, count: number) =>
+  linesOf(count, (at) => `    ${name}Step${at}(total, ${at});\n`.trimEnd());
 const skip = (parameter: string, body: string) =>
   `  void skip(${parameter}) {\n${steps("early", 200)}${body}${steps("late", 3)}  }\n`;
 const reader = (first: string, second: string) =>
@@ -12,7 +15,10 @@ const modules = (suffix: string) =>
   Object.fromEntries(
     ["a", "b", "c"].map((name) => [
       `${name}.js`,
-      linesOf(4, (at) => `import { ${name}${at} } from "./${name}${at}${name + at === "c2" && suffix ? ".cjs" : suffix}";`),
+      linesOf(
+        4,
+        (at) => `import { ${name}${at} } from "./${name}${at}${name + at === "c2" && suffix ? ".cjs" : suffix}";`,
+      ),
     ]),
   );
 const script = (word: string, count: number) => linesOf(count, (at) => `set ${word}_OPTION_${at}=${word}`);
@@ -21,7 +27,7 @@ const key = linesOf(200, (at) => hash("sha384", `${at}`, "base64"));
 const box = repositoryWith(
   {
     ...modules(""),
-    "Reader.java": reader(`${steps("a", 3)}    gone();\n${steps("b", 5)}    lost();\n${steps("c", 5)}`, ""),
+    "Reader.java": reader("", ""),
     gradlew: script("OLD", 1),
     "gradlew.bat": script("OLD", 200),
     mvnw: script("OLD", 1),
@@ -33,7 +39,7 @@ let reply: string;
 beforeAll(async () => {
   box.write({
     ...modules(".js"),
-    "Reader.java": reader(`    first();\n${steps("a", 3)}${steps("b", 5)}${steps("c", 5)}    last();\n`, "    check();\n"),
+    "Reader.java": reader("    first();\n", "    check();\n"),
     "Large.java": `class Large {\n  void run() {\n${steps("large", 400)}  }\n}\n`,
     gradlew: script("NEW", 1),
     "gradlew.bat": script("NEW", 200),
@@ -59,7 +65,8 @@ it("tells overloads apart by their signatures", () => {
 });
 
 it("names the lines of a gap once, though removed lines divide it", () => {
-  expect(reply).toMatch(/\n\[204-\d+\]\n> - +gone\(\);\n\[…\]\n> - +lost\(\);\n/);
+  const entry = { start: 1, end: 9, text: "+a\n…\n-b\n…\n+c", lines: [1, GAP, null, GAP, 9] };
+  expect(writeReply({ status: "ok", evidence: [entry] }, "text")).toContain("1 +a\n[2-8]\n> -b\n[…]\n9 +c");
 });
 
 it("names generated scripts and keys, and quotes them only for a hazard or with room to spare", () => {
