@@ -1,0 +1,181 @@
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { git } from "../../support/git.ts";
+import { scratch } from "../../support/scratch.ts";
+
+describe("history", () => {
+  const repository = scratch();
+  const body = (name: string, rate: string, note = "") =>
+    `def ${name}(amount):\n${note}    base = amount - discount(amount)\n    return base * ${rate}\n`;
+  const other = (value: number) => `def other():\n    return ${value}\n`;
+  let call: Awaited<ReturnType<typeof repository.connect>>["call"];
+  const history = (symbol: string, more = {}) =>
+    call("find_relevant_context", { symbols: [symbol], history: true, ...more });
+  const commit = (message: string, changes: Record<string, string>) => {
+    repository.write(changes);
+    git(repository, "add", "-A");
+    git(repository, "commit", "-qm", message);
+  };
+
+  beforeAll(async () => {
+    git(repository, "init", "-qb", "main");
+    commit("Begin", { "a.py": `${body("tax", "0.1")}\n${other(1)}\ndef gone():\n    return 0\n` });
+    commit("Raise the rate\n\nThe law changed.\n\nSigned-off-by: Test", {
+      "a.py": `${body("tax", "0.2")}\n${other(1)}\ndef gone():\n    return 0\n`,
+    });
+    commit("Drop what is unused", { "a.py": `${body("tax", "0.2")}\n${other(2)}` });
+    commit("Explain", { "a.py": `${body("tax", " 0.2", "    # Net.\n")}\n${other(2)}` });
+    commit("Rename", { "a.py": `${body("sales_tax", " 0.2", "    # Net.\n")}\n${other(2)}` });
+    git(repository, "tag", "v1.0.0-rc.1");
+    commit("Nothing", { "notes.txt": "a_setting_2\n" });
+    git(repository, "tag", "v1.0.1");
+    commit("Move", { "a.py": other(2), "b.py": `import os\n\n${body("sales_tax", " 0.2", "    # Net.\n")}` });
+    git(repository, "mv", "b.py", "c.py");
+    commit("Rename the file", {});
+    git(repository, "clone", "-q", "--depth=2", `file://${repository.project}`, join(repository.root, "shallow"));
+    ({ call } = await repository.connect());
+  });
+  afterAll(repository.close);
+
+  it("follows a symbol through a move and both kinds of rename, with the lines of a comment too", async () => {
+    repository.write({ "c.py": `# Not committed.\n\n\n\nimport os\n\n${body("sales_tax", "0.3")}` });
+    const { evidence, uncertainties } = await history("sales_tax");
+    expect(evidence.map(({ note, text }) => [note, text.replace(/^\w+ [\d-]+ /, "")]).slice(0, -1)).toEqual([
+      ["moved from a.py", "Move"],
+      [
+        "introduced the name, first in tag v1.0.0-rc.1, released in v1.0.1; renamed from tax",
+        "Rename\n-def tax(amount):\n+def sales_tax(amount):",
+      ],
+      ["comments or layout only", expect.stringMatching(/^Explain\n\+ +# Net\./)],
+      [undefined, "Raise the rate\nThe law changed.\n-    return base * 0.1\n+    return base * 0.2"],
+      ["added", expect.stringContaining("+def tax(amount):")],
+    ]);
+    expect(uncertainties).toEqual([expect.stringContaining("not committed")]);
+  });
+
+  it("masks a secret in an old line, and shows nothing of a secret file that a symbol came from", async () => {
+    const token = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+    const signIn = (value: string) => `def sign_in():\n    return open_session("${value}")\n`;
+    commit("Sign in", { "d.py": signIn(token), "e.env": "hidden_key() {\n  echo plain-words\n}\n" });
+    git(repository, "mv", "e.env", "e.sh");
+    commit("Hide", { "d.py": signIn("") });
+    commit("Drop", { "e.sh": "hidden_key() {\n  echo\n}\n# The end.\n" });
+    const [masked, withheld] = [await history("sign_in"), await history("hidden_key")];
+    expect(masked.evidence).toHaveLength(3);
+    expect(JSON.stringify(masked)).not.toContain(token);
+    expect(withheld.evidence[1]).toMatchObject({
+      note: expect.stringContaining("may not be read"),
+      text: expect.not.stringContaining("plain"),
+    });
+  });
+
+  it("finds the commit that removed a symbol", async () => {
+    expect((await history("gone")).evidence.map(({ note }) => note)).toEqual([
+      "removed from a.py",
+      expect.stringMatching(/^introduced the name, .*; added$/),
+    ]);
+  });
+
+  it("gives the commits that added or removed a name that has no definition, the oldest first", async () => {
+    const { evidence } = await history("discount");
+    expect(evidence[0]).toMatchObject({
+      path: "a.py",
+      text: expect.stringMatching(/Begin\n.*\+ +base = amount - discount/s),
+    });
+  });
+
+  it("quotes what a long message says of the names, once, and says that no tag has the commit", async () => {
+    const filler = `- ${"Something else. ".repeat(60)}`;
+    commit(`Add limits\n\n${filler}\n- max_size bounds\n  the memory.\n${filler}\n\nmax_age too.`, {
+      "limits.py": "use(max_size, max_age)\n",
+    });
+    const { evidence } = await history("max_size", { symbols: ["max_size", "max_age"] });
+    expect(evidence.map(({ note, text }) => [note, text.replace(/^\w+ [\d-]+ /, "")])).toEqual([
+      [
+        "introduced the name, no tag has it",
+        "Add limits\n…\n- max_size bounds\n  the memory.\n…\nmax_age too.\n+use(max_size, max_age)",
+      ],
+      ["introduced the name, no tag has it", "Add limits\n+use(max_size, max_age)"],
+    ]);
+  });
+
+  it("does not call a commit the first when the name came from a longer one before it", async () => {
+    commit("Shorten", { "notes.txt": "a_setting\n" });
+    commit("Repeat", { "notes.txt": "a_setting\na_setting\n" });
+    expect(JSON.stringify(await history("a_setting"))).not.toContain("introduced");
+  });
+
+  it("tells what a removed name was for and what replaces it, and never cuts a subject", async () => {
+    const subject = `Offer an option ${"for each parser ".repeat(14)}at last`;
+    const source = (head: string, limit: string) =>
+      `package mail\n\n${head}${"func spacer() {}\n\n".repeat(6)}func add(p *Part) {\n\tif len(p.Errors) < ${limit} {\n\t\tp.keep()\n\t}\n}\n`;
+    commit("Limit errors", { "part.go": source("var MaxErrors = 0\n\n", "MaxErrors") });
+    commit(subject, {
+      "part.go": source("// Deprecated: use WithLimit.\nvar MaxErrors = 0\n\n", "MaxErrors"),
+      "options.go": "package mail\n\nfunc WithLimit(n int) Option {\n\treturn limit(n)\n}\n",
+    });
+    commit("Remove the global", { "part.go": source("", "p.limit") });
+    const texts = async (max_bytes: number) =>
+      (await history("MaxErrors", { max_bytes })).evidence.map(({ text }) => text.replace(/^\w+ [\d-]+ /, ""));
+    expect(await texts(10_000)).toEqual([
+      "Remove the global\n-// Deprecated: use WithLimit.\n-var MaxErrors = 0",
+      expect.stringContaining("-\tif len(p.Errors) < MaxErrors {\n+\tif len(p.Errors) < p.limit {\n \t\tp.keep()"),
+      `${subject}\n+// Deprecated: use WithLimit.`,
+      "Limit errors\n+var MaxErrors = 0",
+      expect.stringContaining("+func add(p *Part) {\n+\tif len(p.Errors) < MaxErrors {"),
+      expect.stringContaining("func WithLimit(n int) Option {"),
+    ]);
+    const small = await texts(1200);
+    expect(small.join()).toContain(subject);
+    expect(small.join()).not.toContain("p.keep()");
+  });
+
+  it("adds the later commits to the function that uses an option, and no others", async () => {
+    const job = (first: string, last: string, idle = 1) =>
+      `function run(options) {\n  ${first}\n  work();\n  ${last}\n}\n\nfunction idle() {\n  return ${idle};\n}\n`;
+    const guard = "if (options.stopEarly) stop();";
+    commit("Run jobs", { "job.js": job("stop();", "done();") });
+    commit("Finish jobs", { "job.js": job("stop();", "finish();") });
+    commit("Add an option", { "job.js": job(guard, "finish();") });
+    expect((await history("stopEarly")).uncertainties).toContainEqual(
+      expect.stringMatching(/^No other commit .* in run\.$/),
+    );
+    commit("Close the leak", { "job.js": job(guard, "finish().close();") });
+    commit("Idle longer", { "job.js": job(guard, "finish().close();", 2) });
+    const { evidence } = await history("stopEarly");
+    expect(evidence.slice(1)).toMatchObject([
+      {
+        note: "a later change to run, which uses stopEarly",
+        text: expect.stringMatching(/Close the leak\n.*stopEarly.*\n\+ +finish\(\)\.close\(\);/s),
+      },
+    ]);
+  });
+
+  it("prefers the use that replaced older code to other uses and to documentation, and tells when that code went", async () => {
+    const docs = `// ${"It says a lot. ".repeat(6)}\n`.repeat(20);
+    const callers = (line: string) => [1, 2, 3, 4, 5, 6].map((at) => [`caller${at}.js`, `start();\n${line}`]);
+    commit("Cap sizes", {
+      ...Object.fromEntries(callers("")),
+      "size.js": "check(LEGACY_CAP);\n",
+      "old.js": "const LEGACY_CAP = fromEnvironment();\n",
+    });
+    commit("Configure the cap", {
+      ...Object.fromEntries(callers("pass(sizeCap());\n")),
+      "cap.js": `${docs}function sizeCap() {\n  return 1;\n}\n`,
+      "size.js": "check(sizeCap());\n",
+    });
+    commit("Drop the old cap", { "old.js": "" });
+    const reply = JSON.stringify(await history("sizeCap", { max_bytes: 3500 }));
+    expect(reply).toContain("-check(LEGACY_CAP);");
+    expect(reply).toMatch(/removed LEGACY_CAP.*Drop the old cap.*fromEnvironment/);
+    expect(reply).not.toContain("It says a lot");
+  });
+
+  it("does not take the start of a shallow clone for the symbol's", async () => {
+    const { stdout } = await repository.cli(["find", "--symbol", "sales_tax", "--history"], {
+      cwd: join(repository.root, "shallow"),
+      env: { LAB_REPLY_FORMAT: "text" },
+    });
+    expect(stdout).toMatch(/^partial: .*shallow clone, which need not have changed it.*--unshallow/s);
+  });
+});
