@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { reportsOf } from "../../../src/domain/logs/source-references.ts";
 import { nameOf, read, repeat } from "./support.ts";
 
 const ROOMY = { budget: 7500 };
@@ -106,9 +107,15 @@ test("a test whose arguments make its heading longer than a line may be still ha
   expect(references).toContainEqual({ paths: ["shop/order.py", "order.py"], line: 9 });
 });
 
-test("pytest's last frame is known whatever the exception is called", () => {
-  const { references } = read(
-    `${raised("test_a", "next(it)", "StopIteration", "shop/order.py:9")}==== 1 failed in 1s ====`,
-  );
-  expect(references).toContainEqual({ paths: ["shop/order.py", "order.py"], line: 9 });
+test.each([
+  ["____", "____", "StopIteration"],
+  ["____", "____", "Failed: DID NOT RAISE"],
+  ["__", "___", "KeyError: 1"],
+  ["_", "__", "KeyError: 1"],
+])("pytest's report between %s and %s has its stack after %s", (left, right, error) => {
+  const failure = raised("test_a", "sort(1)", error, "shop/order.py:9").replace(/.*/, `${left} test_a ${right}`);
+  const { analysis } = read(`${failure}FAILED tests/test_x.py::test_a\n==== 1 failed in 1s ====`);
+  const [report, ...others] = reportsOf(analysis);
+  expect(report?.stack[0]).toMatchObject({ paths: ["shop/order.py", "order.py"], line: 9 });
+  expect(others).toEqual([]);
 });
