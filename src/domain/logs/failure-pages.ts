@@ -98,6 +98,14 @@ const coreOf = (analysis: Analysis, block: RankedBlock) => {
   return block.kind === "crash" ? crashOf(analysis, block) : gistOf(analysis.lines, block);
 };
 
+/** Python's stack starts with the line of the test that led to the failure. */
+const entranceOf = ({ lines }: Analysis, { kind, from, cause = from }: RankedBlock) =>
+  kind === "test"
+    ? Arr.range(from, cause)
+        .filter((at) => lines[at]?.kind === "frame")
+        .slice(0, 1)
+    : [];
+
 /** The items from the start whose lines fit in `room`. */
 const asFit = (entries: Entries, items: ReadonlyArray<ReadonlyArray<number>>, room: number) => {
   const taken: Array<number> = [];
@@ -143,7 +151,7 @@ const headlinesOf = (analysis: Analysis, entries: Entries, budget: number) => {
     : asFit(entries, roll.length > LONG_ROLL.tests ? roll.slice(0, LONG_ROLL.named) : roll, budget * ROLL.part);
   const nameless = fitsWhole || roll.length <= LONG_ROLL.tests ? [] : tests.filter(({ said }) => said === undefined);
   const cores = (some: ReadonlyArray<RankedBlock>) => some.map((block) => coreOf(analysis, block));
-  const lead = first ? coreOf(analysis, first) : [];
+  const lead = first ? [...coreOf(analysis, first), ...entranceOf(analysis, first)] : [];
   const opening = first?.kind === "test" ? lead.filter((at) => at === first.from || at === first.cause) : lead;
   const detailed = budget >= DETAILS.page ? tests.filter((test) => !counted.has(test)).slice(0, DETAILS.tests) : [];
   const details = detailed.map((test) => detailsOf(analysis, test));

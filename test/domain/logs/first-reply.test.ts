@@ -119,3 +119,9 @@ test.each([
   expect(report?.stack[0]).toMatchObject({ paths: ["shop/order.py", "order.py"], line: 9 });
   expect(others).toEqual([]);
 });
+
+test("where the names of the failed tests fill the reply, the first still has the line of its test", () => {
+  const failure = (at: number) =>
+    `____ test_${nameOf(at)} ____\n${repeat(30, (line) => `given_${nameOf(line)} = ${at}`)}tests/test_x.py:${at + 1}: in test\n    sort()\nshop/${nameOf(at)}.py:9: in sort\nE   KeyError: ${nameOf(at)}`;
+  expect(read(`${repeat(25, failure)}==== 25 failed in 1s ====`).text).toContain("tests/test_x.py:1: in test");
+});
