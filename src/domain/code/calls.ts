@@ -4,7 +4,7 @@ import { partsOf } from "../text/words.ts";
 import type { Document } from "./document.ts";
 import { type Definition, enclosing, holds } from "./outline.ts";
 import { namesOf } from "./postings.ts";
-import { codeLine, codeOf } from "./statements.ts";
+import { codeLine, codeOf, IN_STRING } from "./statements.ts";
 import { lineAt } from "./symbols.ts";
 
 export interface Reference {
@@ -135,6 +135,49 @@ export const calledAs = ({ name, memberOf }: Definition) => (memberOf && CONSTRU
 export const mayBeLink = ({ name, receiver, isCall }: Reference) =>
   isCall || SELF.test(receiver ?? "") || partsOf(name).length > 1;
 
+/** As in `this.stop = this.stop.bind(this)`, which neither calls the method nor hands it on. */
+const REBINDING = /^\s*((?:this|self)\.\w+) = .*\1\b(?!\()/;
+
+const INTERPOLATED_CALL = /[$#]\{(?:(\w{1,80})\.)?(\w{2,80})\(/g;
+
+/** The calls whose results are put into a string, as in `${render(item)}`. */
+const interpolatedIn = ({ document, definition: { line, end } }: Placed) => {
+  const from = document.lineOffsets[line - 1] ?? 0;
+  return document.text
+    .slice(from, document.lineOffsets[end])
+    .matchAll(INTERPOLATED_CALL)
+    .filter(({ index }) => codeOf(document)[from + index] === IN_STRING)
+    .take(MAX_REFERENCES)
+    .map(({ 1: receiver, 2: name = "", index }) => ({
+      name,
+      receiver,
+      isCall: true,
+      line: lineAt(document, from + index),
+    }));
+};
+
+/** The references that may lead to another function. */
+export const linksIn = (placed: Placed) => {
+  const isRebound = ({ name, line }: Reference) =>
+    REBINDING.exec(codeLine(placed.document, line).slice(0, LOOK_BACK * 2))?.[1]?.endsWith(`.${name}`);
+  return [...referencesIn(placed), ...interpolatedIn(placed)].filter(
+    (each) => mayBeLink(each) && (each.isCall || !isRebound(each)),
+  );
+};
+
+/** A body that only returns or stores what it is given, or hands that to its base type. */
+const IDLE_STATEMENT =
+  /^(?:return(?: [\w$@.>-]+)?|[\w$@.>[\]-]+ = [\w$.]+|(?:super|parent::)[^;]*|pass|\.\.\.|raise NotImplemented.*|end|[&\w.]*|[^\w]*)$/;
+const MAX_IDLE_LINES = 8;
+
+/** Whether a function does no work of its own, as a getter, a setter or a declaration without a body. */
+export const isFiller = ({ document, definition: { kind, name, line, end } }: Placed) => {
+  if (kind !== "function" || end - line > MAX_IDLE_LINES) return false;
+  const code = codeOf(document).slice(document.lineOffsets[line - 1], document.lineOffsets[end]);
+  const body = /(?:[{\n]|=>)([^]*)/.exec(code.slice(Math.max(code.indexOf(")"), code.indexOf(name))))?.[1] ?? "";
+  return body.split(/[;{}\n]/).every((statement) => IDLE_STATEMENT.test(statement.trim()));
+};
+
 const FAMILIES = [
   "c h cc cpp cxx hh hpp hxx inl ipp m mm cu",
   "js jsx mjs cjs ts tsx mts cts vue svelte",
@@ -149,7 +192,7 @@ export const isSameLanguage = (one = "", other = "") => {
 };
 
 /** The type that a definition belongs to, as its symbol names it. Go and C++ define methods outside their types. */
-const ownerName = ({ symbol }: Definition) => symbol.split(/\.|::/).at(-2);
+export const ownerName = ({ symbol }: Definition) => symbol.split(/\.|::/).at(-2);
 
 const folderOf = (path = "") => path.slice(0, path.lastIndexOf("/") + 1);
 
@@ -169,11 +212,14 @@ const wordsAtHead = (document: Document) => {
   return words;
 };
 
+/** The nearness of a file whose name stands among the imports. */
+export const IMPORTED = 0.5;
+
 /** How near a file is to a caller, from 0 to 1, by its path alone. */
 export const nearness = (from: Document, { receiver }: Pick<Reference, "receiver">, path: string) => {
   const { name } = namesOf(path);
   if (receiver && resembles(receiver, name)) return 1;
-  return (wordsAtHead(from).has(name) ? 0.5 : 0) + (folderOf(path) === folderOf(from.path) ? 0.3 : 0);
+  return (wordsAtHead(from).has(name) ? IMPORTED : 0) + (folderOf(path) === folderOf(from.path) ? 0.3 : 0);
 };
 
 /** A member of another object that is not called is nearly always a field, so it is not looked for in other files. */

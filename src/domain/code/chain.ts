@@ -1,22 +1,24 @@
-// Chooses a chain from a graph of calls, and quotes it in the order in which it runs.
+// Chooses a chain from a graph of calls.
 import { Number as Numbers } from "effect";
-import type { Passage } from "../reply/passage.ts";
-import type { Selection } from "../reply/selection.ts";
-import { plural } from "../text/plural.ts";
 import type { Placed } from "./calls.ts";
-import { holds } from "./outline.ts";
-import type { Lexicon } from "./question.ts";
-import { bytesOf, condense, quoteOf, unbroken, wholeDefinition, worthFor } from "./quotes.ts";
+import { bytesOf, unbroken } from "./quotes.ts";
+import type { Kinship } from "./receivers.ts";
 
 export interface Link {
   readonly likelihood: number;
   /** The caller's lines that have the name. */
   readonly lines: ReadonlyArray<number>;
+  readonly kinship: Kinship;
 }
+
+/** From this likelihood on, a link is stated without a doubt. */
+export const SURE = 0.6;
 
 export interface Hop extends Placed {
   /** How well it matches the task: about 1 for the best. */
   worth: number;
+  /** It does no work of its own, so it is quoted only if it is asked for or lies on the way. */
+  readonly isFiller: boolean;
   /** The task's words that its name has. */
   readonly topics: ReadonlySet<string>;
   readonly callees: Map<Hop, Link>;
@@ -25,7 +27,7 @@ export interface Hop extends Placed {
   readonly unresolved: Set<string>;
 }
 
-type Direction = "callees" | "callers";
+export type Direction = "callees" | "callers";
 
 interface Path {
   /** Without the hop that it starts from. */
@@ -57,7 +59,7 @@ const pathsFrom = (origins: ReadonlyArray<Hop>, direction: Direction) => {
   return best;
 };
 
-const bestBy = <A>(items: Iterable<A>, value: (item: A) => number) =>
+export const bestBy = <A>(items: Iterable<A>, value: (item: A) => number) =>
   Array.from(items, (item) => ({ item, value: value(item) })).sort((a, b) => b.value - a.value)[0];
 
 /** A caller tends to name the start of a flow before its end. */
@@ -80,13 +82,15 @@ const bridge = (these: ReadonlyArray<Hop>, those: ReadonlyArray<Hop>) => {
   return found && [found.origin, ...found.hops];
 };
 
+/** The hops that are chosen whatever their size. */
+const [MIN_HOPS, MAX_HOPS] = [4, 30];
 /** What any hop is worth for being called by the chain, or for calling it. */
 const BASE_WORTH = { callees: 0.2, callers: 0.15 };
 /** The least gain for which a chain grows: one that has only its start, and one whose ends the caller gave. */
 const [LEAST_GAIN, LEAST_GAIN_BETWEEN_ENDS] = [0.17, 0.4];
 /** Terms point to what the caller is after, so the calls that lead on from there count less. */
 const PAST_WAYPOINTS = 0.6;
-/** A match this good starts a chain of its own if no call leads to it. */
+/** A match this good starts a chain of its own if no call leads to it. A weaker one does while the chain is very short. */
 const APART_WORTH = 0.8;
 /** A hop's second and third branch count less than its first, so that a chain goes deep before it goes wide. */
 const PER_BRANCH = 0.1;
@@ -106,11 +110,13 @@ export interface Anchors {
 const MAX_DETOUR_HOPS = 4;
 const FEW_DEFINITIONS = 3;
 
-export const chooseChain = ({ ends, waypoints, matches }: Anchors, most: number) => {
+/** The hops that the caller pointed to, and those that join them. */
+const anchored = ({ ends, waypoints, matches }: Anchors, most: number) => {
   const chain = new Set<Hop>();
   const bestOf = (hops: ReadonlyArray<Hop>) => bestBy(hops, ({ worth }) => worth)?.item ?? [];
+  const working = matches.toSorted((a, b) => Number(a.isFiller) - Number(b.isFiller));
   const certain = waypoints.filter(({ length }) => length === 1);
-  const [first = certain.length > 0 ? certain.flat() : matches.slice(0, 1), ...others] = ends;
+  const [first = certain.length > 0 ? certain.flat() : working.slice(0, 1), ...others] = ends;
   for (const end of others) {
     const joined = bridge(chain.size > 0 ? [...chain] : first, end);
     for (const hop of joined ?? [chain.size > 0 ? [] : bestOf(first), bestOf(end)].flat()) chain.add(hop);
@@ -133,164 +139,113 @@ export const chooseChain = ({ ends, waypoints, matches }: Anchors, most: number)
     const added = joined.length > 0 && joined.length <= MAX_DETOUR_HOPS ? joined : group.length === 1 ? group : [];
     if (chain.size + added.length <= most) for (const hop of added) chain.add(hop);
   }
+  return chain;
+};
 
+const hasNewTopic = (chain: ReadonlySet<Hop>, { topics }: Hop) =>
+  topics.values().some((topic) => !chain.values().some((hop) => hop.topics.has(topic)));
+
+const worthOf = (hop: Hop, direction: Direction) => (hop.isFiller ? 0 : hop.worth + BASE_WORTH[direction]);
+
+/** Adds the callers and callees that match the task. Returns the hops that are not there as callers only. */
+const grow = (chain: Set<Hop>, { ends, waypoints, matches }: Anchors, most: number) => {
   const downstream = new Set(chain);
-  const hasNewTopic = ({ topics }: Hop) =>
-    topics.values().some((topic) => !chain.values().some((hop) => hop.topics.has(topic)));
   const gainOf = (direction: Direction, { hops, origin, likelihood }: Path) => {
     const branches = [...origin[direction].keys()].filter((hop) => chain.has(hop)).length;
-    const worth = Numbers.sumAll(hops.map((hop) => hop.worth + BASE_WORTH[direction])) / Math.sqrt(hops.length);
+    const worth = Numbers.sumAll(hops.map((hop) => worthOf(hop, direction))) / Math.sqrt(hops.length);
     // Another caller of a helper, or another callee of a caller, belongs to a different flow, unless the task speaks of it.
-    const isAside = (direction === "callers" ? branches > 0 : !downstream.has(origin)) && !hops.some(hasNewTopic);
+    const isAside =
+      (direction === "callers" ? branches > 0 : !downstream.has(origin)) &&
+      !hops.some((hop) => hasNewTopic(chain, hop));
     const onward = direction === "callees" && waypoints.length > 0 ? PAST_WAYPOINTS : 1;
     return (worth * likelihood * onward * (isAside ? ASIDE : 1)) / (1 + PER_BRANCH * branches);
   };
   while (chain.size < most) {
     const options = (["callees", "callers"] as const).flatMap((direction) =>
       [...pathsFrom([...chain], direction).values()]
-        .filter(({ hops }) => hops.length > 0 && chain.size + hops.length <= most)
+        .filter(({ hops }) => hops.at(-1)?.isFiller === false && chain.size + hops.length <= most)
         .map((path) => ({ hops: path.hops, gain: gainOf(direction, path), isDown: direction === "callees" })),
     );
-    const apart = ends.length > 1 ? [] : matches.filter((hop) => !chain.has(hop) && hop.worth >= APART_WORTH);
+    const apart =
+      ends.length > 1
+        ? []
+        : matches.filter((hop) => !chain.has(hop) && (hop.worth >= APART_WORTH || chain.size < MIN_HOPS));
     const best = bestBy(
       [...options, ...apart.map((hop) => ({ hops: [hop], gain: hop.worth * ASIDE, isDown: true }))],
       ({ gain }) => gain,
     );
-    if (!best || best.value < (others.length > 0 ? LEAST_GAIN_BETWEEN_ENDS : LEAST_GAIN)) break;
+    if (!best || best.value < (ends.length > 1 ? LEAST_GAIN_BETWEEN_ENDS : LEAST_GAIN)) break;
     for (const hop of best.item.hops) chain.add(hop);
     if (best.item.isDown) for (const hop of best.item.hops) downstream.add(hop);
   }
-  return [...chain];
-};
-
-interface Step {
-  readonly hop: Hop;
-  /** The step that calls it. One without begins a chain. */
-  readonly caller: Step | undefined;
-}
-
-/** From this likelihood on, a link is stated without a doubt. */
-const SURE = 0.6;
-
-/** Each hop after its likeliest caller, and the callees of one in the order of its lines. */
-const inCallOrder = (chain: ReadonlyArray<Hop>) => {
-  const steps: Array<Step> = [];
-  const waiting = new Set(chain);
-  const callerOf = (hop: Hop) =>
-    bestBy(
-      [...hop.callers].filter(([each]) => waiting.has(each)),
-      ([, link]) => link.likelihood,
-    );
-  const visit = (hop: Hop, caller: Step | undefined) => {
-    if (!waiting.delete(hop)) return;
-    const step = { hop, caller };
-    steps.push(step);
-    const callees = [...hop.callees].sort(([, a], [, b]) => (a.lines[0] ?? 0) - (b.lines[0] ?? 0));
-    for (const [next, { likelihood }] of callees)
-      if (likelihood >= Math.min(SURE, callerOf(next)?.value ?? 0)) visit(next, step);
-  };
-  // The chain of the best match comes first, from its outermost caller.
-  for (const hop of chain) {
-    while (waiting.has(hop)) {
-      const above = new Set([hop]);
-      for (const each of above) {
-        const caller = callerOf(each)?.item[0];
-        if (caller) above.add(caller);
-      }
-      visit([...above].at(-1) ?? hop, undefined);
-    }
-  }
-  return steps;
+  return downstream;
 };
 
 /** A hop's heading in the reply. */
-const HOP_FRAME_BYTES = 90;
-/** What is kept for each later hop while the earlier ones are made whole, and the most that one hop takes. */
-const [LEAST_HOP_BYTES, MAX_HOP_SHARE] = [320, 0.3];
-const HANDS_ON = 10;
-/** How much less a hop matters than the one chosen before it. */
-const PER_PLACE = 0.3;
-const MAX_UNRESOLVED = 4;
+export const HOP_FRAME_BYTES = 90;
+/** A longer function is counted as this share of the reply, since it can be quoted in part. */
+const COUNTED_SHARE = 0.18;
 
-const noteOf = (steps: ReadonlyArray<Step>, step: Step) => {
-  const { hop, caller } = step;
-  const link = caller?.hop.callees.get(hop);
-  const from =
-    caller &&
-    link &&
-    `, ${link.likelihood < SURE ? "perhaps " : ""}from ${steps.indexOf(caller) + 1} at line ${link.lines[0]}`;
-  return `hop ${steps.indexOf(step) + 1}${from ?? ""}`;
+export const wholeBytes = ({ document, definition }: Placed) => bytesOf(document, unbroken(document, definition));
+
+/** The share of a reply up to which a chain is filled. The rest is for the task's other matches. */
+const FILLED_SHARE = 0.9;
+const LEAST_FILLING_GAIN = 0.1;
+/** What an implementation of a called interface is worth besides, since the call alone does not say what happens. */
+const IMPLEMENTS = 0.4;
+/** A caller whose name has a word of the task that the chain lacks is often where the flow begins. */
+const NAMED_CALLER = 3;
+
+/** Namesakes that a call may mean, with no type to tell them apart, share one worth. */
+const calleeWorth = (caller: Hop, hop: Hop) => {
+  const kinship = caller.callees.get(hop)?.kinship;
+  if (kinship === "implements") return worthOf(hop, "callees") + IMPLEMENTS;
+  const namesakes = [...caller.callees.keys()].filter(({ definition }) => definition.name === hop.definition.name);
+  return worthOf(hop, "callees") / (kinship === "same" ? 1 : Math.max(1, namesakes.length));
 };
 
-const breaksOf = (steps: ReadonlyArray<Step>) => {
-  const named = (step: Step) => `${step.hop.definition.name} (hop ${steps.indexOf(step) + 1})`;
-  const isLinked = ({ hop }: Step, at: number) => steps.slice(0, at).some((above) => hop.callees.has(above.hop));
-  const starts = steps.filter(
-    (step, at) => at > 0 && !step.caller && !steps.slice(at).some((later) => isLinked(later, at)),
-  );
-  const lost = steps.filter((step) => step.hop.unresolved.size > 0 && !steps.some(({ caller }) => caller === step));
-  return [
-    ...(starts.length > 0
-      ? [`The chain breaks before ${starts.map(named).join(", ")}: no call by name was found that leads there.`]
-      : []),
-    ...lost
-      .slice(0, 2)
-      .map(
-        (step) =>
-          `Not followed from ${named(step)}, since many files define them: ${[...step.hop.unresolved].slice(0, MAX_UNRESOLVED).join(", ")}.`,
-      ),
-  ];
+/**
+ * Spends the room that is left on the callees that do the work, and on the callers that the task speaks of. What lies
+ * below the `tips`, where the way between the anchors ends, counts up to twice.
+ */
+const fill = (chain: Set<Hop>, downstream: ReadonlySet<Hop>, tips: ReadonlyArray<Hop>, budget: number) => {
+  const bytesFor = (hops: Iterable<Hop>) =>
+    Numbers.sumAll(Array.from(hops, (hop) => HOP_FRAME_BYTES + Math.min(budget * COUNTED_SHARE, wholeBytes(hop))));
+  const onward = pathsFrom(tips, "callees");
+  const below = Array.from(pathsFrom([...downstream], "callees"), ([hop, { hops, origin, likelihood }]) => ({
+    hops,
+    gain: (likelihood + (onward.get(hop)?.likelihood ?? 0)) * calleeWorth(hops.at(-2) ?? origin, hop),
+  }));
+  const above = Array.from(pathsFrom([...downstream], "callers"), ([hop, { hops, likelihood }]) => ({
+    hops,
+    gain: hops.length === 1 ? likelihood * hop.worth * NAMED_CALLER : 0,
+    isCaller: true,
+  }));
+  let left = budget * FILLED_SHARE - bytesFor(chain);
+  for (const option of [...below, ...above].sort((a, b) => b.gain - a.gain)) {
+    if (option.gain < LEAST_FILLING_GAIN) break;
+    const fresh = option.hops.filter((hop) => !chain.has(hop));
+    if ("isCaller" in option && !fresh.some((hop) => hasNewTopic(chain, hop))) continue;
+    const bytes = bytesFor(fresh);
+    if (bytes > left) continue;
+    left -= bytes;
+    for (const hop of fresh) chain.add(hop);
+  }
 };
 
-/** `chain` has the hops that matter most first. `exact` gives a hop's definition as the parser sees it. */
-export const chainSelection = (
-  lexicon: Lexicon,
-  chain: ReadonlyArray<Hop>,
-  exact: (hop: Hop) => Placed,
-  budget: number,
-): Selection => {
-  const steps = inCallOrder(chain);
-  const linesFor = (hop: Hop, bytes: number) => {
-    const { document, definition } = exact(hop);
-    const whole = unbroken(document, definition);
-    if (bytesOf(document, whole) <= bytes) return whole;
-    const calls = [...hop.callees].flatMap(([next, { lines }]) => (chain.includes(next) ? lines : []));
-    const matching = worthFor(lexicon, document);
-    const lines = condense(document, wholeDefinition(definition), bytes, (statement) =>
-      calls.some((line) => holds(statement, line)) ? HANDS_ON : matching(statement),
-    );
-    return lines.length > 0 ? lines : [definition.line];
-  };
-  const notes = breaksOf(steps);
-  let left = budget - steps.length * HOP_FRAME_BYTES - notes.join().length;
-  const quoted = new Map(
-    chain.map((hop, at) => {
-      const { document } = exact(hop);
-      const free = left - (chain.length - at - 1) * LEAST_HOP_BYTES;
-      const lines = linesFor(hop, Math.min(free, budget * Math.max(MAX_HOP_SHARE, 1 / chain.length)));
-      left -= bytesOf(document, lines);
-      return [hop, lines];
-    }),
+/** The room that a hop takes on average. */
+const HOP_BYTES = 720;
+/** Terms say what the caller is after, so there are fewer hops, and room is left for the lines that have them. */
+const HOP_BYTES_BY_TERMS = 1200;
+
+/** The hops that matter most come first. */
+export const chooseChain = (anchors: Anchors, budget: number) => {
+  const hopBytes = anchors.waypoints.length > 0 ? HOP_BYTES_BY_TERMS : HOP_BYTES;
+  const most = Math.min(MAX_HOPS, Math.max(MIN_HOPS, Math.floor(budget / hopBytes)));
+  const chain = anchored(anchors, most);
+  const tips = [...chain].filter(
+    ({ callees }) => !callees.entries().some(([hop, link]) => chain.has(hop) && link.likelihood >= SURE),
   );
-  const passages = steps.map((step): Passage => {
-    const { document, definition } = exact(step.hop);
-    return {
-      path: document.path,
-      symbol: definition.symbol,
-      note: noteOf(steps, step),
-      ...quoteOf(document, quoted.get(step.hop) ?? []),
-      brief: quoteOf(document, linesFor(step.hop, 0)),
-      score: 1 / (1 + chain.indexOf(step.hop) * PER_PLACE),
-      needed: true,
-    };
-  });
-  const files = new Set(passages.map(({ path }) => path)).size;
-  return {
-    headline: `traced: ${plural(steps.length, "hop")} in ${plural(files, "file")}, in call order. Calls are matched by name`,
-    passages,
-    total: passages.length,
-    inputBytes: Numbers.sumAll(Array.from(new Set(steps.map(({ hop }) => hop.document)), ({ text }) => text.length)),
-    notes,
-    layout: { quoted: 1, located: 1, inSequence: true },
-  };
+  fill(chain, grow(chain, anchors, most), tips, (budget * HOP_BYTES) / hopBytes);
+  return [...chain];
 };

@@ -31,7 +31,7 @@ const CALLABLE = new RegExp(
 const ATTRIBUTE = /(?:\b__|@)\w+\([^()]*\)(?= \w)/g;
 /** Up to the brace that opens a body. Braces may also stand among the parameters, as in `(options = {})`. */
 const SIGNATURE = /[^;{}"]{0,600}(?:(?<=[(,=] ?)\{[^{};]{0,200}\}(?=[,:)])[^;{}"]{0,200}){0,3}/y;
-const AFTER_PARAMETERS = /^\)[^(=\n]*(?:\n\s*(?:(?:throws|where|noexcept) [^(=\n]*\n\s*)?)?$/;
+const AFTER_PARAMETERS = /^\)[^(=\n]*(?:\n\s*(?:(?:throws|where|noexcept) [^(=\n]*(?:\n\s*)?)?)?$/;
 const STATEMENT =
   /^(?:if|else|for|foreach|while|switch|catch|return|new|throw|await|using|lock|match|when|do|try|func|go|defer|@spec|@callback|@type)\b|^(?:const|var|import|type) \(/;
 /** At a definition's own indentation, these go on with it. */
