@@ -109,7 +109,8 @@ interface Known {
 
 /** SQL for the value of the text `cell`. `slowly` is SQL that calls `readCell`. */
 export const cellSql = (cell: string, format: Format, slowly: string, { examples, members, asEnum }: Known) => {
-  const list = members.map(literal);
+  // An enum sorts as it is listed, and a text by its bytes.
+  const list = members.toSorted((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b))).map(literal);
   const type = asEnum ? `ENUM(${list.join(", ")})` : format.type === "nested" ? "JSON" : format.sql;
   const after = (...shortcuts: ReadonlyArray<Shortcut | undefined>) => {
     const cases = [...shortcuts, { when: `${cell} <> ''`, value: `TRY_CAST(${slowly} AS ${type})` }];

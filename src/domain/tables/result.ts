@@ -4,7 +4,7 @@ import { isCurrency, shortened } from "./cells.ts";
 import type { Format, Seen } from "./column-format.ts";
 import { ROLL_UP } from "./question-words.ts";
 import { doubt, note, type Remark } from "./row.ts";
-import type { Inspected } from "./sql-fence.ts";
+import type { Inspected } from "./sql-uses.ts";
 
 export interface Result {
   /** As it was run. */

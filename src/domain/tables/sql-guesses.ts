@@ -4,7 +4,7 @@ import { partsOf, stem } from "../text/words.ts";
 import { folded } from "./cells.ts";
 import { MONEY, QUANTITY, stemsOf } from "./question-words.ts";
 import type { Doubted } from "./result.ts";
-import type { Inspected } from "./sql-fence.ts";
+import type { Inspected } from "./sql-uses.ts";
 
 /** A column, or a field of a struct, with the values of its first rows. */
 export type Field = Pick<Doubted, "format" | "seen"> & { readonly path: ReadonlyArray<string>; isMasked?: boolean };

@@ -86,9 +86,8 @@ export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: strin
     return all;
   };
 
-  /** The tables that a name may mean. A file's stem, and `t` for the first file, mean any table of that file. */
-  const candidatesFor = async (written: string) => {
-    const wanted = written.replace(/^main\./i, "").toLowerCase();
+  /** The tables that a name in lower case may mean. A file's stem, and `t` for the first file, mean any table of that file. */
+  const candidatesFor = async (wanted: string) => {
     // A name with a dot or a slash is a file or a schema.
     if (/[./\\]/.test(wanted)) return [];
     const own = parts.find((part) => names.get(part)?.toLowerCase() === wanted);

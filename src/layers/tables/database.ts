@@ -42,8 +42,9 @@ const fieldsIn = (path: ReadonlyArray<string>, type: DuckDBType): ReadonlyArray<
 export const openDatabase = async (folder: string, paths: ReadonlyArray<string>) => {
   const { DuckDBInstance, DuckDBScalarFunction, INTEGER, VARCHAR } = await loadDuckDb();
   const instance = await DuckDBInstance.create(":memory:", {
-    // Threads that wait for these to read a file would spin.
+    // Threads would spin while they wait for others to read a file.
     async_threads: "0",
+    read_ahead_depth: "0",
     autoinstall_known_extensions: "false",
     autoload_known_extensions: "false",
     allow_persistent_secrets: "false",

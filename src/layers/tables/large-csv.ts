@@ -31,7 +31,7 @@ export class Irregular extends Error {
 
 const END_BYTES = 131_072;
 /** DuckDB holds one or two of these for each thread. */
-const BUFFER_BYTES = 8_000_000;
+const BUFFER_BYTES = 16_000_000;
 const MAX_LINE_BYTES = 2_000_000;
 /** The share by which a total may miss its sum, if it is rounded and if it is not. */
 const [ROUNDING, EXACT] = [1e-6, 1e-12];

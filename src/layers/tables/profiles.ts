@@ -5,7 +5,7 @@ import { identifier, literal } from "../../domain/tables/sql-text.ts";
 import { focusWords } from "../../domain/text/question.ts";
 import type { Named } from "./catalog.ts";
 import type { Database } from "./database.ts";
-import { plainValue } from "./run-query.ts";
+import { plainValue } from "./result-rows.ts";
 import { formatOfType } from "./table-loaders.ts";
 
 const MAX_VALUES = 4000;

@@ -1,15 +1,13 @@
 // Forgives the names and values that a caller who has not seen a table gets slightly wrong.
 import { folded, shortened } from "../../domain/tables/cells.ts";
 import { doubt, note, type Remark } from "../../domain/tables/row.ts";
-import type { Inspected, Node } from "../../domain/tables/sql-fence.ts";
 import { fieldsGuessed, isFlag, isSame, MAX_GUESSED_VALUES, valueGuessed } from "../../domain/tables/sql-guesses.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
-import type { Named } from "./catalog.ts";
+import type { Node } from "../../domain/tables/sql-tree.ts";
+import type { Inspected } from "../../domain/tables/sql-uses.ts";
+import type { Bound } from "./bound-tables.ts";
 import type { Database } from "./database.ts";
 import { fieldsOf } from "./table-fields.ts";
-
-/** The tables of a query, each with the name that the query gives it. */
-export type Bound = ReadonlyArray<Named & { readonly view: string }>;
 
 /** A part of a query, the text to put in its place, and what the reply says of that. */
 export type Change = readonly [Node, string, Remark];

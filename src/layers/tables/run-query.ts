@@ -1,106 +1,21 @@
 // Runs one fenced query, and finds what bears on its result.
-import type { DuckDBType, DuckDBValue } from "@duckdb/node-api";
-import { shortened } from "../../domain/tables/cells.ts";
 import { duplicateNote, remarksOn, type Result } from "../../domain/tables/result.ts";
-import { doubt, MAX_QUERY_SECONDS, note, type Remark, TableError, TOO_SLOW } from "../../domain/tables/row.ts";
-import { inspect, type Inspected, type Node, type Parsed, rewritten } from "../../domain/tables/sql-fence.ts";
-import { fieldsGuessed, nameMeant } from "../../domain/tables/sql-guesses.ts";
+import { MAX_QUERY_SECONDS, note, type Remark, TableError, TOO_SLOW } from "../../domain/tables/row.ts";
+import { fenced } from "../../domain/tables/sql-fence.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
-import { type Catalog, columnList, type Named } from "./catalog.ts";
+import { type Node, type Parsed, rewritten } from "../../domain/tables/sql-tree.ts";
+import { inspect, type Inspected } from "../../domain/tables/sql-uses.ts";
+import { bind, type Bound } from "./bound-tables.ts";
+import type { Catalog } from "./catalog.ts";
 import { type Database, MAX_MEMORY_MB } from "./database.ts";
-import { type Bound, casts, type Change, checkedValues, respelledNames, stated } from "./query-repairs.ts";
-import { naming } from "./table-files.ts";
+import { casts, type Change, checkedValues, respelledNames, stated } from "./query-repairs.ts";
+import { resultOf } from "./result-rows.ts";
 
 export class TooSlow extends Error {}
 
 /** A join may take no time for its first rows, and hours to count. */
 const MAX_COUNTING_MS = 10_000;
 const MAX_CHANGES = 50;
-const MAX_ROWS = 1000;
-const MAX_CELL_CHARS = 2000;
-const MAX_RESULT_CHARS = 1_000_000;
-/** A sum of doubles is wrong in its last digits, and differently so in each run. */
-const DOUBLE_DIGITS = 14;
-
-/** A value for JSON. A number that a double cannot hold is a string of its digits. */
-export const plainValue = (value: DuckDBValue | undefined, type?: DuckDBType): unknown => {
-  if (value === null || value === undefined || typeof value === "boolean") return value ?? null;
-  if (typeof value === "string") return shortened(value, MAX_CELL_CHARS);
-  if (typeof value === "number") {
-    if (!Number.isFinite(value)) return String(value);
-    return Number.isInteger(value) ? value : Number(value.toPrecision(String(type) === "FLOAT" ? 7 : DOUBLE_DIGITS));
-  }
-  const text = String(value);
-  if (typeof value === "bigint" || "scale" in value)
-    return Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : text;
-  if ("items" in value) return value.items.slice(0, MAX_ROWS).map((item) => plainValue(item));
-  if ("entries" in value && !Array.isArray(value.entries))
-    return Object.fromEntries(Object.entries(value.entries).map(([key, inner]) => [key, plainValue(inner)]));
-  return shortened(text, MAX_CELL_CHARS).replace(/^(\d{4}-\d\d-\d\d) 00:00:00$/, "$1");
-};
-
-/** Of a file's tables, the first visible one that has most of the columns that the query names. */
-const likeliest = (candidates: ReadonlyArray<Named>, { names }: Inspected) => {
-  const fit = ({ table, hidden }: Named) => {
-    const own = table.columns.map(({ name }) => name);
-    const found = [...names].filter((name) => nameMeant(name, own) !== undefined).length;
-    return own.length === 0 ? -1 : found * 2 + Number(!hidden);
-  };
-  return candidates.length > 1 ? candidates.toSorted((a, b) => fit(b) - fit(a))[0] : candidates[0];
-};
-
-/** Makes each table that a query names a view of masked columns. A query can see nothing else. */
-const bind = async ({ database, candidatesFor, whole }: Catalog, query: Inspected): Promise<Bound> => {
-  const bound = new Map<string, Bound[number]>();
-  for (const { name } of query.tables) {
-    const view = name.replace(/^main\./i, "").toLowerCase();
-    const candidates = await candidatesFor(name);
-    const chosen = likeliest(candidates, query);
-    if (!chosen)
-      throw new TableError(
-        `There is no table ${JSON.stringify(name)}. The first file is t, and each is named by its stem.`,
-      );
-    const named = await whole(chosen);
-    const { table, path, part } = named;
-    if (table.columns.length === 0) throw new TableError(`${path ?? "The text"} is empty.`);
-    // What may be meant is loaded too, so that a large file is not read again for each guess.
-    const { guesses } = fieldsGuessed(
-      query,
-      table.columns.map((column) => ({ ...column, path: [column.name], view })),
-    );
-    const meant = query.names.union(new Set(guesses.map(({ field }) => field.path.join().toLowerCase())));
-    const wanted = table.columns.filter(({ name }) => query.usesAll || meant.has(name.toLowerCase()));
-    const select = await naming(path, () => table.load(wanted));
-    await database.rows(`CREATE OR REPLACE VIEW ${identifier(view)} AS ${select}`);
-    const rivals = candidates
-      .filter((other) => other.part !== part && !other.hidden && columnList(other.table) === columnList(table))
-      .map((other) => other.name);
-    const alone = doubt(`This is ${named.name} alone. The same columns are also in ${rivals.join(", ")}.`);
-    bound.set(view, { ...named, view, remarks: [...(rivals.length > 0 ? [alone] : []), ...named.remarks] });
-  }
-  return [...bound.values()];
-};
-
-const resultOf = async ({ connection }: Database, sql: string) => {
-  const result = await connection.stream(sql);
-  const [names, types] = [
-    result.deduplicatedColumnNames().map((name) => name.replaceAll("count_star()", "count(*)")),
-    result.columnTypes(),
-  ];
-  const rows: Array<Record<string, unknown>> = [];
-  let [size, chars] = [0, 0];
-  for (let chunk = await result.fetchChunk(); chunk && chunk.rowCount > 0; chunk = await result.fetchChunk()) {
-    for (let at = 0; at < chunk.rowCount && rows.length < MAX_ROWS && chars < MAX_RESULT_CHARS; at++) {
-      const row = Object.fromEntries(
-        chunk.getRowValues(at).map((value, index) => [names[index], plainValue(value, types[index])]),
-      );
-      chars += JSON.stringify(row).length;
-      rows.push(row);
-    }
-    size += chunk.rowCount;
-  }
-  return { rows, size };
-};
 
 /** Counts the rows that the outermost SELECT takes from its tables, with the query's own `FROM` and `WHERE`. */
 const countsOf = async (database: Database, sql: string, { root, added }: Inspected, bound: Bound) => {
@@ -164,7 +79,7 @@ const withinLimits = async <A>(database: Database, work: () => Promise<A>) => {
 export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyArray<Remark> = []): Promise<Result> => {
   const { database } = catalog;
   const parse = `SELECT json_serialize_sql(${literal(sql)}, skip_null := true, skip_empty := true)::VARCHAR`;
-  const query = inspect(JSON.parse(await database.value(parse)));
+  const query = inspect(fenced(JSON.parse(await database.value(parse))));
   const bound = await bind(catalog, query);
   const mayChange = (changes: ReadonlyArray<Change>) => changes.length > 0 && earlier.length < MAX_CHANGES;
   const again = (changes: ReadonlyArray<Change>) =>

@@ -17,8 +17,8 @@ export interface Table {
   readonly remarks: ReadonlyArray<Remark>;
   /** It is cheap to load all its columns. */
   readonly isSmall: boolean;
-  /** Returns a SELECT that has at least these columns. */
-  load(wanted: Columns): Promise<string>;
+  /** Returns a SELECT that has at least these columns. One that is `onlyListed` may be an enum, which groups faster. */
+  load(wanted: Columns, onlyListed?: ReadonlySet<string>): Promise<string>;
   /** Loads the columns that a next query is likely to want. */
   loadAhead?(): Promise<unknown>;
   /** How many rows repeat an earlier one. Undefined if there are too many rows to compare. */
@@ -44,6 +44,12 @@ export interface RawTable extends Sample, Pick<Table, "header" | "remarks" | "du
   readonly fields?: Fields | undefined;
   cell(index: number): string;
   scan(wanted: Columns, all: Columns): Scan;
+}
+
+interface Loaded {
+  readonly table: string;
+  /** The SQL for each column's value. */
+  readonly values: ReadonlyMap<TableColumn, string>;
 }
 
 const MAX_READINGS = 12;
@@ -76,11 +82,20 @@ const withSettingsMasked = (database: Database, raw: RawTable): RawTable => {
   return { ...raw, sample: raw.sample.map(masked), cell: (index) => (index === value ? cell : raw.cell(index)) };
 };
 
+const selectOf = ({ table, values }: Loaded, onlyListed?: ReadonlySet<string>) => {
+  const items = [...values].map(([{ name, format }, value]) => {
+    // A product of two narrow decimals would overflow, and some functions of text take no enum.
+    const cast = `::${format.sql.replace("DECIMAL(18", "DECIMAL(38")}`;
+    return `${value}${format.type === "nested" || onlyListed?.has(name.toLowerCase()) ? "" : cast} AS ${identifier(name)}`;
+  });
+  return `SELECT ${items.join(", ") || "*"} FROM ${table}`;
+};
+
 export const typedTable = (database: Database, given: RawTable): Table => {
   const raw = withSettingsMasked(database, given);
   const columns = sampledColumns(raw, !raw.fields).map((column) => typedColumn(column, raw, raw.fields));
   const isSmall = raw.rows * columns.length <= SMALL_CELLS && columns.length <= SMALL_COLUMNS;
-  let kept: { readonly table: string; readonly columns: Columns; readonly select: string } | undefined;
+  let kept: Loaded | undefined;
   const among = (some: Columns) => columns.filter((column) => some.includes(column));
 
   /** Reads the rows into `table`. Undefined if they showed that they must be read in another way. */
@@ -105,36 +120,35 @@ export const typedTable = (database: Database, given: RawTable): Table => {
       return undefined;
     }
     if (passes.map(({ review }) => review()).includes(true)) return undefined;
-    const values = [];
-    for (const column of own) {
-      // A product of two narrow decimals would overflow.
-      const widened = `c${column.index}::${column.format.sql.replace("DECIMAL(18", "DECIMAL(38")}`;
-      const value = column.format.type === "nested" ? await structured(database, table, column) : widened;
-      values.push(`${value} AS ${identifier(column.name)}`);
-    }
+    const values = new Map<TableColumn, string>();
+    for (const column of own)
+      values.set(
+        column,
+        column.format.type === "nested" ? await structured(database, table, column) : `c${column.index}`,
+      );
     if ((await scan.confirm?.(table)) === false) return undefined;
     for (const { settle } of passes) settle();
-    return { table, columns: own, select: `SELECT ${values.join(", ") || "*"} FROM ${table}` };
+    return { table, values };
   };
 
   const [one, other] = [`lab.${database.newName()}`, `lab.${database.newName()}`];
   /** What is kept stays until the new load is whole, since a load may be stopped. */
-  const load: Table["load"] = async (wanted) => {
-    if (kept && wanted.every((column) => kept?.columns.includes(column))) return kept.select;
+  const load: Table["load"] = async (wanted, onlyListed) => {
+    if (kept && wanted.every((column) => kept?.values.has(column))) return selectOf(kept, onlyListed);
     const [next, last] = kept?.table === one ? [other, one] : [one, other];
     for (let readings = 0; readings < MAX_READINGS; readings++) {
       const loaded = await read(next, isSmall ? columns : wanted);
       if (!loaded) continue;
       kept = loaded;
       await database.rows(`DROP TABLE IF EXISTS ${last}`);
-      return loaded.select;
+      return selectOf(loaded, onlyListed);
     }
     throw new Error("Its columns' types change all through the file.");
   };
 
   let hasFailedAhead = false;
   const loadAhead = async () => {
-    const likely = columns.filter((column) => column.isCompact() || kept?.columns.includes(column));
+    const likely = columns.filter((column) => column.isCompact() || kept?.values.has(column));
     if (!kept || hasFailedAhead || likely.length > Math.min(MAX_COLUMNS_AHEAD, MAX_CELLS_AHEAD / raw.rows)) return;
     hasFailedAhead = !(await load(likely).catch(unlessInterrupted));
   };

@@ -95,6 +95,22 @@ describe("a large file, which DuckDB parses", () => {
     expect([query.result, uncertainties[0]]).toEqual([[{ n: 50_000 }], expect.stringContaining("1 not read")]);
   });
 
+  it("has categories that sort and compute as text", async () => {
+    const files = {
+      "kinds.csv": `kind,note\n${["b", "é", "C", "a"]
+        .map((kind) => `${kind},${"filler ".repeat(80)}\n`)
+        .join("")
+        .repeat(ROWS)}`,
+    };
+    expect((await rows(files, "SELECT kind FROM t GROUP BY 1 ORDER BY kind")).join("")).toBe("Cabé");
+    for (const sql of [
+      "kind, lag(kind, 1, 'z') OVER () FROM t",
+      "kind AS k, lag(k, 1, 'z') OVER () FROM t",
+      "kind, lag(#1, 1, 'z') OVER () FROM t",
+    ])
+      expect(await rows(files, `SELECT ${sql} LIMIT 1`)).toEqual([["b", "z"]]);
+  });
+
   it("is masked far from its sample", async () => {
     expect(await rows(around(`North;31.01.2024;1;${TOKEN}\n`), "SELECT reverse(note) FROM t WHERE n = 1")).toEqual([
       ["]terces["],
