@@ -36,7 +36,11 @@ const OPERATOR = String.raw`[=!]==?|[-+*/%&|^<>:]=|&&|\|\||\?\?|\?\.|=>|->|\+\+|
 /** Rough tokens of any language. They pair and rank edits, and never decide what is folded. */
 const TOKEN = new RegExp([STRING, TEMPLATE, REGEX, WORD, SPACING, OPERATOR].join("|"), "gu");
 
-const tokensOf = ({ meaning }: Line): Tokens => meaning.match(TOKEN) ?? [];
+/** Without the bar that a formatter puts before the first member of a union when it wraps one. */
+const tokensOf = ({ meaning }: Line, at: number, lines: ReadonlyArray<Line>): Tokens => {
+  const opensUnion = /^\s*\| /.test(meaning) && /(?:[=:(<,[]|=>)$/.test(lines[at - 1]?.meaning ?? "");
+  return meaning.match(TOKEN)?.slice(Number(opensUnion)) ?? [];
+};
 
 /** A line as every formatter would leave it. */
 export const essence = ({ code }: { readonly code: string }) => code.replace(/[\s;,"']+/g, "");

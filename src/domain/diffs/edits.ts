@@ -96,7 +96,16 @@ const tokenRisk = ({ old, now }: ReturnType<typeof core>) => {
   return all.length <= SMALL_EDIT_TOKENS ? RISK.smallEdit : RISK.rewrite;
 };
 
-const replacementEdit = ({ before, after, line }: Replacement): Edit => {
+/** Whether the `<` and `>` that a change adds or removes are those of a type: it has one, and its comparisons stay. */
+const changesTypeBrackets = ({ removed, added }: Change) => {
+  const [before = "", after = ""] = [removed, added].map((lines) => lines.map(({ meaning }) => `${meaning} `).join(""));
+  const comparisons = (text: string) => text.match(/ [<>] /g)?.join();
+  return /\b[A-Z][a-z]\w{0,80}</.test(before + after) && comparisons(before) === comparisons(after);
+};
+
+const withoutBrackets = (tokens: ReadonlyArray<string>) => tokens.map((token) => token.replace(/^[<>]$/, "bracket"));
+
+const replacementEdit = ({ before, after, line }: Replacement, isInType: boolean): Edit => {
   const tokens = core(before, after);
   const all = [...tokens.old, ...tokens.now];
   const code = line.code.slice(0, EXAMINED_CHARS);
@@ -105,7 +114,8 @@ const replacementEdit = ({ before, after, line }: Replacement): Edit => {
     if (all.length === 0)
       return [...before, ...after].some((token) => token === "(" || isSpacing(token)) ? RISK.wording : RISK.style;
     if (PROSE.test(code) || (all.every(isIndent) && tokens.old.length !== tokens.now.length)) return RISK.prose;
-    return Math.min(tokenRisk(tokens), IMPORT.test(code) || OUTPUT.test(code) ? RISK.routine : Infinity);
+    const weighed = isInType ? { old: withoutBrackets(tokens.old), now: withoutBrackets(tokens.now) } : tokens;
+    return Math.min(tokenRisk(weighed), IMPORT.test(code) || OUTPUT.test(code) ? RISK.routine : Infinity);
   };
   const [old, now] = all.length === 0 ? [before, after] : [tokens.old, tokens.now];
   const column = Math.max(0, line.code.indexOf(readable(after[0] ?? before[0] ?? "")));
@@ -163,7 +173,8 @@ export const editsOf = (change: Change): ReadonlyArray<Edit> => {
   const { removed, added, replacements } = change;
   if (!replacements) return wholeLineEdits(change);
   if (replacements.length === 0) return layoutEdits(change);
-  const edits = replacements.map((replacement) => replacementEdit(replacement));
+  const isInType = changesTypeBrackets(change);
+  const edits = replacements.map((replacement) => replacementEdit(replacement, isInType));
   const hazards = added.filter(isHazard);
   if (hazards.length === 0 || removed.some(({ code }) => HAZARD.test(code.slice(0, EXAMINED_CHARS)))) return edits;
   return [...edits, ...hazards.map((line) => wholeLineEdit(line, lineRisk(line)))];

@@ -254,3 +254,17 @@ it("puts source before configuration in a large reply", () => {
   const diff = patch("app.config.js", "a = b > 1;\n", "a = b >= 1;\n") + patch("a.ts", "go();\n", "go();\nstop();\n");
   expect(selectDiff(diff, { budget: 20_000 }).passages.map(({ path }) => path)).toEqual(["a.ts", "app.config.js"]);
 });
+
+it("ranks a union that a formatter wrapped below a small edit", () => {
+  const wrapped = patch("a.ts", 'export type Size = "s" | "m";\n', "export type Size =\n  | 's'\n  | 'm';\n");
+  const { passages } = selectDiff(wrapped + patch("b.ts", "send(first);\n", "send(second);\n"));
+  expect(passages.map(({ path }) => path)).toEqual(["b.ts", "a.ts"]);
+});
+
+it("ranks the brackets of a type below a comparison", () => {
+  const type = patch("a.ts", "export let all: Array<Item> = load();\n", "export let all: Item[] = load();\n");
+  const { passages } = selectDiff(
+    type + patch("b.ts", "keep(new Set<Id>(), a < b);\n", "keep(new Set<Id>(), a > b);\n"),
+  );
+  expect(passages.map(({ path }) => path)).toEqual(["b.ts", "a.ts"]);
+});
