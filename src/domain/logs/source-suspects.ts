@@ -45,7 +45,7 @@ export const WEIGHTS = {
   ownerInFiles: 1.09,
 };
 /** A change makes a function this many times as likely. */
-const CHANGED_ODDS = { uncommitted: 50, lastCommit: 15 };
+const CHANGED_ODDS = { uncommitted: 50, lastCommit: 3 };
 
 export type Signals = Record<keyof typeof WEIGHTS, number>;
 
