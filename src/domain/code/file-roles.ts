@@ -24,7 +24,10 @@ const TEST = new RegExp(
   ) +
     String.raw`|(?:^|/)(?:test_[^/]*|tests\.\w+|conftest\.py)$|[._-](?:tests?|spec|unittest|test-d)\.\w+$|[a-z\d](?:Tests?|Spec)\.\w+$`,
 );
-const EXAMPLE = new RegExp(inFolder("_?examples?|samples?|demos?|bench(?:es|marks?)?|docs?_src|playground|fuzz"), "i");
+const EXAMPLE = new RegExp(
+  inFolder("_?examples?|samples?|demos?|bench(?:es|marks?)?|jmh|docs?_src|playground|fuzz"),
+  "i",
+);
 /** The types of code that is in another file. */
 const STUB = /\.(?:pyi|d\.[cm]?ts|rb[is])$/;
 const DOCS_FOLDER = new RegExp(inFolder("docs|documentation|guides|website"), "i");

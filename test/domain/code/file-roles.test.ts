@@ -10,6 +10,7 @@ it.each([
   ["Shop.Tests/Cart.cs", "test"],
   ["docs/guide.md", "docs"],
   ["examples/basic.py", "example"],
+  ["lib/src/jmh/java/Reading.java", "example"],
   ["third_party/zlib/inflate.c", "vendored"],
   ["api/shop.pb.go", "generated"],
   ["package-lock.json", "generated"],
