@@ -9,6 +9,8 @@ import type { Report } from "./source-tests.ts";
 export interface Reference {
   /** Where the file may be, the longest part of the log's path first. */
   readonly paths: ReadonlyArray<string>;
+  /** How its path ends, if the command ran in a folder of the project, such as one of its packages. */
+  readonly ending: string | undefined;
   readonly line: number;
   /** The log's line that names it. */
   readonly frame: string;
@@ -39,22 +41,26 @@ const MAX_STACKS = 3;
 /** So many failed tests are looked into, and so much is read of what the log says of each. */
 const REPORTS = { most: 40, chars: 1500 };
 
-const pathsOf = (text: string, named: string) => {
+const placesOf = (text: string, named: string): Pick<Reference, "paths" | "ending"> => {
   const [, folders, file, extension] = JVM_FRAME.exec(text) ?? [];
   if (folders) {
     const language = extension === "kt" ? "kotlin" : extension;
-    return ["test", "main"].map((set) => `src/${set}/${language}/${folders.replaceAll(".", "/")}${file}`);
+    const ending = `${folders.replaceAll(".", "/")}${file}`;
+    return { paths: ["test", "main"].map((set) => `src/${set}/${language}/${ending}`), ending };
   }
   // A log from another machine has another prefix.
   const path = named.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "").replaceAll("\\", "/");
   const parts = path.split("/");
   const suffixes = parts.slice(1).map((_, at) => parts.slice(at + 1).join("/"));
-  return [path, ...suffixes.slice(-MAX_SUFFIXES)].filter((each) => !each.startsWith("//"));
+  return {
+    paths: [path, ...suffixes.slice(-MAX_SUFFIXES)].filter((each) => !each.startsWith("//")),
+    ending: /^(?:\/|[A-Za-z]:)/.test(path) ? undefined : path.replace(/^(?:\.\.?\/)+/, ""),
+  };
 };
 
 const referenceIn = (frame: string): ReadonlyArray<Reference> => {
   const [, path, line] = PLACE.exec(frame) ?? [];
-  return path === undefined ? [] : [{ paths: pathsOf(frame, path), line: Number(line), frame: bodyOf(frame) }];
+  return path === undefined ? [] : [{ ...placesOf(frame, path), line: Number(line), frame: bodyOf(frame) }];
 };
 
 const traceOf = ({ lines }: Analysis, { kind, from, to, title, cause = from, frame }: RankedBlock): Trace => {

@@ -1,4 +1,5 @@
 // Reads the project's files that a log's failures point to. What is out of reach is left out.
+import { basename, join, sep } from "node:path";
 import { Effect } from "effect";
 import { type Document, documentOf } from "../../domain/code/document.ts";
 import { roleOf } from "../../domain/code/file-roles.ts";
@@ -25,11 +26,16 @@ const LOOKUP = { task: "", terms: [], limit: 50, budget: 2000 };
 
 type Passages = ReadonlyArray<Passage>;
 
-/** Finds the definitions of some names, and the functions that may be at fault for some failures. */
-export type LookUp<R> = (
-  symbols: ReadonlyArray<string>,
-  reports: Failures["reports"],
-) => Effect.Effect<{ readonly definitions: Passages; readonly suspects: Passages }, InputError, R>;
+/** What is asked of the project's index. */
+export interface LookUp<R> {
+  /** The absolute paths of its files. */
+  readonly files: Effect.Effect<ReadonlyArray<string>, InputError, R>;
+  /** Finds the definitions of some names, and the functions that may be at fault for some failures. */
+  code(
+    symbols: ReadonlyArray<string>,
+    reports: Failures["reports"],
+  ): Effect.Effect<{ readonly definitions: Passages; readonly suspects: Passages }, InputError, R>;
+}
 
 /** The lines of each file that a range changes. Outside a repository there are none. */
 const changedLines = Effect.fnUntraced(
@@ -57,14 +63,19 @@ const recentChanges = Effect.forEach(
   { concurrency: "unbounded" },
 );
 
-export const inCodeIndex: LookUp<Fs | CodeIndex | Git> = Effect.fnUntraced(function* (symbols, reports) {
-  const [place, index] = [yield* (yield* Fs).searchable("."), yield* CodeIndex];
-  const find = (lookup: Lookup) => Effect.map(index.search(place, LOOKUP, lookup), ({ passages }) => passages);
-  return {
-    definitions: symbols.length > 0 ? yield* find({ symbols, mode: "definitions" }) : [],
-    suspects: reports.length > 0 ? yield* find({ failures: { reports, changes: yield* recentChanges } }) : [],
-  };
-});
+const project = Fs.use((fs) => fs.searchable("."));
+
+export const inCodeIndex: LookUp<Fs | CodeIndex | Git> = {
+  files: Effect.flatMap(project, (place) => CodeIndex.use((index) => index.files(place))),
+  code: Effect.fnUntraced(function* (symbols, reports) {
+    const [place, index] = [yield* project, yield* CodeIndex];
+    const find = (lookup: Lookup) => Effect.map(index.search(place, LOOKUP, lookup), ({ passages }) => passages);
+    return {
+      definitions: symbols.length > 0 ? yield* find({ symbols, mode: "definitions" }) : [],
+      suspects: reports.length > 0 ? yield* find({ failures: { reports, changes: yield* recentChanges } }) : [],
+    };
+  }),
+};
 
 const readDocument = Effect.fnUntraced(
   function* (path: string) {
@@ -87,16 +98,34 @@ export const sourceLines = Effect.fnUntraced(function* <R>(
     return documents.get(path);
   });
 
-  const spotOf = Effect.fnUntraced(function* ({ paths, line, frame }: Reference) {
+  const filesByName = yield* lookUp.files.pipe(
+    Effect.timeout(LOOKUP_TIME),
+    Effect.catchCause(() => Effect.succeed([])),
+    Effect.map((files) => Map.groupBy(files, (file) => basename(file))),
+    Effect.cached,
+  );
+
+  /** The one file whose path ends so. */
+  const openByEnding = Effect.fnUntraced(function* (ending: string) {
+    const namesakes = (yield* filesByName).get(basename(ending)) ?? [];
+    const [only, other] = namesakes.filter((file) => file.endsWith(join(sep, ending)));
+    return only && !other ? yield* open(only) : undefined;
+  });
+
+  const documentAt = Effect.fnUntraced(function* ({ paths, ending, line, frame }: Reference) {
     for (const [at, path] of paths.entries()) {
       const document = yield* open(path);
       if (!document) continue;
-      const spot: Spot = { document, line };
       // A name without its folders may be another file's, unless the frame also names the function at that line.
-      const isSure = at === 0 || path.includes("/") || frame.split(/[^\w$]+/).includes(functionAt(spot)?.name ?? "/");
-      return isSure && line >= 1 && line <= lineCount(document) ? [spot] : [];
+      const named = () => frame.split(/[^\w$]+/).includes(functionAt({ document, line })?.name ?? "/");
+      if (at === 0 || path.includes("/") || named()) return document;
     }
-    return [];
+    return ending === undefined ? undefined : yield* openByEnding(ending);
+  });
+
+  const spotOf = Effect.fnUntraced(function* (reference: Reference) {
+    const [document, { line }] = [yield* documentAt(reference), reference];
+    return document && line >= 1 && line <= lineCount(document) ? [{ document, line } satisfies Spot] : [];
   });
 
   const spotsOf = (stack: ReadonlyArray<Reference>) =>
@@ -118,7 +147,7 @@ export const sourceLines = Effect.fnUntraced(function* <R>(
   const nothing = Effect.succeed({ definitions: [], suspects: [] });
   const { definitions, suspects } = yield* names.length + reports.length === 0
     ? nothing
-    : lookUp(names, reports).pipe(
+    : lookUp.code(names, reports).pipe(
         Effect.timeout(LOOKUP_TIME),
         Effect.catchCause(() => nothing),
       );

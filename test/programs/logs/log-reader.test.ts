@@ -290,3 +290,33 @@ test("a log's later dates show that its earlier ones have the day first", async 
   expect(await ask("days.log", { until: "2027-03-12" })).toMatch(/200 lines.* 2027-03-11 /);
   expect(await ask("day.log")).toContain("read with the month first");
 });
+
+test("a failure brings its source though the tests ran in a folder of the project", async () => {
+  const log = (place: string) =>
+    `=== FAILURES ===\n___ test_fee ___\n\nE   ZeroDivisionError: division by zero\n\n${place}: ZeroDivisionError\n=== 1 failed in 0.1s ===\n`;
+  const fee = "def fee(parts):\n    return 100 / parts\n";
+  const files = {
+    "packages/shop/shop/fees.py": fee,
+    "packages/shop/shop/util.py": fee,
+    "packages/till/util.py": fee,
+    "packages/shop/src/main/java/org/shop/Fee.java":
+      "class Fee {\n  int of(int parts) {\n    return 100 / parts;\n  }\n}\n",
+    "named.log": log("shop/fees.py:2"),
+    "above.log": log("../shop/fees.py:2"),
+    "java.log":
+      "[ERROR] org.shop.FeeTest.splits -- Time elapsed: 0.1 s <<< ERROR!\njava.lang.ArithmeticException: / by zero\n\tat org.shop.Fee.of(Fee.java:3)\n[INFO] BUILD FAILURE\n",
+    "ambiguous.log": log("util.py:2"),
+    "foreign.log": log("/usr/lib/python3/fees.py:2"),
+  };
+  await using box = scratch({ files });
+  const server = await box.connect();
+  const sourceOf = async (file: string) => {
+    const { evidence } = await server.call("analyze_test_output", { file_paths: [file], use_model: false });
+    return evidence.find(({ text }: Entry) => text?.includes("100 / parts"))?.path;
+  };
+  expect(await sourceOf("named.log")).toBe("packages/shop/shop/fees.py");
+  expect(await sourceOf("above.log")).toBe("packages/shop/shop/fees.py");
+  expect(await sourceOf("java.log")).toBe("packages/shop/src/main/java/org/shop/Fee.java");
+  expect(await sourceOf("ambiguous.log")).toBeUndefined();
+  expect(await sourceOf("foreign.log")).toBeUndefined();
+});

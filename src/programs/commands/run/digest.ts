@@ -102,7 +102,10 @@ const readRun = Effect.fnUntraced(function* (
   const selection = yield* selectFailures(
     news,
     query,
-    (symbols, reports) => withEveryReader(inCodeIndex(symbols, reports)),
+    {
+      files: withEveryReader(inCodeIndex.files),
+      code: (symbols, reports) => withEveryReader(inCodeIndex.code(symbols, reports)),
+    },
     query.budget * (1 - share),
     changes && fresh === 0 ? 0 : extra * share,
   );
