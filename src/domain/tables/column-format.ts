@@ -44,7 +44,7 @@ export interface Typed {
   readonly remarks: ReadonlyArray<Remark>;
 }
 
-export interface Hints {
+interface Hints {
   /** How to read `1.234` when no cell of its column settles it. */
   readonly mark: DecimalMark;
   /** Other columns, or the kind of file, prove that mark. */

@@ -58,6 +58,7 @@ const usesIn = ({ nodes, tables }: Fenced) => {
     const asNumber = places.filter((node) => isIn(OF_NUMBERS)(parentOf.get(node)) || hasNumber(parentOf.get(node)));
     const isNumber =
       parents.some(isIn(OF_NUMBERS)) || constants.some(({ kind, text }) => kind !== "STRING" && /\d/.test(text));
+    const isWhere = nodes.some((node) => places.includes(node.where_clause ?? node.filter ?? {}));
     return {
       places,
       view,
@@ -70,7 +71,10 @@ const usesIn = ({ nodes, tables }: Fenced) => {
         isDate || (!isNumber && /(?:^|_)date|_(?:at|on)$/i.test(written)) ? "date" : isNumber ? "number" : undefined,
       asText: places.filter((node) => isIn(OF_TEXT)(parentOf.get(node))),
       isSummed: parents.some(isIn(/^sum$/i)),
-      isShown: parents.length === 0 && !nodes.some((node) => places.includes(node.where_clause ?? node.filter ?? {})),
+      isShown: parents.length === 0 && !isWhere,
+      isTestedForNull: parents.some(isIn(/^OPERATOR_IS_NULL$/)),
+      /** It stands alone where a condition belongs. */
+      isCondition: isWhere || parents.some(isIn(LOGIC)),
       /** The column that it is compared with, as the key of a join is. */
       partner: others.find(({ column_names }) => column_names),
     };
@@ -97,32 +101,22 @@ export const inspect = (query: Fenced) => {
     node["ref_type"] === "NATURAL" ||
     node["column_name_alias"] !== undefined ||
     (node.column_names?.length === 1 && wholeRows.has(node.column_names[0]?.toLowerCase()));
-  const usesAll = nodes.some(takesWholeRows);
+  const [uses, usesAll] = [usesIn(query), nodes.some(takesWholeRows)];
+  const writtenWhere = (test: (use: (typeof uses)[number]) => boolean) =>
+    new Set(uses.filter(test).map(({ written }) => written.toLowerCase()));
   return {
     root,
     tables,
     /** Every word of a column's name, in lower case: aliases and fields of structs too. */
     names,
-    uses: usesIn(query),
+    uses,
     onlyListed: usesAll ? undefined : onlyListed(query),
     aliases: new Set(nodes.flatMap(({ alias }) => alias?.toLowerCase() ?? [])),
     comparisons: nodes.flatMap(comparisonsIn),
     /** The names that a sum, an average or the like is taken of. */
     added: new Set(nodes.flatMap((node) => (ADDING.test(node.function_name ?? "") ? columnsIn(node.arguments) : []))),
-    /** The columns that `IS NULL` is asked of. */
-    testedForNull: new Set(
-      nodes.flatMap(({ type, children }) =>
-        type === "OPERATOR_IS_NULL" ? (children?.[0]?.column_names?.at(-1)?.toLowerCase() ?? []) : [],
-      ),
-    ),
-    /** The columns that stand alone where a condition belongs. */
-    conditions: new Set(
-      nodes
-        .flatMap(({ type, children = [], where_clause, filter }) =>
-          LOGIC.test(String(type)) ? [...children] : [where_clause, filter],
-        )
-        .flatMap((node) => node?.column_names?.at(-1)?.toLowerCase() ?? []),
-    ),
+    testedForNull: writtenWhere(({ isTestedForNull }) => isTestedForNull),
+    conditions: writtenWhere(({ isCondition }) => isCondition),
     /** It counts rows or adds them up, so a row that is there twice changes its result. */
     isFigure: nodes.some(({ function_name: name = "" }) => /^(?:count|f?sum|avg|mean|median)/i.test(name)),
     /** It has a number such as 0.1, or a term such as `1 - x`, as one would for a percentage kept as a fraction. */

@@ -6,7 +6,7 @@ import { focusWords } from "../../domain/text/question.ts";
 import type { Named } from "./catalog.ts";
 import type { Database } from "./database.ts";
 import { plainValue } from "./result-rows.ts";
-import { formatOfType } from "./table-loaders.ts";
+import { formatOfType } from "./parquet-table.ts";
 
 const MAX_VALUES = 4000;
 const MAX_VALUE_CHARS = 200;

@@ -2,7 +2,7 @@
 import type { Field } from "../../domain/tables/sql-guesses.ts";
 import { identifier } from "../../domain/tables/sql-text.ts";
 import type { Database } from "./database.ts";
-import { formatOfType } from "./table-loaders.ts";
+import { formatOfType } from "./parquet-table.ts";
 import type { Table } from "./typed-table.ts";
 
 const [SAMPLE_CELLS, MAX_CELL_CHARS] = [20_000, 200];
