@@ -29,6 +29,9 @@ const [ROOMY_BYTES, NEAR_THE_BEST] = [4000, 0.5];
 const MOST_WHOLE = 2;
 /** Its other pages get an excerpt of this size if they have this share, since that costs far less than another call. */
 const [GLIMPSE_BYTES, OUTSIDE_CHANCE] = [700, 0.15];
+/** The excerpt is twice as long if no more than this many of the pages have one of its terms. */
+const FEW_PAGES = 4;
+const MOSTLY_CONTENTS = 0.7;
 const NOTE_AND_KEYS_BYTES = 30;
 const MIN_SHARE_OF_BEST = 0.25;
 const MAX_SLICE_WINDOWS = 2000;
@@ -72,9 +75,24 @@ const matchingWindows = (ranked: Ranked, quoted: ReadonlySet<number> | undefined
 const frameBytes = (part: Part, path: string | undefined) =>
   entryBytes({ path: part.path ?? path, page: part.page }) + NOTE_AND_KEYS_BYTES;
 
-/** Whether a page has one of the caller's terms that no better page has. It may answer another part of the question. */
-const hasNewTerm = ({ hits }: Ranked, better: ReadonlyArray<Ranked>) =>
-  hits.some(({ key }) => key.origin === "term" && better.every((page) => page.hits.every((hit) => hit.key !== key)));
+/** An index or a table of contents has every term, and seldom the answer. */
+const isContents = ({ indexed }: Ranked) => indexed.contents >= MOSTLY_CONTENTS;
+
+/** The best page stays first whatever it is. */
+const withContentsLast = (pages: ReadonlyArray<Ranked>) => [
+  ...pages.slice(0, 1),
+  ...pages.slice(1).sort((a, b) => Number(isContents(a)) - Number(isContents(b))),
+];
+
+/** Whether a page has one of the caller's terms that at most `most` of some pages have. Contents do not count. */
+const hasRareTerm = (page: Ranked, pages: ReadonlyArray<Ranked>, most: number) => {
+  const termsOf = (each: Ranked) =>
+    new Set(isContents(each) ? [] : each.hits.flatMap(({ key }) => (key.origin === "term" ? key : [])));
+  const held = pages.map(termsOf);
+  return termsOf(page)
+    .values()
+    .some((term) => held.filter((own) => own.has(term)).length <= most);
+};
 
 /** An excerpt of each of the best pages. The room is shared by their chances, and what one leaves goes to the better ones. */
 const excerpts = (best: ReadonlyArray<Ranked>, index: WordIndex, path: string | undefined, budget: number) => {
@@ -85,8 +103,8 @@ const excerpts = (best: ReadonlyArray<Ranked>, index: WordIndex, path: string | 
     if (isNamed) return Number(ranked.named);
     const chance = chanceOf(ranked);
     if (!isRoomy) return chance;
-    // With room for whole pages, a few of them serve better than large pieces of five.
-    if (at > 0 && hasNewTerm(ranked, best.slice(0, at))) return Math.max(chance, 1 / 2);
+    // A term that no better page has may answer another part of the question.
+    if (at > 0 && hasRareTerm(ranked, best.slice(0, at), 0)) return Math.max(chance, 1 / 2);
     return at < MOST_WHOLE && chance >= NEAR_THE_BEST ? chance : 0;
   });
   let room = best.reduce((left, { indexed }) => left - frameBytes(indexed.part, path), budget);
@@ -99,7 +117,8 @@ const excerpts = (best: ReadonlyArray<Ranked>, index: WordIndex, path: string | 
       indexed: { part },
     } = ranked;
     const share = (room * (chances[at] ?? 0)) / (chance || 1);
-    const bytes = share || (chanceOf(ranked) >= OUTSIDE_CHANCE ? glimpse : 0);
+    const glimpses = hasRareTerm(ranked, best, FEW_PAGES) ? 2 : Number(chanceOf(ranked) >= OUTSIDE_CHANCE);
+    const bytes = share || glimpses * glimpse;
     chance -= chances[at] ?? 0;
     const { chosen, ...excerpt } = excerptOf(ranked, Math.max(MIN_EXCERPT_BYTES, bytes));
     const place = { path: part.path, page: part.page, score };
@@ -232,7 +251,8 @@ export function* selectFrom(index: WordIndex, path: string | undefined, query: D
   const pages = limit > MAX_EXCERPTED_LIMIT ? [] : ranked.filter(({ indexed }) => indexed.part.page !== undefined);
   const named = pages.some((page) => page.named) ? namedLeads(pages, index, path, budget) : undefined;
   // Parts without pages that are among the best need some of the room.
-  const leading = ranked.slice(0, budget >= ROOMY_BYTES ? PAGES_IF_ROOMY : NAMED_PAGES);
+  const leading =
+    budget >= ROOMY_BYTES ? withContentsLast(ranked.slice(0, PAGES_IF_ROOMY)) : ranked.slice(0, NAMED_PAGES);
   const best = leading.filter((one) => pages.includes(one));
   const share = best.length / leading.length;
   const leads = named?.leads ?? (isTiny ? [] : excerpts(best, index, path, budget * share));

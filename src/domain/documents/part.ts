@@ -92,9 +92,9 @@ export const isRow = (line: string) => {
   return figures.length >= 2 && !figures.every((figure) => YEAR.test(figure));
 };
 
-/** An entry of a table of contents or an index: words, then one page number; or a Markdown link to a heading. */
+/** An entry of a table of contents or an index: words, then page numbers; or a Markdown link to a heading. */
 export const isContentsEntry = (line: string) =>
-  /(?:\p{L}{2}[)?]? (?:\| )?|\. ?\. ?|… ?)(?:F-)?\d{1,3}$/u.test(line.slice(-12)) ||
+  /(?:\p{L}{2}[)?]?,? (?:\| )?|\d, |\. ?\. ?|… ?)(?:F-)?\d{1,3}$/u.test(line.slice(-12)) ||
   /^ {0,12}(?:[-*]|\d+\.) \[[^\]]{1,100}\]\(#/.test(line);
 
 export const endsSentence = (line: string) => /[.!?。！？]["”’)]?$/.test(line.slice(-2));

@@ -173,6 +173,18 @@ describe("the passages", () => {
     }
   });
 
+  it("give an index no room that a page of text could have", () => {
+    const entries = Array.from({ length: 30 }, (_, at) => `Barley harvest of kind ${at} (crop), ${at + 2}, 9`);
+    const { ask, pages } = documentWith({
+      8: ["# Barley harvest", "The barley harvest failed."],
+      9: ["The barley harvest is late.", "The barley harvest is small."],
+      30: entries,
+    });
+    const { passages } = ask("barley harvest", { terms: ["barley harvest"], budget: 12_000 });
+    expect(passages.slice(0, 3).map(({ page }) => page)).toEqual([8, 9, 30]);
+    expect(passages[2]?.text).not.toBe(pages[29]?.text);
+  });
+
   it("start with five distinct pages", () => {
     const herds = Object.fromEntries(
       [2, 4, 6, 8, 10, 12].map((page) => [page, Array(30 - page).fill("The herd grew and the herd moved on.")]),
