@@ -1,14 +1,12 @@
 // The tables of one call's files, under the names that a query gives them.
 import { asWritten, type Origin, type Sketch } from "../../domain/tables/profile.ts";
-import { maskedTexts } from "../../domain/tables/cell-shortcuts.ts";
-import { readCell } from "../../domain/tables/column-format.ts";
 import { doubt, note, type Remark } from "../../domain/tables/row.ts";
-import { type Field, nameMeant } from "../../domain/tables/sql-guesses.ts";
+import { nameMeant } from "../../domain/tables/sql-guesses.ts";
 import { namer, tableName } from "../../domain/tables/sql-text.ts";
 import { openDatabase } from "./database.ts";
 import type { Route } from "./large-csv.ts";
 import type { Part } from "./part.ts";
-import { fieldsOf } from "./table-fields.ts";
+import { examplesOf, fieldsOf } from "./table-fields.ts";
 import { naming, partsOf, type TableFile } from "./table-files.ts";
 import { tablesOf } from "./table-loaders.ts";
 import type { Table } from "./typed-table.ts";
@@ -20,7 +18,6 @@ export interface Named extends Origin {
   readonly remarks: ReadonlyArray<Remark>;
 }
 
-const MAX_EXAMPLES = 8;
 const PREVIEW_ROWS = 500;
 
 export const columnList = ({ columns }: Table) => columns.map(({ name }) => name).join();
@@ -28,13 +25,6 @@ export const columnList = ({ columns }: Table) => columns.map(({ name }) => name
 /** A sheet is `stem_sheet`, and a database's table has its own name. */
 const nameOf = ({ stem, sheet, isStored }: Part) =>
   tableName(sheet === undefined ? stem : isStored ? sheet : `${stem}_${sheet}`);
-
-const examplesOf = ({ seen, format, isMasked }: Field) => {
-  if (format.type === "nested") return [];
-  const cells = [...seen.values()].sort((a, b) => b.count - a.count).slice(0, MAX_EXAMPLES * 2);
-  const values = maskedTexts(cells.map(({ cell }) => (isMasked ? cell : readCell(format, cell))));
-  return [...new Set(values)].filter((value) => value !== undefined).slice(0, MAX_EXAMPLES);
-};
 
 export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: string, route: Route) => {
   const parts: Array<Part> = [];

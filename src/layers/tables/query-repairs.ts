@@ -1,13 +1,20 @@
 // Forgives the names and values that a caller who has not seen a table gets slightly wrong.
 import { folded, shortened } from "../../domain/tables/cells.ts";
 import { doubt, note, type Remark } from "../../domain/tables/row.ts";
-import { fieldsGuessed, isFlag, isSame, MAX_GUESSED_VALUES, valueGuessed } from "../../domain/tables/sql-guesses.ts";
+import {
+  type Field,
+  fieldsGuessed,
+  isFlag,
+  isSame,
+  MAX_GUESSED_VALUES,
+  valueGuessed,
+} from "../../domain/tables/sql-guesses.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
 import type { Node } from "../../domain/tables/sql-tree.ts";
 import type { Inspected } from "../../domain/tables/sql-uses.ts";
 import type { Bound } from "./bound-tables.ts";
 import type { Database } from "./database.ts";
-import { fieldsOf } from "./table-fields.ts";
+import { examplesOf, fieldsOf } from "./table-fields.ts";
 
 /** A part of a query, the text to put in its place, and what the reply says of that. */
 export type Change = readonly [Node, string, Remark];
@@ -17,16 +24,16 @@ const SHOWN_VALUES = 6;
 const READ_AS = " was read as ";
 const MAX_LISTED_CHARS = 300;
 
-const guessesOn = async (database: Database, query: Inspected, bound: Bound) => {
+const fieldsIn = async (database: Database, bound: Bound) => {
   const fields = [];
   for (const { view, table } of bound)
     for (const field of await fieldsOf(database, table)) fields.push({ ...field, view });
-  return fieldsGuessed(query, fields);
+  return fields;
 };
 
 /** Puts the field that is meant in the place of the name, or of the struct, that an error is about. */
 export const respelledNames = async (database: Database, query: Inspected, bound: Bound, error: string) => {
-  const { guesses } = await guessesOn(database, query, bound);
+  const { guesses } = fieldsGuessed(query, await fieldsIn(database, bound));
   return guesses.flatMap(({ places, qualifier, path, written, field, isSure }) => {
     const isStruct = path.every((name, at) => isSame(name, field.path[at]));
     const signs = isStruct ? ["struct"] : [`"${written}"`, `'${written}'`];
@@ -37,14 +44,28 @@ export const respelledNames = async (database: Database, query: Inspected, bound
   });
 };
 
-/** All guesses as one doubt, for the first line, and the columns that they passed over, by which a caller can check them. */
+/** The few values of each category that the query compares, since a caller who guessed its name guessed those too. */
+const comparedValues = ({ uses }: Inspected, fields: ReadonlyArray<Field>) =>
+  fields.flatMap((field) => {
+    const [name, values] = [field.path.join("."), examplesOf(field)];
+    const isCompared = uses.some(({ path, texts }) => texts.length > 0 && isSame(path.join("."), name));
+    return isCompared && field.format.type === "text" && field.seen.size <= SHOWN_VALUES
+      ? `${name} is ${values.map((value) => shortened(value, 40)).join(" | ")}`
+      : [];
+  });
+
+/** All guesses as one doubt, for the first line, and the columns and values by which a caller can check them. */
 export const stated = async (database: Database, query: Inspected, bound: Bound, made: ReadonlyArray<Remark>) => {
   const [first, ...later] = new Set(made.filter(({ isDoubt }) => isDoubt).map(({ text }) => text.slice(0, -1)));
   if (first === undefined) return made;
-  const others = [...(await guessesOn(database, query, bound)).unnamed].map(({ path }) => path.join("."));
+  const fields = await fieldsIn(database, bound);
+  const others = [...fieldsGuessed(query, fields).unnamed].map(({ path }) => path.join("."));
+  const values = comparedValues(query, fields).join("; ");
   return [
     doubt(`${[first, ...later.map((text) => text.replace(READ_AS, " as "))].join(", ")}.`),
-    note(`Other columns: ${shortened(others.join(", "), MAX_LISTED_CHARS) || "none"}.`),
+    note(
+      `Other columns: ${shortened(others.join(", "), MAX_LISTED_CHARS) || "none"}.${values && ` In the first rows, ${values}.`}`,
+    ),
     ...made.filter(({ isDoubt }) => !isDoubt),
   ];
 };

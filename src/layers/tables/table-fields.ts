@@ -1,4 +1,6 @@
 // A table's columns, with a struct's fields in its place, and the values of their first rows.
+import { maskedTexts } from "../../domain/tables/cell-shortcuts.ts";
+import { readCell } from "../../domain/tables/column-format.ts";
 import type { Field } from "../../domain/tables/sql-guesses.ts";
 import { identifier } from "../../domain/tables/sql-text.ts";
 import type { Database } from "./database.ts";
@@ -6,6 +8,7 @@ import { formatOfType } from "./parquet-table.ts";
 import type { Table } from "./typed-table.ts";
 
 const [SAMPLE_CELLS, MAX_CELL_CHARS] = [20_000, 200];
+const MAX_EXAMPLES = 8;
 const known = new WeakMap<Table, ReadonlyArray<Field>>();
 
 /** The values of structs and of Parquet are known only to DuckDB, which has them masked. */
@@ -34,4 +37,12 @@ export const fieldsOf = async (database: Database, table: Table) => {
     const own = known.get(table)?.filter(({ path }) => path[0] === column.name);
     return own?.length ? own : [{ ...column, path: [column.name] }];
   });
+};
+
+/** A field's commonest values, masked. */
+export const examplesOf = ({ seen, format, isMasked }: Field) => {
+  if (format.type === "nested") return [];
+  const cells = [...seen.values()].sort((a, b) => b.count - a.count).slice(0, MAX_EXAMPLES * 2);
+  const values = maskedTexts(cells.map(({ cell }) => (isMasked ? cell : readCell(format, cell))));
+  return [...new Set(values)].filter((value) => value !== undefined).slice(0, MAX_EXAMPLES);
 };

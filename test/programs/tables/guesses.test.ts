@@ -72,6 +72,14 @@ it("states every guess in the first line and lists the other columns, but adds n
   expect(await reply("SELECT sum(paid_amt) FROM t")).toMatch(/^computed(?![^]*Other columns)/);
 });
 
+it("lists the values of a category that a guessed query compares", async () => {
+  const sql = "SELECT sum(amount) FROM t WHERE status = 'failed'";
+  const { stdout } = await box.cli(["ask", "--sql", sql, "-"], {
+    stdin: "state,paid_amt\nfailed,1\nfailed,2\nlost,3\n",
+  });
+  expect(stdout).toContain("In the first rows, state is failed | lost.");
+});
+
 it("lists a struct's fields with their values when a query fails", async () =>
   expect(await rows(charges, "SELECT a, b FROM t")).toMatch(
     /total.cents BIGINT: 100[^]*outcome.state VARCHAR: failed \| settled/,
