@@ -46,11 +46,12 @@ interface Story {
 
 type Told = Effect.fn.Return<Story, InputError, CodeHistory | Outliner>;
 
-/** The commit that introduced or removed a name, with the uses under `within` that came or went with it. */
+/** A commit that introduced a name or only took it away, with the uses under `within` that came or went with it. */
 const withUses = Effect.fnUntraced(function* (reach: Reach, commit: Commit, name: string, within: string) {
   const { past, isReadable } = reach;
   const seconds = yield* reach.secondsLeft;
-  if (!(commit.isOrigin || commit.isRemoval) || seconds <= 0) return commit;
+  const onlyRemoves = commit.isExcerpt && commit.lines.every((line) => line[0] === "-");
+  if (!(commit.isOrigin || commit.isRemoval || onlyRemoves) || seconds <= 0) return commit;
   const uses = usesChanged(commit, yield* past.namePatch(commit.hash, name, within, seconds), name, isReadable);
   return {
     ...commit,

@@ -151,6 +151,16 @@ describe("history", () => {
     ]);
   });
 
+  it("shows what took an option's place in a commit that removed only some of its uses", async () => {
+    const job = (step: string, rest: string) => `function run(options) {\n  ${step}\n}\n\n${rest}`;
+    const warning = "function check(options) {\n  warn(options.graceTime);\n}\n";
+    commit("Wait a while", { "job.js": job("wait(options.graceTime);", warning) });
+    commit("Use heartbeats", { "job.js": job("awaitHeartbeat();", warning) });
+    commit("Drop the option", { "job.js": job("awaitHeartbeat();", "") });
+    const { evidence } = await history("graceTime", { max_bytes: 8000 });
+    expect(evidence.find(({ text }) => text.includes("Use heartbeats")).text).toContain("+  awaitHeartbeat();");
+  });
+
   it("prefers the use that replaced older code to other uses and to documentation, and tells when that code went", async () => {
     const docs = `// ${"It says a lot. ".repeat(6)}\n`.repeat(20);
     const callers = (line: string) => [1, 2, 3, 4, 5, 6].map((at) => [`caller${at}.js`, `start();\n${line}`]);
