@@ -9,7 +9,7 @@ import { figure, type Task } from "../task.ts";
 export const tasks: Task[] = [
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "Main has been red since this morning, log in ci.log. How are the results off, and which function is responsible?",
     material: ciLog(
@@ -25,7 +25,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "One of the test programs crashes in ci.log and the others pass. What kind of memory error is it, and what's the fix?",
     material: ciLog(
@@ -43,7 +43,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "I only tidied up a little and now ci.log has failures. What do the failing cases share that the passing ones don't, and where did I break it?",
     material: ciLog(
@@ -62,7 +62,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "Before I tag this, can you run python3 -m pytest -v? If anything fails, I need to know the line to change.",
     material: planted(debianSource("sqlparse=0.4.2-1+deb12u1"), {
@@ -75,7 +75,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "malloc keeps returning NULL on my board. How much memory does sdccman.pdf say it has to work with, and how do I give it more?",
     material: manual("sdcc"),
@@ -83,7 +83,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I'd happily wait longer for the compiler if the code came out better. Which option in sdccman.pdf makes that trade, what is its default, and does it help on an 8051?",
     material: manual("sdcc"),
@@ -91,7 +91,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "In a few of our files the $Log$ keyword isn't expanded, and they all have a lot of text before it on the line. What limit does cvs.pdf give, and where do I raise it?",
     material: manual("cvs"),
@@ -99,7 +99,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "Our script that checks commit messages also rewrites them. According to cvs.pdf, is the rewritten text used by default, which setting controls that, and which of its values is discouraged for big repositories?",
     material: manual("cvs"),
@@ -107,7 +107,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "Going by supplemental/territoryInfo.json, in how many territories does French have the status official (not regional or de facto), and which of those has the most inhabitants?",
     material: npmFile("cldr-core", "46.0.0", "supplemental/territoryInfo.json"),
@@ -115,7 +115,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "I have parcels.csv and depots.csv. Which region delivered the most express parcels later than promised, and how many? Leave out those that haven't arrived.",
     material: csvFiles(() => freight(81)),
@@ -123,7 +123,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "In builds.jsonl, at which step do Windows builds of main fail most often, and how many seconds of runner time did those failures use in all?",
     material: jsonLines("builds.jsonl", () => builds(82)),
@@ -131,7 +131,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Issue: my phone asks the server for everything from 90 days ago onwards, with no end date, and gets an empty calendar. It works when the query has both dates. Where does this need fixing?",
     material: checkout("emersion/go-webdav", "ced348a58f99419a6e14f62bfd81e5d26bd9586c"),
@@ -139,7 +139,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "We run a batch of tasks in parallel and show a progress bar. It stays at 0 while the first task is slow, even though most of the others have finished, then jumps. Where is the bug?",
     material: checkout("Bogdanp/dramatiq", "bbc3db9c67f5c9e927b8caf74b6d628cd91bceb8"),
@@ -147,7 +147,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "My middleware reads each actor's options when it is declared. If I install it after the actors have been defined, it crashes with 'str' object has no attribute 'options'. Which code is wrong?",
     material: checkout("Bogdanp/dramatiq", "0f193fa666d359aa0baf1972e1f0dafe2bbe679e"),
@@ -155,7 +155,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Bug report: we work out the download's size beforehand in strict mode and give the exact size of every file. It throws as soon as one of the files is empty, such as a .gitkeep. Which check is at fault?",
     material: checkout("maennchen/ZipStream-PHP", "e0ff7b8b67713b85c9decbbc2f0ce7dc8e97b86a"),
@@ -163,7 +163,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "An actor raises an exception. Walk me from the worker thread to its next attempt: how is the wait worked out with default settings, how many retries are there, and what happens to the message after the last?",
     material: checkout("Bogdanp/dramatiq"),
@@ -177,7 +177,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Given only a domain, how does the calendar client find the server's URL? Follow the lookups in order, and tell me what it falls back on when either finds nothing.",
     material: checkout("emersion/go-webdav"),
@@ -185,14 +185,14 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt: "I want to add a size limit parameter to DecodeXMLRequest. Which functions call it, and in which packages?",
     material: checkout("emersion/go-webdav"),
     expected: [/handleReport/, /Mkcol/, /handlePropfind/, /handleProppatch/, /servePrincipalPropfind/, /carddav/i],
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "We still pass requeue_deadline to the Redis broker. In which commit did it stop having any effect, what mechanism took over, and which commit finally dropped the argument?",
     material: checkout("Bogdanp/dramatiq"),
@@ -200,7 +200,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "review",
-    tuned: false,
+    tuned: true,
     prompt:
       "Could you review HEAD against the tag `released`? I need to know what will no longer compile for people with their own storage backend, and which requests to the file server now get another status code.",
     material: release(
@@ -212,7 +212,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "incident",
-    tuned: false,
+    tuned: true,
     prompt:
       "Support had a wave of complaints about search today. Can you get me the start and end of it from these logs, and what set it off?",
     material: incident({
