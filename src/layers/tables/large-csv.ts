@@ -173,6 +173,9 @@ export const largeCsv = async (database: Database, { mark }: Part, file: CsvFile
   const [first = []] = await database.rows(`FROM ${reader(file, ends)} LIMIT 1`).catch(giveUp);
   if (first.some((cell, index) => (cell ?? "") !== (body[0]?.cells[index] ?? ""))) throw new Irregular();
 
+  const isMeasure = ({ index, format }: TableColumn) =>
+    format.type === "number" && measures.some((each) => each.index === index);
+
   let isCareful = ends.hasSubtotals;
   const recover = (error?: unknown) => {
     if (isCareful || isNotUtf8(error)) giveUp(error);
@@ -180,7 +183,9 @@ export const largeCsv = async (database: Database, { mark }: Part, file: CsvFile
   };
 
   const scan: RawTable["scan"] = (wanted, all) => {
-    const checked = all.filter(({ index }) => index === summed?.index);
+    // Only a column of figures can show a total, so one is read even for a query that needs none.
+    const figures = summed ?? wanted.find(isMeasure) ?? all.findLast(isMeasure);
+    const checked = all.filter(({ index }) => index === figures?.index);
     // Another table's header shows as words among numbers or dates, and an empty row as a gap, so one such column is read.
     const witness = [...wanted, ...checked, ...all.toReversed()].find((each) => isTyped(each) && !blanks[each.index]);
     isCareful ||= !witness;

@@ -53,6 +53,15 @@ describe("a large file, which DuckDB parses", () => {
     ]);
   });
 
+  it.each(["count(*)", "count(town)"])(
+    "leaves a total in its middle out of %s, which needs no figure",
+    async (count) => {
+      const half = `Ulm;12.50;2024-01-31;${"filler ".repeat(4)}\n`.repeat(40_000);
+      const files = { "counted.csv": `town;amount;day;note\n${half}Summe;500000.00;;\n${half}` };
+      expect(await rows(files, `SELECT ${count} FROM t`)).toEqual([[80_000]]);
+    },
+  );
+
   it("has the right figures, whatever stands between its ends", async () => {
     const { pick, list, chance, int } = seeded(7);
     for (let round = 0; round < 8; round++) {
