@@ -12,14 +12,10 @@ const DEBIAN_SOURCES =
 
 /** Packages of Debian 12, and the path of a manual in each. */
 const MANUALS = {
-  amc: ["auto-multiple-choice-doc-pdf=1.6.0-1", "doc/auto-multiple-choice/auto-multiple-choice.en.pdf"],
   cvs: ["cvs=2:1.12.13+real-28+deb12u1", "doc/cvs/cvs.pdf"],
-  gcrypt: ["libgcrypt20-doc=1.10.1-3+deb12u1", "doc/libgcrypt20-doc/gcrypt.pdf.gz"],
+  glpk: ["glpk-doc=5.0-1", "doc/glpk-doc/glpk.pdf"],
+  gprolog: ["gprolog-doc=1.4.5.0-3", "doc/gprolog-doc/gprolog.pdf"],
   gputils: ["gputils-doc=1.4.0-0.2", "doc/gputils-doc/gputils.pdf.gz"],
-  gri: ["gri-pdf-doc=2.12.27-1.1", "doc/gri/gri.pdf.gz"],
-  maintain: ["gnu-standards=2022.03.23-0.1", "doc/gnu-standards/maintain.pdf.gz"],
-  mpfr: ["libmpfr-doc=4.2.0-1", "doc/libmpfr-doc/mpfr.pdf.gz"],
-  reportlab: ["python-reportlab-doc=3.6.12-1+deb12u1", "doc/python-reportlab-doc/reportlab-userguide.pdf"],
   sdcc: ["sdcc-doc=4.2.0+dfsg-1", "doc/sdcc-doc/sdccman.pdf.gz"],
   why3: ["why3-doc-pdf=1.5.1-1", "doc/why3-doc-pdf/manual.pdf"],
 } as const;

@@ -6,22 +6,16 @@ import type { Material } from "./task.ts";
 
 /** The commit of each GitHub repository that tasks use, unless they name another. */
 const COMMITS = {
+  "alexedwards/scs": "ab20b3feb5e9981c1f79cee8a97a289810134163",
+  "bblimke/webmock": "ce700d989d015ace217f0c2720910abff25a029d",
   "Bogdanp/dramatiq": "848b35f2f960457ff54a72f9edb3af0de754f72f",
-  "breejs/bree": "9a8e47e0a8c78c4c3ff7c69a566fe55d9df038d6",
-  "connor4312/cockatiel": "f475a690eedbb9dc7e495b6e4b0f42105c195ec3",
+  "coleifer/huey": "358bdc58b1ce671daa65d92a5194d3d153939d6d",
   "emersion/go-webdav": "c16f8a9a132cc666c5fe387a3d7946d54f8e15aa",
-  "feed-rs/feed-rs": "b64d2aa08d377778b0978aa63f05d56bcedb279e",
   "floraison/fugit": "efda655251c2ae86780f7e472a61653b5b4b528b",
-  "janko/down": "50f35da7d9c5ce1d8133d1f928397daf1f61d76a",
-  "jhillyerd/enmime": "0d919cc223e9cb6c2d45d6c653e7a64156006351",
   "jmrozanec/cron-utils": "d31697ec4c30d4f43a1b528e5781d1d00ea1c967",
   "maennchen/ZipStream-PHP": "f2ad200456a624a4ca36158d3f330ec92a924862",
-  "osiegmar/FastCSV": "36e45ee0493c3bc54ed8075ae39ed5543e3361bf",
   "piscinajs/piscina": "4e9791fd46b61c638e7ad05f14ec4540d40898aa",
-  "pytransitions/transitions": "bd42b38f3627e6bca7274fb4d9af2e105f75da7c",
-  "sabre-io/vobject": "a95f4e1d9901b1fec5efc1eb474486aab0281488",
   "tiny-http/tiny-http": "e2215636a73c7c3ac2d0a59d607454591f2cb2ac",
-  "tjko/jpegoptim": "14a3155acccdcbbfa4ea0d1d2fa11ffb9a373191",
 };
 type Repository = keyof typeof COMMITS;
 

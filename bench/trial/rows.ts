@@ -4,77 +4,6 @@ import { seeded } from "../../test/support/seeded.ts";
 const YEAR_SECONDS = 365 * 86_400;
 const moment = (seconds: number) => new Date(Date.UTC(2025, 0) + seconds * 1000).toISOString();
 
-export function helpdesk(seed: number) {
-  const { int, pick, chance } = seeded(seed);
-  const customers = Array.from({ length: 900 }, (_, at) => ({
-    customer_no: 5000 + at,
-    plan: pick(["Free", "Free", "Team", "Business", "Enterprise"]),
-    country: pick(["AT", "BR", "CA", "IE", "JP", "NZ"]),
-    seats: 1 + int(250),
-  }));
-  const tickets = Array.from({ length: 35_000 }, (_, at) => ({
-    ticket: `T-${10_000 + at}`,
-    opened_at: moment(int(YEAR_SECONDS)).slice(0, 16).replace("T", " "),
-    customer_no: pick(customers).customer_no,
-    queue: pick(["Accounts", "Billing", "Data import", "Integrations", "Mobile app", "Reports"]),
-    priority: pick(["P1", "P2", "P3", "P3", "P4"]),
-    channel: pick(["chat", "email", "email", "phone"]),
-    first_reply_min: chance(0.04) ? "" : 1 + int(600),
-    reopened: chance(0.12) ? "yes" : "no",
-  }));
-  return { customers, tickets };
-}
-
-export function bikeHire(seed: number) {
-  const { int, pick, chance } = seeded(seed);
-  const stations = Array.from({ length: 140 }, (_, at) => ({
-    code: `S${200 + at}`,
-    district: pick(["Canalside", "Harbour", "Hillcrest", "Old Town", "University", "West End"]),
-    stands: 8 + int(33),
-  }));
-  const rides = Array.from({ length: 45_000 }, (_, at) => ({
-    ride_id: at + 1,
-    started: moment(int(YEAR_SECONDS)),
-    from_station: pick(stations).code,
-    to_station: chance(0.02) ? "" : pick(stations).code,
-    bike: pick(["classic", "classic", "electric", "cargo"]),
-    rider: pick(["member", "member", "day pass", "single trip"]),
-    minutes: 2 + int(85),
-  }));
-  return { stations, rides };
-}
-
-export function payments(seed: number) {
-  const { int, pick, chance } = seeded(seed);
-  return Array.from({ length: 25_000 }, (_, at) => ({
-    id: `pay_${40_000 + at}`,
-    created: moment(int(YEAR_SECONDS)),
-    amount: { cents: 300 + int(40_000), currency: pick(["EUR", "EUR", "GBP", "USD"]) },
-    method: { type: pick(["card", "card", "transfer", "wallet"]), saved: chance(0.4) },
-    outcome: chance(0.2)
-      ? { state: "declined", reason: pick(["expired", "fraud_rule", "insufficient_funds", "issuer_down"]) }
-      : { state: pick(["captured", "captured", "captured", "refunded"]) },
-  }));
-}
-
-export function pharmacy(seed: number) {
-  const { int, pick, chance } = seeded(seed);
-  const products = Array.from({ length: 400 }, (_, at) => ({
-    sku: `P${3000 + at}`,
-    category: pick(["Allergy", "Baby care", "Dental", "First aid", "Skin care", "Vitamins"]),
-    unit_price: (150 + int(3000)) / 100,
-  }));
-  const movements = Array.from({ length: 40_000 }, () => ({
-    booked_on: moment(int(YEAR_SECONDS)).slice(0, 10),
-    branch: pick(["Ashby", "Brook Lane", "Castlegate", "Dover Road", "Elm Park"]),
-    sku: pick(products).sku,
-    movement: pick(["sale", "sale", "sale", "delivery", "return", "write-off"]),
-    units: 1 + int(24),
-    batch: chance(0.05) ? "" : `B${1000 + int(9000)}`,
-  }));
-  return { products, movements };
-}
-
 export function freight(seed: number) {
   const { int, pick, chance } = seeded(seed);
   const depots = Array.from({ length: 120 }, (_, at) => ({
@@ -123,4 +52,38 @@ export function lending(seed: number) {
     fine: chance(0.15) ? (20 + int(900)) / 100 : 0,
   }));
   return { titles, loans };
+}
+
+export function clinic(seed: number) {
+  const { int, pick, chance } = seeded(seed);
+  const doctors = Array.from({ length: 160 }, (_, at) => ({
+    doctor_id: 400 + at,
+    department: pick(["Cardiology", "Dermatology", "Neurology", "Oncology", "Orthopaedics", "Urology"]),
+    hired: 1995 + int(30),
+  }));
+  const appointments = Array.from({ length: 41_000 }, (_, at) => ({
+    booking: `A${300_000 + at}`,
+    day: moment(int(YEAR_SECONDS)).slice(0, 10),
+    doctor_id: pick(doctors).doctor_id,
+    visit: pick(["first", "follow-up", "follow-up", "video"]),
+    outcome: pick(["seen", "seen", "seen", "seen", "cancelled", "no-show"]),
+    booked_days_ahead: chance(0.04) ? "" : int(90),
+  }));
+  return { doctors, appointments };
+}
+
+export function charging(seed: number) {
+  const { int, pick, chance } = seeded(seed);
+  return Array.from({ length: 26_000 }, (_, at) => ({
+    session: 510_000 + at,
+    plugged_in: moment(int(YEAR_SECONDS)),
+    charger: {
+      site: pick(["Airport", "Ferry port", "Hospital", "Retail park", "Stadium"]),
+      kw: pick([7, 22, 50, 150]),
+    },
+    delivered: { wh: 500 + int(70_000), minutes: 5 + int(300) },
+    ended: chance(0.15)
+      ? { by: "fault", code: pick(["ground", "lost_contact", "overheat", "undervoltage"]) }
+      : { by: pick(["driver", "driver", "full battery"]) },
+  }));
 }

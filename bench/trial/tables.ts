@@ -7,7 +7,6 @@ import type { Material } from "./task.ts";
 
 type Rows = Array<Record<string, string | number>>;
 type Tables = () => Record<string, Rows>;
-type Encoding = "utf8" | "utf16le";
 
 /** A CSV file for each table. */
 export const csvFiles =
@@ -19,10 +18,10 @@ export const csvFiles =
 
 /** A spreadsheet's export: a byte order mark, a title above the header, and CRLF. */
 export const exported =
-  (file: string, title: string[], rows: () => Rows, delimiter: string, encoding: Encoding): Material =>
+  (file: string, title: string[], rows: () => Rows, delimiter: string): Material =>
   (folder) => {
     const lines = [...title, "", Papa.unparse(rows(), { delimiter }), ""];
-    writeFileSync(join(folder, file), `\uFEFF${lines.join("\r\n")}`, encoding);
+    writeFileSync(join(folder, file), `\uFEFF${lines.join("\r\n")}`);
   };
 
 export const sqlite =

@@ -125,7 +125,7 @@ export const tasks: Task[] = [
     tuned: false,
     prompt:
       "From loans.csv, at which library did students most often keep a book for more than 28 days, and how many times? Ignore loans with no days filled in.",
-    material: exported("loans.csv", ["County libraries", "Loans in 2025"], () => lending(91).loans, ";", "utf8"),
+    material: exported("loans.csv", ["County libraries", "Loans in 2025"], () => lending(91).loans, ";"),
     expected: [/Kingsmead/, figure("726")],
   },
   {
