@@ -173,7 +173,7 @@ export const gather = (answers: ReadonlyArray<Answer>, total: number, failure = 
   }));
   const isFull = answers.some((answer) => answer.isFull);
   return {
-    text: `The model read ${seen} of ${total} passages. Findings: ${findings.length}.${labelCounts(findings)}`,
+    text: `The model read ${seen} of ${total} passages, and may have missed or mistaken some items. Findings: ${findings.length}.${labelCounts(findings)}`,
     findings,
     uncertainties: [
       ...(seen < total ? [`The model has not read ${total - seen} of the ${total} passages. ${failure}`.trim()] : []),

@@ -190,7 +190,7 @@ it("keeps the items that are sure and whose quotes are there, and counts them by
   );
   expect(batch.findings.map(({ claim }) => claim)).toEqual(["income: Sales", "Income: Profit", "Ada King"]);
   expect(gather([batch, batch], 4).text).toBe(
-    "The model read 4 of 4 passages. Findings: 3. By the model's labels: income 2.",
+    "The model read 4 of 4 passages, and may have missed or mistaken some items. Findings: 3. By the model's labels: income 2.",
   );
 });
 
