@@ -6,8 +6,10 @@ import type { InputError, Place } from "./fs.ts";
 /** What a search is asked for beside its query. */
 export interface Lookup {
   readonly symbols?: ReadonlyArray<string> | undefined;
-  /** `definitions` leaves out the uses of the symbols, and `trace` follows their calls. */
-  readonly mode?: "definitions" | "trace" | undefined;
+  /** `definitions` leaves out the uses of the symbols, `constants` gives those that they read, and `trace` follows their calls. */
+  readonly mode?: "definitions" | "constants" | "trace" | undefined;
+  /** For `constants`: the file that has the definitions which are meant. */
+  readonly path?: string | undefined;
   /** Asks for the functions that may be at fault. The score of each is the chance that it is. */
   readonly failures?: Failures | undefined;
   /** The place is an installed dependency, whose files count as source. */

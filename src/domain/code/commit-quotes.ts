@@ -19,6 +19,7 @@ const NEIGHBOURS = 3;
 /** The most room that the later commits may take from the detail of the others. */
 const LATER_SHARE = 0.3;
 const COSMETIC = "comments or layout only";
+const ASIDE = "subjects only, since these have no word of the task or terms";
 
 const wordsOn = (commit: Commit, side: "-" | "+") =>
   sideOf(commit, side)
@@ -85,7 +86,7 @@ const withoutDocs = (passage: Passage): Passage => {
 /** The commits of one symbol, and where the reply says that they are. */
 export interface Chapter extends Pick<Passage, "path" | "symbol"> {
   readonly commits: ReadonlyArray<Commit>;
-  /** Commits to the code that uses it and to what it replaced, which follow as there is room. */
+  /** Commits to the code that uses it, the constants that it reads and what it replaced, which follow as there is room. */
   readonly later?: ReadonlyArray<Commit>;
 }
 
@@ -103,10 +104,11 @@ const passagesOf = (
   names: ReadonlyArray<string>,
   { uses: wanted, hasComments }: (typeof DETAILS)[number],
 ): ReadonlyArray<Passage> => {
-  const folded = hasComments ? [] : commits.filter(isCosmetic);
+  const aside = commits.filter(({ isAside }) => isAside);
+  const folded = hasComments ? [] : commits.filter((commit) => !commit.isAside && isCosmetic(commit));
   const common = { path: home, symbol, score: 1, needed: true };
   const changes = commits
-    .filter((commit) => !folded.includes(commit))
+    .filter((commit) => !commit.isAside && !folded.includes(commit))
     .flatMap((commit) => {
       const path = home ?? commit.path;
       const uses = (commit.uses ?? []).filter(
@@ -128,9 +130,9 @@ const passagesOf = (
           })),
       ];
     });
-  return folded.length > 0
-    ? [...changes, { ...common, note: COSMETIC, text: folded.map(titleOf).join("; ") }]
-    : changes;
+  const listed = (some: ReadonlyArray<Commit>, note: string, between: string) =>
+    some.length > 0 ? [{ ...common, note, text: some.map(titleOf).join(between) }] : [];
+  return [...changes, ...listed(aside, ASIDE, "\n"), ...listed(folded, COSMETIC, "; ")];
 };
 
 /**

@@ -33,6 +33,8 @@ export interface Commit {
   readonly isOrigin?: boolean;
   /** It took the name away. */
   readonly isRemoval?: boolean;
+  /** The caller asks about other commits, so its subject is enough. */
+  readonly isAside?: boolean;
   /** Where else it added or removed the name. */
   readonly uses?: ReadonlyArray<Use>;
 }

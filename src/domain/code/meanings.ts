@@ -28,7 +28,8 @@ const isLocal = (document: Document, { name, line }: Reference) => {
   const code = codeOf(document).slice(document.lineOffsets[owner.line - 1], document.lineOffsets[line]);
   const [first = 0] = offsetsOf(code, name);
   const before = code.slice(0, first);
-  const isParameter = before.split("(").length > before.split(")").length && !before.includes(")");
+  // Where a signature needs no brackets, the first ones may be a call's, and a name in capitals shows that they are.
+  const isParameter = before.includes("(") && !before.includes(")") && !/^[A-Z][A-Z\d_]{2,}$/.test(name);
   return isParameter || (code[first - 1] !== "@" && DECLARED.test(code.slice(first + name.length, first + 200)));
 };
 
@@ -108,7 +109,7 @@ const endOfValue = (document: Document, start: number) => {
 };
 
 /** The statements of a file that give a field or a constant its value: `this.limit = 5`, or `limit = 5` outside any function. */
-const settingsIn = (document: Document, name: string): ReadonlyArray<Planned> => {
+export const settingsIn = (document: Document, name: string): ReadonlyArray<Planned> => {
   const setting = new RegExp(
     String.raw`^[ \t]*((?:self|this)\.|\$this->|@)?(?:[\w<>[\],.?*()]+ ){0,5}[$*]?${RegExps.escape(name)}(?:(?:\??: [^=\n]{1,120}| +[\w.]+)? +=(?![=>~])|(:? +\d))`,
     "gm",

@@ -65,7 +65,7 @@ const foldedType = (document: Document, type: Definition, bytes: number) => {
 };
 
 /** A definition whole. Its shorter form has no comments or, for a large type, no bodies. */
-export const definitionPassage = ({ document, definition }: Defined, budget: number): Passage => {
+export const definitionPassage = ({ document, definition }: Omit<Defined, "role">, budget: number): Passage => {
   const { start, end, symbol, kind } = definition;
   const lines =
     kind === "type"

@@ -10,6 +10,8 @@ import {
   narrowed,
   sideOf,
 } from "../../domain/code/commits.ts";
+import { innerConstant } from "../../domain/code/constants.ts";
+import { documentOf } from "../../domain/code/document.ts";
 import type { Definition } from "../../domain/code/outline.ts";
 import { definitionsOf, soughtOf } from "../../domain/code/symbols.ts";
 import { Outliner } from "../../services/outliner.ts";
@@ -28,7 +30,7 @@ interface Version {
 
 /** The definition of a symbol in one commit's file. Of several, it is the one nearest to `line`. */
 export const versionAt = Effect.fnUntraced(function* (
-  { past, isReadable }: Reach,
+  { past, isReadable, seesInnerConstants }: Reach,
   commit: string,
   path: string,
   symbol: string,
@@ -38,10 +40,12 @@ export const versionAt = Effect.fnUntraced(function* (
   const outline = text === undefined ? [] : yield* Outliner.use((outliner) => outliner.outline(path, text));
   const named = definitionsOf(outline, soughtOf(symbol).name);
   const exact = named.filter((each) => each.symbol === symbol);
-  const [definition] = (exact.length > 0 ? exact : named).toSorted(
+  const [outlined] = (exact.length > 0 ? exact : named).toSorted(
     (a, b) => Math.abs(a.line - line) - Math.abs(b.line - line),
   );
-  if (!definition || text === undefined) return undefined;
+  if (text === undefined) return undefined;
+  const definition = outlined ?? (seesInnerConstants && innerConstant(documentOf(path, text), soughtOf(symbol).name));
+  if (!definition) return undefined;
   return {
     commit,
     path,

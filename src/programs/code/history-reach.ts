@@ -16,6 +16,8 @@ export interface Reach {
   readonly root: string;
   isReadable(path: string): boolean;
   readonly secondsLeft: Effect.Effect<number>;
+  /** A constant of a class counts as a definition, though no outline has it. */
+  readonly seesInnerConstants?: boolean;
 }
 
 export const reachOf = Effect.fnUntraced(function* ({ root }: Place, folder: string, deadline: number) {

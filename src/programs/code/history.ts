@@ -1,6 +1,7 @@
 // The history of some symbols: the commits that introduced, changed and removed each, and the reply that tells of them.
 import { dirname, join } from "node:path";
 import { Clock, Effect } from "effect";
+import { focused, wordsAsked } from "../../domain/code/commit-focus.ts";
 import { commitPassages } from "../../domain/code/commit-quotes.ts";
 import { usesChanged } from "../../domain/code/commit-uses.ts";
 import {
@@ -21,6 +22,7 @@ import type { CodeHistory } from "../../services/code-history.ts";
 import { CodeIndex } from "../../services/code-index.ts";
 import type { InputError, Place } from "../../services/fs.ts";
 import type { Outliner } from "../../services/outliner.ts";
+import { changesOfConstants } from "./history-constants.ts";
 import { commitsOf, versionAt, versionBefore } from "./history-lineage.ts";
 import { cutNotes, MAX_COMMITS, MAX_SECONDS, type Reach, reachOf, shownPath } from "./history-reach.ts";
 import { changesAround, removalsOfReplaced } from "./history-users.ts";
@@ -29,13 +31,15 @@ import { changesAround, removalsOfReplaced } from "./history-users.ts";
 const MAX_DEFINITIONS = 3;
 /** The names that are looked up as what may replace a removed symbol. */
 const MAX_SUCCESSORS = 4;
+/** Of those that one function reads. */
+const MAX_CONSTANTS = 3;
 
 interface Story {
   readonly symbol: string;
   /** The file that last had it, from the root. */
   readonly path?: string | undefined;
   readonly commits: ReadonlyArray<Commit>;
-  /** The later commits to what it replaced, and for an option or a field to the code that uses it. */
+  /** The later commits to what it replaced, to the constants that a function reads, and to the code that uses an option. */
   readonly later?: ReadonlyArray<Commit>;
   readonly isOldestFirst?: boolean;
   /** The commit that introduced the name, and the first tag that has it, in words. */
@@ -165,8 +169,35 @@ const storyOfRemoved = Effect.fnUntraced(function* (place: Place, written: strin
   });
 });
 
+/** `named` are the symbols that have a history of their own in this call. */
+const withConstants = Effect.fnUntraced(function* (
+  place: Place,
+  query: Query,
+  story: Story,
+  named: ReadonlyArray<string>,
+  deadline: number,
+) {
+  const { symbol, path, commits, later = [], notes } = story;
+  if (path === undefined || commits.length === 0 || commits[0]?.isRemoval) return story;
+  const { passages } = yield* CodeIndex.use((index) =>
+    index.search(place, query, { symbols: [symbol], mode: "constants", path }),
+  );
+  const constants = passages.filter((each) => !named.includes(each.symbol ?? ""));
+  if (constants.length === 0) return story;
+  const reach = yield* reachOf(place, dirname(join(place.root, path)), deadline);
+  const found = yield* changesOfConstants(reach, soughtOf(symbol).name, constants.slice(0, MAX_CONSTANTS));
+  const others = constants.slice(MAX_CONSTANTS).map((each) => each.symbol);
+  const note = `${symbol} also reads ${others.join(", ")}, whose commits were not read.`;
+  return {
+    ...story,
+    later: [...found.commits, ...later],
+    notes: [...notes, ...found.notes, ...(others.length > 0 ? [note] : [])],
+  };
+});
+
 const summaryOf = ({ symbol, commits, isOldestFirst, origin, later = [] }: Story) => {
-  const around = new Set(later.map(({ hash }) => hash)).size;
+  const hashesOf = (some: ReadonlyArray<Commit>) => new Set(some.map(({ hash }) => hash));
+  const around = hashesOf(later).difference(hashesOf(commits)).size;
   const cosmetic = commits.filter(isCosmetic).length;
   return `${symbol}: ${origin ? `${origin}, ` : ""}${plural(commits.length, "commit")}${cosmetic > 0 ? `, ${cosmetic} of them to comments or layout only` : ""}${commits.length > 1 ? `, ${isOldestFirst ? "oldest" : "newest"} first` : ""}${around > 0 ? `, and ${around} more to the code around it` : ""}`;
 };
@@ -175,6 +206,7 @@ const summaryOf = ({ symbol, commits, isOldestFirst, origin, later = [] }: Story
 const withEachMessageOnce = (stories: ReadonlyArray<Story>) => {
   const told = new Set<string>();
   const once = (name: string) => (commit: Commit) => {
+    if (commit.isAside) return commit;
     const keyOf = ({ path }: Use) => `${commit.hash} ${name} ${path}`;
     const uses = commit.uses?.filter((use) => commit.isExcerpt || !told.has(keyOf(use))) ?? [];
     for (const use of uses) told.add(keyOf(use));
@@ -208,12 +240,20 @@ export const history = Effect.fnUntraced(function* (place: Place, query: Query, 
   );
   const deadline = (yield* Clock.currentTimeMillis) + MAX_SECONDS * 1000;
   const followed = searches.map(({ passages }) => passages.slice(0, MAX_DEFINITIONS));
-  const stories = yield* Effect.all(
+  const plain = yield* Effect.all(
     followed.flatMap((own, at) =>
       own.length > 0
         ? own.map((each) => storyOf(place, each, deadline))
         : [storyOfRemoved(place, symbols[at] ?? "", deadline)],
     ),
+    { concurrency: 2 },
+  );
+  const named = plain.map(({ symbol }) => symbol);
+  const asked = wordsAsked(query, [...symbols, ...named]);
+  // The constants come last, so that they only take the time that is left.
+  const stories: ReadonlyArray<Story> = yield* Effect.forEach(
+    plain,
+    (story) => withConstants(place, query, { ...story, commits: focused(story.commits, asked) }, named, deadline),
     { concurrency: 2 },
   );
   const crowded = symbols.filter((_, at) => (searches[at]?.passages.length ?? 0) > MAX_DEFINITIONS);

@@ -9,6 +9,7 @@ import type { Query, Selection } from "../../domain/reply/selection.ts";
 import { stem, words } from "../../domain/text/words.ts";
 import type { Lookup } from "../../services/code-index.ts";
 import type { Codebase, Parsing } from "../../services/codebase.ts";
+import { findConstants } from "./constants.ts";
 import { withLooseEnds, withMatches, withRoomKept } from "./one-call.ts";
 import { overview, search } from "./search.ts";
 import { findSuspects } from "./suspects.ts";
@@ -63,9 +64,10 @@ const keepingParses = (codebase: Codebase): Codebase => {
   };
 };
 
-const selectionOf = async (whole: Codebase, query: Query, { symbols = [], mode, failures }: Lookup) => {
+const selectionOf = async (whole: Codebase, query: Query, { symbols = [], mode, path, failures }: Lookup) => {
   if (failures) return findSuspects(whole, failures);
   if (mode === "definitions") return findDefinitions(whole, query, symbols);
+  if (mode === "constants") return findConstants(whole, query, symbols, path);
   const isExact = mode === "trace" || symbols.length > 0;
   if (!isExact && !hasSubject(query)) return overview(whole, query);
 

@@ -91,7 +91,7 @@ const LOOSE_END_SCORE = 0.05;
 /** Only for such a term does the index know every file that has it. */
 const ONE_NAME = /^\w{2,}$/;
 
-const projectOf = ({ corpus }: Codebase, open: ReturnType<typeof openerFor>): Project => {
+export const projectOf = ({ corpus }: Codebase, open: ReturnType<typeof openerFor>): Project => {
   const opened = (files: ReadonlyArray<CorpusFile>, most: number) => {
     const sources = files.filter(({ role, path }) => role === "source" && isSourcePath(path));
     return sources.length > most ? [] : sources.flatMap((file) => open(file) ?? []);

@@ -181,6 +181,58 @@ describe("history", () => {
     expect(reply).not.toContain("It says a lot");
   });
 
+  it("gives the commits that changed the constants which a function reads, in its own file and in another", async () => {
+    const poll = (rounds: string, unread = 1) =>
+      `from pauses import PAUSE_SECONDS\n\nMAX_ROUNDS = ${rounds}\n\nUNREAD = ${unread}\n\ndef poll():\n    rounds = MAX_ROUNDS\n    return wait(rounds, PAUSE_SECONDS)\n`;
+    commit("Poll", { "poll.py": poll("10"), "pauses.py": "PAUSE_SECONDS = 1\n" });
+    commit("Poll longer\n\nSlow disks need it.", { "poll.py": poll("20") });
+    commit("Change neither value", { "poll.py": poll("20  # Enough.", 2) });
+    commit("Pause longer", { "pauses.py": "PAUSE_SECONDS = 5\n" });
+    const { evidence } = await history("poll");
+    const read = evidence.filter(({ note }) => note?.includes("which poll reads"));
+    expect(read.map(({ path, text }) => [path, text.replace(/^\w+ [\d-]+ /, "")])).toEqual([
+      ["poll.py", "Poll longer\nSlow disks need it.\n-MAX_ROUNDS = 10\n+MAX_ROUNDS = 20"],
+      ["poll.py", "Poll\n+MAX_ROUNDS = 10"],
+      ["pauses.py", "Pause longer\n-PAUSE_SECONDS = 1\n+PAUSE_SECONDS = 5"],
+      ["pauses.py", "Poll\n+PAUSE_SECONDS = 1"],
+    ]);
+    const both = await history("poll", { symbols: ["poll", "MAX_ROUNDS"] });
+    expect(both.evidence.filter(({ text }) => text.includes("Poll longer"))).toHaveLength(1);
+  });
+
+  it.each([
+    ["rb", (cap: number) => `class Queue\n  MAX_DEPTH = ${cap}\n\n  def fill_rb\n    grow(MAX_DEPTH)\n  end\nend\n`],
+    [
+      "java",
+      (cap: number) =>
+        `class Queue {\n  static final int MAX_DEPTH = ${cap};\n\n  void fill_java() {\n    grow(MAX_DEPTH);\n  }\n}\n`,
+    ],
+  ])("follows the constant of a class in .%s, also when its line has moved since", async (extension, source) => {
+    const path = `Queue.${extension}`;
+    commit("Queue", { [path]: source(8) });
+    commit("Deepen", { [path]: source(16) });
+    repository.write({ [path]: `\n\n\n${source(16)}` });
+    expect(JSON.stringify(await history(`fill_${extension}`))).toMatch(/MAX_DEPTH, which.*Deepen.*= 8.*= 16/);
+  });
+
+  it("shrinks the commits of a long history that lack the words asked for, unless all of them do", async () => {
+    const steps = ["open", "lock", "read", "check", "retry", "sort", "merge", "write", "flush", "close"];
+    steps.forEach((step, at) => {
+      const lines = steps.slice(0, at + 1).map((each) => `    ${each}_it()\n`);
+      const reason = step === "sort" ? "\n\nIt avoids deadlocks." : "";
+      commit(`Change ${at}${reason}`, { "sync.py": `def sync_all():\n${lines.join("")}` });
+    });
+    const detailed = async (more: object) => {
+      const text = (await history("sync_all", more)).evidence.map((each) => each.text).join("\n");
+      expect(text.match(/Change \d/g)).toHaveLength(steps.length);
+      return steps.filter((step) => text.includes(`+    ${step}_it()`));
+    };
+    expect(await detailed({ task: "which change to sync_all was for a deadlock" })).toEqual(["open", "sort"]);
+    expect(await detailed({ terms: ["retry"] })).toEqual(["open", "retry"]);
+    for (const more of [{}, { task: "every commit that changed sync_all" }, { task: "when encryption came" }])
+      expect(await detailed(more)).toEqual(steps);
+  });
+
   it("does not take the start of a shallow clone for the symbol's", async () => {
     const { stdout } = await repository.cli(["find", "--symbol", "sales_tax", "--history"], {
       cwd: join(repository.root, "shallow"),
