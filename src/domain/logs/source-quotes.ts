@@ -1,6 +1,7 @@
 // The source that explains a failure, and how it shares the room that the log leaves it.
 import type { Placed } from "../code/calls.ts";
 import type { Document, Span } from "../code/document.ts";
+import { eachLineOnce } from "../code/each-line-once.ts";
 import { holds, lineCount, textOfLines } from "../code/outline.ts";
 import { bytesOf, condense, linesOf, quoteOf, wholeDefinition, type Worth } from "../code/quotes.ts";
 import type { Term } from "../code/terms.ts";
@@ -250,5 +251,5 @@ export const sourceQuotes = (
   if (!plans.every(({ isPlain }) => isPlain)) for (const passage of suspects) add(passage);
   addFunctions(plans.slice(FIRST.functions).filter(({ leading }) => leading.length > 0));
   if (suspects.length === 0) for (const spot of plans.flatMap(({ leading }) => leading)) add(whole(spot));
-  return quotes;
+  return eachLineOnce(quotes);
 };

@@ -320,3 +320,14 @@ test("a failure brings its source though the tests ran in a folder of the projec
   expect(await sourceOf("ambiguous.log")).toBeUndefined();
   expect(await sourceOf("foreign.log")).toBeUndefined();
 });
+
+test("no line of a long function is quoted twice when two failures lie close together in it", async () => {
+  const steps = Array.from({ length: 900 }, (_, at) => `    value_${at} = weigh(order, ${at})\n`).join("");
+  const failure = (name: string, error: string, line: number) =>
+    `___ ${name} ___\n\nE   ${error}: bad\n\nfees.py:${line}: ${error}\n`;
+  const log = `=== FAILURES ===\n${failure("test_a", "KeyError", 400)}${failure("test_b", "TypeError", 406)}=== 2 failed in 0.1s ===\n`;
+  await using box = scratch({ files: { "fees.py": `def fee(order):\n${steps}`, "ci.log": log } });
+  const server = await box.connect();
+  const reply = await server.call("analyze_test_output", { file_paths: ["ci.log"], max_bytes: 9000, use_model: false });
+  expect(textOf(reply).match(/value_39[5-9] /g)).toHaveLength(5);
+});
