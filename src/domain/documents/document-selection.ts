@@ -78,6 +78,9 @@ const frameBytes = (part: Part, path: string | undefined) =>
 /** An index or a table of contents has every term, and seldom the answer. */
 const isContents = ({ indexed }: Ranked) => indexed.contents >= MOSTLY_CONTENTS;
 
+const areNeighbours = ({ indexed: { part: one } }: Ranked, { indexed: { part: other } }: Ranked) =>
+  one.path === other.path && Math.abs((one.page ?? 0) - (other.page ?? 0)) === 1;
+
 /** The best page stays first whatever it is. */
 const withContentsLast = (pages: ReadonlyArray<Ranked>) => [
   ...pages.slice(0, 1),
@@ -105,6 +108,8 @@ const excerpts = (best: ReadonlyArray<Ranked>, index: WordIndex, path: string | 
     if (!isRoomy) return chance;
     // A term that no better page has may answer another part of the question.
     if (at > 0 && hasRareTerm(ranked, best.slice(0, at), 0)) return Math.max(chance, 1 / 2);
+    // So may the page before or after the best, since a section seldom ends with its page.
+    if (at < MOST_WHOLE + 1 && best[0] && areNeighbours(ranked, best[0])) return Math.max(chance, 1 / 2);
     return at < MOST_WHOLE && chance >= NEAR_THE_BEST ? chance : 0;
   });
   let room = best.reduce((left, { indexed }) => left - frameBytes(indexed.part, path), budget);

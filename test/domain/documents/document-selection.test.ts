@@ -173,6 +173,15 @@ describe("the passages", () => {
     }
   });
 
+  it("have the page after the best one whole, though it matches less", () => {
+    const { ask, pages } = documentWith({
+      8: ["# Barley harvest", "The barley harvest failed."],
+      9: ["A harvest moon."],
+    });
+    const { passages } = ask("barley harvest", { terms: ["barley harvest"], budget: 8000 });
+    expect(passages[1]?.text).toBe(pages[8]?.text);
+  });
+
   it("give an index no room that a page of text could have", () => {
     const entries = Array.from({ length: 30 }, (_, at) => `Barley harvest of kind ${at} (crop), ${at + 2}, 9`);
     const { ask, pages } = documentWith({
