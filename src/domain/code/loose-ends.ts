@@ -2,7 +2,7 @@
 // and the other uses of the caller's terms. Each is quoted if it is worth its bytes, since a second call costs far more.
 import { Number as Numbers } from "effect";
 import { partsOf, stem, words } from "../text/words.ts";
-import { type Reference, referencesAt } from "./calls.ts";
+import { isFiller, type Reference, referencesAt } from "./calls.ts";
 import type { Document } from "./document.ts";
 import { definitionMeant, isDistinct, type Project, settingsMeant } from "./meanings.ts";
 import { enclosing, holds, textOfLines } from "./outline.ts";
@@ -32,7 +32,10 @@ const WORTH = {
   number: 1500,
   constant: 900,
   value: 220,
+  /** A function of the same file that does some work, any other, and a getter or the like. */
+  helper: 9000,
   function: 1100,
+  filler: 250,
   type: 300,
   caller: 550,
   term: 2400,
@@ -107,7 +110,10 @@ const thingsUsed = (quotes: ReadonlyArray<Quoted>, question: Question, project: 
     const { document: home, definition: owner } = meant;
     if (owner.kind === "section" || (home.path === document.path && holds(owner, reference.line))) return [];
     const lines = owner.end - owner.line < MAX_LINES ? condense(home, wholeDefinition(owner), Infinity, () => 0) : [];
-    return lines.length > 0 ? [used({ document: home, owner, lines }, owner.kind)] : [];
+    if (lines.length === 0) return [];
+    const isHelper = reference.isCall && home.path === document.path;
+    const sort = isFiller(meant) ? "filler" : owner.kind === "function" && isHelper ? "helper" : owner.kind;
+    return [used({ document: home, owner, lines }, sort)];
   });
 
 const callersOf = (

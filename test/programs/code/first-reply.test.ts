@@ -29,6 +29,7 @@ const files = {
   "lib/dock.js": `function unload(input) {\n  try {\n    const crane = new Crane();\n${steps(40).replaceAll("  const", "    const")}  } catch (jammed) {\n    retreat();\n  }\n}\n`,
   "lib/berth.js": `function assignMooringBerth(input) {\n  return input.mooring ?? input.berth;\n}\n\nfunction amend(input) {\n${steps(400)}  input.SKIPDAY = [];\n}\n`,
   ...Object.fromEntries([1, 2].map((at) => [`lib/days${at}.js`, repeated(10, (day) => `mark(SKIPDAY, ${day});\n`)])),
+  "lib/ferry.js": `class Ferry {\n  cancelCrossing(input) {\n${steps(12)}    this.refundAll(input);\n  }\n\n  refundAll(input) {\n${steps(30).replaceAll("step", "refund")}  }\n}\n`,
   "depot/settings.py": "class Settings:\n    stack_height_limit: int = 12\n",
   "depot/errors.py":
     "class DepotError(Exception):\n    def describe(self):\n        return str(self)\n\n\nclass StackTooHighError(DepotError):\n    pass\n",
@@ -89,6 +90,10 @@ it("gives the uses of a type that is too large to quote, each with its function 
 it("quotes a term where the best file has it, though it is common elsewhere", async () => {
   const terms = ["assignMooringBerth", "SKIPDAY"];
   expect(await quoted({ task: "assign a mooring berth", terms })).toContain("input.SKIPDAY = []");
+});
+
+it("gives a long helper that the definition calls in its own file", async () => {
+  expect(await quoted({ symbols: ["cancelCrossing"], max_bytes: 12_000 })).toContain("const refund29");
 });
 
 it("gives a subclass whole", async () => {
