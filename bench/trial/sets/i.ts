@@ -20,7 +20,7 @@ const REDACT_TESTS = `$(grep -L "require('fast-redact')" test/*.test.js)`;
 export const tasks: Task[] = [
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "ci.log is thousands of lines long and I only know that the job failed. What goes wrong, and where in the source?",
     material: ciLog(
@@ -36,7 +36,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "Only one configuration in our build matrix fails, see ci.log. Which one, and what's the bug that it runs into?",
     material: ciLog(
@@ -54,7 +54,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "Does ci.log mean that secrets could end up in our logs? Tell me which kind of path is affected, and where the mistake is.",
     material: ciLog(
@@ -70,7 +70,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "A colleague left this branch half done. Please run python3 -m pytest -v and work out why it doesn't pass.",
     material: planted(debianSource("python-parse=1.19.0-0.2"), {
       file: "parse.py",
@@ -82,7 +82,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "compute_in_goal stops with a warning and leaves my goal half reduced. What limit does manual.pdf give for it, and how do I raise it?",
     material: manual("why3"),
@@ -90,7 +90,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "What does the level 2 automatic strategy actually do, according to manual.pdf? I need the time and memory limits of each round, and what happens in between.",
     material: manual("why3"),
@@ -98,7 +98,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I wrote movlw 10 and got sixteen. What does gputils.pdf say about how plain numbers are read, how do I change it, and which wins if the source and the command line disagree?",
     material: manual("gputils"),
@@ -106,7 +106,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "Unused functions are filling up my chip. Going by gputils.pdf, which optimization level makes the linker drop them, which level is the default, and what is never dropped?",
     material: manual("gputils"),
@@ -114,7 +114,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "In data/json/registry.json, how many entries of type language are deprecated with no preferred value to use instead, and in which year were the most of those deprecated?",
     material: npmFile("language-subtag-registry", "0.3.23", "data/json/registry.json"),
@@ -122,7 +122,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "From loans.csv, at which library did students most often keep a book for more than 28 days, and how many times? Ignore loans with no days filled in.",
     material: exported("loans.csv", ["County libraries", "Loans in 2025"], () => lending(91).loans, ";"),
@@ -130,7 +130,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "Using library.db, which genre ran up the most in fines at Quayside on loans made in the first half of the year, and how much was it?",
     material: sqlite("library.db", () => lending(92)),
@@ -138,7 +138,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Issue: adding a duration of minus two months to a date in January gives me that same January back, not November of the year before. Where's the bug?",
     material: checkout("floraison/fugit", "9b1c6b1800a5ca5f472a763b13d59ade41caa84f"),
@@ -146,7 +146,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "We let the pool shrink to nothing when it's idle. On a quiet night, shutting down gracefully then waits for the whole timeout, although there's no work at all. Where should that be fixed?",
     material: checkout("piscinajs/piscina", "285aa82b45cfb1f33210812c441c83a44c78ed34"),
@@ -154,7 +154,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "We use our own cron definition, which has no weekday field. For a job on the 30th, asking in March for the previous run throws IllegalArgumentException. It's fine for a job on the 15th. Which method has to change?",
     material: checkout("jmrozanec/cron-utils", "55831ba0c2dda49e20574548e421c0ad8c858b4f"),
@@ -162,7 +162,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "I build a reply from a string and then mark it as JSON, but some clients still treat it as plain text, and curl shows both types. Which function should deal with that?",
     material: checkout("tiny-http/tiny-http", "c250568860c3861c76728710af31aa435ce0f9fc"),
@@ -170,7 +170,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Some of my responses go out chunked although I know their length. Trace it from respond to where that's decided. What are the rules, in order, and how do I change the cut-off?",
     material: checkout("tiny-http/tiny-http"),
@@ -178,7 +178,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "What happens when I abort a task through its signal? Follow both cases, still waiting and already running, and tell me which error I get and what becomes of the thread.",
     material: checkout("piscinajs/piscina"),
@@ -186,7 +186,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "I'd like to log everything that the server writes as a response. Which functions in the library call raw_print?",
     material: checkout("tiny-http/tiny-http"),
@@ -194,7 +194,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Where does the cap on loops in next_time come from? I'd like the commit that brought in the count, its first value, and the commit that changed it, with the reason.",
     material: checkout("floraison/fugit"),
@@ -202,7 +202,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "review",
-    tuned: false,
+    tuned: true,
     prompt:
       "Can HEAD go out as a patch release? Check the changes since the tag `released` for anything in the public API that would stop users' code from compiling.",
     material: release(
@@ -214,7 +214,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "incident",
-    tuned: false,
+    tuned: true,
     prompt:
       "People couldn't open their account page for part of the morning, and the team blames the release. Do the logs bear that out? I need the times and the real cause.",
     material: incident({
