@@ -40,6 +40,9 @@ const spellings = (written: string): ReadonlyArray<Way> => [
   (name) => stemsOf(name).join() === stemsOf(written).join(),
 ];
 
+export const hasName = (columns: ReadonlyArray<{ readonly name: string }>, written: string) =>
+  spellings(written).some((way) => columns.some(({ name }) => way(name)));
+
 /** `canceled` for `cancelled`, but never `week_1` for `week_2`. */
 const isMisspelling = (written: string, real: string) =>
   written.length > 5 &&

@@ -95,6 +95,10 @@ export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: strin
     return meant.find(({ length }) => length > 0) ?? [];
   };
 
+  /** Enough of every table but these to tell its columns. */
+  const besides = async (some: ReadonlyArray<Named>) =>
+    (await previewsOf(parts)).filter(({ name }) => !some.some((each) => each.name === name));
+
   /** The whole of a table that may be a preview. */
   const whole = async (named: Named) => (await tablesIn([named.part])).find(({ name }) => name === named.name) ?? named;
 
@@ -119,7 +123,7 @@ export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: strin
     for (const { table } of [...opened.values()].flat()) await table.loadAhead?.();
   };
 
-  return { database, loadAhead, parts, tablesIn, candidatesFor, whole, sketches };
+  return { database, loadAhead, parts, tablesIn, candidatesFor, besides, whole, sketches };
 };
 
 export type Catalog = Awaited<ReturnType<typeof openCatalog>>;

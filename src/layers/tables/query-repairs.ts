@@ -4,6 +4,7 @@ import { doubt, note, type Remark } from "../../domain/tables/row.ts";
 import {
   type Field,
   fieldsGuessed,
+  hasName,
   isFlag,
   isSame,
   MAX_GUESSED_VALUES,
@@ -13,6 +14,7 @@ import { identifier, literal } from "../../domain/tables/sql-text.ts";
 import type { Node } from "../../domain/tables/sql-tree.ts";
 import type { Inspected } from "../../domain/tables/sql-uses.ts";
 import type { Bound } from "./bound-tables.ts";
+import type { Catalog } from "./catalog.ts";
 import type { Database } from "./database.ts";
 import { examplesOf, fieldsOf } from "./table-fields.ts";
 
@@ -32,10 +34,14 @@ const fieldsIn = async (database: Database, bound: Bound) => {
 };
 
 /** Puts the field that is meant in the place of the name, or of the struct, that an error is about. */
-export const respelledNames = async (database: Database, query: Inspected, bound: Bound, error: string) => {
+export const respelledNames = async ({ database, besides }: Catalog, query: Inspected, bound: Bound, error: string) => {
   const { guesses } = fieldsGuessed(query, await fieldsIn(database, bound));
-  return guesses.flatMap(({ places, qualifier, path, written, field, isSure }) => {
+  const unnamed = guesses.every(({ isSure }) => isSure) ? [] : await besides(bound);
+  return guesses.flatMap(({ places, qualifier, path, written, partner, field, isSure }) => {
     const isStruct = path.every((name, at) => isSame(name, field.path[at]));
+    // A name that another table has means that table's column. Only a join may write one name for both its keys.
+    const owners = [...unnamed, ...(isSame(partner?.column_names?.at(-1), written) ? [] : bound)];
+    if (!isSure && !isStruct && owners.some(({ table }) => hasName(table.columns, written))) return [];
     const signs = isStruct ? ["struct"] : [`"${written}"`, `'${written}'`];
     if (!signs.some((sign) => error.toLowerCase().includes(sign.toLowerCase()))) return [];
     const meant = [...qualifier, ...field.path];

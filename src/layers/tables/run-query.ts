@@ -92,7 +92,7 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
     error instanceof TableError ? error.message : Promise.reject(error),
   );
   if (typeof result === "string") {
-    const changes = [...(await respelledNames(database, query, bound, result)), ...casts(query, bound, result)];
+    const changes = [...(await respelledNames(catalog, query, bound, result)), ...casts(query, bound, result)];
     if (mayChange(changes)) return again(changes);
     const doubts = remarks.filter(({ isDoubt }) => isDoubt).map(({ text }) => text);
     throw new TableError([result, ...doubts.slice(0, 2)].join(" "));

@@ -12,6 +12,10 @@ const loans = {
   "loans.csv": "id,bk,renewals\n1,3,1\n2,3,1\n3,4,2\n4,3,1\n",
   "books.csv": "id,genre\n1,art\n2,art\n3,crime\n4,poetry\n",
 };
+const library = {
+  "loans.csv": "title_no,reader,fine\n7,adult,1\n7,adult,2\n8,child,4\n7,child,8\n",
+  "titles.csv": "title_no,genre\n7,art\n8,crime\n",
+};
 const charges = {
   "charges.jsonl": lines(
     ["failed", "failed", "settled"].map((state, at) => ({
@@ -58,6 +62,8 @@ it.each<[what: string, files: Record<string, string>, select: string]>([
   ["a maximum for a minimum", sales, "avg(temp_min) FROM t"],
   ["a category for a month", sales, "month, count(*) FROM t GROUP BY 1"],
   ["a word that only has the same letters", { "m.csv": "kwh,cost\n1,2\n" }, "sum(consumption) FROM t"],
+  ["a column of a table that the query does not name", library, "genre, sum(fine) FROM loans GROUP BY 1"],
+  ["a column of the other table of a join", library, "l.genre FROM loans l JOIN titles USING (title_no)"],
   ["one of two numbers", claims, "avg(score) FROM t"],
 ])("does not guess %s", async (_, files, select) =>
   expect(await rows(files, `SELECT ${select}`)).toMatch(/Binder Error[^]*table /),
