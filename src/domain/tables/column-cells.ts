@@ -67,7 +67,9 @@ export const sampledColumns = ({ labels, sample, width, rows, mark: likelyMark =
         `${name} is empty below each of its values, which may mean "as above". Those rows count as empty.`,
     ].flatMap((text) => (text ? doubt(text) : []));
     const hasCopies = sample.some(({ copies }) => copies?.includes(index));
-    return { name, index, seen, doubts, hasCopies, mark: agreed ?? likelyMark, isProven: agreed !== undefined };
+    const hasGaps = sample.some(({ cells }) => !hasValue(cells[index]?.trim() ?? ""));
+    const mark = agreed ?? likelyMark;
+    return { name, index, seen, doubts, hasCopies, hasGaps, mark, isProven: agreed !== undefined };
   });
 };
 

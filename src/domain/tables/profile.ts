@@ -51,6 +51,7 @@ export interface Sketch extends Origin {
     readonly name: string;
     readonly type: string;
     readonly unit: string | undefined;
+    readonly hasGaps?: boolean | undefined;
     readonly examples: ReadonlyArray<string>;
   }>;
 }
@@ -114,7 +115,7 @@ export const sketchText = (tables: ReadonlyArray<Sketch>, bytes: number) => {
           const type = `${shortened(column.type, MAX_TYPE_CHARS)}${column.unit ? ` in ${column.unit}` : ""}`;
           const shown = column.examples.slice(0, column.type === "VARCHAR" ? examples : Math.min(examples, 1));
           const such = shown.length > 0 ? `: ${shown.map((value) => shortened(value, 40)).join(" | ")}` : "";
-          return examples < 0 ? column.name : `${column.name} ${type}${such}`;
+          return examples < 0 ? column.name : `${column.name} ${type}${column.hasGaps ? ", some empty" : ""}${such}`;
         });
         return `table ${asWritten(name)}${hidden ? " (hidden)" : ""}${examples > 0 ? ["", ...parts].join("\n  ") : `: ${parts.join(", ")}`}`;
       })

@@ -34,6 +34,8 @@ export interface Doubted {
   readonly invalid: number;
   /** Some of its numbers were copied down from a merged cell. */
   readonly hasCopies?: boolean;
+  /** Some cells of its first rows are empty. */
+  readonly hasGaps?: boolean;
 }
 
 const MAX_REMARKS = 6;
@@ -111,11 +113,12 @@ export const queryFact = ({ sql, rows, size, matched, skipped }: Result, by: Aut
   result: rows,
 });
 
-export const duplicateNote = (table: string, count: number | undefined) =>
+/** `added` is how many more rows match because of the duplicates, if that is known. */
+export const duplicateNote = (table: string, count?: number, added = 0) =>
   note(
     count === undefined
       ? `${table} is too large to be searched for duplicate rows.`
-      : `${table} has ${plural(count, "duplicate row")} (like an earlier one in every cell), which the query counts.`,
+      : `${table} has ${plural(count, "duplicate row")} (like an earlier one in every cell), which ${added > 0 ? `account for ${added} of the matching rows` : "may bear on the result"}.`,
   );
 
 export const headlineOf = ({ tables, size, rows, matched, addends = [], hasNoDuplicates, remarks }: Result) => {

@@ -7,9 +7,14 @@ import type { Doubted } from "./result.ts";
 import type { Inspected } from "./sql-uses.ts";
 
 /** A column, or a field of a struct, with the values of its first rows. */
-export type Field = Pick<Doubted, "format" | "seen"> & { readonly path: ReadonlyArray<string>; isMasked?: boolean };
+export type Field = Pick<Doubted, "format" | "seen" | "hasGaps"> & {
+  readonly path: ReadonlyArray<string>;
+  isMasked?: boolean;
+};
 type Candidate = Field & { readonly view: string };
 type Use = Inspected["uses"][number];
+
+export const READ_AS = " was read as ";
 
 /** Among more values than this, one that is spelled nearly alike is another name. */
 export const MAX_GUESSED_VALUES = 18;

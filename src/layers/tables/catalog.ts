@@ -108,6 +108,7 @@ export const openCatalog = async (files: ReadonlyArray<TableFile>, folder: strin
       name: field.path.map(asWritten).join("."),
       type: field.format.sql.replace(/^DECIMAL.*/, "DECIMAL"),
       unit: field.format.unit,
+      hasGaps: field.hasGaps,
       examples: examplesOf(field),
     }));
     return { name, path, sheet, hidden, columns };

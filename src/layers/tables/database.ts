@@ -125,8 +125,11 @@ export const openDatabase = async (folder: string, paths: ReadonlyArray<string>)
     /** Counts, when it is first asked, the rows that repeat an earlier one. */
     duplicatesIn(from: string, cells: number) {
       let count: number | undefined;
-      const sql = `SELECT (count(*) - count(DISTINCT hash(lab_row)))::INTEGER FROM (FROM ${from}) lab_row`;
-      return async () => (cells > MAX_COMPARED_CELLS ? undefined : (count ??= await value<number>(sql)));
+      const by = (key: string) =>
+        value<number>(`SELECT (count(*) - count(DISTINCT ${key}))::INTEGER FROM (FROM ${from}) lab_row`);
+      // Hashes are quicker, but rows that differ in a few digits can share one.
+      return async () =>
+        cells > MAX_COMPARED_CELLS ? undefined : (count ??= (await by("hash(lab_row)")) && (await by("lab_row")));
     },
     close() {
       appender.closeSync();

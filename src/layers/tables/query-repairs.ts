@@ -8,10 +8,11 @@ import {
   isFlag,
   isSame,
   MAX_GUESSED_VALUES,
+  READ_AS,
   valueGuessed,
 } from "../../domain/tables/sql-guesses.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
-import type { Node } from "../../domain/tables/sql-tree.ts";
+import { type Node, nodesIn } from "../../domain/tables/sql-tree.ts";
 import type { Inspected } from "../../domain/tables/sql-uses.ts";
 import type { Bound } from "./bound-tables.ts";
 import type { Catalog } from "./catalog.ts";
@@ -19,11 +20,10 @@ import type { Database } from "./database.ts";
 import { examplesOf, fieldsOf } from "./table-fields.ts";
 
 /** A part of a query, the text to put in its place, and what the reply says of that. */
-export type Change = readonly [Node, string, Remark];
+export type Change = readonly [Node, string, Remark?];
 
 const MAX_CHECKED_VALUES = 20;
 const SHOWN_VALUES = 6;
-const READ_AS = " was read as ";
 const MAX_LISTED_CHARS = 300;
 
 const fieldsIn = async (database: Database, bound: Bound) => {
@@ -48,6 +48,23 @@ export const respelledNames = async ({ database, besides }: Catalog, query: Insp
     const remark = (isSure ? note : doubt)(`${[...qualifier, ...path].join(".")}${READ_AS}${meant.join(".")}.`);
     return places.map((node): Change => [node, meant.map(identifier).join("."), remark]);
   });
+};
+
+/** Writes `USING (key)` as `ON a.key = b.key` if one of its two tables lacks the key, so that each side is guessed. */
+export const keysCompared = (sql: string, { root, tables, uses }: Inspected, error: string): ReadonlyArray<Change> => {
+  const key = /Column "(\w+)" does not exist on \w+ side of join/.exec(error)?.[1];
+  const [clause, another] = key ? sql.matchAll(new RegExp(`\\busing\\s*\\(\\s*"?${key}"?\\s*\\)`, "gi")) : [];
+  const [join] = nodesIn(root).find(([node]) => isSame(node.using_columns?.join(), key)) ?? [];
+  const [left, right] = [join?.left, join?.right].flatMap((side) =>
+    tables.filter(({ node }) => node === side).map(({ node, view }) => `${identifier(node.alias ?? view)}."${key}"`),
+  );
+  if (!clause || another || !left || !right || /RIGHT|FULL/.test(String(join?.["join_type"]))) return [];
+  const [from, length] = [Buffer.byteLength(sql.slice(0, clause.index)), Buffer.byteLength(clause[0])];
+  const bare = uses.filter(({ qualifier, path }) => qualifier.length === 0 && isSame(path.join(), key));
+  return [
+    [{ query_location: from, query_location_length: length }, `ON ${left} = ${right}`],
+    ...bare.flatMap(({ places }) => places.map((node): Change => [node, left])),
+  ];
 };
 
 /** The few values of each category that the query compares, since a caller who guessed its name guessed those too. */

@@ -1,5 +1,5 @@
 // Runs one fenced query, and finds what bears on its result.
-import { duplicateNote, remarksOn, type Result } from "../../domain/tables/result.ts";
+import { remarksOn, type Result } from "../../domain/tables/result.ts";
 import { MAX_QUERY_SECONDS, note, type Remark, TableError, TOO_SLOW } from "../../domain/tables/row.ts";
 import { fenced } from "../../domain/tables/sql-fence.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
@@ -8,7 +8,8 @@ import { inspect, type Inspected } from "../../domain/tables/sql-uses.ts";
 import { bind, type Bound } from "./bound-tables.ts";
 import type { Catalog } from "./catalog.ts";
 import { type Database, MAX_MEMORY_MB } from "./database.ts";
-import { casts, type Change, checkedValues, respelledNames, stated } from "./query-repairs.ts";
+import { duplicatesBehind } from "./duplicate-rows.ts";
+import { casts, type Change, checkedValues, keysCompared, respelledNames, stated } from "./query-repairs.ts";
 import { resultOf } from "./result-rows.ts";
 
 export class TooSlow extends Error {}
@@ -16,6 +17,11 @@ export class TooSlow extends Error {}
 /** A join may take no time for its first rows, and hours to count. */
 const MAX_COUNTING_MS = 10_000;
 const MAX_CHANGES = 50;
+
+const briefly = <A>(database: Database, work: Promise<A>) => {
+  const timer = setTimeout(() => database.connection.interrupt(), MAX_COUNTING_MS);
+  return work.finally(() => clearTimeout(timer));
+};
 
 /** Counts the rows that the outermost SELECT takes from its tables, with the query's own `FROM` and `WHERE`. */
 const countsOf = async (database: Database, sql: string, { root, added }: Inspected, bound: Bound) => {
@@ -36,8 +42,7 @@ const countsOf = async (database: Database, sql: string, { root, added }: Inspec
     where_clause: own?.["where_clause"],
   });
   const written = await database.value<string>(`SELECT json_deserialize_sql(${literal(JSON.stringify(counting))})`);
-  const timer = setTimeout(() => database.connection.interrupt(), MAX_COUNTING_MS);
-  const [found = []] = await database.rows(written).finally(() => clearTimeout(timer));
+  const [found = []] = await briefly(database, database.rows(written));
   const [matched, skipped, ...each] = found.map(Number);
   const addends = columns.map(({ name, format, invalid }, at) => ({
     name,
@@ -83,7 +88,7 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
   const bound = await bind(catalog, query);
   const mayChange = (changes: ReadonlyArray<Change>) => changes.length > 0 && earlier.length < MAX_CHANGES;
   const again = (changes: ReadonlyArray<Change>) =>
-    runQuery(catalog, rewritten(sql, changes), [...earlier, ...changes.map(([, , remark]) => remark)]);
+    runQuery(catalog, rewritten(sql, changes), [...earlier, ...changes.flatMap(([, , remark]) => remark ?? [])]);
   const values = await withinLimits(database, () => checkedValues(database, query, bound));
   if (mayChange(values.changes)) return again(values.changes);
 
@@ -92,6 +97,8 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
     error instanceof TableError ? error.message : Promise.reject(error),
   );
   if (typeof result === "string") {
+    const keys = keysCompared(sql, query, result);
+    if (mayChange(keys)) return again(keys);
     const changes = [...(await respelledNames(catalog, query, bound, result)), ...casts(query, bound, result)];
     if (mayChange(changes)) return again(changes);
     const doubts = remarks.filter(({ isDoubt }) => isDoubt).map(({ text }) => text);
@@ -99,19 +106,16 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
   }
 
   // A `WHERE` that names an alias of the SELECT cannot be counted apart from it.
-  const counts: Partial<Result> = await withinLimits(database, () =>
-    countsOf(database, sql, query, bound).catch(() => ({})),
-  );
+  const count = (): Promise<Partial<Result>> => countsOf(database, sql, query, bound).catch(() => ({}));
+  const counts = await withinLimits(database, count);
   const anyCase = sql.replace(/'[^']*'|"[^"]*"|\bLIKE\b/gi, (found) => (/^like$/i.test(found) ? "ILIKE" : found));
   if ((counts.matched === 0 || result.size === 0) && anyCase !== sql)
     return runQuery(catalog, anyCase, [...earlier, note("LIKE matched no row, so letter case was ignored.")]);
   const conditions = await conditionNotes(database, query, bound);
-  const notes = [...values.remarks, ...(await stated(database, query, bound, earlier)), ...conditions, ...remarks];
-  let hasNoDuplicates = query.isFigure && bound.length > 0;
-  for (const { name, table } of query.isFigure ? bound : []) {
-    const duplicates = await table.duplicates().catch(() => undefined);
-    if (duplicates !== 0) notes.push(duplicateNote(name, duplicates));
-    hasNoDuplicates &&= duplicates === 0;
-  }
-  return { sql, tables: bound.map(({ name }) => name), ...result, ...counts, hasNoDuplicates, remarks: notes };
+  const guesses = await stated(database, query, bound, [...bound.flatMap(({ guess }) => guess ?? []), ...earlier]);
+  const outcome = { sql, tables: bound.map(({ name }) => name), ...result, ...counts };
+  const rerun = async () => ({ ...(await briefly(database, resultOf(database, sql))), ...(await count()) });
+  const duplicates = await duplicatesBehind(database, query.isFigure ? bound : [], outcome, rerun);
+  const notes = [...values.remarks, ...guesses, ...conditions, ...remarks, ...duplicates.remarks];
+  return { ...outcome, ...duplicates, remarks: notes };
 };

@@ -29,7 +29,8 @@ export const fieldsOf = async (database: Database, table: Table) => {
         String,
       );
       const seen = new Map(groups.entries().map(([cell, { length }]) => [cell, { cell, count: length }]));
-      return { path, format: formatOfType(path.at(-1) ?? "", type), seen, isMasked: true };
+      const hasGaps = rows.some((row) => !row[at]);
+      return { path, hasGaps, format: formatOfType(path.at(-1) ?? "", type), seen, isMasked: true };
     });
   };
   if (unseen.length > 0 && !known.has(table)) known.set(table, await sampled());

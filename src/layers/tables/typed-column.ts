@@ -26,7 +26,7 @@ const isClosedSet = (seen: ReadonlyMap<string, Seen>, rows: number) =>
   [...seen.values()].filter(({ count }) => count === 1).length * 50 <= seen.size;
 
 export const typedColumn = (sampled: SampledColumn, { rows, sample }: Sample, fields: Fields | undefined) => {
-  const { name, index, hasCopies } = sampled;
+  const { name, index, hasCopies, hasGaps } = sampled;
   const [isSampled, isDeclaredText] = [rows > sample.length, fields?.declaredText?.has(index)];
   const typed = (seen: ReadonlyMap<string, Seen>) => {
     const { format, remarks }: Typed =
@@ -35,7 +35,7 @@ export const typedColumn = (sampled: SampledColumn, { rows, sample }: Sample, fi
         : formatOf(name, [...seen.values()], { ...sampled, isDeclaredText });
     return { format, seen, remarks: [...sampled.doubts, ...remarks] };
   };
-  const column = { name, index, hasCopies, invalid: 0, ...typed(sampled.seen) };
+  const column = { name, index, hasCopies, hasGaps, invalid: 0, ...typed(sampled.seen) };
   /** Every cell has been seen, so the format is final. */
   let isSettled = !isSampled || column.format.type === "secret";
   /** As an enum, a text takes a sixteenth of the memory. */

@@ -4,6 +4,11 @@ import { tableServer } from "../../support/table-server.ts";
 const { rows, box } = tableServer();
 const lines = (records: Array<object>) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
+const reply = async (files: Record<string, string>, sql: string) => {
+  box.write(files);
+  return (await box.cli(["ask", "--sql", sql, ...Object.keys(files)])).stdout;
+};
+
 const trips = {
   "trips.csv": "id,from_stop,to_stop,secs\n1,A1,B2,60\n2,A1,B2,700\n3,B2,A1,900\n4,A1,A1,800\n",
   "stops.csv": "ref,zone\nA1,North\nB2,South\n",
@@ -47,6 +52,12 @@ it.each<[what: string, files: Record<string, string>, select: string, result: Ar
     ["expired", 201],
   ],
   ["the field of a struct that has a value", charges, "count(*) FROM t WHERE outcome = 'settled'", [1]],
+  [
+    "a key in USING that one side has, and shows it",
+    { "parcels.csv": "depot,kind\nD1,a\nD1,a\nD2,a\n", "depots.csv": "depot_id,bays\nD1,3\nD2,4\n" },
+    "depot_id, sum(bays) FROM parcels p JOIN depots USING (depot_id) GROUP BY 1 ORDER BY 1",
+    ["D1", 6],
+  ],
   ["abbreviations", claims, "department_name, sum(paid_amount) FROM t GROUP BY 1", ["Ops", 12]],
   ["a name that is also an alias", claims, "Dept, sum(paid) AS paid FROM t GROUP BY 1 ORDER BY paid", ["Ops", 12]],
   ["a name inside WITH", claims, "sum(c.paid) FROM (WITH w AS (FROM t) SELECT paid FROM w) c", [12]],
@@ -56,6 +67,7 @@ it.each<[what: string, files: Record<string, string>, select: string, result: Ar
 
 it.each<[what: string, files: Record<string, string>, select: string]>([
   ["one of two keys", trips, "count(*) FROM trips t JOIN stops s ON t.stop_id = s.stop_id"],
+  ["one of two keys in USING", trips, "count(*) FROM trips JOIN stops USING (stop_id)"],
   ["another unit", trips, "count(*) FROM t WHERE duration_minutes > 100"],
   ["a number for which nothing speaks", trips, "avg(age) FROM t"],
   ["prices for an amount", sales, "sum(revenue) FROM t"],
@@ -69,13 +81,48 @@ it.each<[what: string, files: Record<string, string>, select: string]>([
   expect(await rows(files, `SELECT ${select}`)).toMatch(/Binder Error[^]*table /),
 );
 
+it("guesses the table that is left and its key, unless two tables or none have the query's columns", async () => {
+  const sql = "SELECT genre, sum(fine) FROM loans JOIN books USING (book_id) GROUP BY 1 ORDER BY 1";
+  expect(await reply(library, sql)).toMatch(
+    /^in doubt: books was read as titles, loans.book_id as loans.title_no, books.book_id as books.title_no\. [^]*art \| 11/,
+  );
+  expect(await rows({ ...library, "films.csv": "title_no,genre\n7,war\n" }, sql)).toMatch(/no table "books"/);
+  expect(await rows(library, "SELECT count(*) FROM loans JOIN books USING (book_id)")).toMatch(/no table "books"/);
+});
+
+it.each(["sqlite_master", "duckdb_views", "pg_class", "'other.csv'"])("guesses no table for %s", async (table) =>
+  expect(await rows(claims, `SELECT name FROM ${table}`)).toContain("There is no table"),
+);
+
+it.each([
+  ["sum(kg) FROM t WHERE id = 'a'", /has 3 duplicate rows .*account for 1 of the matching rows/],
+  ["sum(kg) FROM t WHERE id = 'c'", /^computed.*no duplicate rows(?![^]*duplicate)/],
+  ["sum(kg) FROM (SELECT DISTINCT * FROM t)", /^computed(?![^]*duplicate)/],
+  ["count(DISTINCT id) FROM t", /^computed(?![^]*duplicate)/],
+  ["sum(kg) FROM (FROM t)", /has 3 duplicate rows .*may bear on the result/],
+])("speaks of duplicate rows only if they bear on %s", async (select, said) => {
+  const files = { "twice.csv": "id,kg\na,1\na,1\nb,2\nb,2\nb,2\nc,9\n" };
+  expect(await reply(files, `SELECT ${select}`)).toMatch(said);
+});
+
+it("does not take two rows with one hash for duplicates", async () => {
+  const text =
+    "day,shop,no,who,n,fee\n2025-03-27,Quayside,20984,student,23,0\n2025-04-27,Quayside,20874,student,23,0\n";
+  expect(await reply({ "alike.csv": text }, "SELECT count(*) FROM t")).toContain("no duplicate rows");
+});
+
+it("marks the columns that have empty cells when a query fails", async () => {
+  expect(await rows({ "gaps.csv": "a,b\n1,2\n3,\n" }, "SELECT c FROM t")).toMatch(
+    /a BIGINT: 1\s+b BIGINT, some empty: 2/,
+  );
+  expect(await rows(charges, "SELECT a, b FROM t")).toContain("outcome.reason VARCHAR, some empty: expired");
+});
+
 it("states every guess in the first line and lists the other columns, but adds nothing for a respelling", async () => {
-  const reply = async (sql: string) =>
-    (await box.cli(["ask", "--sql", sql, "-"], { stdin: claims["claims.csv"] })).stdout;
-  expect(await reply("SELECT department, sum(amount) FROM t GROUP BY 1")).toMatch(
+  expect(await reply(claims, "SELECT department, sum(amount) FROM t GROUP BY 1")).toMatch(
     /^in doubt: department was read as Dept, amount as PaidAmt\. [^]*Other columns: Name, Held\./,
   );
-  expect(await reply("SELECT sum(paid_amt) FROM t")).toMatch(/^computed(?![^]*Other columns)/);
+  expect(await reply(claims, "SELECT sum(paid_amt) FROM t")).toMatch(/^computed(?![^]*Other columns)/);
 });
 
 it("lists the values of a category that a guessed query compares", async () => {

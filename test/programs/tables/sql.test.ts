@@ -250,7 +250,7 @@ describe("a caller who has not seen the table", () => {
 
   it("gets the columns, types and examples with an error, and the nearest values with no match", async () => {
     expect(await rows(orders, "SELECT sum(weight) FROM t")).toMatch(
-      /"weight" not found[^]*region VARCHAR: North \| South[^]*price DECIMAL: 1250.5/,
+      /"weight" not found[^]*region VARCHAR: North \| South[^]*price DECIMAL, some empty: 1250.5/,
     );
     expect((await ask(orders, { sql: "SELECT count(*) FROM t WHERE region = 'Nord'" })).uncertainties[0]).toContain(
       "The nearest: 'North'",
