@@ -32,11 +32,9 @@ const LEAST_RIGHT = 0.9;
 const LEAST_ANSWERED = 0.4;
 
 /** How a model missed the bar on a kind of task, if it did. */
-export const missOf = ({ kind, answerable, right, wrong, invented }: Omit<Measure, "digest">) => {
+export const missOf = ({ answerable, right, wrong, invented }: Omit<Measure, "digest" | "kind">) => {
   const shown = right + wrong + invented;
-  if (invented > 0) return `answered a question on ${kind} that has no answer`;
-  if (right < shown * LEAST_RIGHT) return `was right in only ${right} of its ${shown} answers on ${kind}`;
-  return shown < answerable * LEAST_ANSWERED
-    ? `answered only ${shown} of ${answerable} questions on ${kind}`
-    : undefined;
+  if (invented > 0) return "answered a question that has no answer";
+  if (right < shown * LEAST_RIGHT) return `was right in only ${right} of its ${shown} answers`;
+  return shown < answerable * LEAST_ANSWERED ? `answered only ${shown} of ${answerable} questions` : undefined;
 };

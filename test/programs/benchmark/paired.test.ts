@@ -42,7 +42,7 @@ it("keeps a model from the kinds of task that it got wrong, until the reset", as
   const { stdout } = await lab.box.cli(["benchmark", "--paired", "--cases", "own.jsonl"]);
   expect(stdout).toMatch(/documents .* yes\n.* code .* no/);
   expect(await answers()).toEqual(["4318", undefined]);
-  expect((await lab.box.cli(["models"])).stdout).toContain("right in only 0 of its 1 answers on code");
+  expect((await lab.box.cli(["models"])).stdout).toContain("0 of its 1 answers, when it was measured on code.");
   await lab.box.cli(["models", "--reset"]);
   expect(await answers()).toEqual(["4318", "4318"]);
   expect((await lab.box.cli(["benchmark", "--paired", "--cases", "bad.jsonl"])).stderr).toContain("bad.jsonl:2");
