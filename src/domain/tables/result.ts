@@ -118,7 +118,7 @@ export const duplicateNote = (table: string, count?: number, added = 0) =>
   note(
     count === undefined
       ? `${table} is too large to be searched for duplicate rows.`
-      : `${table} has ${plural(count, "duplicate row")} (like an earlier one in every cell), which ${added > 0 ? `account for ${added} of the matching rows` : "may bear on the result"}.`,
+      : `${table} has ${plural(count, "duplicate row")} (like an earlier one in every cell), ${added > 0 ? `counted as ${added} of the matching rows` : "which may bear on the result"}.`,
   );
 
 export const headlineOf = ({ tables, size, rows, matched, addends = [], hasNoDuplicates, remarks }: Result) => {

@@ -95,7 +95,7 @@ it.each(["sqlite_master", "duckdb_views", "pg_class", "'other.csv'"])("guesses n
 );
 
 it.each([
-  ["sum(kg) FROM t WHERE id = 'a'", /has 3 duplicate rows .*account for 1 of the matching rows/],
+  ["sum(kg) FROM t WHERE id = 'a'", /has 3 duplicate rows .*counted as 1 of the matching rows/],
   ["sum(kg) FROM t WHERE id = 'c'", /^computed.*no duplicate rows(?![^]*duplicate)/],
   ["sum(kg) FROM (SELECT DISTINCT * FROM t)", /^computed(?![^]*duplicate)/],
   ["count(DISTINCT id) FROM t", /^computed(?![^]*duplicate)/],
