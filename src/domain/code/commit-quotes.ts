@@ -4,8 +4,9 @@ import { GAP, numbersOf, type Passage, type Quote } from "../reply/passage.ts";
 import type { Query } from "../reply/selection.ts";
 import { writtenBytes } from "../reply/writing.ts";
 import { plural } from "../text/plural.ts";
+import { expendable } from "./commit-focus.ts";
 import { reasonIn } from "./commit-message.ts";
-import { changedCode, type Commit, isCosmetic, sideOf } from "./commits.ts";
+import { changedCode, type Commit, isCosmetic, sideOf, type Use } from "./commits.ts";
 import { shortLine } from "./quotes.ts";
 import { withoutProse } from "./statements.ts";
 
@@ -18,8 +19,11 @@ const BRIEF = { reason: 240, lines: 10 };
 const NEIGHBOURS = 3;
 /** The most room that the later commits may take from the detail of the others. */
 const LATER_SHARE = 0.3;
+/** The room that a shrunk history may fill. The rest is for the reply's headline and notes. */
+const SHRUNK_SHARE = 0.85;
 const COSMETIC = "comments or layout only";
 const ASIDE = "subjects only, since these have no word of the task or terms";
+const SHRUNK = "subjects only, for lack of room; a new call with terms or more max_bytes shows their lines";
 
 const wordsOn = (commit: Commit, side: "-" | "+") =>
   sideOf(commit, side)
@@ -86,33 +90,40 @@ const withoutDocs = (passage: Passage): Passage => {
 /** The commits of one symbol, and where the reply says that they are. */
 export interface Chapter extends Pick<Passage, "path" | "symbol"> {
   readonly commits: ReadonlyArray<Commit>;
+  readonly isOldestFirst?: boolean | undefined;
   /** Commits to the code that uses it, the constants that it reads and what it replaced, which follow as there is room. */
   readonly later?: ReadonlyArray<Commit>;
 }
 
-/** The fullest first. Without comments, the cosmetic commits are one entry at the end. */
+/**
+ * The fullest first. Without comments, the cosmetic commits are one entry at the end. Where a detail `shrinks`, as many
+ * expendable commits as it takes keep only their subject.
+ */
 const DETAILS = [
-  { uses: "all", hasComments: true },
-  { uses: "all", hasComments: false },
-  { uses: "replacements", hasComments: false },
-  { uses: "none", hasComments: true },
-  { uses: "none", hasComments: false },
+  { uses: "all", hasComments: true, shrinks: false },
+  { uses: "all", hasComments: false, shrinks: false },
+  { uses: "replacements", hasComments: false, shrinks: true },
+  { uses: "none", hasComments: true, shrinks: false },
+  { uses: "none", hasComments: false, shrinks: true },
 ] as const;
 
 const passagesOf = (
   { commits, path: home, symbol }: Chapter,
   names: ReadonlyArray<string>,
   { uses: wanted, hasComments }: (typeof DETAILS)[number],
+  shrunk: ReadonlySet<Commit> = new Set(),
 ): ReadonlyArray<Passage> => {
   const aside = commits.filter(({ isAside }) => isAside);
   const folded = hasComments ? [] : commits.filter((commit) => !commit.isAside && isCosmetic(commit));
   const common = { path: home, symbol, score: 1, needed: true };
   const changes = commits
-    .filter((commit) => !commit.isAside && !folded.includes(commit))
+    .filter((commit) => !commit.isAside && !folded.includes(commit) && !shrunk.has(commit))
     .flatMap((commit) => {
       const path = home ?? commit.path;
+      const isReplacement = (use: Use) =>
+        use.replaced.length > 0 || (commit.isRemoval && use.lines.some((line) => line?.[0] === "+"));
       const uses = (commit.uses ?? []).filter(
-        (use) => wanted === "all" || (wanted === "replacements" && use.replaced.length > 0),
+        (use) => wanted === "all" || (wanted === "replacements" && isReplacement(use)),
       );
       const code = commit.isExcerpt ? commit.lines : changedCode(commit);
       const inPlace = uses.find((use) => commit.isExcerpt && use.path === path);
@@ -132,7 +143,8 @@ const passagesOf = (
     });
   const listed = (some: ReadonlyArray<Commit>, note: string, between: string) =>
     some.length > 0 ? [{ ...common, note, text: some.map(titleOf).join(between) }] : [];
-  return [...changes, ...listed(aside, ASIDE, "\n"), ...listed(folded, COSMETIC, "; ")];
+  const short = commits.filter((commit) => shrunk.has(commit));
+  return [...changes, ...listed(short, SHRUNK, "\n"), ...listed(aside, ASIDE, "\n"), ...listed(folded, COSMETIC, "; ")];
 };
 
 /**
@@ -154,12 +166,32 @@ export const commitPassages = (
       return { path: commit.path, note: commit.event, score: 1, ...forms };
     });
   const laterBytes = Math.min(bytesOf(later), budget * LATER_SHARE);
+  // The symbols take turns, so that one does not lose all of its commits for the sake of another.
+  const spare = chapters
+    .flatMap((chapter) =>
+      expendable(chapter.isOldestFirst ? chapter.commits : chapter.commits.toReversed()).map((commit, turn) => ({
+        chapter,
+        commit,
+        turn,
+      })),
+    )
+    .sort((a, b) => a.turn - b.turn);
   let passages: ReadonlyArray<Passage> = [];
   for (const detail of DETAILS) {
-    const commits = chapters.flatMap((chapter) => passagesOf(chapter, names, detail));
     const now = detail.hasComments ? today : today.map(withoutDocs);
+    const room = Math.max(budget / 2, budget - bytesOf(now) - laterBytes);
+    const shrunk = new Set<Commit>();
+    const told = () => chapters.flatMap((chapter) => passagesOf(chapter, names, detail, shrunk));
+    let bytes = bytesOf(told());
+    for (const { chapter, commit } of detail.shrinks ? spare : []) {
+      if (bytes <= room * SHRUNK_SHARE) break;
+      shrunk.add(commit);
+      bytes -=
+        bytesOf(passagesOf({ ...chapter, commits: [commit] }, names, detail)) - Buffer.byteLength(titleOf(commit));
+    }
+    const commits = told();
     passages = [...commits, ...now, ...later];
-    if (bytesOf(commits) <= Math.max(budget / 2, budget - bytesOf(now) - laterBytes)) break;
+    if (bytesOf(commits) <= room) break;
   }
   return passages;
 };

@@ -18,14 +18,23 @@ interface Row {
 
 const isNear = (a: Row, b: Row) => a.hunk === b.hunk && Math.abs(a.at - b.at) <= LINES_AROUND;
 
-/** The rows near some of them, with `undefined` for each gap. */
-const linesNear = (rows: ReadonlyArray<Row>, chosen: ReadonlyArray<Row>) =>
-  rows
-    .filter((row) => chosen.some((each) => isNear(each, row)))
+/** The first of the rows that were added in place of a removed one, however many more were removed after it. */
+const addedFor = (rows: ReadonlyArray<Row>, { line, hunk, at }: Row) => {
+  const below = line[0] === "-" ? rows.slice(at).filter((row) => row.hunk === hunk) : [];
+  const rest = Arrays.dropWhile(below, (row) => row.line[0] === "-");
+  return Arrays.takeWhile(rest, (row) => row.line[0] === "+").slice(0, LINES_AROUND);
+};
+
+/** The rows near some of them and those that took their place, with `undefined` for each gap. */
+const linesNear = (rows: ReadonlyArray<Row>, chosen: ReadonlyArray<Row>) => {
+  const added = new Set(chosen.flatMap((each) => addedFor(rows, each)));
+  return rows
+    .filter((row) => added.has(row) || chosen.some((each) => isNear(each, row)))
     .flatMap(({ line, at, hunk }, place, near) => {
       const above = near[place - 1];
       return above && (above.hunk !== hunk || above.at < at - 1) ? [undefined, line] : [line];
     });
+};
 
 /** The words of the other side's lines beside a use, which the use's own side lacks there. */
 const replacedWords = (rows: ReadonlyArray<Row>, use: Row) => {

@@ -47,6 +47,8 @@ export interface Use {
   readonly replaced: ReadonlyArray<string>;
 }
 
+export const isInSource = ({ path = "" }: Commit) => roleOf(path) === "source";
+
 export const headersAndPatches = (log: string) =>
   Arrays.chunksOf(log.split("\0").slice(1), FIELDS)
     .filter(({ length }) => length === FIELDS)

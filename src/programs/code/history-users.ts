@@ -1,9 +1,10 @@
 // What happened after a name came: to the code around its uses, and to the names that it replaced.
 import { Effect } from "effect";
 import { blocksUsing } from "../../domain/code/commit-uses.ts";
-import { type Commit, commitsIn, commitsNaming, isCosmetic } from "../../domain/code/commits.ts";
+import { type Commit, commitsIn, commitsNaming, isCosmetic, isInSource } from "../../domain/code/commits.ts";
 import { roleOf } from "../../domain/code/file-roles.ts";
 import { formatOf } from "../../domain/text/formats.ts";
+import { plural } from "../../domain/text/plural.ts";
 import { partsOf } from "../../domain/text/words.ts";
 import { Outliner } from "../../services/outliner.ts";
 import { MAX_COMMITS, type Reach, shownPath } from "./history-reach.ts";
@@ -13,11 +14,45 @@ const [MAX_FILES, MAX_BLOCKS] = [8, 6];
 const MAX_LATER_COMMITS = 20;
 /** The replaced names that are looked for, and those of them that are followed to their removal. */
 const [MAX_REPLACED, MAX_FOLLOWED] = [12, 2];
+/** Of the files that have a name today. */
+const MAX_LISTED = 3;
 
-const sourcesWith = ({ past, isReadable }: Reach, commit: string, name: string, within: string) =>
-  Effect.map(past.filesWith(commit, name, within), (paths) =>
-    paths.filter((path) => isReadable(path) && formatOf(path) === "code" && roleOf(path) === "source"),
+const filesWith = ({ past, isReadable }: Reach, commit: string, name: string, within: string) =>
+  Effect.map(past.filesWith(commit, name, within), (paths) => paths.filter(isReadable));
+
+const isSource = (path: string) => roleOf(path) === "source";
+
+const sourcesWith = (reach: Reach, commit: string, name: string, within: string) =>
+  Effect.map(filesWith(reach, commit, name, within), (paths) =>
+    paths.filter((path) => formatOf(path) === "code" && isSource(path)),
   );
+
+/**
+ * Where the last commit has a name, in words, and the `removal` of its last use in source, if that is one of `commits`.
+ * These have the newest first.
+ */
+export const fateOf = Effect.fnUntraced(function* (
+  reach: Reach,
+  name: string,
+  within: string,
+  commits: ReadonlyArray<Commit>,
+) {
+  const listed = (paths: ReadonlyArray<string>) =>
+    paths
+      .slice(0, MAX_LISTED)
+      .map((path) => shownPath(reach, path))
+      .join(", ") + (paths.length > MAX_LISTED ? ` and ${plural(paths.length - MAX_LISTED, "more file")}` : "");
+  const paths = yield* filesWith(reach, "HEAD", name, within);
+  if (paths.some(isSource)) return { fate: `At HEAD, ${name} is still in ${listed(paths.filter(isSource))}.` };
+  const last = commits.find(isInSource);
+  // The log leaves out merges and renamed files, so its last commit need not have removed the last use.
+  const removal = last && !(yield* filesWith(reach, last.hash, name, within)).some(isSource) ? last : undefined;
+  const fate = [
+    `At HEAD, no source file${within ? " in the scope" : ""} has ${name}${paths.length > 0 ? `; it is only in ${listed(paths)}` : ""}.`,
+    ...(removal ? [`${removal.hash} removed its last use in source on ${removal.date}.`] : []),
+  ];
+  return { fate: fate.join(" "), removal };
+});
 
 /** The functions and blocks of the last commit's source that use a name. `isAll` unless there are too many. */
 const blocksOf = Effect.fnUntraced(function* (reach: Reach, name: string, within: string) {
@@ -90,7 +125,7 @@ export const removalsOfReplaced = Effect.fnUntraced(function* (
     if ((yield* sourcesWith(reach, origin.hash, word, within)).length === 0) continue;
     followed++;
     const log = yield* past.nameLog(word, within, MAX_COMMITS, yield* secondsLeft);
-    const last = commitsNaming(log, word, isReadable).find(({ path = "" }) => roleOf(path) === "source");
+    const last = commitsNaming(log, word, isReadable).find(isInSource);
     if (!last || last.hash === origin.hash || removals.has(last.hash)) continue;
     const event = `removed ${word}, which ${origin.hash} had taken out next to a use of ${name}`;
     removals.set(last.hash, { ...last, path: shownPath(reach, last.path ?? ""), event });

@@ -25,7 +25,7 @@ import type { Outliner } from "../../services/outliner.ts";
 import { changesOfConstants } from "./history-constants.ts";
 import { commitsOf, versionAt, versionBefore } from "./history-lineage.ts";
 import { cutNotes, MAX_COMMITS, MAX_SECONDS, type Reach, reachOf, shownPath } from "./history-reach.ts";
-import { changesAround, removalsOfReplaced } from "./history-users.ts";
+import { changesAround, fateOf, removalsOfReplaced } from "./history-users.ts";
 
 /** Of a name that has several definitions. */
 const MAX_DEFINITIONS = 3;
@@ -126,16 +126,19 @@ const storyOfName = Effect.fnUntraced(function* (reach: Reach, place: Place, nam
   // Git counts a longer name that holds this one too, and so misses the commit that renames that to this.
   const [parent] = commits.at(-1)?.parents ?? [];
   const hasOrigin = !isCut && (parent === undefined || (yield* past.filesWith(parent, name, within)).length === 0);
+  const { fate, removal } = yield* fateOf(reach, name, within, commits);
   const story = {
     symbol: name,
     commits: commits.toReversed().map((commit, at) => ({
       ...commit,
       isOrigin: hasOrigin && at === 0,
-      isRemoval: commit === commits[0] && commit.lines.every((line) => line[0] === "-"),
+      isRemoval: commit === removal || (commit === commits[0] && commit.lines.every((line) => line[0] === "-")),
+      event:
+        commit === removal ? ["removed the last use in source", commit.event].filter(Boolean).join("; ") : commit.event,
     })),
     isOldestFirst: true,
     isCut,
-    notes: [...(commits.length > 0 ? [note] : []), ...cutNotes(reach, { isCut })],
+    notes: [...(commits.length > 0 ? [fate, note] : []), ...cutNotes(reach, { isCut })],
   };
   return yield* withLater(reach, yield* withOrigin(reach, story, within), place);
 });
@@ -160,12 +163,13 @@ const storyOfRemoved = Effect.fnUntraced(function* (place: Place, written: strin
     event: `removed from ${before.path}`,
     isRemoval: true,
   };
+  const { fate } = yield* fateOf(reach, name, pathWithin(reach.past.top, place.absolute) ?? "", [removal]);
   return yield* withOrigin(reach, {
     symbol,
     path: shownPath(reach, before.path),
     commits: [removal, ...found.commits],
     isCut: found.isCut,
-    notes: cutNotes(reach, found),
+    notes: [fate, ...cutNotes(reach, found)],
   });
 });
 
@@ -258,8 +262,8 @@ export const history = Effect.fnUntraced(function* (place: Place, query: Query, 
   );
   const crowded = symbols.filter((_, at) => (searches[at]?.passages.length ?? 0) > MAX_DEFINITIONS);
   const names = stories.map(({ symbol }) => soughtOf(symbol).name);
-  const chapters = withEachMessageOnce(stories).map(({ symbol, path, commits, later }) => {
-    return { path, symbol: stories.length > 1 ? symbol : undefined, commits, later };
+  const chapters = withEachMessageOnce(stories).map(({ symbol, path, commits, later, isOldestFirst }) => {
+    return { path, symbol: stories.length > 1 ? symbol : undefined, commits, later, isOldestFirst };
   });
   const today = [
     ...followed.flat().map((passage) => ({ ...passage, note: "as it is now", needed: false })),

@@ -233,6 +233,49 @@ describe("history", () => {
       expect(await detailed(more)).toEqual(steps);
   });
 
+  it("says where a name still is, and which commit removed its last use in source with what it added", async () => {
+    const checks = Array.from({ length: 12 }, (_, at) => `check(${at});\n`).join("");
+    commit("Offer haste", { "haste.js": `start(inHaste);\n${checks}`, "haste.md": "Set inHaste.\n" });
+    expect((await history("inHaste")).uncertainties).toContain("At HEAD, inHaste is still in haste.js.");
+    commit("Tidy", { "haste.js": "startAtOnce();\n" });
+    commit("Tell of it", { "haste.md": "Set inHaste.\nNow inHaste is gone.\n" });
+    const { evidence, uncertainties } = await history("inHaste");
+    const { text } = evidence.find(({ note }) => note === "removed the last use in source");
+    expect(text).toMatch(/Tidy\n-start\(inHaste\);.*\+startAtOnce\(\);/s);
+    expect(uncertainties[0]).toContain(
+      `no source file has inHaste; it is only in haste.md. ${text.split(" ")[0]} removed its last use`,
+    );
+  });
+
+  it("names no last removal when the last use left the source with its file", async () => {
+    commit("Probe twice", { "probe.js": "use(probeDepth);\nlog(probeDepth);\n" });
+    commit("Probe once", { "probe.js": "use(probeDepth);\n" });
+    git(repository, "mv", "probe.js", "probe.test.js");
+    commit("Make it a test", {});
+    expect((await history("probeDepth")).uncertainties[0]).toBe(
+      "At HEAD, no source file has probeDepth; it is only in probe.test.js.",
+    );
+  });
+
+  it("shrinks the commits to docs and then the middle ones of a history that does not fit", async () => {
+    const steps = [0, 1, 2, 3, 4, 5, 6, 7];
+    const uses = (word: string) => `${word}(slowMode, "${"and so on ".repeat(9)}");\n`.repeat(4);
+    for (const at of steps) {
+      commit(`Step ${at}`, { [`slow${at}.js`]: uses(`code${at}`) });
+      commit(`Page ${at}`, { [`slow${at}.md`]: uses(`page${at}`) });
+    }
+    const detailed = async (max_bytes: number) => {
+      const text = (await history("slowMode", { max_bytes })).evidence.map((each) => each.text).join("\n");
+      expect(new Set(text.match(/(?:Step|Page) \d/g)).size).toBe(steps.length * 2);
+      return ["code", "page"].map((word) => steps.filter((at) => text.includes(`+${word}${at}(`)));
+    };
+    expect(await detailed(20_000)).toEqual([steps, steps]);
+    const [code, pages] = await detailed(8000);
+    expect(code).toEqual(steps);
+    expect(pages).not.toContain(0);
+    expect(await detailed(3600)).toEqual([[0, 5, 6, 7], []]);
+  });
+
   it("does not take the start of a shallow clone for the symbol's", async () => {
     const { stdout } = await repository.cli(["find", "--symbol", "sales_tax", "--history"], {
       cwd: join(repository.root, "shallow"),
