@@ -18,14 +18,18 @@ export const limitsIn = (code: string) =>
     return /[A-Z\d]_[A-Z]/.test(spelt) ? [spelt, `DEFAULT_${spelt}`] : [];
   });
 
+/** A macro of C may be set once in each branch of an `#if`. */
+const MAX_SETTINGS = 3;
+
 /** Where a constant is set: in the file that uses it, or else in the only one of `others` that has it. */
 export const constantNamed = (name: string, own: Document, others: ReadonlyArray<Document>) => {
   const setIn = (document: Document): ReadonlyArray<{ document: Document; definition: Definition }> =>
     document.outline
       .filter((definition) => definition.kind === "value" && definition.name === name)
       .map((definition) => ({ document, definition }));
-  const found = setIn(own).length > 0 ? setIn(own) : others.flatMap(setIn);
-  return found.length === 1 ? found : [];
+  const [here, elsewhere] = [setIn(own), others.flatMap(setIn)];
+  if (here.length > 0) return here.length <= MAX_SETTINGS ? here : [];
+  return elsewhere.length === 1 ? elsewhere : [];
 };
 
 const INDEXED = /(?<![\w.])([A-Za-z_]\w{2,60})(?:\[|\.get\()/g;

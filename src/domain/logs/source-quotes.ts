@@ -187,7 +187,12 @@ const planOf = (failure: Failure, documents: ReadonlyArray<Document>) => {
   const test = isStatic ? undefined : (stacks[0]?.findLast(isInCase) ?? stacks[0]?.find(isInTest));
   return {
     line: innermost.filter(isNews),
-    limits: innermost.flatMap(({ document }) => constantsNamed(limitsOf(failure), document, documents)),
+    limits: innermost.flatMap(({ document }) => {
+      const named = constantsNamed(limitsOf(failure), document, documents);
+      // A constant or a macro may be made of others.
+      const inner = named.flatMap(({ text, symbol }) => constantsIn(text).filter((name) => name !== symbol));
+      return [...named, ...constantsNamed(inner, document, documents)];
+    }),
     leading,
     // Where one call of a function both freed the memory and went on to use it, no other function is a suspect.
     isPlain: own.length > 0 && shared[0] === own[0] && callersOf(own) === callersOf(others[0]),

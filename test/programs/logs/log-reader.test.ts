@@ -331,3 +331,13 @@ test("no line of a long function is quoted twice when two failures lie close tog
   const reply = await server.call("analyze_test_output", { file_paths: ["ci.log"], max_bytes: 9000, use_model: false });
   expect(textOf(reply).match(/value_39[5-9] /g)).toHaveLength(5);
 });
+
+test("a macro on the failing line comes in each of its branches, with the macro that it is made of", async () => {
+  const source = `#define BIT_AT(a, i) ((a)[(i) >> 3])\n#if STRICT\n#define IS_PLAIN(c) BIT_AT(table, c)\n#else\n#define IS_PLAIN(c) (BIT_AT(table, c) || (c) > 127)\n#endif\n\nint check(char c)\n{\n    return IS_PLAIN(c);\n}\n`;
+  const log =
+    "==1==ERROR: AddressSanitizer: global-buffer-overflow on address 0x1\n    #0 0x55 in check /ci/work/url.c:10\n==1==ABORTING\n";
+  await using box = scratch({ files: { "url.c": source, "ci.log": log } });
+  const server = await box.connect();
+  const text = textOf(await server.call("analyze_test_output", { file_paths: ["ci.log"], use_model: false }));
+  expect(text.match(/#define \w+/g)?.toSorted()).toEqual(["#define BIT_AT", "#define IS_PLAIN", "#define IS_PLAIN"]);
+});
