@@ -110,6 +110,12 @@ export interface Anchors {
 const MAX_DETOUR_HOPS = 4;
 const FEW_DEFINITIONS = 3;
 
+/** So many definitions of a given name, such as the backends behind an interface, come before all else. */
+const MAX_NAMESAKES = 4;
+
+const hasEnoughLike = (chain: ReadonlySet<Hop>, { definition: { name } }: Hop) =>
+  [...chain].filter(({ definition }) => definition.name === name).length >= MAX_NAMESAKES;
+
 /** The hops that the caller pointed to, and those that join them. */
 const anchored = ({ ends, waypoints, matches }: Anchors, most: number) => {
   const chain = new Set<Hop>();
@@ -127,7 +133,7 @@ const anchored = ({ ends, waypoints, matches }: Anchors, most: number) => {
       (direction) => pathsFrom([...chain], direction).get(hop) ?? [],
     );
     const path = bestBy(paths, ({ likelihood }) => likelihood);
-    if (path && path.value >= LEAST_GAIN && chain.size + path.item.hops.length <= most)
+    if (path && !hasEnoughLike(chain, hop) && path.value >= LEAST_GAIN && chain.size + path.item.hops.length <= most)
       for (const each of path.item.hops) chain.add(each);
   }
   if (chain.size === 0) for (const hop of [bestOf(first)].flat()) chain.add(hop);

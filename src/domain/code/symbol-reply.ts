@@ -1,5 +1,5 @@
 // The reply to `symbols`: each definition whole, then its uses.
-import { Number as Numbers } from "effect";
+import { Array as Arrays, Number as Numbers } from "effect";
 import { entryBytes, type Passage } from "../reply/passage.ts";
 import type { Query, Selection } from "../reply/selection.ts";
 import { writtenBytes } from "../reply/writing.ts";
@@ -191,9 +191,21 @@ const notesOf = ({
   ].filter((note) => note !== false);
 };
 
+/** The definitions to quote and those to name. Of very many, those in the files of the call's other symbols are meant. */
+const definitionsBeside = ({ definitions }: Found, others: ReadonlyArray<Found>) => {
+  if (others.length === 0 || definitions.length <= MAX_NAMESAKES) return [definitions, []] as const;
+  const homes = new Set(others.flatMap((other) => other.definitions.map(({ document }) => document.path)));
+  const isFar = ({ document }: Defined) => Number(!homes.has(document.path));
+  return Arrays.splitAt(
+    definitions.toSorted((a, b) => isFar(a) - isFar(b)),
+    LEADING_DEFINITIONS,
+  );
+};
+
 /** The passages of one symbol, in the groups that a reply shows one after another. */
-const passagesOf = (found: Found, budget: number, wantsTests: boolean) => {
-  const { sought, definitions, namesakes, users } = found;
+const passagesOf = (found: Found, others: ReadonlyArray<Found>, budget: number, wantsTests: boolean) => {
+  const { sought, namesakes, users } = found;
+  const [definitions, unquoted] = definitionsBeside(found, others);
   const quoted = definitions.map((each) => definitionPassage(each, budget));
   const isQuoted = (document: Document, { lines }: Site) =>
     definitions.some(
@@ -224,9 +236,11 @@ const passagesOf = (found: Found, budget: number, wantsTests: boolean) => {
     first: quoted.slice(0, LEADING_DEFINITIONS),
     uses: [...sites.map(({ passage }) => passage), ...quoted.slice(LEADING_DEFINITIONS)],
     places: [
-      ...namesakes.slice(0, MAX_NAMESAKES).map(({ document: { path }, definition: { start, end, symbol } }) => {
-        return { path, start, end, symbol, note: "same name", text: "", score: 0.1 };
-      }),
+      ...[...unquoted, ...namesakes.slice(0, MAX_NAMESAKES)].map(
+        ({ document: { path }, definition: { start, end, symbol } }) => {
+          return { path, start, end, symbol, note: "same name", text: "", score: 0.1 };
+        },
+      ),
       ...users.flatMap((each) => {
         const lines = usedLines(each);
         if (lines.length > 0)
@@ -250,7 +264,14 @@ export const symbolSelection = (
   { budget, format = "json" }: Query,
   wantsTests: boolean,
 ): Selection => {
-  const groups = all.map((found) => passagesOf(found, budget / all.length, wantsTests));
+  const groups = all.map((found) =>
+    passagesOf(
+      found,
+      all.filter((other) => other !== found),
+      budget / all.length,
+      wantsTests,
+    ),
+  );
   const inOrder = (["first", "uses", "places"] as const).flatMap((name) =>
     groups.flatMap((group): ReadonlyArray<Passage> => group[name]),
   );

@@ -30,6 +30,14 @@ const files = {
   "lib/berth.js": `function assignMooringBerth(input) {\n  return input.mooring ?? input.berth;\n}\n\nfunction amend(input) {\n${steps(400)}  input.SKIPDAY = [];\n}\n`,
   ...Object.fromEntries([1, 2].map((at) => [`lib/days${at}.js`, repeated(10, (day) => `mark(SKIPDAY, ${day});\n`)])),
   "lib/ferry.js": `class Ferry {\n  cancelCrossing(input) {\n${steps(12)}    this.refundAll(input);\n  }\n\n  refundAll(input) {\n${steps(30).replaceAll("step", "refund")}  }\n}\n`,
+  ...Object.fromEntries(
+    Array.from("abcdefghij", (name) => [
+      `vaults/${name}.js`,
+      `class Vault_${name} {\n  lockAway(coin) {\n    return this.drawer_${name}.push(coin);\n  }\n}\n`,
+    ]),
+  ),
+  "vaults/teller.js":
+    "class Teller {\n  takeDeposit(coin) {\n    return this.lockAway(coin);\n  }\n\n  lockAway(coin) {\n    return this.vault.lockAway(polish(coin));\n  }\n}\n",
   "depot/settings.py": "class Settings:\n    stack_height_limit: int = 12\n",
   "depot/errors.py":
     "class DepotError(Exception):\n    def describe(self):\n        return str(self)\n\n\nclass StackTooHighError(DepotError):\n    pass\n",
@@ -94,6 +102,21 @@ it("quotes a term where the best file has it, though it is common elsewhere", as
 
 it("gives a long helper that the definition calls in its own file", async () => {
   expect(await quoted({ symbols: ["cancelCrossing"], max_bytes: 12_000 })).toContain("const refund29");
+});
+
+it("quotes a few of very many namesakes, first the one beside the other symbol, and names the rest", async () => {
+  const { evidence } = await look({ symbols: ["takeDeposit", "lockAway"] });
+  const definitions = evidence.filter(({ symbol }) => symbol?.endsWith(".lockAway"));
+  expect(definitions[0]).toMatchObject({ symbol: "Teller.lockAway", note: "definition" });
+  expect(definitions.filter(({ note }) => note === "definition")).toHaveLength(3);
+  expect(definitions.filter(({ note }) => note === "same name")).toHaveLength(8);
+});
+
+it("traces only a few of many namesakes", async () => {
+  const { evidence } = await look({ symbols: ["takeDeposit", "lockAway"], trace: true });
+  const hops = evidence.filter(({ symbol, note }) => symbol?.endsWith(".lockAway") && note?.startsWith("hop"));
+  expect(hops[0].symbol).toBe("Teller.lockAway");
+  expect(hops.length).toBeLessThanOrEqual(4);
 });
 
 it("gives a subclass whole", async () => {
