@@ -12,11 +12,11 @@ const DEBIAN_SOURCES =
 
 /** Packages of Debian 12, and the path of a manual in each. */
 const MANUALS = {
-  cvs: ["cvs=2:1.12.13+real-28+deb12u1", "doc/cvs/cvs.pdf"],
+  cmucl: ["cmucl-docs=21d-2.1", "doc/cmucl-docs/cmu-user.pdf.gz"],
   glpk: ["glpk-doc=5.0-1", "doc/glpk-doc/glpk.pdf"],
   gprolog: ["gprolog-doc=1.4.5.0-3", "doc/gprolog-doc/gprolog.pdf"],
   gputils: ["gputils-doc=1.4.0-0.2", "doc/gputils-doc/gputils.pdf.gz"],
-  sdcc: ["sdcc-doc=4.2.0+dfsg-1", "doc/sdcc-doc/sdccman.pdf.gz"],
+  ngspice: ["ngspice-doc=39.3+ds-1", "doc/ngspice-doc/manual.pdf.gz"],
   why3: ["why3-doc-pdf=1.5.1-1", "doc/why3-doc-pdf/manual.pdf"],
 } as const;
 

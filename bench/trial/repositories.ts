@@ -6,14 +6,14 @@ import type { Material } from "./task.ts";
 
 /** The commit of each GitHub repository that tasks use, unless they name another. */
 const COMMITS = {
+  "aio-libs/aiocache": "43f6a246d18db4a22e61cb8eb82efa3e72d1d4ea",
   "alexedwards/scs": "ab20b3feb5e9981c1f79cee8a97a289810134163",
+  "ankane/lockbox": "20b332c2b9028b26dc7fc7f9351c84bea1bb3732",
   "bblimke/webmock": "ce700d989d015ace217f0c2720910abff25a029d",
-  "Bogdanp/dramatiq": "848b35f2f960457ff54a72f9edb3af0de754f72f",
   "coleifer/huey": "358bdc58b1ce671daa65d92a5194d3d153939d6d",
-  "emersion/go-webdav": "c16f8a9a132cc666c5fe387a3d7946d54f8e15aa",
   "floraison/fugit": "efda655251c2ae86780f7e472a61653b5b4b528b",
   "jmrozanec/cron-utils": "d31697ec4c30d4f43a1b528e5781d1d00ea1c967",
-  "maennchen/ZipStream-PHP": "f2ad200456a624a4ca36158d3f330ec92a924862",
+  "knadh/koanf": "31dd449122a159ed38ac62fd48491cbb81902859",
   "piscinajs/piscina": "4e9791fd46b61c638e7ad05f14ec4540d40898aa",
   "tiny-http/tiny-http": "e2215636a73c7c3ac2d0a59d607454591f2cb2ac",
 };

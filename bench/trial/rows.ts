@@ -4,38 +4,6 @@ import { seeded } from "../../test/support/seeded.ts";
 const YEAR_SECONDS = 365 * 86_400;
 const moment = (seconds: number) => new Date(Date.UTC(2025, 0) + seconds * 1000).toISOString();
 
-export function freight(seed: number) {
-  const { int, pick, chance } = seeded(seed);
-  const depots = Array.from({ length: 120 }, (_, at) => ({
-    depot: `D${100 + at}`,
-    region: pick(["Borders", "Coast", "Highlands", "Lakes", "Midlands", "Valleys"]),
-    bays: 2 + int(18),
-  }));
-  const parcels = Array.from({ length: 42_000 }, (_, at) => ({
-    tracking: `PX${700_000 + at}`,
-    collected: moment(int(YEAR_SECONDS)).slice(0, 10),
-    depot: pick(depots).depot,
-    service: pick(["economy", "economy", "express", "pallet"]),
-    weight_kg: (1 + int(400)) / 10,
-    promised_days: 1 + int(5),
-    actual_days: chance(0.03) ? "" : 1 + int(6),
-  }));
-  return { depots, parcels };
-}
-
-export function builds(seed: number) {
-  const { int, pick, chance } = seeded(seed);
-  return Array.from({ length: 24_000 }, (_, at) => ({
-    run: 90_000 + at,
-    queued: moment(int(YEAR_SECONDS)),
-    trigger: { event: pick(["push", "push", "pull_request", "schedule"]), branch: pick(["main", "next", "topic"]) },
-    runner: { os: pick(["linux", "linux", "macos", "windows"]), seconds: 20 + int(2400) },
-    result: chance(0.18)
-      ? { status: "failed", step: pick(["checkout", "compile", "lint", "package", "unit tests"]) }
-      : { status: pick(["passed", "passed", "passed", "cancelled"]) },
-  }));
-}
-
 export function lending(seed: number) {
   const { int, pick, chance } = seeded(seed);
   const titles = Array.from({ length: 1500 }, (_, at) => ({
@@ -85,5 +53,36 @@ export function charging(seed: number) {
     ended: chance(0.15)
       ? { by: "fault", code: pick(["ground", "lost_contact", "overheat", "undervoltage"]) }
       : { by: pick(["driver", "driver", "full battery"]) },
+  }));
+}
+
+export function harvest(seed: number) {
+  const { int, pick, chance } = seeded(seed);
+  const orchards = Array.from({ length: 140 }, (_, at) => ({
+    orchard: `O${200 + at}`,
+    county: pick(["Devon", "Essex", "Hereford", "Kent", "Somerset", "Suffolk"]),
+    hectares: 2 + int(60),
+  }));
+  const deliveries = Array.from({ length: 40_000 }, (_, at) => ({
+    ticket: 600_000 + at,
+    received: moment(int(YEAR_SECONDS)).slice(0, 10),
+    orchard: pick(orchards).orchard,
+    fruit: pick(["apple", "apple", "pear", "plum"]),
+    net_kg: 80 + int(900),
+    bruised_percent: chance(0.04) ? "" : int(200) / 10,
+  }));
+  return { orchards, deliveries };
+}
+
+export function printing(seed: number) {
+  const { int, pick, chance } = seeded(seed);
+  return Array.from({ length: 25_000 }, (_, at) => ({
+    job: 130_000 + at,
+    sent: moment(int(YEAR_SECONDS)),
+    printer: { building: pick(["Annex", "Chemistry", "Law", "Library", "Music"]), floor: int(5) },
+    document: { pages: 1 + int(120), duplex: chance(0.6) },
+    outcome: chance(0.16)
+      ? { state: "aborted", reason: pick(["no_paper", "no_toner", "paper_jam", "quota"]) }
+      : { state: pick(["printed", "printed", "printed", "withdrawn"]) },
   }));
 }

@@ -21,9 +21,9 @@ export interface Task {
   readonly expected: readonly RegExp[];
 }
 
-export const SETS = ["h", "i", "j"];
+export const SETS = ["i", "j", "k"];
 
-/** A set's tasks by their ids, such as `h01`. */
+/** A set's tasks by their ids, such as `i01`. */
 export async function loadSet(set: string): Promise<Map<string, Task>> {
   if (!SETS.includes(set)) throw new Error(`No set is named "${set}". There are: ${SETS.join(", ")}.`);
   const { tasks }: { tasks: Task[] } = await import(`./sets/${set}.ts`);

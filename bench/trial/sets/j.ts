@@ -11,7 +11,7 @@ const URL_PATHS = ["/", "/menu?day=2#lunch", "/caf%C3%A9", "/café", "/a/../b"];
 export const tasks: Task[] = [
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "The Windows shell test in ci.log has always been red, but now there's a pile of others. Do the new ones have one cause, and where is it?",
     material: ciLog(
@@ -22,7 +22,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "Our smoke test dies on just one of its URLs, see ci.log. What is it about that one, and what do I change in the parser?",
     material: ciLog(
@@ -41,7 +41,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "Ignore the two tests about circular references in ci.log, they're a known problem. What's wrong with the values in the other failures, and which line produces them?",
     material: ciLog(
@@ -60,7 +60,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "I've just resolved a messy merge. Run python3 -m pytest -v for me, and if I broke something, show me where.",
     material: planted(debianSource("python-idna=3.3-1+deb12u1"), {
@@ -73,7 +73,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "My program dies while building a huge list. How much room does gprolog.pdf say there is for compound terms, how do I raise it without recompiling, and can I stop users from changing it in the executable that I ship?",
     material: manual("gprolog"),
@@ -81,7 +81,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "As soon as I rule out one value for a constraint variable, all its large values vanish too. What limit does gprolog.pdf give for that, how do I change it, and does it matter when I do so?",
     material: manual("gprolog"),
@@ -89,7 +89,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I load my integer model and call the MIP solver, and it returns an error at once without searching. According to glpk.pdf, what does it expect to have been done first, which code is that, and which setting lets me skip the step?",
     material: manual("glpk"),
@@ -97,7 +97,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "Going by glpk.pdf, how does the integer solver choose the variable to branch on and the next node to explore if I set nothing? And what do I set to make it go depth first?",
     material: manual("glpk"),
@@ -105,7 +105,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "How many of the top-level emoji in en/data.json come with skin tone variants? And which version brought in the most of those, with how many?",
     material: npmFile("emojibase-data", "15.3.2", "en/data.json"),
@@ -113,7 +113,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "From appointments.csv and doctors.csv, which department had the most no-shows for first visits booked more than 30 days ahead, and how many?",
     material: csvFiles(() => clinic(101)),
@@ -121,7 +121,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "Look at sessions.jsonl. On chargers of 50 kW or more, which site had the most sessions cut short by overheating, and how many minutes did those sessions last in total?",
     material: jsonLines("sessions.jsonl", () => charging(102)),
@@ -129,7 +129,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Issue: we removed an old task from our code while one delayed call to it was still waiting. When that came due, lots of unrelated jobs due at the same moment vanished and never ran. Where should this be fixed?",
     material: checkout("coleifer/huey", "946563b2b2b68d2c9c7bd5349aa8c919d802538e"),
@@ -137,7 +137,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Our Bolt file keeps growing. The background cleanup is running and logs no errors, but thousands of stale sessions stay and the count barely drops. Where's the bug?",
     material: checkout("alexedwards/scs", "524f06e83c3c1838338ea046cd6ef835b3cc07fa"),
@@ -145,7 +145,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "I stub a POST for any JSON body that does not have a certain key, and the stub never matches. The opposite kind of stub, for bodies that do have the key, works fine. Which check is at fault?",
     material: checkout("bblimke/webmock", "833291d4ce2d5927a738f929db26b594bf4fa7f5"),
@@ -153,7 +153,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Bug report: with the gem loaded, a plain Net::HTTP call to http://[::1]:3000/ raises an invalid URI error before any stub is looked at. The same call to 127.0.0.1 is fine. Where does it need fixing?",
     material: checkout("bblimke/webmock", "cb3d92965ff422845cecd68f461d807d0b87a0dc"),
@@ -161,7 +161,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "My handler puts a value in a new session and then writes the body. Follow that through to the store and the cookie: what triggers the save, how is the expiry worked out, and what key does the store get if token hashing is on?",
     material: checkout("alexedwards/scs"),
@@ -169,7 +169,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Take me through a Net::HTTP request with this library switched on. Which stub wins when several match, what is checked when none does, and what gets raised in the end?",
     material: checkout("bblimke/webmock"),
@@ -182,14 +182,14 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt: "I need to give normalize_time a time zone argument. Which functions call it, leaving out the tests?",
     material: checkout("coleifer/huey"),
     expected: [/_execute/, /revoke_all/, /\brevoke\b/, /\bschedule\b/, /reschedule/, /normalize_expire_time/, /mini/i],
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Our old settings pass always_eager=True and it no longer does anything. Which commit deprecated it, in favour of what, and which one took it out for good?",
     material: checkout("coleifer/huey"),
@@ -197,7 +197,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "review",
-    tuned: false,
+    tuned: true,
     prompt:
       "Please review what changed in the core package since the tag `released`. It should all still compile, so I'm after the behaviour that existing handlers behind the middleware could lose without noticing.",
     material: release(
@@ -209,7 +209,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "incident",
-    tuned: false,
+    tuned: true,
     prompt:
       "Finance says nobody could get their invoices for a while today. From these logs, when did it begin, when was it over, and what was behind it?",
     material: incident({
