@@ -13,7 +13,7 @@ export interface Past {
   lineLog(from: string, path: string, span: Span, most: number, seconds: number): Effect.Effect<string, InputError>;
   /** The commits that changed how often a name occurs under a path, in `LOG_FORMAT` and with their patches. */
   nameLog(name: string, within: string, most: number, seconds: number): Effect.Effect<string, InputError>;
-  /** One commit in `LOG_FORMAT`, with its patch to the files under a path in which it changed how often a name occurs. */
+  /** One commit in `LOG_FORMAT`, with its patch to the files under a path in which it changed a line that has a name. */
   namePatch(commit: string, name: string, within: string, seconds: number): Effect.Effect<string, InputError>;
   /** The files under a path in which a commit has the name as a whole word. */
   filesWith(commit: string, name: string, within: string): Effect.Effect<ReadonlyArray<string>, InputError>;

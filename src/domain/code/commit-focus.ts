@@ -22,8 +22,8 @@ export const wordsAsked = ({ task, terms }: Pick<Query, "task" | "terms">, symbo
 };
 
 /** It did not add, rename, move or remove the definition. */
-const isOrdinary = ({ event, isExcerpt, isOrigin, isRemoval }: Commit) =>
-  !(isOrigin || isRemoval || (event && !isExcerpt));
+const isOrdinary = ({ event, isExcerpt, isOrigin, isRemoval, endsDefinition }: Commit) =>
+  !(isOrigin || isRemoval || endsDefinition || (event && !isExcerpt));
 
 /**
  * Of many commits, sets aside those that have none of the words in their message or changed lines, unless none has any.

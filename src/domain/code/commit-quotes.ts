@@ -6,7 +6,7 @@ import { writtenBytes } from "../reply/writing.ts";
 import { plural } from "../text/plural.ts";
 import { expendable } from "./commit-focus.ts";
 import { reasonIn } from "./commit-message.ts";
-import { changedCode, type Commit, isCosmetic, sideOf, type Use } from "./commits.ts";
+import { changedCode, type Commit, isCosmetic, isInSource, sideOf, type Use } from "./commits.ts";
 import { shortLine } from "./quotes.ts";
 import { withoutProse } from "./statements.ts";
 
@@ -21,6 +21,8 @@ const NEIGHBOURS = 3;
 const LATER_SHARE = 0.3;
 /** The room that a shrunk history may fill. The rest is for the reply's headline and notes. */
 const SHRUNK_SHARE = 0.85;
+/** Up to these bytes, a reply costs less than a second call for the lines that it left out. */
+const SMALL_REPLY = 8000;
 const COSMETIC = "comments or layout only";
 const ASIDE = "subjects only, since these have no word of the task or terms";
 const SHRUNK = "subjects only, for lack of room; a new call with terms or more max_bytes shows their lines";
@@ -147,25 +149,48 @@ const passagesOf = (
   return [...changes, ...listed(short, SHRUNK, "\n"), ...listed(aside, ASIDE, "\n"), ...listed(folded, COSMETIC, "; ")];
 };
 
+/** Gives commits in source all of their lines while the history stays within `room`. Those that were asked about come first. */
+const filled = (chapters: ReadonlyArray<Chapter>, room: number, bytesOf: (chapter: Chapter) => number) => {
+  let left = room - Numbers.sumAll(chapters.map(bytesOf));
+  const whole = new Map<Commit, Commit>();
+  for (const isAside of [false, true])
+    for (const chapter of chapters)
+      for (const commit of chapter.isOldestFirst ? chapter.commits.toReversed() : chapter.commits) {
+        if (left <= 0 || !isInSource(commit) || (commit.isAside ?? false) !== isAside) continue;
+        const full = { ...commit, isAside: false, uses: commit.spareUses ?? commit.uses ?? [] };
+        const before = isAside ? Buffer.byteLength(titleOf(commit)) : bytesOf({ ...chapter, commits: [commit] });
+        const more = bytesOf({ ...chapter, commits: [full] }) - before;
+        if (more > left) continue;
+        left -= more;
+        whole.set(commit, full);
+      }
+  return chapters.map((chapter) => ({ ...chapter, commits: chapter.commits.map((each) => whole.get(each) ?? each) }));
+};
+
 /**
  * The commits in their order, in the most detail that fits in the budget, then `today`'s definitions and the later ones.
  * An old line has no number, since it is not today's. `names` choose what is quoted of a long message.
  */
 export const commitPassages = (
-  chapters: ReadonlyArray<Chapter>,
+  plain: ReadonlyArray<Chapter>,
   names: ReadonlyArray<string>,
   { budget, format = "json" }: Pick<Query, "budget" | "format">,
   today: ReadonlyArray<Passage> = [],
 ) => {
   const bytesOf = (passages: ReadonlyArray<Passage>) =>
     Numbers.sumAll(passages.map((each) => writtenBytes(format, each)));
-  const later = chapters
+  const later = plain
     .flatMap((chapter) => chapter.later ?? [])
     .map((commit): Passage => {
       const forms = bothForms(commit, names, withNeighbours(commit), changedCode(commit));
       return { path: commit.path, note: commit.event, score: 1, ...forms };
     });
   const laterBytes = Math.min(bytesOf(later), budget * LATER_SHARE);
+  const chapters = filled(
+    plain,
+    Math.min(budget, SMALL_REPLY) * SHRUNK_SHARE - bytesOf(today) - laterBytes,
+    (chapter) => bytesOf(passagesOf(chapter, names, DETAILS[0])),
+  );
   // The symbols take turns, so that one does not lose all of its commits for the sake of another.
   const spare = chapters
     .flatMap((chapter) =>

@@ -1,6 +1,6 @@
 // Where a name is used: in the patch of a commit that added or removed it, and in a file as it is now.
 import { Array as Arrays } from "effect";
-import { COMMENT, type Commit, headersAndPatches, readableFilesIn, type Use, wordsIn } from "./commits.ts";
+import { COMMENT, type Commit, headersAndPatches, isInSource, readableFilesIn, type Use, wordsIn } from "./commits.ts";
 import { documentOf, type Span } from "./document.ts";
 import { byRole, roleOf } from "./file-roles.ts";
 import { enclosing, fitsChunk, holds, lineCount, type Outline } from "./outline.ts";
@@ -86,6 +86,21 @@ export const usesChanged = (
     ),
     replaced: own.flatMap(({ replaced }) => replaced),
   }));
+};
+
+/** Git finds a commit by the files in which a name's count changed. If those are tests or docs, its `uses` may be in source. */
+export const seenInSource = (commit: Commit, uses: ReadonlyArray<Use>, name: string): Commit => {
+  const use = uses.find(({ path }) => roleOf(path) === "source");
+  if (!use || !commit.isExcerpt || isInSource(commit)) return commit;
+  const lines = use.lines.flatMap((line) =>
+    line && line[0] !== " " && offsetsOf(line, name).length > 0 ? [line] : [],
+  );
+  return {
+    ...commit,
+    path: use.path,
+    lines,
+    event: commit.event ? `${commit.event}, ${commit.path}` : `also in ${commit.path}`,
+  };
 };
 
 /** The functions of a file that use a name. Outside a function, and in a long one, they are the lines around the use. */

@@ -33,10 +33,14 @@ export interface Commit {
   readonly isOrigin?: boolean;
   /** It took the name away. */
   readonly isRemoval?: boolean;
+  /** It took the name's definition out of its file, though uses may have stayed. */
+  readonly endsDefinition?: boolean;
   /** The caller asks about other commits, so its subject is enough. */
   readonly isAside?: boolean;
   /** Where else it added or removed the name. */
   readonly uses?: ReadonlyArray<Use>;
+  /** The same for a commit that matters less. Only a small reply shows these. */
+  readonly spareUses?: ReadonlyArray<Use>;
 }
 
 /** The changed lines of one file that have a name, with those around them. `undefined` stands for a gap. */

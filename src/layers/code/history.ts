@@ -30,11 +30,8 @@ const pastOf = Effect.fnUntraced(function* (folder: string) {
   )).split("\n");
   const top = realpathSync.native(shown);
   const { run } = top === folder ? inFolder : yield* openRepository(top);
-  const pickaxe = (options: ReadonlyArray<string>, name: string, within: string, seconds: number) =>
-    Effect.map(
-      run([...LOG, ...PATCH, `-S${name}`, ...options, "--", `:(literal)${within || "."}`], { seconds }),
-      String,
-    );
+  const pickaxe = (options: ReadonlyArray<string>, within: string, seconds: number) =>
+    Effect.map(run([...LOG, ...PATCH, ...options, "--", `:(literal)${within || "."}`], { seconds }), String);
   return {
     top,
     isShallow: shallow === "true",
@@ -45,8 +42,9 @@ const pastOf = Effect.fnUntraced(function* (folder: string) {
       ),
     lineLog: (from, path, { start, end }, most, seconds) =>
       Effect.map(run([...LOG, "-M", `-${most}`, `-L${start},${end}:${path}`, from], { seconds }), String),
-    nameLog: (name, within, most, seconds) => pickaxe(["-U0", `-${most}`, "HEAD"], name, within, seconds),
-    namePatch: (commit, name, within, seconds) => pickaxe(["-U3", `${commit}^!`], name, within, seconds),
+    nameLog: (name, within, most, seconds) => pickaxe([`-S${name}`, "-U0", `-${most}`, "HEAD"], within, seconds),
+    namePatch: (commit, name, within, seconds) =>
+      pickaxe([`-G${name.replace(/[\\^$.*+?()[{|]/g, "\\$&")}`, "-U3", `${commit}^!`], within, seconds),
     filesWith: (commit, name, within) =>
       Effect.map(
         run(["grep", "-lIFwz", "--no-recurse-submodules", "-e", name, commit, "--", `:(literal)${within || "."}`]),

@@ -3,12 +3,13 @@ import { dirname, join } from "node:path";
 import { Clock, Effect } from "effect";
 import { focused, wordsAsked } from "../../domain/code/commit-focus.ts";
 import { commitPassages } from "../../domain/code/commit-quotes.ts";
-import { usesChanged } from "../../domain/code/commit-uses.ts";
+import { seenInSource, usesChanged } from "../../domain/code/commit-uses.ts";
 import {
   type Commit,
   commitsIn,
   commitsNaming,
   isCosmetic,
+  isInSource,
   namesPointedTo,
   releaseOf,
   type Use,
@@ -50,17 +51,20 @@ interface Story {
 
 type Told = Effect.fn.Return<Story, InputError, CodeHistory | Outliner>;
 
-/** A commit that introduced a name or only took it away, with the uses under `within` that came or went with it. */
+const onlyRemoves = ({ isExcerpt, lines }: Commit) => !!isExcerpt && lines.every((line) => line[0] === "-");
+
+/** A commit with the uses under `within` that came or went with it. Of a definition's commits, only the first and the last. */
 const withUses = Effect.fnUntraced(function* (reach: Reach, commit: Commit, name: string, within: string) {
   const { past, isReadable } = reach;
   const seconds = yield* reach.secondsLeft;
-  const onlyRemoves = commit.isExcerpt && commit.lines.every((line) => line[0] === "-");
-  if (!(commit.isOrigin || commit.isRemoval || onlyRemoves) || seconds <= 0) return commit;
-  const uses = usesChanged(commit, yield* past.namePatch(commit.hash, name, within, seconds), name, isReadable);
-  return {
-    ...commit,
-    uses: uses.map((use) => ({ ...use, path: shownPath(reach, use.path) })),
-  };
+  const isMain = commit.isOrigin || commit.isRemoval || onlyRemoves(commit);
+  if (!(isMain || commit.isExcerpt) || seconds <= 0) return commit;
+  const patch = yield* past.namePatch(commit.hash, name, within, seconds);
+  const uses = usesChanged(commit, patch, name, isReadable).map((use) => ({
+    ...use,
+    path: shownPath(reach, use.path),
+  }));
+  return { ...seenInSource(commit, uses, name), ...(isMain ? { uses } : { spareUses: uses }) };
 });
 
 /** Says of the commit that introduced the name that it did and when that was released, and adds the name's uses. */
@@ -117,12 +121,18 @@ const storyOfName = Effect.fnUntraced(function* (reach: Reach, place: Place, nam
   const { past, isReadable, secondsLeft } = reach;
   const within = pathWithin(past.top, place.absolute) ?? "";
   const log = yield* past.nameLog(name, within, MAX_COMMITS, yield* secondsLeft);
-  const commits = commitsNaming(log, name, isReadable).map((commit) => ({
-    ...commit,
-    path: shownPath(reach, commit.path ?? ""),
-  }));
+  const commits = yield* Effect.forEach(
+    commitsNaming(log, name, isReadable),
+    Effect.fnUntraced(function* (commit) {
+      const { path = "" } = commit;
+      const mayEnd = isInSource(commit) && onlyRemoves(commit) && (yield* secondsLeft) > 0;
+      const before = mayEnd ? yield* versionBefore(reach, commit, [path], name) : undefined;
+      const endsDefinition = before !== undefined && before.definition.kind !== "value";
+      return { ...commit, path: shownPath(reach, path), endsDefinition };
+    }),
+  );
   const isCut = past.isShallow || commitsIn(log).length >= MAX_COMMITS || (yield* secondsLeft) <= 0;
-  const note = `${name} has no definition of its own, so these are the commits that added or removed the name.`;
+  const note = `${name} has no definition of its own now, so these are the commits that added or removed the name.`;
   // Git counts a longer name that holds this one too, and so misses the commit that renames that to this.
   const [parent] = commits.at(-1)?.parents ?? [];
   const hasOrigin = !isCut && (parent === undefined || (yield* past.filesWith(parent, name, within)).length === 0);
@@ -132,9 +142,15 @@ const storyOfName = Effect.fnUntraced(function* (reach: Reach, place: Place, nam
     commits: commits.toReversed().map((commit, at) => ({
       ...commit,
       isOrigin: hasOrigin && at === 0,
-      isRemoval: commit === removal || (commit === commits[0] && commit.lines.every((line) => line[0] === "-")),
+      isRemoval: commit === removal || (commit === commits[0] && onlyRemoves(commit)),
       event:
-        commit === removal ? ["removed the last use in source", commit.event].filter(Boolean).join("; ") : commit.event,
+        [
+          commit.endsDefinition && "removed its definition from this file",
+          commit === removal && "removed the last use in source",
+          commit.event,
+        ]
+          .filter(Boolean)
+          .join("; ") || undefined,
     })),
     isOldestFirst: true,
     isCut,

@@ -215,15 +215,19 @@ describe("history", () => {
     expect(JSON.stringify(await history(`fill_${extension}`))).toMatch(/MAX_DEPTH, which.*Deepen.*= 8.*= 16/);
   });
 
-  it("shrinks the commits of a long history that lack the words asked for, unless all of them do", async () => {
+  it("shrinks the commits of a long history that lack the words asked for, unless all of them do or the reply is small", async () => {
     const steps = ["open", "lock", "read", "check", "retry", "sort", "merge", "write", "flush", "close"];
+    const filler = `    wait("${"and so on ".repeat(9)}")\n`.repeat(80);
     steps.forEach((step, at) => {
       const lines = steps.slice(0, at + 1).map((each) => `    ${each}_it()\n`);
       const reason = step === "sort" ? "\n\nIt avoids deadlocks." : "";
-      commit(`Change ${at}${reason}`, { "sync.py": `def sync_all():\n${lines.join("")}` });
+      commit(`Change ${at}${reason}`, {
+        "sync.py": `def sync_all():\n${lines.join("")}${filler}`,
+        "few.py": `def sync_few():\n${lines.join("")}`,
+      });
     });
-    const detailed = async (more: object) => {
-      const text = (await history("sync_all", more)).evidence.map((each) => each.text).join("\n");
+    const detailed = async (more: object, symbol = "sync_all") => {
+      const text = (await history(symbol, { max_bytes: 30_000, ...more })).evidence.map((each) => each.text).join("\n");
       expect(text.match(/Change \d/g)).toHaveLength(steps.length);
       return steps.filter((step) => text.includes(`+    ${step}_it()`));
     };
@@ -231,6 +235,24 @@ describe("history", () => {
     expect(await detailed({ terms: ["retry"] })).toEqual(["open", "retry"]);
     for (const more of [{}, { task: "every commit that changed sync_all" }, { task: "when encryption came" }])
       expect(await detailed(more)).toEqual(steps);
+    expect(await detailed({ terms: ["retry"] }, "sync_few")).toEqual(steps);
+  });
+
+  it("shows a deprecation that kept the name's count in source, and tells the definition's end from the last use's", async () => {
+    commit("Seal", { "seal.py": "def old_seal(x):\n    return x\n", "boot.py": "register(old_seal)\n" });
+    const renamed = "def new_seal(x):\n    return x\n";
+    commit("Prefer another", {
+      "seal.py": `${renamed}\ndef old_seal(y):\n    warn("outdated")\n    return new_seal(y)\n`,
+      "seal.md": "Avoid old_seal.\n",
+    });
+    commit("Drop it", { "seal.py": renamed });
+    commit("Mend the build", { "boot.py": "register()\n" });
+    const { evidence } = await history("old_seal");
+    expect(evidence.slice(-3).map(({ path, note, text }) => [path, note, text])).toEqual([
+      ["seal.py", "also in seal.md", expect.stringMatching(/Prefer another.*\+ +warn\("outdated"\)/s)],
+      ["seal.py", "removed its definition from this file", expect.stringMatching(/Drop it.*-def old_seal/s)],
+      ["boot.py", "removed the last use in source", expect.stringContaining("Mend the build")],
+    ]);
   });
 
   it("says where a name still is, and which commit removed its last use in source with what it added", async () => {
