@@ -10,6 +10,8 @@ type Fields = Readonly<Record<string, unknown>>;
 const MAX_KEYS = 2000;
 /** How deep in a file its main array may lie. */
 const MAX_DEPTH = 6;
+/** An object with fewer values is more likely the sections of a document. */
+const MIN_KEYED_RECORDS = 10;
 const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 
 export const isRecord = (value: unknown): value is Fields =>
@@ -66,20 +68,43 @@ const maskedJson = (json: string) => {
 export const maskedNested = (cells: ReadonlyArray<string>) =>
   cells.map((cell) => (parseJson(cell) === undefined ? JSON.stringify(maskSecrets(cell)) : maskedJson(cell)));
 
-/** The arrays of records in a JSON file, each with the keys that lead to it. The longest comes first. */
-export const arraysIn = (root: unknown) => {
-  const found: Array<{ path: ReadonlyArray<string>; records: ReadonlyArray<Fields> }> = [];
+/** Many records, most of whose cells are under keys that most of them have. */
+const areAlike = (values: ReadonlyArray<unknown>) => {
+  if (values.length < MIN_KEYED_RECORDS || !values.every(isRecord)) return false;
+  const keys = values.flatMap((record) => Object.keys(record));
+  const columns = [...Map.groupBy(keys, String).values()];
+  const shared = columns.filter(({ length }) => length * 2 > values.length).flat();
+  return columns.length < MAX_KEYS && shared.length * 2 > keys.length;
+};
+
+/** The records that are an object's values, each with its key. All that stands under a secret's name is masked. */
+const keyedRecords = (object: Fields): ReadonlyArray<Fields> => {
+  const entries = Object.entries(object as Readonly<Record<string, Fields>>);
+  const label = entries.some(([, record]) => "key" in record) ? "entry_key" : "key";
+  return entries.map(([key, record]) => ({
+    [label]: key,
+    ...(isSecretColumn(key) ? Object.fromEntries(Object.keys(record).map((name) => [name, MASK])) : record),
+  }));
+};
+
+/** The tables in a JSON file, each with the keys that lead to it: arrays, then objects of records, the longest first. */
+export const recordSetsIn = (root: unknown) => {
+  type Found = Array<{ path: ReadonlyArray<string>; records: ReadonlyArray<Fields> }>;
+  const [arrays, objects]: [Found, Found] = [[], []];
   const visit = (value: unknown, path: ReadonlyArray<string>) => {
     if (path.some(isSecretColumn) || path.length > MAX_DEPTH) return;
     if (Array.isArray(value) && (path.length === 0 || value.some(isRecord)))
-      found.push({ path, records: value.map((item: unknown) => (isRecord(item) ? item : { value: item })) });
-    else if (isRecord(value)) for (const [key, inner] of Object.entries(value)) visit(inner, [...path, key]);
+      arrays.push({ path, records: value.map((item: unknown) => (isRecord(item) ? item : { value: item })) });
+    if (!isRecord(value)) return;
+    if (areAlike(Object.values(value))) objects.push({ path, records: keyedRecords(value) });
+    else for (const [key, inner] of Object.entries(value)) visit(inner, [...path, key]);
   };
   visit(root, []);
-  if (found.length > 0 || !isRecord(root)) return found.sort((a, b) => b.records.length - a.records.length);
+  const found = [arrays, objects].flatMap((sets) => sets.sort((a, b) => b.records.length - a.records.length));
+  if (found.length > 0 || !isRecord(root)) return found;
   const entries = Object.entries(root);
   const isKeyed = entries.length > 1 && entries.every(([key, value]) => isRecord(value) && !isSecretColumn(key));
-  return [{ path: [], records: isKeyed ? entries.map(([key, value]) => ({ key, ...(value as Fields) })) : [root] }];
+  return [{ path: [], records: isKeyed ? keyedRecords(root) : [root] }];
 };
 
 /** Turns records into cells. An object or a list is one cell of JSON, and its column is `nested`. */

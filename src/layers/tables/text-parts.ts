@@ -8,7 +8,7 @@ import { dateOrderFinder } from "../../domain/logs/log-time.ts";
 import { OfficeProblem } from "../../domain/office/xml.ts";
 import { kindOf, kindOfContent } from "../../domain/secrets/files.ts";
 import { delimitedRows, dialectOf } from "../../domain/tables/delimited.ts";
-import { arraysIn, isRecord, isTooDeep, parseJson, recordCells } from "../../domain/tables/records.ts";
+import { isRecord, isTooDeep, parseJson, recordCells, recordSetsIn } from "../../domain/tables/records.ts";
 import { doubt, MAX_ROW_CHARS, rowOf, rowRemarks, rowTooLong } from "../../domain/tables/row.ts";
 import { extensionOf, formatOf } from "../../domain/text/formats.ts";
 import { lineSplitter } from "../../domain/text/lines.ts";
@@ -115,7 +115,7 @@ const json = async (source: Source, head: string): Promise<ReadonlyArray<Content
   if (isTooLarge || text.length > MAX_WHOLE_BYTES)
     throw new OfficeProblem(`is over the limit of ${MAX_WHOLE_BYTES / 1e6} MB. JSON lines may have any size.`);
   if (root === undefined) return refuse(text);
-  return arraysIn(root)
+  return recordSetsIn(root)
     .slice(0, MAX_PARTS)
     .map(({ path, records }) => {
       const { cellsOf, ...fields } = recordCells();

@@ -102,6 +102,21 @@ describe("formats", () => {
     ]);
   });
 
+  it("reads an object of like records as a table with its keys, and no array inside them", async () => {
+    const keyed = (recordOf: (n: number) => object) =>
+      Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`p${n}`, recordOf(n)]));
+    const parts = keyed((n) => ({ n, links: [{ url: "a" }, { url: "b" }], ...(n === 3 && { rare: true }) }));
+    const sections = keyed((n) => ({ [`own${n}`]: n === 0 ? [{ x: 1 }, { x: 2 }] : n }));
+    const files = { "k.json": JSON.stringify({ parts, sections, pairs: keyed((n) => ({ key: n })) }) };
+    expect(await rows(files, "SELECT key, len(links) FROM t WHERE n = 11")).toEqual([["p11", 2]]);
+    expect(await rows(files, "SELECT entry_key FROM k_pairs WHERE key = 4")).toEqual([["p4"]]);
+    expect(await rows(files, "SELECT count(*) FROM t")).toEqual([[2]]);
+    expect(await rows(files, "FROM k_parts_p0_links")).toContain("There is no table");
+    const settings = { ...keyed(() => ({ text: "plain" })), db_password: { text: "hunter2" } };
+    const sql = "SELECT count(*), count(*) FILTER (text LIKE 'hunter%') FROM t";
+    expect(await rows({ "s.json": JSON.stringify({ settings }) }, sql)).toEqual([[13, 0]]);
+  });
+
   it("reads a log as times, levels, patterns and fields", async () => {
     const log = [1, 2, 3]
       .map((n) => `2025-03-01 09:4${n}:00 ${n > 1 ? "ERROR" : "INFO"} request failed ms=${n}0\n`)
