@@ -6,6 +6,8 @@ const OF_TEXT = /^(?:!?~~\*?|substr(?:ing)?|left|right|starts_with|contains|lowe
 const OF_NUMBERS = /^(?:f?sum|avg|mean|median|quantile\w*|stddev\w*|round|abs|[*/])$/i;
 const OF_DATES = /^(?:year|quarter|month\w*|week\w*|day\w*|hour|date\w*|strftime)$/i;
 const LOGIC = /^(?:CONJUNCTION_|OPERATOR_NOT$)/;
+const FAILS_ON_NULL = /^COMPARE_(?!.*DISTINCT)/;
+const KEEPS_NULL = /^(?:[-+*/]|abs|round)$/i;
 const ADDING = /^(?:f?sum|avg|mean|median|min|max|quantile\w*|stddev\w*)$/i;
 
 /** A column that is compared with constants, by `=`, `<>` or `IN`. */
@@ -38,6 +40,11 @@ const usesIn = ({ nodes, tables }: Fenced) => {
   // In `sum(cost) AS cost … ORDER BY cost`, only the first is a column.
   const isAlias = (node: Node) =>
     aliased.get(keyOf(node) ?? "")?.some((named) => sorted.has(node) || !columnsIn(named).includes(keyOf(node) ?? ""));
+  const isCompared = (node: Node): boolean => {
+    const parent = parentOf.get(node);
+    if (!parent) return false;
+    return KEEPS_NULL.test(parent.function_name ?? "") ? isCompared(parent) : FAILS_ON_NULL.test(String(parent.type));
+  };
   const references = nodes.filter((node) => node.column_names && !isAlias(node));
   return [...Map.groupBy(references, keyOf).values()].map((places) => {
     const names = places[0]?.column_names ?? [];
@@ -71,6 +78,7 @@ const usesIn = ({ nodes, tables }: Fenced) => {
         isDate || (!isNumber && /(?:^|_)date|_(?:at|on)$/i.test(written)) ? "date" : isNumber ? "number" : undefined,
       asText: places.filter((node) => isIn(OF_TEXT)(parentOf.get(node))),
       isSummed: parents.some(isIn(/^sum$/i)),
+      isCompared: places.some(isCompared),
       isShown: parents.length === 0 && !isWhere,
       isTestedForNull: parents.some(isIn(/^OPERATOR_IS_NULL$/)),
       /** It stands alone where a condition belongs. */

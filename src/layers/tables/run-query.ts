@@ -5,6 +5,7 @@ import { fenced } from "../../domain/tables/sql-fence.ts";
 import { identifier, literal } from "../../domain/tables/sql-text.ts";
 import { type Node, type Parsed, rewritten } from "../../domain/tables/sql-tree.ts";
 import { inspect, type Inspected } from "../../domain/tables/sql-uses.ts";
+import { plural } from "../../domain/text/plural.ts";
 import { bind, type Bound } from "./bound-tables.ts";
 import type { Catalog } from "./catalog.ts";
 import { type Database, MAX_MEMORY_MB } from "./database.ts";
@@ -67,6 +68,26 @@ const conditionNotes = async (database: Database, { conditions }: Inspected, bou
   return notes;
 };
 
+/** How many rows lack a number that the query compares, unless it asks for such rows itself. */
+const gapNotes = async (database: Database, { uses, testedForNull }: Inspected, bound: Bound) => {
+  const notes = [];
+  for (const { name: tableName, view, table } of bound)
+    for (const { name, format, invalid } of table.columns) {
+      const key = name.toLowerCase();
+      const isCompared = uses.some(
+        (use) => use.isCompared && (use.view ?? view) === view && use.path.join().toLowerCase() === key,
+      );
+      if (format.type !== "number" || !isCompared || testedForNull.has(key)) continue;
+      const gaps = Number(
+        await database.value(`SELECT count(*) - count(${identifier(name)}) FROM ${identifier(view)}`),
+      );
+      const state = invalid > 0 ? "empty or unreadable" : "empty";
+      if (gaps > 0)
+        notes.push(note(`${name} is ${state} in ${plural(gaps, "row")} of ${tableName}, which no comparison matches.`));
+    }
+  return notes;
+};
+
 const withinLimits = async <A>(database: Database, work: () => Promise<A>) => {
   const late = Promise.withResolvers<never>();
   const timer = setTimeout(() => late.reject(new TooSlow(TOO_SLOW)), MAX_QUERY_SECONDS * 1000);
@@ -111,7 +132,7 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
   const anyCase = sql.replace(/'[^']*'|"[^"]*"|\bLIKE\b/gi, (found) => (/^like$/i.test(found) ? "ILIKE" : found));
   if ((counts.matched === 0 || result.size === 0) && anyCase !== sql)
     return runQuery(catalog, anyCase, [...earlier, note("LIKE matched no row, so letter case was ignored.")]);
-  const conditions = await conditionNotes(database, query, bound);
+  const conditions = [...(await conditionNotes(database, query, bound)), ...(await gapNotes(database, query, bound))];
   const guesses = await stated(database, query, bound, [...bound.flatMap(({ guess }) => guess ?? []), ...earlier]);
   const outcome = { sql, tables: bound.map(({ name }) => name), ...result, ...counts };
   const rerun = async () => ({ ...(await briefly(database, resultOf(database, sql))), ...(await count()) });
