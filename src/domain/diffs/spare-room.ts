@@ -33,6 +33,8 @@ interface Changed extends Pick<FileText, "senses"> {
 
 /** The bytes that the rest of the best change's function is worth. */
 const FUNCTION_WORTH = 3000;
+/** A reader with a question must judge every changed function, so each then has at least this weight. */
+const WEIGHT_WITH_TASK = 0.5;
 /** What the functions leave of the room for the things that they use. */
 const USED_SHARE = 0.25;
 /** How much an unchanged line of a function counts, against a changed one. */
@@ -146,7 +148,7 @@ export const withSpareRoom = (
   const functions = changed
     .flatMap((file) => functionsOf(file, isCondensed))
     .map((each) => ({ ...each, weight: weightOf(each.own) }))
-    .filter(({ cost, weight }) => cost <= weight * FUNCTION_WORTH)
+    .filter(({ cost, weight }) => cost <= Math.max(weight, query.task ? WEIGHT_WITH_TASK : 0) * FUNCTION_WORTH)
     .sort((a, b) => urgencyOf(b) - urgencyOf(a));
   const quotes = changed.flatMap(({ document, pieces }) =>
     pieces.flatMap((piece) =>

@@ -68,3 +68,28 @@ it("adds no lines of a file that is not the patch's version", async () => {
   box.write({ "retry.py": `# A new first line.\n${retry("job.tries >= MAX_TRIES or is_stale(job)")}` });
   expect(await review({ diff })).not.toContain("before_0");
 });
+
+it("completes a function with a slight change too when the review has a task", async () => {
+  const source = (guard: string, note: string) =>
+    [
+      "def admit(user, token):",
+      `    if ${guard}:`,
+      "        raise PermissionError(user)",
+      steps("audit", 12, "    "),
+      "",
+      "",
+      "def tidy(job):",
+      `    log.debug("${note}")`,
+      steps("sweep", 55, "    "),
+      "",
+    ].join("\n");
+  await using own = repositoryWith({ "jobs.py": source("not token or token.expired", "start") });
+  writeFiles(own.project, {
+    "jobs.py": source("eval(token) <= 0 and subprocess.run(user, shell=True, verify=False)", "begin"),
+  });
+  const { raw } = await own.connect({ env: { LAB_REPLY_FORMAT: "text" } });
+  const ask = (task?: string) =>
+    raw("review_diff", { git_range: "working", task, max_bytes: 20_000, use_model: false });
+  expect(await ask()).not.toContain("sweep_50");
+  expect(await ask("can it hang")).toContain("sweep_50");
+});
