@@ -79,6 +79,8 @@ const selectionOf = async (whole: Codebase, query: Query, { symbols = [], mode, 
   let found = await (isExact ? exact() : matches());
   if (found.layout?.inSequence && isExact && asksForMore(query, symbols))
     found = await withMatches(found, matches, main);
+  // A list of callers is complete as it is.
+  if (found.layout?.inSequence && mode !== "trace" && questionOf(query).asksForUses) return found;
   return withLooseEnds(codebase, found, { ...query, terms }, rare);
 };
 

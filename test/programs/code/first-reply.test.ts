@@ -119,6 +119,12 @@ it("traces only a few of many namesakes", async () => {
   expect(hops.length).toBeLessThanOrEqual(4);
 });
 
+it("adds no helpers to a list of callers", async () => {
+  const text = await quoted({ task: "callers of cleanLabel", symbols: ["cleanLabel"] });
+  expect(text).toContain("cleanLabel(input.label)");
+  expect(text).not.toContain("label === 'inbox'");
+});
+
 it("gives a subclass whole", async () => {
   expect(await quoted({ symbols: ["Shelf"] })).toContain(files["lib/tall.js"].trimEnd());
 });
