@@ -13,6 +13,8 @@ const DEBIAN_SOURCES =
 /** Packages of Debian 12, and the path of a manual in each. */
 const MANUALS = {
   cmucl: ["cmucl-docs=21d-2.1", "doc/cmucl-docs/cmu-user.pdf.gz"],
+  flex: ["flex-doc=2.6.4-8.2", "doc/flex-doc/flex.pdf.gz"],
+  form: ["form-doc=4.3.0+git20230104+ds-1", "doc/form-doc/manual.pdf"],
   glpk: ["glpk-doc=5.0-1", "doc/glpk-doc/glpk.pdf"],
   gprolog: ["gprolog-doc=1.4.5.0-3", "doc/gprolog-doc/gprolog.pdf"],
   gputils: ["gputils-doc=1.4.0-0.2", "doc/gputils-doc/gputils.pdf.gz"],

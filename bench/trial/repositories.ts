@@ -12,9 +12,12 @@ const COMMITS = {
   "bblimke/webmock": "ce700d989d015ace217f0c2720910abff25a029d",
   "coleifer/huey": "358bdc58b1ce671daa65d92a5194d3d153939d6d",
   "floraison/fugit": "efda655251c2ae86780f7e472a61653b5b4b528b",
+  "grantjenks/python-diskcache": "ebfa37cd99d7ef716ec452ad8af4b4276a8e2233",
+  "jellydator/ttlcache": "5ed191f4e55c7391178c5946171aabb80e4de371",
   "jmrozanec/cron-utils": "d31697ec4c30d4f43a1b528e5781d1d00ea1c967",
   "knadh/koanf": "31dd449122a159ed38ac62fd48491cbb81902859",
   "piscinajs/piscina": "4e9791fd46b61c638e7ad05f14ec4540d40898aa",
+  "rack/rack-attack": "728d610d4a9d9d2107366603a404e3b53f5ed967",
   "tiny-http/tiny-http": "e2215636a73c7c3ac2d0a59d607454591f2cb2ac",
 };
 type Repository = keyof typeof COMMITS;

@@ -86,3 +86,33 @@ export function printing(seed: number) {
       : { state: pick(["printed", "printed", "printed", "withdrawn"]) },
   }));
 }
+
+export function repairs(seed: number) {
+  const { int, pick, chance } = seeded(seed);
+  const homes = Array.from({ length: 900 }, (_, at) => ({
+    home_ref: `H${5000 + at}`,
+    estate: pick(["Birchwood", "Canalside", "Foundry", "Larkfield", "Millbank", "Oakhurst"]),
+    built: 1930 + int(90),
+  }));
+  const callouts = Array.from({ length: 39_000 }, () => ({
+    reported: moment(int(YEAR_SECONDS)).slice(0, 10),
+    home_ref: pick(homes).home_ref,
+    trade: pick(["electrical", "heating", "joinery", "plumbing", "roofing"]),
+    priority: pick(["emergency", "routine", "routine"]),
+    days_to_fix: chance(0.05) ? "" : int(28),
+  }));
+  return { homes, callouts };
+}
+
+export function rendering(seed: number) {
+  const { int, pick, chance } = seeded(seed);
+  return Array.from({ length: 25_000 }, (_, at) => ({
+    render: 870_000 + at,
+    queued: moment(int(YEAR_SECONDS)),
+    worker: { pool: pick(["Dublin", "Lisbon", "Oslo", "Prague", "Turin"]), cores: pick([8, 16, 32, 64]) },
+    clip: { frames: 24 + int(900), height: pick([720, 1080, 2160]) },
+    result: chance(0.16)
+      ? { status: "failed", error: pick(["licence", "missing_asset", "out_of_memory", "timeout"]) }
+      : { status: pick(["done", "done", "done", "cancelled"]) },
+  }));
+}

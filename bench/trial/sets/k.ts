@@ -12,7 +12,7 @@ const YAML_EXAMPLES = ["anchors", "array", "json", "mapping", "numbers", "string
 export const tasks: Task[] = [
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "A bunch of tests went red after my clean-up, the log is in ci.log. Is it one bug or several, and which line do I have to change?",
     material: ciLog(
@@ -28,7 +28,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "In ci.log the parser gets through most of the example files but aborts on some. What about the input sets it off, and what's the fix?",
     material: ciLog(
@@ -51,7 +51,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "Five tests fail in ci.log and all I did was a small refactor. What behaviour are they complaining about, and where did it go wrong?",
     material: ciLog(
@@ -71,7 +71,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "I sped up the parsing a bit. Please run python3 -m pytest -v, and if it isn't green, find me the line to blame.",
     material: planted(debianSource("python-h11=0.14.0-1.1~deb12u1"), {
@@ -84,7 +84,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "My transient runs take about twice as long since I added one XSPICE code model to the circuit. Does manual.pdf say why? What gets changed, from what to what, and how do I override it?",
     material: manual("ngspice"),
@@ -92,7 +92,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I see numerical ringing in my waveforms, but I'd like to stay with the default integration method. Which option in manual.pdf damps it, what is its default, and what value does it suggest trying?",
     material: manual("ngspice"),
@@ -100,7 +100,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "My Lisp job keeps stopping to collect garbage and prints a message each time. According to cmu-user.pdf, how much can it allocate between collections by default, what do I set to raise that, and how do I silence the messages?",
     material: manual("cmucl"),
@@ -108,7 +108,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I want the compiler to tell me about every slow operation, even trivial ones, and to list more of the faster alternatives. Which two settings does cmu-user.pdf give, what value reports everything, and how many alternatives are shown by default?",
     material: manual("cmucl"),
@@ -116,7 +116,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "In data.json, how many features in the category CSS (exactly that one) are fully supported for less than half of users? And which spec status is the most common among them, with how many?",
     material: npmFile("caniuse-db", "1.0.30001690", "data.json"),
@@ -124,7 +124,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "Using deliveries.csv and orchards.csv, which county sent us the most loads of pears that were more than 15% bruised, and how many? Skip the loads that weren't inspected.",
     material: csvFiles(() => harvest(111)),
@@ -132,7 +132,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "From jobs.jsonl, which building lost the most double-sided jobs to paper jams, and how many pages did those jobs have altogether?",
     material: jsonLines("jobs.jsonl", () => printing(114)),
@@ -140,7 +140,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Issue: with type checking between config sources turned on, loading a second file applies only some of its settings, and which ones changes from run to run. No error is returned. Flat files are fine. Where is the bug?",
     material: checkout("knadh/koanf", "0770c76d0110261d1f678ab9364b212d91a1220f"),
@@ -148,7 +148,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Since we switched to the decorator that stops many callers from computing the same value at once, errors raised in our function no longer reach the caller. We get an UnboundLocalError instead. Where should this be fixed?",
     material: checkout("aio-libs/aiocache", "1bbf3dea02c631c8badea9a7cc15beaf08700865"),
@@ -156,7 +156,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Bug report: with the in-process cache, removing a counter that stands at zero reports that nothing was removed, although the key is gone afterwards. Other numbers work. Which check is wrong?",
     material: checkout("aio-libs/aiocache", "628a575b95f8b8e94a85309f68dd0f679a708b85"),
@@ -164,7 +164,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "We renamed a table and listed its old name as an earlier version on the encrypted field, keeping the same master key. Now every read fails with an unknown keyword error. It works if we repeat the master key in that entry. Where does this need fixing?",
     material: checkout("ankane/lockbox", "d2b903a6f274df7e19d33ef80a719b9366c323c4"),
@@ -172,7 +172,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "I read an encrypted field on a model that has no key of its own. Follow that to the plaintext: how is the key derived and from what, in which order are old keys tried, and what is raised if none fits?",
     material: checkout("ankane/lockbox"),
@@ -180,7 +180,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Two coroutines call a cached_stampede function at once on a cold cache. Walk me through it: how is the lock taken and under what key, what does the loser wait on and for how long by default, and what does it do next?",
     material: checkout("aio-libs/aiocache"),
@@ -194,14 +194,14 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt: "I'd like maps.Copy to return an error too. Which functions call it, not counting the tests?",
     material: checkout("knadh/koanf"),
     expected: [/\bAll\b/, /\bRaw\b/, /\bGet\b/, /\bmerge\b/, /confmap\W.{0,80}Provider|Provider\b.{0,80}confmap/s],
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Our models call lockbox_encrypts, which is gone after upgrading. Which commit introduced it and why, which one deprecated it and in favour of what, and which one removed it?",
     material: checkout("ankane/lockbox"),
@@ -209,7 +209,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "review",
-    tuned: false,
+    tuned: true,
     prompt:
       "Can you review everything since the tag `released` before I publish? I mostly want to know what is guarded now that wasn't, and whether code that users pass in could start to hang.",
     material: release(
@@ -221,7 +221,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "incident",
-    tuned: false,
+    tuned: true,
     prompt:
       "Customers couldn't pay for part of this morning. Go through these logs and tell me when it started, when it stopped, and what caused it.",
     material: incident({
