@@ -18,8 +18,10 @@ const MANUALS = {
   glpk: ["glpk-doc=5.0-1", "doc/glpk-doc/glpk.pdf"],
   gprolog: ["gprolog-doc=1.4.5.0-3", "doc/gprolog-doc/gprolog.pdf"],
   gputils: ["gputils-doc=1.4.0-0.2", "doc/gputils-doc/gputils.pdf.gz"],
+  menhir: ["menhir-doc=20220210+ds-2", "doc/menhir/manual.pdf.gz"],
   ngspice: ["ngspice-doc=39.3+ds-1", "doc/ngspice-doc/manual.pdf.gz"],
   why3: ["why3-doc-pdf=1.5.1-1", "doc/why3-doc-pdf/manual.pdf"],
+  zsh: ["zsh-doc=5.9-4", "doc/zsh-common/zsh.pdf"],
 } as const;
 
 export const manual =

@@ -15,10 +15,13 @@ const COMMITS = {
   "grantjenks/python-diskcache": "ebfa37cd99d7ef716ec452ad8af4b4276a8e2233",
   "jellydator/ttlcache": "5ed191f4e55c7391178c5946171aabb80e4de371",
   "jmrozanec/cron-utils": "d31697ec4c30d4f43a1b528e5781d1d00ea1c967",
+  "kevin1024/vcrpy": "b1fb62bf474d27be3ccafdc6bc1b8a7a1c5c4b8d",
   "knadh/koanf": "31dd449122a159ed38ac62fd48491cbb81902859",
+  "oauth-xx/oauth2": "34c1f51a61feeaf2581c577ed84b6e746eb26367",
   "piscinajs/piscina": "4e9791fd46b61c638e7ad05f14ec4540d40898aa",
   "rack/rack-attack": "728d610d4a9d9d2107366603a404e3b53f5ed967",
   "tiny-http/tiny-http": "e2215636a73c7c3ac2d0a59d607454591f2cb2ac",
+  "wneessen/go-mail": "46f4d6f78b2ddca72a7e2b6c78aa0180c6ce4c41",
 };
 type Repository = keyof typeof COMMITS;
 

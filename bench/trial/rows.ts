@@ -116,3 +116,33 @@ export function rendering(seed: number) {
       : { status: pick(["done", "done", "done", "cancelled"]) },
   }));
 }
+
+export function ferries(seed: number) {
+  const { int, pick, chance } = seeded(seed);
+  const vessels = Array.from({ length: 120 }, (_, at) => ({
+    vessel_no: 700 + at,
+    operator: pick(["Bluewater", "Coastline", "Islander", "Northstar", "Seaway", "Tidelink"]),
+    launched: 1980 + int(45),
+  }));
+  const crossings = Array.from({ length: 40_000 }, () => ({
+    sailed: moment(int(YEAR_SECONDS)).slice(0, 10),
+    vessel_no: pick(vessels).vessel_no,
+    sea: pick(["calm", "calm", "moderate", "rough"]),
+    passengers: 10 + int(600),
+    minutes_late: chance(0.04) ? "" : int(60),
+  }));
+  return { vessels, crossings };
+}
+
+export function payments(seed: number) {
+  const { int, pick, chance } = seeded(seed);
+  return Array.from({ length: 25_000 }, (_, at) => ({
+    payment: 340_000 + at,
+    made: moment(int(YEAR_SECONDS)),
+    terminal: { town: pick(["Bergen", "Cork", "Ghent", "Lyon", "Porto"]), attended: chance(0.6) },
+    purchase: { cents: 100 + int(20_000), entry: pick(["chip", "contactless", "contactless", "swipe"]) },
+    decision: chance(0.16)
+      ? { verdict: "declined", why: pick(["card_expired", "insufficient_funds", "issuer_offline", "wrong_pin"]) }
+      : { verdict: pick(["approved", "approved", "approved", "voided"]) },
+  }));
+}

@@ -21,7 +21,7 @@ export interface Task {
   readonly expected: readonly RegExp[];
 }
 
-export const SETS = ["i", "j", "k", "l"];
+export const SETS = ["i", "j", "k", "l", "m"];
 
 /** A set's tasks by their ids, such as `i01`. */
 export async function loadSet(set: string): Promise<Map<string, Task>> {

@@ -11,7 +11,7 @@ const CODE_POINTS = ["0041", "00df", "20ac", "1f600", "0416", "10400", "fb03"];
 export const tasks: Task[] = [
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "CI has been red since I tidied up some helpers, see ci.log. Do these failures share a cause, and which line is it?",
     material: ciLog(
@@ -26,7 +26,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "The property dump in ci.log crashes for two characters and is fine for the rest. What do those two have in common, and what do I fix in the library?",
     material: ciLog(
@@ -44,7 +44,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "I only renamed a few things, and now ci.log is red. Why do those assertions come out wrong, and which line does it?",
     material: ciLog(
@@ -60,7 +60,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "Before I push, run PYTHONPATH=src python3 -m pytest -v --noconftest test/test_table.py test/test_hpack.py. If anything fails, tell me which line is behind it.",
     material: planted(debianSource("python-hpack=4.0.0-2"), {
@@ -73,7 +73,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "My scanner dies on very long string literals ever since I made yytext an array. What limit does flex.pdf give for that, how do I raise it, and what would I have to watch out for if I went back to a pointer?",
     material: manual("flex"),
@@ -81,7 +81,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "Our lexer is slow. Which two features does flex.pdf say cost the most, and in which case does automatic line counting get expensive?",
     material: manual("flex"),
@@ -89,7 +89,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "FORM stops and says that one of my terms is too complicated. Going by manual.pdf, which setting is that, what is its default on a 64-bit machine, and what else may I have to enlarge along with it?",
     material: manual("form"),
@@ -97,7 +97,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I want only the files from sorting to go to our fast disk, and the other temporary files to stay where they are. What ways does manual.pdf give to set that, and which wins if I use both the command line and the environment?",
     material: manual("form"),
@@ -105,7 +105,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "In data.json, how many features have the baseline status low? And in which year did most of those reach it, with how many?",
     material: npmFile("web-features", "2.22.0", "data.json"),
@@ -113,7 +113,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "Using callouts.csv and homes.csv, which estate had the most emergency heating jobs that took more than 7 days to fix, and how many?",
     material: csvFiles(() => repairs(121)),
@@ -121,7 +121,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "Check renders.jsonl for me. Among workers with at least 32 cores, which pool ran out of memory most often, and how many frames did those renders have in all?",
     material: jsonLines("renders.jsonl", () => rendering(122)),
@@ -129,7 +129,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Issue: we look at the next job in our queue without taking it, and fetch it later. Small jobs are fine, but one of a few hundred kB is gone once we have looked at it. Where should this be fixed?",
     material: checkout("grantjenks/python-diskcache", "4d3068625a3edcd2f5a1f6f104ef621f1f7ea395"),
@@ -137,7 +137,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "We create one lock at import time and share it among our worker threads. With the plain lock they take turns, but with the kind that can be taken twice they all get in at once. Where's the bug?",
     material: checkout("grantjenks/python-diskcache", "bb750fbf629c1d93f0f0ac7bab931669ec45a98c"),
@@ -145,7 +145,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "When our Redis went down, every rate-limited request became a 500 about a value that isn't ready yet. I thought connection errors were swallowed. We use a plain Redis client as the store. What needs fixing?",
     material: checkout("rack/rack-attack", "3654293085f6ac0401d0046cb32529ea0ac5519d"),
@@ -153,7 +153,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Bug report: since we gave our in-memory store a namespace, wiping the counters between tests raises NoMethodError for `source' on a String. Without the namespace it works. Where does that come from in this gem?",
     material: checkout("rack/rack-attack", "8d5b210fcd5b864300e90f70ad12f7a25bd71c03"),
@@ -161,7 +161,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Follow a request that goes over a rate limit through this middleware. What is checked before the limits, what happens to the value that my block returns, what goes into the counter's key, and what does the client get back?",
     material: checkout("rack/rack-attack"),
@@ -169,7 +169,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Walk me through storing a 1 MB dict in a cache that is already full, with default settings. How and where does the value get written, what decides that, and which entries get thrown out, how many at a time?",
     material: checkout("grantjenks/python-diskcache"),
@@ -183,7 +183,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "I want the cache's internal evict to return how many items it dropped. Which functions call it, apart from the tests?",
     material: checkout("jellydator/ttlcache"),
@@ -191,7 +191,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "An old initializer of ours calls Rack::Attack.whitelist and now crashes on boot. Which commit deprecated that, what replaced it, and which commit removed it?",
     material: checkout("rack/rack-attack"),
@@ -199,7 +199,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "review",
-    tuned: false,
+    tuned: true,
     prompt:
       "Please review the changes since the tag `released` before we ship. I'm most worried about the new methods: can any of them panic, or give a wrong answer about items whose time is up?",
     material: release(
@@ -211,7 +211,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "incident",
-    tuned: false,
+    tuned: true,
     prompt:
       "Support had a wave of complaints that search was broken this morning. Can you tell from these logs when it broke, when it came back, and why?",
     material: incident({
