@@ -67,28 +67,37 @@ export const keysCompared = (sql: string, { root, tables, uses }: Inspected, err
   ];
 };
 
-/** The few values of each category that the query compares, since a caller who guessed its name guessed those too. */
-const comparedValues = ({ uses }: Inspected, fields: ReadonlyArray<Field>) =>
-  fields.flatMap((field) => {
-    const [name, values] = [field.path.join("."), examplesOf(field)];
-    const isCompared = uses.some(({ path, texts }) => texts.length > 0 && isSame(path.join("."), name));
-    return isCompared && field.format.type === "text" && field.seen.size <= SHOWN_VALUES
-      ? `${name} is ${values.map((value) => shortened(value, 40)).join(" | ")}`
-      : [];
+/** The columns that a query passed over, and the few values of its categories, by which a caller can check a guess. */
+const alternatives = (query: Inspected, fields: ReadonlyArray<Field & { view: string }>, isEmpty: boolean) => {
+  const others = [...fieldsGuessed(query, fields).unnamed].map(({ path }) => path.join(".")).join(", ");
+  const values = fields.flatMap((field) => {
+    const name = field.path.join(".");
+    const isCompared = query.uses.some(({ path, texts }) => texts.length > 0 && isSame(path.join("."), name));
+    const isCategory = field.format.type === "text" && field.seen.size > 0 && field.seen.size <= SHOWN_VALUES;
+    // A value that no row has may be another column's.
+    if (!isCategory || !(isCompared || isEmpty)) return [];
+    return `${name} is ${examplesOf(field)
+      .map((value) => shortened(value, 40))
+      .join(" | ")}`;
   });
+  const seen = values.length > 0 ? ` In the first rows, ${shortened(values.join("; "), MAX_LISTED_CHARS * 2)}.` : "";
+  return note(`Other columns: ${shortened(others, MAX_LISTED_CHARS) || "none"}.${seen}`);
+};
 
-/** All guesses as one doubt, for the first line, and the columns and values by which a caller can check them. */
-export const stated = async (database: Database, query: Inspected, bound: Bound, made: ReadonlyArray<Remark>) => {
+/** All guesses as one doubt, for the first line. A query that guessed, or that matched no row by a struct's field, gets its alternatives. */
+export const stated = async (
+  database: Database,
+  query: Inspected,
+  bound: Bound,
+  made: ReadonlyArray<Remark>,
+  isEmpty: boolean,
+) => {
   const [first, ...later] = new Set(made.filter(({ isDoubt }) => isDoubt).map(({ text }) => text.slice(0, -1)));
-  if (first === undefined) return made;
-  const fields = await fieldsIn(database, bound);
-  const others = [...fieldsGuessed(query, fields).unnamed].map(({ path }) => path.join("."));
-  const values = comparedValues(query, fields).join("; ");
+  const missedField = isEmpty && query.uses.some(({ path, texts }) => path.length > 1 && texts.length > 0);
+  if (first === undefined && !missedField) return made;
   return [
-    doubt(`${[first, ...later.map((text) => text.replace(READ_AS, " as "))].join(", ")}.`),
-    note(
-      `Other columns: ${shortened(others.join(", "), MAX_LISTED_CHARS) || "none"}.${values && ` In the first rows, ${values}.`}`,
-    ),
+    ...(first ? [doubt(`${[first, ...later.map((text) => text.replace(READ_AS, " as "))].join(", ")}.`)] : []),
+    alternatives(query, await fieldsIn(database, bound), missedField),
     ...made.filter(({ isDoubt }) => !isDoubt),
   ];
 };

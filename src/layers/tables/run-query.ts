@@ -130,10 +130,12 @@ export const runQuery = async (catalog: Catalog, sql: string, earlier: ReadonlyA
   const count = (): Promise<Partial<Result>> => countsOf(database, sql, query, bound).catch(() => ({}));
   const counts = await withinLimits(database, count);
   const anyCase = sql.replace(/'[^']*'|"[^"]*"|\bLIKE\b/gi, (found) => (/^like$/i.test(found) ? "ILIKE" : found));
-  if ((counts.matched === 0 || result.size === 0) && anyCase !== sql)
+  const isEmpty = counts.matched === 0 || result.size === 0;
+  if (isEmpty && anyCase !== sql)
     return runQuery(catalog, anyCase, [...earlier, note("LIKE matched no row, so letter case was ignored.")]);
   const conditions = [...(await conditionNotes(database, query, bound)), ...(await gapNotes(database, query, bound))];
-  const guesses = await stated(database, query, bound, [...bound.flatMap(({ guess }) => guess ?? []), ...earlier]);
+  const made = [...bound.flatMap(({ guess }) => guess ?? []), ...earlier];
+  const guesses = await stated(database, query, bound, made, isEmpty);
   const outcome = { sql, tables: bound.map(({ name }) => name), ...result, ...counts };
   const rerun = async () => ({ ...(await briefly(database, resultOf(database, sql))), ...(await count()) });
   const duplicates = await duplicatesBehind(database, query.isFigure ? bound : [], outcome, rerun);

@@ -125,6 +125,12 @@ it("states every guess in the first line and lists the other columns, but adds n
   expect(await reply(claims, "SELECT sum(paid_amt) FROM t")).toMatch(/^computed(?![^]*Other columns)/);
 });
 
+it("lists the values of every category when a struct's field matches no row", async () => {
+  const sql = "SELECT count(*) FROM t WHERE outcome.state = 'expired'";
+  const { stdout } = await box.cli(["ask", "--sql", sql, "-"], { stdin: charges["charges.jsonl"] });
+  expect(stdout).toContain("outcome.state is failed | settled; outcome.reason is expired");
+});
+
 it("lists the values of a category that a guessed query compares", async () => {
   const sql = "SELECT sum(amount) FROM t WHERE status = 'failed'";
   const { stdout } = await box.cli(["ask", "--sql", sql, "-"], {
