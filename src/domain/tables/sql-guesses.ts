@@ -48,9 +48,10 @@ const spellings = (written: string): ReadonlyArray<Way> => [
 export const hasName = (columns: ReadonlyArray<{ readonly name: string }>, written: string) =>
   spellings(written).some((way) => columns.some(({ name }) => way(name)));
 
-/** `canceled` for `cancelled`, but never `week_1` for `week_2`. */
+/** `canceled` for `cancelled`, but never `week_1` for `week_2`, nor `unattended` for `attended`. */
 const isMisspelling = (written: string, real: string) =>
   written.length > 5 &&
+  squashed(written).slice(0, 2) === squashed(real).slice(0, 2) &&
   written.replace(/\D/g, "") === real.replace(/\D/g, "") &&
   distance(squashed(written), squashed(real)) <= (written.length > 9 ? 2 : 1);
 
@@ -68,6 +69,7 @@ const SIDES = "from start origin source src pickup open create,to end destinatio
   .map(anyOf);
 const UNITS = "ms,s sec second,min minute,h hr hour,day,usd,eur,gbp,cent,kg,lb,km,mile".split(",").map(anyOf);
 const KINDS = [MONEY, QUANTITY, anyOf("duration latency ms sec second minute hr hour"), anyOf("weight kg lb")];
+const NEGATION = anyOf("not non un without");
 const PERIOD = anyOf("year quarter month week weekday day");
 const KEY = /(?:^|[ _])(?:id|no|number|code|key)$/i;
 /** What each kind of evidence counts for, beside about 1 for each shared word. A smaller lead leaves two readings. */
@@ -84,7 +86,7 @@ export const isFlag = ({ seen }: Pick<Field, "seen">) =>
 
 /** `dest`, `amt` and `dept` shorten a word to its start or to some consonants, but `cost` is no `consumption`. */
 const shortens = (short: string, word: string) => {
-  if (short.length > 2 && word.startsWith(short)) return true;
+  if (short.length > 2 && word.startsWith(short)) return word !== `${short}less`;
   if (!/^[a-z]{1,2}[b-df-hj-np-tv-z]+$/.test(short) || VAGUE.test(short) || short === "ms") return false;
   return new RegExp(`^${short.split("").join(".*")}${/^.[aeiou]/.test(short) ? "s?$" : ""}`).test(word);
 };
@@ -116,8 +118,11 @@ const refersTo = (from: Candidate, to: Candidate) => {
   return isSharedKey || (shared > from.seen.size * 0.8 && (to.format.type === "text" || isMeant));
 };
 
-/** `start` is not `end`, `minutes` are not `secs`, `q1` is not `q2`, and prices do not add up beside a quantity. */
+const isNegated = (name: string) => setsOf([NEGATION], name).size > 0;
+
+/** `paid` is not `not_paid`, `start` is not `end`, `minutes` are not `secs`, `q1` is not `q2`, and prices do not add up beside a quantity. */
 const contradicts = ({ written, isSummed }: Use, name: string, fields: ReadonlyArray<Field>) =>
+  isNegated(written) !== isNegated(name) ||
   [
     (text: string) => setsOf(SIDES, text),
     (text: string) => setsOf(UNITS, text),

@@ -76,6 +76,10 @@ it.each<[what: string, files: Record<string, string>, select: string]>([
   ["a word that only has the same letters", { "m.csv": "kwh,cost\n1,2\n" }, "sum(consumption) FROM t"],
   ["a column of a table that the query does not name", library, "genre, sum(fine) FROM loans GROUP BY 1"],
   ["a column of the other table of a join", library, "l.genre FROM loans l JOIN titles USING (title_no)"],
+  ["the opposite by a prefix", { "m.csv": "attended,n\n1,2\n" }, "sum(unattended) FROM t"],
+  ["the opposite by another prefix", { "m.csv": "decryptions,n\n1,2\n" }, "sum(encryptions) FROM t"],
+  ["the opposite by a suffix", { "m.csv": "contactless,n\n1,2\n" }, "sum(contact) FROM t"],
+  ["the opposite by a word", { "m.csv": "not_delivered,n\n1,2\n" }, "sum(delivered) FROM t"],
   ["one of two numbers", claims, "avg(score) FROM t"],
 ])("does not guess %s", async (_, files, select) =>
   expect(await rows(files, `SELECT ${select}`)).toMatch(/Binder Error[^]*table /),
@@ -123,6 +127,11 @@ it("states every guess in the first line and lists the other columns, but adds n
     /^in doubt: department was read as Dept, amount as PaidAmt\. [^]*Other columns: Name, Held\./,
   );
   expect(await reply(claims, "SELECT sum(paid_amt) FROM t")).toMatch(/^computed(?![^]*Other columns)/);
+});
+
+it("does not read a value as its opposite", async () => {
+  const files = { "m.csv": "state,n\navailable,1\navailable,2\nlost,3\n" };
+  expect(await rows(files, "SELECT count(*) FROM t WHERE state = 'unavailable'")).toEqual([[0]]);
 });
 
 it("lists the values of every category when a struct's field matches no row", async () => {
