@@ -1,5 +1,6 @@
 // The constants that a failure's source uses, such as the limit that it ran into.
 import type { Document } from "../code/document.ts";
+import { isDistinct } from "../code/meanings.ts";
 import type { Definition } from "../code/outline.ts";
 import { codeOf } from "../code/statements.ts";
 import { lineAt } from "../code/symbols.ts";
@@ -10,7 +11,13 @@ const NAME = /\b[A-Za-z_]\w+/g;
 /** The constants that some code names. */
 export const constantsIn = (code: string) => (code.match(NAME) ?? []).filter((name) => CONSTANT.test(name));
 
-/** Those, and the constants that would hold the defaults of its options: `MAX_SIZE` for `options.maxSize`. */
+/** Those, and then the values at the top of its file that it names in any other style, such as `tokenPattern`. */
+export const valuesIn = (code: string, { outline }: Document) => {
+  const set = new Set(outline.flatMap(({ kind, depth, name }) => (kind === "value" && depth === 0 ? name : [])));
+  return [...constantsIn(code), ...(code.match(NAME) ?? []).filter((name) => set.has(name) && isDistinct(name))];
+};
+
+/** The constants that some code names, and those that would hold the defaults of its options: `MAX_SIZE` for `options.maxSize`. */
 export const limitsIn = (code: string) =>
   (code.match(NAME) ?? []).flatMap((name) => {
     if (CONSTANT.test(name)) return name;

@@ -7,7 +7,7 @@ import { bytesOf, condense, linesOf, quoteOf, wholeDefinition, type Worth } from
 import type { Term } from "../code/terms.ts";
 import { entryBytes, GAP, numbersOf, type Passage } from "../reply/passage.ts";
 import { lackIn, membersOf } from "./missing-names.ts";
-import { constantNamed, constantsIn, limitsIn, tablesIndexedBy } from "./source-constants.ts";
+import { constantNamed, constantsIn, limitsIn, tablesIndexedBy, valuesIn } from "./source-constants.ts";
 import type { Trace } from "./source-references.ts";
 import type { Evidence, Suspect } from "./source-suspects.ts";
 import { functionAt, holdersOf, isInTest, type Spot, termsIn, testAt, testsIn } from "./source-tests.ts";
@@ -115,7 +115,7 @@ const offersOf = ({ placed, chance, rows }: Suspect, evidence: Evidence) => {
   const share = Math.max(BRIEF.share, briefBytes / allBytes);
   const gainOf = (part: number, bytes: number) => (part * chance * BYTES_OF_A_CALL) / bytes;
   const first = passageOf(brief);
-  const constants = chance >= LIKELY ? constantsNamed(constantsIn(first.text), document, []) : [];
+  const constants = chance >= LIKELY ? constantsNamed(valuesIn(first.text, document), document, []) : [];
   const keys = Array.from(
     Map.groupBy(rows.slice(0, MAX_ROWS), (row) => row.document),
     ([table, own]) => quote(table, [...new Set(own.map(({ line }) => line))]),
@@ -199,7 +199,7 @@ const planOf = (failure: Failure, documents: ReadonlyArray<Document>) => {
     owner: ownerOf(failure, documents),
     test: test && isNews(test) ? [bodyOfTest(test)] : [],
     values: leading.flatMap((spot) => [
-      ...constantsNamed(constantsIn(whole(spot)?.text ?? ""), spot.document, documents),
+      ...constantsNamed(valuesIn(whole(spot)?.text ?? "", spot.document), spot.document, documents),
       ...tablesIndexedBy(textOfLines(spot.document, spot.line), spot.document)
         .filter(({ start, end }) => end - start < WHOLE_LINES.table)
         .map((table) => quoteSpan(spot.document, table, table.name)),

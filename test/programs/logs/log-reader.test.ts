@@ -341,3 +341,13 @@ test("a macro on the failing line comes in each of its branches, with the macro 
   const text = textOf(await server.call("analyze_test_output", { file_paths: ["ci.log"], use_model: false }));
   expect(text.match(/#define \w+/g)?.toSorted()).toEqual(["#define BIT_AT", "#define IS_PLAIN", "#define IS_PLAIN"]);
 });
+
+test("a failing function comes with a value of its file whose name is not in capitals", async () => {
+  const source = `import re\n\nblank_line = re.compile("^ +$")\n${"\n".repeat(20)}def split(text):\n    found = blank_line.search(text)\n    return found.start()\n`;
+  const log =
+    "=== FAILURES ===\n___ test_split ___\n\nE   ValueError: bad\n\nlines.py:26: ValueError\n=== 1 failed in 0.1s ===\n";
+  await using box = scratch({ files: { "lines.py": source, "ci.log": log } });
+  const server = await box.connect();
+  const reply = await server.call("analyze_test_output", { file_paths: ["ci.log"], use_model: false });
+  expect(textOf(reply)).toContain('blank_line = re.compile("^ +$")');
+});
