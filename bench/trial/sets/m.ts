@@ -11,7 +11,7 @@ const MD4C_VERSION = "-DMD_VERSION_MAJOR=0 -DMD_VERSION_MINOR=4 -DMD_VERSION_REL
 export const tasks: Task[] = [
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt: "CI went red after my tidy-up, see ci.log. Where do those huge numbers come from, and what's the fix?",
     material: ciLog(
       planted(debianSource("python-hyperframe=6.0.0-1"), {
@@ -26,7 +26,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "It builds, but a handful of the spec examples fail in ci.log. What do their inputs have in common, and which line of the parser gets it wrong?",
     material: ciLog(
@@ -45,7 +45,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "ci.log has failures for both parse and safeParse. Is that two bugs or one, and what exactly do I need to change?",
     material: ciLog(
@@ -61,7 +61,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "failure",
-    tuned: false,
+    tuned: true,
     prompt:
       "Can you run python3 -m pytest -v on this branch before I push it? If anything fails, find me the line to blame.",
     material: planted(debianSource("python-jmespath=1.0.1-1"), {
@@ -74,7 +74,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I'd like the shell to tell me by itself whenever a command has used a lot of RAM. What does zsh.pdf say to set, in which unit, and what else must I change to see the actual amount?",
     material: manual("zsh"),
@@ -82,7 +82,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "My recursive script aborts once it gets deep enough. According to zsh.pdf, what sets that limit, what is it usually, and how do I switch the check off altogether?",
     material: manual("zsh"),
@@ -90,7 +90,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "My calculator's parser reads a whole expression, then keeps asking for one more token and never returns. What does manual.pdf call this, what's the usual cure, and which switch would make it fail the build?",
     material: manual("menhir"),
@@ -98,7 +98,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "pdf",
-    tuned: false,
+    tuned: true,
     prompt:
       "I want the parser to finish off the construct it has just read before it reports a syntax error, so that my messages can be more precise. Which declaration in manual.pdf does that, which one wins if several apply, and does it change what input is accepted?",
     material: manual("menhir"),
@@ -110,7 +110,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "Our address form needs a short code for every region. How many regions in data.json have none, across how many countries, and which country is worst, with how many?",
     material: npmFile("country-region-data", "3.0.0", "data.json"),
@@ -118,7 +118,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "Using crossings.csv and vessels.csv, which operator had the most crossings in rough seas that ran more than 45 minutes late, and how many?",
     material: csvFiles(() => ferries(131)),
@@ -126,7 +126,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "table",
-    tuned: false,
+    tuned: true,
     prompt:
       "In payments.jsonl, which town's unattended terminals declined the most payments because the issuer was offline, and how many cents did those payments add up to?",
     material: jsonLines("payments.jsonl", () => payments(132)),
@@ -134,7 +134,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Issue: I pointed the client at port 465 but forgot to turn on SSL. Instead of failing after my 10 second timeout, it hangs forever while connecting. Where should this be fixed?",
     material: checkout("wneessen/go-mail", "c391ae6cbf23d38c156cad6579206bca1a4cc44f"),
@@ -142,7 +142,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "When we import saved mails that came from Outlook, the attachments get names like report.pdf\"; size=4821; creation-date=... and no longer open. Mails from other clients are fine. Where's the bug?",
     material: checkout("wneessen/go-mail", "208647c798564b7f2b9361aec483e81fdeea0845"),
@@ -150,7 +150,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Bug report: my hook deletes the API key from the headers so that it isn't saved to disk. But on the first run the real server now answers 401, as if the key had never been sent. The built-in header filter doesn't do this. What needs changing?",
     material: checkout("kevin1024/vcrpy", "0e068369084f393f290b7b0a87ddd06f073058ab"),
@@ -158,7 +158,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "locate",
-    tuned: false,
+    tuned: true,
     prompt:
       "Our provider gives out tokens that last forever, and marks them with a lifetime of 0. The gem thinks they're stale the moment they arrive, so we refresh in a loop. Which line should change?",
     material: checkout("oauth-xx/oauth2", "37703150fc0970369400e0cd567da4ff408f1537"),
@@ -166,7 +166,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "Walk me through refreshing a token with the default settings. How do the client's credentials get sent, what turns the reply into a token object, and what happens to my refresh token if the server doesn't send a new one?",
     material: checkout("oauth-xx/oauth2"),
@@ -178,7 +178,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "My test makes the same http.client request twice, and the existing cassette holds it once. Follow the second request with the default settings: why isn't it replayed, what stops it going to the network, what's raised, and which option would replay it?",
     material: checkout("kevin1024/vcrpy"),
@@ -191,14 +191,14 @@ export const tasks: Task[] = [
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt: "I'm going to change what can_play_response_for returns. Which functions call it, not counting the tests?",
     material: checkout("kevin1024/vcrpy"),
     expected: [/getresponse/, /\bconnect\b/, /\bplay_responses/, /new_request/, /\b_vcr_request/, /new_fetch_impl/],
   },
   {
     kind: "trace",
-    tuned: false,
+    tuned: true,
     prompt:
       "The default for auth_scheme seems to have flipped back and forth. Which commit added the option, which one moved the default to the request body, and which one moved it back?",
     material: checkout("oauth-xx/oauth2"),
@@ -206,7 +206,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "review",
-    tuned: false,
+    tuned: true,
     prompt:
       "We're about to ship everything since the tag `released`. Please review the library's changes: what do we stop supporting, and what could break or change for people who record with httpx?",
     material: release(
@@ -218,7 +218,7 @@ export const tasks: Task[] = [
   },
   {
     kind: "incident",
-    tuned: false,
+    tuned: true,
     prompt:
       "Support had a wave of complaints this morning that people couldn't open their account page. Going by these logs, when did that start and stop, and what set it off?",
     material: incident({
