@@ -1,4 +1,5 @@
 // Rust keeps a file's tests in that file, so its path does not tell them from its source.
+import { Function as Fn } from "effect";
 import { type Document, documentOf, type SourceText } from "./document.ts";
 import { holds } from "./outline.ts";
 import { lineAt } from "./symbols.ts";
@@ -13,14 +14,9 @@ const isRust = (path = "") => path.endsWith(".rs");
 export const textWithoutTests = ({ path, text }: SourceText) =>
   isRust(path) ? text.replace(TESTS, (tests) => tests.replace(/[^\n]+/g, "")) : text;
 
-const stripped = new WeakMap<Document, Document>();
+const stripped = Fn.memoize((document: Document) => documentOf(document.path, textWithoutTests(document)));
 
-export const withoutTests = (document: Document) => {
-  if (!isRust(document.path)) return document;
-  const known = stripped.get(document) ?? documentOf(document.path, textWithoutTests(document));
-  stripped.set(document, known);
-  return known;
-};
+export const withoutTests = (document: Document) => (isRust(document.path) ? stripped(document) : document);
 
 /** Tells which lines of a file belong to its own tests. */
 export const inlineTestsOf = (document: Document) => {

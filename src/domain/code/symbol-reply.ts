@@ -1,8 +1,8 @@
 // The reply to `symbols`: each definition whole, then its uses.
 import { Array as Arrays, Number as Numbers } from "effect";
-import { entryBytes, type Passage } from "../reply/passage.ts";
+import { entryBytes, inBrief, type Passage } from "../reply/passage.ts";
 import type { Query, Selection } from "../reply/selection.ts";
-import { writtenBytes } from "../reply/writing.ts";
+import { writtenBytes, writtenBytesOfAll } from "../reply/writing.ts";
 import { plural } from "../text/plural.ts";
 import type { SymbolCounts } from "./code-facts.ts";
 import type { Document } from "./document.ts";
@@ -256,7 +256,7 @@ const distinct = (passages: ReadonlyArray<Passage>) => [
 ];
 
 const briefIfOver = (passage: Passage, bytes: number, format: NonNullable<Query["format"]>) =>
-  passage.brief && writtenBytes(format, passage) > bytes ? { ...passage, ...passage.brief, brief: undefined } : passage;
+  passage.brief && writtenBytes(format, passage) > bytes ? inBrief(passage) : passage;
 
 /** `wantsTests` quotes the uses in tests, however many they are. */
 export const symbolSelection = (
@@ -276,8 +276,7 @@ export const symbolSelection = (
     groups.flatMap((group): ReadonlyArray<Passage> => group[name]),
   );
   // One statement may use two of the symbols.
-  const bytesIn = (some: ReadonlyArray<Passage>) =>
-    Numbers.sumAll(eachLineOnce(some).map((each, at, once) => writtenBytes(format, each, once[at - 1])));
+  const bytesIn = (some: ReadonlyArray<Passage>) => writtenBytesOfAll(format, eachLineOnce(some));
   const whole = distinct(inOrder);
   // A definition that cannot come whole leaves its room to the uses.
   const least = bytesIn(whole) <= budget ? whole : whole.map((each) => briefIfOver(each, budget * TYPE_SHARE, format));

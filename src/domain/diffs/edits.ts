@@ -55,15 +55,18 @@ const substance = (tokens: ReadonlyArray<string>) =>
     .filter((token) => !",;(){}".includes(token) && !isSpacing(token))
     .map((token) => (isString(token) ? `"${token.slice(1, -1).replace(/\\(?=["'])/g, "")}` : token));
 
-/** A replacement without the changes of style at its ends, so that the same edit looks the same everywhere. */
-const core = (before: ReadonlyArray<string>, after: ReadonlyArray<string>) => {
-  const [old, now] = [substance(before), substance(after)];
+/** Two runs of tokens without what they share at their start and at their end. */
+export const withoutCommonEnds = (old: ReadonlyArray<string>, now: ReadonlyArray<string>) => {
   let [head, tail] = [0, 0];
   const shorter = Math.min(old.length, now.length);
   while (head < shorter && old[head] === now[head]) head++;
   while (head + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
   return { old: old.slice(head, old.length - tail), now: now.slice(head, now.length - tail) };
 };
+
+/** A replacement without the changes of style at its ends, so that the same edit looks the same everywhere. */
+const core = (before: ReadonlyArray<string>, after: ReadonlyArray<string>) =>
+  withoutCommonEnds(substance(before), substance(after));
 
 const isHazard = ({ kind, code }: Line) => kind === "added" && HAZARD.test(code.slice(0, EXAMINED_CHARS));
 

@@ -1,6 +1,6 @@
 // One edit that is made to many import lines, such as a new suffix or package name, is quoted once.
-import { Array as Arrays } from "effect";
 import { plural } from "../text/plural.ts";
+import { withoutCommonEnds } from "./edits.ts";
 import { IMPORT } from "./hazards.ts";
 import { isInLiteral } from "./meaning.ts";
 import { isChanged, type Row, type Unit } from "./units.ts";
@@ -16,14 +16,9 @@ interface Pair {
   readonly edit: string;
 }
 
-const sharedStart = (a: ReadonlyArray<string>, b: ReadonlyArray<string>) =>
-  Arrays.takeWhile(a, (token, at) => token === b[at]).length;
-
 const editOf = (before: ReadonlyArray<string>, after: ReadonlyArray<string>) => {
-  const head = sharedStart(before, after);
-  const tail = sharedStart(before.slice(head).reverse(), after.slice(head).reverse());
-  const sides = [before, after].map((tokens) => tokens.slice(head, tokens.length - tail));
-  return { edit: JSON.stringify(sides), size: sides.flat().length };
+  const { old, now } = withoutCommonEnds(before, after);
+  return { edit: JSON.stringify([old, now]), size: old.length + now.length };
 };
 
 /** Each removed import with the added one that is most like it. */

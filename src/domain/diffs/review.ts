@@ -2,7 +2,7 @@
 import { leading, quoteAround } from "../reply/cut.ts";
 import { jsonBytes, type Passage } from "../reply/passage.ts";
 import type { Coverage, Facts, Query, Selection } from "../reply/selection.ts";
-import { writtenBytes } from "../reply/writing.ts";
+import { writtenBytes, writtenBytesOfAll } from "../reply/writing.ts";
 import { detached } from "../text/lines.ts";
 import { matcherOf } from "../text/matcher.ts";
 import { plural } from "../text/plural.ts";
@@ -85,9 +85,6 @@ const movesOf = (moved: ReadonlyArray<{ readonly move: string; readonly passage:
 
 const sumOf = (pieces: ReadonlyArray<RankedHunk>, form: "whole" | "brief") =>
   pieces.reduce((sum, piece) => sum + bytesOf(piece, form), 0);
-
-const textBytes = (passages: ReadonlyArray<Passage>) =>
-  passages.reduce((sum, each, at) => sum + writtenBytes("text", each, passages[at - 1]), 0);
 
 const overviewRoom = (wanted: ReadonlyArray<RankedHunk>, budget: number) => {
   const isHopeless = sumOf(wanted, "brief") > budget * 1.5;
@@ -283,7 +280,7 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
   const filled = (build: (ranking: Ranking) => Body, texts: ReadonlyArray<FileText>, namedBytes: number): Body => {
     const ranking = rankingOf();
     const body = build(ranking);
-    const bytes = textBytes(body.hunks);
+    const bytes = writtenBytesOfAll("text", body.hunks);
     const frame =
       namedBytes + jsonBytes([body.facts, CONDENSED_NOTE]) + FRAME_BYTES + query.budget * SURROUNDINGS.margin;
     const spare = query.budget - bytes - frame;
@@ -296,7 +293,10 @@ export const diffReviewer = (query: Query, { compared, commits: given = [] }: Ra
     const wider = wanted.some(({ around }) => around) ? build({ ...ranking, wanted }) : body;
     const chosen = wider.isWhole ? wider : body;
     const order = chosen.hunks.length + 1;
-    const extras = machineWrittenWithin(ranking.others, room + bytes - textBytes([...chosen.hunks, ...used]));
+    const extras = machineWrittenWithin(
+      ranking.others,
+      room + bytes - writtenBytesOfAll("text", [...chosen.hunks, ...used]),
+    );
     const more = [...used, ...(news ? [news] : []), ...passagesOf(extras.map((piece) => ({ ...piece, score: 1 })))];
     return {
       ...chosen,

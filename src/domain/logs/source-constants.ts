@@ -34,8 +34,9 @@ export const constantNamed = (name: string, own: Document, others: ReadonlyArray
     document.outline
       .filter((definition) => definition.kind === "value" && definition.name === name)
       .map((definition) => ({ document, definition }));
-  const [here, elsewhere] = [setIn(own), others.flatMap(setIn)];
+  const here = setIn(own);
   if (here.length > 0) return here.length <= MAX_SETTINGS ? here : [];
+  const elsewhere = others.flatMap(setIn);
   return elsewhere.length === 1 ? elsewhere : [];
 };
 

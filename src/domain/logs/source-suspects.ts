@@ -103,7 +103,11 @@ export const chancesOf = (odds: ReadonlyArray<number>) => {
   return odds.map((each) => Math.exp(each - best) / total);
 };
 
-export const signalsOf = (candidates: ReadonlyArray<Placed>, clues: Evidence): ReadonlyArray<Signals> => {
+export const signalsOf = (
+  candidates: ReadonlyArray<Placed>,
+  clues: Evidence,
+  rowsOf = rowsAmong(candidates),
+): ReadonlyArray<Signals> => {
   const { words, graph } = clues;
   const inName = matcherOf(candidates.map(({ definition }) => termsOf(definition.name)));
   const inBody = matcherOf(candidates.map(({ document, definition }) => termsIn(document, definition)));
@@ -112,7 +116,6 @@ export const signalsOf = (candidates: ReadonlyArray<Placed>, clues: Evidence): R
       termsOf(`${symbol.slice(0, -name.length)} ${namesOf(document.path ?? "").name}`),
     ),
   );
-  const rowsOf = rowsAmong(candidates);
   const inRows = matcherOf(
     candidates.map((each) =>
       rowsOf(each).flatMap(({ document, line }) => [...termsIn(document, { start: line, end: line })]),
@@ -164,14 +167,14 @@ export interface Suspect {
 
 /** The candidates, the likeliest first. */
 export const suspectsAmong = (candidates: ReadonlyArray<Placed>, clues: Evidence): ReadonlyArray<Suspect> => {
-  const signals = signalsOf(candidates, clues);
+  const rowsOf = rowsAmong(candidates);
+  const signals = signalsOf(candidates, clues, rowsOf);
   const chances = chancesOf(
     candidates.map((each, at) => {
       const change = clues.changeIn(each);
       return oddsOf(signals[at] ?? {}) + (change ? Math.log(CHANGED_ODDS[change.age]) : 0);
     }),
   );
-  const rowsOf = rowsAmong(candidates);
   return candidates
     .map((placed, at) => ({
       placed,

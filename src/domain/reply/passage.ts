@@ -68,6 +68,9 @@ export const evidenceOf = ({ path, start, end, page, symbol, count, note, text }
   text: text || undefined,
 });
 
+/** A passage in its shorter form, if it has one. */
+export const inBrief = (passage: Passage): Passage => ({ ...passage, ...passage.brief, brief: undefined });
+
 export interface NumberedLine {
   readonly number: number | null;
   readonly text: string;

@@ -161,3 +161,7 @@ export const writeReply = (reply: Reply, format: ReplyFormat) =>
 /** What an entry adds to a reply when it follows `above`. */
 export const writtenBytes = (format: ReplyFormat, entry: Evidence, above?: Evidence) =>
   Buffer.byteLength(format === "json" ? jsonText(evidenceOf(entry)) : joined(entryLines(entry, above))) + 1;
+
+/** What some entries add to a reply when each follows the one before it. */
+export const writtenBytesOfAll = (format: ReplyFormat, entries: ReadonlyArray<Evidence>) =>
+  entries.reduce((sum, entry, at) => sum + writtenBytes(format, entry, entries[at - 1]), 0);

@@ -71,7 +71,8 @@ const selectionOf = async (whole: Codebase, query: Query, { symbols = [], mode, 
   const isExact = mode === "trace" || symbols.length > 0;
   if (!isExact && !hasSubject(query)) return overview(whole, query);
 
-  const codebase = isFavoured(questionOf(query).priors.test) ? whole : withoutInlineTests(whole);
+  const { priors, asksForUses } = questionOf(query);
+  const codebase = isFavoured(priors.test) ? whole : withoutInlineTests(whole);
   const rare = await rareTerms(codebase, query, symbols);
   const [main, terms] = [withRoomKept(query), [...symbols, ...query.terms]];
   const matches = () => search(codebase, { ...main, terms }, rare);
@@ -80,7 +81,7 @@ const selectionOf = async (whole: Codebase, query: Query, { symbols = [], mode, 
   if (found.layout?.inSequence && isExact && asksForMore(query, symbols))
     found = await withMatches(found, matches, main);
   // A list of callers is complete as it is.
-  if (found.layout?.inSequence && mode !== "trace" && questionOf(query).asksForUses) return found;
+  if (found.layout?.inSequence && mode !== "trace" && asksForUses) return found;
   return withLooseEnds(codebase, found, { ...query, terms }, rare);
 };
 

@@ -1,5 +1,4 @@
 // Adds to a reply what its reader would otherwise call again for: the task's best matches, and the quotes' loose ends.
-import { Number as Numbers } from "effect";
 import { eachLineOnce } from "../../domain/code/each-line-once.ts";
 import { isSourcePath } from "../../domain/code/file-roles.ts";
 import { looseEnds, type Quoted, type RareTerm } from "../../domain/code/loose-ends.ts";
@@ -8,9 +7,9 @@ import { questionOf } from "../../domain/code/question.ts";
 import type { Planned } from "../../domain/code/quote-plan.ts";
 import { quoteOf } from "../../domain/code/quotes.ts";
 import { filesDefining, filesNaming } from "../../domain/code/symbols.ts";
-import { numbersOf, type Passage } from "../../domain/reply/passage.ts";
+import { inBrief, numbersOf, type Passage } from "../../domain/reply/passage.ts";
 import type { Query, Selection } from "../../domain/reply/selection.ts";
-import { writtenBytes } from "../../domain/reply/writing.ts";
+import { writtenBytes, writtenBytesOfAll } from "../../domain/reply/writing.ts";
 import type { Codebase, CorpusFile } from "../../services/codebase.ts";
 import { openerFor } from "./symbols.ts";
 
@@ -32,16 +31,14 @@ const isQuotedIn =
 
 /** The quotes in the form that was planned. A search plans the brief one, which grows only if there is room. */
 const plannedIn = (found: Selection) =>
-  found.passages
-    .filter(isQuotedIn(found))
-    .map((passage) => (found.layout?.inSequence ? passage : { ...passage, ...passage.brief, brief: undefined }));
+  found.passages.filter(isQuotedIn(found)).map((passage) => (found.layout?.inSequence ? passage : inBrief(passage)));
 
 const numbersIn = (passage: Passage) => numbersOf(passage).flatMap((number) => number || []);
 
 const roomLeft = (found: Selection, { budget, format = "json" }: Query) => {
   const located = found.passages.slice(0, found.layout?.located).filter((each) => !isQuotedIn(found)(each));
   const entries = [...plannedIn(found), ...located.map((each) => ({ ...each, text: undefined }))];
-  return budget - Numbers.sumAll(entries.map((each, at) => writtenBytes(format, each, entries[at - 1])));
+  return budget - writtenBytesOfAll(format, entries);
 };
 
 /** The same selection with more quotes after its own. */

@@ -4,7 +4,7 @@ import { mostBytesOf, OUTPUT_BYTES } from "../../../domain/config/output-bytes.t
 import { extentOf, findingsOf } from "../../../domain/logs/log-selector.ts";
 import { clip } from "../../../domain/reply/cut.ts";
 import { evidenceBudget, fitReply } from "../../../domain/reply/fit.ts";
-import { identityOf, type Passage } from "../../../domain/reply/passage.ts";
+import { identityOf, inBrief, type Passage } from "../../../domain/reply/passage.ts";
 import type { Query, Selection } from "../../../domain/reply/selection.ts";
 import { writeReply } from "../../../domain/reply/writing.ts";
 import { changesAsFacts, changesInWords, compareRuns, RunRecord } from "../../../domain/run/run-history.ts";
@@ -82,8 +82,7 @@ const remember = Effect.fnUntraced(function* (output: Source, run: RunFacts, que
   return { analysis, changes, news: changes ? { ...scanned, skim: rest } : scanned };
 });
 
-const essentialsOf = (passages: ReadonlyArray<Passage>) =>
-  passages.flatMap((passage) => (passage.needed ? { ...passage, ...passage.brief, brief: undefined } : []));
+const essentialsOf = (passages: ReadonlyArray<Passage>) => passages.filter(({ needed }) => needed).map(inBrief);
 
 /** A build's or a test run's outcome, with the failures that are news. */
 const readRun = Effect.fnUntraced(function* (
